@@ -1,0 +1,100 @@
+"""The brushes of make_art.py. All noise and all shading wrap round, so textures tile."""
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+SIZE = 64
+Y, X = np.mgrid[:SIZE, :SIZE]
+
+
+def ramp(*codes, steps=14):
+    """A palette that runs through these colours, dark to light."""
+    stops = np.array([list(bytes.fromhex(code)) for code in codes])
+    at = np.linspace(0, len(stops) - 1, steps)
+    return np.stack([np.interp(at, range(len(stops)), channel) for channel in stops.T], axis=1)
+
+
+def paint(tone, palette):
+    """RGBA for tones from 0 to 1."""
+    rgb = palette[np.clip((tone * len(palette)).astype(int), 0, len(palette) - 1)]
+    return np.dstack([rgb, np.full(tone.shape, 255)]).astype(np.uint8)
+
+
+def over(below, above, mask):
+    return np.where(mask[..., None], above, below)
+
+
+def noise(seed, grain, stretch=1.0, shape=(SIZE, SIZE)):
+    """Smooth noise of deviation 1, with blobs of about `grain` pixels, `stretch` times wider."""
+    white = np.random.default_rng(seed).normal(size=shape)
+    fy, fx = np.meshgrid(*map(np.fft.fftfreq, shape), indexing="ij")
+    field = np.fft.ifft2(np.fft.fft2(white) * np.exp(-(fy**2 + (fx * stretch) ** 2) * grain**2))
+    return (field.real - field.real.mean()) / field.real.std()
+
+
+def relief(height):
+    """How a height field catches light from above and a little to the left."""
+    down = np.roll(height, -1, 0) - np.roll(height, 1, 0)
+    across = np.roll(height, -1, 1) - np.roll(height, 1, 1)
+    return 0.8 * down + 0.45 * across
+
+
+def blocks(rects, seed, wobble, rounding):
+    """For blocks (x, y, w, h): each pixel's depth inside its block, and that block's number."""
+    x, y = X + 0.5 + wobble * noise(seed, 9), Y + 0.5 + wobble * noise(seed + 1, 9)
+    depths = []
+    for left, top, width, height in rects:
+        dx = np.abs((x - left - width / 2 + SIZE / 2) % SIZE - SIZE / 2) - width / 2 + rounding
+        dy = np.abs((y - top - height / 2 + SIZE / 2) % SIZE - SIZE / 2) - height / 2 + rounding
+        outside = np.hypot(np.maximum(dx, 0), np.maximum(dy, 0))
+        depths.append(rounding - outside - np.minimum(np.maximum(dx, dy), 0))
+    return np.max(depths, axis=0), np.argmax(depths, axis=0)
+
+
+def courses(*rows):
+    """Blocks for rows of (height, shift, widths)."""
+    rects, top = [], 0
+    for height, shift, widths in rows:
+        rects += [(shift + sum(widths[:i]), top, width, height) for i, width in enumerate(widths)]
+        top += height
+    return rects
+
+
+def masonry(rects, seed, wobble=0.5, rounding=3.0, bevel=2.5, rough=1.0, variety=0.07):
+    """Tones of worn blocks, where the joints are, and the block numbers."""
+    depth, block = blocks(rects, seed, wobble, rounding)
+    rng = np.random.default_rng(seed)
+    chips = np.round(noise(seed + 2, 11) * 0.9) * 0.16 * rough
+    height = np.sqrt(np.clip((depth - 0.5) / bevel, 0, 1)) * (1 + chips)
+    tone = 0.56 + rng.uniform(-variety, variety, len(rects))[block] + 0.24 * relief(height)
+    tone += 0.028 * noise(seed + 3, 12) + 0.022 * rough * noise(seed + 4, 2.2)
+    pits = noise(seed + 5, 2.5) > 2.5
+    tone += 0.09 * np.roll(pits, 1, 0) - 0.15 * pits
+    joints = depth < 0.75
+    return np.where(joints, 0.13 + 0.04 * noise(seed + 6, 3), tone), joints, block
+
+
+def mask(size, *shapes):
+    """A mask from shapes such as ("ellipse", box) or ("polygon", points)."""
+    image = Image.new("1", size)
+    for shape, where in shapes:
+        getattr(ImageDraw.Draw(image), shape)(where, fill=1)
+    return np.array(image)
+
+
+def solid(shape, palette, base=0.5, curve=0.3):
+    """A sprite's part, shaded row by row like something round."""
+    cols = np.arange(shape.shape[1])
+    left = np.where(shape, cols, 999).min(axis=1, keepdims=True)
+    right = np.where(shape, cols, -1).max(axis=1, keepdims=True)
+    across = (cols - left + 0.5) / np.maximum(right - left + 1, 1)
+    tone = base + curve * (0.6 - 2.2 * np.abs(across - 0.36))
+    tone = tone + 0.2 * ~np.roll(shape, 1, 0) - 0.16 * ~np.roll(shape, -1, 0)
+    return paint(tone, palette) * shape[..., None]
+
+
+def layered(*layers):
+    picture = layers[0]
+    for layer in layers[1:]:
+        picture = over(picture, layer, layer[..., 3] > 0)
+    return picture

@@ -1,0 +1,140 @@
+"""From a decoded picture to a grid of tiles, with notes on what looks unintended."""
+
+import os
+import shlex
+import subprocess
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image
+
+from ..errors import DungeonError, counted
+from ..grids import Array, histogram, places
+from ..level import Strays, require_size
+from ..tiles import NOTHING, Settings, hex_color
+from .blends import tile_pixels
+from .cells import enlargement, reduce_to_cells
+from .colors import STRAY, classify
+from .image import Indexed, index_colors, normalized, palette_of, require_area
+
+_LISTED_COLORS = 4
+_SAFE_LOSSY_CELL = 8
+_SIXTEEN_COLORS = {
+    *("#000000", "#800000", "#008000", "#808000", "#000080", "#800080", "#008080", "#808080"),
+    *("#C0C0C0", "#FF0000", "#00FF00", "#FFFF00", "#0000FF", "#FF00FF", "#00FFFF", "#FFFFFF"),
+}
+
+
+class Reading(NamedTuple):
+    grid: Array
+    notes: list[str]
+    strays: Strays | None = None
+
+
+def shell_command(*words: object) -> str:
+    """A command that can be pasted into this system's shell."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join(["dungeon3d", *map(str, words)])
+
+
+def require_picture_size(width: int, height: int, cell: int) -> None:
+    if not width or not height:
+        raise DungeonError("the picture is empty")
+    require_area(width, height)
+    advice = "; if it is painted large, say so with --cell N"
+    require_size(-(-width // cell), -(-height // cell), advice)
+
+
+def read_picture(image: Image.Image, settings: Settings, label: str) -> Reading:
+    lossy = image.info.get("lossy")
+    image = normalized(image)
+    picture = index_colors(image)
+    counts = histogram(picture.pixels, len(picture.colors))
+    meanings = classify(picture.colors, settings)
+    meanings.tiles[picture.erased] = NOTHING
+    tiles = tile_pixels(picture, counts, meanings)
+
+    notes = []
+    if lossy and settings.cell < _SAFE_LOSSY_CELL:
+        notes.append(
+            f"{lossy} smears colours, so lamps, doors and the start may be lost or misplaced; "
+            "save the original as PNG or BMP, or paint it 16 pixels to a cell and use --cell 16"
+        )
+    if image.mode == "P" and _is_sixteen_color_save(image, picture, counts):
+        notes.append(
+            "a 16-colour save turns doors, exits and treasure into other colours; "
+            "if some are missing, paint them again and save as 24-bit BMP or PNG"
+        )
+    if settings.cell > 1:
+        grid = reduce_to_cells(tiles, settings, bool(lossy))
+    else:
+        grid = tiles
+        if (size := enlargement(tiles)) > 1:
+            notes.append(
+                f"the picture consists of {size}×{size} blocks; "
+                f"if each is meant as one cell, use --cell {size}"
+            )
+
+    strays = None
+    if (stray_cells := grid == STRAY).any():
+        strays = Strays(stray_cells, _stray_colors(picture, tiles, stray_cells, settings.cell))
+        notes += _stray_notes(strays, settings.cell)
+        grid = grid * ~stray_cells
+    if not grid.any():
+        raise DungeonError(_no_tile_message(picture, counts, label))
+    return Reading(grid, notes, strays)
+
+
+def _is_sixteen_color_save(image: Image.Image, picture: Indexed, counts: Array) -> bool:
+    listed = {hex_color(color) for color in palette_of(image)}
+    used = {hex_color(color) for color in picture.colors[counts > 0]}
+    return len(used) > 2 and len(listed) >= 15 and listed <= _SIXTEEN_COLORS
+
+
+def _stray_colors(picture: Indexed, tiles: Array, cells: Array, size: int) -> Array:
+    """The colour of one stray pixel in each of these cells."""
+    if size == 1:
+        return np.asarray(picture.colors[picture.pixels[cells]])
+    stray_pixels = (picture.pixels + np.uint32(1)) * (tiles == STRAY)
+    for axis in 0, 1:
+        starts = np.arange(0, tiles.shape[axis], size)
+        stray_pixels = np.maximum.reduceat(stray_pixels, starts, axis=axis)
+    return np.asarray(picture.colors[stray_pixels[cells] - 1])
+
+
+def _stray_notes(strays: Strays, size: int) -> list[str]:
+    red, green, blue = strays.colors.T
+    packed = red.astype(np.int32) << 16 | green.astype(np.int32) << 8 | blue
+    codes, counts = np.unique(packed, return_counts=True)
+    cols, rows = places(strays.cells)
+    notes = []
+    for index in np.argsort(-counts, kind="stable")[:_LISTED_COLORS]:
+        first = int((packed == codes[index]).argmax())
+        color = hex_color(strays.colors[first])
+        notes.append(
+            f"{color} is no tile's colour and is left empty: "
+            f"{counted(counts[index], 'pixel' if size == 1 else 'cell')}, "
+            f"the first at column {cols[first] * size}, row {rows[first] * size}; "
+            f'repaint it, or give it a meaning such as --color "wall={color}"'
+        )
+    if len(codes) > _LISTED_COLORS:
+        notes.append(f"and {counted(len(codes) - _LISTED_COLORS, 'more such colour')}")
+    return notes
+
+
+def _no_tile_message(picture: Indexed, counts: Array, label: str) -> str:
+    shares = counts * ~picture.erased / counts.sum()
+    main = [i for i in np.argsort(-shares, kind="stable")[:_LISTED_COLORS] if shares[i] > 0]
+    if not main:
+        return "no tile found: the whole picture is transparent"
+    listed = ", ".join(f"{hex_color(picture.colors[i])} ({shares[i]:.0%})" for i in main)
+    light_first = sorted(picture.colors[main[:2]], key=lambda color: -int(color.sum()))
+    flags = [
+        word
+        for tile, color in zip(("floor", "wall"), light_first, strict=False)
+        for word in ("--color", f"{tile}={hex_color(color)}")
+    ]
+    return (
+        f"no tile found; its main colours are {listed}. Paint grey walls and green floors, "
+        f"or say what they mean: {shell_command('view', label, *flags)}"
+    )
