@@ -102,8 +102,7 @@ class Level:
         return x / CELL + self.width / 2, z / CELL + self.height / 2
 
     def tile_at(self, col: int, row: int) -> Tile:
-        inside = 0 <= col < self.width and 0 <= row < self.height
-        return self.tiles[self.grid[row, col] if inside else NOTHING]
+        return self.tiles[self.grid[row, col] if self.box.holds(col, row) else NOTHING]
 
     # Each of these tables holds a bool for each tile, to be indexed by a grid.
 

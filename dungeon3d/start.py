@@ -78,7 +78,7 @@ def _chosen_start(level: Level, at: tuple[int, int]) -> Start:
     if np.shape(at) != (2,) or np.asarray(at).dtype.kind not in "iu":
         raise DungeonError(f"at must be a column and a row, such as (3, 7), not {at!r}")
     col, row = map(int, at)
-    if not (0 <= col < level.width and 0 <= row < level.height):
+    if not level.box.holds(col, row):
         raise DungeonError(
             f"{level.label}: column {col}, row {row} is outside the level, "
             f"which is {level.width}×{level.height} cells"

@@ -37,7 +37,7 @@ class Material(NamedTuple):
 class Part(NamedTuple):
     """The stretch of a mesh that has one material."""
 
-    group: str  # walls, floors, ceilings, doors or secrets
+    group: str  # walls, floors, ceilings or gates
     material: Material
     vertices: slice
     triangles: slice
@@ -88,6 +88,14 @@ class MeshBuilder:
         self._facings = np.empty(vertex_count, np.uint8)
         self._indices = np.empty((triangle_count, 3), np.uint32)
         self._parts: list[Part] = []
+
+    @classmethod
+    def of(cls, group: str, batches: list[tuple[Material, Faces]]) -> Mesh:
+        vertex_count = sum(len(faces.positions) for _, faces in batches)
+        builder = cls(vertex_count, sum(len(faces.indices) for _, faces in batches))
+        for material, faces in batches:
+            builder.add(group, material, faces)
+        return builder.finish()
 
     def add(self, group: str, material: Material, faces: Faces) -> None:
         last = self._parts[-1] if self._parts else Part("", material, slice(0, 0), slice(0, 0))

@@ -1,0 +1,76 @@
+"""Pictures without a window."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import moderngl
+from PIL import Image
+
+from ..errors import DungeonError
+from ..level import Level
+from ..options import install_advice
+from ..start import require_start
+from ..world.things import Things
+from ..world.world import World
+from .camera import Camera, Orbit, eye_camera, top_camera
+from .renderer import Renderer
+
+
+@contextmanager
+def offscreen_context() -> Iterator[moderngl.Context]:
+    ctx = _create_context()
+    ctx.gc_mode = "context_gc"
+    try:
+        yield ctx
+    finally:
+        ctx.release()
+
+
+def framebuffer(ctx: moderngl.Context, size: tuple[int, int]) -> moderngl.Framebuffer:
+    limit = min(ctx.info["GL_MAX_RENDERBUFFER_SIZE"], *ctx.info["GL_MAX_VIEWPORT_DIMS"])
+    if max(size) > limit:
+        raise DungeonError(f"this graphics card draws at most {limit} pixels a side")
+    return ctx.framebuffer(ctx.renderbuffer(size), ctx.depth_renderbuffer(size))
+
+
+def read_picture(source: moderngl.Framebuffer, size: tuple[int, int]) -> Image.Image:
+    pixels = source.read((0, 0, *size), components=4)
+    return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
+
+
+def aim(
+    level: Level,
+    camera: str,
+    size: tuple[int, int],
+    at: tuple[int, int] | None,
+    yaw: float | None,
+    pitch: float | None,
+) -> tuple[Things, Camera]:
+    if camera == "eye":
+        world = World(level, require_start(level, at, yaw), pitch or 0)
+        return world.things, eye_camera(level, world.player, size)
+    if camera == "top":
+        return Things(level), top_camera(level, size)
+    angles = {"yaw": yaw, "pitch": pitch}
+    orbit = Orbit(**{name: angle for name, angle in angles.items() if angle is not None})
+    return Things(level), orbit.fitted(level, size).camera(level, size)
+
+
+def draw_picture(things: Things, camera: Camera, time: float, shading: str, mode: str) -> Image.Image:
+    with offscreen_context() as ctx:
+        target = framebuffer(ctx, camera.size)
+        Renderer(ctx, shading, mode).draw(target, things, camera, time)
+        return read_picture(target, camera.size)
+
+
+def _create_context() -> moderngl.Context:
+    # EGL needs no display, but only Linux has it.
+    backends: list[dict[str, Any]] = [{"backend": "egl"}, {}] if sys.platform == "linux" else [{}]
+    for backend in backends:
+        try:
+            return moderngl.create_context(require=330, standalone=True, **backend)
+        except Exception:  # moderngl raises the bare class
+            continue
+    raise DungeonError(f"cannot draw, as OpenGL 3.3 was not found; {install_advice()}")

@@ -1,0 +1,42 @@
+"""Pictures laid over the frame, pixel for pixel."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import moderngl
+import numpy as np
+from PIL import Image
+
+from .gpu import Shader, upload
+
+
+class Panel(NamedTuple):
+    picture: Image.Image  # RGBA; uploaded again only when it is another object
+    left: int
+    top: int
+
+
+class Overlay:
+    def __init__(self, ctx: moderngl.Context) -> None:
+        self._ctx, self._shader = ctx, Shader(ctx, "overlay")
+        self._quad = ctx.vertex_array(self._shader.program, [])
+        self._textures: dict[int, tuple[Image.Image, moderngl.Texture]] = {}
+
+    def draw(self, panels: Iterable[Panel], size: tuple[int, int]) -> None:
+        self._ctx.enable_only(moderngl.BLEND)
+        self._ctx.blend_func = (
+            *(moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA),
+            *(moderngl.ZERO, moderngl.ONE),
+        )
+        known, self._textures = self._textures, {}
+        for picture, left, top in panels:
+            _, texture = self._textures[id(picture)] = known.get(id(picture)) or self._upload(picture)
+            texture.use(0)
+            box = left, top, left + picture.width, top + picture.height
+            self._shader.set(u_box=tuple(np.divide(box, size * 2).tolist()))
+            self._quad.render(moderngl.TRIANGLE_STRIP, 4)
+
+    def _upload(self, picture: Image.Image) -> tuple[Image.Image, moderngl.Texture]:
+        texture = upload(self._ctx, np.asarray(picture))
+        texture.filter = moderngl.NEAREST, moderngl.NEAREST
+        return picture, texture

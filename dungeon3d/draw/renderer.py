@@ -1,0 +1,217 @@
+"""Draws a level into a framebuffer, for the window and for `render` alike."""
+
+import moderngl
+import numpy as np
+
+from ..errors import require_choice
+from ..level import Level
+from ..light.model import LAMP_RANGE
+from ..mesh.surface import MODES
+from ..options import SHADINGS
+from ..tiles import Tile, linear_color
+from ..world.things import Things
+from .camera import Camera
+from .gpu import Shader, Textures, upload
+from .piece import Buffers, Piece, Surfaces
+from .scene import Scene, View
+from .visibility import PIECE
+
+_SURVEY_AMBIENT = 0.42  # from above, the plan matters more than the mood
+_SMALLEST_SPRITE = 1.5  # pixels; sprites shrink to nothing on the way there
+_FLAT_CEILING = 0.6
+
+
+class Renderer:
+    """Needs a context whose `gc_mode` is "context_gc": what is dropped is freed after a frame."""
+
+    def __init__(self, ctx: moderngl.Context, shading: str = "lit", mode: str = "merged") -> None:
+        require_choice("shading", shading, SHADINGS)
+        require_choice("mesh mode", mode, MODES)
+        self._ctx, self._shading, self._mode = ctx, shading, mode
+        self._textures = Textures(ctx)
+        self._no_lamps = upload(ctx, np.array([[[0, 0, 0, 255]]], np.uint8))
+        self._shaders: dict[tuple[str, ...], Shader] = {}
+        self._level: Level | None = None
+        self._scenes: dict[bool, Scene] = {}
+        self._uniforms: dict[str, object] = {}
+        self._up_to_date: set[Shader] = set()
+
+    def draw(
+        self,
+        target: moderngl.Framebuffer,
+        things: Things,
+        camera: Camera,
+        time: float,
+        everything: bool = False,
+    ) -> None:
+        """`everything` also draws what cannot be seen; the picture must be the same."""
+        ctx, scene = self._ctx, self._scene(things.level, camera.is_survey)
+        level = scene.level
+        view = scene.view(camera, things, everything)
+        self._uniforms, self._up_to_date = _frame_uniforms(level, camera, time), set()
+        lit = [
+            self._shading == "lit" and (camera.is_survey or distance < LAMP_RANGE)
+            for _, distance in view.pieces
+        ]
+
+        target.viewport = 0, 0, *camera.size
+        target.use()
+        target.clear(*np.divide(level.settings.background, 255), 1)
+        if not view.is_whole:
+            ctx.enable_only(moderngl.CULL_FACE)
+            self._draw_flat_map(scene)
+        ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+        for (piece, _), is_lit in zip(view.pieces, lit, strict=True):
+            (piece.light() if is_lit else self._no_lamps).use(1)
+            self._draw_surfaces(level, piece.gates())
+            self._draw_surfaces(level, piece.surfaces)
+        self._draw_sprites(target, scene, view, things, camera, time)
+        ctx.gc()
+
+    def prepare(self, things: Things, camera: Camera) -> None:
+        """Use a little spare time on what the next frames may need."""
+        self._scene(things.level, camera.is_survey).prepare(camera, things, self._shading == "lit")
+
+    def _scene(self, level: Level, is_survey: bool) -> Scene:
+        if level is not self._level:
+            self._level, self._scenes = level, {}
+        if is_survey not in self._scenes:
+            shown = level.without_ceiling() if is_survey else level
+            self._scenes[is_survey] = Scene(self._ctx, shown, self._mode)
+        return self._scenes[is_survey]
+
+    def _shader(self, name: str, *switches: str) -> Shader:
+        key = name, self._shading.upper(), *switches
+        if key not in self._shaders:
+            self._shaders[key] = Shader(self._ctx, *key)
+        shader = self._shaders[key]
+        if shader not in self._up_to_date:
+            shader.set(**self._uniforms)
+            self._up_to_date.add(shader)
+        return shader
+
+    def _draw_flat_map(self, scene: Scene) -> None:
+        surfaces, texture = scene.flat_map
+        assert surfaces.buffers is not None
+        texture.use(0)
+        self._no_lamps.use(1)
+        surfaces.buffers.array(self._shader("surface", "FLAT_MAP")).render()
+
+    def _draw_surfaces(self, level: Level, surfaces: Surfaces | None) -> None:
+        if not surfaces or not surfaces.buffers:
+            return
+        for _, material, _, triangles in surfaces.parts:
+            tile = level.tiles[material.tile]
+            ripples = tile.ripples and not material.is_ceiling
+            shader = self._shader("surface", *(["RIPPLES"] if ripples else []))
+            if self._shading == "flat":
+                shader.set(u_color=_plain(tile, _FLAT_CEILING if material.is_ceiling else 1))
+            else:
+                self._textures.surface(material.art(level)).use(0)
+            count = triangles.stop - triangles.start
+            surfaces.buffers.array(shader).render(vertices=3 * count, first=3 * triangles.start)
+
+    def _draw_sprites(
+        self,
+        target: moderngl.Framebuffer,
+        scene: Scene,
+        view: View,
+        things: Things,
+        camera: Camera,
+        time: float,
+    ) -> None:
+        level = scene.level
+        tallest = max(tile.height for tile in level.tiles)
+        batches = [
+            (piece, distance, index, buffers)
+            for piece, distance in view.pieces
+            if distance < _sprite_range(tallest, camera)
+            for index, buffers in piece.sprites().items()
+        ]
+        halos = []
+        for piece, distance, index, buffers in batches + _scripted_batches(view, things):
+            tile = level.tiles[index]
+            if distance >= (reach := _sprite_range(tile.height, camera)):
+                continue
+            assert tile.art is not None
+            directions, frames = tile.art.pixels.shape[:2]
+            glows = tile.light is not None or tile.kind == "exit"
+            is_lit = self._shading == "lit" and (camera.is_survey or distance < LAMP_RANGE)
+            (piece.light() if is_lit else self._no_lamps).use(1)
+            self._textures.sheet(tile.art).use(0)
+            shader = self._shader("sprite")
+            shader.set(
+                u_size=(tile.width, tile.height),
+                u_range=reach,
+                u_frame=int(time * tile.fps + 1e-6) % frames,
+                u_frames=frames,
+                u_directions=directions,
+                u_glows=glows,
+                u_color=_plain(tile),
+            )
+            buffers.array(shader).render(moderngl.TRIANGLE_STRIP, 4, instances=buffers.count)
+            if glows and is_lit:
+                halos.append((tile, buffers))
+        self._draw_halos(target, halos)
+
+    def _draw_halos(self, target: moderngl.Framebuffer, halos: list[tuple[Tile, Buffers]]) -> None:
+        self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+        self._ctx.blend_func = moderngl.ONE_MINUS_DST_COLOR, moderngl.ONE  # "screen": never clips
+        target.depth_mask = False
+        for tile, buffers in halos:
+            shader = self._shader("halo")
+            color = linear_color(tile.light.color if tile.light else tile.color)
+            shader.set(
+                u_size=(tile.width, tile.height),
+                u_glow_height=tile.glow_height,
+                u_color=tuple((color / max(color.max(), 0.2)).tolist()),
+            )
+            buffers.array(shader).render(moderngl.TRIANGLE_STRIP, 4, instances=buffers.count)
+        target.depth_mask = True
+
+
+def _frame_uniforms(level: Level, camera: Camera, time: float) -> dict[str, object]:
+    settings = level.settings
+    right, up, _ = map(tuple, camera.axes.tolist())
+    return {
+        "u_matrix": tuple(camera.matrix.ravel().tolist()),
+        "u_eye": camera.position,
+        "u_right": right,
+        "u_up": up if camera.is_survey else (0, 1, 0),
+        "u_time": time % 3600,
+        "u_ambient": max(settings.ambient, _SURVEY_AMBIENT * camera.is_survey),
+        "u_nearness": float(not camera.is_survey),
+        "u_ceiling": settings.wall_height if settings.ceiling else 1e4,
+        "u_texture": 0,
+        "u_light_map": 1,
+    }
+
+
+def _plain(tile: Tile, shade: float = 1) -> tuple[float, ...]:
+    return tuple(shade * channel / 255 for channel in tile.color)
+
+
+def _sprite_range(height: float, camera: Camera) -> float:
+    return 1e9 if camera.is_survey else height * camera.focal / _SMALLEST_SPRITE
+
+
+def _scripted_batches(view: View, things: Things) -> list[tuple[Piece, float, int, Buffers]]:
+    """Each of a script's sprites is drawn with the piece in sight that is nearest to it."""
+    sprites = things.sprites.shown
+    if not len(sprites) or not view.pieces:
+        return []
+    cols, rows = sprites["col"], sprites["row"]
+    owners, gaps = np.full(len(sprites), -1), np.full(len(sprites), float(PIECE))
+    for number, (piece, _) in enumerate(view.pieces):
+        left, top, right, bottom = piece.box
+        gap = np.hypot(np.clip(cols, left, right) - cols, np.clip(rows, top, bottom) - rows)
+        owners[gap < gaps] = number
+        gaps = np.minimum(gaps, gap)
+    x, z = things.level.to_world(cols, rows)
+    feet = np.stack([x, sprites["lift"], z], axis=1)
+    batches = []
+    for number in np.unique(owners[owners >= 0]).tolist():
+        (piece, distance), own = view.pieces[number], owners == number
+        instances = piece.instances(sprites["tile"][own], feet[own], sprites["yaw"][own])
+        batches += [(piece, distance, tile, buffers) for tile, buffers in instances.items()]
+    return batches

@@ -1,0 +1,135 @@
+"""Which pieces of a level a camera can see. Pure geometry, in grid space.
+
+All walls are equally high, so for an eye below their tops sight is a matter of angles on the
+floor. Pieces are visited in rings, outwards. The walls of the pieces seen so far hide spans of
+angles, and a piece that lies wholly within such a span is skipped, without ever being meshed.
+"""
+
+import math
+from collections.abc import Callable
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..grids import Array, Box
+from ..level import CELL, Level
+from .camera import Camera
+
+PIECE = 32  # cells a side
+_RINGS = (0, 1, 2, 3, 4, 6, 9, 13)  # in pieces; walls further out hide nothing
+_EPSILON = 1e-9
+_CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
+
+
+class Sight(NamedTuple):
+    """Pieces, nearest first."""
+
+    places: Array  # (n, 2): column and row, in pieces
+    distances: Array  # (n,): world units from the camera to the nearest point of each
+
+
+def piece_box(level: Level, col: int, row: int, side: int = PIECE) -> Box:
+    return Box(col * side, row * side, (col + 1) * side, (row + 1) * side).clipped(level.box)
+
+
+def all_pieces(level: Level) -> Array:
+    return np.indices((-(-level.width // PIECE), -(-level.height // PIECE))).reshape(2, -1).T
+
+
+def by_distance(level: Level, camera: Camera, places: Array) -> Sight:
+    x, y, z = camera.position
+    eye = np.array(level.to_grid(x, z))
+    gaps = np.maximum(np.abs((places + 0.5) * PIECE - eye) - PIECE / 2, 0) * CELL
+    above = max(y - level.settings.wall_height, -y, 0)
+    distances = np.hypot(np.hypot(*gaps.T), above)
+    order = np.argsort(distances, kind="stable")
+    return Sight(places[order], distances[order])
+
+
+def walls_hide(level: Level, camera: Camera) -> bool:
+    """Whether all that lies behind a wall is hidden by it."""
+    height = level.settings.wall_height
+    tallest = max(tile.height * tile.is_billboard for tile in level.tiles)
+    towers = not level.settings.ceiling and tallest > height
+    return not camera.is_survey and 0 < camera.position[1] < height and not towers
+
+
+def in_frustum(level: Level, camera: Camera) -> Array:
+    """The pieces that may reach into the picture."""
+    places = all_pieces(level)
+    overhang = max(max(tile.height, tile.width) for tile in level.tiles)
+    top = max(level.settings.wall_height, overhang)
+    x, z = level.to_world(*((places.T + 0.5) * PIECE))
+    centres = np.stack([x, np.full_like(x, top / 2), z], axis=1) - camera.position
+    half = np.array([PIECE * CELL / 2, top / 2, PIECE * CELL / 2]) + overhang
+    clip_x, clip_y, _, clip_w = camera.matrix.T
+    inside = np.ones(len(places), bool)
+    for plane in clip_w + clip_x, clip_w - clip_x, clip_w + clip_y, clip_w - clip_y:
+        inside &= (centres * plane[:3]).sum(axis=1) + plane[3] + half @ np.abs(plane[:3]) >= 0
+    return np.asarray(places[inside])
+
+
+def in_sight(level: Level, camera: Camera, walls_of: Callable[[int, int], Array]) -> Array:
+    """The pieces that walls do not hide. `walls_of` gives a piece's as (n, start/end, col/row)."""
+    eye = np.array(level.to_grid(camera.position[0], camera.position[2]))
+    counts = np.array([-(-level.width // PIECE), -(-level.height // PIECE)])
+    own = np.clip(eye // PIECE, 0, counts - 1).astype(int)
+    reach = _RINGS[-1]
+    near = np.indices((2 * reach + 1,) * 2).reshape(2, -1).T + (own - reach)
+    near = near[((near >= 0) & (near < counts)).all(axis=1)]
+    # A line of sight only ever passes from a ring to a later one.
+    rings = np.abs(near - own).sum(axis=1)
+
+    horizon = _Horizon(eye, math.radians(camera.yaw), camera.half_sweep())
+    seen = []
+    for first, stop in pairwise(_RINGS):
+        ring = near[(rings >= first) & (rings < stop)]
+        seen.append(ring[~horizon.hides(ring)])
+        if len(seen[-1]):
+            horizon.add(np.concatenate([walls_of(col, row) for col, row in seen[-1].tolist()]))
+        elif first:
+            break
+    else:
+        rest = all_pieces(level)
+        rest = rest[np.abs(rest - own).sum(axis=1) >= reach]
+        seen.append(rest[~horizon.hides(rest)])
+    return np.concatenate(seen)
+
+
+class _Horizon:
+    """The spans of angles, clockwise from straight ahead, in which nothing further can be seen."""
+
+    def __init__(self, eye: Array, yaw: float, half_sweep: float) -> None:
+        self._eye, self._yaw = eye, yaw
+        self._starts, self._ends = np.array([-np.inf]), np.array([-4 * math.pi])
+        self._hide(np.array([half_sweep]), np.array([math.tau - half_sweep]))
+
+    def add(self, walls: Array) -> None:
+        offsets = walls - self._eye
+        (start_x, start_y), (end_x, end_y) = offsets.transpose(1, 2, 0)
+        starts, ends = self._angles(offsets[start_x * end_y - start_y * end_x > 0]).T
+        self._hide(starts, np.where(ends < starts - math.pi / 2, ends + math.tau, ends))
+
+    def hides(self, places: Array) -> Array:
+        corners = (places[:, None] + _CORNERS) * PIECE - self._eye
+        angles = self._angles(corners)
+        wraps = np.ptp(angles, axis=1, keepdims=True) > math.pi
+        angles = angles + math.tau * (wraps & (angles < 0))
+        span = np.searchsorted(self._starts, angles.min(axis=1), "right") - 1
+        # The eye's near plane and its rounding reach a little way into the pieces beside it.
+        at_hand = ((corners[:, 0] < 0.25) & (corners[:, 3] > -0.25)).all(axis=1)
+        return np.asarray((angles.max(axis=1) <= self._ends[span]) & ~at_hand)
+
+    def _angles(self, offsets: Array) -> Array:
+        angles = np.arctan2(offsets[..., 0], -offsets[..., 1]) - self._yaw
+        return np.asarray((angles + math.pi) % math.tau - math.pi)
+
+    def _hide(self, starts: Array, ends: Array) -> None:
+        # Copies a turn to either side spare every test a special case for straight behind.
+        starts = np.concatenate([self._starts, starts - math.tau, starts, starts + math.tau])
+        ends = np.concatenate([self._ends, ends - math.tau, ends, ends + math.tau])
+        order = np.argsort(starts)
+        starts, ends = starts[order], np.maximum.accumulate(ends[order])
+        gaps = starts[1:] > ends[:-1] + _EPSILON
+        self._starts, self._ends = starts[np.append(True, gaps)], ends[np.append(gaps, True)]

@@ -1,0 +1,1 @@
+"""Light over the grid, computed on the CPU for the viewer and the exports alike."""

@@ -1,0 +1,166 @@
+"""The light map of a box of cells.
+
+It has SAMPLES×SAMPLES samples to a cell and a rim of one sample, in four layers: for walls that
+face east or west, walls that face north or south, floors and ceilings. A wall is lit by the row
+of samples in front of it. RGB is √(lamplight / PEAK), which spends eight bits evenly for the
+eye; alpha is what the corners leave of all light.
+"""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from ..grids import Array, Box, crop, lookup, places
+from ..level import CELL, Level
+from ..mesh.data import NORMALS
+from ..tiles import Tile, linear_color
+from .model import PEAK, SAMPLES, falloff, wrapped
+from .shadows import Stencil, stencil, visibility
+
+LAYERS = 4
+FLOOR_LAYER = 2
+_LAYER_BY_FACING = np.array([1, 0, 1, 0, FLOOR_LAYER, 3])
+_LEAST_GAP = 0.6  # world units from a light to the floor or ceiling, to avoid a burnt spot
+_BATCH_SAMPLES = 1 << 20
+_OCCLUSION_BLUR = 1.5  # samples
+# What is left of the light, by how much of its surroundings is solid. The samples that light a
+# wall always have that wall beside them; those inside walls light the walls' tops.
+_SOLID = np.linspace(0, 1, 256)
+_ON_WALLS = np.interp(_SOLID, (0.36, 0.66), (255, 120)).astype(np.uint8)
+_ON_FLATS = np.interp(_SOLID, (0, 0.5, 0.8), (255, 130, 95)).astype(np.uint8)
+
+
+def light_reach(level: Level) -> int:
+    """How many cells beyond a box have a say in its light."""
+    return 2 + max((math.ceil(tile.light.radius) for tile in level.tiles if tile.light), default=0)
+
+
+def light_map(level: Level, box: Box, opened: Array | None = None) -> Array:
+    """(LAYERS, rows, cols, RGBA) uint8.
+
+    `opened` covers `box.grown(light_reach(level))`. It says how far each gate is open, from 0 to
+    255, and is not 0 where a thing has been picked up.
+    """
+    target = box.grown(1)
+    around = box.grown(light_reach(level))
+    grid = crop(level.grid, around)
+    if opened is None:
+        opened = np.zeros_like(grid)
+    clear = np.where(lookup(level.is_gate, grid), opened, ~lookup(level.is_wall, grid) * np.uint8(255))
+    inner = target.relative_to(around)
+    rim = np.s_[SAMPLES - 1 : 1 - SAMPLES]
+    result = np.zeros((LAYERS, box.height * SAMPLES + 2, box.width * SAMPLES + 2, 4), np.uint8)
+
+    shining = lookup(level.is_light, grid) & ((opened == 0) | lookup(level.is_gate, grid))
+    if shining.any():
+        doors = _door_axes(level, grid, around)
+        dark = _diagonal_joins(clear[inner.slices] == 0)
+        lamplight = np.zeros((3, *result.shape[:3]), np.float32)
+        for index in np.flatnonzero(np.bincount(grid[shining])):
+            tile = level.tiles[index]
+            assert tile.light is not None
+            lamps = places(shining & (grid == index))
+            brightness = _brightness(level, tile, lamps, clear, doors, inner)
+            brightness[:, dark] = 0
+            lamplight += linear_color(tile.light.color)[:, None, None, None] * brightness[:, rim, rim]
+        # Many lamps together level off at PEAK, and keep their hue.
+        lamplight /= np.sqrt(lamplight.max(axis=0) ** 2 + np.float32(PEAK**2))
+        for channel, values in enumerate(lamplight):
+            result[..., channel] = np.sqrt(values) * 255 + 0.5
+
+    is_door = lookup(level.settings.of_kind("door"), grid)
+    solid = Image.fromarray((~clear * ~is_door)[inner.grown(1).slices])
+    solid = solid.resize((solid.width * SAMPLES, solid.height * SAMPLES), Image.Resampling.NEAREST)
+    blurred = np.asarray(solid.filter(ImageFilter.GaussianBlur(_OCCLUSION_BLUR)))
+    blurred = blurred[SAMPLES:-SAMPLES, SAMPLES:-SAMPLES][rim, rim]
+    result[:FLOOR_LAYER, ..., 3] = lookup(_ON_WALLS, blurred)
+    result[FLOOR_LAYER:, ..., 3] = lookup(_ON_FLATS, blurred)
+    return result
+
+
+def map_points(level: Level, box: Box, positions: Array, facings: Array) -> Array:
+    """(n, 2): where surfaces take their light from, in samples, with the layers stacked."""
+    cols, rows = level.to_grid(positions[:, 0], positions[:, 2])
+    points = np.stack([cols - box.left, rows - box.top], axis=1) * SAMPLES + 1
+    points += NORMALS[facings, ::2] / 2
+    points[:, 1] += _LAYER_BY_FACING[facings] * (box.height * SAMPLES + 2)
+    return np.asarray(points)
+
+
+def _door_axes(level: Level, grid: Array, box: Box) -> Array:
+    """For each cell: 0 if it is no door, 1 if it runs west to east, 2 if north to south."""
+    axes = np.zeros_like(grid)
+    cols, rows = places(lookup(level.settings.of_kind("door"), grid))
+    if len(cols):
+        axes[rows, cols] = 2 - level.spans_x(cols + box.left, rows + box.top)
+    return axes
+
+
+def _diagonal_joins(opaque: Array) -> Array:
+    """The samples round each diagonal join, which filtering would mix across it."""
+    a, b, c, d = opaque[:-1, :-1], opaque[:-1, 1:], opaque[1:, :-1], opaque[1:, 1:]
+    cols, rows = places((a & d & ~(b & c)) | (b & c & ~(a & d)))
+    samples = np.zeros(np.multiply(opaque.shape, SAMPLES), bool)
+    for down, across in np.ndindex(2, 2):
+        samples[(rows + 1) * SAMPLES - down, (cols + 1) * SAMPLES - across] = True
+    return samples
+
+
+def _brightness(
+    level: Level, tile: Tile, lamps: tuple[Array, Array], clear: Array, doors: Array, target: Box
+) -> Array:
+    """(LAYERS, rows, cols): the light of one kind of lamp on the samples of `target`."""
+    assert tile.light is not None
+    rays = stencil(tile.light.radius)
+    weights = _weights(tile.light.radius, tile.glow_height, level.settings.wall_height)
+    # One row for each cell, and a last one for light that falls outside the target.
+    total = np.zeros((target.height * target.width + 1, LAYERS, SAMPLES**2), np.float32)
+    batch = max(1, _BATCH_SAMPLES // rays.x.size)
+    for first in range(0, len(lamps[0]), batch):
+        cols, rows = (axis[first : first + batch] for axis in lamps)
+        seen = _seen(rays, cols, rows, clear, doors)
+        to_cols = rays.cols[:, None] + cols - target.left
+        to_rows = rays.rows[:, None] + rows - target.top
+        inside = (to_cols >= 0) & (to_cols < target.width)
+        inside &= (to_rows >= 0) & (to_rows < target.height)
+        cells = np.where(inside, to_rows * target.width + to_cols, -1)
+        # Lamps are in different cells, so at any one offset no two of them add to the same cell.
+        for offset in np.flatnonzero((inside & seen.any(axis=2)).any(axis=1)):
+            total[cells[offset]] += seen[offset, :, None] * weights[offset]
+    by_cell = total[:-1].reshape(target.height, target.width, LAYERS, SAMPLES, SAMPLES)
+    return by_cell.transpose(2, 0, 3, 1, 4).reshape(LAYERS, target.height * SAMPLES, -1)
+
+
+def _seen(rays: Stencil, cols: Array, rows: Array, clear: Array, doors: Array) -> Array:
+    """(cells, lamps, SAMPLES²): how much of each lamp each sample sees."""
+    span = np.arange(-rays.reach, rays.reach + 1)
+    # A lamp by the rim of these grids is too far away for the cells beyond it to matter.
+    square_rows = np.clip(span[:, None, None] + rows, 0, clear.shape[0] - 1)
+    square_cols = np.clip(span[None, :, None] + cols, 0, clear.shape[1] - 1)
+    squares = (square_rows * clear.shape[1] + square_cols).reshape(-1, len(cols))
+    around = clear.take(squares)
+    seen = visibility(rays, around).swapaxes(1, 2)
+    own = around[rays.squares, :, None] * np.float32(1 / 255)
+    # A shut door stands in the middle of its cell: the half on the lamp's side is lit.
+    if (axes := doors.take(squares[rays.squares])[..., None]).any():
+        near_y = np.abs(rays.y) < np.abs(rays.rows[:, None])
+        near_x = np.abs(rays.x) < np.abs(rays.cols[:, None])
+        own = np.where((axes == 1) & near_y[:, None] | (axes == 2) & near_x[:, None], 1, own)
+    return np.multiply(seen, own, order="C")
+
+
+@lru_cache(maxsize=16)
+def _weights(radius: float, lamp_height: float, wall_height: float) -> Array:
+    """(cells, LAYERS, SAMPLES²): the light of an unshadowed lamp."""
+    rays = stencil(radius)
+    x, z = rays.x * CELL, rays.y * CELL
+    across = np.hypot(x, z)
+    below, above = max(lamp_height, _LEAST_GAP), max(wall_height - lamp_height, _LEAST_GAP)
+    layers = []
+    for gap, straight_on in (_LEAST_GAP, x), (_LEAST_GAP, z), (below, below), (above, above):
+        distance = np.hypot(across, gap)
+        cosine = np.abs(straight_on) / distance
+        layers.append(falloff(across, distance, radius * CELL) * wrapped(cosine))
+    return np.stack(layers, axis=1).astype(np.float32)

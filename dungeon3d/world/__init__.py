@@ -1,0 +1,1 @@
+"""The rules: walking, doors, secrets, treasure and sprites. No OpenGL and no clock."""

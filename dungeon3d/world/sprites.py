@@ -1,0 +1,85 @@
+"""Sprites that a script has taken over or added."""
+
+import math
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from ..errors import DungeonError
+from ..grids import Array
+
+DEFAULT_YAW = 180.0  # painted sprites face down the picture
+
+_FIELDS = np.dtype(
+    [
+        *[("col", "f8"), ("row", "f8"), ("yaw", "f8"), ("lift", "f8")],
+        *[("visible", "?"), ("tile", "u1"), ("painted_at", "i8", 2)],
+    ]
+)
+Value = TypeVar("Value", float, bool)
+
+
+class SpriteTable:
+    """One record for each sprite, so that drawing and collision need no loop over them."""
+
+    def __init__(self) -> None:
+        self.records: Array = np.zeros(0, _FIELDS)
+
+    def add(self, tile: int, cols: Array, rows: Array, painted: bool) -> list["Sprite"]:
+        new = np.zeros(len(cols), _FIELDS)
+        new["col"], new["row"], new["yaw"] = cols, rows, DEFAULT_YAW
+        new["visible"], new["tile"] = True, tile
+        new["painted_at"] = np.stack([cols, rows], axis=1) if painted else -1
+        first = len(self.records)
+        self.records = np.concatenate([self.records, new])
+        return [Sprite(self, index) for index in range(first, len(self.records))]
+
+    @property
+    def shown(self) -> Array:
+        return np.asarray(self.records[self.records["visible"]])
+
+    def near(self, col: float, row: float, reach: float) -> Array:
+        """Indices of the visible sprites within reach."""
+        distances = np.hypot(self.records["col"] - col, self.records["row"] - row)
+        return np.flatnonzero(self.records["visible"] & (distances < reach))
+
+
+class _Field(Generic[Value]):
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, sprite: "Sprite", owner: type) -> Value:
+        value: Value = sprite._table.records[self._name][sprite._index].item()
+        return value
+
+    def __set__(self, sprite: "Sprite", value: Value) -> None:
+        if not math.isfinite(value):
+            raise DungeonError(f"a sprite's {self._name} cannot be {value}")
+        sprite._table.records[self._name][sprite._index] = value
+
+
+class Sprite:
+    """A sprite under a script's control. Set its attributes to move, turn or hide it.
+
+    `col` and `row` count cells: (3.5, 7.5) is the middle of the cell at column 3, row 7.
+    `yaw` is in degrees, clockwise from the top of the picture. `lift` is the height of its foot
+    above the floor, where a wall is 2 high.
+    """
+
+    col = _Field[float]()
+    row = _Field[float]()
+    yaw = _Field[float]()
+    lift = _Field[float]()
+    visible = _Field[bool]()
+
+    def __init__(self, table: SpriteTable, index: int) -> None:
+        self._table, self._index = table, index
+
+    def ahead(self, distance: float) -> tuple[float, float]:
+        """The column and row that lie `distance` cells in front of it."""
+        return ahead(self.col, self.row, self.yaw, distance)
+
+
+def ahead(col: float, row: float, yaw: float, distance: float) -> tuple[float, float]:
+    angle = math.radians(yaw)
+    return col + distance * math.sin(angle), row - distance * math.cos(angle)

@@ -1,0 +1,190 @@
+"""One level being played, a fixed step at a time."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from ..grids import Box
+from ..level import Level
+from ..start import Start, nearest_free_cell, require_start
+from .collision import RADIUS, pushed_clear, slide
+from .sprites import ahead
+from .things import Things
+
+STEP = 1 / 60  # seconds
+EYE_HEIGHT = 1.5
+WALK_SPEED = 2.2  # cells a second
+RUN_SPEED = 4.4
+MAX_PITCH = 89.0
+_FLY_BOOST = 2.0
+_TURN_SPEED = 130.0  # degrees a second, by keys
+_GRIP = 0.25  # of the way from the present velocity to the wanted one, each step
+_ARM = 1.4  # cells
+_PICKUP_REACH = 0.55
+
+
+class Input(NamedTuple):
+    """What the player wants during one step. Amounts run from −1 to 1."""
+
+    forward: float = 0
+    right: float = 0
+    turn: float = 0
+    run: bool = False
+    use: bool = False
+
+
+@dataclass(frozen=True)
+class Player:
+    """(3.5, 7.5) is the middle of the cell at column 3, row 7. Angles are in degrees."""
+
+    col: float
+    row: float
+    yaw: float  # clockwise from the top of the picture
+    pitch: float = 0.0  # upwards
+    height: float = EYE_HEIGHT  # of the eye
+
+
+@dataclass
+class Score:
+    seconds: float = 0.0
+    treasure: int = 0
+    all_treasure: int = 0
+    secrets: int = 0
+    all_secrets: int = 0
+
+    def __add__(self, other: "Score") -> "Score":
+        return Score(**{key: value + getattr(other, key) for key, value in vars(self).items()})
+
+
+def eye_height(level: Level) -> float:
+    """The player stoops under a ceiling that is too low for them."""
+    settings = level.settings
+    return min(EYE_HEIGHT, 0.9 * settings.wall_height) if settings.ceiling else EYE_HEIGHT
+
+
+class World:
+    def __init__(self, level: Level, start: Start, pitch: float = 0.0) -> None:
+        self.level, self.things = level, Things(level)
+        self.player = Player(start.col + 0.5, start.row + 0.5, start.yaw, 0, eye_height(level))
+        self.look(0, pitch)
+        self.flying = False
+        self.finished = False
+        self._is_pickup = np.array([tile.pickup for tile in level.tiles])
+        self.score = Score(
+            all_treasure=int(level.census[self._is_pickup].sum()),
+            all_secrets=int(level.census[level.settings.of_kind("secret")].sum()),
+        )
+        self._start = start
+        self._velocity = np.zeros(3)  # col, row, up
+        self._may_exit = False  # not before the player has stood somewhere else
+        if level.is_gate[level.grid[start.row, start.col]]:
+            self.things.open(start.col, start.row, at_once=True)
+
+    @property
+    def cell(self) -> tuple[int, int]:
+        return math.floor(self.player.col), math.floor(self.player.row)
+
+    def moved_to(self, level: Level) -> "World":
+        """The world of a changed level, with the player where they stood or near by."""
+        col, row = self.cell
+        has_floor = level.tile_at(col, row).kind not in ("wall", "nothing", "secret")
+        world = World(level, Start(col, row, 0) if has_floor else require_start(level))
+        world.player, world.flying = self.player, self.flying
+        world.score.seconds = self.score.seconds
+        if not self.flying:
+            world._land()
+        return world
+
+    def look(self, right: float, up: float) -> None:
+        pitch = min(max(self.player.pitch + up, -MAX_PITCH), MAX_PITCH)
+        self.player = replace(self.player, yaw=(self.player.yaw + right) % 360, pitch=pitch)
+
+    def toggle_flight(self) -> None:
+        self.flying = not self.flying
+        if not self.flying:
+            self._land()
+
+    def step(self, wish: Input) -> None:
+        self.score.seconds += STEP
+        if wish.turn:
+            self.look(wish.turn * _TURN_SPEED * STEP, 0)
+        self._move(wish)
+        if wish.use:
+            self._use(_ARM, ("door", "secret"))
+        elif wish.forward > 0 and not self.flying:
+            self._use(1.15 * RADIUS, ("secret",))
+        col, row = self.player.col, self.player.row
+        left, top = math.floor(col - RADIUS), math.floor(row - RADIUS)
+        touched = Box(left, top, math.floor(col + RADIUS) + 1, math.floor(row + RADIUS) + 1)
+        self.things.step(STEP, touched)
+        if not self.flying:
+            self._collect()
+
+    def gate_ahead(self, reach: float = _ARM) -> tuple[int, int] | None:
+        """The shut door or secret that the player could open."""
+        for distance in np.linspace(0, reach, 12):
+            point = ahead(self.player.col, self.player.row, self.player.yaw, distance)
+            cell = math.floor(point[0]), math.floor(point[1])
+            if self.things.is_solid(*cell):
+                return cell if self.level.tile_at(*cell).kind in ("door", "secret") else None
+        return None
+
+    def _move(self, wish: Input) -> None:
+        player = self.player
+        pitch = math.radians(player.pitch) if self.flying else 0
+        forward = ahead(0, 0, player.yaw, wish.forward * math.cos(pitch))
+        right = ahead(0, 0, player.yaw + 90, wish.right)
+        wanted = np.array([*np.add(forward, right), wish.forward * math.sin(pitch)])
+        wanted *= (RUN_SPEED if wish.run else WALK_SPEED) / max(1, math.hypot(*wanted))
+        self._velocity += _GRIP * (wanted - self._velocity)
+        if math.hypot(*self._velocity) < 0.01:
+            return
+        across, down, up = (self._velocity * STEP).tolist()
+        if self.flying:
+            boost = _FLY_BOOST * max(1, player.height / 10)
+            col, row = player.col + boost * across, player.row + boost * down
+            height = min(max(player.height + 2 * boost * up, 0.2), 4000)
+            self.player = replace(player, col=col, row=row, height=height)
+        else:
+            col, row = slide(player.col, player.row, (across, down), self.things.obstacles)
+            self.player = replace(player, col=col, row=row)
+
+    def _use(self, reach: float, kinds: tuple[str, ...]) -> None:
+        gate = self.gate_ahead(reach)
+        if not gate or (kind := self.level.tile_at(*gate).kind) not in kinds:
+            return
+        if kind == "secret":
+            if gate in self.things.moving:
+                return
+            self.score.secrets += 1
+        across, down = gate[0] + 0.5 - self.player.col, gate[1] + 0.5 - self.player.row
+        self.things.open(*gate, side=round(math.degrees(math.atan2(across, -down)) / 90) % 4)
+
+    def _collect(self) -> None:
+        col, row = self.cell
+        things, index = self.things, self.level.grid[row, col]
+        on_exit = self.level.tiles[index].kind == "exit" and not things.scripted[index]
+        if self._is_pickup[index] and not things.scripted[index] and not things.opened[row, col]:
+            things.set_opened(col, row, 1)
+            self.score.treasure += 1
+        for near in things.sprites.near(self.player.col, self.player.row, _PICKUP_REACH):
+            sprite = things.sprites.records[near]
+            on_exit |= self.level.tiles[sprite["tile"]].kind == "exit"
+            if self._is_pickup[sprite["tile"]]:
+                sprite["visible"] = False
+                self.score.treasure += 1
+                if sprite["painted_at"][0] >= 0:
+                    things.set_opened(*sprite["painted_at"], 1)  # puts out its light
+        self.finished |= on_exit and self._may_exit
+        self._may_exit = not on_exit
+
+    def _land(self) -> None:
+        col, row = self.player.col, self.player.row
+        tile = self.level.tile_at(*self.cell)
+        if self.things.is_solid(*self.cell) or (tile.blocks and not tile.pickup):
+            found = nearest_free_cell(self.level, *self.cell) or self._start[:2]
+            col, row = found[0] + 0.5, found[1] + 0.5
+        col, row = pushed_clear(col, row, self.things.obstacles(col, row)._replace(circles=[]))
+        self.player = replace(self.player, col=col, row=row, height=eye_height(self.level))

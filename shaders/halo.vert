@@ -1,0 +1,25 @@
+// The glow round a sprite that shines. It stays within its own cell, so no wall lets it through.
+
+uniform vec2 u_size;
+uniform float u_glow_height;
+
+in vec3 in_foot;
+
+out vec2 from_middle;
+flat out float strength;
+
+void main() {
+    from_middle = 2.0 * quad_corner(gl_VertexID) - 1.0;
+    vec3 middle = in_foot - u_eye + vec3(0.0, 0.5 * u_size.y, 0.0);
+    middle += u_up * (u_glow_height - 0.5 * u_size.y);
+    float distance2 = dot(middle, middle);
+
+    // It fades as the eye comes close, rather than fill the screen.
+    strength = lamp_fade(distance2) * flicker(flame_phase(in_foot));
+    strength *= smoothstep(1.0, 6.0, distance2);
+    float radius = strength > 0.0 ? min(0.95 * u_size.x, 0.95) : 0.0;
+
+    vec3 in_front = 0.05 * cross(u_right, u_up);
+    vec2 offset = radius * from_middle;
+    gl_Position = u_matrix * vec4(middle + in_front + u_right * offset.x + u_up * offset.y, 1.0);
+}
