@@ -10,7 +10,7 @@ out vec4 color;
 const float CUTOFF = 0.35;
 
 void main() {
-    vec4 texel = texture(u_texture, uv_layer, -0.5);
+    vec4 texel = texture(u_texture, uv_layer);
     if (texel.a < CUTOFF) discard;
 #ifdef FLAT
     color = vec4(u_color, 1.0);

@@ -24,9 +24,8 @@ int direction_seen(vec3 from_eye) {
 void main() {
     vec2 corner = quad_corner(gl_VertexID);
     vec3 from_eye = in_foot - u_eye;
-    float distance2 = dot(from_eye.xz, from_eye.xz);
     vec2 size = u_size * clamp(4.0 - 4.0 * length(from_eye) / u_range, 0.0, 1.0);
-    if (u_nearness > 0.0 && distance2 < 0.01) size = vec2(0.0);  // the eye is inside it
+    if (u_fog > 0.0 && dot(from_eye.xz, from_eye.xz) < 0.01) size = vec2(0.0);  // the eye is inside it
 
     // Seen from above, a sprite leans back about its middle, and so stays over its cell.
     vec3 middle = from_eye + vec3(0.0, 0.5 * size.y, 0.0);
@@ -36,6 +35,6 @@ void main() {
 
     light = vec3(1.0);
 #ifdef LIT
-    if (!u_glows) light = gather_light(in_light_uv, dot(middle, middle), 1.0, flame_phase(in_foot));
+    if (!u_glows) light = gather_light(texture(u_light_map, in_light_uv), middle * u_fog, u_lights);
 #endif
 }

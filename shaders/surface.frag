@@ -1,24 +1,14 @@
 // Switches: RIPPLES for water; FLAT_MAP for the one quad that stands in for a far-off level.
 
 uniform sampler2D u_texture;
-uniform vec3 u_color;
 
 in vec2 uv;
-#ifdef LIT
 in vec2 light_uv;
-in vec3 from_eye;
-in vec2 corner_gaps;
-in float phase;
-flat in float plane_distance;
-#endif
-#ifdef FLAT
-flat in float side_shade;
-#endif
+in vec3 depth;
+in vec2 in_corners;
+flat in vec3 strengths;  // of the lights; with FLAT, of the plain colour's channels
 
 out vec4 color;
-
-// Keeps floors sharp at a glancing angle, where the choice of mipmap errs towards blur.
-const float SHARPEN = -0.6;
 
 vec3 surface_color() {
 #if defined(FLAT_MAP)
@@ -26,24 +16,28 @@ vec3 surface_color() {
     if (texel.a < 0.5) discard;
     return texel.rgb;
 #elif defined(FLAT)
-    return u_color * side_shade;
+    return strengths;
 #elif defined(RIPPLES)
-    // The waves repeat once in a cell, like the texture, so that no seam shows.
-    vec2 swell = sin(TAU * (uv.yx + u_time * vec2(0.25, 0.2)));
-    vec2 drift = fract(u_time * vec2(0.03, 0.02));
-    return texture(u_texture, uv + 0.035 * swell + drift, SHARPEN).rgb;
+    // Parabolas in place of sines. They repeat once in a cell, like the texture: no seam shows.
+    vec2 wave = fract(uv.yx + u_time * vec2(0.25, 0.2)) - 0.5;
+    vec2 swell = wave * (0.5 - abs(wave));
+    return texture(u_texture, uv + 0.55 * swell + fract(u_time * vec2(0.03, 0.02))).rgb;
 #else
-    return texture(u_texture, uv, SHARPEN).rgb;
+    return texture(u_texture, uv).rgb;
 #endif
+}
+
+// Up to half a step of an 8-bit channel either way, as a fine grain that hides banding.
+float dither() {
+    return (fract(dot(light_uv, vec2(75487.77, 156984.03))) - 0.5) / 255.0;
 }
 
 void main() {
     color = vec4(surface_color(), 1.0);
 #ifdef LIT
-    float distance2 = dot(from_eye, from_eye);
-    vec3 light = gather_light(light_uv, distance2, plane_distance * inversesqrt(distance2), phase);
-    float in_corner = max(1.0 - min(corner_gaps.x, corner_gaps.y), 0.0);
-    light *= 1.0 - (1.0 - CORNER_SHADE) * in_corner * in_corner;
-    color.rgb = shade(color.rgb, light) + dither(gl_FragCoord.xy);
+    vec4 mapped = texture(u_light_map, light_uv);
+    float in_corner = max(max(in_corners.x, in_corners.y), 0.0);
+    float corner_shade = 1.0 - (1.0 - CORNER_SHADE) * in_corner * in_corner;
+    color.rgb = shade(color.rgb, gather_light(mapped, depth, strengths) * corner_shade) + dither();
 #endif
 }

@@ -5,7 +5,7 @@ import numpy as np
 
 from ..errors import require_choice
 from ..level import Level
-from ..light.model import LAMP_RANGE
+from ..light import model
 from ..mesh.surface import MODES
 from ..options import SHADINGS
 from ..tiles import Tile, linear_color
@@ -18,7 +18,6 @@ from .visibility import PIECE
 
 _SURVEY_AMBIENT = 0.42  # from above, the plan matters more than the mood
 _SMALLEST_SPRITE = 1.5  # pixels; sprites shrink to nothing on the way there
-_FLAT_CEILING = 0.6
 
 
 class Renderer:
@@ -50,7 +49,7 @@ class Renderer:
         view = scene.view(camera, things, everything)
         self._uniforms, self._up_to_date = _frame_uniforms(level, camera, time), set()
         lit = [
-            self._shading == "lit" and (camera.is_survey or distance < LAMP_RANGE)
+            self._shading == "lit" and (camera.is_survey or distance < model.LAMP_RANGE)
             for _, distance in view.pieces
         ]
 
@@ -105,7 +104,7 @@ class Renderer:
             ripples = tile.ripples and not material.is_ceiling
             shader = self._shader("surface", *(["RIPPLES"] if ripples else []))
             if self._shading == "flat":
-                shader.set(u_color=_plain(tile, _FLAT_CEILING if material.is_ceiling else 1))
+                shader.set(u_color=_plain(tile))
             else:
                 self._textures.surface(material.art(level)).use(0)
             count = triangles.stop - triangles.start
@@ -136,7 +135,7 @@ class Renderer:
             assert tile.art is not None
             directions, frames = tile.art.pixels.shape[:2]
             glows = tile.light is not None or tile.kind == "exit"
-            is_lit = self._shading == "lit" and (camera.is_survey or distance < LAMP_RANGE)
+            is_lit = self._shading == "lit" and (camera.is_survey or distance < model.LAMP_RANGE)
             (piece.light() if is_lit else self._no_lamps).use(1)
             self._textures.sheet(tile.art).use(0)
             shader = self._shader("sprite")
@@ -173,22 +172,24 @@ class Renderer:
 def _frame_uniforms(level: Level, camera: Camera, time: float) -> dict[str, object]:
     settings = level.settings
     right, up, _ = map(tuple, camera.axes.tolist())
+    is_inside = not camera.is_survey
+    ambient = settings.ambient if is_inside else max(settings.ambient, _SURVEY_AMBIENT)
     return {
         "u_matrix": tuple(camera.matrix.ravel().tolist()),
         "u_eye": camera.position,
         "u_right": right,
         "u_up": up if camera.is_survey else (0, 1, 0),
         "u_time": time % 3600,
-        "u_ambient": max(settings.ambient, _SURVEY_AMBIENT * camera.is_survey),
-        "u_nearness": float(not camera.is_survey),
+        "u_fog": is_inside / model.LAMP_RANGE,
+        "u_lights": (ambient, is_inside * model.TORCH, model.PEAK * model.flicker(time)),
         "u_ceiling": settings.wall_height if settings.ceiling else 1e4,
         "u_texture": 0,
         "u_light_map": 1,
     }
 
 
-def _plain(tile: Tile, shade: float = 1) -> tuple[float, ...]:
-    return tuple(shade * channel / 255 for channel in tile.color)
+def _plain(tile: Tile) -> tuple[float, ...]:
+    return tuple(channel / 255 for channel in tile.color)
 
 
 def _sprite_range(height: float, camera: Camera) -> float:

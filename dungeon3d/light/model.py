@@ -1,23 +1,32 @@
 """The numbers that make the look. All light is linear; the shaders get these as #defines."""
 
+import math
+
 import numpy as np
 
 from ..grids import Array
 
 SAMPLES = 4  # of the light map, along a cell's side
 PEAK = 2.6  # no number of lamps makes a surface brighter than this
-AMBIENT_TINT = (0.80, 0.92, 1.20)  # cool, to set off the lamps
-CORNER_SHADE = 0.55  # of the light is left where a wall meets the floor or the ceiling
+AMBIENT_TINT = (0.72, 0.90, 1.25)  # cool, to set off the lamps
+SIDE_SHADES = (0.75, 1.0, 1.0)  # of the ambient light and the torch, by axis, to show the form
+CEILING_SHADE = 0.6
+CORNER_SHADE = 0.5  # of the light is left where a wall meets the floor or the ceiling
 CORNER_REACH = 0.5  # world units
-TORCH = (0.50, 0.44, 0.36)  # the player's own light
-TORCH_REACH = 4.0  # world units at which half of it is left
-FOG_REACH = 20.0  # world units at which half of the light is lost
-FOG_FLOOR = 0.06  # of the ambient light is left at any distance
-LAMP_RANGE = 96.0  # world units beyond which lit surfaces have faded to the ambient light
+TORCH = 0.26  # the player's own light
+TORCH_REACH = 3.0  # world units at which half of it is left
+LAMP_RANGE = 88.0  # world units over which lamplight fades away
+FOG_DENSITY = 2.2  # the ambient light is gone this many times sooner than that,
+FOG_FLOOR = 0.1  # but for this share, which is left at any distance
 
-_STRENGTH = 3.0
-_HALF_BRIGHT = 0.25  # of a light's radius
-_WRAP = 0.3  # of the light reaches a surface whatever its angle, as if it had bounced
+_STRENGTH = 5.0
+_HALF_BRIGHT = 0.17  # of a light's radius
+_WRAP = 0.25  # of the light reaches a surface whatever its angle, as if it had bounced
+
+
+def flicker(time: float) -> float:
+    """The brightness of the flames, around 1."""
+    return 1 + sum(0.02 * math.sin(math.tau * hertz * time) for hertz in (0.7, 2.3, 5.9))
 
 
 def falloff(across: Array, distance: Array, radius: float) -> Array:
