@@ -1,6 +1,9 @@
 """The one exception that users meet, and the wording that messages share."""
 
 import difflib
+import os
+import shlex
+import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -39,3 +42,9 @@ def require_choice(what: str, value: object, known: Iterable[str]) -> None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shell_command(*words: object) -> str:
+    """A command that can be pasted into this system's shell."""
+    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
+    return join(["dungeon3d", *map(str, words)])

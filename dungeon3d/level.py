@@ -45,6 +45,7 @@ class Level:
     settings: Settings
     name: str = "level"
     notes: tuple[str, ...] = ()
+    save_notes: tuple[str, ...] = ()  # those of `notes` that `check` has no finding for
     path: Path | None = None
     settings_path: Path | None = None  # the file may not exist yet
     options: dict[str, object] = field(default_factory=dict)  # as given to `load`
@@ -101,6 +102,14 @@ class Level:
     def to_grid(self, x: Coordinate, z: Coordinate) -> tuple[Coordinate, Coordinate]:
         return x / CELL + self.width / 2, z / CELL + self.height / 2
 
+    def pixel_of(self, col: int, row: int) -> tuple[int, int]:
+        """The top left pixel of a cell, in the picture as it was painted."""
+        return col * self.settings.cell, row * self.settings.cell
+
+    def place_name(self, col: int, row: int) -> str:
+        pixel = " (pixel {}, {})".format(*self.pixel_of(col, row))
+        return f"column {col}, row {row}{pixel if self.settings.cell > 1 else ''}"
+
     def tile_at(self, col: int, row: int) -> Tile:
         return self.tiles[self.grid[row, col] if self.box.holds(col, row) else NOTHING]
 
@@ -125,7 +134,7 @@ class Level:
     def is_passable(self) -> Array:
         """The player can get through, if need be by opening it."""
         blocks = np.array([tile.blocks and not tile.pickup for tile in self.tiles])
-        return self.is_open & ~blocks
+        return np.asarray(self.is_open & ~blocks)
 
     @cached_property
     def is_free(self) -> Array:
@@ -145,6 +154,9 @@ class Level:
         box = box.clipped(self.box) if box else self.box
         cols, rows = places(lookup(table, self.grid[box.slices]))
         return cols + box.left, rows + box.top
+
+    def cells_of(self, tile: int) -> tuple[Array, Array]:
+        return places(self.grid == tile)
 
     def floors(self, box: Box) -> Array:
         """The floor tile under each cell, 0 if none. A thing with only water by it is in water."""

@@ -5,13 +5,14 @@ from PIL import Image
 
 from .grids import Array
 from .level import Level
+from .tiles import Settings
 
 _WALL_TOP = 0.62  # of its colour; dark walls make a plan readable
 
 
-def paint_colors(level: Level) -> Array:
+def paint_colors(settings: Settings) -> Array:
     """(tiles, RGBA): the colours that the level is painted in."""
-    return np.array([(255,) * 4, *((*tile.color, 255) for tile in level.tiles[1:])], np.uint8)
+    return np.array([(255,) * 4, *((*tile.color, 255) for tile in settings.tiles[1:])], np.uint8)
 
 
 def material_colors(level: Level) -> Array:

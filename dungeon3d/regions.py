@@ -64,13 +64,13 @@ def find_regions(mask: Array, corners: Array | bool = False) -> Regions:
         np.concatenate([np.searchsorted(starts, end, "right").astype(np.int32) - 1 for end in ends])
         for ends in zip(*links, strict=True)
     )
-    roots = _roots(len(starts), upper_runs, lower_runs)
+    roots = lowest_linked(len(starts), upper_runs, lower_runs)
     is_root = roots == np.arange(len(roots), dtype=np.int32)
     labels = np.cumsum(is_root, dtype=np.int32)[roots]
     return Regions(mask, starts, lengths, labels, np.flatnonzero(is_root))
 
 
-def _roots(count: int, a: Array, b: Array) -> Array:
+def lowest_linked(count: int, a: Array, b: Array) -> Array:
     """The lowest node that each node is linked to: union-find by hooking and pointer jumping."""
     parent = np.arange(count, dtype=np.int32)
     while len(a):

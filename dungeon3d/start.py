@@ -1,6 +1,5 @@
 """Where the player stands when a level opens."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -36,8 +35,6 @@ def require_start(
     level: Level, at: tuple[int, int] | None = None, yaw: float | None = None
 ) -> Start:
     """The start, or the cell that the user asked for in its place."""
-    if yaw is not None and not math.isfinite(yaw):
-        raise DungeonError(f"yaw must be a number of degrees, not {yaw}")
     start = _chosen_start(level, at) if at is not None else find_start(level)
     if start is None:
         raise DungeonError(f"{level.label}: no floor to stand on; paint some green (#22B14C)")

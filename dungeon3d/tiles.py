@@ -84,6 +84,11 @@ class Tile:
         return self.kind in ("sprite", "exit")
 
     @property
+    def glows(self) -> bool:
+        """Is a sprite that needs no light on it."""
+        return self.kind == "exit" or (self.is_billboard and self.light is not None)
+
+    @property
     def width(self) -> float:
         return self.height * (self.art.aspect if self.art else 1)
 

@@ -190,10 +190,14 @@ def guard(frame, direction):
     balls += limb((-2.6, 45, 4), (2.6, 45, 4), 1.1, FIRE)
     for side in -1, 1:
         foot = np.array((3 * side, 2.4, swing * side))
-        balls += limb((3 * side, 20, 0), foot, 2.5, IRON) + limb(foot, np.add(foot, (0, 0, 3)), 2.3, IRON)
+        balls += limb((3 * side, 20, 0), foot, 2.5, IRON) + limb(
+            foot, np.add(foot, (0, 0, 3)), 2.3, IRON
+        )
         balls += limb((7.5 * side, 36, 0), (9 * side, 26, 3), 2.2, IRON)
         balls.append((7 * side, 37, 0, 3.6, BRASS))
-    balls += limb((10.5, 2, 5), (10.5, 25, 5), 1.1, WOOD) + limb((10.5, 25, 5), (10.5, 48, 5), 1.1, WOOD)
+    balls += limb((10.5, 2, 5), (10.5, 25, 5), 1.1, WOOD) + limb(
+        (10.5, 25, 5), (10.5, 48, 5), 1.1, WOOD
+    )
     balls += limb((10.5, 49, 5), (10.5, 54, 5), 1.3, BONE)
 
     # With each row the viewer has walked further clockwise round it.
@@ -230,7 +234,11 @@ def crypt_floor():
 def candle(frame):
     size = 16, 40
     wax = mask(size, ("rectangle", (5, 13, 10, 26)), ("rectangle", (4, 14, 4, 18)))
-    stand = ("rectangle", (7, 28, 8, 38)), ("rectangle", (2, 26, 13, 27)), ("ellipse", (2, 36, 13, 43))
+    stand = (
+        ("rectangle", (7, 28, 8, 38)),
+        ("rectangle", (2, 26, 13, 27)),
+        ("ellipse", (2, 36, 13, 43)),
+    )
     return layered(
         solid(wax, BONE, 0.68),
         solid(mask(size, *stand), IRON),

@@ -9,9 +9,8 @@ from pyrr import matrix44
 
 from ..grids import Array
 from ..level import CELL, Level
-from ..world.world import Player
+from ..world.world import FIELD_OF_VIEW, Player
 
-_FIELD_OF_VIEW = 62.0  # degrees, across the picture's shorter side
 _OVERVIEW_FIELD = 35.0
 _MARGIN = 1.04
 
@@ -65,7 +64,7 @@ def eye_camera(level: Level, player: Player, size: tuple[int, int]) -> Camera:
     x, z = level.to_world(player.col, player.row)
     far = 2 * (math.hypot(x, z, player.height) + _radius(level))
     near = max(0.08, (player.height - level.settings.wall_height) / 20)
-    focal = _focal(_FIELD_OF_VIEW, size)
+    focal = _focal(FIELD_OF_VIEW, size)
     return Camera((x, player.height, z), player.yaw, player.pitch, size, focal, near, far)
 
 

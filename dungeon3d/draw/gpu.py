@@ -14,7 +14,9 @@ from ..tiles import Art
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the shaders inside the package; a checkout has them beside it.
-_SHADERS = next(path for path in (_PACKAGE / "shaders", _PACKAGE.parent / "shaders") if path.is_dir())
+_SHADERS = next(
+    path for path in (_PACKAGE / "shaders", _PACKAGE.parent / "shaders") if path.is_dir()
+)
 
 
 class Shader:

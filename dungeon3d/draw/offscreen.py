@@ -58,7 +58,9 @@ def aim(
     return Things(level), orbit.fitted(level, size).camera(level, size)
 
 
-def draw_picture(things: Things, camera: Camera, time: float, shading: str, mode: str) -> Image.Image:
+def draw_picture(
+    things: Things, camera: Camera, time: float, shading: str, mode: str
+) -> Image.Image:
     with offscreen_context() as ctx:
         target = framebuffer(ctx, camera.size)
         Renderer(ctx, shading, mode).draw(target, things, camera, time)

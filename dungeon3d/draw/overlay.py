@@ -1,7 +1,7 @@
 """Pictures laid over the frame, pixel for pixel."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import moderngl
 import numpy as np
@@ -24,13 +24,14 @@ class Overlay:
 
     def draw(self, panels: Iterable[Panel], size: tuple[int, int]) -> None:
         self._ctx.enable_only(moderngl.BLEND)
-        self._ctx.blend_func = (
-            *(moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA),
-            *(moderngl.ZERO, moderngl.ONE),
-        )
+        # The frame's own alpha stays 1, or some desktops would shine through the panels.
+        blend: Any = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE
+        self._ctx.blend_func = blend
         known, self._textures = self._textures, {}
         for picture, left, top in panels:
-            _, texture = self._textures[id(picture)] = known.get(id(picture)) or self._upload(picture)
+            _, texture = self._textures[id(picture)] = known.get(id(picture)) or self._upload(
+                picture
+            )
             texture.use(0)
             box = left, top, left + picture.width, top + picture.height
             self._shader.set(u_box=tuple(np.divide(box, size * 2).tolist()))

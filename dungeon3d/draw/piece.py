@@ -37,7 +37,8 @@ class Buffers:
         if shader not in self._arrays:
             used = [name for name in self._widths if name in shader.program]
             layout = " ".join(
-                f"{width}f" if name in used else f"{width}x4" for name, width in self._widths.items()
+                f"{width}f" if name in used else f"{width}x4"
+                for name, width in self._widths.items()
             )
             content = self._vertices, layout if self._indices else f"{layout}/i", *used
             self._arrays[shader] = self._ctx.vertex_array(shader.program, [content], self._indices)
@@ -47,7 +48,9 @@ class Buffers:
 class Surfaces:
     """A mesh, ready to draw."""
 
-    def __init__(self, ctx: moderngl.Context, mesh: Mesh, light_uvs: Array, shifts: Array | float = 0):
+    def __init__(
+        self, ctx: moderngl.Context, mesh: Mesh, light_uvs: Array, shifts: Array | float = 0
+    ):
         self.parts, self.triangle_count = mesh.parts, mesh.triangle_count
         columns = {
             "in_position": mesh.positions + shifts,

@@ -3,11 +3,8 @@
 import moderngl
 import numpy as np
 
-from ..errors import require_choice
 from ..level import Level
 from ..light import model
-from ..mesh.surface import MODES
-from ..options import SHADINGS
 from ..tiles import Tile, linear_color
 from ..world.things import Things
 from .camera import Camera
@@ -24,8 +21,6 @@ class Renderer:
     """Needs a context whose `gc_mode` is "context_gc": what is dropped is freed after a frame."""
 
     def __init__(self, ctx: moderngl.Context, shading: str = "lit", mode: str = "merged") -> None:
-        require_choice("shading", shading, SHADINGS)
-        require_choice("mesh mode", mode, MODES)
         self._ctx, self._shading, self._mode = ctx, shading, mode
         self._textures = Textures(ctx)
         self._no_lamps = upload(ctx, np.array([[[0, 0, 0, 255]]], np.uint8))
@@ -55,7 +50,8 @@ class Renderer:
 
         target.viewport = 0, 0, *camera.size
         target.use()
-        target.clear(*np.divide(level.settings.background, 255), 1)
+        red, green, blue = (channel / 255 for channel in level.settings.background)
+        target.clear(red, green, blue, 1)
         if not view.is_whole:
             ctx.enable_only(moderngl.CULL_FACE)
             self._draw_flat_map(scene)
@@ -134,7 +130,6 @@ class Renderer:
                 continue
             assert tile.art is not None
             directions, frames = tile.art.pixels.shape[:2]
-            glows = tile.light is not None or tile.kind == "exit"
             is_lit = self._shading == "lit" and (camera.is_survey or distance < model.LAMP_RANGE)
             (piece.light() if is_lit else self._no_lamps).use(1)
             self._textures.sheet(tile.art).use(0)
@@ -145,11 +140,11 @@ class Renderer:
                 u_frame=int(time * tile.fps + 1e-6) % frames,
                 u_frames=frames,
                 u_directions=directions,
-                u_glows=glows,
+                u_glows=tile.glows,
                 u_color=_plain(tile),
             )
             buffers.array(shader).render(moderngl.TRIANGLE_STRIP, 4, instances=buffers.count)
-            if glows and is_lit:
+            if tile.glows and is_lit:
                 halos.append((tile, buffers))
         self._draw_halos(target, halos)
 

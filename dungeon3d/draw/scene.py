@@ -60,7 +60,9 @@ class Scene:
             seen = in_sight(level, camera, lambda col, row: self.piece(col, row).walls)
             sight = by_distance(level, camera, self._with_overhang(seen, things))
         else:
-            sight, is_whole = _large_enough(by_distance(level, camera, in_frustum(level, camera)), camera)
+            sight, is_whole = _large_enough(
+                by_distance(level, camera, in_frustum(level, camera)), camera
+            )
 
         pieces, triangles = [], 0
         for piece, distance in self._grouped(sight, camera):
@@ -103,7 +105,9 @@ class Scene:
     def flat_map(self) -> tuple[Surfaces, moderngl.Texture]:
         """The whole level as one textured quad, and another for its ceiling."""
         level = self.level
-        texture = upload(self._ctx, np.asarray(map_picture(level, material_colors(level), _MAP_SIDE)))
+        texture = upload(
+            self._ctx, np.asarray(map_picture(level, material_colors(level), _MAP_SIDE))
+        )
         texture.build_mipmaps()
         uvs = np.array([(0, 1), (1, 1), (1, 0), (0, 0)], np.float32)
         x, z = level.to_world(uvs[:, 0] * level.width, uvs[:, 1] * level.height)
@@ -148,7 +152,9 @@ class Scene:
             kept = ~whole | (firsts[members] == np.arange(len(places)))
             places, distances = np.where(whole[:, None], blocks, places)[kept], distances[kept]
             sides = np.where(whole, PIECE * _BLOCK, PIECE)[kept]
-        for (col, row), side, distance in zip(places.tolist(), sides.tolist(), distances.tolist(), strict=True):
+        for (col, row), side, distance in zip(
+            places.tolist(), sides.tolist(), distances.tolist(), strict=True
+        ):
             yield self.piece(col, row, side), distance
 
 
@@ -156,7 +162,7 @@ def _large_enough(sight: Sight, camera: Camera) -> tuple[Sight, bool]:
     """The pieces whose cells are large enough to show any detail, and whether that is all."""
     depths = np.ones_like(sight.distances) if camera.is_orthographic else sight.distances
     pixels = CELL * camera.focal / np.maximum(depths, 1e-3)
-    count = np.count_nonzero(pixels >= _SMALLEST_CELL)
+    count = int(np.count_nonzero(pixels >= _SMALLEST_CELL))
     if camera.is_survey:
-        count = min(count, _MOST_PIECES) * (pixels[:1] >= _WORTHWHILE_CELL).all()
+        count = min(count, _MOST_PIECES) if (pixels >= _WORTHWHILE_CELL).any() else 0
     return Sight(sight.places[:count], sight.distances[:count]), count == len(pixels)

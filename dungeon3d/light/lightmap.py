@@ -48,7 +48,9 @@ def light_map(level: Level, box: Box, opened: Array | None = None) -> Array:
     grid = crop(level.grid, around)
     if opened is None:
         opened = np.zeros_like(grid)
-    clear = np.where(lookup(level.is_gate, grid), opened, ~lookup(level.is_wall, grid) * np.uint8(255))
+    clear = np.where(
+        lookup(level.is_gate, grid), opened, ~lookup(level.is_wall, grid) * np.uint8(255)
+    )
     inner = target.relative_to(around)
     rim = np.s_[SAMPLES - 1 : 1 - SAMPLES]
     result = np.zeros((LAYERS, box.height * SAMPLES + 2, box.width * SAMPLES + 2, 4), np.uint8)
@@ -64,7 +66,9 @@ def light_map(level: Level, box: Box, opened: Array | None = None) -> Array:
             lamps = places(shining & (grid == index))
             brightness = _brightness(level, tile, lamps, clear, doors, inner)
             brightness[:, dark] = 0
-            lamplight += linear_color(tile.light.color)[:, None, None, None] * brightness[:, rim, rim]
+            lamplight += (
+                linear_color(tile.light.color)[:, None, None, None] * brightness[:, rim, rim]
+            )
         # Many lamps together level off at PEAK, and keep their hue.
         lamplight /= np.sqrt(lamplight.max(axis=0) ** 2 + np.float32(PEAK**2))
         for channel, values in enumerate(lamplight):
@@ -148,7 +152,7 @@ def _seen(rays: Stencil, cols: Array, rows: Array, clear: Array, doors: Array) -
         near_y = np.abs(rays.y) < np.abs(rays.rows[:, None])
         near_x = np.abs(rays.x) < np.abs(rays.cols[:, None])
         own = np.where((axes == 1) & near_y[:, None] | (axes == 2) & near_x[:, None], 1, own)
-    return np.multiply(seen, own, order="C")
+    return np.asarray(np.multiply(seen, own, order="C"))
 
 
 @lru_cache(maxsize=16)

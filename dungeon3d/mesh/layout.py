@@ -73,7 +73,9 @@ def lay_out(level: Level, mode: str, box: Box, cut: int | None) -> Layout:
         # A face on the line between two boxes belongs to the later one.
         last_row = facing in (NORTH, SOUTH) and box.bottom == level.height
         last_col = facing in (EAST, WEST) and box.right == level.width
-        sides[facing] = tiles[inner.top : inner.bottom + last_row, inner.left : inner.right + last_col]
+        sides[facing] = tiles[
+            inner.top : inner.bottom + last_row, inner.left : inner.right + last_col
+        ]
     if inner.width < area.width or inner.height < area.height:
         floors, roofs = _inside(floors, inner), _inside(roofs, inner)
     return Layout(box, split_walls(sides, marks), floors, roofs, marks)

@@ -126,3 +126,13 @@ def alike(gates: Gates) -> list[tuple[int, bool, bool, Array]]:
         (key // 4, bool(key & 2), bool(key & 1), np.flatnonzero(keys == key))
         for key in np.unique(keys).tolist()
     ]
+
+
+def sprite_kinds(level: Level) -> list[int]:
+    """The billboard tiles that occur in the level."""
+    return np.flatnonzero(level.is_billboard & (level.census > 0)).tolist()
+
+
+def thing_triangles(level: Level) -> int:
+    """At most this many triangles are in the level's gates and crossed quads."""
+    return int(10 * level.census[level.is_gate].sum() + 4 * level.census[level.is_billboard].sum())

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TypeAlias
@@ -14,7 +15,7 @@ from ..grids import first_place, lookup, neighbours
 from ..level import Level
 from ..tiles import NOTHING, Color, Settings
 from .image import explained, open_image
-from .picture import Reading, read_picture, require_picture_size
+from .picture import Reading, read_picture, require_picture_size, stray_notes
 from .settings import load_settings
 from .text import read_text_map
 
@@ -54,17 +55,19 @@ def load(
         if isinstance(source, Image.Image):
             grid, notes, strays = _read_image(source, settings)
         else:
-            grid, notes, strays = _read_file(Path(source), settings)
+            settings, (grid, notes, strays) = _read_file(Path(source), settings)
     except FileError:
         raise
     except DungeonError as error:
         raise FileError(path or "the picture", str(error)) from None
     grid.flags.writeable = False
+    unknown = stray_notes(strays, settings.cell) if strays else []
     return Level(
         grid,
         settings,
         name=path.stem if path else "level",
-        notes=(*notes, *_leak_notes(grid, settings)),
+        notes=(*notes, *unknown, *_leak_notes(grid, settings)),
+        save_notes=tuple(notes),
         path=path,
         settings_path=settings_path,
         options=options | {"colors": colors, "config": config},
@@ -83,14 +86,14 @@ def _read_image(image: Image.Image, settings: Settings) -> Reading:
     return read_picture(upright, settings, "LEVEL")
 
 
-def _read_file(path: Path, settings: Settings) -> Reading:
+def _read_file(path: Path, settings: Settings) -> tuple[Settings, Reading]:
     try:
         image = open_image(path, partial(require_picture_size, cell=settings.cell))
     except FileError:
         if path.suffix.lower() not in _TEXT_SUFFIXES:
             raise
-        return read_text_map(path, settings)
-    return read_picture(image, settings, str(path))
+        return replace(settings, cell=1), read_text_map(path, settings)
+    return settings, read_picture(image, settings, str(path))
 
 
 def _leak_notes(grid: np.ndarray, settings: Settings) -> list[str]:

@@ -60,7 +60,9 @@ def normalized(image: Image.Image) -> Image.Image:
     """The picture as P, RGB or RGBA. Alpha that is the same everywhere is dropped."""
     if image.mode.startswith("I"):
         wide = np.asarray(image)
-        grey = Image.fromarray((wide >> 8 if image.mode != "I" or wide.max() > 255 else wide).astype("u1"))
+        grey = Image.fromarray(
+            (wide >> 8 if image.mode != "I" or wide.max() > 255 else wide).astype("u1")
+        )
         if "transparency" in image.info:
             grey.putalpha(Image.fromarray(wide != image.info["transparency"]))
         image = grey

@@ -1,14 +1,11 @@
 """From a decoded picture to a grid of tiles, with notes on what looks unintended."""
 
-import os
-import shlex
-import subprocess
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from ..errors import DungeonError, counted
+from ..errors import DungeonError, counted, shell_command
 from ..grids import Array, histogram, places
 from ..level import Strays, require_size
 from ..tiles import NOTHING, Settings, hex_color
@@ -29,12 +26,6 @@ class Reading(NamedTuple):
     grid: Array
     notes: list[str]
     strays: Strays | None = None
-
-
-def shell_command(*words: object) -> str:
-    """A command that can be pasted into this system's shell."""
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["dungeon3d", *map(str, words)])
 
 
 def require_picture_size(width: int, height: int, cell: int) -> None:
@@ -78,7 +69,6 @@ def read_picture(image: Image.Image, settings: Settings, label: str) -> Reading:
     strays = None
     if (stray_cells := grid == STRAY).any():
         strays = Strays(stray_cells, _stray_colors(picture, tiles, stray_cells, settings.cell))
-        notes += _stray_notes(strays, settings.cell)
         grid = grid * ~stray_cells
     if not grid.any():
         raise DungeonError(_no_tile_message(picture, counts, label))
@@ -102,7 +92,7 @@ def _stray_colors(picture: Indexed, tiles: Array, cells: Array, size: int) -> Ar
     return np.asarray(picture.colors[stray_pixels[cells] - 1])
 
 
-def _stray_notes(strays: Strays, size: int) -> list[str]:
+def stray_notes(strays: Strays, size: int) -> list[str]:
     red, green, blue = strays.colors.T
     packed = red.astype(np.int32) << 16 | green.astype(np.int32) << 8 | blue
     codes, counts = np.unique(packed, return_counts=True)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from numbers import Integral, Real
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 from PIL import ImageColor
 
@@ -20,7 +20,11 @@ def wrong(key: str, expected: str, value: object) -> DungeonError:
 
 def number(low: float, high: float) -> Callable[[str, Any], float]:
     def check(key: str, value: Any) -> float:
-        if isinstance(value, bool) or not isinstance(value, Real) or not low <= value <= high:
+        if (
+            isinstance(value, bool)
+            or not isinstance(value, Real)
+            or not low <= cast(float, value) <= high
+        ):
             raise wrong(key, f"a number from {low:g} to {high:g}", value)
         return float(value)
 

@@ -52,7 +52,9 @@ def pushed_clear(col: float, row: float, obstacles: Obstacles) -> tuple[float, f
 def _deepest(x: float, y: float, obstacles: Obstacles) -> _Contact:
     contacts = [_touch_circle(x, y, circle) for circle in obstacles.circles]
     for left, top, right, bottom in obstacles.boxes:
-        contacts.append(_touch_circle(x, y, (min(max(x, left), right), min(max(y, top), bottom), 0)))
+        contacts.append(
+            _touch_circle(x, y, (min(max(x, left), right), min(max(y, top), bottom), 0))
+        )
     return max([_Contact(0, 0, 0), *contacts])
 
 

@@ -55,9 +55,11 @@ class Game:
     def _taken_over(self, index: int) -> list[Sprite]:
         if index not in self._sprites:
             things = self._world.things
-            cols, rows = things.level.find(np.arange(len(things.level.tiles)) == index)
+            cols, rows = things.level.cells_of(index)
             left = things.opened[rows, cols] == 0
-            self._sprites[index] = things.sprites.add(index, cols[left] + 0.5, rows[left] + 0.5, True)
+            self._sprites[index] = things.sprites.add(
+                index, cols[left] + 0.5, rows[left] + 0.5, True
+            )
             things.scripted[index] = True
             things.revision += 1
         return self._sprites[index]

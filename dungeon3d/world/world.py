@@ -15,6 +15,7 @@ from .things import Things
 
 STEP = 1 / 60  # seconds
 EYE_HEIGHT = 1.5
+FIELD_OF_VIEW = 62.0  # degrees, across the picture's shorter side
 WALK_SPEED = 2.2  # cells a second
 RUN_SPEED = 4.4
 MAX_PITCH = 89.0
@@ -175,8 +176,9 @@ class World:
             if self._is_pickup[sprite["tile"]]:
                 sprite["visible"] = False
                 self.score.treasure += 1
-                if sprite["painted_at"][0] >= 0:
-                    things.set_opened(*sprite["painted_at"], 1)  # puts out its light
+                from_col, from_row = sprite["painted_at"]
+                if from_col >= 0:
+                    things.set_opened(from_col, from_row, 1)  # puts out its light
         self.finished |= on_exit and self._may_exit
         self._may_exit = not on_exit
 

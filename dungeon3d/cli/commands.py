@@ -1,0 +1,151 @@
+"""One function for each command. Each imports what only it needs, to keep start-up short."""
+
+import json
+import logging
+import os
+import secrets
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+from .. import api
+from ..errors import FileError, counted, shell_command
+from ..files import picture_format, write_files, write_picture
+from ..level import Level
+from ..mesh.surface import MAX_TRIANGLES, measure_mesh
+from ..read import load
+from ..read.settings import load_settings
+from ..start import find_start
+from ..tiles import Color
+
+_LISTED, _LISTED_IN_JSON = 5, 100  # findings of each code
+
+log = logging.getLogger("dungeon3d")
+
+
+def view(args: Namespace) -> None:
+    api.view(*(_load(path, args) for path in args.levels), **_looking(args))
+
+
+def render(args: Namespace) -> None:
+    output = args.output or Path(f"{args.level.stem}-{args.camera}.png")
+    picture_format(output)
+    level = _load(args.level, args)
+    unused = {"eye": (), "overview": ("at",), "top": ("at", "yaw", "pitch")}[args.camera]
+    _note_unused(args, unused, f"--camera {args.camera}")
+    picture = api.render(level, args.size, camera=args.camera, time=args.time, **_looking(args))
+    write_picture(picture, output, level.inputs)
+    print(f"wrote {output} ({picture.width}×{picture.height})")
+
+
+def export(args: Namespace) -> None:
+    from ..write.formats import require_suffix
+
+    suffix = require_suffix(args.output) if args.output else ".obj"
+    level = _load(args.level, args)
+    output = args.output or args.level.with_suffix(".obj")
+    unused = {".glb": (), ".obj": ("lights", "engine")}.get(suffix, ("lights", "engine", "scale"))
+    _note_unused(args, unused, suffix)
+    options = {key: value for key in ("scale", "lights", "engine") if (value := getattr(args, key))}
+    _, *others = files = api.export(level, output, mesh=args.mesh, **options)
+    size = sum(file.stat().st_size for file in files)
+    amount = f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.1f} kB"
+    beside = f", {others[0].name} and the textures in {others[1].parent.name}/" if others else ""
+    print(f"wrote {output}{beside} ({amount})")
+
+
+def info(args: Namespace) -> None:
+    level = _load(args.level, args)
+    start, size = find_start(level), measure_mesh(level, args.mesh)
+    if size.triangles > MAX_TRIANGLES:
+        log.warning("this mesh is over the limit of 20 million triangles for an export")
+    if args.json:
+        facts = {
+            "width": level.width,
+            "height": level.height,
+            "tiles": level.tile_counts,
+            "start": start and start._asdict(),
+            "mesh": {"mode": args.mesh, **size._asdict()},
+            "notes": level.notes,
+        }
+        print(json.dumps(facts))
+        return
+    where = start and f"column {start.col}, row {start.row}, yaw {start.yaw}"
+    print(f"size   {level.width}×{level.height} cells")
+    print("tiles ", ", ".join(f"{count:,} {name}" for name, count in level.tile_counts.items()))
+    print(f"start  {where or 'none, as there is no floor'}")
+    print(f"mesh   {args.mesh}: {size.vertices:,} vertices, {size.triangles:,} triangles")
+
+
+def check(args: Namespace) -> int:
+    from ..check import check_level
+    from ..write.marked import marked_picture
+
+    if args.picture:
+        picture_format(args.picture)
+    level = _load(args.level, args, all_notes=False)
+    report = check_level(level, _LISTED_IN_JSON if args.json else _LISTED)
+    if args.picture:
+        write_picture(marked_picture(level, report.findings), args.picture, level.inputs)
+    if args.json:
+        findings = [
+            finding._asdict() | {"pixel": level.pixel_of(finding.col, finding.row)}
+            for finding in report.findings
+        ]
+        print(json.dumps({"findings": findings, "omitted": report.omitted}))
+    else:
+        for number, (severity, code, col, row, message) in enumerate(report.findings, 1):
+            print(f"{number}. {severity} at {level.place_name(col, row)}: {message} [{code}]")
+        for code, count in report.omitted.items():
+            print(f"... and {count:,} more [{code}]")
+        totals = f"{counted(report.errors, 'error')}, {counted(report.warnings, 'warning')}"
+        marked = f"; wrote {args.picture}" if args.picture else ""
+        print(f"{args.level}: {totals if report.findings else 'no mistakes found'}{marked}")
+    return int(report.errors > 0)
+
+
+def new(args: Namespace) -> None:
+    from ..generate import generate
+    from ..write.painting import painting, painting_format
+
+    painting_format(args.output)
+    if os.path.lexists(args.output) and not args.force:
+        raise FileError(args.output, "already exists; choose another name, or use --force")
+    seed = secrets.randbelow(100_000) if args.seed is None else args.seed
+    settings, (width, height) = load_settings(None, {}, {}), args.size
+    grid = generate(args.style, width, height, seed % 2**64, settings)
+    write_files({args.output: [painting(grid, settings, args.output)]})
+    print(
+        f"wrote {args.output} ({args.style}, {width}×{height}, seed {seed}); "
+        f"walk it with: {shell_command('view', args.output)}"
+    )
+
+
+def palette(args: Namespace) -> None:
+    from ..write.palette import palette_file, palette_table
+
+    settings = load_settings(None, {}, {})
+    if args.output:
+        write_files({args.output: [palette_file(settings, args.output)]})
+    print(f"wrote {args.output}" if args.output else palette_table(settings))
+
+
+def _load(path: Path, args: Namespace, all_notes: bool = True) -> Level:
+    colors: dict[str, list[Color]] = {}
+    for tile, listed in args.color:
+        colors.setdefault(tile, []).extend(listed)
+    options = {key: getattr(args, key) for key in ("cell", "seal", "ceiling", "wall_height")}
+    level = load(path, colors=colors, config=args.config, **options)
+    for note in level.notes if all_notes else level.save_notes:
+        log.warning("%s: %s", path, note)
+    return level
+
+
+def _looking(args: Namespace) -> dict[str, Any]:
+    return {key: getattr(args, key) for key in ("shading", "mesh", "at", "yaw", "pitch")}
+
+
+def _note_unused(args: Namespace, flags: tuple[str, ...], setting: str) -> None:
+    for flag in flags:
+        if getattr(args, flag) is not None:
+            log.warning(f"--{flag} does nothing with {setting}")

@@ -1,0 +1,139 @@
+"""The commands' arguments."""
+
+import argparse
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ..errors import DungeonError
+from ..mesh.surface import MODES
+from ..options import CAMERAS, ENGINES, LIGHTS, RANGES, SHADINGS, STYLES
+from ..read import values
+from ..read.settings import LEVEL_KEYS
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        # An abbreviation that works today would break when a later flag shares its start.
+        super().__init__(allow_abbrev=False, **options)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="dungeon3d",
+        description="Paint a level in any paint program, walk through it, export it.",
+        epilog="To begin: dungeon3d new level.bmp, then dungeon3d view level.bmp",
+    )
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *groups: Callable[[Any], None]) -> Callable[..., object]:
+        sub = commands.add_parser(name, help=summary, description=summary)
+        for add_group in groups:
+            add_group(sub)
+        return sub.add_argument
+
+    add = command("view", "walk through a level", _reading, _meshing, _looking)
+    add("levels", nargs="+", type=Path, metavar="LEVEL", help="an exit leads to the next one")
+
+    add = command("render", "draw a picture, with no window", _level, _meshing, _looking)
+    add("-o", "--output", type=Path, metavar="FILE", help="default: LEVEL-CAMERA.png")
+    add("--size", type=_pair("x", "1280x720"), default=(1280, 720), help="default: 1280x720")
+    add("--camera", choices=CAMERAS, default="eye", help="default: eye")
+    add("--time", type=_number("time"), default=0.0, metavar="SECONDS", help="of the animations")
+
+    add = command("export", "write OBJ, GLB, a tabletop map or text", _level, _meshing)
+    add("-o", "--output", type=Path, metavar="OUT", help=".obj (default), .glb, .dd2vtt or .txt")
+    add("--scale", type=_number("scale"), metavar="S", help="multiplies all lengths")
+    add("--lights", choices=LIGHTS, help="for .glb; default: point")
+    add("--engine", choices=ENGINES, help="for .glb: add collision and suit the engine's limits")
+
+    add = command("info", "count a level's tiles and triangles", _level, _meshing)
+    add("--json", action="store_true", help="print JSON")
+
+    add = command("check", "find the mistakes in a level", _level)
+    add("--json", action="store_true", help="print JSON")
+    add("--picture", type=Path, metavar="FILE", help="draw the level with the findings marked")
+
+    add = command("new", "generate a level to start from")
+    add("output", type=Path, metavar="OUT", help="such as level.bmp, level.png or level.txt")
+    add("--size", type=_pair("x", "48x32"), default=(48, 32), help="in cells; default: 48x32")
+    add("--style", choices=STYLES, default="rooms", help="default: rooms")
+    add("--seed", type=int, metavar="N", help="the same seed gives the same level")
+    add("--force", action="store_true", help="replace the file if it exists")
+
+    add = command("palette", "show the colours to paint with")
+    add("-o", "--output", type=Path, metavar="FILE", help=".gpl (GIMP, Krita, Aseprite) or .png")
+    return parser
+
+
+def _level(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("level", type=Path, metavar="LEVEL", help="a picture or a text map")
+    _reading(parser)
+
+
+def _reading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("reading the level").add_argument
+    add(
+        "--color",
+        type=_tile_colors,
+        action="append",
+        default=[],
+        metavar="TILE=COLOR[,COLOR...]",
+        help="what a colour means, such as wall=black; repeatable",
+    )
+    add("--cell", type=_number("cell"), metavar="N", help="N×N pixels are one cell")
+    add("--seal", action="store_const", const=True, help="put walls where floor meets nothing")
+    add("--no-ceiling", dest="ceiling", action="store_const", const=False, help="leave it open")
+    add("--wall-height", type=_number("wall_height"), metavar="H", help="default: 2")
+    add("--config", type=Path, metavar="FILE", help="settings; default: LEVEL.toml, if it is there")
+
+
+def _meshing(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--mesh", choices=MODES, default="merged", help="default: merged")
+
+
+def _looking(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("looking").add_argument
+    add("--shading", choices=SHADINGS, default="lit", help="default: lit")
+    add("--at", type=_pair(",", "3,7"), metavar="COL,ROW", help="stand here, not at the start")
+    add("--yaw", type=_number("yaw"), metavar="D", help="degrees clockwise from the picture's top")
+    add("--pitch", type=_number("pitch"), metavar="D", help="degrees upwards")
+
+
+def _pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
+    def parse(text: str) -> tuple[int, int]:
+        digits = r"\s*(\d{1,12})\s*"
+        match = re.fullmatch(digits + separator + digits, text.lower().replace("×", "x"))
+        if not match:
+            raise argparse.ArgumentTypeError(f"expected something like {example}, not {text!r}")
+        return int(match[1]), int(match[2])
+
+    return parse
+
+
+def _number(key: str) -> Callable[[str], object]:
+    check = LEVEL_KEYS.get(key) or values.number(*RANGES[key])
+
+    def parse(text: str) -> object:
+        try:
+            return check("it", float(text))
+        except ValueError:
+            raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 2.5") from None
+        except DungeonError as error:
+            raise argparse.ArgumentTypeError(str(error)) from None
+
+    return parse
+
+
+def _tile_colors(text: str) -> tuple[str, tuple[Any, ...]]:
+    tile, equals, colors = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"expected something like wall=black, not {text!r}")
+    try:
+        return tile.strip(), values.colors(tile, colors)
+    except DungeonError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

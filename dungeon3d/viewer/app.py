@@ -1,0 +1,184 @@
+"""The viewer's loop, and what each key does."""
+
+import itertools
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from ..draw.camera import Camera, Orbit, eye_camera
+from ..draw.offscreen import read_picture
+from ..draw.overlay import Overlay
+from ..draw.renderer import Renderer
+from ..errors import DungeonError, shell_command
+from ..files import write_picture
+from ..level import Level
+from ..read import values
+from ..tiles import hex_color
+from ..world.sprites import ahead
+from ..world.world import Input
+from .campaign import Campaign
+from .hud import Hud, score_rows
+from .window import Events, Window
+
+_DEGREES_PER_PIXEL = 0.12
+_ZOOM_STEP = 0.88
+_CLOSE_ORBIT = 260.0  # world units; an orbit that would begin further out begins over the player
+_SHORTEST_FRAME = 1 / 250  # seconds, where nothing waits for the screen
+_BACKGROUND_FRAME = 1 / 15  # leaves the processor to the paint program
+
+
+def run(campaign: Campaign, shading: str, mode: str) -> None:
+    level = campaign.world.level
+    try:
+        window = Window(_title(level))
+    except DungeonError as error:
+        instead = f"To draw a picture without one: {_render_command(level)}"
+        raise DungeonError(f"{error}. {instead}") from error
+    try:
+        viewer = Viewer(window, campaign, shading, mode)
+        while viewer.is_running:
+            started = time.perf_counter()
+            viewer.frame()
+            least = _SHORTEST_FRAME if window.has_focus else _BACKGROUND_FRAME
+            time.sleep(max(0, started + least - time.perf_counter()))
+    finally:
+        window.close()
+    if campaign.final_score:
+        print(", ".join(f"{name} {value}" for name, value in score_rows(campaign.final_score)))
+
+
+class Viewer:
+    def __init__(self, window: Window, campaign: Campaign, shading: str, mode: str) -> None:
+        self._window, self._campaign = window, campaign
+        self._renderer, self._overlay = Renderer(window.ctx, shading, mode), Overlay(window.ctx)
+        self._hud = Hud()
+        self._orbit: Orbit | None = None
+        self._events = Events()
+        self._clock = self._counted_since = time.perf_counter()
+        self._frames = self._frame_rate = 0
+
+    @property
+    def is_running(self) -> bool:
+        return not self._window.is_closing and "ESCAPE" not in self._events.pressed
+
+    def frame(self) -> None:
+        window, campaign, events = self._window, self._campaign, self._events
+        seconds = self._tick()
+        for key in events.pressed:
+            self._press(key)
+        wish = self._wish()
+        turn = events.motion_x * _DEGREES_PER_PIXEL, events.motion_y * _DEGREES_PER_PIXEL
+        if self._orbit:
+            self._orbit, wish = self._steered(self._orbit, wish, turn, seconds), Input()
+        else:
+            campaign.world.look(*turn)
+        campaign.advance(seconds, wish)
+
+        world, camera = campaign.world, self._camera()
+        window.set_title(_title(world.level))
+        self._renderer.draw(window.ctx.screen, world.things, camera, campaign.time)
+        if "F12" in events.pressed:
+            self._save_screenshot()
+        panels = self._hud.panels(campaign, camera, window.pixel_ratio, self._frame_rate)
+        self._overlay.draw(panels, camera.size)
+        self._renderer.prepare(world.things, camera)
+        self._events = window.show_frame()
+
+    def _tick(self) -> float:
+        before, self._clock = self._clock, time.perf_counter()
+        self._frames += 1
+        if (counted := self._clock - self._counted_since) >= 0.5:
+            self._frame_rate = round(self._frames / counted)
+            self._frames, self._counted_since = 0, self._clock
+        return self._clock - before
+
+    def _camera(self) -> Camera:
+        level, size = self._campaign.world.level, self._window.size
+        if self._orbit:
+            return self._orbit.camera(level, size)
+        return eye_camera(level, self._campaign.player, size)
+
+    def _press(self, key: str) -> None:
+        match key:
+            case "TAB":
+                self._window.capture(not self._window.is_captured)
+            case "F11":
+                self._window.toggle_fullscreen()
+            case "M":
+                self._hud.large_map = not self._hud.large_map
+            case "H" | "F1":
+                self._hud.help = not self._hud.help
+            case "F":
+                self._campaign.world.toggle_flight()
+            case "O":
+                self._orbit = None if self._orbit else self._first_orbit()
+
+    def _down(self, *keys: str) -> bool:
+        """A tap that began and ended within one frame counts too."""
+        return any(key in self._window.held or key in self._events.pressed for key in keys)
+
+    def _wish(self) -> Input:
+        return Input(
+            forward=self._down("W", "UP") - self._down("S", "DOWN"),
+            right=self._down("D") - self._down("A"),
+            turn=self._down("RIGHT") - self._down("LEFT"),
+            run=self._down("LSHIFT", "RSHIFT"),
+            use=any(key in ("E", "SPACE") for key in self._events.pressed),
+        )
+
+    def _first_orbit(self) -> Orbit:
+        world = self._campaign.world
+        orbit = Orbit().fitted(world.level, self._window.size)
+        if orbit.distance <= 2 * _CLOSE_ORBIT:
+            return orbit
+        x, z = world.level.to_world(world.player.col, world.player.row)
+        return replace(orbit, x=x, z=z, distance=_CLOSE_ORBIT)
+
+    def _steered(
+        self, orbit: Orbit, wish: Input, turn: tuple[float, float], seconds: float
+    ) -> Orbit:
+        level = self._campaign.world.level
+        steps = self._events.scroll + 8 * seconds * (self._down("PAGEUP") - self._down("PAGEDOWN"))
+        furthest = 2 * orbit.fitted(level, self._window.size).distance
+        pace = 0.5 * orbit.distance * seconds * (1 + wish.run)
+        x, z = ahead(orbit.x, orbit.z, orbit.yaw, pace * wish.forward)
+        return Orbit(
+            *ahead(x, z, orbit.yaw + 90, pace * wish.right),
+            yaw=orbit.yaw + 2 * turn[0] + 90 * seconds * wish.turn,
+            pitch=min(max(orbit.pitch + 2 * turn[1], -90), -15),
+            distance=min(max(orbit.distance * _ZOOM_STEP**steps, 12), furthest),
+        )
+
+    def _save_screenshot(self) -> None:
+        names = (Path(f"{self._campaign.world.level.name}-{n:03}.png") for n in itertools.count(1))
+        path = next(name for name in names if not name.exists())
+        try:
+            write_picture(read_picture(self._window.ctx.screen, self._window.size), path)
+        except DungeonError as error:
+            self._campaign.announce(str(error))
+        else:
+            self._campaign.announce(f"Saved {path}")
+            print(f"wrote {path}", flush=True)
+
+
+def _title(level: Level) -> str:
+    name = level.path.name if level.path else level.name
+    return f"dungeon3d - {''.join(c if c.isprintable() else '?' for c in name)}"
+
+
+def _render_command(level: Level) -> str:
+    words: list[object] = [level.path or "LEVEL", "-o", "shot.png"]
+    for key, value in level.options.items():
+        if isinstance(value, dict):
+            for tile, colors in value.items():
+                words += (
+                    "--color",
+                    f"{tile}={','.join(map(hex_color, values.colors(tile, colors)))}",
+                )
+        elif isinstance(value, bool):
+            words += {("seal", True): ["--seal"], ("ceiling", False): ["--no-ceiling"]}.get(
+                (key, value), []
+            )
+        elif value is not None:
+            words += f"--{key.replace('_', '-')}", value
+    return shell_command("render", *words)

@@ -1,0 +1,71 @@
+"""The pictures that the HUD is made of. They are cached, so that each is uploaded once."""
+
+import textwrap
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from PIL import Image, ImageDraw
+
+from ..lettering import font
+from ..world.sprites import ahead
+
+INK, GOLD, FAINT = "#F2EADA", "#FFD060", "#B4AC9E"
+SHADE, ALARM = (14, 12, 18, 190), (120, 18, 18, 235)
+_SUPERSAMPLE = 4
+
+
+@lru_cache(maxsize=32)
+def label(
+    text: str, size: int, ink: str = INK, paper: tuple[int, ...] = SHADE, width: int = 10_000
+) -> Image.Image:
+    """Text on a rounded card that is at most about `width` pixels wide."""
+    letters = max(12, int(width / (0.56 * size)))
+    text = "\n".join(textwrap.fill(line, letters, max_lines=6) for line in _plain(text).split("\n"))
+    lines, step = text.split("\n"), round(1.4 * size)
+    text_width = max(font(size).getlength(line) for line in lines)
+    card, draw = _card(text_width + 1.4 * size, len(lines) * step + 0.6 * size, size, paper)
+    for number, line in enumerate(lines):
+        draw.text((0.7 * size, 0.3 * size + (number + 0.5) * step), line, ink, font(size), "lm")
+    return card
+
+
+@lru_cache(maxsize=4)
+def table(title: str, rows: Sequence[tuple[str, str]], footer: str, size: int) -> Image.Image:
+    left, right = (max(font(size).getlength(row[side]) for row in rows) for side in (0, 1))
+    step, heading = round(1.55 * size), font(round(1.5 * size))
+    width = max(left + right + 1.5 * size, heading.getlength(title)) + 4 * size
+    card, draw = _card(width, (len(rows) + 4.6) * step, size, (*SHADE[:3], 230))
+    draw.text((width / 2, 1.3 * step), title, GOLD, heading, "mm")
+    between = (width + left - right) / 2
+    for number, (name, value) in enumerate(rows):
+        middle = (number + 2.8) * step
+        draw.text((between - 0.75 * size, middle), name, GOLD, font(size), "rm")
+        draw.text((between + 0.75 * size, middle), value, INK, font(size), "lm")
+    draw.text((width / 2, (len(rows) + 3.5) * step), footer, FAINT, font(size), "mm")
+    return card
+
+
+@lru_cache(maxsize=128)
+def arrow(yaw: int, size: int) -> Image.Image:
+    side = size * _SUPERSAMPLE
+    picture = Image.new("RGBA", (side, side))
+    shape = (0, 0.48), (140, 0.46), (180, 0.15), (220, 0.46)
+    points = [ahead(side / 2, side / 2, yaw + turn, reach * side) for turn, reach in shape]
+    ImageDraw.Draw(picture).polygon(points, "#FF3B30", "white", max(1, side // 14))
+    return picture.reduce(_SUPERSAMPLE)
+
+
+def _card(
+    width: float, height: float, size: int, paper: tuple[int, ...]
+) -> tuple[Image.Image, ImageDraw.ImageDraw]:
+    card = Image.new("RGBA", (round(width), round(height)))
+    draw = ImageDraw.Draw(card)
+    draw.rounded_rectangle((0, 0, card.width - 1, card.height - 1), size // 3, paper)
+    return card, draw
+
+
+def _plain(text: str) -> str:
+    """The typeface has little beyond ASCII, so accents are left off."""
+    letters = unicodedata.normalize("NFKD", text.replace("×", "x"))
+    return "".join(c if c.isascii() else "?" for c in letters if not unicodedata.combining(c))

@@ -1,0 +1,137 @@
+"""Opening the window, and gathering what the keyboard and mouse did during a frame."""
+
+import os
+import sys
+from dataclasses import dataclass, field
+from typing import Any
+
+from ..errors import DungeonError
+from ..options import install_advice
+
+SIZE = 1280, 720
+_SETTLING_FRAMES = 2  # after a capture or a resize, the pointer's jump arrives as motion
+
+
+@dataclass
+class Events:
+    pressed: list[str] = field(default_factory=list)  # names as in pyglet.window.key
+    motion_x: float = 0
+    motion_y: float = 0  # upwards
+    scroll: float = 0
+
+
+class Window:
+    def __init__(self, title: str) -> None:
+        self._window = _open(title)
+        self._window.exit_key = self._window.fullscreen_key = None
+        self.ctx = self._window.ctx
+        self.ctx.gc_mode = "context_gc"
+        self.held: set[str] = set()
+        self.has_focus = True
+        self._events = Events()
+        self._settling = 0
+        # moderngl-window passes on no change of focus, so listen to its pyglet window directly.
+        self._native = self._window._window
+        self._native.push_handlers(self)
+        self.capture(True)
+
+    @property
+    def size(self) -> tuple[int, int]:
+        width, height = self._window.buffer_size
+        return max(width, 1), max(height, 1)
+
+    @property
+    def pixel_ratio(self) -> float:
+        return float(self._native.get_pixel_ratio())
+
+    @property
+    def is_closing(self) -> bool:
+        return bool(self._window.is_closing)
+
+    @property
+    def is_captured(self) -> bool:
+        return bool(self._window.mouse_exclusivity)
+
+    def set_title(self, title: str) -> None:
+        if title != self._window.title:
+            self._window.title = title
+
+    def capture(self, captured: bool) -> None:
+        self._window.mouse_exclusivity = captured
+        self._settling = _SETTLING_FRAMES
+
+    def toggle_fullscreen(self) -> None:
+        captured = self.is_captured
+        self._window.fullscreen = not self._window.fullscreen
+        self._native.dispatch_events()
+        self.capture(captured)
+
+    def show_frame(self) -> Events:
+        self._window.swap_buffers()
+        self._settling = max(self._settling - 1, 0)
+        events, self._events = self._events, Events()
+        return events
+
+    def close(self) -> None:
+        self._window.close()
+
+    # pyglet calls the methods below by their names.
+
+    def on_key_press(self, symbol: int, _modifiers: int) -> None:
+        self.held.add(_key_name(symbol))
+        self._events.pressed.append(_key_name(symbol))
+
+    def on_key_release(self, symbol: int, _modifiers: int) -> None:
+        self.held.discard(_key_name(symbol))
+
+    def on_mouse_motion(self, _x: int, _y: int, dx: float, dy: float) -> None:
+        if self.is_captured and not self._settling:
+            self._events.motion_x += dx
+            self._events.motion_y += dy
+
+    def on_mouse_drag(self, x: int, y: int, dx: float, dy: float, *_buttons: int) -> None:
+        self.on_mouse_motion(x, y, dx, dy)
+
+    def on_mouse_press(self, *_details: int) -> None:
+        if not self.is_captured:
+            self.capture(True)
+
+    def on_mouse_scroll(self, _x: int, _y: int, _sideways: float, steps: float) -> None:
+        self._events.scroll += steps
+
+    def on_resize(self, *_size: int) -> None:
+        self._settling = _SETTLING_FRAMES
+
+    def on_activate(self) -> None:
+        self.has_focus, self._settling = True, _SETTLING_FRAMES
+
+    def on_deactivate(self) -> None:
+        self.has_focus = False
+        self.held.clear()
+        # On X11 pyglet would take the next press of a key held just now for a repeat.
+        getattr(self._native, "pressed_keys", set()).clear()
+        self.capture(False)
+
+    def on_close(self) -> bool:
+        self._window.is_closing = True
+        return True  # or pyglet would destroy the window in the middle of a frame
+
+
+def _key_name(symbol: int) -> str:
+    from pyglet.window import key
+
+    return key.symbol_string(symbol)
+
+
+def _open(title: str) -> Any:
+    try:
+        from moderngl_window import get_local_window_cls
+
+        return get_local_window_cls("pyglet")(title=title, size=SIZE, gl_version=(3, 3), vsync=True)
+    except Exception as error:  # each platform fails in its own way, some already on import
+        has_display = sys.platform != "linux" or os.environ.get("DISPLAY")
+        if not has_display or "NoSuchDisplay" in type(error).__name__:
+            cause = "there is no display; run it on a desktop, or install an X server or XWayland"
+        else:
+            cause = f"OpenGL 3.3 was not found; {install_advice()}"
+        raise DungeonError(f"cannot open a window, as {cause}") from error

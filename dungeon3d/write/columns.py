@@ -1,0 +1,79 @@
+"""Writing millions of lines of text without a loop over them.
+
+A column is a numpy array of fixed-width bytes. It may be padded with NULs anywhere: they are all
+deleted when the lines are joined.
+"""
+
+import hashlib
+import json
+import re
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+from ..grids import Array
+
+BATCH = 1 << 15  # lines
+
+
+def column(values: Array) -> Array:
+    """Numbers as text."""
+    if values.dtype.kind == "S":
+        return values
+    if values.dtype.kind == "f":
+        distinct, which = np.unique(values.astype(np.float32) + 0, return_inverse=True)
+        texts = distinct.astype("S")
+        return texts.astype(f"S{np.strings.str_len(texts).max(initial=1)}")[which]
+    if values.min(initial=0) < 0 or values.max(initial=0) >= 10**8:
+        return values.astype("S")
+    groups = _digit_groups()
+    high = values.astype(np.int32) // 10_000
+    if not high.any():
+        return groups.take(values).view("S4")
+    low = values - 10_000 * (high - (high > 0))
+    return np.stack([groups.take(high) * (high > 0), groups.take(low)], axis=-1).view("S8")[..., 0]
+
+
+def joined(*fields: bytes | Array) -> Array:
+    """One column from several, and from bytes that are the same in every row."""
+    columns = [np.array(field) if isinstance(field, bytes) else column(field) for field in fields]
+    rows = np.empty(
+        np.broadcast_shapes(*(c.shape for c in columns)), [("", c.dtype) for c in columns]
+    )
+    for name, values in zip(rows.dtype.names or (), columns, strict=True):
+        rows[name] = values
+    return rows.view(f"S{rows.itemsize}")
+
+
+def lines(*fields: bytes | Array) -> bytes:
+    return joined(*fields).tobytes().translate(None, b"\0")
+
+
+def json_column(template: object) -> Array:
+    """JSON and a comma for each row of the 1D arrays that stand in for values in `template`."""
+    arrays: list[Array] = []
+
+    def placeholder(array: Array) -> str:
+        arrays.append(joined(b'"', array, b'"') if array.dtype.kind == "S" else array)
+        return "\0"
+
+    text = json.dumps(template, default=placeholder, separators=(",", ":"))
+    first, *rest = f"{text},".encode().split(rb'"\u0000"')
+    return joined(first, *(field for pair in zip(arrays, rest, strict=True) for field in pair))
+
+
+def safe_name(text: str) -> str:
+    """A name that every importer takes. Different texts get different names."""
+    if re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,63}", text):
+        return text
+    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    digest = hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+    return "_".join([*re.findall("[A-Za-z0-9]+", letters[:48]), digest[:6]])
+
+
+@cache
+def _digit_groups() -> Array:
+    """Four bytes each: 0 to 9999, and then 0000 to 9999."""
+    plain = np.arange(10_000).astype("S4")
+    return np.concatenate([plain, np.strings.zfill(plain, 4)]).view(np.uint32)

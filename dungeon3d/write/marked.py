@@ -1,0 +1,41 @@
+"""The level, enlarged, with the findings of `check` ringed and numbered."""
+
+from collections.abc import Sequence
+
+from PIL import Image, ImageDraw
+
+from ..check import Finding
+from ..lettering import font
+from ..level import Level
+from ..plan import map_picture, paint_colors
+
+_SIDE = 1024  # pixels aimed at
+_LARGEST = 4096
+_MARGIN = 48  # room for the rings of cells on the edge
+_INKS = {"error": "#D00000", "warning": "#101010"}
+
+
+def marked_picture(level: Level, findings: Sequence[Finding]) -> Image.Image:
+    plan = map_picture(level, paint_colors(level.settings), _LARGEST).convert("RGB")
+    if level.strays and plan.size == (level.width, level.height):
+        colors = level.strays.cells[..., None].repeat(3, axis=2).astype("u1")
+        colors[level.strays.cells] = level.strays.colors
+        plan.paste(Image.fromarray(colors), mask=Image.fromarray(level.strays.cells))
+    longest = max(plan.size)
+    zoom = min(48, max(_SIDE // longest, min(4, _LARGEST // longest)))
+    plan = plan.resize((plan.width * zoom, plan.height * zoom), Image.Resampling.NEAREST)
+    picture = Image.new("RGB", (plan.width + 2 * _MARGIN, plan.height + 2 * _MARGIN), "#E8E8E8")
+    picture.paste(plan, (_MARGIN, _MARGIN))
+
+    draw, radius = ImageDraw.Draw(picture), max(12, 0.7 * zoom)
+    for number, finding in enumerate(findings, 1):
+        x = _MARGIN + (finding.col + 0.5) * plan.width / level.width
+        y = _MARGIN + (finding.row + 0.5) * plan.height / level.height
+        ink = _INKS[finding.severity]
+        draw.circle((x, y), radius + 2, outline="white", width=8)
+        draw.circle((x, y), radius, outline=ink, width=4)
+        earlier = sum(other[2:4] == finding[2:4] for other in findings[: number - 1])
+        badge = x + radius - 26 * earlier, y - radius
+        draw.circle(badge, 13, ink, "white", 2)
+        draw.text(badge, str(number), "white", font(15), anchor="mm")
+    return picture

@@ -1,0 +1,32 @@
+"""A grid as its users keep it: a text map, or a picture in the tiles' colours."""
+
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import FileError
+from ..files import encode, picture_format
+from ..grids import Array
+from ..plan import grid_picture, paint_colors
+from ..tiles import Settings
+
+
+def text_map(grid: Array, settings: Settings) -> bytes:
+    codes = np.full((grid.shape[0], grid.shape[1] + 1), ord("\n"), "<u4")
+    codes[:, :-1] = np.array([ord(tile.symbol) for tile in settings.tiles], "<u4")[grid]
+    return codes.tobytes().decode("utf-32-le").encode()
+
+
+def painting_format(path: Path) -> str:
+    format = "text" if path.suffix.lower() == ".txt" else picture_format(path)
+    if format == "JPEG":
+        raise FileError(path, "JPEG would smear the colours; use .bmp or .png")
+    return format
+
+
+def painting(grid: Array, settings: Settings, path: Path) -> bytes:
+    """In the format that the suffix of `path` names."""
+    if (format := painting_format(path)) == "text":
+        return text_map(grid, settings)
+    # Full colour, because paint programs restrict painting in an indexed picture.
+    return encode(grid_picture(grid, paint_colors(settings)).convert("RGB"), format)
