@@ -1,0 +1,31 @@
+import argparse
+import logging
+import tempfile
+from pathlib import Path
+
+from .levels import ORDINARY, make_all
+from .processes import virtual_screen
+from .suites import SUITES
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Print the table of docs/performance.md.")
+    parser.add_argument("suites", nargs="*", help=f"some of: {' '.join(SUITES)}; default: all")
+    parser.add_argument(
+        "--levels", type=Path, help=f"a folder with your own {'.png, '.join(ORDINARY)}.png"
+    )
+    args = parser.parse_args()
+    if unknown := set(args.suites) - set(SUITES):
+        parser.error(f"no such suite: {unknown.pop()}")
+    logging.disable()
+    with tempfile.TemporaryDirectory() as folder, virtual_screen():
+        make_all(Path(folder), args.levels)
+        print("| what | figures | result | target | |\n|---|---|---|---|---|")
+        for name in args.suites or SUITES:
+            for *cells, met in SUITES[name](Path(folder)):
+                verdict = {True: "met", False: "**missed**", None: ""}[met]
+                print("|", " | ".join([*cells, verdict]), "|", flush=True)
+
+
+if __name__ == "__main__":
+    main()

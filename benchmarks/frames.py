@@ -1,0 +1,58 @@
+"""Frames of the real viewer: world, level, HUD and the swap to the window."""
+
+import time
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+import dungeon3d
+from dungeon3d.start import require_start
+from dungeon3d.viewer.app import Viewer
+from dungeon3d.viewer.campaign import Campaign
+
+
+class Puppet:
+    """A viewer whose player is put in place for each frame, and opens the doors ahead."""
+
+    def __init__(self, window, path, shading="lit", shift=0):
+        self.path, self._shift = path, shift
+        level = dungeon3d.load(path)
+        self.campaign = Campaign([level], require_start(level, self._middle(level)))
+        self._viewer = Viewer(window, self.campaign, shading, "merged")
+
+    @staticmethod
+    def _middle(level):
+        middle = level.width // 2, level.height // 2
+        return middle if level.is_open[level.grid[middle[::-1]]] else None
+
+    def frame(self, col, row, yaw):
+        world = self.campaign.world
+        place = {"col": col + self._shift, "row": row + self._shift}
+        world.player = self.campaign._before = replace(world.player, yaw=yaw, **place)
+        if gate := world.gate_ahead(3):
+            world.things.open(*gate)
+        started = time.perf_counter()
+        self._viewer.frame()
+        return time.perf_counter() - started
+
+
+def in_turns(puppets, poses):
+    """Median frame times. The viewers take turns, so that a busy machine slows them alike."""
+    return np.median([[puppet.frame(*pose) for puppet in puppets] for pose in poses], axis=0)
+
+
+def reload_times(puppet, pose):
+    """Median seconds from a save to the end of the frame that shows it, and for Pillow to decode."""
+    reloads, decodes = [], []
+    for _ in range(9):
+        started = time.perf_counter()
+        with Image.open(puppet.path) as picture:
+            picture.load()
+        decodes.append(time.perf_counter() - started)
+        before = puppet.campaign.world
+        picture.save(puppet.path)
+        # At worst, the save lands just after the viewer has looked: one more frame passes.
+        reloads.append(puppet.frame(*pose) + puppet.frame(*pose))
+        assert puppet.campaign.world is not before
+    return np.median(reloads), np.median(decodes)

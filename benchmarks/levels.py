@@ -1,0 +1,89 @@
+"""The levels that are measured."""
+
+import shutil
+from collections import deque
+
+import numpy as np
+from PIL import Image
+
+import dungeon3d
+from dungeon3d.generate import generate
+from dungeon3d.grids import COMPASS
+from dungeon3d.plan import paint_colors
+from dungeon3d.read.settings import load_settings
+from dungeon3d.start import find_start
+
+SETTINGS = load_settings(None, {}, {})
+WALL, FLOOR, LAMP, START, EXIT = map(SETTINGS.index, ("wall", "floor", "lamp", "start", "exit"))
+ORDINARY = ("rooms-32", "rooms-256", "rooms-1024", "rooms-4096", "caves-1024")
+HARD = ("checkerboard", "open-floor", "maze", "all-lamps")
+STAMP = 2030  # where the small level lies in the large one: across four pieces
+_LAMPS_PER_CELL = 58_000 / 4096**2
+
+
+def make_all(folder, given=None):
+    """Write every level into `folder`. ORDINARY ones come from the folder `given`, if any."""
+    for name in ORDINARY:
+        if given:
+            shutil.copyfile(given / f"{name}.png", folder / f"{name}.png")
+        else:
+            style, side = name.split("-")
+            save(generated(style, int(side)), folder / f"{name}.png")
+    small, large = (dungeon3d.load(folder / f"rooms-{side}.png").grid for side in (32, 4096))
+    stamped = np.where(large == START, FLOOR, large).astype(np.uint8)
+    stamped[STAMP : STAMP + 32, STAMP : STAMP + 32] = small
+    save(stamped, folder / "stamped.png")
+    for side in 648, 2048:  # ten times the cells
+        save(large[:side, :side].copy(), folder / f"part-{side}.png")
+
+    odd = np.add.outer(*[np.arange(4096, dtype=np.uint16)] * 2) % 2 == 1
+    plain = {"checkerboard": np.where(odd, WALL, FLOOR), "open-floor": FLOOR, "all-lamps": LAMP}
+    for name in HARD:
+        grid = np.full(odd.shape, plain[name], np.uint8) if name in plain else generated(name, 4096)
+        save(grid, folder / f"{name}.png")
+
+
+def generated(style, side):
+    """What `dungeon3d new` makes, with the start in the middle and some 58,000 lamps in 4096²."""
+    grid = generate(style, side, side, 1, SETTINGS)
+    grid[(grid == START) | (grid == EXIT)] = FLOOR
+    lamps = np.random.default_rng(1).permutation(np.flatnonzero(grid == LAMP))
+    grid.flat[lamps[max(4, round(_LAMPS_PER_CELL * grid.size)) :]] = WALL
+    middle = grid[side // 2 - 8 : side // 2 + 8, side // 2 - 8 : side // 2 + 8]
+    floors = np.argwhere(middle == FLOOR)
+    middle[tuple(floors[len(floors) // 2])] = START
+    return grid
+
+
+def save(grid, path):
+    picture = Image.fromarray(grid)
+    picture.putpalette(paint_colors(SETTINGS)[:, :3].tobytes())
+    picture.save(path)
+
+
+def route(level, frames, stride):
+    """(col, row, yaw) for each frame of the shortest way from the start to a far cell, and back."""
+    start = find_start(level)[:2]
+    came_from, queue = {start: None}, deque([(start, 0)])
+    while queue:
+        cell, steps = queue.popleft()
+        if steps > frames * stride:
+            break
+        for x, y in COMPASS:
+            beside = cell[0] + x, cell[1] + y
+            tile = level.tile_at(*beside)
+            if beside not in came_from and tile.kind not in ("wall", "nothing") and not tile.blocks:
+                came_from[beside] = cell
+                queue.append((beside, steps + 1))
+    way = [cell]
+    while came_from[way[-1]]:
+        way.append(came_from[way[-1]])
+    way = np.array(way[::-1] + way[1:]) + 0.5
+
+    def place(steps):
+        return [np.interp(steps % (len(way) - 1), range(len(way)), axis) for axis in way.T]
+
+    steps = np.arange(frames) * stride
+    (cols, rows), (next_cols, next_rows) = place(steps), place(steps + 1.5)
+    yaws = np.degrees(np.arctan2(next_cols - cols, rows - next_rows))
+    return np.stack([cols, rows, yaws], axis=1).tolist()

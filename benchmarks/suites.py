@@ -1,0 +1,145 @@
+"""The measurements. Each suite yields rows: what, the two figures, their ratio and its target."""
+
+import tracemalloc
+from functools import partial
+
+import numpy as np
+import trimesh
+
+import dungeon3d
+from dungeon3d.check import check_level
+from dungeon3d.viewer.window import Window
+from dungeon3d.world.world import RUN_SPEED, WALK_SPEED
+
+from .frames import Puppet, in_turns, reload_times
+from .levels import HARD, STAMP, route
+from .peer import raylib_times
+from .processes import apart, best_of, command_seconds, peak_bytes
+
+_WALK, _RUN = WALK_SPEED / 30, RUN_SPEED / 30  # cells a frame
+
+
+def faster(what, ours, theirs, least):
+    ratio = theirs / ours
+    return what, _times(ours, theirs), f"{ratio:.1f}× faster", f"{least}×", ratio >= least
+
+
+def at_most(what, ours, base, most, figures=None):
+    ratio = ours / base
+    return what, figures or _times(ours, base), f"{ratio:.2f}×", f"≤ {most}×", ratio <= most
+
+
+def _times(*seconds):
+    return " / ".join(f"{1000 * each:,.{int(each < 0.1)}f}" for each in seconds) + " ms"
+
+
+def mesh(folder):
+    for style, least in ("rooms", 15), ("caves", 8):
+        path = folder / f"{style}-1024.png"
+        theirs, _ = apart(raylib_times, path, [])
+        ours = best_of(3, dungeon3d.build_mesh, dungeon3d.load(path))
+        yield faster(f"`build_mesh` / raylib, {style} 1024²", ours, theirs, least)
+
+
+def frames(folder):
+    window = Window("benchmark")
+    small = folder / "rooms-32.png"
+    walk = route(dungeon3d.load(small), 200, _WALK)
+    puppets = [Puppet(window, small), Puppet(window, small, "unlit")]
+    lit, unlit, large = in_turns([*puppets, Puppet(window, folder / "stamped.png", shift=STAMP)], walk)
+    yield at_most("frame, 4096² / 32², the same walk", large, lit, 1.25)
+    yield at_most("frame, lit / unlit", lit, unlit, 1.5)
+    yield "frames a second, lit, 32²", _times(lit), f"{1 / lit:.1f}", "30", 1 / lit >= 30
+
+    puppet = Puppet(window, folder / "rooms-4096.png")
+    run = [puppet.frame(*pose) for pose in route(puppet.campaign.world.level, 1500, _RUN)]
+    slowest = np.sort(run[1:])[-len(run) // 100 :].mean()
+    yield at_most("slowest 1% of frames / median, running, 4096²", slowest, np.median(run), 2)
+
+    for side, least in (256, 2), (1024, 15):
+        puppet = Puppet(window, folder / f"rooms-{side}.png")
+        poses = route(puppet.campaign.world.level, 200, _WALK)
+        _, theirs = apart(raylib_times, puppet.path, poses[::5])
+        (ours,) = in_turns([puppet], poses)
+        yield faster(f"frame, ours lit / raylib, {side}²", ours, theirs, least)
+    reload, decode = reload_times(puppet, poses[-1])
+    yield at_most("save to new frame / (5 decodes + 10 frames), 1024²", reload, 5 * decode + 10 * ours, 1)
+    window.close()
+
+
+def commands(folder):
+    def render(side):
+        return command_seconds("render", folder / f"rooms-{side}.png", "-o", folder / "shot.png")
+
+    small, *larger = np.min([[render(side) for side in (32, 1024, 4096)] for _ in range(5)], axis=0)
+    for side, seconds, most in zip((1024, 4096), larger, (1.5, 3), strict=True):
+        yield at_most(f"`render`, whole process, {side}² / 32²", seconds, small, most)
+
+    level = dungeon3d.load(folder / "rooms-1024.png")
+    ours = best_of(3, dungeon3d.export, level, folder / "ours.obj")
+    built = dungeon3d.build_mesh(level)
+    visual = trimesh.visual.TextureVisuals(built.uvs)
+    same = trimesh.Trimesh(built.positions, built.indices, None, built.normals, visual=visual, process=False)
+    theirs = best_of(3, partial(same.export, folder / "theirs.obj", include_normals=True))
+    yield faster("writing OBJ / trimesh, rooms 1024²", ours, theirs, 3)
+
+
+def _peak_of_viewing(path):
+    puppet = Puppet(Window("benchmark"), path)
+    for pose in route(puppet.campaign.world.level, 300, 2):
+        puppet.frame(*pose)
+    return peak_bytes()
+
+
+def _peak_of_export(path, suffix):
+    dungeon3d.export(path, path.with_suffix(suffix))
+    path.with_suffix(suffix).unlink()
+    return peak_bytes()
+
+
+def memory(folder):
+    path = folder / "rooms-4096.png"
+    peaks = {"view": (apart(_peak_of_viewing, path), 1)}
+    peaks |= {f"export {suffix}": (apart(_peak_of_export, path, suffix), 2) for suffix in (".obj", ".glb")}
+    for what, (peak, most) in peaks.items():
+        yield f"peak memory, {what}, 4096²", "", f"{peak / 1e9:.2f} GB", f"< {most} GB", peak < most * 1e9
+
+
+def _cost(job, path):
+    level = dungeon3d.load(path)
+    work = {
+        "load": partial(dungeon3d.load, path),
+        "mesh": partial(dungeon3d.build_mesh, level),
+        "check": partial(check_level, level, 100),
+        "export .obj": partial(dungeon3d.export, level, path.with_suffix(".obj")),
+        "export .glb": partial(dungeon3d.export, level, path.with_suffix(".glb")),
+    }[job]
+    seconds = best_of(5, work)
+    tracemalloc.start()
+    work()
+    return seconds, tracemalloc.get_traced_memory()[1]
+
+
+def scaling(folder):
+    for job in "load", "mesh", "check", "export .obj", "export .glb":
+        large, small = (apart(_cost, job, folder / f"part-{side}.png") for side in (2048, 648))
+        yield at_most(f"10× the cells, {job}: time", large[0], small[0], 13)
+        figures = f"{large[1] / 1e6:.0f} / {small[1] / 1e6:.1f} MB"
+        yield at_most(f"10× the cells, {job}: memory", large[1], small[1], 13, figures)
+
+
+def _turning(path):
+    puppet = Puppet(Window("benchmark"), path)
+    player = puppet.campaign.world.player
+    times = [puppet.frame(player.col, player.row, yaw) for yaw in range(0, 360, 6)]
+    return times[0], np.median(times), peak_bytes()
+
+
+def hard(folder):
+    for name in HARD:
+        first, median, peak = apart(_turning, folder / f"{name}.png")
+        figures = f"{_times(first, median)}, {peak / 1e9:.2f} GB"
+        yield f"{name} 4096², turning round: first / median frame", figures, "", "", None
+
+
+SUITES = {suite.__name__: suite for suite in (mesh, frames, commands, memory, scaling, hard)}
