@@ -1,5 +1,4 @@
 import argparse
-import logging
 import tempfile
 from pathlib import Path
 
@@ -17,7 +16,6 @@ def main():
     args = parser.parse_args()
     if unknown := set(args.suites) - set(SUITES):
         parser.error(f"no such suite: {unknown.pop()}")
-    logging.disable()
     with tempfile.TemporaryDirectory() as folder, virtual_screen():
         make_all(Path(folder), args.levels)
         print("| what | figures | result | target | |\n|---|---|---|---|---|")

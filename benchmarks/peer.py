@@ -12,8 +12,8 @@ from dungeon3d.world.sprites import ahead
 from dungeon3d.world.world import EYE_HEIGHT, FIELD_OF_VIEW
 
 
-def raylib_times(path, poses):
-    """Seconds for the mesh, the best of three, and for the median frame."""
+def raylib_times(path, poses, meshes):
+    """Seconds for the mesh, the best of so many, and for the median frame."""
     import pyray as rl
 
     level = dungeon3d.load(path)
@@ -22,7 +22,7 @@ def raylib_times(path, poses):
     rl.set_trace_log_level(rl.TraceLogLevel.LOG_ERROR)
     rl.init_window(*SIZE, "raylib")
     image, meshing, mesh = rl.load_image(str(cubicmap)), [], None
-    for _ in range(3):
+    for _ in range(meshes):
         if mesh:
             rl.unload_mesh(mesh)
         started = time.perf_counter()

@@ -1,5 +1,6 @@
 """The measurements. Each suite yields rows: what, the two figures, their ratio and its target."""
 
+import logging
 import tracemalloc
 from functools import partial
 
@@ -17,6 +18,8 @@ from .peer import raylib_times
 from .processes import apart, best_of, command_seconds, peak_bytes
 
 _WALK, _RUN = WALK_SPEED / 30, RUN_SPEED / 30  # cells a frame
+
+logging.disable()  # here, so that it holds in the child processes too
 
 
 def faster(what, ours, theirs, least):
@@ -36,7 +39,7 @@ def _times(*seconds):
 def mesh(folder):
     for style, least in ("rooms", 15), ("caves", 8):
         path = folder / f"{style}-1024.png"
-        theirs, _ = apart(raylib_times, path, [])
+        theirs, _ = apart(raylib_times, path, [], 3)
         ours = best_of(3, dungeon3d.build_mesh, dungeon3d.load(path))
         yield faster(f"`build_mesh` / raylib, {style} 1024²", ours, theirs, least)
 
@@ -46,7 +49,9 @@ def frames(folder):
     small = folder / "rooms-32.png"
     walk = route(dungeon3d.load(small), 200, _WALK)
     puppets = [Puppet(window, small), Puppet(window, small, "unlit")]
-    lit, unlit, large = in_turns([*puppets, Puppet(window, folder / "stamped.png", shift=STAMP)], walk)
+    lit, unlit, large = in_turns(
+        [*puppets, Puppet(window, folder / "stamped.png", shift=STAMP)], walk
+    )
     yield at_most("frame, 4096² / 32², the same walk", large, lit, 1.25)
     yield at_most("frame, lit / unlit", lit, unlit, 1.5)
     yield "frames a second, lit, 32²", _times(lit), f"{1 / lit:.1f}", "30", 1 / lit >= 30
@@ -59,11 +64,19 @@ def frames(folder):
     for side, least in (256, 2), (1024, 15):
         puppet = Puppet(window, folder / f"rooms-{side}.png")
         poses = route(puppet.campaign.world.level, 200, _WALK)
-        _, theirs = apart(raylib_times, puppet.path, poses[::5])
-        (ours,) = in_turns([puppet], poses)
+        rounds = [
+            (
+                apart(raylib_times, puppet.path, poses[first::10], 1)[1],
+                *in_turns([puppet], poses[first::2]),
+            )
+            for first in range(3)
+        ]
+        theirs, ours = np.median(rounds, axis=0)
         yield faster(f"frame, ours lit / raylib, {side}²", ours, theirs, least)
     reload, decode = reload_times(puppet, poses[-1])
-    yield at_most("save to new frame / (5 decodes + 10 frames), 1024²", reload, 5 * decode + 10 * ours, 1)
+    yield at_most(
+        "save to new frame / (5 decodes + 10 frames), 1024²", reload, 5 * decode + 10 * ours, 1
+    )
     window.close()
 
 
@@ -79,7 +92,9 @@ def commands(folder):
     ours = best_of(3, dungeon3d.export, level, folder / "ours.obj")
     built = dungeon3d.build_mesh(level)
     visual = trimesh.visual.TextureVisuals(built.uvs)
-    same = trimesh.Trimesh(built.positions, built.indices, None, built.normals, visual=visual, process=False)
+    same = trimesh.Trimesh(
+        built.positions, built.indices, None, built.normals, visual=visual, process=False
+    )
     theirs = best_of(3, partial(same.export, folder / "theirs.obj", include_normals=True))
     yield faster("writing OBJ / trimesh, rooms 1024²", ours, theirs, 3)
 
@@ -100,9 +115,17 @@ def _peak_of_export(path, suffix):
 def memory(folder):
     path = folder / "rooms-4096.png"
     peaks = {"view": (apart(_peak_of_viewing, path), 1)}
-    peaks |= {f"export {suffix}": (apart(_peak_of_export, path, suffix), 2) for suffix in (".obj", ".glb")}
+    peaks |= {
+        f"export {suffix}": (apart(_peak_of_export, path, suffix), 2) for suffix in (".obj", ".glb")
+    }
     for what, (peak, most) in peaks.items():
-        yield f"peak memory, {what}, 4096²", "", f"{peak / 1e9:.2f} GB", f"< {most} GB", peak < most * 1e9
+        yield (
+            f"peak memory, {what}, 4096²",
+            "",
+            f"{peak / 1e9:.2f} GB",
+            f"< {most} GB",
+            peak < most * 1e9,
+        )
 
 
 def _cost(job, path):

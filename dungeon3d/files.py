@@ -15,8 +15,15 @@ from .errors import FileError
 
 Chunks: TypeAlias = Iterable[bytes | memoryview]
 
-_PICTURE_SUFFIXES = (".png", ".bmp", ".gif", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".webp")
-_SAVE_OPTIONS: dict[str, dict[str, int]] = {"JPEG": {"quality": 92}, "WEBP": {"lossless": True}}
+_FORMATS = {
+    f".{name.lower()}": name for name in ("PNG", "BMP", "GIF", "JPEG", "TGA", "TIFF", "WEBP")
+}
+_FORMATS |= {".jpg": "JPEG", ".tif": "TIFF"}
+_SAVE_OPTIONS: dict[str, dict[str, int]] = {
+    "PNG": {"compress_level": 3},
+    "JPEG": {"quality": 92},
+    "WEBP": {"lossless": True},
+}
 
 
 def write_files(files: Mapping[Path, Chunks], inputs: Iterable[Path] = ()) -> None:
@@ -63,9 +70,9 @@ def _require_writable(path: Path, inputs: list[Path]) -> None:
 
 
 def picture_format(path: Path) -> str:
-    if path.suffix.lower() not in _PICTURE_SUFFIXES:
-        raise FileError(path, f"unknown picture suffix; use one of {' '.join(_PICTURE_SUFFIXES)}")
-    return Image.registered_extensions()[path.suffix.lower()]
+    if path.suffix.lower() not in _FORMATS:
+        raise FileError(path, f"unknown picture suffix; use one of {' '.join(_FORMATS)}")
+    return _FORMATS[path.suffix.lower()]
 
 
 def encode(image: Image.Image, format: str = "PNG") -> bytes:

@@ -10,6 +10,7 @@ Array: TypeAlias = NDArray[Any]
 
 # (col, row) steps for yaw 0, 90, 180 and 270.
 COMPASS = ((0, -1), (1, 0), (0, 1), (-1, 0))
+_STRIP = 1 << 16
 
 
 class Box(NamedTuple):
@@ -78,9 +79,17 @@ def lookup(table: ArrayLike, grid: Array) -> Array:
     table = np.asarray(table)
     if grid.dtype != np.uint8:
         return np.asarray(table[grid])
-    # numpy would first widen every index to eight bytes.
-    mapped = grid.tobytes().translate(table.tobytes().ljust(256, b"\0"))
-    return np.frombuffer(mapped, table.dtype).reshape(grid.shape)
+    # numpy would first widen every index to eight bytes. Both ways below are far quicker.
+    values = table.tobytes().ljust(256, b"\0")
+    if grid.size < _STRIP or grid.size % 2:
+        return np.frombuffer(grid.tobytes().translate(values), table.dtype).reshape(grid.shape)
+    single = np.frombuffer(values, np.uint8).astype(np.uint16)
+    pairs = (single[:, None] << 8 | single).ravel()
+    source = grid.ravel().view(np.uint16)
+    mapped = np.empty_like(source)
+    for first in range(0, len(source), _STRIP):
+        pairs.take(source[first : first + _STRIP], out=mapped[first : first + _STRIP], mode="clip")
+    return mapped.view(table.dtype).reshape(grid.shape)
 
 
 def histogram(grid: Array, length: int) -> Array:
@@ -94,8 +103,14 @@ def histogram(grid: Array, length: int) -> Array:
 
 def places(mask: Array) -> tuple[Array, Array]:
     """The columns and rows of the true cells, in reading order."""
-    rows, cols = np.divmod(np.flatnonzero(mask), mask.shape[1])
-    return cols, rows
+    flat = np.flatnonzero(mask).astype(np.int32)
+    rows = flat // mask.shape[1]  # far quicker than divmod
+    return flat - rows * mask.shape[1], rows
+
+
+def by_column(cols: Array, width: int) -> Array:
+    """The order that takes places from reading order to column after column."""
+    return np.argsort(cols.astype(np.min_scalar_type(width)), kind="stable")
 
 
 def first_place(mask: Array) -> tuple[int, int] | None:

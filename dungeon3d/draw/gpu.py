@@ -12,6 +12,7 @@ from ..grids import Array
 from ..light import model
 from ..tiles import Art
 
+_SOFTWARE = ("llvmpipe", "softpipe", "Software", "Basic Render")
 _PACKAGE = Path(__file__).parents[1]
 # A wheel has the shaders inside the package; a checkout has them beside it.
 _SHADERS = next(
@@ -53,6 +54,10 @@ class Textures:
 
     def __init__(self, ctx: moderngl.Context) -> None:
         self._ctx = ctx
+        # Blending between mipmaps takes a tenth of the frame on a processor.
+        is_software = any(name in ctx.info["GL_RENDERER"] for name in _SOFTWARE)
+        mipmaps = moderngl.NEAREST_MIPMAP_NEAREST if is_software else moderngl.NEAREST_MIPMAP_LINEAR
+        self._filter = mipmaps, moderngl.NEAREST
         self._surfaces: WeakKeyDictionary[Art, moderngl.Texture] = WeakKeyDictionary()
         self._sheets: WeakKeyDictionary[Art, moderngl.TextureArray] = WeakKeyDictionary()
 
@@ -61,7 +66,7 @@ class Textures:
             self._require_fit(art)
             texture = self._surfaces[art] = upload(self._ctx, art.still[::-1])
             texture.build_mipmaps()
-            texture.filter = moderngl.NEAREST_MIPMAP_LINEAR, moderngl.NEAREST
+            texture.filter = self._filter
             texture.repeat_x = texture.repeat_y = True
         return self._surfaces[art]
 
@@ -75,7 +80,7 @@ class Textures:
             pixels[..., :3] = pixels[..., :3] * pixels[..., 3:].astype(np.uint16) // 255
             layers = self._ctx.texture_array((width, height, directions * frames), 4, pixels)
             layers.build_mipmaps()
-            layers.filter = moderngl.NEAREST_MIPMAP_LINEAR, moderngl.NEAREST
+            layers.filter = self._filter
             layers.repeat_x = layers.repeat_y = False
             self._sheets[art] = layers
         return self._sheets[art]

@@ -14,7 +14,7 @@ from .scene import Scene, View
 from .visibility import PIECE
 
 _SURVEY_AMBIENT = 0.42  # from above, the plan matters more than the mood
-_SMALLEST_SPRITE = 1.5  # pixels; sprites shrink to nothing on the way there
+_SMALLEST_SPRITE = 2.0  # pixels; sprites shrink to nothing on the way there
 
 
 class Renderer:

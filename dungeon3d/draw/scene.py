@@ -2,15 +2,15 @@
 
 import math
 from collections import OrderedDict
-from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 import moderngl
 import numpy as np
 
-from ..grids import Array, Box
+from ..grids import Array, Box, lookup
 from ..level import CELL, Level
+from ..light.model import LAMP_RANGE
 from ..mesh.data import DOWN, UP, Faces, Material, MeshBuilder, quad_indices
 from ..plan import map_picture, material_colors
 from ..world.things import Things
@@ -25,12 +25,13 @@ from .visibility import (
     in_frustum,
     in_sight,
     piece_box,
+    square,
     walls_hide,
 )
 
-_BLOCK = 8  # far pieces are built and drawn together, this many a side
-_FULL_BLOCK = 16  # if more than this many of them are seen
-_BLOCK_DISTANCE = 256.0  # world units
+_BLOCKS = (512, 128)  # cells a side: far pieces are built and drawn together
+_FULL_BLOCK = 0.25  # if more than this share of them is seen,
+_PLAIN_BLOCK = 0.01  # or if fewer than this share of their cells are sprites or unlike a neighbour
 _SPARE_PIECES = 96  # kept although out of sight
 _MOST_TRIANGLES = 1_500_000  # in a frame; a flat map stands in for what lies beyond them
 _MOST_PIECES = 1100  # seen from above
@@ -48,6 +49,8 @@ class Scene:
     def __init__(self, ctx: moderngl.Context, level: Level, mode: str) -> None:
         self._ctx, self.level, self._mode = ctx, level, mode
         self._pieces: OrderedDict[Box, Piece] = OrderedDict()
+        self._prepared_at: list[int] = []
+        self._plain: dict[Box, bool] = {}
         self._built = 0
         self._overhang = max(tile.width * tile.is_billboard for tile in level.tiles) > CELL
 
@@ -57,7 +60,7 @@ class Scene:
         if everything:
             sight = by_distance(level, camera, all_pieces(level))
         elif walls_hide(level, camera):
-            seen = in_sight(level, camera, lambda col, row: self.piece(col, row).walls)
+            seen = in_sight(level, camera, self._walls)
             sight = by_distance(level, camera, self._with_overhang(seen, things))
         else:
             sight, is_whole = _large_enough(
@@ -65,7 +68,8 @@ class Scene:
             )
 
         pieces, triangles = [], 0
-        for piece, distance in self._grouped(sight, camera):
+        for distance, *place in self._grouped(sight, camera):
+            piece = self.piece(*place)
             piece.follow(things)
             pieces.append((piece, distance))
             triangles += piece.surfaces.triangle_count
@@ -88,11 +92,12 @@ class Scene:
 
     def prepare(self, camera: Camera, things: Things, lit: bool) -> None:
         """In a frame that had nothing to build, do one job for a piece that may be seen soon."""
-        if self._built or camera.is_survey:
-            return
         eye = np.array(self.level.to_grid(camera.position[0], camera.position[2]))
-        around = np.indices((3, 3)).reshape(2, -1).T - 1 + (eye // PIECE).astype(int)
-        for col, row in by_distance(self.level, camera, self._inside(around)).places.tolist():
+        own = (eye // PIECE).astype(int).tolist()
+        if self._built or camera.is_survey or own == self._prepared_at:
+            return
+        around = self._inside(square(3) - 1 + own)
+        for col, row in by_distance(self.level, camera, around).places.tolist():
             piece = self.piece(col, row)
             if self._built:
                 return
@@ -100,6 +105,7 @@ class Scene:
                 piece.follow(things)
                 piece.light()
                 return
+        self._prepared_at = own
 
     @cached_property
     def flat_map(self) -> tuple[Surfaces, moderngl.Texture]:
@@ -128,7 +134,7 @@ class Scene:
         if self._overhang:
             widest = max(tile.width for tile in self.level.tiles)
             reach = math.ceil(widest / 2 / CELL / PIECE)
-            around = np.indices((2 * reach + 1,) * 2).reshape(2, -1).T - reach
+            around = square(2 * reach + 1) - reach
             seen = self._inside((seen[:, None] + around).reshape(-1, 2))
         elif things.moving:
             seen = np.concatenate([seen, np.array(list(things.moving)) // PIECE])
@@ -136,26 +142,50 @@ class Scene:
             return seen
         return np.unique(seen, axis=0)
 
-    def _grouped(self, sight: Sight, camera: Camera) -> Iterator[tuple[Piece, float]]:
-        """The pieces, with whole blocks in place of many far ones."""
-        places, distances = sight
-        sides = np.full(len(places), PIECE)
-        if len(places) > _FULL_BLOCK and not camera.is_survey:
-            blocks = places // _BLOCK
+    def _walls(self, col: int, row: int) -> Array:
+        box = piece_box(self.level, col, row)
+        # A plain piece hides little, and may then never have to be built by itself.
+        if box not in self._pieces and self._is_plain(box):
+            return np.zeros((0, 2, 2), np.int32)
+        return self.piece(col, row).walls
+
+    def _is_plain(self, box: Box) -> bool:
+        if box not in self._plain:
+            grid = self.level.grid[box.slices]
+            changes = np.count_nonzero(grid[1:] != grid[:-1])
+            changes += np.count_nonzero(grid[:, 1:] != grid[:, :-1])
+            changes += np.count_nonzero(lookup(self.level.is_billboard, grid))
+            self._plain[box] = bool(changes < _PLAIN_BLOCK * grid.size)
+        return self._plain[box]
+
+    def _grouped(self, sight: Sight, camera: Camera) -> list[tuple[float, int, int, int]]:
+        """Distance, column, row and side of each piece, with blocks in place of far ones."""
+        (places, distances), boxes = sight, []
+        for side in _BLOCKS:
+            if camera.is_survey or not (distances > LAMP_RANGE).any():
+                continue
+            blocks = places // (side // PIECE)
             _, firsts, members, counts = np.unique(
                 blocks[:, 0] << 24 | blocks[:, 1],
                 return_index=True,
                 return_inverse=True,
                 return_counts=True,
             )
-            whole = ((counts > _FULL_BLOCK) & (distances[firsts] > _BLOCK_DISTANCE))[members]
-            kept = ~whole | (firsts[members] == np.arange(len(places)))
-            places, distances = np.where(whole[:, None], blocks, places)[kept], distances[kept]
-            sides = np.where(whole, PIECE * _BLOCK, PIECE)[kept]
-        for (col, row), side, distance in zip(
-            places.tolist(), sides.tolist(), distances.tolist(), strict=True
-        ):
-            yield self.piece(col, row, side), distance
+            # What is seen of a block must lie beyond the reach of the light maps.
+            whole = distances[firsts] > LAMP_RANGE
+            is_full = (counts > _FULL_BLOCK * (side // PIECE) ** 2) & (
+                distances[firsts] > side * CELL
+            )
+            for block in np.flatnonzero(whole):
+                col, row = blocks[firsts[block]].tolist()
+                whole[block] = is_full[block] or self._is_plain(
+                    piece_box(self.level, col, row, side)
+                )
+                if whole[block]:
+                    boxes.append((float(distances[firsts[block]]), col, row, side))
+            places, distances = places[~whole[members]], distances[~whole[members]]
+        singles = zip(distances.tolist(), places.tolist(), strict=True)
+        return sorted(boxes + [(distance, col, row, PIECE) for distance, (col, row) in singles])
 
 
 def _large_enough(sight: Sight, camera: Camera) -> tuple[Sight, bool]:

@@ -7,6 +7,7 @@ angles, and a piece that lies wholly within such a span is skipped, without ever
 
 import math
 from collections.abc import Callable
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,7 +18,8 @@ from ..level import CELL, Level
 from .camera import Camera
 
 PIECE = 32  # cells a side
-_RINGS = (0, 1, 2, 3, 4, 6, 9, 13)  # in pieces; walls further out hide nothing
+_RINGS = (0, 1, 2, 3, 4, 6, 9)  # in pieces; walls further out hide nothing
+_GROUP = 4  # beyond them, pieces are first tested together, this many a side
 _EPSILON = 1e-9
 _CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
 
@@ -33,8 +35,23 @@ def piece_box(level: Level, col: int, row: int, side: int = PIECE) -> Box:
     return Box(col * side, row * side, (col + 1) * side, (row + 1) * side).clipped(level.box)
 
 
-def all_pieces(level: Level) -> Array:
-    return np.indices((-(-level.width // PIECE), -(-level.height // PIECE))).reshape(2, -1).T
+def all_pieces(level: Level, side: int = PIECE) -> Array:
+    return np.indices((-(-level.width // side), -(-level.height // side))).reshape(2, -1).T
+
+
+@cache
+def square(side: int) -> Array:
+    """(side², 2): every place from (0, 0) up."""
+    return np.indices((side, side)).reshape(2, -1).T
+
+
+@lru_cache(maxsize=4)
+def _rings(own: tuple[int, int], counts: tuple[int, int]) -> list[Array]:
+    """The pieces round one, in rings. A line of sight only ever passes on to a later ring."""
+    near = square(2 * _RINGS[-1] + 1) - _RINGS[-1] + own
+    near = near[((near >= 0) & (near < counts)).all(axis=1)]
+    steps = np.abs(near - own).sum(axis=1)
+    return [near[(steps >= first) & (steps < stop)] for first, stop in pairwise(_RINGS)]
 
 
 def by_distance(level: Level, camera: Camera, places: Array) -> Sight:
@@ -52,7 +69,9 @@ def walls_hide(level: Level, camera: Camera) -> bool:
     height = level.settings.wall_height
     tallest = max(tile.height * tile.is_billboard for tile in level.tiles)
     towers = not level.settings.ceiling and tallest > height
-    return not camera.is_survey and 0 < camera.position[1] < height and not towers
+    x, y, z = camera.position
+    is_inside = level.box.holds(*map(math.floor, level.to_grid(x, z))) and 0 < y < height
+    return is_inside and not camera.is_survey and not towers
 
 
 def in_frustum(level: Level, camera: Camera) -> Array:
@@ -73,26 +92,25 @@ def in_frustum(level: Level, camera: Camera) -> Array:
 def in_sight(level: Level, camera: Camera, walls_of: Callable[[int, int], Array]) -> Array:
     """The pieces that walls do not hide. `walls_of` gives a piece's as (n, start/end, col/row)."""
     eye = np.array(level.to_grid(camera.position[0], camera.position[2]))
-    counts = np.array([-(-level.width // PIECE), -(-level.height // PIECE)])
-    own = np.clip(eye // PIECE, 0, counts - 1).astype(int)
-    reach = _RINGS[-1]
-    near = np.indices((2 * reach + 1,) * 2).reshape(2, -1).T + (own - reach)
-    near = near[((near >= 0) & (near < counts)).all(axis=1)]
-    # A line of sight only ever passes from a ring to a later one.
-    rings = np.abs(near - own).sum(axis=1)
-
+    counts = -(-level.width // PIECE), -(-level.height // PIECE)
+    own = tuple(
+        min(max(int(at // PIECE), 0), last - 1) for at, last in zip(eye, counts, strict=True)
+    )
     horizon = _Horizon(eye, math.radians(camera.yaw), camera.half_sweep())
-    seen = []
-    for first, stop in pairwise(_RINGS):
-        ring = near[(rings >= first) & (rings < stop)]
+    first, *rings = _rings(own, counts)
+    seen = [first]
+    for ring in rings:
+        if not len(ring):
+            break
+        horizon.add(np.concatenate([walls_of(col, row) for col, row in seen[-1].tolist()]))
         seen.append(ring[~horizon.hides(ring)])
-        if len(seen[-1]):
-            horizon.add(np.concatenate([walls_of(col, row) for col, row in seen[-1].tolist()]))
-        elif first:
+        if not len(seen[-1]):
             break
     else:
-        rest = all_pieces(level)
-        rest = rest[np.abs(rest - own).sum(axis=1) >= reach]
+        groups = all_pieces(level, _GROUP * PIECE)
+        groups = groups[~horizon.hides(groups, _GROUP * PIECE)]
+        rest = (_GROUP * groups[:, None] + square(_GROUP)).reshape(-1, 2)
+        rest = rest[(np.abs(rest - own).sum(axis=1) >= _RINGS[-1]) & (rest < counts).all(axis=1)]
         seen.append(rest[~horizon.hides(rest)])
     return np.concatenate(seen)
 
@@ -102,8 +120,9 @@ class _Horizon:
 
     def __init__(self, eye: Array, yaw: float, half_sweep: float) -> None:
         self._eye, self._yaw = eye, yaw
-        self._starts, self._ends = np.array([-np.inf]), np.array([-4 * math.pi])
-        self._hide(np.array([half_sweep]), np.array([math.tau - half_sweep]))
+        # At first, that is all outside the picture.
+        self._starts = np.array([-np.inf, half_sweep, half_sweep + math.tau])
+        self._ends = np.array([-half_sweep, math.tau - half_sweep, np.inf])
 
     def add(self, walls: Array) -> None:
         offsets = walls - self._eye
@@ -111,8 +130,8 @@ class _Horizon:
         starts, ends = self._angles(offsets[start_x * end_y - start_y * end_x > 0]).T
         self._hide(starts, np.where(ends < starts - math.pi / 2, ends + math.tau, ends))
 
-    def hides(self, places: Array) -> Array:
-        corners = (places[:, None] + _CORNERS) * PIECE - self._eye
+    def hides(self, places: Array, side: int = PIECE) -> Array:
+        corners = (places[:, None] + _CORNERS) * side - self._eye
         angles = self._angles(corners)
         wraps = np.ptp(angles, axis=1, keepdims=True) > math.pi
         angles = angles + math.tau * (wraps & (angles < 0))

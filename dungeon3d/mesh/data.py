@@ -1,6 +1,6 @@
 """The arrays that every mesher returns and every consumer reads."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -83,10 +83,13 @@ class MeshBuilder:
     """Fills arrays of a size known beforehand, so that no large mesh is ever held twice."""
 
     def __init__(self, vertex_count: int, triangle_count: int) -> None:
-        self._positions = np.empty((vertex_count, 3), np.float32)
-        self._uvs = np.empty((vertex_count, 2), np.float32)
-        self._facings = np.empty(vertex_count, np.uint8)
-        self._indices = np.empty((triangle_count, 3), np.uint32)
+        self._mesh = Mesh(
+            positions=np.empty((vertex_count, 3), np.float32),
+            uvs=np.empty((vertex_count, 2), np.float32),
+            facings=np.empty(vertex_count, np.uint8),
+            indices=np.empty((triangle_count, 3), np.uint32),
+            parts=(),
+        )
         self._parts: list[Part] = []
 
     @classmethod
@@ -97,22 +100,38 @@ class MeshBuilder:
             builder.add(group, material, faces)
         return builder.finish()
 
-    def add(self, group: str, material: Material, faces: Faces) -> None:
+    def add(self, group: str, material: Material, faces: Faces) -> Part:
+        """Returns where these faces are."""
         last = self._parts[-1] if self._parts else Part("", material, slice(0, 0), slice(0, 0))
         vertices = slice(last.vertices.stop, last.vertices.stop + len(faces.positions))
         triangles = slice(last.triangles.stop, last.triangles.stop + len(faces.indices))
-        self._positions[vertices], self._uvs[vertices] = faces.positions, faces.uvs
-        self._facings[vertices] = faces.facings
-        np.add(faces.indices, vertices.start, out=self._indices[triangles], casting="unsafe")
+        mesh = self._mesh
+        mesh.positions[vertices], mesh.uvs[vertices] = faces.positions, faces.uvs
+        mesh.facings[vertices] = faces.facings
+        np.add(faces.indices, vertices.start, out=mesh.indices[triangles], casting="unsafe")
+        added = Part(group, material, vertices, triangles)
         if (last.group, last.material) == (group, material):
-            self._parts.pop()
-            vertices = slice(last.vertices.start, vertices.stop)
-            triangles = slice(last.triangles.start, triangles.stop)
-        self._parts.append(Part(group, material, vertices, triangles))
+            self._parts[-1] = last._replace(
+                vertices=slice(last.vertices.start, vertices.stop),
+                triangles=slice(last.triangles.start, triangles.stop),
+            )
+        else:
+            self._parts.append(added)
+        return added
+
+    def faces(self, part: Part) -> Faces:
+        return faces_of(self._mesh, part)
 
     def finish(self) -> Mesh:
-        return Mesh(self._positions, self._uvs, self._facings, self._indices, tuple(self._parts))
+        return replace(self._mesh, parts=tuple(self._parts))
+
+
+def faces_of(mesh: Mesh, part: Part) -> Faces:
+    own = part.vertices
+    indices = mesh.indices[part.triangles] - np.uint32(own.start)
+    return Faces(mesh.positions[own], mesh.uvs[own], mesh.facings[own], indices)
 
 
 def quad_indices(count: int) -> Array:
-    return (4 * np.arange(count, dtype=np.uint32)[:, None] + QUAD.ravel()).reshape(-1, 3)
+    firsts = np.arange(0, 4 * count, 4, dtype=np.uint32)
+    return (firsts.repeat(QUAD.size) + np.tile(QUAD.ravel(), count)).reshape(-1, 3)

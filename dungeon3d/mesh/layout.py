@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grids import Array, Box, crop, lookup, places
+from ..grids import Array, Box, by_column, crop, lookup, places
 from ..level import Level
 from .data import EAST, NORTH, SOUTH, WEST
 
@@ -117,51 +117,57 @@ def split_walls(sides: dict[int, Array], marks: Array) -> Walls:
     batches = []
     for facing, tiles in sides.items():
         across = facing in (NORTH, SOUTH)
-        lines, line_marks = (tiles, marks) if across else (tiles.T, marks.T)
-        present, line_marks = lines != 0, line_marks[: len(lines)]
-        first, line = places(present & line_marks[:, :-1])
-        last = places(present & line_marks[:, 1:])[0] + 1
+        present = tiles != 0
+        if across:
+            first, line = places(present & marks[: len(tiles), :-1])
+            last = places(present & marks[: len(tiles), 1:])[0] + 1
+            own = tiles.take(line * tiles.shape[1] + first)
+        else:
+            width = tiles.shape[1]
+            line, first = _down_columns(present & marks[:-1, :width])
+            last = _down_columns(present & marks[1:, :width])[1] + 1
+            own = tiles.take(first * width + line)
         ends = np.empty((2, len(line), 2), np.int32)
         along = 0 if across else 1
         ends[:, :, 1 - along] = line
-        ends[:, :, along] = (first, last) if facing in (SOUTH, WEST) else (last, first)
-        batches.append((*ends, np.full(len(line), facing, np.uint8), lines[line, first]))
+        low, high = ends if facing in (SOUTH, WEST) else ends[::-1]
+        low[:, along], high[:, along] = first, last
+        batches.append((*ends, np.full(len(line), facing, np.uint8), own))
     return Walls(*map(np.concatenate, zip(*batches, strict=True)))
 
 
-def _breaks(tiles: Array, cut: int | None) -> Array:
-    """(H, W + 1): where a run along a row may not go on."""
-    breaks = np.ones_like(tiles, bool, shape=(tiles.shape[0], tiles.shape[1] + 1))
-    np.not_equal(tiles[:, 1:], tiles[:, :-1], out=breaks[:, 1:-1])
-    if cut:
-        breaks[:, ::cut] = True
-    return breaks
+def _down_columns(mask: Array) -> tuple[Array, Array]:
+    cols, rows = places(mask)
+    order = by_column(cols, mask.shape[1])
+    return cols.take(order), rows.take(order)
 
 
 def _mark_run_ends(lines: Array, marks: Array, cut: int | None) -> None:
-    breaks, present = _breaks(lines, cut), lines != 0
-    marks[:, :-1] |= breaks[:, :-1] & present
-    marks[:, 1:] |= breaks[:, 1:] & present
+    marks[:, 1:-1] |= lines[:, 1:] != lines[:, :-1]
+    marks[:, -1] |= lines[:, -1] != 0
+    step = cut or lines.shape[1]
+    marks[:, :-1:step] |= lines[:, ::step] != 0
 
 
 def _stacked_runs(tiles: Array, cut: int | None) -> Rects:
     """Cover the tiles with rectangles: runs along rows, stacked where they are alike."""
     width = tiles.shape[1]
-    breaks, present = _breaks(tiles, cut), tiles != 0
-    starts = np.flatnonzero(breaks[:, :-1] & present).astype(np.int32)
-    extents = np.flatnonzero(breaks[:, 1:] & present).astype(np.int32) - starts
-    run_tiles = tiles.ravel()[starts]
-    rows, cols = np.divmod(starts, width)
+    breaks, present = np.ones((len(tiles), width + 1), bool), tiles != 0
+    np.not_equal(tiles[:, 1:], tiles[:, :-1], out=breaks[:, 1:-1])
+    breaks[:, :: cut or width] = True
+    cols, rows = places(breaks[:, :-1] & present)
+    extents = places(breaks[:, 1:] & present)[0] - cols
+    run_tiles = tiles.take(rows * width + cols)
 
     # In column order, the runs of a stack follow one another.
-    order = np.argsort(cols.astype(np.min_scalar_type(width)), kind="stable")
-    rows, cols, extents, run_tiles = rows[order], cols[order], extents[order], run_tiles[order]
-    is_top = np.ones(len(starts) + 1, bool)
+    order = by_column(cols, width)
+    rows, cols, extents, run_tiles = (each.take(order) for each in (rows, cols, extents, run_tiles))
+    is_top = np.ones(len(cols) + 1, bool)
     is_top[1:-1] = (np.diff(rows) != 1) | (np.diff(cols) != 0) | (np.diff(extents) != 0)
     is_top[1:-1] |= run_tiles[1:] != run_tiles[:-1]
     if cut:
         is_top[:-1] |= rows % cut == 0
-    tops, bottoms = is_top[:-1], is_top[1:]
+    tops, bottoms = np.flatnonzero(is_top[:-1]), np.flatnonzero(is_top[1:])
     left = cols[tops]
     return Rects(left, rows[tops], left + extents[tops] + 1, rows[bottoms] + 1, run_tiles[tops])
 

@@ -61,25 +61,32 @@ def mesh_layout(level: Level, layout: Layout) -> Mesh:
     size = _size(layout, lattice)
     require_triangles(level, size.triangles)
     mesh = MeshBuilder(*size)
-    has_ceiling = level.settings.ceiling
+    height, has_ceiling = level.settings.wall_height, level.settings.ceiling
 
-    def add_flats(group: str, tile: int, rects: Rects, y: float, facing: int) -> None:
+    def flats(rects: Rects, tile: int, y: float) -> Iterator[Faces]:
         for batch in _batches(rects.tiles, tile):
-            faces = _flat_faces(level, layout.box, rects.take(batch), lattice, y, facing)
-            mesh.add(group, Material(tile, facing == DOWN), faces)
+            yield _flat_faces(level, layout.box, rects.take(batch), lattice, y)
 
-    height = level.settings.wall_height
     tops = () if has_ceiling else (layout.roofs.tiles,)
     for tile in _present(layout.walls.tiles, *tops):
         for batch in _batches(layout.walls.tiles, tile):
             mesh.add("walls", Material(tile), _wall_faces(level, layout, batch))
-        if not has_ceiling:
-            add_flats("walls", tile, layout.roofs, height, UP)
-    for tile in _present(layout.floors.tiles):
-        add_flats("floors", tile, layout.floors, 0, UP)
+        for faces in () if has_ceiling else flats(layout.roofs, tile, height):
+            mesh.add("walls", Material(tile), faces)
+    floors = [
+        (tile, mesh.add("floors", Material(tile), faces))
+        for tile in _present(layout.floors.tiles)
+        for faces in flats(layout.floors, tile, 0)
+    ]
     if has_ceiling:
-        for tile in _present(layout.roofs.tiles):
-            add_flats("ceilings", tile, layout.roofs, height, DOWN)
+        ceilings: Iterator[tuple[int, Faces]]
+        if layout.roofs is layout.floors:
+            ceilings = ((tile, mesh.faces(part)) for tile, part in floors)
+        else:
+            tiles = _present(layout.roofs.tiles)
+            ceilings = ((tile, faces) for tile in tiles for faces in flats(layout.roofs, tile, 0))
+        for tile, faces in ceilings:
+            mesh.add("ceilings", Material(tile, is_ceiling=True), _overhead(faces, height))
     return mesh.finish()
 
 
@@ -92,10 +99,7 @@ def _size(layout: Layout, lattice: Lattice) -> MeshSize:
 
 
 def _present(*tiles: Array) -> list[int]:
-    found = np.zeros(256, bool)
-    for column in tiles:
-        found[column] = True
-    return np.flatnonzero(found).tolist()
+    return np.flatnonzero(np.bincount(np.concatenate(tiles))).tolist()
 
 
 def _batches(tiles: Array, tile: int) -> Iterator[Array]:
@@ -121,18 +125,21 @@ def _wall_faces(level: Level, layout: Layout, batch: Array) -> Faces:
     return Faces(positions.reshape(-1, 3), uvs.reshape(-1, 2), facings, quad_indices(len(batch)))
 
 
-def _flat_faces(
-    level: Level, box: Box, rects: Rects, lattice: Lattice, y: float, facing: int
-) -> Faces:
+def _flat_faces(level: Level, box: Box, rects: Rects, lattice: Lattice, y: float) -> Faces:
     cols, rows, counts, triangles = triangulate(rects, lattice)
-    positions = np.empty((len(cols), 3), np.float32)
-    positions[:, 0], positions[:, 2] = level.to_world(cols + box.left, rows + box.top)
-    positions[:, 1] = y
+    positions = np.full((len(cols), 3), y, np.float32)
+    left, top = level.to_world(box.left, box.top)
+    positions[:, 0] = cols.astype(np.float32) * CELL + left
+    positions[:, 2] = rows.astype(np.float32) * CELL + top
     # UVs count from each rectangle's own corner: small numbers stay exact in a shader.
     uvs = np.empty((len(cols), 2), np.float32)
-    uvs[:, 0] = cols - rects.left.repeat(counts)
-    if facing == UP:
-        uvs[:, 1] = rects.bottom.repeat(counts) - rows
-        return Faces(positions, uvs, UP, triangles)
-    uvs[:, 1] = rows - rects.top.repeat(counts)
-    return Faces(positions, uvs, DOWN, triangles[:, ::-1])
+    uvs[:, 0], uvs[:, 1] = cols - rects.left.repeat(counts), rects.bottom.repeat(counts) - rows
+    return Faces(positions, uvs, UP, triangles)
+
+
+def _overhead(floor: Faces, y: float) -> Faces:
+    """The same faces as a ceiling, whose texture is unmirrored when seen from below."""
+    positions, uvs, indices = floor.positions.copy(), floor.uvs.copy(), floor.indices.copy()
+    positions[:, 1], uvs[:, 1] = y, 1 - floor.uvs[:, 1]
+    indices[:, 0], indices[:, 2] = floor.indices[:, 2], floor.indices[:, 0]
+    return Faces(positions, uvs, DOWN, indices)

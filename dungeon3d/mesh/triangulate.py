@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..grids import Array, places
+from ..grids import Array, by_column, places
 from .layout import Rects
 
 
@@ -13,15 +13,15 @@ class Lattice:
     """
 
     def __init__(self, marks: Array) -> None:
-        cols, rows = (axis.astype(np.int32) for axis in places(marks))
+        cols, rows = places(marks)
         count, self._stride = len(cols), marks.shape[1]
-        by_column = np.argsort(cols.astype(np.min_scalar_type(self._stride)), kind="stable")
-        self.cols = np.concatenate([cols, cols[by_column]])
-        self.rows = np.concatenate([rows, rows[by_column]])
+        order = by_column(cols, self._stride)
+        self.cols = np.concatenate([cols, cols[order]])
+        self.rows = np.concatenate([rows, rows[order]])
         self._row_rank = np.empty(marks.size, np.int32)
         self._row_rank[rows * self._stride + cols] = np.arange(count, dtype=np.int32)
         self._column_rank = np.empty(count, np.int32)
-        self._column_rank[by_column] = np.arange(count, 2 * count, dtype=np.int32)
+        self._column_rank[order] = np.arange(count, 2 * count, dtype=np.int32)
 
     def sides(self, rects: Rects) -> tuple[Array, Array]:
         """Where in the lists each side begins and ends, (n, 4) each.
@@ -69,5 +69,7 @@ def triangulate(rects: Rects, lattice: Lattice) -> tuple[Array, Array, Array, Ar
     has_triangle = np.ones(len(vertices), bool)
     has_triangle[right] = has_triangle[left] = False
     kept = np.flatnonzero(has_triangle)
-    triangles = np.stack([kept, following.take(kept), apexes.take(sides.take(kept))], axis=1)
+    triangles = np.empty((len(kept), 3), np.uint32)
+    triangles[:, 0], triangles[:, 1] = kept, following.take(kept)
+    triangles[:, 2] = apexes.take(sides.take(kept))
     return lattice.cols.take(points), lattice.rows.take(points), last - bottom + 1, triangles

@@ -48,16 +48,21 @@ class Hud:
             spare_x, spare_y = width - 2 * em - picture.width, height - 2 * em - picture.height
             return Panel(picture, em + round(across * spare_x), em + round(down * spare_y))
 
+        def card(
+            title: str, rows: tuple[tuple[str, str], ...], size: int, footer: str
+        ) -> list[Panel]:
+            body, foot = placed(table(title, rows, size), 0.5, 0.45), label(footer, size, FAINT)
+            below = body.top + body.picture.height + em // 2
+            return [body, Panel(foot, (width - foot.width) // 2, below)]
+
         if campaign.final_score:
             rows = score_rows(campaign.final_score)
-            return [
-                placed(table("You found the way out", rows, "Esc quits", 3 * em // 2), 0.5, 0.5)
-            ]
+            return card("You found the way out", rows, 3 * em // 2, "Esc quits")
 
         hint = _ORBITING if camera.is_survey else _FLYING if world.flying else _WALKING
         panels = [placed(label(hint, em, FAINT), 0, 1)]
         if world.score.all_treasure:
-            count = f"Treasure  {world.score.treasure:,} / {world.score.all_treasure:,}"
+            count = f"Treasure {world.score.treasure:,} / {world.score.all_treasure:,}"
             panels.append(placed(label(count, 4 * em // 3, GOLD), 0, 0))
         if camera.is_survey:
             panels += _player_marker(world, camera, 2 * em)
@@ -76,8 +81,7 @@ class Hud:
             panels.append(Panel(place, area.right - place.width, area.bottom + em // 3))
 
         if self.help:
-            footer = f"{frame_rate} frames a second"
-            panels.append(placed(table("Keys", _KEYS, footer, em), 0.5, 0.5))
+            panels += card("Keys", _KEYS, em, f"{frame_rate} frames a second")
         if campaign.news:
             panels.append(
                 placed(label(campaign.news, 5 * em // 4, width=width * 2 // 3), 0.5, 0.88)

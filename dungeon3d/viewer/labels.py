@@ -12,7 +12,7 @@ from ..world.sprites import ahead
 
 INK, GOLD, FAINT = "#F2EADA", "#FFD060", "#B4AC9E"
 SHADE, ALARM = (14, 12, 18, 190), (120, 18, 18, 235)
-_SUPERSAMPLE = 4
+_SUPERSAMPLE = 3  # also spaces small letters more evenly than hinting does
 
 
 @lru_cache(maxsize=32)
@@ -21,29 +21,31 @@ def label(
 ) -> Image.Image:
     """Text on a rounded card that is at most about `width` pixels wide."""
     letters = max(12, int(width / (0.56 * size)))
-    text = "\n".join(textwrap.fill(line, letters, max_lines=6) for line in _plain(text).split("\n"))
-    lines, step = text.split("\n"), round(1.4 * size)
-    text_width = max(font(size).getlength(line) for line in lines)
+    paragraphs = _plain(text).split("\n")
+    lines = [line for each in paragraphs for line in textwrap.wrap(each, letters, max_lines=6)]
+    size *= _SUPERSAMPLE
+    step = 1.4 * size
+    text_width = max((font(size).getlength(line) for line in lines), default=0)
     card, draw = _card(text_width + 1.4 * size, len(lines) * step + 0.6 * size, size, paper)
     for number, line in enumerate(lines):
         draw.text((0.7 * size, 0.3 * size + (number + 0.5) * step), line, ink, font(size), "lm")
-    return card
+    return card.reduce(_SUPERSAMPLE)
 
 
 @lru_cache(maxsize=4)
-def table(title: str, rows: Sequence[tuple[str, str]], footer: str, size: int) -> Image.Image:
+def table(title: str, rows: Sequence[tuple[str, str]], size: int) -> Image.Image:
+    size *= _SUPERSAMPLE
     left, right = (max(font(size).getlength(row[side]) for row in rows) for side in (0, 1))
-    step, heading = round(1.55 * size), font(round(1.5 * size))
+    step, heading = 1.55 * size, font(round(1.5 * size))
     width = max(left + right + 1.5 * size, heading.getlength(title)) + 4 * size
-    card, draw = _card(width, (len(rows) + 4.6) * step, size, (*SHADE[:3], 230))
+    card, draw = _card(width, (len(rows) + 3.2) * step, size, (*SHADE[:3], 230))
     draw.text((width / 2, 1.3 * step), title, GOLD, heading, "mm")
     between = (width + left - right) / 2
     for number, (name, value) in enumerate(rows):
         middle = (number + 2.8) * step
         draw.text((between - 0.75 * size, middle), name, GOLD, font(size), "rm")
         draw.text((between + 0.75 * size, middle), value, INK, font(size), "lm")
-    draw.text((width / 2, (len(rows) + 3.5) * step), footer, FAINT, font(size), "mm")
-    return card
+    return card.reduce(_SUPERSAMPLE)
 
 
 @lru_cache(maxsize=128)

@@ -67,7 +67,12 @@ class Window:
         self.capture(captured)
 
     def show_frame(self) -> Events:
+        from pyglet import gl
+
         self._window.swap_buffers()
+        # The stencil is unused, but shares its bytes with the depth. Software OpenGL clears the
+        # two together four times as fast as the depth alone.
+        gl.glClear(gl.GL_STENCIL_BUFFER_BIT)
         self._settling = max(self._settling - 1, 0)
         events, self._events = self._events, Events()
         return events

@@ -125,8 +125,8 @@ class World:
 
     def gate_ahead(self, reach: float = _ARM) -> tuple[int, int] | None:
         """The shut door or secret that the player could open."""
-        for distance in np.linspace(0, reach, 12):
-            point = ahead(self.player.col, self.player.row, self.player.yaw, distance)
+        for tenths in range(11):
+            point = ahead(self.player.col, self.player.row, self.player.yaw, reach * tenths / 10)
             cell = math.floor(point[0]), math.floor(point[1])
             if self.things.is_solid(*cell):
                 return cell if self.level.tile_at(*cell).kind in ("door", "secret") else None

@@ -8,7 +8,7 @@ from ..level import CELL, Level
 from ..mesh.things import DOOR_THICKNESS, find_gates
 from ..tiles import Art, Tile
 
-_WALL_TOP = 0.5  # of its texture's brightness
+_WALL_TOP = 0.78  # of its texture's brightness
 _DETAIL = 16  # pixels to a cell in which shadows are drawn, at most
 _SPRITE_SIZE = 0.86  # of a cell, at most
 

@@ -11,7 +11,7 @@ from ..errors import DungeonError
 from ..grids import Array
 from ..level import CELL, Level
 from ..light.bake import fineness, light_at, subdivided
-from ..mesh.data import UP, Faces, Material, Mesh
+from ..mesh.data import UP, Faces, Material, Mesh, faces_of
 from ..mesh.surface import require_triangles, whole_mesh
 from ..mesh.things import (
     Gates,
@@ -36,7 +36,7 @@ from .gltf import Document, Entry
 
 MAX_THINGS = 1_000_000
 _MANY_LIGHTS = 32  # three.js and other forward renderers pay for every light at every pixel
-_CANDELA = 0.17  # times the square of a light's range: about as bright as in the viewer
+_CANDELA = 0.14  # times the square of a light's range: about as bright as in the viewer
 _PUNCTUAL = "KHR_lights_punctual"
 
 log = logging.getLogger("dungeon3d")
@@ -97,9 +97,7 @@ class _Builder:
         for group, parts in groupby(mesh.parts, lambda part: part.group):
             primitives, pieces = [], []
             for part in parts:
-                own, indices = part.vertices, mesh.indices[part.triangles]
-                indices -= np.uint32(own.start)  # in place: this mesh is used for nothing else
-                faces = Faces(mesh.positions[own], mesh.uvs[own], mesh.facings[own], indices)
+                faces = faces_of(mesh, part)
                 if self._baked:
                     faces = subdivided(faces, self._cuts)
                 if side is None:
@@ -129,13 +127,14 @@ class _Builder:
     def _things(self, tile: int, cols: Array, rows: Array, mesh: int | Array, hint: bytes) -> Array:
         """A node at the middle of each cell. `hint` tells Godot what collision to give it."""
         name = self._level.tiles[tile].name
-        suffix = [hint] if hint and self._for_godot else []
-        node = {
-            "name": joined(safe_name(name).encode(), b"_", cols, b"_", rows, *suffix),
-            "mesh": mesh,
-            "translation": list(self._places(cols, rows).T),
-            "extras": {"tile": name, "col": cols, "row": rows},
-        }
+        names = joined(safe_name(name).encode(), b"_", cols, b"_", rows)
+        node: Entry = {"name": names, "mesh": mesh}
+        if hint and self._for_godot:
+            # Godot strips the hint from a node's name, and its animations then miss the node.
+            body = {"name": joined(b"body_", cols, b"_", rows, hint), "mesh": mesh}
+            node = {"name": names, "children": [self._document.add_many("nodes", body)]}
+        node["translation"] = list(self._places(cols, rows).T)
+        node["extras"] = {"tile": name, "col": cols, "row": rows}
         return self._document.add_many("nodes", node)
 
     def _places(self, cols: Array, rows: Array, height: float = 0) -> Array:
