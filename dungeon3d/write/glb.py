@@ -206,9 +206,13 @@ class _Builder:
                 continue
             reach = tile.light.radius * CELL * self._scale
             cols, rows = level.cells_of(index)
+            # Inside its crossed quads, a light would be smothered by their shadow.
+            height = tile.height * 1.02 if tile.is_billboard else tile.glow_height
+            if level.settings.ceiling:
+                height = min(height, 0.9 * level.settings.wall_height)
             node = {
                 "name": joined(b"light_", cols, b"_", rows),
-                "translation": list(self._places(cols, rows, tile.glow_height).T),
+                "translation": list(self._places(cols, rows, height).T),
                 "extensions": {_PUNCTUAL: {"light": len(lights)}},
             }
             nodes.append(self._document.add_many("nodes", node))

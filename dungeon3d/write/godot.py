@@ -8,7 +8,7 @@ from ..grids import Array
 from ..level import Level
 from ..mesh.data import NORMALS, Faces
 
-LIGHT_ENERGY = 1.6  # Godot takes a light's candela as its energy
+LIGHT_ENERGY = 3.0  # Godot takes a light's candela as its energy
 MOST_LIGHTS_IN_VIEW = 512
 _MOST_LIGHTS = 8  # on one mesh, in the Mobile and Compatibility renderers
 _SIDES = (32, 16, 8, 4, 2, 1)

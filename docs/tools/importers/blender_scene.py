@@ -47,7 +47,9 @@ meshes = [thing for thing in scene.objects if thing.type == "MESH"]
 report = {
     "version": bpy.app.version_string,
     "triangles": sum(len(thing.data.polygons) for thing in meshes),
-    "missing textures": [image.name for image in bpy.data.images if image.source == "FILE" and not image.size[0]],
+    "missing textures": [
+        image.name for image in bpy.data.images if image.source == "FILE" and not image.size[0]
+    ],
     "doors": sum(thing.name.startswith("door_") for thing in meshes),
 }
 print("REPORT", json.dumps(report))

@@ -10,6 +10,7 @@ func _initialize():
 	view = parse_json(OS.get_environment("VIEW"))
 	level = load("res://level.glb").instance()
 	root.add_child(level)
+	adapt(level)
 	var camera = Camera.new()
 	camera.translation = Vector3(view.position[0], view.position[1], view.position[2])
 	camera.rotation_degrees.y = -view.yaw
@@ -18,6 +19,17 @@ func _initialize():
 	camera.environment.ambient_light_color = Color(0.4, 0.42, 0.48)
 	root.add_child(camera)
 	camera.make_current()
+
+
+# The two steps of the recipe: Godot 3.2 reads neither samplers nor unlit materials.
+func adapt(node):
+	if node is MeshInstance:
+		var material = node.mesh.surface_get_material(0)
+		material.albedo_texture.flags &= ~Texture.FLAG_FILTER
+		material.flags_unshaded = OS.get_environment("LIGHTS") == "baked"
+		material.vertex_color_use_as_albedo = material.flags_unshaded
+	for child in node.get_children():
+		adapt(child)
 
 
 func _idle(_delta):

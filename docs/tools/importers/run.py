@@ -47,7 +47,9 @@ def exported(path, **options):
 
 
 def report_of(*command, **environment):
-    done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True, timeout=300)
+    done = subprocess.run(
+        command, env=os.environ | environment, capture_output=True, text=True, timeout=300
+    )
     reports = [line for line in done.stdout.splitlines() if line.startswith("REPORT")]
     assert reports, done.stdout + done.stderr
     return json.loads(reports[0].removeprefix("REPORT"))
@@ -81,7 +83,9 @@ def godot(folder):
         subprocess.run(["xvfb-run", "-a", "timeout", "25", *program[2:], "-e"], capture_output=True)
         window = "--resolution", "{}x{}".format(*SIZE)
         shot = folder / ".import" / "shot.png"
-        report = report_of(*program, *window, "-s", "godot_scene.gd", VIEW=VIEW, PICTURE=str(shot))
+        report = report_of(
+            *program, *window, "-s", "godot_scene.gd", VIEW=VIEW, PICTURE=str(shot), LIGHTS=lights
+        )
         assert np.allclose(report["rays"], RAYS, atol=0.01) and report["doors"] == DOORS, report
         yield f"Godot {report['version'].split('-')[0]}: {lights}", Image.open(shot).copy()
 
@@ -145,7 +149,9 @@ def side_by_side(labelled):
     for number, (label, picture) in enumerate(labelled):
         left, top = number % across * width, number // across * height
         sheet.paste(picture.convert("RGB"), (left, top))
-        ImageDraw.Draw(sheet).text((left + 8, top + 6), label, "white", font(17), stroke_width=2, stroke_fill="black")
+        ImageDraw.Draw(sheet).text(
+            (left + 8, top + 6), label, "white", font(17), stroke_width=2, stroke_fill="black"
+        )
     return sheet
 
 
