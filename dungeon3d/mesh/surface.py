@@ -51,7 +51,7 @@ def require_triangles(level: Level, count: int) -> None:
     if count > MAX_TRIANGLES:
         raise DungeonError(
             f"{level.label}: {count:,} triangles are over the limit of 20 million for a whole "
-            "mesh; use --mesh merged, or a smaller or plainer level"
+            "mesh; make the level smaller or plainer (--mesh merged needs the fewest)"
         )
 
 

@@ -3,21 +3,23 @@
 Half-way from the start's red to the floor's green lies the door's brown, so a blend cannot be
 judged by its colour alone. It is known by two signs: its colour lies on the line between two
 *paints* (colours used pure in this picture), and it does not stand out from its neighbours, as a
-pixel set with the pencil does.
+pixel set with the pencil does. Shades picked by eye can show both signs by chance, so a picture
+counts as soft only if it also has ramps: clean mixes that lie between their own neighbours.
 """
 
 import numpy as np
 
 from ..grids import Array, lookup, neighbours, pick, places
 from ..tiles import GAMMA, NOTHING
-from .colors import STRAY, Meanings
+from .colors import EXACT, STRAY, Meanings
 from .image import Indexed
 
 _RING = [(x, y) for y in (-1, 0, 1) for x in (-1, 0, 1) if x or y]
-_EXACT = 0.3  # ΔE
+_BY_EYE = 14.0  # ΔE
 _NEAR = 12  # steps of 255 within which two colours count as alike
 _CLEAN_MIX = 2.5  # this close to a line, a colour is surely a mix of its two ends
 _FEWEST_BLENDS = 3  # a picture with fewer is crisp, whatever its colours look like
+_TELLING = 0.2  # of a soft picture's blends are clean and on a ramp, at the least
 _MOST_PAINTS = 24
 _PASSES = 12
 # With more than these, the picture is a photo or noise, and has no edges to tidy.
@@ -29,7 +31,7 @@ def tile_pixels(picture: Indexed, counts: Array, meanings: Meanings) -> Array:
     """The tile of each pixel. `counts` says how often each colour occurs."""
     tiles = lookup(meanings.tiles, picture.pixels)
     used = (counts > 0) & ~picture.erased
-    exact = used & (meanings.distances < _EXACT)
+    exact = used & (meanings.distances < EXACT)
     if not _FEWEST_BLENDS <= np.count_nonzero(used & ~exact) <= _MOST_COLORS:
         return tiles
 
@@ -54,13 +56,24 @@ def tile_pixels(picture: Indexed, counts: Array, meanings: Meanings) -> Array:
 
     miss, main_paint = _unmix(colors, odd, paints)
     mixed = miss[own] <= _NEAR
-    sure = mixed & ~stands_out
-    if len(np.unique(own[sure])) < _FEWEST_BLENDS:
+    by_eye = (meanings.distances <= _BY_EYE) & (meanings.tiles != STRAY)
+    on_a_ramp = _on_a_ramp(picture, cols, rows)
+    telling = (miss[own] <= _CLEAN_MIX) & ~exact[own] & on_a_ramp
+    # A ramp spends only a part of its length near any one tile's shades. More than that is paint.
+    near_shades = np.bincount(meanings.tiles, counts * (odd & by_eye))
+    odd &= ~(by_eye & (near_shades > 2 * np.count_nonzero(telling))[meanings.tiles])
+    sure = mixed & odd[own] & ~stands_out
+    if len(np.unique(own[telling])) < _FEWEST_BLENDS or telling.sum() < _TELLING * sure.sum():
         return tiles
-    blended = np.zeros(tiles.shape, bool)
-    blended[rows, cols] = sure
-    by_a_blend = np.any([pick(blended, cols + x, rows + y) for x, y in _RING], axis=0)
-    is_blend = sure | (odd[own] & by_a_blend & (mixed | ~stands_out))
+
+    def beside_one_of(chosen: Array) -> Array:
+        mask = np.zeros(tiles.shape, bool)
+        mask[rows, cols] = chosen
+        return np.asarray(np.any([pick(mask, cols + x, rows + y) for x, y in _RING], axis=0))
+
+    # A pixel that may be a shade picked by eye needs the evidence close at hand.
+    suspect = odd[own] & (~by_eye[own] | on_a_ramp | beside_one_of(telling))
+    is_blend = suspect & (sure | (beside_one_of(sure) & (mixed | ~stands_out)))
 
     tiles = tiles.copy()
     clean = is_blend & (miss[own] <= _CLEAN_MIX)
@@ -129,6 +142,20 @@ def _stands_out(picture: Indexed, cols: Array, rows: Array) -> Array:
         np.minimum(low, gap, out=low, where=unlike)
         np.maximum(high, gap, out=high, where=unlike)
     return np.asarray(((low > _NEAR) | (high < -_NEAR)).any(axis=1))
+
+
+def _on_a_ramp(picture: Indexed, cols: Array, rows: Array) -> Array:
+    """Whether each pixel lies, in every channel, between two unlike neighbours on opposite sides."""
+    own = picture.colors[picture.pixels[rows, cols]].astype(np.int16)
+    found = np.zeros(len(own), bool)
+    for x, y in _RING[:4]:
+        a, b = (
+            picture.colors[picture.pixels[_beside(picture, cols, rows, step)]] - own
+            for step in ((x, y), (-x, -y))
+        )
+        between = (np.minimum(a, b) <= _CLEAN_MIX) & (np.maximum(a, b) >= -_CLEAN_MIX)
+        found |= between.all(axis=1) & a.any(axis=1) & b.any(axis=1)
+    return found
 
 
 def _follow_neighbours(picture: Indexed, tiles: Array, cols: Array, rows: Array) -> None:

@@ -5,24 +5,30 @@ import math
 import numpy as np
 
 from ..grids import Array, histogram, lookup, places
-from ..regions import find_regions
+from ..regions import Regions, find_regions
 from ..tiles import Settings
+from .colors import STRAY
 
 _FILLED = 0.85  # of a cell; a round dab over four cells fills at most π/4 of each
 _SPILLED = 0.2  # of a cell; less is the fringe of the cell beside it
+_FAINT = 0.3  # of a cell; a smaller dab with no pixel of a sure colour may be a smear
 _STROKE = 3.0  # a blob this many times longer than wide is a row of things, not a dab
 
 
-def reduce_to_cells(tiles: Array, settings: Settings, lossy: bool) -> Array:
-    """Each cell's main tile, with one thing for each dab. Cells at the rim may be partial."""
+def reduce_to_cells(tiles: Array, sure: Array, settings: Settings, lossy: bool) -> Array:
+    """Each cell's main tile, with one thing for each dab. Cells at the rim may be partial.
+
+    `sure` marks the pixels whose colour was certainly painted, and is no smear of others.
+    """
     size = settings.cell
-    is_dab = np.zeros(256, bool)
-    is_dab[: len(settings.tiles)] = settings.of_kind("sprite", "start", "exit")
+    is_dab = np.pad(settings.of_kind("sprite", "start", "exit"), (0, 256 - len(settings.tiles)))
     present = np.flatnonzero(histogram(tiles, 256))
     areas = _block_sums(np.broadcast_to(True, tiles.shape), size)
 
     cells = np.full(areas.shape, settings.index("floor"), np.uint8)
-    most = np.zeros_like(areas)
+    # Under a thing that fills most of its cell, the few other pixels are its fringe.
+    things = _block_sums(lookup(is_dab, tiles), size)
+    most = np.where(things > areas // 2, areas // 3, 0)
     # Ties go to the earlier tile, but never to nothing: that would open a hole.
     for tile in sorted(present[~is_dab[present]], key=lambda tile: tile == 0):
         votes = _block_sums(tiles == tile, size)
@@ -31,11 +37,14 @@ def reduce_to_cells(tiles: Array, settings: Settings, lossy: bool) -> Array:
 
     # Where two dabs share a cell, the one that a level needs most comes last and stays.
     rank = {"start": 2, "exit": 1}
+    faint = np.zeros_like(cells)
     for tile in sorted(present[is_dab[present]], key=lambda i: rank.get(settings.tiles[i].kind, 0)):
-        painted = tiles == tile
-        cols, rows = _thing_cells(_without_specks(painted) if lossy else painted, size, areas)
-        cells[rows, cols] = tile
-    return cells
+        painted = _without_specks(tiles == tile) if lossy else tiles == tile
+        cols, rows, is_faint = _thing_cells(find_regions(painted, not lossy), sure, size, areas)
+        cells[rows[~is_faint], cols[~is_faint]] = faint[rows[is_faint], cols[is_faint]] = tile
+    # Smears arise on walls, doors and other things. On bare floor, a faint dab is meant.
+    is_bare = lookup(settings.of_kind("floor"), cells) | (cells == STRAY)
+    return np.where(is_bare & (faint > 0), faint, cells)
 
 
 def enlargement(tiles: Array) -> int:
@@ -65,11 +74,16 @@ def _without_specks(mask: Array) -> Array:
     return np.asarray(blocks[:-1, :-1] | blocks[1:, :-1] | blocks[:-1, 1:] | blocks[1:, 1:])
 
 
-def _thing_cells(mask: Array, size: int, areas: Array) -> tuple[Array, Array]:
-    """A dab gives the cell under its middle; whole cells and long strokes give each of theirs."""
-    blobs = find_regions(mask, corners=True)
+def _thing_cells(
+    blobs: Regions, sure: Array, size: int, areas: Array
+) -> tuple[Array, Array, Array]:
+    """Columns, rows, and whether each is only a faint dab.
+
+    A dab gives the cell under its middle; whole cells and long strokes give each of theirs.
+    """
+    mask = blobs.mask
     if not len(blobs):
-        return np.empty(0, np.intp), np.empty(0, np.intp)
+        return np.empty(0, np.intp), np.empty(0, np.intp), np.empty(0, bool)
     blob, length = blobs.run_labels - 1, blobs.run_lengths
     y, x = np.divmod(blobs.run_starts, mask.shape[1])
 
@@ -95,7 +109,10 @@ def _thing_cells(mask: Array, size: int, areas: Array) -> tuple[Array, Array]:
     aligned = (in_filled[1:] >= _FILLED * blobs.sizes) & ~has_partial
     by_cell = aligned | (is_stroke & has_half)
     kept = lookup(np.append(False, by_cell), owner) & (shares >= 0.5)
+    is_faint = blobs.sizes < _FAINT * size**2
+    is_faint[blobs.label_at(*places(mask & sure)) - 1] = False
     return (
         np.append(cols[kept], middle_x[~by_cell] // size).astype(np.intp),
         np.append(rows[kept], middle_y[~by_cell] // size).astype(np.intp),
+        np.append(np.zeros(np.count_nonzero(kept), bool), is_faint[~by_cell]),
     )

@@ -14,6 +14,7 @@ _BLANKS = ((255, 255, 255), (0, 0, 0))
 _UNUSED = "C0C0C0 C3C3C3 404040 FFAEC9 FFC90E EFE4B0 B5E61D 99D9EA 7092BE C8BFE7"
 
 # Distances are ΔE in CIELAB.
+EXACT = 0.3  # closer than this, a colour is that very shade
 _REACH = 25.0  # how far from a shade a colour may lie and still mean it
 _CERTAIN = 8.0  # closer than this, even a green means that shade
 _SAME = 1.5  # a user's colour replaces built-in shades this close

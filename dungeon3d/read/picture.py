@@ -3,19 +3,22 @@
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from ..errors import DungeonError, counted, shell_command
-from ..grids import Array, histogram, places
+from ..grids import Array, histogram, lookup, places
 from ..level import Strays, require_size
 from ..tiles import NOTHING, Settings, hex_color
 from .blends import tile_pixels
 from .cells import enlargement, reduce_to_cells
-from .colors import STRAY, classify
+from .colors import EXACT, STRAY, classify
 from .image import Indexed, index_colors, normalized, palette_of, require_area
 
 _LISTED_COLORS = 4
-_SAFE_LOSSY_CELL = 8
+_PHOTO_COLORS = 5000
+_SAFE_LOSSY_CELL = 16  # pixels
+_SMOOTHED_CELL = 4
+_FEW_COLORS = 11  # as many as there are tiles; with more, some may be smears
 _SIXTEEN_COLORS = {
     *("#000000", "#800000", "#008000", "#808000", "#000080", "#800080", "#008080", "#808080"),
     *("#C0C0C0", "#FF0000", "#00FF00", "#FFFF00", "#0000FF", "#FF00FF", "#00FFFF", "#FFFFFF"),
@@ -39,11 +42,18 @@ def require_picture_size(width: int, height: int, cell: int) -> None:
 def read_picture(image: Image.Image, settings: Settings, label: str) -> Reading:
     lossy = image.info.get("lossy")
     image = normalized(image)
+    if _is_dithered(image):
+        lossy = "dithering to 256 colours"
+        if settings.cell >= _SMOOTHED_CELL:
+            image = image.convert("RGB").filter(ImageFilter.BoxBlur(1))
     picture = index_colors(image)
     counts = histogram(picture.pixels, len(picture.colors))
     meanings = classify(picture.colors, settings)
     meanings.tiles[picture.erased] = NOTHING
-    tiles = tile_pixels(picture, counts, meanings)
+    # A lossy picture has no pure paints for blends to be traced back to.
+    tiles = (
+        lookup(meanings.tiles, picture.pixels) if lossy else tile_pixels(picture, counts, meanings)
+    )
 
     notes = []
     if lossy and settings.cell < _SAFE_LOSSY_CELL:
@@ -57,7 +67,8 @@ def read_picture(image: Image.Image, settings: Settings, label: str) -> Reading:
             "if some are missing, paint them again and save as 24-bit BMP or PNG"
         )
     if settings.cell > 1:
-        grid = reduce_to_cells(tiles, settings, bool(lossy))
+        sure = (meanings.distances < EXACT) | (np.count_nonzero(counts) <= _FEW_COLORS)
+        grid = reduce_to_cells(tiles, lookup(sure, picture.pixels), settings, bool(lossy))
     else:
         grid = tiles
         if (size := enlargement(tiles)) > 1:
@@ -73,6 +84,14 @@ def read_picture(image: Image.Image, settings: Settings, label: str) -> Reading:
     if not grid.any():
         raise DungeonError(_no_tile_message(picture, counts, label))
     return Reading(grid, notes, strays)
+
+
+def _is_dithered(image: Image.Image) -> bool:
+    """MS Paint's GIF and the web palette have six steps of red and blue, and mix the rest."""
+    if image.mode != "P":
+        return False
+    used = palette_of(image)[np.flatnonzero(image.histogram())]
+    return len(used) > _FEW_COLORS and not (used[:, ::2] % 51).any()
 
 
 def _is_sixteen_color_save(image: Image.Image, picture: Indexed, counts: Array) -> bool:
@@ -96,6 +115,8 @@ def stray_notes(strays: Strays, size: int) -> list[str]:
     red, green, blue = strays.colors.T
     packed = red.astype(np.int32) << 16 | green.astype(np.int32) << 8 | blue
     codes, counts = np.unique(packed, return_counts=True)
+    if len(codes) > _PHOTO_COLORS:
+        return [f"{len(codes):,} colours mean no tile; this looks like a photo, not a level"]
     cols, rows = places(strays.cells)
     notes = []
     for index in np.argsort(-counts, kind="stable")[:_LISTED_COLORS]:

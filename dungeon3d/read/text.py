@@ -57,7 +57,7 @@ def read_text_map(path: Path, settings: Settings) -> Reading:
         )
     if not grid.any():
         raise DungeonError("no tile found; write # for a wall and . for a floor")
-    notes = []
+    notes = ["--cell does nothing for a text map"] * (settings.cell > 1)
     if re.search(r"\S \S \S", text) and not re.search(r"\S\S", text):
         notes.append("a space is an empty cell; if the spaces only separate cells, remove them")
     if len(lines) > 4 and not any(lines[1::2]):

@@ -1,0 +1,83 @@
+"""Levels for the tests, written as words: one word is one row."""
+
+from pathlib import Path
+
+import numpy as np
+from hypothesis import strategies as st
+from PIL import Image
+
+import dungeon3d
+
+ROOT = Path(__file__).resolve().parents[1]
+EXAMPLES = [*sorted(ROOT.glob("examples/*.bmp")), ROOT / "examples" / "crypt" / "crypt.png"]
+# Written out, not read from the package: pictures in these colours must open in every release.
+COLORS = {
+    "#": "787878", ".": "22B14C", "L": "FFF200", "@": "ED1C24", "B": "880015", "~": "00A2E8",
+    "D": "B97A57", "S": "3F48CC", "$": "FF7F27", "X": "A349A4", "-": "FFFFFF", "T": "FFAEC9",
+}  # fmt: skip
+EVERY_TILE = "#########-- #@..L.~~#-- #..$..~~#-- ###D###S#BB B.......X.B BBBBBBBBBBB"
+
+
+def rgb(symbol):
+    return tuple(bytes.fromhex(COLORS[symbol]))
+
+
+def picture(rows, zoom=1):
+    pixels = np.array([[rgb(symbol) for symbol in row] for row in rows.split()], np.uint8)
+    return Image.fromarray(pixels.repeat(zoom, axis=0).repeat(zoom, axis=1))
+
+
+def paint(rows, name="a.bmp", zoom=1):
+    picture(rows, zoom).save(name)
+    return Path(name)
+
+
+def level_of(rows, toml=None, **options):
+    if toml is not None:
+        Path("settings.toml").write_text(toml, "utf-8")
+        options["config"] = "settings.toml"
+    return dungeon3d.load(picture(rows), **options)
+
+
+def words(level):
+    symbols = np.array([tile.symbol for tile in level.tiles])
+    return joined(symbols[level.grid])
+
+
+def joined(cells):
+    return " ".join("".join(row) for row in cells)
+
+
+def read(source, **options):
+    return words(dungeon3d.load(source, **options))
+
+
+def room(width, height):
+    """A walled room as an array of symbols."""
+    return np.pad(np.full((height - 2, width - 2), "."), 1, constant_values="#")
+
+
+def random_rows(width, height, symbols, seed=0):
+    return joined(np.random.default_rng(seed).choice(list(symbols), (height, width)))
+
+
+@st.composite
+def rows_of(draw, symbols, side=9):
+    """Random levels, in patches and in specks, whose first cell is floor."""
+    width, height = draw(st.integers(1, side)), draw(st.integers(1, side))
+    rng = np.random.default_rng(draw(st.integers(0, 1 << 20)))
+    cells = np.full((height, width), ".")
+    for _ in range(draw(st.integers(0, 25))):
+        row, col = rng.integers((height, width))
+        down, across = rng.choice([1, 1, 1, 2, 4], 2)
+        cells[row : row + down, col : col + across] = rng.choice(list(symbols))
+    cells[0, 0] = "."
+    return joined(cells)
+
+
+def shot(level, size=(320, 180), **options):
+    return np.asarray(dungeon3d.render(level, size, **options)).astype(int)
+
+
+def changed(a, b, by=12):
+    return np.abs(a - b).max(axis=2) > by

@@ -1,0 +1,66 @@
+"""Pictures that are painted large."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from kit import EVERY_TILE, joined, picture, read, rgb, room, rows_of
+from PIL import Image, ImageDraw, ImageFilter
+
+from dungeon3d import load
+
+
+@given(rows_of("#.L@B~DS$X-"), st.sampled_from([2, 3, 8]))
+def test_an_enlargement_gives_the_same_level(rows, size):
+    assert read(picture(rows, size), cell=size) == rows
+
+
+def test_an_enlargement_is_told_its_cell():
+    assert "--cell 12" in load(picture(EVERY_TILE, 12)).notes[0]
+    assert load(picture(EVERY_TILE, 12), cell=12).notes == ()
+
+
+def test_a_size_that_does_not_divide():
+    assert read(picture("#.B .~#", 10).crop((0, 0, 24, 13)), cell=10) == "#.B .~#"
+
+
+def test_a_cell_takes_its_main_tile():
+    assert read(picture("##.... ##..#. ...~~B"), cell=3) == ".."
+    assert read(picture("##.#.. ##..#. #..BBB"), cell=3) == "#."
+
+
+@given(
+    st.sampled_from("L@$X"),
+    st.integers(16, 63),
+    st.integers(16, 63),
+    st.integers(0, 11),
+    st.booleans(),
+)
+def test_a_dab_is_one_thing_under_its_middle(symbol, x, y, radius, is_round):
+    image = picture(joined(room(5, 5)), 16)
+    draw = ImageDraw.Draw(image)
+    shape = draw.ellipse if is_round and radius else draw.rectangle
+    shape((x - radius, y - radius, x + radius, y + radius), rgb(symbol))
+    expected = room(5, 5)
+    expected[y // 16, x // 16] = symbol
+    assert read(image, cell=16) == joined(expected)
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.jpg"])
+def test_smooth_dabs_are_one_thing_each(name):
+    large = picture(joined(room(6, 5)), 64)
+    draw = ImageDraw.Draw(large)
+    for symbol, middle, radius in ("L", (132, 132), 36), ("@", (96, 224), 20), ("X", (290, 90), 24):
+        draw.circle(middle, radius, rgb(symbol))
+    large.resize((96, 80), Image.Resampling.LANCZOS).save(name)
+    assert read(name, cell=16) == "###### #...X# #.L..# #@...# ######"
+
+
+def test_smears_on_walls_are_no_things():
+    rows = "B~B#S ~B.@B BS$L~"  # brick and water mix to the exit's purple
+    assert read(picture(rows, 16).filter(ImageFilter.GaussianBlur(1.5)), cell=16) == rows
+
+
+def test_a_stroke_is_a_row_of_things():
+    image = picture("......", 10)
+    ImageDraw.Draw(image).rectangle((11, 1, 48, 8), rgb("$"))
+    assert read(image, cell=10) == ".$$$$."

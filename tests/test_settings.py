@@ -1,0 +1,124 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from kit import level_of, paint, picture, words
+from PIL import Image
+
+from dungeon3d import DungeonError, load
+
+STATUE = '[tiles.statue]\nkind = "sprite"\ncolors = ["#FFAEC9"]\nsymbol = "T"\n'
+MAGENTA, TEAL = (255, 0, 255), (0, 128, 128)
+
+
+def test_flags_win_over_the_file_beside_the_level():
+    Path("a.toml").write_text("wall_height = 3\nseal = true\nambient = 0.5")
+    settings = load(paint("."), wall_height=4, seal=False).settings
+    assert (settings.wall_height, settings.seal, settings.ambient) == (4, False, 0.5)
+
+
+def test_every_key_of_the_format():
+    Path("art").mkdir()
+    Image.new("RGB", (7, 5), TEAL).save("art/wall.tga")
+    Image.new("RGB", (12, 48), TEAL).save("art/statue.bmp")
+    text = f"""
+        cell = 2
+        wall_height = 2.5
+        ceiling = false
+        seal = true
+        background = "navy"
+        ambient = 0.3
+        [tiles.wall]
+        texture = "wall.tga"
+        [tiles.floor]
+        ceiling_texture = "wall.tga"
+        ripples = true
+        {STATUE}
+        texture = "statue.bmp"
+        frames = 4
+        directions = 8
+        fps = 3
+        height = 1.5
+        transparent = "magenta"
+        blocks = true
+        pickup = false
+        light = {{ color = "#102030", radius = 4 }}
+    """
+    Path("art/own.toml").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    level = load(picture("#T.", 2), config="art/own.toml")
+    wall, statue, floor = (level.tile_at(col, 0) for col in range(3))
+    assert (words(level), level.settings.background) == ("#T.", (0, 0, 128))
+    assert wall.art.still.shape == floor.ceiling_art.still.shape == (5, 7, 4)
+    assert statue.art.pixels.shape == (8, 4, 6, 3, 4)
+    assert (statue.width, statue.fps, statue.blocks, statue.light.radius) == (0.75, 3, True, 4)
+
+
+def sprite_alpha(image, name, extra=""):
+    image.save(name)
+    level = level_of("T", f'{STATUE}texture = "{name}"\n{extra}')
+    return level.tile_at(0, 0).art.still[0, :, 3].tolist()
+
+
+def test_what_is_transparent():
+    plain = Image.fromarray(np.array([[TEAL, MAGENTA, (0, 0, 0)]], np.uint8))
+    indexed = Image.fromarray(np.array([[0, 1, 2]], np.uint8))
+    indexed.putpalette([*TEAL, *MAGENTA, *TEAL])
+    with_alpha = plain.copy()
+    with_alpha.putalpha(Image.fromarray(np.array([[255, 255, 0]], np.uint8)))
+    assert sprite_alpha(plain, "a.bmp") == [255, 0, 255]
+    assert sprite_alpha(plain, "b.bmp", 'transparent = "teal"') == [0, 255, 255]
+    assert sprite_alpha(plain, "c.bmp", 'transparent = "none"') == [255, 255, 255]
+    assert sprite_alpha(indexed, "d.bmp") == [0, 255, 255]
+    assert sprite_alpha(indexed, "e.bmp", "transparent = 2") == [255, 255, 0]
+    assert sprite_alpha(with_alpha, "f.tga") == [255, 255, 0]
+
+
+def test_a_lamp_with_a_new_picture_is_not_cut_into_the_old_frames():
+    Image.new("RGB", (5, 9)).save("lamp.png")
+    lamp = level_of("L", '[tiles.lamp]\ntexture = "lamp.png"').tile_at(0, 0)
+    assert lamp.art.pixels.shape == (1, 1, 9, 5, 4) and lamp.light
+
+
+@pytest.mark.parametrize(
+    ("toml", "message"),
+    [
+        ("wall_hieght = 3", "did you mean 'wall_height'"),
+        ("[tile.wall]", "did you mean 'tiles'"),
+        ('[tiles.wall]\ntextur = "a"', "'tiles.wall.textur'; did you mean 'texture'"),
+        ('[tiles.wal]\nsymbol = "W"', "did you mean 'wall'"),
+        ('[tiles.imp]\nkind = "sprit"', "did you mean 'sprite'"),
+        ("[tiles.wall]\nseal = true", "move it above"),
+        ('ambient = "0.5"', "ambient must be a number from 0 to 1"),
+        ("ambient = nan", "ambient must be"),
+        ("cell = 1.5", "whole number"),
+        ("seal = 1", "true or false"),
+        ('background = "blak"', "did you mean 'black'"),
+        ("tiles = 3", "tables"),
+        ("[tiles.lamp]\nlight = 3", "a table"),
+        ("[tiles.lamp]\nlight = { radius = 65 }", "0 to 64"),
+        ("[tiles.wall]\nframes = 2", "does nothing"),
+        ('[tiles.lamp]\nsymbol = "b"', "already that of"),
+        ('[tiles.wall]\ntexture = "C:\\Users\\a.png"', "write / in paths"),
+        ("background = \u201cred\u201d", "straight quotes"),
+        ("cell = ", "not valid TOML"),
+        ('[tiles.wall]\ntexture = "gone.png"', "gone.png: no such file"),
+        ('[tiles.wall]\ntexture = "wide.png"', "4096 pixels a side"),
+        ('[tiles.lamp]\ntexture = "odd.png"\nframes = 2', "do not divide"),
+        pytest.param("#" * (2**20 + 1), "1 MB", id="large"),
+    ],
+)
+def test_faults_are_named_with_their_file(toml, message):
+    Image.new("1", (4097, 1)).save("wide.png")
+    Image.new("1", (5, 5)).save("odd.png")
+    with pytest.raises(DungeonError) as raised:
+        level_of(".", toml)
+    assert message in str(raised.value) and "settings.toml" in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"cell": 0}, {"wall_height": -1}, {"seal": "yes"}, {"colors": "wall"}, {"config": "gone"}],
+)
+def test_wrong_options(options):
+    with pytest.raises(DungeonError):
+        level_of(".", **options)
