@@ -59,6 +59,8 @@ def write_files(files: Mapping[Path, Chunks], inputs: Iterable[Path] = ()) -> No
 
 
 def _require_writable(path: Path, inputs: list[Path]) -> None:
+    if "\0" in str(path):
+        raise FileError(path, "cannot write: a name cannot hold a NUL character")
     if not path.exists():
         return
     if not path.is_file():

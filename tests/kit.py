@@ -81,3 +81,9 @@ def shot(level, size=(320, 180), **options):
 
 def changed(a, b, by=12):
     return np.abs(a - b).max(axis=2) > by
+
+
+def triangle_set(corners):
+    """Triangles in a form that ignores their order and first corner, but not their winding."""
+    rounded = np.round(np.asarray(corners, float), 3).tolist()
+    return sorted(min(each[first:] + each[:first] for first in range(3)) for each in rounded)

@@ -76,30 +76,34 @@ def top_camera(level: Level, size: tuple[int, int]) -> Camera:
 
 @dataclass(frozen=True)
 class Orbit:
-    """Looks down at a point on the floor."""
+    """Looks down at a point on or near the floor."""
 
     x: float = 0.0
     z: float = 0.0
     yaw: float = 20.0
     pitch: float = -55.0
     distance: float = 1.0
+    y: float = 0.0
 
     def fitted(self, level: Level, size: tuple[int, int]) -> "Orbit":
         """As close as it can be with the whole level in the picture."""
         camera = self.camera(level, size)
         x, z = level.width * CELL / 2, level.height * CELL / 2
         corners = np.array(np.meshgrid((-x, x), (0, level.settings.wall_height), (-z, z)))
-        right, up, back = camera.axes @ corners.reshape(3, -1)
-        aside = np.maximum(np.abs(right) / size[0], np.abs(up) / size[1])
-        distance = float((back + 2 * _MARGIN * camera.focal * aside).max())
-        return replace(self, x=0, z=0, distance=distance)
+        seen = camera.axes @ corners.reshape(3, -1)
+        sideways, back = seen[:2], seen[2]
+        # Each side of the frustum is moved in until it touches a corner.
+        slopes = np.array(size) / (2 * _MARGIN * camera.focal)
+        high, low = ((sign * sideways + slopes[:, None] * back).max(axis=1) for sign in (1, -1))
+        x, y, z = ((high - low) / 2 @ camera.axes[:2]).tolist()
+        return replace(self, x=x, y=y, z=z, distance=float(((high + low) / 2 / slopes).max()))
 
     def camera(self, level: Level, size: tuple[int, int]) -> Camera:
         far = 2 * (self.distance + math.hypot(self.x, self.z) + _radius(level))
         focal = _focal(_OVERVIEW_FIELD, size)
         aimed = Camera((0, 0, 0), self.yaw, self.pitch, size, focal, self.distance / 20, far, True)
         x, y, z = aimed.axes[2] * self.distance
-        return replace(aimed, position=(x + self.x, y, z + self.z))
+        return replace(aimed, position=(x + self.x, y + self.y, z + self.z))
 
 
 def _focal(field: float, size: tuple[int, int]) -> float:

@@ -132,7 +132,7 @@ class Viewer:
         if orbit.distance <= 2 * _CLOSE_ORBIT:
             return orbit
         x, z = world.level.to_world(world.player.col, world.player.row)
-        return replace(orbit, x=x, z=z, distance=_CLOSE_ORBIT)
+        return replace(orbit, x=x, y=0, z=z, distance=_CLOSE_ORBIT)
 
     def _steered(
         self, orbit: Orbit, wish: Input, turn: tuple[float, float], seconds: float
@@ -147,6 +147,7 @@ class Viewer:
             yaw=orbit.yaw + 2 * turn[0] + 90 * seconds * wish.turn,
             pitch=min(max(orbit.pitch + 2 * turn[1], -90), -15),
             distance=min(max(orbit.distance * _ZOOM_STEP**steps, 12), furthest),
+            y=orbit.y * _ZOOM_STEP ** max(steps, 0),  # comes up to the floor on the way in
         )
 
     def _save_screenshot(self) -> None:

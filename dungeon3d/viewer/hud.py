@@ -41,7 +41,8 @@ class Hud:
     ) -> list[Panel]:
         (width, height), world = camera.size, campaign.world
         # Text is drawn at its size in real pixels, never stretched.
-        em = round(max(min(14 * pixel_ratio, width / 44), min(height / 52, width / 80), 9))
+        fitting = min(14 * pixel_ratio, width / 44, height / 34)
+        em = round(max(fitting, min(height / 52, width / 80), 9))
 
         def placed(picture: Image.Image, across: float, down: float) -> Panel:
             """From 0, at the left or top margin, to 1, at the other."""

@@ -64,6 +64,7 @@ class Window:
         captured = self.is_captured
         self._window.fullscreen = not self._window.fullscreen
         self._native.dispatch_events()
+        self._release_keys()  # on X11 the window is made anew, and misses this key's release
         self.capture(captured)
 
     def show_frame(self) -> Events:
@@ -79,6 +80,11 @@ class Window:
 
     def close(self) -> None:
         self._window.close()
+
+    def _release_keys(self) -> None:
+        self.held.clear()
+        # On X11 pyglet would take the next press of a key held just now for a repeat.
+        getattr(self._native, "pressed_keys", set()).clear()
 
     # pyglet calls the methods below by their names.
 
@@ -112,9 +118,7 @@ class Window:
 
     def on_deactivate(self) -> None:
         self.has_focus = False
-        self.held.clear()
-        # On X11 pyglet would take the next press of a key held just now for a repeat.
-        getattr(self._native, "pressed_keys", set()).clear()
+        self._release_keys()
         self.capture(False)
 
     def on_close(self) -> bool:

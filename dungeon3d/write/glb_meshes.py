@@ -111,8 +111,6 @@ def _top_down(uvs: Array) -> Array:
 
 def _colors(light: Array, gain: float) -> Array:
     """The viewer multiplies stored texels by √light; glTF multiplies decoded ones."""
-    colors = np.full((len(light), 4), 65535, np.uint16)
     factors = np.sqrt(light, dtype=np.float32) / np.float32(gain)
     factors /= np.maximum(factors.max(axis=1, keepdims=True), 1)
-    colors[:, :3] = factors**GAMMA * 65535
-    return colors
+    return np.asarray(factors**GAMMA)  # as floats, because Godot 3 misreads integers

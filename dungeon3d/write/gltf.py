@@ -70,8 +70,6 @@ class Document:
             "count": counts,
             "type": _TYPES[sample.size],
         }
-        if sample.dtype == np.uint16 and target == VERTICES:
-            entry["normalized"] = True
         if bounded:
             for key, extreme in ("min", np.minimum), ("max", np.maximum):
                 bounds = convert(extreme.reduceat(rows, firsts))

@@ -1,0 +1,97 @@
+"""What holds for every export."""
+
+import errno
+import os
+import subprocess
+import sys
+import time
+from io import StringIO
+from pathlib import Path
+
+import pytest
+from kit import EVERY_TILE, level_of, paint, random_rows
+from PIL import Image
+
+from dungeon3d import DungeonError, export
+from dungeon3d.files import write_files
+from dungeon3d.write import progress
+from dungeon3d.write.formats import SUFFIXES
+
+
+def contents(folder="."):
+    return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_the_same_bytes_in_every_process_and_one_line(suffix):
+    results = []
+    for seed in "12":
+        command = sys.executable, "-m", "dungeon3d", "export", paint(EVERY_TILE), "-o", f"b{suffix}"
+        said = subprocess.check_output(command, env=os.environ | {"PYTHONHASHSEED": seed})
+        assert said.startswith(f"wrote b{suffix}".encode()) and said.count(b"\n") == 1
+        results.append(contents())
+    assert results[0] == results[1]
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_a_full_disk_leaves_the_old_files_whole(suffix):
+    resource = pytest.importorskip("resource")
+    export(level_of("#."), f"a{suffix}")
+    before, level = (
+        contents(),
+        level_of(random_rows(400, 4, "#B.L") if suffix != ".txt" else "." * 30000),
+    )
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, limits[1]))
+    try:
+        with pytest.raises(DungeonError, match=os.strerror(errno.EFBIG)):
+            export(level, f"a{suffix}")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert contents() == before
+
+
+def test_an_interruption_leaves_the_old_files_whole():
+    def interrupted():
+        yield b"half"
+        raise KeyboardInterrupt
+
+    Path("a").write_text("old")
+    before = contents()
+    with pytest.raises(KeyboardInterrupt):
+        write_files({Path("a"): [b"new"], Path("folder/b"): interrupted()})
+    assert contents() == before
+
+
+def test_no_export_overwrites_its_inputs(run):
+    Path("a.txt").write_text("#.")
+    Path("a_textures").mkdir()
+    Image.new("RGB", (2, 2)).save("a_textures/wall.png")
+    Path("a.toml").write_text('[tiles.wall]\ntexture = "a_textures/wall.png"')
+    before = contents()
+    for output in "./a.txt", "a.obj":
+        assert "read from this file" in run("export", "a.txt", "-o", output, status=1).err
+    assert contents() == before
+
+
+def test_the_default_is_an_obj_beside_the_level(run):
+    Path("maps").mkdir()
+    run("export", paint("#.", "maps/a.bmp"))
+    assert Path("maps/a.obj").exists()
+
+
+def test_an_unknown_suffix_lists_the_known_ones(run):
+    assert ".obj .glb .dd2vtt .txt" in run("export", paint("#."), "-o", "a.fbx", status=1).err
+
+
+def test_a_long_export_shows_progress_on_a_terminal(monkeypatch):
+    terminal = StringIO()
+    terminal.isatty = lambda: True
+    monkeypatch.setattr(sys, "stderr", terminal)
+    monkeypatch.setattr(progress, "_DELAY", 0.01)
+    with progress.progress("a.obj") as counting:
+        list(counting([bytes(2000)]))
+        for _ in range(200):
+            if "2.00kB" not in terminal.getvalue():
+                time.sleep(0.05)
+    assert "exporting a.obj" in terminal.getvalue() and "2.00kB" in terminal.getvalue()

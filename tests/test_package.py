@@ -1,0 +1,117 @@
+"""The command, the public names and the layers."""
+
+import ast
+import json
+import subprocess
+import sys
+
+import pytest
+from kit import ROOT, level_of, paint
+
+import dungeon3d
+
+# A module imports only from its own row and those above it.
+LAYERS = [
+    "errors grids options lettering",
+    "tiles files regions",
+    "level",
+    "start plan",
+    "read mesh check generate",
+    "light world",
+    "write draw",
+    "viewer",
+    "api",
+    "cli __init__ __main__",
+]
+OUTSIDE = {"moderngl": "draw", "pyrr": "draw", "moderngl_window": "viewer", "pyglet": "viewer"}
+
+
+def imports(path):
+    """The first name of each module that a file imports, and whether that is one of ours."""
+    folders = path.relative_to(ROOT / "dungeon3d").parts[:-1]
+    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from ((alias.name.split(".")[0], False) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and not 0 < node.level <= len(folders):
+            yield (node.module or node.names[0].name).split(".")[0], node.level > 0
+
+
+def test_data_flows_one_way():
+    rows = {name: number for number, row in enumerate(LAYERS) for name in row.split()}
+    for path in (ROOT / "dungeon3d").rglob("*.py"):
+        own = path.relative_to(ROOT / "dungeon3d").parts[0].removesuffix(".py")
+        for name, is_ours in imports(path):
+            assert rows[name] <= rows[own] if is_ours else OUTSIDE.get(name, own) == own, path
+
+
+@pytest.mark.parametrize(
+    "args",
+    ["--help", "info a.bmp", "check a.bmp", "palette", "new b.bmp", "export a.bmp -o a.glb"],
+)
+def test_these_import_no_opengl(args):
+    paint("#@L")
+    command = sys.executable, "-X", "importtime", "-m", "dungeon3d", *args.split()
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "numpy" in imported and "moderngl" not in imported and "pyglet" not in imported
+
+
+def test_the_public_names():
+    names = "DungeonError Game Level Mesh Sprite build_mesh export load render view"
+    assert dungeon3d.__all__ == names.split()
+
+
+def test_info(run):
+    facts = json.loads(run("info", paint("### #.# #L# #.#"), "--json", "--mesh", "cubes").out)
+    assert facts == {
+        "width": 3,
+        "height": 4,
+        "tiles": {"wall": 9, "floor": 2, "lamp": 1},
+        "start": {"col": 1, "row": 3, "yaw": 0},
+        "mesh": {"mode": "cubes", "vertices": 168, "triangles": 84},
+        "notes": [],
+    }
+    assert json.loads(run("info", paint("##"), "--json").out)["start"] is None
+
+
+def test_lochy_is_entered_at_column_8_of_the_bottom_row(run):
+    assert "column 8, row 15, yaw 0" in run("info", ROOT / "examples" / "lochy.bmp").out
+
+
+@pytest.mark.parametrize(
+    "args",
+    [
+        "",
+        "info",
+        "info a.bmp --cell 0",
+        "info a.bmp --cell x",
+        "info a.bmp --wall-height nan",
+        "info a.bmp --color wall",
+        "info a.bmp --color wall=blak",
+        "render a.bmp --size 12",
+        "render a.bmp --pitch 91",
+        "export a.bmp --scale 0",
+    ],
+)
+def test_wrong_usage_is_status_2(run, args):
+    assert "--help" in run(*args.split(), status=2).err
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda level: dungeon3d.load(3),
+        lambda level: dungeon3d.build_mesh("a.bmp"),
+        lambda level: dungeon3d.export(level, "a.glb", lights="sun"),
+        lambda level: dungeon3d.export(level, "a.obj", scale=-1),
+        lambda level: dungeon3d.export(level, "a\0.obj"),
+        lambda level: dungeon3d.load("a\0.bmp"),
+        lambda level: dungeon3d.render(level, (0, 5)),
+        lambda level: dungeon3d.render(level, (99999, 5)),
+        lambda level: dungeon3d.render(level, camera="side"),
+        lambda level: dungeon3d.render(level, at=(0, 0)),
+        lambda level: dungeon3d.view(level, at=(9, 9)),
+    ],
+)
+def test_wrong_arguments_raise_dungeon_error(call):
+    with pytest.raises(dungeon3d.DungeonError):
+        call(level_of("#."))

@@ -1,0 +1,109 @@
+"""Drawing only what can be seen changes nothing in the picture."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from kit import changed, joined, level_of, random_rows, room
+
+from dungeon3d import Game, Level
+from dungeon3d.draw.camera import eye_camera
+from dungeon3d.draw.offscreen import framebuffer, offscreen_context, read_picture
+from dungeon3d.draw.renderer import Renderer
+from dungeon3d.draw.scene import Scene
+from dungeon3d.generate import generate
+from dungeon3d.read.settings import load_settings
+from dungeon3d.start import Start, require_start
+from dungeon3d.world.world import World
+
+SIZE = 240, 135
+
+
+@pytest.fixture
+def ctx(opengl):
+    with offscreen_context() as ctx:
+        yield ctx
+
+
+@pytest.fixture
+def draw(ctx):
+    target, renderer = framebuffer(ctx, SIZE), Renderer(ctx)
+
+    def draw(world, everything=False):
+        camera = eye_camera(world.level, world.player, SIZE)
+        renderer.draw(target, world.things, camera, 0, everything)
+        return np.asarray(read_picture(target, SIZE)).astype(int)
+
+    return draw
+
+
+def generated(style, side, **options):
+    settings = load_settings(None, options, {})
+    return Level(generate(style, side, side, 3, settings), settings)
+
+
+LEVELS = {
+    "rooms": lambda: generated("rooms", 150),
+    "caves": lambda: generated("caves", 150),
+    "maze, no ceiling": lambda: generated("maze", 150, ceiling=False),
+    "low walls": lambda: generated("rooms", 150, ceiling=False, wall_height=1),
+    "pillars": lambda: level_of(random_rows(330, 130, "#L-" + "." * 150)),
+    "sealed": lambda: level_of(random_rows(130, 130, "-L" + "." * 30), seal=True),
+    "checkerboard": lambda: level_of(joined(np.array([*".#"])[np.indices((70, 70)).sum(0) % 2])),
+}
+
+
+@pytest.mark.parametrize("name", LEVELS)
+def test_the_picture_is_that_of_drawing_everything(name, draw):
+    level, rng = LEVELS[name](), np.random.default_rng(0)
+    cols, rows = level.find(level.is_free)
+    on_a_seam = np.flatnonzero((cols % 32 == 0) | (rows % 32 == 31))
+    for cell in *rng.choice(len(cols), 12), *rng.choice(on_a_seam, 12):
+        start = Start(int(cols[cell]), int(rows[cell]), rng.uniform(0, 360))
+        world = World(level, start, rng.choice([0, 0, 0, 40, -75]))
+        assert changed(draw(world), draw(world, everything=True), by=3).sum() <= 2, start
+
+
+@pytest.mark.parametrize("yaw", [0, 31, 45, 200])
+def test_no_crack_shows_the_background(yaw, draw):
+    cells = room(200, 200)
+    cells[3:-3:7, 3:-3:5], cells[5:-3:11, 4:-3:3] = "~", "B"
+    level = level_of(joined(cells), 'background = "magenta"')
+    assert not (draw(World(level, Start(96, 96, yaw))) == (255, 0, 255)).all(axis=2).any()
+
+
+def test_the_far_end_of_a_long_hall_is_there(draw):
+    cells = room(61, 700)
+    cells[0] = "B"
+    world = World(level_of(joined(cells), wall_height=60), Start(30, 698, 0))
+    red, green, _ = draw(world)[65, 120]
+    assert red > 1.3 * green
+
+
+def test_few_pieces_of_a_large_level_are_built(ctx):
+    level = generated("rooms", 1024)
+    world, scene = World(level, require_start(level)), Scene(ctx, level, "merged")
+    assert len(scene.view(eye_camera(level, world.player, SIZE), world.things).pieces) <= 4
+
+
+def test_doors_treasure_and_scripts_change_the_picture(draw):
+    world = World(level_of("#L# #.# #D# #$# #.# #@#"), Start(1, 5, 0))
+    pictures = [draw(world)]
+    for change in (
+        lambda: world.things.open(1, 2, at_once=True),
+        lambda: world.things.set_opened(1, 3, 1),
+        lambda: Game(world).add("treasure", 1.5, 3.5),
+    ):
+        change()
+        pictures.append(draw(world))
+        assert changed(*pictures[-2:]).mean() > 0.005
+    assert not changed(pictures[1], pictures[3]).any()
+    floor = np.s_[110:120, 100:110]
+    assert pictures[1][floor].mean() > 1.1 * pictures[0][floor].mean(), "no light came through"
+
+
+def test_flying_outside_and_above_still_shows_the_level(draw):
+    world = World(generated("rooms", 100), Start(5, 5, 120))
+    for col, height in (-9, 1), (40, 30):
+        world.player = replace(world.player, col=col, height=height, pitch=-height)
+        assert changed(draw(world), draw(world, everything=True), by=3).sum() <= 2
