@@ -43,7 +43,7 @@ def in_turns(puppets, poses):
 
 
 def reload_times(puppet, pose):
-    """Median seconds from a save to the end of the frame that shows it, and for Pillow to decode."""
+    """Median seconds from a save to the frame that shows it, and for Pillow to decode the file."""
     reloads, decodes = [], []
     for _ in range(9):
         started = time.perf_counter()

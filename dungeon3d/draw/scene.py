@@ -140,7 +140,7 @@ class Scene:
             seen = np.concatenate([seen, np.array(list(things.moving)) // PIECE])
         else:
             return seen
-        return np.unique(seen, axis=0)
+        return np.asarray(np.unique(seen, axis=0))
 
     def _walls(self, col: int, row: int) -> Array:
         box = piece_box(self.level, col, row)

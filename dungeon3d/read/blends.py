@@ -145,7 +145,7 @@ def _stands_out(picture: Indexed, cols: Array, rows: Array) -> Array:
 
 
 def _on_a_ramp(picture: Indexed, cols: Array, rows: Array) -> Array:
-    """Whether each pixel lies, in every channel, between two unlike neighbours on opposite sides."""
+    """Whether each pixel lies between two unlike, opposite neighbours in every channel."""
     own = picture.colors[picture.pixels[rows, cols]].astype(np.int16)
     found = np.zeros(len(own), bool)
     for x, y in _RING[:4]:
