@@ -28,14 +28,16 @@ def marked_picture(level: Level, findings: Sequence[Finding]) -> Image.Image:
     picture.paste(plan, (_MARGIN, _MARGIN))
 
     draw, radius = ImageDraw.Draw(picture), max(12, 0.7 * zoom)
-    for number, finding in enumerate(findings, 1):
+    badges = []
+    for index, finding in enumerate(findings):
         x = _MARGIN + (finding.col + 0.5) * plan.width / level.width
         y = _MARGIN + (finding.row + 0.5) * plan.height / level.height
         ink = _INKS[finding.severity]
         draw.circle((x, y), radius + 2, outline="white", width=8)
         draw.circle((x, y), radius, outline=ink, width=4)
-        earlier = sum(other[2:4] == finding[2:4] for other in findings[: number - 1])
-        badge = x + radius - 26 * earlier, y - radius
+        earlier = sum(other[2:4] == finding[2:4] for other in findings[:index])
+        badges.append(((x + radius - 26 * earlier, y - radius), ink))
+    for number, (badge, ink) in enumerate(badges, 1):  # last, so that no ring hides a number
         draw.circle(badge, 13, ink, "white", 2)
         draw.text(badge, str(number), "white", font(15), anchor="mm")
     return picture
