@@ -18,7 +18,7 @@ WALL, FLOOR, LAMP, START, EXIT = map(SETTINGS.index, ("wall", "floor", "lamp", "
 ORDINARY = ("rooms-32", "rooms-256", "rooms-1024", "rooms-4096", "caves-1024")
 HARD = ("checkerboard", "open-floor", "maze", "all-lamps")
 STAMP = 2030  # where the small level lies in the large one: across four pieces
-_LAMPS_PER_CELL = 58_000 / 4096**2
+_ROOM_PLOT = 17  # cells a side
 
 
 def make_all(folder, given=None):
@@ -28,7 +28,9 @@ def make_all(folder, given=None):
             shutil.copyfile(given / f"{name}.png", folder / f"{name}.png")
         else:
             style, side = name.split("-")
-            save(generated(style, int(side)), folder / f"{name}.png")
+            save({"rooms": rooms, "caves": caves}[style](int(side)), folder / f"{name}.png")
+    for side in 1024, 4096:
+        save(furnished("rooms", side), folder / f"furnished-{side}.png")
     small, large = (dungeon3d.load(folder / f"rooms-{side}.png").grid for side in (32, 4096))
     stamped = np.where(large == START, FLOOR, large).astype(np.uint8)
     stamped[STAMP : STAMP + 32, STAMP : STAMP + 32] = small
@@ -39,16 +41,40 @@ def make_all(folder, given=None):
     odd = np.add.outer(*[np.arange(4096, dtype=np.uint16)] * 2) % 2 == 1
     plain = {"checkerboard": np.where(odd, WALL, FLOOR), "open-floor": FLOOR, "all-lamps": LAMP}
     for name in HARD:
-        grid = np.full(odd.shape, plain[name], np.uint8) if name in plain else generated(name, 4096)
+        grid = np.full(odd.shape, plain[name], np.uint8) if name in plain else furnished(name, 4096)
         save(grid, folder / f"{name}.png")
 
 
-def generated(style, side):
-    """What `dungeon3d new` makes, with the start in the middle and some 58,000 lamps in 4096²."""
+def rooms(side):
+    """Bare rooms with a lamp each, joined by corridors. 4096² has some 58,000."""
+    count, rng = max(2, round(side / _ROOM_PLOT)), np.random.default_rng(1)
+    edges = np.arange(count + 1) * (side - 1) // count
+    corners = np.stack(np.meshgrid(edges[:-1], edges[:-1]), axis=-1)
+    firsts = corners + rng.integers(1, 7, corners.shape)
+    stops = corners + rng.integers(10, 16, corners.shape)
+    hubs = (firsts + stops) // 2
+    grid = np.full((side, side), WALL, np.uint8)
+    for row, col in np.ndindex(count, count):
+        (left, top), (right, bottom), (x, y) = firsts[row, col], stops[row, col], hubs[row, col]
+        grid[top:bottom, left:right] = FLOOR
+        for to_x, to_y in (*hubs[row, col + 1 : col + 2], *hubs[row + 1 : row + 2, col]):
+            grid[y, min(x, to_x) : max(x, to_x) + 1] = FLOOR
+            grid[min(y, to_y) : max(y, to_y) + 1, to_x] = FLOOR
+    grid[firsts[..., 1], firsts[..., 0]] = LAMP
+    grid[tuple(hubs[count // 2, count // 2, ::-1])] = START
+    return grid
+
+
+def caves(side):
+    """The caves of `dungeon3d new`, as bare rock and floor."""
+    is_rock = np.isin(generate("caves", side, side, 1, SETTINGS), (WALL, LAMP))
+    return np.where(is_rock, WALL, FLOOR).astype(np.uint8)
+
+
+def furnished(style, side):
+    """What `dungeon3d new` makes, with the start in the middle and no exit to end the run."""
     grid = generate(style, side, side, 1, SETTINGS)
     grid[(grid == START) | (grid == EXIT)] = FLOOR
-    lamps = np.random.default_rng(1).permutation(np.flatnonzero(grid == LAMP))
-    grid.flat[lamps[max(4, round(_LAMPS_PER_CELL * grid.size)) :]] = WALL
     middle = grid[side // 2 - 8 : side // 2 + 8, side // 2 - 8 : side // 2 + 8]
     floors = np.argwhere(middle == FLOOR)
     middle[tuple(floors[len(floors) // 2])] = START

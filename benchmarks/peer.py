@@ -1,5 +1,7 @@
 """raylib meshing and drawing a level, in a process of its own."""
 
+import logging
+import os
 import time
 from pathlib import Path
 
@@ -14,6 +16,10 @@ from dungeon3d.world.world import EYE_HEIGHT, FIELD_OF_VIEW
 
 def raylib_times(path, poses, meshes):
     """Seconds for the mesh, the best of so many, and for the median frame."""
+    logging.disable()
+    os.environ.setdefault(
+        "XDG_RUNTIME_DIR", str(path.parent)
+    )  # or its search for Wayland complains
     import pyray as rl
 
     level = dungeon3d.load(path)

@@ -37,7 +37,7 @@ def _times(*seconds):
 
 
 def mesh(folder):
-    for style, least in ("rooms", 15), ("caves", 8):
+    for style, least in ("rooms", 15), ("caves", 8), ("furnished", 15):
         path = folder / f"{style}-1024.png"
         theirs, _ = apart(raylib_times, path, [], 3)
         ours = best_of(3, dungeon3d.build_mesh, dungeon3d.load(path))
@@ -56,10 +56,11 @@ def frames(folder):
     yield at_most("frame, lit / unlit", lit, unlit, 1.5)
     yield "frames a second, lit, 32²", _times(lit), f"{1 / lit:.1f}", "30", 1 / lit >= 30
 
-    puppet = Puppet(window, folder / "rooms-4096.png")
-    run = [puppet.frame(*pose) for pose in route(puppet.campaign.world.level, 1500, _RUN)]
-    slowest = np.sort(run[1:])[-len(run) // 100 :].mean()
-    yield at_most("slowest 1% of frames / median, running, 4096²", slowest, np.median(run), 2)
+    for style in "rooms", "furnished":
+        puppet = Puppet(window, folder / f"{style}-4096.png")
+        run = [puppet.frame(*pose) for pose in route(puppet.campaign.world.level, 1500, _RUN)]
+        slowest = np.sort(run[1:])[-len(run) // 100 :].mean()
+        yield at_most(f"slowest 1% of frames / median, {style} 4096²", slowest, np.median(run), 2)
 
     for side, least in (256, 2), (1024, 15):
         puppet = Puppet(window, folder / f"rooms-{side}.png")

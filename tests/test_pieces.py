@@ -9,11 +9,14 @@ from kit import changed, joined, level_of, random_rows, room
 from dungeon3d import Game, Level
 from dungeon3d.draw.camera import eye_camera
 from dungeon3d.draw.offscreen import framebuffer, offscreen_context, read_picture
+from dungeon3d.draw.piece import Piece
 from dungeon3d.draw.renderer import Renderer
 from dungeon3d.draw.scene import Scene
 from dungeon3d.generate import generate
+from dungeon3d.grids import Box
 from dungeon3d.read.settings import load_settings
 from dungeon3d.start import Start, require_start
+from dungeon3d.world.things import Things
 from dungeon3d.world.world import World
 
 SIZE = 240, 135
@@ -100,6 +103,26 @@ def test_doors_treasure_and_scripts_change_the_picture(draw):
     assert not changed(pictures[1], pictures[3]).any()
     floor = np.s_[110:120, 100:110]
     assert pictures[1][floor].mean() > 1.1 * pictures[0][floor].mean(), "no light came through"
+
+
+@pytest.mark.parametrize("amounts", [(1,), (0.4, 1, 0)])
+def test_a_piece_that_is_relit_in_part_equals_a_fresh_one(amounts, ctx):
+    level = level_of(random_rows(70, 70, "#DSL" + "." * 12))
+    things, box = Things(level), Box(32, 32, 64, 64)
+    kept = Piece(ctx, level, box, "merged")
+
+    def light_of(piece):
+        piece.follow(things)
+        return np.frombuffer(piece.light().read(), np.uint8).astype(int)
+
+    seen = {light_of(kept).tobytes()}
+    for col, row in list(zip(*level.find(level.is_gate, box.grown(5)), strict=True))[::9]:
+        for amount in amounts:
+            things.set_opened(col, row, amount)
+            fresh = light_of(Piece(ctx, level, box, "merged"))
+            assert np.abs(light_of(kept) - fresh).max() <= 1
+            seen.add(fresh.tobytes())
+    assert len(seen) > 10
 
 
 def test_flying_outside_and_above_still_shows_the_level(draw):

@@ -1,9 +1,11 @@
 """One box of a level on the graphics card: its surfaces, light, gates and sprites."""
 
+from functools import cached_property
+
 import moderngl
 import numpy as np
 
-from ..grids import Array, Box, crop, lookup
+from ..grids import Array, Box, crop, lookup, places
 from ..level import Level
 from ..light.lightmap import LAYERS, light_map, light_reach, map_points
 from ..light.model import SAMPLES
@@ -67,13 +69,15 @@ class Piece:
     def __init__(self, ctx: moderngl.Context, level: Level, box: Box, mode: str) -> None:
         self._ctx, self._level, self.box = ctx, level, box
         layout = lay_out(level, mode, box, PIECE)
-        self.walls = np.stack([layout.walls.starts, layout.walls.ends], axis=1) + box[:2]
+        self.walls: Array = np.stack([layout.walls.starts, layout.walls.ends], axis=1) + box[:2]
         mesh = mesh_layout(level, layout)
         self.surfaces = Surfaces(ctx, mesh, self._light_uvs(mesh.positions, mesh.facings))
         self._all_gates = find_gates(level, box)
         self._things: Things | None = None
         self._revision = -1
-        self._state = self._light_state = b""
+        self._state = b""
+        self._lit_with: Array = np.empty(0)
+        self._may_be_stale = False
         self._gates: Surfaces | None = None
         self._sprites: dict[int, Buffers] | None = None
         self._light: moderngl.Texture | None = None
@@ -85,8 +89,7 @@ class Piece:
         state = things.opened[self.box.slices].tobytes() + things.scripted.tobytes()
         if state != self._state:
             self._state, self._gates, self._sprites = state, None, None
-        if self._light and self._light_input().tobytes() != self._light_state:
-            self._light = None
+        self._may_be_stale = True
 
     @property
     def is_lit(self) -> bool:
@@ -94,30 +97,51 @@ class Piece:
 
     def light(self) -> moderngl.Texture:
         if self._light is None:
-            opened = self._light_input()
-            layers = light_map(self._level, self.box, opened)
+            self._lit_with = self._light_input(self.box)
+            layers = light_map(self._level, self.box, self._lit_with)
             self._light = upload(self._ctx, layers.reshape(-1, *layers.shape[2:]))
-            self._light_state = opened.tobytes()
+        elif self._may_be_stale:
+            self._relight(self._light)
+        self._may_be_stale = False
         return self._light
+
+    def _relight(self, texture: moderngl.Texture) -> None:
+        """Only round the gates and lights that have changed."""
+        before, self._lit_with = self._lit_with, self._light_input(self.box)
+        cols, rows = places(self._lit_with != before)
+        if not len(cols):
+            return
+        reach = light_reach(self._level)
+        cols, rows = cols + self.box.left - reach, rows + self.box.top - reach
+        changed = Box(int(cols.min()), int(rows.min()), int(cols.max()) + 1, int(rows.max()) + 1)
+        box = changed.grown(reach).clipped(self.box)
+        left, top, _, _ = box.relative_to(self.box)
+        for number, layer in enumerate(light_map(self._level, box, self._light_input(box))):
+            corner = left * SAMPLES, top * SAMPLES + number * texture.height // LAYERS
+            texture.write(layer, (*corner, layer.shape[1], layer.shape[0]))
 
     def gates(self) -> Surfaces | None:
         assert self._things is not None
         if self._gates is None and len(self._all_gates.cols):
-            level, gates = self._level, self._all_gates
+            (mesh, light_uvs, owners), gates = self._shut_gates, self._all_gates
             cells = gates.rows, gates.cols
             openness = self._things.opened[cells] / 255
-            offsets = gate_offsets(level, gates, openness, self._things.pushes[cells])
-            centres = cell_centres(level, gates.cols, gates.rows)
-            batches, shifts = [], []
-            for look, is_door, spans_x, which in alike(gates):
-                shape = gate_shape(level, is_door, spans_x)
-                batches.append((Material(look), repeated(shape, centres[which])))
-                shifts.append(offsets[which].repeat(len(shape.positions), axis=0))
-            mesh = MeshBuilder.of("gates", batches)
-            # A gate takes its light from where it stands when shut.
-            light_uvs = self._light_uvs(mesh.positions, mesh.facings)
-            self._gates = Surfaces(self._ctx, mesh, light_uvs, np.concatenate(shifts))
+            offsets = gate_offsets(self._level, gates, openness, self._things.pushes[cells])
+            self._gates = Surfaces(self._ctx, mesh, light_uvs, offsets[owners])
         return self._gates
+
+    @cached_property
+    def _shut_gates(self) -> tuple[Mesh, Array, Array]:
+        """Their mesh, where it takes its light from however they move, and each vertex's gate."""
+        level, gates = self._level, self._all_gates
+        centres = cell_centres(level, gates.cols, gates.rows)
+        batches, owners = [], []
+        for look, is_door, spans_x, which in alike(gates):
+            shape = gate_shape(level, is_door, spans_x)
+            batches.append((Material(look), repeated(shape, centres[which])))
+            owners.append(which.repeat(len(shape.positions)))
+        mesh = MeshBuilder.of("gates", batches)
+        return mesh, self._light_uvs(mesh.positions, mesh.facings), np.concatenate(owners)
 
     def sprites(self) -> dict[int, Buffers]:
         """The painted sprites, by tile."""
@@ -143,9 +167,9 @@ class Piece:
         size = self.box.width * SAMPLES + 2, (self.box.height * SAMPLES + 2) * LAYERS
         return map_points(self._level, self.box, positions, facings) / np.array(size, np.float32)
 
-    def _light_input(self) -> Array:
+    def _light_input(self, box: Box) -> Array:
         assert self._things is not None
-        level, around = self._level, self.box.grown(light_reach(self._level))
+        level, around = self._level, box.grown(light_reach(self._level))
         matters = lookup(level.is_gate | level.is_light, crop(level.grid, around))
         opened = crop(self._things.opened, around) * matters
         return np.where(opened == 255, opened, opened // _LIGHT_STEP * _LIGHT_STEP)

@@ -119,8 +119,7 @@ def _brightness(
     assert tile.light is not None
     rays = stencil(tile.light.radius)
     weights = _weights(tile.light.radius, tile.glow_height, level.settings.wall_height)
-    # One row for each cell, and a last one for light that falls outside the target.
-    total = np.zeros((target.height * target.width + 1, LAYERS, SAMPLES**2), np.float32)
+    total = np.zeros((target.height * target.width, LAYERS, SAMPLES**2), np.float32)
     batch = max(1, _BATCH_SAMPLES // rays.x.size)
     for first in range(0, len(lamps[0]), batch):
         cols, rows = (axis[first : first + batch] for axis in lamps)
@@ -129,12 +128,20 @@ def _brightness(
         to_rows = rays.rows[:, None] + rows - target.top
         inside = (to_cols >= 0) & (to_cols < target.width)
         inside &= (to_rows >= 0) & (to_rows < target.height)
-        cells = np.where(inside, to_rows * target.width + to_cols, -1)
-        # Lamps are in different cells, so at any one offset no two of them add to the same cell.
-        for offset in np.flatnonzero((inside & seen.any(axis=2)).any(axis=1)):
-            total[cells[offset]] += seen[offset, :, None] * weights[offset]
-    by_cell = total[:-1].reshape(target.height, target.width, LAYERS, SAMPLES, SAMPLES)
+        offsets, sources = np.nonzero(inside & seen.any(axis=2))
+        cells = (to_rows * target.width + to_cols)[offsets, sources]
+        for some in _without_repeats(cells):
+            offset = offsets[some]
+            total[cells[some]] += seen[offset, sources[some], None] * weights[offset]
+    by_cell = total.reshape(target.height, target.width, LAYERS, SAMPLES, SAMPLES)
     return by_cell.transpose(2, 0, 3, 1, 4).reshape(LAYERS, target.height * SAMPLES, -1)
+
+
+def _without_repeats(values: Array) -> list[Array]:
+    """Indices, in as few groups as can be with no value twice in one; `+=` would count it once."""
+    order = np.argsort(values, kind="stable")
+    repeats = np.arange(len(values)) - np.searchsorted(values[order], values[order])
+    return np.split(order[np.argsort(repeats, kind="stable")], np.bincount(repeats).cumsum()[:-1])
 
 
 def _seen(rays: Stencil, cols: Array, rows: Array, clear: Array, doors: Array) -> Array:
