@@ -16,7 +16,7 @@ from dungeon3d.world.collision import RADIUS
 from dungeon3d.world.things import DOOR_WAIT, SPRITE_RADIUS
 from dungeon3d.world.world import RUN_SPEED, WALK_SPEED, Input
 
-FORWARD, BACK, USE, WAIT = Input(forward=1), Input(forward=-1), Input(use=True), Input()
+FORWARD, USE, WAIT = Input(forward=1), Input(use=True), Input()
 
 
 def game_of(rows, *later, at=None, yaw=None, on_step=None, **options):

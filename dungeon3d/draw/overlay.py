@@ -29,15 +29,14 @@ class Overlay:
         self._ctx.blend_func = blend
         known, self._textures = self._textures, {}
         for picture, left, top in panels:
-            _, texture = self._textures[id(picture)] = known.get(id(picture)) or self._upload(
-                picture
-            )
+            texture = known[id(picture)][1] if id(picture) in known else self._upload(picture)
+            self._textures[id(picture)] = picture, texture  # held, so that its id is not reused
             texture.use(0)
             box = left, top, left + picture.width, top + picture.height
             self._shader.set(u_box=tuple(np.divide(box, size * 2).tolist()))
             self._quad.render(moderngl.TRIANGLE_STRIP, 4)
 
-    def _upload(self, picture: Image.Image) -> tuple[Image.Image, moderngl.Texture]:
+    def _upload(self, picture: Image.Image) -> moderngl.Texture:
         texture = upload(self._ctx, np.asarray(picture))
         texture.filter = moderngl.NEAREST, moderngl.NEAREST
-        return picture, texture
+        return texture

@@ -43,10 +43,6 @@ class Renderer:
         level = scene.level
         view = scene.view(camera, things, everything)
         self._uniforms, self._up_to_date = _frame_uniforms(level, camera, time), set()
-        lit = [
-            self._shading == "lit" and (camera.is_survey or distance < model.LAMP_RANGE)
-            for _, distance in view.pieces
-        ]
 
         target.viewport = 0, 0, *camera.size
         target.use()
@@ -56,8 +52,8 @@ class Renderer:
             ctx.enable_only(moderngl.CULL_FACE)
             self._draw_flat_map(scene)
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        for (piece, _), is_lit in zip(view.pieces, lit, strict=True):
-            (piece.light() if is_lit else self._no_lamps).use(1)
+        for piece, distance in view.pieces:
+            self._use_light(piece, distance, camera)
             self._draw_surfaces(level, piece.gates())
             self._draw_surfaces(level, piece.surfaces)
         self._draw_sprites(target, scene, view, things, camera, time)
@@ -84,6 +80,12 @@ class Renderer:
             shader.set(**self._uniforms)
             self._up_to_date.add(shader)
         return shader
+
+    def _use_light(self, piece: Piece, distance: float, camera: Camera) -> bool:
+        """Bind the piece's light map if its lamps can be seen, and say whether they can."""
+        is_lit = self._shading == "lit" and (camera.is_survey or distance < model.LAMP_RANGE)
+        (piece.light() if is_lit else self._no_lamps).use(1)
+        return is_lit
 
     def _draw_flat_map(self, scene: Scene) -> None:
         surfaces, texture = scene.flat_map
@@ -130,8 +132,7 @@ class Renderer:
                 continue
             assert tile.art is not None
             directions, frames = tile.art.pixels.shape[:2]
-            is_lit = self._shading == "lit" and (camera.is_survey or distance < model.LAMP_RANGE)
-            (piece.light() if is_lit else self._no_lamps).use(1)
+            is_lit = self._use_light(piece, distance, camera)
             self._textures.sheet(tile.art).use(0)
             shader = self._shader("sprite")
             shader.set(
