@@ -8,6 +8,7 @@ from PIL import Image
 
 import dungeon3d
 from dungeon3d.level.start import require_start
+from dungeon3d.sight.visibility import PIECE
 from dungeon3d.viewer.app import Viewer
 from dungeon3d.viewer.campaign import Campaign
 
@@ -36,9 +37,6 @@ class Puppet:
         self._viewer.frame()
         return time.perf_counter() - started
 
-    def close(self):
-        self._viewer.close()
-
 
 def in_turns(puppets, poses):
     """Median frame times. The viewers take turns, so that a busy machine slows them alike."""
@@ -48,15 +46,25 @@ def in_turns(puppets, poses):
 def reload_times(puppet, pose, runs=9):
     """Median seconds from a save to the frame that shows it, and for Pillow to decode the file."""
     reloads, decodes = [], []
-    puppet.frame(*pose)
+    in_turns([puppet], [pose] * 10)
     for _ in range(runs):
         started = time.perf_counter()
         with Image.open(puppet.path) as picture:
             picture.load()
         decodes.append(time.perf_counter() - started)
         before = puppet.campaign.world
+        _repaint_a_wall(picture, before.level, *map(int, pose[:2]))
         picture.save(puppet.path)
         # At worst, the save lands just after the viewer has looked: one more frame passes.
         reloads.append(puppet.frame(*pose) + puppet.frame(*pose))
         assert puppet.campaign.world is not before
     return np.median(reloads), np.median(decodes)
+
+
+def _repaint_a_wall(picture, level, col, row):
+    """The nearest in the player's own piece, which then has to be built and lit anew."""
+    cols, rows = level.find(level.is_wall, level.box.piece(col // PIECE, row // PIECE, PIECE))
+    nearest = np.hypot(cols - col, rows - row).argmin()
+    cell = int(cols[nearest]), int(rows[nearest])
+    other = "brick" if level.tile_at(*cell).name == "wall" else "wall"
+    picture.putpixel(cell, level.tiles[level.settings.index(other)].color)

@@ -97,7 +97,6 @@ def themes(folder):
         yield ratio(f"slowest 1% of frames / median, {theme} 256²", slowest, median)
         reloads = [reload_times(puppet, pose, 1)[0] for pose in poses[::100]]
         yield ratio(f"save to new frame / frame, {theme} 256²", np.median(reloads), median)
-        puppet.close()
     window.close()
 
 

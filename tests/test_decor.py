@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from kit import changed, joined, random_rows, rows_of, shot, themed
 
 import dungeon3d
+from dungeon3d.grid.steps import finished
 from dungeon3d.level.scatter import scatter_in
 from dungeon3d.level.terrain import terrain_of
 from dungeon3d.mesh.trim import STILL, trim_in
@@ -21,7 +22,8 @@ ROOMS = """
 
 
 def trim_of(level, boxes=None):
-    return {each.material.name(level): each for each in trim_in(level, boxes or [level.box])}
+    found = finished(trim_in(level, boxes or [level.box]))
+    return {each.material.name(level): each for each in found}
 
 
 def area(faces):

@@ -1,6 +1,6 @@
 """Drawing only what can be seen changes nothing in the picture."""
 
-import time
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -15,10 +15,11 @@ from dungeon3d.draw.piece import Piece
 from dungeon3d.draw.renderer import Renderer
 from dungeon3d.draw.scene import Scene
 from dungeon3d.grid import Box
+from dungeon3d.grid.steps import finished
 from dungeon3d.level.start import Start, require_start
 from dungeon3d.read.settings import load_settings
 from dungeon3d.sight.camera import eye_camera
-from dungeon3d.stage.scenery import Scenery
+from dungeon3d.stage.scenery import scenery_of
 from dungeon3d.world.run import Run
 from dungeon3d.world.state import State
 from dungeon3d.world.world import Input, World
@@ -147,10 +148,10 @@ def test_doors_treasure_and_scripts_change_the_picture(draw):
 def test_a_piece_that_is_relit_in_part_equals_a_fresh_one(amounts, more, ctx):
     level = relief(random_rows(70, 70, "#DSL" + "." * 12 + more), sky="day")
     state, box = State(level), Box(32, 32, 64, 64)
-    kept = Piece(ctx, Scenery(level, box))
+    kept = Piece(ctx, finished(scenery_of(level, box)))
 
     def light_of(piece):
-        piece.relight(state)
+        finished(piece.relighting(state))
         return np.frombuffer(piece.light.read(), np.uint8).astype(int)
 
     seen = {light_of(kept).tobytes()}
@@ -159,7 +160,7 @@ def test_a_piece_that_is_relit_in_part_equals_a_fresh_one(amounts, more, ctx):
     ]:
         for amount in amounts:
             state.doors.set_openness(col, row, amount)
-            fresh = light_of(Piece(ctx, Scenery(level, box)))
+            fresh = light_of(Piece(ctx, finished(scenery_of(level, box))))
             assert np.abs(light_of(kept) - fresh).max() <= 1
             seen.add(fresh.tobytes())
     assert len(seen) > 3
@@ -172,29 +173,57 @@ def test_flying_outside_and_above_still_shows_the_level(draw):
         assert changed(draw(world), draw(world, everything=True), by=3).sum() <= 2
 
 
-def test_a_window_soon_shows_what_render_does(ctx, draw):
-    level = generated("rooms", 70, theme="castle")
-    world = World(level, Start(30, 30, 135))
-    world.player = replace(world.player, height=9)
-    camera, target = eye_camera(level, world.player, SIZE), framebuffer(ctx, SIZE)
-    live = Renderer(ctx, is_live=True)
+@pytest.fixture
+def frames(ctx):
+    target, live = framebuffer(ctx, SIZE), Renderer(ctx, is_live=True)
 
-    def settles_on(wanted):
-        deadline = time.monotonic() + 120
-        while time.monotonic() < deadline:
+    def frames(world, count, seconds):
+        """The last of so many frames of a window that has this long to spare in each."""
+        camera = eye_camera(world.level, world.player, SIZE)
+        for _ in range(count):
             live.draw(target, world.state, camera, 0)
-            live.prepare(world.state, camera)
-            if np.array_equal(read_picture(target, SIZE), wanted):
-                return True
-            time.sleep(0.2)  # leaves the processor to the work beside the frames
+            live.prepare(world.state, camera, seconds)
+        return np.asarray(read_picture(target, SIZE)).astype(int)
 
-    assert settles_on(shut := draw(world))
-    for col, row in zip(*level.find(level.is_gate), strict=True):
-        world.state.doors.open(col, row)
-    for _ in range(120):
-        world.step(Input())
+    return frames
+
+
+def over_a_castle(level=None):
+    world = World(level or generated("rooms", 70, theme="castle"), Start(30, 30, 135))
     world.player = replace(world.player, height=9)
-    assert changed(shut, opened := draw(world), by=0).any() and settles_on(opened)
+    return world
+
+
+def test_a_window_soon_shows_what_render_does(frames, draw):
+    world = over_a_castle()
+    shut = draw(world)
+    assert changed(frames(world, 3, 0), shut).any(), "the first frames waited for every piece"
+    assert np.array_equal(frames(world, 12, math.inf), shut)
+    for col, row in zip(*world.level.find(world.level.is_gate), strict=True):
+        world.state.doors.open(col, row)
+    for _ in range(10):
+        for _ in range(12):
+            world.step(Input())
+        frames(world, 1, 0)  # so that the light changes while it is being worked out
+    world.player = replace(world.player, height=9)
+    opened = draw(world)
+    assert changed(shut, opened, by=0).any()
+    assert not changed(frames(world, 3, math.inf), opened, by=1).any()
+
+
+def test_after_a_save_only_the_pieces_that_changed_are_bare(frames, draw):
+    level = generated("rooms", 70, theme="castle")
+    before = frames(over_a_castle(level), 12, math.inf)
+
+    def saved(cells, tile, **options):
+        grid = level.grid.copy()
+        grid[cells] = level.settings.index(tile)
+        return over_a_castle(Level(grid, load_settings(None, {"theme": "castle"} | options, {})))
+
+    assert changed(frames(saved(np.s_[69, 69], "brick"), 1, 0), before, by=1).mean() < 0.002
+    for world in saved(np.s_[32:40, 32:40], "grass"), saved(np.s_[69, 0], "wall", wall_height=3):
+        assert changed(frames(world, 1, 0), before).mean() > 0.02
+        assert np.array_equal(frames(world, 12, math.inf), draw(world))
 
 
 def test_a_crowd_of_sprites_is_drawn_only_near_by(ctx):

@@ -8,6 +8,7 @@ from kit import changed, relief, rows_of, shot
 from PIL import Image
 from scipy import ndimage
 
+from dungeon3d.grid.steps import finished
 from dungeon3d.light.lightmap import as_painted
 from dungeon3d.light.sky import sky_of
 from dungeon3d.light.solid import SolidLight, solid_reach
@@ -23,12 +24,8 @@ def light(level, places, normal=UP, openness=None):
         grid = np.pad(np.uint8(openness) * level.is_gate[level.grid], solid_reach(level))
         changes = as_painted(level, np.pad(level.grid, solid_reach(level)))._replace(openness=grid)
     normals = np.tile(np.float32(normal), (len(points), 1))
-    return (
-        SolidLight(level, level.box, changes)
-        .at(points, points, normals)[:, :3]
-        .max(axis=1)
-        .astype(int)
-    )
+    texels = finished(SolidLight(level, level.box, changes).at(points, points, normals))
+    return texels[:, :3].max(axis=1).astype(int)
 
 
 @settings(max_examples=25)
@@ -113,6 +110,7 @@ def test_each_tread_darkens_towards_the_next():
     cols = np.arange(2.02, 4, 0.04)
     ys = [span(level, col, 1.5, 1.9)[0] for col in cols]
     points = np.float32([point(level, col, 1.5, y) for col, y in zip(cols, ys, strict=True)])
-    shades = SolidLight(level, level.box).at(points, points, 0 * points + np.float32(UP))[:, 3]
+    solid = SolidLight(level, level.box)
+    shades = finished(solid.at(points, points, 0 * points + np.float32(UP)))[:, 3]
     risers = np.flatnonzero(np.diff(ys) > 0)
     assert len(risers) > 3 and (shades[risers] < shades[risers + 1] / 2).all()

@@ -1,11 +1,10 @@
 """One box of a level on the graphics card: its surfaces, gates, sprites and light."""
 
-from concurrent.futures import Executor
-
 import moderngl
 import numpy as np
 
-from ..grid import Array, Bytes
+from ..grid import Array
+from ..grid.steps import Steps
 from ..level import CELL
 from ..mesh.buffers import Mesh
 from ..sight.horizon import gate_occluders
@@ -14,7 +13,6 @@ from ..stage.scenery import Columns, Scenery
 from ..world.state import State
 from .buffers import Buffers, Surfaces
 from .gpu import upload
-from .jobs import Job
 
 _MANY_TRIANGLES = 3000  # with fewer, drawing them all is quicker than choosing
 
@@ -24,7 +22,8 @@ class Piece:
 
     def __init__(self, ctx: moderngl.Context, scenery: Scenery) -> None:
         self._ctx, self.box, self.scenery = ctx, scenery.box, scenery
-        self.triangle_count = self.scenery.triangle_count
+        meshes = *scenery.still, scenery.shut_gates
+        self.triangle_count = sum(lit.mesh.triangle_count for lit in meshes)
         self.has_plots = self.triangle_count > _MANY_TRIANGLES and not scenery.is_bare
         self.plots = ALL_PLOTS  # those to draw
         self._still = [
@@ -37,7 +36,6 @@ class Piece:
         self._occluders: Array | None = None
         self._sprites: dict[int, Buffers] | None = None
         self.light: moderngl.Texture | None = None
-        self._lighting: Job[Bytes] | None = None
 
     def surfaces(self, state: State) -> list[Surfaces]:
         self._follow(state)
@@ -74,16 +72,14 @@ class Piece:
     def uploaded(self, sprites: dict[int, Columns]) -> dict[int, Buffers]:
         return {tile: Buffers(self._ctx, columns) for tile, columns in sprites.items()}
 
-    def relight(self, state: State, worker: Executor | None = None) -> None:
-        """Bring `light` up to date. With a worker it follows a few frames later."""
-        if self._lighting and (self._lighting.is_done or not worker):
-            self._show(self._lighting.result())
-            self._lighting = None
-        if not self._lighting and (work := self.scenery.lighting.owed(state)):
-            if worker:
-                self._lighting = Job(worker, work)
-            else:
-                self._show(work())
+    def relighting(self, state: State) -> Steps[None]:
+        """Brings `light` up to date."""
+        if (texels := (yield from self.scenery.lighting.catching_up(state))) is None:
+            return
+        if self.light:
+            self.light.write(texels)
+        else:
+            self.light = upload(self._ctx, texels)
 
     def _triangle_plots(self, mesh: Mesh) -> Array | None:
         if not self.has_plots:
@@ -98,12 +94,6 @@ class Piece:
         # Its shadow and its halo may fill its cell.
         radius = max(level.settings.looks[look].sprite_width, CELL) / 2
         return plots_under(level, self.box, feet[:, ::2] - radius, feet[:, ::2] + radius)
-
-    def _show(self, texels: Bytes) -> None:
-        if self.light:
-            self.light.write(texels)
-        else:
-            self.light = upload(self._ctx, texels)
 
     def _follow(self, state: State) -> None:
         if self._version == (state, state.revision):

@@ -82,25 +82,21 @@ class Renderer:
         self._draw_sprites(target, scene, view, state, camera, time)
         ctx.gc()
 
-    def prepare(self, state: State, camera: Camera) -> None:
-        """Use a little spare time on what the next frames may need."""
-        self._scene(state.level, camera.is_survey).prepare(camera, state)
-
-    def close(self) -> None:
-        """Drop the work that is still to be done."""
-        for scene in self._scenes.values():
-            scene.close()
+    def prepare(self, state: State, camera: Camera, seconds: float) -> None:
+        """Spend about so long on what the next frames may need."""
+        self._scene(state.level, camera.is_survey).prepare(camera, state, seconds)
 
     def _scene(self, level: Level, is_survey: bool) -> Scene:
+        earlier = self._scenes.get(is_survey)
         if level is not self._level:
-            self.close()
-            self._level, self._scenes, self._surface_looks = level, {}, {}
-            self._sprite_looks = {}
+            self._level, self._scenes = level, {}
+            self._surface_looks, self._sprite_looks = {}, {}
         if is_survey not in self._scenes:
             shown = level.without_roofs() if is_survey else level
-            self._scenes[is_survey] = Scene(
-                self._ctx, shown, self._mode, self._shading, self._is_live
-            )
+            scene = Scene(self._ctx, shown, self._mode, self._shading, self._is_live)
+            if earlier:
+                scene.take_over(earlier)
+            self._scenes[is_survey] = scene
         return self._scenes[is_survey]
 
     def _shader(self, name: str, *switches: str) -> Shader:

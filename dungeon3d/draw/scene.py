@@ -1,7 +1,5 @@
-"""The pieces of one level that are on the graphics card: built as they come near, then dropped."""
+"""What a frame draws of one level, and which of that it has to wait for."""
 
-from collections import OrderedDict
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
 from typing import NamedTuple
 
@@ -16,19 +14,16 @@ from ..sight.camera import Camera
 from ..sight.detail import Chooser
 from ..sight.horizon import NO_OCCLUDERS, Horizon
 from ..sight.plots import ALL_PLOTS, plots_seen
-from ..sight.visibility import PIECE, by_distance
+from ..sight.visibility import PIECE, by_distance, is_block
 from ..stage.looks import level_switches
-from ..stage.scenery import Scenery
 from ..world.state import State
 from .buffers import Surfaces
 from .far_map import far_map
-from .jobs import Job
 from .piece import Piece
+from .stock import Stock, Wish
 
 _AT_HAND = 3.0  # world units; a frame waits for a piece that is nearer
 _NEAR = 24.0  # and for a stand-in that is
-_SPARE_PIECES = 96  # kept although out of sight
-_LIGHT, _LIGHT_SHARE = 2000, 0.25  # triangles, and what an unlit piece with fewer counts for
 _MOST_TRIANGLES = 1_500_000  # in a frame; the far map stands in for what lies beyond them
 
 
@@ -40,7 +35,7 @@ class View(NamedTuple):
 
 
 class Scene:
-    """In a window, a thread builds and lights what is costly. Bare pieces stand in meanwhile."""
+    """A live one, for a window, leaves what is costly to `prepare`. Others stand in meanwhile."""
 
     def __init__(
         self,
@@ -50,17 +45,22 @@ class Scene:
         shading: str = "lit",
         is_live: bool = False,
     ) -> None:
-        self._ctx, self.level, self._mode, self._shading = ctx, level, mode, shading
+        self._ctx, self.level, self._shading = ctx, level, shading
         self._chooser, self.switches = Chooser(level), level_switches(level, shading)
-        self._pieces: OrderedDict[Box, Piece] = OrderedDict()
-        self._worker = ThreadPoolExecutor(1) if is_live else None
-        self._building: dict[Box, Job[Scenery]] = {}
-        self._wanted: list[Box] = []  # ordered only after the frame, which the thread would slow
+        self._stock, self._is_costly = Stock(ctx, level, mode), needs_solid_light(level)
+        self._is_patient = is_live and self._is_costly
+        self._shown: list[Piece] = []
+        self._wishes: list[Wish] = []
         self._prepared_at: list[float] = []
         self._has_built = False
 
+    def take_over(self, earlier: "Scene") -> None:
+        """From the level as it was before a save, so that its looks last until they are renewed."""
+        if self._is_patient and self.switches == earlier.switches:
+            self._stock.inherit(earlier._shown)
+
     def view(self, camera: Camera, state: State, everything: bool = False) -> View:
-        self._has_built = False
+        self._has_built, self._wishes = False, []
         if everything:
             boxes, reach, horizon, sprite_reach = self._chooser.everything(camera)
         else:
@@ -74,111 +74,61 @@ class Scene:
                 reach = distance
                 break
             # A block is weighed first, since building one that is too heavy could take gigabytes.
-            piece = (
-                self._piece(box, distance) if box in self._pieces or not _is_block(box) else None
-            )
-            weight = (
-                piece.triangle_count
-                if piece
-                else self._chooser.weight(box, distance < sprite_reach)
-            )
+            is_new_block = is_block(box) and box not in self._stock
+            piece = None if is_new_block else self._piece(box, distance, state)
+            has_sprites = distance < sprite_reach
+            weight = piece.triangle_count if piece else self._chooser.weight(box, has_sprites)
             if pieces and triangles + weight > _MOST_TRIANGLES and not everything:
                 reach = distance
                 break
-            pieces.append((piece := piece or self._piece(box, distance), distance))
+            pieces.append((piece := piece or self._piece(box, distance, state), distance))
             triangles += piece.triangle_count
-            if self._is_lit(piece, distance):
-                may_wait = self._may_wait(distance) or (piece.light and self._is_costly)
-                piece.relight(state, self._worker if may_wait else None)
-        if len(self._pieces) > len(pieces) + _SPARE_PIECES:
-            self._drop(len(pieces))
-        self._choose_plots([piece for piece, _ in pieces if piece.has_plots], horizon)
+        self._shown = [piece for piece, _ in pieces]
+        self._stock.drop(len(pieces))
+        self._choose_plots([piece for piece in self._shown if piece.has_plots], horizon)
         return View(pieces, reach, sprite_reach, not horizon or horizon.sees_sky)
 
     def light_of(self, piece: Piece, distance: float) -> moderngl.Texture | None:
         """None where no lamps show."""
-        return piece.light if self._is_lit(piece, distance) else None
+        return piece.light if self._is_in_range(distance) else None
 
-    def prepare(self, camera: Camera, state: State) -> None:
-        """Have the pieces round the camera made, one at a time, as they may be seen soon."""
-        done = [box for box, job in self._building.items() if job.is_done]
-        for box in done[: 1 + len(done) // 4]:
-            self._finish(box)
-        for box in self._wanted:
-            if box in self._pieces and self._pieces[box].scenery.is_bare:
-                self._order(box)
-        self._wanted.clear()
-        own = [at // PIECE for at in self.level.to_grid(camera.position[0], camera.position[2])]
-        if self._building or camera.is_survey or own == self._prepared_at:
+    def prepare(self, camera: Camera, state: State, seconds: float) -> None:
+        """Work on what the last view lacked, and then on the pieces that may be seen soon."""
+        if self._has_built:  # this frame has had its share
             return
-        for box in self._chooser.around(camera):
-            piece = self._pieces.get(box)
-            if not piece or piece.scenery.is_bare:
-                return self._order(box)
-            if self._shading == "lit" and not piece.light:
-                return piece.relight(state, self._worker)
-        self._prepared_at = own
-
-    def close(self) -> None:
-        if self._worker:
-            self._worker.shutdown(wait=False, cancel_futures=True)
+        wishes = sorted(self._wishes, key=lambda wish: self._stock.is_inherited(wish.box))
+        own = [at // PIECE for at in self.level.to_grid(camera.position[0], camera.position[2])]
+        if not camera.is_survey and own != self._prepared_at:
+            around = [self._wish(box, 0, state) for box in self._chooser.around(camera)]
+            if all(map(self._stock.meets, around)):
+                self._prepared_at = own
+            wishes += around
+        self._stock.improve(wishes, seconds)
 
     @cached_property
     def far_map(self) -> tuple[Surfaces, moderngl.Texture]:
         return far_map(self._ctx, self.level, self._shading == "flat")
 
-    @cached_property
-    def _is_costly(self) -> bool:
-        return needs_solid_light(self.level)
-
     def _is_in_range(self, distance: float) -> bool:
         return bool(self.level.with_roofs) or distance < LAMP_RANGE
 
-    def _is_lit(self, piece: Piece, distance: float) -> bool:
-        return self._shading == "lit" and not piece.scenery.is_bare and self._is_in_range(distance)
-
-    def _may_wait(self, distance: float) -> bool:
-        return bool(self._worker) and self._is_costly and distance > _AT_HAND
+    def _wish(self, box: Box, distance: float, state: State) -> Wish:
+        if is_block(box) or not self._is_in_range(distance):
+            return Wish(box, may_be_bare=self._is_costly or is_block(box))
+        return Wish(box, False, state if self._shading == "lit" else None)
 
     def _must_queue(self, box: Box, distance: float) -> bool:
         """A frame builds one far stand-in at most. The far map is there for the rest."""
-        is_far = self._may_wait(distance) and distance > _NEAR
-        return is_far and self._has_built and box not in self._pieces
+        return self._is_patient and distance > _NEAR and self._has_built and box not in self._stock
 
-    def _piece(self, box: Box, distance: float) -> Piece:
-        piece = self._pieces.get(box)
-        is_worth_it = not _is_block(box) and (self._is_in_range(distance) or not self._is_costly)
-        if is_worth_it and (not piece or piece.scenery.is_bare):
-            (self._wanted.append if self._may_wait(distance) else self._finish)(box)
-        if box not in self._pieces:
-            self._has_built = True
-            # In a far block, no mesh mode can be told from another.
-            mode = "merged" if _is_block(box) else self._mode
-            self._pieces[box] = Piece(self._ctx, Scenery(self.level, box, mode, is_bare=True))
-        self._pieces.move_to_end(box)
-        return self._pieces[box]
-
-    def _order(self, box: Box) -> None:
-        if self._worker and box not in self._building:
-            self._building[box] = Job(self._worker, partial(Scenery, self.level, box, self._mode))
-
-    def _finish(self, box: Box) -> None:
-        job = self._building.pop(box, None)
-        scenery = job.result() if job else Scenery(self.level, box, self._mode)
-        self._pieces[box] = Piece(self._ctx, scenery)
-
-    def _drop(self, in_use: int) -> None:
-        """Those that were seen longest ago. A light one, such as a plain block, counts less."""
-        spare = list(self._pieces.values())[: -in_use or None]
-        weights = [
-            1 if piece.light or piece.triangle_count > _LIGHT else _LIGHT_SHARE for piece in spare
-        ]
-        excess = sum(weights) - _SPARE_PIECES
-        for piece, weight in zip(spare, weights, strict=True):
-            if excess <= 0:
-                break
-            excess -= weight
-            del self._pieces[piece.box]
+    def _piece(self, box: Box, distance: float, state: State) -> Piece:
+        stock, wish = self._stock, self._wish(box, distance, state)
+        if self._is_patient and (distance > _AT_HAND or stock.has_light(box)):
+            self._has_built |= box not in stock
+            self._wishes.append(wish)
+        else:
+            stock.finish(wish)
+        return stock.use(box)
 
     def _choose_plots(self, pieces: list[Piece], horizon: Horizon | None) -> None:
         seen = [ALL_PLOTS] * len(pieces)
@@ -190,17 +140,13 @@ class Scene:
             piece.plots = plots
 
     def _occluders(self, camera: Camera, state: State, box: Box) -> Array:
-        if box not in self._pieces:
-            # A plain piece hides little, and may then never have to be built by itself.
-            has_ways_out = self.level.has_outside and not self.level.is_flat
-            if self._chooser.is_plain(box, with_sprites=False) and not has_ways_out:
-                return NO_OCCLUDERS
-            (distance,) = by_distance(self.level, camera, np.array([box[:2]]) // PIECE).distances
-            if self._must_queue(box, distance):
-                return NO_OCCLUDERS
-            self._piece(box, distance)
-        return self._pieces[box].occluders(state)
-
-
-def _is_block(box: Box) -> bool:
-    return max(box.width, box.height) > PIECE
+        if box in self._stock:
+            return self._stock.use(box).occluders(state)
+        # A plain piece hides little, and may then never have to be built by itself.
+        has_ways_out = self.level.has_outside and not self.level.is_flat
+        if self._chooser.is_plain(box, with_sprites=False) and not has_ways_out:
+            return NO_OCCLUDERS
+        (distance,) = by_distance(self.level, camera, np.array([box[:2]]) // PIECE).distances
+        if self._must_queue(box, distance):
+            return NO_OCCLUDERS
+        return self._piece(box, distance, state).occluders(state)

@@ -57,6 +57,9 @@ class Ground(NamedTuple):
     steps: Bytes  # (H, W) index into `ys`
     ys: Floats  # rising
 
+    def ys_in(self, box: Box) -> Floats:
+        return self.ys[self.steps[box.slices]]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Level:
@@ -128,6 +131,16 @@ class Level:
     def tile_counts(self) -> dict[str, int]:
         pairs = zip(self.tiles[1:], self.census[1:].tolist(), strict=True)
         return {tile.name: count for tile, count in pairs if count}
+
+    def matches(self, other: "Level", box: Box) -> bool:
+        """Whether the two have one size and the same settings, and are painted alike in a box."""
+        if self.grid.shape != other.grid.shape or self.settings != other.settings:
+            return False
+        own, others = (
+            [each.grid[box.slices], *([each.ground.ys_in(box)] if each.ground else [])]
+            for each in (self, other)
+        )
+        return np.array_equal(own, others)
 
     def without_roofs(self) -> "Level":
         """For looking in from above."""

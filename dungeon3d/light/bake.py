@@ -6,6 +6,7 @@ import numpy as np
 
 from ..grid import Array, Box, Bytes, Floats
 from ..grid.grouping import grouped
+from ..grid.steps import finished
 from ..grid.threads import side_by_side
 from ..level import Level
 from ..mesh.buffers import QUAD, Faces, corner_vertices
@@ -71,7 +72,7 @@ class Baker:
             places, facing = positions.take(own, axis=0), normals.take(own, axis=0)
             mapped: Array
             if needs_solid_light(level):
-                mapped = self._solid(box).at(places, inner.take(own, axis=0), facing).T
+                mapped = finished(self._solid(box).at(places, inner.take(own, axis=0), facing)).T
             else:
                 mapped = self._from_light_map(box, places, facing)
             mapped = np.multiply(mapped, np.float32(1 / 255), order="C")

@@ -30,8 +30,10 @@ class Daylight:
             glow[indoors] = _filtered(self._glow, x.take(indoors), z.take(indoors))
         light = sky.glow_on(points.normals) * glow
         if sky.sun.any():
-            above = y - _filtered(self._shadows, x, z)
-            light += sky.sun_on(points.normals) * (np.clip(above / _SOFT + 0.7, 0, 1) * is_outdoors)
+            sun, outdoors = np.zeros_like(x), np.flatnonzero(is_outdoors)
+            above = y.take(outdoors) - _filtered(self._shadows, x.take(outdoors), z.take(outdoors))
+            sun[outdoors] = np.clip(above / _SOFT + 0.7, 0, 1)
+            light += sky.sun_on(points.normals) * sun
         return np.asarray(light)
 
     @cached_property

@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import Array, Floats
-from ..grid.grouping import group_starts, stable_order
+from ..grid.grouping import group_starts
+from ..grid.steps import Steps
 from ..level import CELL
 from .field import Field
 from .model import SAMPLES, falloff, wrapped
@@ -24,7 +25,7 @@ _LEEWAY = 0.8  # cells from the middle of a cell to a place whose probe may lie 
 _SOFT = 0.35  # world units from full light to full shadow, across a horizon
 _LEAST_DISTANCE = 0.6  # world units, to avoid a burnt spot
 _STEEPEST = 1e5  # in place of an infinite slope
-_BATCH = 1 << 17  # steps of rays
+_BATCH = 1 << 16  # steps of rays, or points that they may light
 
 
 class Points(NamedTuple):
@@ -82,39 +83,40 @@ def _rays(radius: float) -> _Rays:
 
 
 def lamplight(
-    field: Field, points: Points, cols: Array, rows: Array, ys: Array, radius: float
-) -> Array:
-    """(n,): the light of the lamps in these cells of the field, which hang at `ys`."""
-    rays, box, (x, _, z) = _rays(radius), field.box, points.probes
-    cells = z.astype(np.intp) * box.width + x.astype(np.intp)
-    by_cell, counts = stable_order(cells), np.bincount(cells, minlength=box.width * box.height)
-    firsts, total = group_starts(counts), np.zeros(len(cells), np.float32)
+    field: Field, points: Points, counts: Array, lamps: Array, radius: float
+) -> Steps[Array]:
+    """(n,): the light of (3, lamps) that hang over the middles of cells, placed as points are.
+
+    The points are sorted by the cells of their probes, and `counts` says how many each cell has.
+    """
+    rays, box = _rays(radius), field.box
+    firsts, total = group_starts(counts), np.zeros(points.places.shape[1], np.float32)
 
     # (lamps, cells in range): their numbers, and how many points lie in each.
-    left, top = cols - rays.reach, rows - rays.reach
+    left, top = lamps[::2].astype(np.intp) - rays.reach
     near_cols, near_rows = left[:, None] + rays.cells[0], top[:, None] + rays.cells[1]
     near = near_rows * box.width + near_cols
     sizes = counts.take(near, mode="clip") * box.covers(near_cols + box.left, near_rows + box.top)
-    places = np.stack([cols + 0.5, ys, rows + 0.5], dtype=np.float32)
-    useful, size = np.flatnonzero(sizes.any(axis=1)), max(1, _BATCH // rays.cols.size)
+    useful = np.flatnonzero(sizes.any(axis=1))
+    size = max(1, _BATCH // max(rays.cols.size, sizes.sum(axis=1).max()))
     for first in range(0, len(useful), size):
         batch = useful[first : first + size]
-        low, high = _horizons(field, rays, left[batch], top[batch], places[1, batch])
+        low, high = _horizons(field, rays, left[batch], top[batch], lamps[1, batch])
         lit = sizes[batch] * (low < high).take(rays.cell_steps, axis=1).any(axis=1)
-        which = (firsts.take(near[batch], mode="clip").ravel() - group_starts(lit.ravel())).repeat(
-            lit.ravel()
-        )
-        which = by_cell.take(which + np.arange(len(which)))
-        lamps = np.arange(len(batch)).repeat(lit.sum(axis=1))
+        skips = firsts.take(near[batch], mode="clip").ravel() - group_starts(lit.ravel())
+        which = skips.astype(np.intp).repeat(lit.ravel())
+        which += np.arange(len(which))
 
-        origins = places[:, batch].repeat(lit.sum(axis=1), axis=1)
-        light = _unshaded(
-            points.places.take(which, axis=1) - origins, points.normals.take(which, axis=1), radius
-        )
+        places = points.places.take(which, axis=1)
+        places -= lamps[:, batch].repeat(lit.sum(axis=1), axis=1)
+        light = _unshaded(places, points.normals.take(which, axis=1), radius)
         kept = np.flatnonzero(light > 0)
-        which, lamps = which.take(kept), lamps.take(kept)
-        probes = points.probes.take(which, axis=1) - origins.take(kept, axis=1)
-        np.add.at(total, which, light.take(kept) * _seen(probes, rays, lamps, low, high))
+        shares = np.diff(np.searchsorted(kept, lit.sum(axis=1).cumsum()), prepend=0)
+        which, owners = which.take(kept), np.arange(len(batch)).repeat(shares)
+        probes = points.probes.take(which, axis=1)
+        probes -= lamps[:, batch].repeat(shares, axis=1)
+        np.add.at(total, which, light.take(kept) * _seen(probes, rays, owners, low, high))
+        yield
     return total
 
 

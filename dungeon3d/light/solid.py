@@ -6,7 +6,8 @@ A flat, square level under no sky takes its light from `lightmap`, which is seve
 import numpy as np
 
 from ..grid import Array, Box, Bytes, Floats, crop, highest_around, true_cells
-from ..grid.grouping import grouped
+from ..grid.grouping import grouped, stable_order
+from ..grid.steps import Steps
 from ..level import Level
 from ..level.scatter import scattered_lamps
 from ..level.tiles import linear_color
@@ -51,36 +52,43 @@ class SolidLight:
         if sky and np.isinf(field.ceiling[~field.is_wall]).any():
             self._daylight = Daylight(field, sky)
 
-    def at(self, places: Floats, inner: Floats, normals: Floats) -> Bytes:
+    def at(self, places: Floats, inner: Floats, normals: Floats) -> Steps[Bytes]:
         """(n, RGBA) as in a light map, at (n, 3) world places.
 
         `inner` are the same places drawn in from their face's outline, where shadows are uncertain.
         """
         level, field = self._level, self._field
         # From here on each axis is a row of its own, which numpy runs through far quicker.
-        normals = np.ascontiguousarray(normals.T)
-        off = normals * np.array([[_OFF_WALLS], [_OFF_FLOORS], [_OFF_WALLS]], np.float32)
-        probes = _in_field(level, field, inner) + off
-        points = Points(_in_field(level, field, places), probes, normals)
+        off = normals.T * np.array([[_OFF_WALLS], [_OFF_FLOORS], [_OFF_WALLS]], np.float32)
+        x, _, z = probes = _in_field(level, field, inner) + off
+        cells = z.astype(np.intp) * field.box.width + x.astype(np.intp)
+        order = stable_order(cells)  # so that each lamp reads long runs of points
+        points = Points(_in_field(level, field, places), probes, normals.T).take(order)
+        yield
 
-        light = self._lamplight(points)
+        counts = np.bincount(cells, minlength=field.box.width * field.box.height)
+        light = yield from self._lamplight(points, counts)
         if self._daylight:
             light += self._daylight.at(points)
-        samples = field.indices(*probes[::2])
-        light *= ~field.is_dam.take(samples) | (probes[1] >= field.floor.take(samples))
+            yield
+        samples = field.indices(*points.probes[::2])
+        light *= ~field.is_dam.take(samples) | (points.probes[1] >= field.floor.take(samples))
         shade = _corner_shade(field, points, samples)
         if level.with_roofs:
             shade[_is_on_top(field, points, samples)] = _WALL_TOP_SHADE
-        return np.column_stack([*encoded(light), (shade * 255 + 0.5).astype(np.uint8)])
+        texels = np.column_stack([*encoded(light), (shade * 255 + 0.5).astype(np.uint8)])
+        texels.view(np.uint32).put(order, texels.view(np.uint32).copy())
+        return texels
 
-    def _lamplight(self, points: Points) -> Floats:
+    def _lamplight(self, points: Points, counts: Array) -> Steps[Floats]:
         field, light = self._field, np.zeros(points.normals.shape, np.float32)
         cols, rows = true_cells(self._lamps > 0)
         for index, own in grouped(self._lamps[rows, cols]):
             tile = self._level.settings.looks[index]
             assert tile.light is not None
             ys = _lamp_ys(field, cols[own], rows[own], tile.light_y)
-            brightness = lamplight(field, points, cols[own], rows[own], ys, tile.light.radius)
+            lamps = np.stack([cols[own] + 0.5, ys, rows[own] + 0.5], dtype=np.float32)
+            brightness = yield from lamplight(field, points, counts, lamps, tile.light.radius)
             light += brightness * linear_color(tile.light.color).astype(np.float32)[:, None]
         return light
 

@@ -29,6 +29,11 @@ class Sight(NamedTuple):
     distances: Array  # (n,): world units from the camera to the nearest point of each
 
 
+def is_block(box: Box) -> bool:
+    """It is many far pieces in one."""
+    return max(box.width, box.height) > PIECE
+
+
 @cache
 def square(side: int) -> Array:
     """(side², 2): every place from (0, 0) up."""

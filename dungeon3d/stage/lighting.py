@@ -1,13 +1,12 @@
 """The light of one box of a level as a picture, kept up with its doors and lamps."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ..grid import Array, Box, Bytes, crop, take_rows, true_cells
+from ..grid.steps import Steps, finished
 from ..level import CELL, Level
 from ..level.gates import OPEN
 from ..light.atlas import Atlas, Charts, charts_of, vertex_shares
@@ -41,7 +40,7 @@ class Lighting(ABC):
     def sprite_uvs(self, feet: Array) -> Array: ...
 
     @abstractmethod
-    def _relight(self, box: Box, changes: Changes) -> None: ...
+    def _relight(self, box: Box, changes: Changes) -> Steps[None]: ...
 
     @property
     @abstractmethod
@@ -49,24 +48,23 @@ class Lighting(ABC):
 
     def texels(self, state: State) -> Bytes:
         """(height, width, RGBA). The same array is brought up to date by the next call."""
-        work = self.owed(state)
-        return work() if work else self._texels
+        finished(self.catching_up(state))
+        return self._texels
 
-    def owed(self, state: State) -> Callable[[], Bytes] | None:
-        """The work that brings the texels up to date, if there is any. It does not read `state`."""
-        version = state, state.revision, state.moving_lamps.tobytes()
-        if self._version == version:
+    def is_behind(self, state: State) -> bool:
+        return self._version != _version(state)
+
+    def catching_up(self, state: State) -> Steps[Bytes | None]:
+        """Gives the texels if they have changed. Only its first step reads `state`."""
+        if not self.is_behind(state):
             return None
         before, self._changes = self._changes, self._changes_round(state, self._box)
-        self._version = version
+        self._version = _version(state)
         if before is None:
             self._texels = np.zeros((*self._size[::-1], 4), np.uint8)
-        box = self._box if before is None else self._changed_box(before, self._changes)
-        return partial(self._relit, box, self._changes_round(state, box)) if box else None
-
-    def _relit(self, box: Box, changes: Changes) -> Bytes:
-        self._relight(box, changes)
-        return self._texels
+        if box := self._box if before is None else self._changed_box(before, self._changes):
+            yield from self._relight(box, self._changes_round(state, box))
+        return self._texels if box else None
 
     def _changed_box(self, before: Changes, now: Changes) -> Box | None:
         """The cells within reach of the gates and lights that have changed."""
@@ -84,6 +82,10 @@ class Lighting(ABC):
             np.where(openness == OPEN, openness, openness // self._STEP * self._STEP),
             state.lamps(around),
         )
+
+
+def _version(state: State) -> tuple[State, int, bytes]:
+    return state, state.revision, state.moving_lamps.tobytes()
 
 
 class MapLighting(Lighting):
@@ -104,11 +106,12 @@ class MapLighting(Lighting):
         points = map_points(self._level, self._box, positions, normals)
         return points / np.array(self._size, np.float32)
 
-    def _relight(self, box: Box, changes: Changes) -> None:
+    def _relight(self, box: Box, changes: Changes) -> Steps[None]:
         left, top, right, bottom = (SAMPLES * side for side in box.relative_to(self._box))
         layers = self._texels.reshape(LAYERS, -1, *self._texels.shape[1:])
         light = light_map(self._level, box, changes)
         layers[:, top : bottom + 2, left : right + 2] = light
+        yield
 
 
 class AtlasLighting(Lighting):
@@ -131,6 +134,8 @@ class AtlasLighting(Lighting):
             for mesh, grain in zip(meshes, grains, strict=True)
         ]
         self._atlas = Atlas([*charts, Charts(self._corners[None], facing(UP, 2)[None], sizes)])
+        plans = np.ascontiguousarray(self._atlas.charts.corners[..., ::2].swapaxes(0, 1))
+        self._bounds = plans.min(axis=0), plans.max(axis=0)  # (faces, 2) x and z
         self.mesh_uvs = [
             self._atlas.uvs(number, *vertex_shares(mesh.positions, mesh.sides))
             for number, mesh in enumerate(meshes)
@@ -145,22 +150,20 @@ class AtlasLighting(Lighting):
     def _size(self) -> tuple[int, int]:
         return self._atlas.size
 
-    def _relight(self, box: Box, changes: Changes) -> None:
+    def _relight(self, box: Box, changes: Changes) -> Steps[None]:
         # Smooth walls stand up to half a cell outside their box.
         low, high = np.array(self._level.to_world(np.array(box[::2]), np.array(box[1::2]))).T
-        low, high, plans = low - CELL / 2, high + CELL / 2, self._atlas.charts.corners[..., ::2]
-        faces = np.flatnonzero(
-            ((plans.max(axis=1) >= low) & (plans.min(axis=1) <= high)).all(axis=1)
-        )
+        low, high, (lows, highs) = low - CELL / 2, high + CELL / 2, self._bounds
+        faces = np.flatnonzero(((highs >= low) & (lows <= high)).all(axis=1))
         samples = self._atlas.charts.take(faces).samples()
         if box != self._box:
             x, _, z = samples.places.T
-            samples = take_rows(
-                samples, (x >= low[0]) & (x <= high[0]) & (z >= low[1]) & (z <= high[1])
-            )
+            is_inside = (x >= low[0]) & (x <= high[0]) & (z >= low[1]) & (z <= high[1])
+            samples = take_rows(samples, is_inside)
+        yield
+        solid = SolidLight(self._level, box, changes)
+        yield
+        light = yield from solid.at(*samples[3:])
         left, top = self._atlas.origins[faces].take(samples.faces, axis=0).T
-        light = SolidLight(self._level, box, changes).at(*samples[3:])
-        texels = self._texels.view(np.uint32).ravel()
-        texels[(top + samples.up) * self._atlas.size[0] + left + samples.across] = light.view(
-            np.uint32
-        )[:, 0]
+        places = (top + samples.up) * self._atlas.size[0] + left + samples.across
+        self._texels.view(np.uint32).put(places, light.view(np.uint32))

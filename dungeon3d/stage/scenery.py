@@ -1,6 +1,6 @@
 """One box of a level as the arrays that the shaders read: its surfaces, gates and sprites."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from ..grid import Array, Box
 from ..grid.grouping import grouped
+from ..grid.steps import Steps
 from ..level import Level
 from ..level.gates import OPEN, Gates, find_gates, gate_offsets
 from ..level.scatter import scattered_sprites
@@ -21,7 +22,7 @@ from ..mesh.shapes import gate_shape, painted_yaws, repeated
 from ..mesh.surface import mesh_layout
 from ..mesh.trim import STILL, Trim, bent, trim_in
 from ..sight.horizon import occluders
-from ..sight.visibility import PIECE
+from ..sight.visibility import PIECE, is_block
 from ..world.state import State
 from .lighting import AtlasLighting, Grain, Lighting, MapLighting
 
@@ -50,35 +51,19 @@ class _Meshes(NamedTuple):
     as_lit: Mesh  # the same faces, where they take their light
 
 
+@dataclass(frozen=True, eq=False)
 class Scenery:
-    def __init__(self, level: Level, box: Box, mode: str = "merged", is_bare: bool = False) -> None:
-        """A bare one is quick to build: it has no decor, and is never lit by lamps."""
-        self.level, self.box, self.is_bare = level, box, is_bare
-        layout = lay_out(level, mode, box, PIECE)
-        self.terrain = terrain = layout.terrain
-        self.occluders = occluders(terrain, box, layout.edges, layout.walls)
-        self.gates = find_gates(terrain, box)
-        is_coarse = bool(level.with_roofs) and level.grid.size > _SURVEYED_CELLS
-        self._is_decorated = not (is_bare or is_coarse)
-        trim = trim_in(level, [box]) if self._is_decorated else []
-        shut, self.gate_of_vertex = _shut(terrain, self.gates, trim)
-        meshes = [_Meshes(own := mesh_layout(layout), own), _trim_meshes(trim), shut]
-        self.triangle_count = sum(mesh.triangle_count for mesh, _ in meshes)
-        self.lighting: Lighting
-        if is_bare or not needs_solid_light(level):
-            self.lighting = MapLighting(level, box, [as_lit for _, as_lit in meshes])
-        else:
-            grain = Grain(1 if is_coarse else SAMPLES)
-            self.lighting = AtlasLighting(
-                level, box, [as_lit for _, as_lit in meshes], [grain, _TRIM_GRAIN, grain]
-            )
-        # Gates keep the light of their shut places, however they move.
-        *still, self.shut_gates = (
-            LitMesh(mesh, {"in_light_uv": uvs} | self._daylight(as_lit.positions, mesh.normals))
-            for (mesh, as_lit), uvs in zip(meshes, self.lighting.mesh_uvs, strict=True)
-        )
-        # Trim comes first, since it hides some of the rest.
-        self.still = [each for each in reversed(still) if each.mesh.triangle_count]
+    level: Level
+    box: Box
+    is_bare: bool  # it has no decor, and is never lit by lamps
+    has_decor: bool
+    terrain: Terrain
+    occluders: Array
+    still: list[LitMesh]  # trim comes first, since it hides some of the rest
+    gates: Gates
+    shut_gates: LitMesh  # they keep the light of these places, however they move
+    gate_of_vertex: Array
+    lighting: Lighting
 
     def gate_shifts(self, state: State) -> Array:
         """(n, 3): where each vertex of `shut_gates` now is, from its place there."""
@@ -97,7 +82,7 @@ class Scenery:
 
     @cached_property
     def _scattered(self) -> dict[int, Columns]:
-        if not self._is_decorated or not self.level.settings.decor:
+        if not self.has_decor or not self.level.settings.decor:
             return {}
         found = scattered_sprites(self.level, self.box)
         return self.instances(found.looks, found.feet, np.zeros(len(found.looks)))
@@ -110,22 +95,58 @@ class Scenery:
         if self.level.settings.shadows:
             columns["in_lift"] = (0 * yaws if lifts is None else lifts)[:, None]
         columns["in_light_uv"] = self.lighting.sprite_uvs(feet)
-        columns |= self._daylight(feet, facing(UP, len(feet)))
+        columns |= _daylight(self.terrain, feet, facing(UP, len(feet)))
         return {
             tile: {name: rows[own] for name, rows in columns.items()}
             for tile, own in grouped(tiles)
         }
 
-    def _daylight(self, positions: Array, normals: Array) -> Columns:
-        """What takes over from the light's texture far away: the sky's light, with no shadows."""
-        if not (sky := sky_of(self.level)):
-            return {}
-        x, y, z = (positions + normals / 4).T
-        cols, rows = self.level.to_grid(x, z)
-        terrain = self.terrain.roofed()
-        over = terrain.sectors.take(terrain.locate(cols - terrain.box.left, rows - terrain.box.top))
-        is_outdoors = (np.isinf(over.ceiling) & (y >= over.floor)) | (y >= over.top)
-        return {"in_daylight": sky.in_the_open(normals) * is_outdoors[:, None]}
+
+def scenery_of(
+    level: Level, box: Box, mode: str = "merged", is_bare: bool = False
+) -> Steps[Scenery]:
+    """A bare one is quick to build."""
+    # In a far block, no mesh mode can be told from another.
+    layout = lay_out(level, "merged" if is_block(box) else mode, box, PIECE)
+    terrain, hiding = layout.terrain, occluders(layout.terrain, box, layout.edges, layout.walls)
+    yield
+    own = mesh_layout(layout)
+    yield
+    is_coarse = bool(level.with_roofs) and level.grid.size > _SURVEYED_CELLS
+    has_decor, gates = not (is_bare or is_coarse), find_gates(terrain, box)
+    trim = (yield from trim_in(level, [box])) if has_decor else []
+    shut, owners = _shut(terrain, gates, trim)
+    meshes = [_trim_meshes(trim), _Meshes(own, own), shut]
+    yield
+    lighting: Lighting
+    as_lit, grain = [each.as_lit for each in meshes], Grain(1 if is_coarse else SAMPLES)
+    if is_bare or not needs_solid_light(level):
+        lighting = MapLighting(level, box, as_lit)
+    else:
+        lighting = AtlasLighting(level, box, as_lit, [_TRIM_GRAIN, grain, grain])
+    yield
+    *still, moving = (
+        LitMesh(mesh, {"in_light_uv": uvs} | _daylight(terrain, lit.positions, mesh.normals))
+        for (mesh, lit), uvs in zip(meshes, lighting.mesh_uvs, strict=True)
+    )
+    still = [each for each in still if each.mesh.triangle_count]
+    yield
+    return Scenery(
+        level, box, is_bare, has_decor, terrain, hiding, still, gates, moving, owners, lighting
+    )
+
+
+def _daylight(terrain: Terrain, positions: Array, normals: Array) -> Columns:
+    """What takes over from the light's texture far away: the sky's light, with no shadows."""
+    if not (sky := sky_of(terrain.level)):
+        return {}
+    x, y, z = (positions + normals / 4).T
+    cols, rows = terrain.level.to_grid(x, z)
+    terrain = terrain.roofed()
+    over = terrain.locate(cols - terrain.box.left, rows - terrain.box.top)
+    floor, ceiling, top = (ys.take(over) for ys in terrain.sectors[:3])
+    is_outdoors = (np.isinf(ceiling) & (y >= floor)) | (y >= top)
+    return {"in_daylight": sky.in_the_open(normals) * is_outdoors[:, None]}
 
 
 def _trim_meshes(trim: list[Trim]) -> _Meshes:

@@ -2,7 +2,7 @@
 
 import itertools
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -24,6 +24,7 @@ _ZOOM_STEP = 0.88
 _CLOSE_ORBIT = 260.0  # world units; an orbit that would begin further out begins over the player
 _SHORTEST_FRAME = 1 / 250  # seconds, where nothing waits for the screen
 _BACKGROUND_FRAME = 1 / 15  # leaves the processor to the paint program
+_PREPARING = 0.005, 0.025  # seconds of a frame for pieces to come; between them, a third of it
 _DESKTOP_KEYS = {"F11", "F12", "TAB", "LALT", "RALT", "LWINDOWS", "LCOMMAND", "RCOMMAND"}
 
 
@@ -37,12 +38,12 @@ def open_window(level: Level) -> Window:
 
 def run(window: Window, campaign: Campaign, shading: str, mode: str, for_players: bool) -> None:
     try:
-        with closing(Viewer(window, campaign, shading, mode, for_players)) as viewer:
-            while viewer.is_running:
-                started = time.perf_counter()
-                viewer.frame()
-                least = _SHORTEST_FRAME if window.has_focus else _BACKGROUND_FRAME
-                time.sleep(max(0, started + least - time.perf_counter()))
+        viewer = Viewer(window, campaign, shading, mode, for_players)
+        while viewer.is_running:
+            started = time.perf_counter()
+            viewer.frame()
+            least = _SHORTEST_FRAME if window.has_focus else _BACKGROUND_FRAME
+            time.sleep(max(0, started + least - time.perf_counter()))
     finally:
         window.close()
     if campaign.final_score:
@@ -54,10 +55,8 @@ class Viewer:
         self, window: Window, campaign: Campaign, shading: str, mode: str, for_players: bool = False
     ) -> None:
         self._window, self._campaign = window, campaign
-        self._renderer, self._overlay = (
-            Renderer(window.ctx, shading, mode, is_live=True),
-            Overlay(window.ctx),
-        )
+        self._renderer = Renderer(window.ctx, shading, mode, is_live=True)
+        self._overlay = Overlay(window.ctx)
         self._hud = Hud(for_players)
         if for_players:
             window.capture(False)
@@ -95,11 +94,9 @@ class Viewer:
             self._save_screenshot()
         panels = self._hud.panels(campaign, camera, window.pixel_ratio, self._frame_rate)
         self._overlay.draw(panels, camera.size)
-        self._renderer.prepare(world.state, camera)
+        least, most = _PREPARING
+        self._renderer.prepare(world.state, camera, min(max(seconds / 3, least), most))
         self._events = window.show_frame()
-
-    def close(self) -> None:
-        self._renderer.close()
 
     def _tick(self) -> float:
         before, self._clock = self._clock, time.perf_counter()

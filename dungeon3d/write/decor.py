@@ -7,6 +7,7 @@ import numpy as np
 from ..errors import DungeonError
 from ..grid import Array
 from ..grid.grouping import grouped
+from ..grid.steps import finished
 from ..level import Level
 from ..level.scatter import Scatter, scatter_in, scattered_sprites
 from ..mesh.trim import Trim, trim_in
@@ -37,7 +38,7 @@ def require_decor(level: Level) -> None:
 def whole_decor(level: Level) -> WholeDecor:
     found = scattered_sprites(level, level.box)
     sprites = {look: found.take(own) for look, own in grouped(found.looks)}
-    return WholeDecor(trim_in(level, level.box.split(_BATCH_SIDE)), sprites)
+    return WholeDecor(finished(trim_in(level, level.box.split(_BATCH_SIDE))), sprites)
 
 
 def light_cells(level: Level) -> dict[int, tuple[Array, Array]]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...grid import Array, Box, Mask, joined_rows
+from ...grid.steps import Steps
 from ...level import Level
 from ...level.tiles import Decor
 from ..buffers import Faces, Material, quad_indices
@@ -46,7 +47,7 @@ class Trim(NamedTuple):
         return Trim(self.material, own, lit_at, self.secrets[quads])
 
 
-def trim_in(level: Level, boxes: Sequence[Box]) -> list[Trim]:
+def trim_in(level: Level, boxes: Sequence[Box]) -> Steps[list[Trim]]:
     """One for each decor that occurs in the boxes."""
     numbered = enumerate(level.settings.decor, len(level.tiles))
     wanted = {look: decor for look, decor in numbered if decor.kind in _BUILDERS}
@@ -54,6 +55,7 @@ def trim_in(level: Level, boxes: Sequence[Box]) -> list[Trim]:
     for box in boxes if wanted else ():
         site = Site(level, box)
         for look, decor in wanted.items():
+            yield
             built[look].append(_BUILDERS[decor.kind](site, decor))
     joined = {look: joined_rows(batches) for look, batches in built.items()}
     return [

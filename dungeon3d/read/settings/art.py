@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
@@ -65,6 +65,7 @@ def is_on_white(art: Art) -> bool:
     return bool((picture[[0, 0, -1, -1], [0, -1, 0, -1]] == 255).all() and picture.min() < 255)
 
 
+@lru_cache(maxsize=256)  # so that settings which are read again equal those before
 def plain_art(color: Color, is_sprite: bool) -> Art:
     """What a tile without a texture looks like: its colour, as a diamond if it is a sprite."""
     pixels = np.full((16, 16, 4), (*color, 255), np.uint8)

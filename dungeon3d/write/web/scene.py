@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from ...grid import Array
+from ...grid.steps import finished
 from ...level import Level
 from ...level.body import FIELD_OF_VIEW, Player
 from ...level.gates import door_travel, sunk
@@ -15,7 +16,7 @@ from ...mesh.buffers import Material
 from ...sight.camera import eye_camera
 from ...sight.visibility import PIECE
 from ...stage import looks
-from ...stage.scenery import Columns, LitMesh, Scenery
+from ...stage.scenery import Columns, LitMesh, Scenery, scenery_of
 from ...world.state import State
 from .library import Library
 from .light import light_data
@@ -48,7 +49,7 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
     sky, times = looks.sky_look(level), range(60 * _FLICKER_SECONDS * looks.flickers(level) or 1)
     pieces, sprites = [], set[int]()
     for box in level.box.split(PIECE):
-        scenery = Scenery(level, box)
+        scenery = finished(scenery_of(level, box))
         batches = scenery.sprites(state)
         pieces.append(_piece_data(scenery, batches, look_number))
         sprites.update(batches)
