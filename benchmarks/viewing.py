@@ -113,12 +113,11 @@ def openings(folder):
 
 
 def hard(folder):
-    _, plain, _, _ = apart(_turning, folder / "rooms-32.png")
     for name in HARD:
-        first, median, later, peak = apart(_turning, folder / f"{name}.png")
-        figures = f"{times(median, plain)}; first frame {times(first)}; {peak / 1e9:.2f} GB"
-        yield ratio(f"frame, first turn, {name} 4096² / rooms 32²", median, plain, figures)
-        yield ratio(f"frame, second turn, {name} 4096² / rooms 32²", later, plain)
+        first, turns, peak = apart(_turning, folder / f"{name}.png", folder / "rooms-32.png")
+        yield f"first frame and peak memory, {name} 4096²", times(first), f"{peak / 1e9:.2f} GB"
+        for turn, seconds in zip(("first", "second"), turns, strict=True):
+            yield ratio(f"frame, {turn} turn, {name} 4096² / rooms 32²", *seconds)
 
 
 def _first_frame(path):
@@ -129,12 +128,16 @@ def _first_frame(path):
     return time.perf_counter() - started
 
 
-def _turning(path):
-    """The first frame, the median ones of the first turn and of the second, and peak memory."""
-    puppet = Puppet(Window("benchmark"), path)
-    player = puppet.campaign.world.player
-    seconds = [puppet.frame(player.col, player.row, yaw) for yaw in range(0, 720, 6)]
-    return seconds[0], np.median(seconds[:60]), np.median(seconds[60:]), peak_bytes()
+def _turning(*paths):
+    """The first frame, each level's median one in either of two turns, and peak memory."""
+    window = Window("benchmark")
+    puppets = [Puppet(window, path) for path in paths]
+    players = [each.campaign.world.player for each in puppets]
+    seconds = [
+        [each.frame(at.col, at.row, yaw) for each, at in zip(puppets, players, strict=True)]
+        for yaw in range(0, 720, 6)
+    ]
+    return seconds[0][0], np.median(np.split(np.array(seconds), 2), axis=1), peak_bytes()
 
 
 def peak_of_viewing(path):

@@ -25,6 +25,10 @@ out vec3 remoteness;  // its length passes 1 where the far map begins
 void main() {
     vec3 from_eye = in_position - u_eye;
     gl_Position = u_matrix * vec4(from_eye, 1.0);
+#ifdef FAR_MAP
+    // A little further off, so that where the true floor is drawn it costs only a depth test.
+    gl_Position.z = mix(gl_Position.z, gl_Position.w, 0.01);
+#endif
     uv = in_uv;
     light_uv = in_light_uv;
     depth = from_eye * u_fog;

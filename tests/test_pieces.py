@@ -97,6 +97,17 @@ def test_the_far_end_of_a_long_hall_is_there(draw):
     assert red > 1.3 * green
 
 
+def test_a_vast_hall_is_drawn_near_by_and_closed_by_the_far_map(ctx):
+    small = level_of("@.", 'background = "magenta"')
+    level = Level(np.pad(small.grid, 1500, constant_values=small.grid[0, 1]), small.settings)
+    world, size = World(level, Start(1500, 1500, 20)), (720, 720)
+    camera, target = eye_camera(level, world.player, size), framebuffer(ctx, size)
+    view = Scene(ctx, level, "merged").view(camera, world.state)
+    assert sum(piece.triangle_count for piece, _ in view.pieces) < 2000
+    Renderer(ctx).draw(target, world.state, camera, 0)
+    assert not (np.asarray(read_picture(target, size)) == (255, 0, 255)).all(axis=2).any()
+
+
 def test_few_pieces_of_a_large_level_are_built(ctx):
     level = generated("rooms", 1024)
     world, scene = World(level, require_start(level)), Scene(ctx, level, "merged")

@@ -3,18 +3,20 @@
 import moderngl
 import numpy as np
 
-from ..grid import Array
+from ..grid import Array, lookup
 from ..grid.steps import Steps
 from ..level import CELL
 from ..mesh.buffers import Mesh
 from ..sight.horizon import gate_occluders
 from ..sight.plots import ALL_PLOTS, plots_under
+from ..sight.visibility import is_block
 from ..stage.scenery import Columns, Scenery
 from ..world.state import State
 from .buffers import Buffers, Surfaces
 from .gpu import upload
 
 _MANY_TRIANGLES = 3000  # with fewer, drawing them all is quicker than choosing
+_SPRITE = 4  # triangles that take as long as one
 
 
 class Piece:
@@ -24,7 +26,9 @@ class Piece:
         self._ctx, self.box, self.scenery = ctx, scenery.box, scenery
         meshes = *scenery.still, scenery.shut_gates
         self.triangle_count = sum(lit.mesh.triangle_count for lit in meshes)
-        self.has_plots = self.triangle_count > _MANY_TRIANGLES and not scenery.is_bare
+        sprites = lookup(scenery.level.is_billboard, scenery.level.grid[self.box.slices])
+        weight = self.triangle_count + _SPRITE * int(np.count_nonzero(sprites))
+        self.has_plots = not is_block(self.box) and weight > _MANY_TRIANGLES
         self.plots = ALL_PLOTS  # those to draw
         self._still = [
             Surfaces(ctx, lit, plots=self._triangle_plots(lit.mesh)) for lit in scenery.still

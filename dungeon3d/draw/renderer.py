@@ -57,14 +57,15 @@ class Renderer:
         view = scene.view(camera, state, everything)
         self._uniforms, self._up_to_date = _frame_uniforms(level, camera, time), set()
         self._switches = scene.switches
-        self._uniforms["u_far_from"] = 0 if level.is_flat else 0.9 * view.reach
+        # From above, a flat far map lies under all else. The sky comes last if it can, so that
+        # indoors it costs nothing.
+        is_underlaid = view.reach < math.inf and level.is_flat and not view.is_from_within
+        self._uniforms["u_far_from"] = 0 if is_underlaid else 0.9 * view.reach
 
         target.viewport = 0, 0, *camera.size
         target.use()
         red, green, blue = (channel / 255 for channel in level.settings.background)
         target.clear(red, green, blue, 1)
-        # A flat far map lies under all else. The sky comes last, so that indoors it costs nothing.
-        is_underlaid = view.reach < math.inf and level.is_flat
         if is_underlaid:
             ctx.enable_only(moderngl.CULL_FACE)
             self._draw_sky(level, camera)

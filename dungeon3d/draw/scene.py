@@ -32,6 +32,7 @@ class View(NamedTuple):
     reach: float  # from this distance on, the far map has to stand in
     sprite_reach: float
     sees_sky: bool
+    is_from_within: bool
 
 
 class Scene:
@@ -86,7 +87,7 @@ class Scene:
         self._shown = [piece for piece, _ in pieces]
         self._stock.drop(len(pieces))
         self._choose_plots([piece for piece in self._shown if piece.has_plots], horizon)
-        return View(pieces, reach, sprite_reach, not horizon or horizon.sees_sky)
+        return View(pieces, reach, sprite_reach, not horizon or horizon.sees_sky, bool(horizon))
 
     def light_of(self, piece: Piece, distance: float) -> moderngl.Texture | None:
         """None where no lamps show."""

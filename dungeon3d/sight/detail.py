@@ -24,6 +24,8 @@ _MOST_SPRITES, _COUNTED = 6000, 40  # in so many of the nearest pieces; then the
 _MOST_PIECES = 1100  # seen from above
 _SMALLEST_CELL = 1.0  # pixels; seen from above, smaller ones are left to the far map
 _WORTHWHILE_CELL = 2.5  # and all are, unless the nearest is this large
+_THINNEST_LEVEL = 2.0  # pixels; from within, it is drawn until its whole height is no more,
+_LEAST_REACH = 600.0  # and however small the picture is, for so many world units
 
 
 class Choice(NamedTuple):
@@ -49,14 +51,17 @@ class Chooser:
     ) -> Choice:
         """`walls_of` gives what hides things in a piece; `moving` are the cells of moving gates."""
         level, reach = self._level, math.inf
+        if level.has_outside and not level.is_flat and not camera.is_survey:
+            reach = _OUTDOOR_REACH
         if horizon := self._horizon(camera):
-            seen = self._with_overhang(in_sight(level, camera, horizon, walls_of), list(moving))
-            sight = by_distance(level, camera, seen)
+            lowest, highest = y_range(level)
+            thin_from = (highest - lowest) * camera.focal / _THINNEST_LEVEL
+            reach = min(reach, max(thin_from, _LEAST_REACH))
+            seen = in_sight(level, camera, horizon, walls_of, reach)
+            sight = by_distance(level, camera, self._with_overhang(seen, list(moving)))
         else:
             sight = by_distance(level, camera, in_frustum(level, camera))
-            reach = _detail_reach(sight, camera)
-        if level.has_outside and not level.is_flat and not camera.is_survey:
-            reach = min(reach, _OUTDOOR_REACH + sight.distances.min(initial=math.inf))
+            reach = min(reach + sight.distances.min(initial=math.inf), _detail_reach(sight, camera))
         count = int(np.searchsorted(sight.distances, reach))
         near = Sight(sight.pieces[:count], sight.distances[:count])
         reach = reach if count < len(sight.pieces) else math.inf

@@ -76,9 +76,12 @@ def in_frustum(level: Level, camera: Camera) -> Array:
 
 
 def in_sight(
-    level: Level, camera: Camera, horizon: Horizon, walls_of: Callable[[Box], Array]
+    level: Level, camera: Camera, horizon: Horizon, walls_of: Callable[[Box], Array], reach: float
 ) -> Array:
-    """The pieces that walls do not hide. `walls_of` gives a piece's occluders, for the horizon."""
+    """The pieces that walls do not hide, up to a little beyond `reach`.
+
+    `walls_of` gives a piece's occluders, for the horizon.
+    """
     eye = level.to_grid(camera.position[0], camera.position[2])
     counts = level.box.piece_counts(PIECE)
     own = tuple(
@@ -99,7 +102,9 @@ def in_sight(
         if not len(seen[-1]):
             break
     else:
-        groups = unhidden(level.box.pieces(_GROUP * PIECE), _GROUP * PIECE)
+        groups, side = level.box.pieces(_GROUP * PIECE), _GROUP * PIECE
+        is_near = np.hypot(*((groups + 0.5) * side - eye).T) < reach / CELL + 1.5 * side
+        groups = unhidden(groups[is_near], side)
         rest = (_GROUP * groups[:, None] + square(_GROUP)).reshape(-1, 2)
         rest = rest[(np.abs(rest - own).sum(axis=1) >= _RINGS[-1]) & (rest < counts).all(axis=1)]
         seen.append(rest if horizon.is_empty else unhidden(rest))

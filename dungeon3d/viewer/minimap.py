@@ -1,12 +1,14 @@
 """The map of the player's surroundings."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from PIL import Image, ImageDraw
 
 from ..draw.overlay import Panel
 from ..grid import Box, Mask, crop
+from ..level import Level
 from ..level.gates import OPEN
 from ..level.overhead import PAPER, plan_picture
 from ..stage.style import style_of
@@ -16,12 +18,14 @@ from .labels import arrow
 
 _NEAR = 10  # cells each way on the small map
 _FAR = 80  # and on the large one, if the level does not fit
+_STRIDE = 8  # cells that the player walks before the plan has to be drawn again
 
 
 class Minimap:
     def __init__(self) -> None:
         self._key: object = None
         self._picture = Image.new("RGBA", (1, 1))
+        self._plan = lru_cache(maxsize=1)(_plan)
 
     def panels(
         self, world: World, area: Box, enlarged: bool, marker: int, explored: Explored | None
@@ -32,13 +36,15 @@ class Minimap:
         if enlarged and max(level.width, level.height) <= cells.width:
             cells = level.box
         zoom = max(1, min(area.width // cells.width, area.height // cells.height))
-        hidden = (crop(world.state.doors.openness, cells) == OPEN) | crop(world.state.taken, cells)
+        left, top = (side // _STRIDE * _STRIDE for side in cells[:2])
+        drawn = Box(left, top, left + cells.width + _STRIDE, top + cells.height + _STRIDE)
+        gone = (crop(world.state.doors.openness, drawn) == OPEN) | crop(world.state.taken, drawn)
         if explored:  # a chaser is seldom where it was painted
-            hidden |= level.chases[crop(level.grid, cells)]
-        unknown = ~explored.known(cells) if explored else np.zeros_like(hidden)
-        if (key := (level, cells, zoom, hidden.tobytes(), unknown.tobytes())) != self._key:
-            style = style_of(level.settings)
-            plan = plan_picture(level, cells, hidden, zoom)
+            gone |= level.chases[crop(level.grid, drawn)]
+        unknown = ~explored.known(cells) if explored else np.zeros((1, 1), bool)
+        if (key := (level, cells, zoom, gone.tobytes(), unknown.tobytes())) != self._key:
+            style, window = style_of(level.settings), np.multiply(cells.relative_to(drawn), zoom)
+            plan = self._plan(level, drawn, gone.tobytes(), zoom).crop(tuple(window))
             self._key, self._picture = key, _framed(plan, unknown, style.rim or style.faint)
         width, height = self._picture.size
         left, top = area.left + (area.width - width) // 2, area.top + (area.height - height) // 2
@@ -53,6 +59,10 @@ class Minimap:
 def pointer(x: float, y: float, yaw: float, size: int) -> Panel:
     picture = arrow(5 * round(yaw / 5) % 360, size)
     return Panel(picture, math.floor(x - size / 2), math.floor(y - size / 2))
+
+
+def _plan(level: Level, cells: Box, gone: bytes, zoom: int) -> Image.Image:
+    return plan_picture(level, cells, np.frombuffer(gone, bool).reshape(cells.height, -1), zoom)
 
 
 def _framed(picture: Image.Image, unknown: Mask, ink: str) -> Image.Image:

@@ -1,6 +1,7 @@
 """Doors and secrets in motion."""
 
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -26,6 +27,7 @@ class Doors:
         self.pushes = np.zeros(level.grid.shape, np.uint8)  # 1 + the way that a secret slides
         self.moving: dict[tuple[int, int], _Motion] = {}
         self.revision = 0  # counts changes of `openness`
+        self._gates_in = lru_cache(maxsize=8)(partial(_gates_in, level))
 
     def set_openness(self, col: int, row: int, share: float) -> None:
         if self.openness[row, col] != (value := round(OPEN * share)):
@@ -64,8 +66,13 @@ class Doors:
 
     def shut_in(self, box: Box) -> tuple[Array, Array]:
         """The columns and rows of all such gates in a box."""
-        level = self._level
-        cols, rows = level.find(level.is_gate, box)
-        least = np.array([_PASSABLE.get(tile.kind, 0) for tile in level.tiles])
-        is_shut = self.openness[rows, cols] < least[level.grid[rows, cols]]
+        cols, rows, least = self._gates_in(box)
+        is_shut = self.openness[rows, cols] < least
         return cols[is_shut], rows[is_shut]
+
+
+def _gates_in(level: Level, box: Box) -> tuple[Array, Array, Array]:
+    """Their columns and rows, and how far each has to open."""
+    cols, rows = level.find(level.is_gate, box)
+    least = np.array([_PASSABLE.get(tile.kind, 0) for tile in level.tiles])
+    return cols, rows, least[level.grid[rows, cols]]

@@ -44,6 +44,7 @@ class Ground:
         self._walls = lru_cache(maxsize=1024)(self._walls_near)
         self._even = lru_cache(maxsize=1024)(self._even_footing)
         self._uneven = lru_cache(maxsize=64)(self._uneven_footing)
+        self._curved_cell = lru_cache(maxsize=16)(self._cell_among_curves)
         self.barriers = lru_cache(maxsize=2)(self._barriers_in)
 
     def footing(self, col: float, row: float) -> Footing:
@@ -57,10 +58,7 @@ class Ground:
         cell = math.floor(col), math.floor(row)
         if self._level.settings.walls == "square" or not self._level.box.holds(*cell):
             return cell
-        terrain = self._terrain(col, row)
-        (index,) = terrain.cells_under(*np.subtract([[col], [row]], _corner(terrain)))
-        down, across = divmod(int(index), terrain.padded.shape[1])
-        return terrain.box.left + across - 1, terrain.box.top + down - 1
+        return self._curved_cell(col, row)
 
     def walls(self, col: float, row: float) -> list[Wall]:
         """What could stop someone who stands here."""
@@ -72,6 +70,12 @@ class Ground:
         lines, behind = self._block(col, row)[1]
         is_sealed = ~behind.is_open & ~behind.is_wall & self._level.settings.seal
         return Barriers(lines, behind._replace(floor=np.where(is_sealed, np.inf, behind.floor)))
+
+    def _cell_among_curves(self, col: float, row: float) -> tuple[int, int]:
+        terrain = self._terrain(col, row)
+        (index,) = terrain.cells_under(*np.subtract([[col], [row]], _corner(terrain)))
+        down, across = divmod(int(index), terrain.padded.shape[1])
+        return terrain.box.left + across - 1, terrain.box.top + down - 1
 
     def _even_footing(self, col: int, row: int) -> Footing | None:
         """That of a whole cell, if it and the eight round it are alike."""
