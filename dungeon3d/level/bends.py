@@ -26,7 +26,7 @@ from .relief import square_sectors
 from .sectors import VOID
 from .smoothing import FARTHEST, HEADINGS, Strokes, offsets
 
-_BLOCK = 256  # corners a side
+_BLOCK = 128  # corners a side
 _MARGIN = 28  # cells round a block that have a say in it
 _NARROW = 0.22  # cells that a wall may move into a passage one cell wide; the player needs 0.5
 _THIN = 0.2  # and into itself, where it is one cell thick and organic
@@ -55,7 +55,7 @@ def bends_in(level: Level, box: Box) -> Bends:
     return joined_rows([take_rows(each, corners.covers(each.cols, each.rows)) for each in blocks])
 
 
-@once_per_block(_BLOCK, kept=64)
+@once_per_block(_BLOCK, kept=256)
 def _blocks(level: Level, box: Box) -> Bends:
     area = box.grown(_MARGIN).clipped(level.box) if box.clipped(level.box).width else box
     sectors, cells, *_ = square_sectors(level, area)

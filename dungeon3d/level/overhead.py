@@ -17,6 +17,7 @@ _OWN_COLOR = 0.3  # of a floor's paint shows on that map, so that walls and dang
 _THEMED_DOOR = 176, 92, 24
 _THEMED_WALL = 160  # in its brightest channel
 _WALL_TOP = 0.62  # of its colour; dark walls make a plan readable
+_STRIP = 32  # rows
 _DAYLIGHT = 1.12, 1.2, 1.3
 
 
@@ -46,7 +47,10 @@ def grid_picture(grid: Array, colors: Array) -> Image.Image:
 def map_picture(level: Level, colors: Array, longest_side: int) -> Image.Image:
     """The whole level as RGBA, shrunk if need be."""
     factors = -(-level.width // longest_side), -(-level.height // longest_side)
-    return grid_picture(level.grid, colors).convert("RGBA").reduce(factors)
+    # In strips, which fit the processor's cache.
+    strips = np.split(level.grid, range(0, level.height, _STRIP * factors[1])[1:])
+    shrunk = [grid_picture(each, colors).convert("RGBA").reduce(factors) for each in strips]
+    return Image.fromarray(np.concatenate(shrunk))
 
 
 def plan_picture(level: Level, cells: Box, gone: Mask, zoom: int) -> Image.Image:
