@@ -68,6 +68,7 @@ def scaling(folder):
         *((f"export {each}, castle", castle, export, each) for each in (".obj", ".glb")),
         ("export .glb, castle, baked", castle, export, ".glb", {"lights": "baked"}),
         ("export .dd2vtt, castle", castle, export, ".dd2vtt", {"square_pixels": 20}),
+        ("export .html, castle", castle, export, ".html"),
     ]
     for what, paths, job, *more in jobs:
         large, small = (apart(_cost, job, path, *more) for path in paths)

@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import time
-from io import StringIO
 from pathlib import Path
 
 import pytest
@@ -15,7 +14,6 @@ from kit import EVERY_TILE, level_of, paint, random_rows
 from PIL import Image
 
 from dungeon3d import DungeonError, export
-from dungeon3d.write import progress
 from dungeon3d.write.files import write_files
 from dungeon3d.write.formats import WRITERS
 
@@ -94,22 +92,6 @@ def test_the_default_is_an_obj_beside_the_level(run):
 
 def test_an_unknown_suffix_lists_the_known_ones(run):
     assert " ".join(WRITERS) in run("export", paint("#."), "-o", "a.fbx", status=1).err
-
-
-def test_a_long_export_shows_progress_on_a_terminal(monkeypatch):
-    terminal = StringIO()
-    terminal.isatty = lambda: True
-    monkeypatch.setattr(sys, "stderr", terminal)
-    monkeypatch.setattr(progress, "_DELAY", 0.01)
-    with progress.progress("a.obj") as counting:
-        list(counting([bytes(2000)]))
-        for _ in range(200):
-            if "2.00kB" not in terminal.getvalue():
-                time.sleep(0.05)
-        before = len(terminal.getvalue())
-        progress.log.warning("a note")
-        assert "\r    " in terminal.getvalue()[before:], "the line is wiped for a note"
-    assert "exporting a.obj" in terminal.getvalue() and "2.00kB" in terminal.getvalue()
 
 
 @pytest.mark.parametrize("name", ["a.mtl", "a_textures/wall.png"])

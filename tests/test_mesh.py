@@ -9,7 +9,7 @@ from PIL import Image
 
 from dungeon3d import DungeonError, build_mesh, export, load
 from dungeon3d.grid import threads
-from dungeon3d.mesh import batches
+from dungeon3d.mesh import batches, surface
 from dungeon3d.mesh.buffers import faces_of
 from dungeon3d.mesh.layout import lay_out
 from dungeon3d.mesh.surface import MODES, measure_mesh, mesh_layout
@@ -171,6 +171,23 @@ def test_a_plain_room_of_any_size_is_twenty_triangles():
 def test_a_mesh_over_the_limit_is_refused():
     with pytest.raises(DungeonError, match="20 million"):
         build_mesh(load(Image.new("RGB", (2000, 2000), "grey")), "cubes")
+
+
+def test_a_huge_level_with_heights_is_never_laid_out_whole(monkeypatch):
+    level = relief(random_rows(64, 64, "##...^V"))
+    exact, laid_out = build_mesh(level).triangle_count, []
+    monkeypatch.setattr(surface, "_COUNTED_SIDE", 16)
+    monkeypatch.setattr(surface, "MAX_TRIANGLES", exact)
+    assert measure_mesh(level, "merged").triangles == build_mesh(level).triangle_count == exact
+
+    monkeypatch.setattr(surface, "MAX_TRIANGLES", exact // 2)
+    monkeypatch.setattr(
+        surface, "lay_out", lambda *args: laid_out.append(args[2]) or lay_out(*args)
+    )
+    assert measure_mesh(level, "merged").triangles == pytest.approx(exact, rel=0.1)
+    with pytest.raises(DungeonError, match="20 million"):
+        build_mesh(level)
+    assert laid_out and level.box not in laid_out
 
 
 def test_an_unknown_mode_is_named():

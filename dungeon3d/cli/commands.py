@@ -15,6 +15,7 @@ from ..level.terrain import floor_range
 from ..level.tiles import Settings
 from ..mesh.surface import MAX_TRIANGLES, measure_mesh
 from ..options import ENGINES, LOOKING_FLAGS, READING_FLAGS
+from ..progress import working
 from ..read import load
 from ..read.image import normalized, open_image, require_area
 from ..read.settings import load_settings
@@ -41,8 +42,9 @@ def render(args: Namespace) -> None:
     level = _load(args.level, args)
     unused = {"eye": (), "overview": ("at",), "top": ("at", "yaw", "pitch")}[args.camera]
     _note_unused(args, unused, f"--camera {args.camera}")
-    picture = api.render(level, args.size, camera=args.camera, time=args.time, **_looking(args))
-    write_picture(picture, output, level.inputs)
+    with working(f"drawing {output.name}"):
+        picture = api.render(level, args.size, camera=args.camera, time=args.time, **_looking(args))
+        write_picture(picture, output, level.inputs)
     print(f"wrote {output} ({picture.width}×{picture.height})")
 
 
@@ -90,8 +92,9 @@ def _listed(files: list[Path]) -> str:
 
 def info(args: Namespace) -> None:
     level = _load(args.level, args)
-    start, size = find_start(level), measure_mesh(level, args.mesh)
-    floors = None if level.is_flat else floor_range(level)
+    with working(f"measuring {args.level.name}"):
+        start, size = find_start(level), measure_mesh(level, args.mesh)
+        floors = None if level.is_flat else floor_range(level)
     if size.triangles > MAX_TRIANGLES:
         log.warning("this mesh is over the limit of 20 million triangles for an export")
     if args.json:
@@ -136,7 +139,8 @@ def _check_one(path: Path, args: Namespace) -> int:
     if args.picture:
         picture_format(args.picture)
     level = _load(path, args, all_notes=False)
-    report = check_level(level, _LISTED_IN_JSON if args.json else _LISTED)
+    with working(f"checking {path.name}"):
+        report = check_level(level, _LISTED_IN_JSON if args.json else _LISTED)
     if args.picture:
         is_guessed = level.cells and (level.settings.auto or not level.cells.is_pixels)
         original = normalized(open_image(path, require_area)) if is_guessed else None
@@ -173,8 +177,9 @@ def new(args: Namespace) -> None:
     settings, (width, height) = _themed_settings(args), args.size
     theme = settings.theme_files[-1] if settings.theme_files else None
     files, precious = naming_file(args.output, theme, args.force) if theme else ({}, [])
-    grid = generate(args.style, width, height, seed % 2**64, settings)
-    files = {args.output: [painting(grid, settings, args.output)], **files}
+    with working(f"painting {args.output.name}"):
+        grid = generate(args.style, width, height, seed % 2**64, settings)
+        files = {args.output: [painting(grid, settings, args.output)], **files}
     write_files(files, settings.theme_files, precious)
     print(
         f"wrote {' and '.join(map(str, files))} ({args.style}, {width}×{height}, seed {seed}); "
@@ -198,7 +203,8 @@ def _themed_settings(args: Namespace) -> Settings:
 
 
 def _load(path: Path, args: Namespace, all_notes: bool = True) -> Level:
-    level = load(path, **{key: getattr(args, key) for key in READING_FLAGS})
+    with working(f"reading {path.name}"):
+        level = load(path, **{key: getattr(args, key) for key in READING_FLAGS})
     for note in level.notes if all_notes else level.save_notes:
         log.warning("%s: %s", path, note)
     return level

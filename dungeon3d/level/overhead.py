@@ -50,7 +50,7 @@ def map_picture(level: Level, colors: Array, longest_side: int) -> Image.Image:
     # In strips, which fit the processor's cache.
     strips = np.split(level.grid, range(0, level.height, _STRIP * factors[1])[1:])
     shrunk = [grid_picture(each, colors).convert("RGBA").reduce(factors) for each in strips]
-    return Image.fromarray(np.concatenate(shrunk))
+    return Image.fromarray(np.concatenate([np.asarray(each) for each in shrunk]))
 
 
 def plan_picture(level: Level, cells: Box, gone: Mask, zoom: int) -> Image.Image:

@@ -44,9 +44,8 @@ class Charts(NamedTuple):
         side_margin, end_margin = margins.take(faces, axis=0).T
         across = members(widths)[1]
         rise = up.astype(np.float32) / np.maximum(heights - 1, 1).astype(np.float32)
-        run = across.astype(np.float32) / np.maximum(widths - 1, 1).astype(np.float32).repeat(
-            widths
-        )
+        gaps = np.maximum(widths - 1, 1).astype(np.float32)
+        run = across.astype(np.float32) / gaps.repeat(widths)
         first, second, third, last = self.corners.take(faces, axis=0).transpose(1, 2, 0)
         left_normal, right_normal = self.normals.take(faces, axis=0).transpose(1, 2, 0)
 

@@ -73,10 +73,8 @@ def _shadow_heights(field: Field, towards: Array) -> Array:
 
 def _filtered(raster: Array, cols: Array, rows: Array) -> Array:
     height, width = raster.shape
-    x, y = (
-        np.clip(cols * SAMPLES - 0.5, 0, width - 1.01),
-        np.clip(rows * SAMPLES - 0.5, 0, height - 1.01),
-    )
+    x = np.clip(cols * SAMPLES - 0.5, 0, width - 1.01)
+    y = np.clip(rows * SAMPLES - 0.5, 0, height - 1.01)
     first = y.astype(np.intp) * width + x.astype(np.intp)
     right, down = x - np.floor(x), y - np.floor(y)
     upper, lower = (

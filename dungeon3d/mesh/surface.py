@@ -1,5 +1,8 @@
 """The mesh of a level's walls, floors and ceilings."""
 
+from collections.abc import Iterator
+from itertools import accumulate
+
 import numpy as np
 
 from ..errors import DungeonError, require_choice
@@ -8,6 +11,7 @@ from ..grid.threads import side_by_side
 from ..level import Level
 from ..level.edges import edges, spans
 from ..level.terrain import terrain_of
+from ..progress import tallied
 from .batches import batches_of, size_of
 from .buffers import Material, Mesh, MeshBuilder, MeshSize
 from .layout import Layout, is_own, lay_out, mergeable_cells
@@ -17,6 +21,8 @@ MODES = ("merged", "culled", "cubes")
 MAX_TRIANGLES = 20_000_000
 _GROUPS = "walls", "floors", "ceilings"
 _COUNTED_SIDE = 512  # cells that are counted at a time, to spare memory
+_SAMPLE_STEP = 9  # one in so many of those boxes tells whether a level may be too large
+_SEAMS = 1.1  # merged faces end at the boxes' borders, so their sum is a little too high
 
 
 def build_mesh(level: Level, mode: str = "merged") -> Mesh:
@@ -31,24 +37,27 @@ def whole_mesh(level: Level, mode: str, cut: int | None = None) -> Mesh:
     # No flat cell has more than twelve triangles, so most levels need no count beforehand.
     if mode != "merged" and 12 * level.grid.size > MAX_TRIANGLES:
         require_triangles(level, 2 * _unmerged_quads(level, mode))
+    if _looks_too_large(level):
+        totals = accumulate(size.triangles for size in _box_sizes(level, mode))
+        if any(total > _SEAMS * MAX_TRIANGLES for total in totals):
+            raise _too_large(level, "its")
     return mesh_layout(lay_out(level, mode, level.box, cut))
 
 
 def measure_mesh(level: Level, mode: str) -> MeshSize:
-    """The size of a mesh, without building it."""
-    if mode != "merged" and level.is_flat and level.settings.walls == "square":
+    """Without building it. A merged one that is too large to build is counted a little high."""
+    if mode != "merged" and _is_plain(level):
         return MeshSize(4 * (quads := _unmerged_quads(level, mode)), 2 * quads)
-    boxes = [level.box] if mode == "merged" else level.box.split(_COUNTED_SIDE)
-    sizes = [size_of(batches_of(lay_out(level, mode, box, None))) for box in boxes]
-    return MeshSize(*map(sum, zip(*sizes, strict=True)))
+    if mode != "merged" or _looks_too_large(level):
+        size = MeshSize(*map(sum, zip(*_box_sizes(level, mode), strict=True)))
+        if mode != "merged" or size.triangles > _SEAMS * MAX_TRIANGLES:
+            return size
+    return _size(level, mode, level.box)
 
 
 def require_triangles(level: Level, count: int) -> None:
     if count > MAX_TRIANGLES:
-        raise DungeonError(
-            f"{level.label}: {count:,} triangles are over the limit of 20 million for a whole "
-            "mesh; make the level smaller or plainer (--mesh merged needs the fewest)"
-        )
+        raise _too_large(level, f"{count:,}")
 
 
 def mesh_layout(layout: Layout) -> Mesh:
@@ -77,6 +86,35 @@ def _material(level: Level, group: str, tile: int) -> Material:
     if group == "walls" and level.tiles[tile].side_art:
         return Material(tile, "side")
     return Material(tile, "ceiling" if group == "ceilings" else "")
+
+
+def _too_large(level: Level, count: str) -> DungeonError:
+    return DungeonError(
+        f"{level.label}: {count} triangles are over the limit of 20 million for a whole "
+        "mesh; make the level smaller or plainer (--mesh merged needs the fewest)"
+    )
+
+
+def _is_plain(level: Level) -> bool:
+    return level.is_flat and level.settings.walls == "square"
+
+
+def _looks_too_large(level: Level) -> bool:
+    """With heights or curves, laying out a huge level whole takes many gigabytes."""
+    boxes = level.box.split(_COUNTED_SIDE)
+    if _is_plain(level) or len(boxes) <= _SAMPLE_STEP:
+        return False
+    sample = [_size(level, "merged", box).triangles for box in boxes[::_SAMPLE_STEP]]
+    return sum(sample) / len(sample) * len(boxes) > _SEAMS * MAX_TRIANGLES
+
+
+def _box_sizes(level: Level, mode: str) -> Iterator[MeshSize]:
+    for box in tallied(level.box.split(_COUNTED_SIDE), "counting part"):
+        yield _size(level, mode, box)
+
+
+def _size(level: Level, mode: str, box: Box) -> MeshSize:
+    return size_of(batches_of(lay_out(level, mode, box, None)))
 
 
 def _unmerged_quads(level: Level, mode: str) -> int:

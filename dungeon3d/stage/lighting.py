@@ -1,6 +1,7 @@
 """The light of one box of a level as a picture, kept up with its doors and lamps."""
 
 from abc import ABC, abstractmethod
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -50,6 +51,12 @@ class Lighting(ABC):
         """(height, width, RGBA). The same array is brought up to date by the next call."""
         finished(self.catching_up(state))
         return self._texels
+
+    def foreseen(self, state: State) -> Bytes:
+        """What `texels` would give, but this light stays as it is."""
+        twin = copy(self)
+        twin._texels = self._texels.copy()
+        return twin.texels(state)
 
     def is_behind(self, state: State) -> bool:
         return self._version != _version(state)

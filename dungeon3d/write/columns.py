@@ -67,9 +67,8 @@ def _float_texts(values: Array) -> tuple[Array, Array]:
     """A few texts, and which of them each value has. Most values are whole, and need no sorting."""
     low, high = values.min(initial=0), values.max(initial=0)
     if high - low < len(values) / 4 and np.array_equal(whole := values.astype(np.intp), values):
-        return np.strings.add(np.arange(int(low), int(high) + 1).astype("S"), b".0"), whole - int(
-            low
-        )
+        numbers = np.arange(int(low), int(high) + 1)
+        return np.strings.add(numbers.astype("S"), b".0"), whole - int(low)
     distinct, which = np.unique(values, return_inverse=True)
     return distinct.astype("S"), which
 

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from ..errors import FileError
 from ..level import Level
 from ..options import THEMES
+from ..progress import report, working
 from .files import Chunks, Described, fingerprint, write_files
 from .gltf.scene import glb_files
 from .obj import obj_files, recorded_fingerprints
 from .painting import painting_files
-from .progress import progress
 from .signatures import is_signed
 from .solid import solid_files
 from .vtt import vtt_files
@@ -63,15 +63,23 @@ def export_levels(levels: Sequence[Level], path: Path, options: Mapping[str, obj
     writer = writer_for(path, len(levels) > 1)
     source = levels if writer.takes_several else levels[0]
     inputs = [file for level in levels for file in level.inputs]
-    with progress(path.name) as counting:
+    with working(f"exporting {path.name}"):
         files = writer.files(source, path, **{name: options[name] for name in writer.options})
-        counted = {file: counting(chunks) for file, chunks in files.items()}
+        counted = {file: _counted(chunks) for file, chunks in files.items()}
         write_files(counted, inputs, _users_own(files.keys() - {path}, path, writer))
     if writer.has_art and (outside := [art for each in levels for art in _outside_art(each)]):
         log.warning(f"{path} uses art from outside the level's folder: {', '.join(outside)}")
     written = Written(reversed(files))
     written.summary = files.summary if isinstance(files, Described) else ""
     return written
+
+
+def _counted(chunks: Chunks) -> Chunks:
+    written = 0
+    for chunk in chunks:
+        yield chunk
+        written += memoryview(chunk).nbytes
+        report(f"{written / 1e6:.0f} MB written")
 
 
 def _users_own(companions: Collection[Path], path: Path, writer: Writer) -> list[Path]:

@@ -9,6 +9,7 @@ from ...grid import Array
 from ...light.bake import subdivided
 from ...mesh.buffers import Faces, Material, Mesh, faces_of
 from ...mesh.trim import Trim, bent
+from ...progress import tallied
 from ..columns import joined
 from ..names import safe_name
 from . import godot
@@ -20,7 +21,7 @@ def surface_nodes(glb: Builder, mesh: Mesh, side: int | None) -> Iterator[int]:
     add_many = glb.document.add_many
     for group, parts in groupby(mesh.parts, lambda part: part.group):
         primitives, pieces = [], []
-        for part in parts:
+        for part in tallied(list(parts), f"{group}, material"):
             faces, light = faces_of(mesh, part), None
             if glb.baked:
                 faces, inner = subdivided(glb.level, faces, glb.cuts)

@@ -17,9 +17,7 @@ from .plan import Plan
 BASE = 2.0  # mm under the lowest floor
 _GROOVE_WIDTH, _GROOVE_DEPTH = 0.8, 0.5  # mm
 _WIDEST_GROOVE = 0.08  # cells
-_OVERLAP = (
-    0.0021  # cells; no multiple of the lattice that curves lie on, so it closes no gap exactly
-)
+_OVERLAP = 0.0021  # cells; off the lattice that curves lie on, so it closes no gap exactly
 _TOLERANCE = 1e-4  # cells
 _CRUMB = 0.02  # cells of area
 _PIECE = 32  # cells a side that are built at a time; a face with more holes is slow to triangulate

@@ -82,10 +82,8 @@ def _mesh(body: Body) -> Iterator[bytes]:
         yield lines(b'<vertex x="', x, b'" y="', y, b'" z="', z, b'"/>\n')
     yield b"</vertices>\n<triangles>\n"
     for first in range(0, len(body.triangles), BATCH):
-        (a, b, c), tiles = (
-            body.triangles[first : first + BATCH].T,
-            body.tiles[first : first + BATCH],
-        )
+        batch = slice(first, first + BATCH)
+        (a, b, c), tiles = body.triangles[batch].T, body.tiles[batch]
         corners = b'<triangle v1="', a, b'" v2="', b, b'" v3="', c
         yield lines(*corners, b'" pid="1" p1="', tiles, b'"/>\n')
     yield b"</triangles>\n</mesh>\n"

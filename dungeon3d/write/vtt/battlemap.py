@@ -133,16 +133,13 @@ def _shadows(terrain: Terrain, is_wall: Array, pixels: int, fineness: int) -> Im
     """Walls shade the floor at their feet, and are themselves brightest at their edges."""
     height, width = is_wall.shape
     detail = min(_DETAIL, pixels // 4)
-    walls = Image.fromarray(terrain.enlarged(is_wall, fineness if terrain.corners else 1)).convert(
-        "L"
-    )
+    mask = terrain.enlarged(is_wall, fineness if terrain.corners else 1)
+    walls, size = Image.fromarray(mask).convert("L"), (width * pixels, height * pixels)
     small = walls.resize((width * detail, height * detail), Image.Resampling.BOX)
-    size = width * pixels, height * pixels
-    cover = small.filter(ImageFilter.GaussianBlur(0.2 * detail)).resize(
-        size, Image.Resampling.BILINEAR
+    blurred = small.filter(ImageFilter.GaussianBlur(0.2 * detail))
+    cover = blurred.resize(size, Image.Resampling.BILINEAR)
+    on_floors, on_walls = (
+        cover.point(np.interp(range(256), covers, shades).astype(int).tolist())
+        for covers, shades in (((0, 90, 128, 190), (255, 170, 70, 45)), ((150, 255), (255, 135)))
     )
-    on_floors = cover.point(
-        np.interp(range(256), (0, 90, 128, 190), (255, 170, 70, 45)).astype(int).tolist()
-    )
-    on_walls = cover.point(np.interp(range(256), (150, 255), (255, 135)).astype(int).tolist())
     return Image.composite(on_walls, on_floors, walls.resize(size, Image.Resampling.NEAREST))

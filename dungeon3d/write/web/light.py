@@ -21,12 +21,12 @@ _UNSEEN = 2  # steps of a byte
 
 def light_data(scenery: Scenery) -> dict[str, object]:
     level, lighting = scenery.level, scenery.lighting
-    painted = lighting.texels(State(level)).copy()
+    painted = lighting.texels(State(level))
     changes = []
     for cols, rows in _changing_cells(scenery):
         state, is_gate = State(level), level.is_gate[level.grid[rows, cols]]
         state.doors.openness[rows, cols], state.taken[rows, cols] = is_gate * OPEN, ~is_gate
-        before, after = painted.reshape(-1, 4), lighting.texels(state).reshape(-1, 4)
+        before, after = painted.reshape(-1, 4), lighting.foreseen(state).reshape(-1, 4)
         places = np.flatnonzero(before.view(np.uint32) != after.view(np.uint32))
         places = places[np.abs(after[places] - before[places].astype(int)).max(axis=1) > _UNSEEN]
         if len(places):

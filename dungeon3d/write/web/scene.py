@@ -13,6 +13,7 @@ from ...level.gates import door_travel, sunk
 from ...level.terrain import y_range
 from ...light import model
 from ...mesh.buffers import Material
+from ...progress import tallied
 from ...sight.camera import eye_camera
 from ...sight.visibility import PIECE
 from ...stage import looks
@@ -48,7 +49,7 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
 
     sky, times = looks.sky_look(level), range(60 * _FLICKER_SECONDS * looks.flickers(level) or 1)
     pieces, sprites = [], set[int]()
-    for box in level.box.split(PIECE):
+    for box in tallied(level.box.split(PIECE), "lighting piece"):
         scenery = finished(scenery_of(level, box))
         batches = scenery.sprites(state)
         pieces.append(_piece_data(scenery, batches, look_number))
