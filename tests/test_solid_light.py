@@ -8,10 +8,15 @@ from kit import changed, relief, rows_of, shot
 from PIL import Image
 from scipy import ndimage
 
+from dungeon3d import load
+from dungeon3d.grid import Box
 from dungeon3d.grid.steps import finished
+from dungeon3d.level.gates import OPEN
 from dungeon3d.light.lightmap import as_painted
 from dungeon3d.light.sky import sky_of
 from dungeon3d.light.solid import SolidLight, solid_reach
+from dungeon3d.stage.scenery import scenery_of
+from dungeon3d.world.state import State
 
 UP, WEST = (0, 1, 0), (-1, 0, 0)
 
@@ -68,6 +73,31 @@ def test_daylight_spills_in_and_a_shut_door_stops_it():
     spilt = light(relief("GG.........", sky="day"), inside)
     assert (np.diff(spilt) < 0).all() and spilt[-1] == 0
     assert not light(relief("GGD........", sky="day"), inside[1:]).any()
+
+
+def test_a_roof_is_in_daylight_however_far_from_open_ground():
+    level = relief(" ".join(["G" + "." * 30] * 31), sky="day")
+    roof, up = np.float32([point(level, 16.5, 16.5, 3)]), np.float32([UP])
+    boxes = level.box, Box(16, 16, 17, 17)
+    whole, far = (finished(SolidLight(level, box).at(roof, roof, up))[0, :3] for box in boxes)
+    assert whole.all() and np.array_equal(whole, far)
+
+
+@pytest.mark.parametrize("theme", ["none", "castle", "cave"])
+def test_relighting_round_a_door_gives_what_lighting_the_whole_piece_does(run, theme):
+    run("new", "a.png", "--size=96x96", "--seed=1", f"--theme={theme}")
+    level = load("a.png")
+    box = level.box.split(32)[3]
+    lighting = finished(scenery_of(level, box)).lighting
+    painted = lighting.texels(State(level)).copy()
+    cols, rows = level.find(level.is_gate, box.grown(lighting.reach))
+    assert len(cols)
+    for col, row in zip(cols[:3], rows[:3], strict=True):
+        state = State(level)
+        state.doors.openness[row, col] = OPEN
+        whole = finished(scenery_of(level, box)).lighting.texels(state)
+        assert np.abs(lighting.foreseen(state) - whole.astype(int)).max() <= 1
+    assert np.array_equal(lighting.texels(State(level)), painted)
 
 
 def test_the_brightest_spot_of_a_panorama_casts_the_shadows():

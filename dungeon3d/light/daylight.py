@@ -49,6 +49,8 @@ def _spill(field: Field) -> Array:
     """The share of the glow that gets to each sample. A low opening lets less of it by."""
     room = np.clip((field.ceiling - field.floor) / CELL, 0, 1) * ~field.is_wall
     glow = np.isinf(field.ceiling) * room
+    if not glow.any():
+        return np.asarray(glow)
     steps = (REACH - 1) * SAMPLES
     for step in range(steps):
         # By turns to four neighbours and to eight, which spreads it in a rough circle.

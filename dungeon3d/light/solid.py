@@ -48,9 +48,7 @@ class SolidLight:
         self._field = field = field_of(whole, area, openness)
         self._lamps = np.where(lamps > 0, lamps, scattered_lamps(level, area))
         sky = sky_of(level) or (OVERCAST if level.with_roofs and whole.has_sky else None)
-        self._daylight = None
-        if sky and np.isinf(field.ceiling[~field.is_wall]).any():
-            self._daylight = Daylight(field, sky)
+        self._daylight = Daylight(field, sky) if sky else None
 
     def at(self, places: Floats, inner: Floats, normals: Floats) -> Steps[Bytes]:
         """(n, RGBA) as in a light map, at (n, 3) world places.
