@@ -26,12 +26,20 @@ from .levels import (
 )
 from .meshing import render_seconds
 from .pages import BLANK_PAGE, first_frame
-from .processes import apart, best_of, command_seconds, peak_bytes
+from .processes import apart, best_of, command_seconds, peak_bytes, python_seconds
 from .rows import against_plain, faster, ratio, times
 from .viewing import peak_of_viewing
 
 
 def commands(folder):
+    starts = {
+        "`import dungeon3d`": ("-c", "import dungeon3d"),
+        "`info`, 32²": ("-m", "dungeon3d", "info", folder / "rooms-32.png"),
+    }
+    peer = "-c", "import numpy, PIL.Image"
+    for what, *seconds in against_plain(lambda args: python_seconds(*args), peer, starts, 15):
+        yield ratio(f"{what} / importing numpy and Pillow", *seconds)
+
     larger = {side: folder / f"rooms-{side}.png" for side in (1024, 4096)}
     for side, *seconds in against_plain(render_seconds, folder / "rooms-32.png", larger):
         yield ratio(f"`render`, whole process, {side}² / 32²", *seconds)

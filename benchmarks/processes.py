@@ -22,10 +22,14 @@ def peak_bytes():
     return int(status.split("VmHWM:")[1].split()[0]) * 1024
 
 
-def command_seconds(*args):
+def python_seconds(*args):
     started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "dungeon3d", *args], check=True, capture_output=True)
+    subprocess.run([sys.executable, *args], check=True, capture_output=True)
     return time.perf_counter() - started
+
+
+def command_seconds(*args):
+    return python_seconds("-m", "dungeon3d", *args)
 
 
 def command_cpu_seconds(*args):

@@ -1,17 +1,18 @@
 """The `dungeon3d` command: it parses, calls and prints."""
 
+import gc
 import io
 import os
 import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from typing import TextIO
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    with _abrupt_interrupt():
+    with _abrupt_interrupt(), _lasting_objects() if argv is None else nullcontext():
         import logging
 
         from ..errors import DungeonError
@@ -54,6 +55,17 @@ def _abrupt_interrupt() -> Iterator[None]:
         yield
     finally:
         signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@contextmanager
+def _lasting_objects() -> Iterator[None]:
+    """What imports make is never garbage. Searching it would take a tenth of a short command."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @contextmanager

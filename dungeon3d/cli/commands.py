@@ -19,7 +19,6 @@ from ..progress import working
 from ..read import load
 from ..read.image import normalized, open_image, require_area
 from ..read.settings import load_settings
-from ..write.files import picture_format, write_files, write_picture
 from . import fail
 
 _LISTED, _LISTED_IN_JSON = 5, 100  # findings of each code
@@ -36,6 +35,7 @@ def view(args: Namespace) -> None:
 
 def render(args: Namespace) -> None:
     from .. import api
+    from ..write.files import picture_format, write_picture
 
     output = args.output or Path(f"{args.level.stem}-{args.camera}.png")
     picture_format(output)
@@ -135,6 +135,7 @@ def check(args: Namespace) -> int:
 def _check_one(path: Path, args: Namespace) -> int:
     from ..author.check import check_level
     from ..author.marked import marked_picture
+    from ..write.files import picture_format, write_picture
 
     if args.picture:
         picture_format(args.picture)
@@ -167,6 +168,7 @@ def _check_one(path: Path, args: Namespace) -> int:
 
 def new(args: Namespace) -> None:
     from ..author.generate import generate
+    from ..write.files import write_files
     from ..write.painting import painting, painting_format
     from .naming import naming_file
 
@@ -189,6 +191,7 @@ def new(args: Namespace) -> None:
 
 def palette(args: Namespace) -> None:
     from ..author.palette import palette_file, palette_table
+    from ..write.files import write_files
 
     settings = _themed_settings(args)
     if args.output:
