@@ -27,10 +27,11 @@ vec2 quad_corner(int vertex) {
 
 // All light on a surface. `depth` is its place relative to the eye, times u_fog. From a length
 // of 1 on the light map has no say, so that far pieces need none: `daylight` stands in for it.
+// So it does under a map with an alpha of 0, which a piece has until its own is ready.
 vec3 gather_light(vec4 mapped, vec3 depth, vec3 strengths, vec3 daylight) {
     const float TORCH_DEPTH2 = TORCH_REACH * TORCH_REACH / (LAMP_RANGE * LAMP_RANGE);
     float depth2 = dot(depth, depth);
-    float fade = max(1.0 - depth2, 0.0);
+    float fade = clamp(1.0 - depth2, 0.0, 255.0 * mapped.a);
     float occlusion = mix(1.0, mapped.a, fade);
 
     float ambient = strengths.x;

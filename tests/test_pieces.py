@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from kit import changed, joined, level_of, random_rows, relief, room
+from kit import changed, joined, level_of, random_rows, relief, room, themed
 
 from dungeon3d import Game, Level
 from dungeon3d.author.generate import generate
@@ -220,6 +220,27 @@ def test_a_window_soon_shows_what_render_does(frames, draw):
     opened = draw(world)
     assert changed(shut, opened, by=0).any()
     assert not changed(frames(world, 3, math.inf), opened, by=1).any()
+
+
+def test_a_lawn_that_waits_for_its_light_is_in_daylight_meanwhile(frames, draw):
+    cells = np.full((62, 62), "G")
+    cells[28:31, 36:39] = "T"  # the lawn's corners at its foot are not under it
+    world = World(relief(joined(cells), sky="day"), Start(28, 30, 90))
+    waiting, lit = frames(world, 1, 0), draw(world)
+    assert changed(waiting, lit, by=3).any()
+    assert (waiting.sum(axis=2) < 0.7 * lit.sum(axis=2)).mean() < 0.001
+
+
+@pytest.mark.parametrize("gap", [29, 30, 31])
+def test_an_arch_that_reaches_into_the_next_piece_is_lit_there_too(gap):
+    cells = np.full((9, 40), ".")
+    cells[4], cells[4, gap : gap + 3] = "#", "D"
+    level = themed(joined(cells))
+    for box in level.box.split(32):
+        scenery = finished(scenery_of(level, box))
+        shades = scenery.lighting.texels(State(level))[..., 3]
+        cols, rows = (np.concatenate(scenery.lighting.mesh_uvs) * shades.shape[::-1]).astype(int).T
+        assert shades[rows, cols].all()
 
 
 def test_after_a_save_only_the_pieces_that_changed_are_bare(frames, draw):

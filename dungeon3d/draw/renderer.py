@@ -33,7 +33,7 @@ class Renderer:
         self._is_live = is_live
         self._ctx, self._shading, self._mode = ctx, shading, mode
         self._textures = Textures(ctx)
-        self._no_lamps = upload(ctx, np.array([[[0, 0, 0, 255]]], np.uint8))
+        self._no_light = upload(ctx, np.zeros((1, 1, 4), np.uint8))
         self._shaders: dict[tuple[str, ...], Shader] = {}
         self._level: Level | None = None
         self._scenes: dict[bool, Scene] = {}
@@ -72,7 +72,7 @@ class Renderer:
             self._draw_far_map(scene)
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         for piece, distance in view.pieces:
-            (scene.light_of(piece, distance) or self._no_lamps).use(1)
+            (scene.light_of(piece, distance) or self._no_light).use(1)
             for surfaces in piece.surfaces(state):
                 self._draw_surfaces(level, surfaces)
         if not is_underlaid:
@@ -124,7 +124,7 @@ class Renderer:
     def _draw_far_map(self, scene: Scene) -> None:
         surfaces, texture = scene.far_map
         texture.use(0)
-        self._no_lamps.use(1)
+        self._no_light.use(1)
         surfaces.buffers.array(self._shader("surface", "FAR_MAP")).render()
 
     def _draw_surfaces(self, level: Level, surfaces: Surfaces) -> None:
@@ -159,7 +159,7 @@ class Renderer:
             assert tile.art is not None
             frame = int(time * tile.fps + 1e-6) % tile.art.pixels.shape[1]
             light = scene.light_of(piece, distance)
-            (light or self._no_lamps).use(1)
+            (light or self._no_light).use(1)
             if index not in self._sprite_looks:
                 self._sprite_looks[index] = looks.sprite_looks(level, index)
             for look in self._sprite_looks[index]:

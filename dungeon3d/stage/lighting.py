@@ -8,7 +8,7 @@ import numpy as np
 
 from ..grid import Array, Box, Bytes, crop, take_rows, true_cells
 from ..grid.steps import Steps, finished
-from ..level import CELL, Level
+from ..level import Level
 from ..level.gates import OPEN
 from ..light.atlas import Atlas, Charts, charts_of, vertex_shares
 from ..light.lightmap import LAYERS, Changes, light_map, light_reach, map_points
@@ -158,9 +158,7 @@ class AtlasLighting(Lighting):
         return self._atlas.size
 
     def _relight(self, box: Box, changes: Changes) -> Steps[None]:
-        # Smooth walls stand up to half a cell outside their box.
-        low, high = np.array(self._level.to_world(np.array(box[::2]), np.array(box[1::2]))).T
-        low, high, (lows, highs) = low - CELL / 2, high + CELL / 2, self._bounds
+        (low, high), (lows, highs) = self._extent(box), self._bounds
         faces = np.flatnonzero(((highs >= low) & (lows <= high)).all(axis=1))
         samples = self._atlas.charts.take(faces).samples()
         if box != self._box:
@@ -174,3 +172,11 @@ class AtlasLighting(Lighting):
         left, top = self._atlas.origins[faces].take(samples.faces, axis=0).T
         places = (top + samples.up) * self._atlas.size[0] + left + samples.across
         self._texels.view(np.uint32).put(places, light.view(np.uint32))
+
+    def _extent(self, box: Box) -> Array:
+        """The lowest x and z of what is lit with a box, and the highest.
+
+        Smooth walls stand up to half a cell outside it, and an arch may reach out of the piece.
+        """
+        margins = np.where(np.equal(box, self._box), np.inf, 0.5) * (-1, -1, 1, 1)
+        return np.stack(self._level.to_world(*(box + margins).reshape(2, 2).T), axis=1)

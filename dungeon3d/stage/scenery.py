@@ -1,7 +1,7 @@
 """One box of a level as the arrays that the shaders read: its surfaces, gates and sprites."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -125,10 +125,7 @@ def scenery_of(
     else:
         lighting = AtlasLighting(level, box, as_lit, [_TRIM_GRAIN, grain, grain])
     yield
-    *still, moving = (
-        LitMesh(mesh, {"in_light_uv": uvs} | _daylight(terrain, lit.positions, mesh.normals))
-        for (mesh, lit), uvs in zip(meshes, lighting.mesh_uvs, strict=True)
-    )
+    *still, moving = map(partial(_lit, terrain), meshes, lighting.mesh_uvs)
     still = [each for each in still if each.mesh.triangle_count]
     yield
     return Scenery(
@@ -136,17 +133,33 @@ def scenery_of(
     )
 
 
+def _lit(terrain: Terrain, meshes: _Meshes, uvs: Array) -> LitMesh:
+    (mesh, as_lit), light = meshes, {"in_light_uv": uvs}
+    if sky_of(terrain.level):
+        light |= _daylight(terrain, _drawn_in(as_lit), mesh.normals)
+    return LitMesh(mesh, light)
+
+
 def _daylight(terrain: Terrain, positions: Array, normals: Array) -> Columns:
-    """What takes over from the light's texture far away: the sky's light, with no shadows."""
+    """What stands in for the light's texture: the sky's light, with no shadows."""
     if not (sky := sky_of(terrain.level)):
         return {}
     x, y, z = (positions + normals / 4).T
     cols, rows = terrain.level.to_grid(x, z)
-    terrain = terrain.roofed()
+    is_from_above, terrain = bool(terrain.level.with_roofs), terrain.roofed()
     over = terrain.locate(cols - terrain.box.left, rows - terrain.box.top)
     floor, ceiling, top = (ys.take(over) for ys in terrain.sectors[:3])
     is_outdoors = (np.isinf(ceiling) & (y >= floor)) | (y >= top)
+    if is_from_above:  # dark walls make a plan readable
+        is_outdoors &= ~terrain.sectors.is_wall.take(over)
     return {"in_daylight": sky.in_the_open(normals) * is_outdoors[:, None]}
+
+
+def _drawn_in(mesh: Mesh) -> Array:
+    """The vertices a little way into their faces: on a corner, the next cell could claim them."""
+    counts = mesh.sides @ np.ones(4, np.int32)
+    middles = np.add.reduceat(mesh.positions, mesh.face_starts) / counts[:, None].astype("f4")
+    return np.asarray(0.95 * mesh.positions + 0.05 * middles.repeat(counts, axis=0))
 
 
 def _trim_meshes(trim: list[Trim]) -> _Meshes:
