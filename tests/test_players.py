@@ -11,6 +11,7 @@ from PIL.ImageColor import getrgb
 from dungeon3d import load, play
 from dungeon3d.draw.offscreen import framebuffer, offscreen_context, read_picture
 from dungeon3d.draw.renderer import Renderer
+from dungeon3d.grid import Box
 from dungeon3d.level.overhead import plan_picture
 from dungeon3d.level.start import require_start
 from dungeon3d.options import THEME_NAMES
@@ -19,6 +20,7 @@ from dungeon3d.stage.style import PLAIN, style_of
 from dungeon3d.viewer.campaign import Campaign
 from dungeon3d.viewer.explored import Explored
 from dungeon3d.viewer.hud import Hud, score_rows
+from dungeon3d.viewer.minimap import Minimap
 from dungeon3d.world.world import Input
 
 SIZE = 160, 90
@@ -127,6 +129,13 @@ def test_each_theme_styles_the_hud_legibly():
     for campaign in campaigns:
         style = style_of(campaign.world.level.settings)
         assert max(style.paper[:3]) < 40 and all(max(getrgb(ink)) > 170 for ink in style[:3])
+
+
+@pytest.mark.parametrize(("col", "x"), [(0, 3), (150, 161), (297, 319)])
+def test_the_large_map_stops_at_the_edges_of_the_level(col, x):
+    world = campaign_of("." * col + "@" + "." * (297 - col)).world
+    plan, arrow = Minimap().panels(world, Box(0, 0, 322, 322), True, 10, None)
+    assert plan.picture.size == (322, 6) and arrow.left + 5 == x
 
 
 def test_a_themed_map_tells_its_tiles_apart_and_keeps_its_secrets():

@@ -32,9 +32,7 @@ class Minimap:
     ) -> list[Panel]:
         """The map, as large as fits the middle of `area`, and the player's arrow on it."""
         level = world.level
-        cells = Box.around(*world.cell, _FAR if enlarged else _NEAR)
-        if enlarged and max(level.width, level.height) <= cells.width:
-            cells = level.box
+        cells = _large_area(level, *world.cell) if enlarged else Box.around(*world.cell, _NEAR)
         zoom = max(1, min(area.width // cells.width, area.height // cells.height))
         left, top = (side // _STRIDE * _STRIDE for side in cells[:2])
         drawn = Box(left, top, left + cells.width + _STRIDE, top + cells.height + _STRIDE)
@@ -59,6 +57,12 @@ class Minimap:
 def pointer(x: float, y: float, yaw: float, size: int) -> Panel:
     picture = arrow(5 * round(yaw / 5) % 360, size)
     return Panel(picture, math.floor(x - size / 2), math.floor(y - size / 2))
+
+
+def _large_area(level: Level, col: int, row: int) -> Box:
+    """It stops at the level's edges, so that none of the panel is wasted."""
+    col, row = min(col, level.width - 1 - _FAR), min(row, level.height - 1 - _FAR)
+    return Box.around(max(col, _FAR), max(row, _FAR), _FAR).clipped(level.box)
 
 
 def _plan(level: Level, cells: Box, gone: bytes, zoom: int) -> Image.Image:

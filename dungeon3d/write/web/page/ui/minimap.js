@@ -54,11 +54,16 @@ export class Minimap {
     );
     if (map.width !== width || map.height !== height) Object.assign(map, { width, height });
     const span = 2 * (isLarge ? FAR : NEAR) + 1;
-    const isWhole = isLarge && Math.max(level.width, level.height) <= span;
-    const scale = isWhole
-      ? Math.min(width / level.width, height / level.height)
-      : Math.min(width, height) / span;
-    const middle = isWhole ? { col: level.width / 2, row: level.height / 2 } : player;
+    const across = isLarge ? Math.min(span, level.width) : span;
+    const down = isLarge ? Math.min(span, level.height) : span;
+    const scale = Math.min(width / across, height / down);
+    // The large one stops at the level's edges, so that none of the panel is wasted.
+    const middle = isLarge
+      ? {
+          col: Math.min(Math.max(player.col, across / 2), level.width - across / 2),
+          row: Math.min(Math.max(player.row, down / 2), level.height - down / 2),
+        }
+      : player;
     const [left, top] = [width / 2 - middle.col * scale, height / 2 - middle.row * scale];
 
     const pen = penOf(map);
