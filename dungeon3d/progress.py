@@ -1,6 +1,7 @@
 """One line on a terminal that tells of long work, and is wiped when that is done."""
 
 import logging
+import shutil
 import sys
 import threading
 import time
@@ -31,7 +32,8 @@ class _Line(threading.Thread):
             return
         from tqdm import tqdm  # late, for the sake of short work
 
-        with tqdm(bar_format="{desc}", leave=False, dynamic_ncols=True) as bar:
+        columns, lines = shutil.get_terminal_size()  # tqdm would take an unknown size for 0
+        with tqdm(bar_format="{desc}", leave=False, ncols=columns - 1, nrows=lines) as bar:
             self._wipe = bar.clear
             while not self.done.is_set():
                 seconds = time.monotonic() - self._began

@@ -1,5 +1,6 @@
 """The line that tells of long work."""
 
+import os
 import sys
 import time
 from io import StringIO
@@ -50,6 +51,16 @@ def test_it_makes_way_for_a_note(stderr):
         before = len(terminal.getvalue())
         progress.log.warning("a note")
         assert "\r    " in terminal.getvalue()[before:]
+
+
+@pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs pseudo-terminals")
+def test_a_terminal_of_unknown_size_gets_it_too(stderr):
+    near, far = os.openpty()
+    with os.fdopen(near), os.fdopen(far) as unsized:
+        terminal = stderr(is_terminal=True)
+        terminal.fileno = unsized.fileno
+        with progress.working("reading a.png"):
+            wait_for("reading a.png: ", terminal)
 
 
 def test_a_log_file_gets_none(stderr):

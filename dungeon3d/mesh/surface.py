@@ -37,10 +37,10 @@ def whole_mesh(level: Level, mode: str, cut: int | None = None) -> Mesh:
     # No flat cell has more than twelve triangles, so most levels need no count beforehand.
     if mode != "merged" and 12 * level.grid.size > MAX_TRIANGLES:
         require_triangles(level, 2 * _unmerged_quads(level, mode))
-    if _looks_too_large(level):
+    if (estimate := _estimate(level)) > _SEAMS * MAX_TRIANGLES:
         totals = accumulate(size.triangles for size in _box_sizes(level, mode))
         if any(total > _SEAMS * MAX_TRIANGLES for total in totals):
-            raise _too_large(level, "its")
+            raise _too_large(level, f"some {estimate / 1e6:.0f} million")
     return mesh_layout(lay_out(level, mode, level.box, cut))
 
 
@@ -48,7 +48,7 @@ def measure_mesh(level: Level, mode: str) -> MeshSize:
     """Without building it. A merged one that is too large to build is counted a little high."""
     if mode != "merged" and _is_plain(level):
         return MeshSize(4 * (quads := _unmerged_quads(level, mode)), 2 * quads)
-    if mode != "merged" or _looks_too_large(level):
+    if mode != "merged" or _estimate(level) > _SEAMS * MAX_TRIANGLES:
         size = MeshSize(*map(sum, zip(*_box_sizes(level, mode), strict=True)))
         if mode != "merged" or size.triangles > _SEAMS * MAX_TRIANGLES:
             return size
@@ -91,7 +91,7 @@ def _material(level: Level, group: str, tile: int) -> Material:
 def _too_large(level: Level, count: str) -> DungeonError:
     return DungeonError(
         f"{level.label}: {count} triangles are over the limit of 20 million for a whole "
-        "mesh; make the level smaller or plainer (--mesh merged needs the fewest)"
+        "mesh; crop the level, or do without any theme, heights, curves and --mesh"
     )
 
 
@@ -99,13 +99,13 @@ def _is_plain(level: Level) -> bool:
     return level.is_flat and level.settings.walls == "square"
 
 
-def _looks_too_large(level: Level) -> bool:
-    """With heights or curves, laying out a huge level whole takes many gigabytes."""
+def _estimate(level: Level) -> float:
+    """The merged triangles of a level that would take gigabytes to lay out whole; else 0."""
     boxes = level.box.split(_COUNTED_SIDE)
     if _is_plain(level) or len(boxes) <= _SAMPLE_STEP:
-        return False
+        return 0
     sample = [_size(level, "merged", box).triangles for box in boxes[::_SAMPLE_STEP]]
-    return sum(sample) / len(sample) * len(boxes) > _SEAMS * MAX_TRIANGLES
+    return sum(sample) / len(sample) * len(boxes)
 
 
 def _box_sizes(level: Level, mode: str) -> Iterator[MeshSize]:

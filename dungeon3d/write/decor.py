@@ -31,7 +31,7 @@ def require_decor(level: Level) -> None:
         raise DungeonError(
             f"{level.label}: {level.width}×{level.height} cells is over the limit of "
             f"{MAX_SIDE}×{MAX_SIDE} in area for an export with decor; "
-            "put decor = false in its settings file"
+            "crop it, or put decor = false in its settings file"
         )
 
 
