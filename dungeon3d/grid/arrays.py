@@ -96,22 +96,9 @@ def histogram(grid: Array, length: int) -> Array:
 
 def true_cells(mask: Mask) -> tuple[Array, Array]:
     """The columns and rows of the true cells, in reading order."""
-    return _unflattened(np.flatnonzero(mask).astype(np.int32), mask.shape[1])
-
-
-def true_cells_by_column(mask: Mask) -> tuple[Array, Array]:
-    """The same, column after column. Sorting them is quicker than transposing the mask.
-
-    >>> [each.tolist() for each in true_cells_by_column(np.array([(0, 1), (1, 1)], bool))]
-    [[0, 1, 1], [1, 0, 1]]
-    """
-    cols, rows = true_cells(mask)
-    return _unflattened(np.sort(cols * len(mask) + rows), len(mask))[::-1]
-
-
-def _unflattened(flat: Array, width: int) -> tuple[Array, Array]:
-    rows = flat // width  # far quicker than divmod
-    return flat - rows * width, rows
+    flat = np.flatnonzero(mask).astype(np.int32)
+    rows = flat // mask.shape[1]  # far quicker than divmod
+    return flat - rows * mask.shape[1], rows
 
 
 def first_true_cell(mask: Mask) -> tuple[int, int] | None:

@@ -34,8 +34,10 @@ def stable_order(keys: Array) -> Array:
     >>> stable_order(np.array([7, 0, 7, 0])).tolist()
     [1, 3, 0, 2]
     """
-    shift = len(keys).bit_length()
-    bits = int(keys.max(initial=0)).bit_length() + shift
+    highest, shift = int(keys.max(initial=0)), len(keys).bit_length()
+    bits = highest.bit_length() + shift
+    if highest < 1 << 16:  # a radix sort, which unlike the other is quick on every processor
+        return np.argsort(keys.astype(np.min_scalar_type(highest)), kind="stable")
     if bits > 64:
         return np.argsort(keys, kind="stable")
     # numpy sorts values many times faster than indices, so each key carries its index along.

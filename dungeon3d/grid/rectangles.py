@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, Mask, take_rows, true_cells, true_cells_by_column
+from .arrays import Array, Mask, take_rows, true_cells
 from .box import Box
 from .grouping import run_begins, stable_order
 
@@ -42,7 +42,9 @@ def runs_down_columns(mask: Mask, stops: Mask) -> tuple[Array, Array, Array]:
     """Top, bottom and column likewise, column after column. `stops` is (H + 1, W)."""
     padded = np.zeros((len(mask) + 2, mask.shape[1]), bool)
     padded[1:-1] = mask
-    cols, rows = true_cells_by_column(stops & (padded[:-1] | padded[1:]))
+    cols, rows = true_cells(stops & (padded[:-1] | padded[1:]))
+    order = stable_order(cols)  # quicker than transposing the mask
+    cols, rows = cols.take(order), rows.take(order)
     begins = np.flatnonzero(padded[1:].take(rows * mask.shape[1] + cols))
     return rows.take(begins), rows[1:].take(begins), cols.take(begins)
 
