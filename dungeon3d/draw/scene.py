@@ -71,15 +71,15 @@ class Scene:
             )
         pieces, triangles = list[tuple[Piece, float]](), 0
         for distance, box in boxes:
-            if self._must_queue(box, distance):
-                reach = distance
-                break
-            # A block is weighed first, since building one that is too heavy could take gigabytes.
-            is_new_block = is_block(box) and box not in self._stock
-            piece = None if is_new_block else self._piece(box, distance, state)
+            # These are weighed unbuilt: building a block that is too heavy could take gigabytes.
+            is_queued = self._must_queue(box, distance)
+            is_unbuilt = is_queued or (is_block(box) and box not in self._stock)
+            piece = None if is_unbuilt else self._piece(box, distance, state)
             has_sprites = distance < sprite_reach
             weight = piece.triangle_count if piece else self._chooser.weight(box, has_sprites)
-            if pieces and triangles + weight > _MOST_TRIANGLES and not everything:
+            is_too_heavy = pieces and triangles + weight > _MOST_TRIANGLES and not everything
+            if is_too_heavy or is_queued:
+                self._wishes[:0] = [] if is_too_heavy else [Wish(box)]
                 reach = distance
                 break
             pieces.append((piece := piece or self._piece(box, distance, state), distance))
@@ -119,8 +119,8 @@ class Scene:
         return Wish(box, False, state if self._shading == "lit" else None)
 
     def _must_queue(self, box: Box, distance: float) -> bool:
-        """A frame builds one far stand-in at most. The far map is there for the rest."""
-        return self._is_patient and distance > _NEAR and self._has_built and box not in self._stock
+        """No frame waits for a far stand-in. The far map is there meanwhile."""
+        return self._is_patient and distance > _NEAR and box not in self._stock
 
     def _piece(self, box: Box, distance: float, state: State) -> Piece:
         stock, wish = self._stock, self._wish(box, distance, state)

@@ -110,6 +110,7 @@ class Stock:
         else:
             scenery = yield from scenery_of(self._level, wish.box, self._mode, wish.may_be_bare)
             piece = Piece(self._ctx, scenery)
+            self._pieces.setdefault(wish.box, piece)  # unlit, it is still better than none
             yield
         if wish.lit_for:
             yield from piece.relighting(wish.lit_for)

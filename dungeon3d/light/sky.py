@@ -1,14 +1,15 @@
 """The light that a panorama gives: the glow of the whole sky, and its brightest spot as a sun."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
 from ..grid import Array
-from ..level.level import Level, once_per_level
-from ..level.tiles import linear_color
+from ..level.level import Level
+from ..level.tiles import Art, linear_color
 
 _SIZE = 128, 64  # at which a panorama is judged
 _LOWEST_SUN = 22.0  # degrees; a lower one would leave all in shadow
@@ -35,12 +36,16 @@ class Sky(NamedTuple):
 OVERCAST = Sky(np.float32(0.4) * np.ones(3, "f4"), np.zeros(3, "f4"), np.array([0, 1, 0], "f4"))
 
 
-@once_per_level
 def sky_of(level: Level) -> Sky | None:
-    """None if no daylight reaches the level. The panorama's middle is north."""
-    if level.settings.sky is None or not level.has_sky:
-        return None
-    small = Image.fromarray(level.settings.sky.still[..., :3]).resize(_SIZE, Image.Resampling.BOX)
+    """None if no daylight reaches the level."""
+    level = level.with_roofs or level
+    return _judged(level.settings.sky) if level.settings.sky and level.has_sky else None
+
+
+@lru_cache(maxsize=2)  # a panorama outlasts the saves of its level
+def _judged(panorama: Art) -> Sky:
+    """Its middle is north."""
+    small = Image.fromarray(panorama.still).convert("RGB").resize(_SIZE, Image.Resampling.BOX)
     above = linear_color(np.asarray(small))[: _SIZE[1] // 2]
     heights = (0.5 - (np.arange(len(above)) + 0.5) / _SIZE[1]) * math.pi
     mean = np.average(above.mean(axis=1), axis=0, weights=np.cos(heights))

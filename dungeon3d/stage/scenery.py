@@ -11,11 +11,11 @@ from ..grid.grouping import grouped
 from ..grid.steps import Steps
 from ..level import Level
 from ..level.gates import OPEN, Gates, find_gates, gate_offsets
-from ..level.scatter import scattered_sprites
+from ..level.scatter import scatter_in, scattered_sprites
 from ..level.terrain import Terrain
 from ..light.model import SAMPLES
 from ..light.sky import sky_of
-from ..light.solid import needs_solid_light
+from ..light.solid import needs_solid_light, solid_reach
 from ..mesh.buffers import UP, Material, Mesh, MeshBuilder, facing
 from ..mesh.layout import lay_out
 from ..mesh.shapes import gate_shape, painted_yaws, repeated
@@ -114,6 +114,9 @@ def scenery_of(
     yield
     is_coarse = bool(level.with_roofs) and level.grid.size > _SURVEYED_CELLS
     has_decor, gates = not (is_bare or is_coarse), find_gates(terrain, box)
+    for quarter in box.grown(solid_reach(level)).divided(2, 2) if has_decor else ():
+        scatter_in(level, quarter)  # which keeps it; dealt all at once, it would stall a frame
+        yield
     trim = (yield from trim_in(level, [box])) if has_decor else []
     shut, owners = _shut(terrain, gates, trim)
     meshes = [_trim_meshes(trim), _Meshes(own, own), shut]

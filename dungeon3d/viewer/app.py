@@ -24,7 +24,8 @@ _ZOOM_STEP = 0.88
 _CLOSE_ORBIT = 260.0  # world units; an orbit that would begin further out begins over the player
 _SHORTEST_FRAME = 1 / 250  # seconds, where nothing waits for the screen
 _BACKGROUND_FRAME = 1 / 15  # leaves the processor to the paint program
-_PREPARING = 0.005, 0.025  # seconds of a frame for pieces to come; between them, a third of it
+_PREPARING = 0.004, 0.025  # the least and the most seconds of a frame for pieces to come
+_LONGEST_FRAME = 0.1  # seconds; a longer one says nothing of the next
 _DESKTOP_KEYS = {"F11", "F12", "TAB", "LALT", "RALT", "LWINDOWS", "LCOMMAND", "RCOMMAND"}
 
 
@@ -64,6 +65,7 @@ class Viewer:
         self._events = Events()
         self._clock = self._counted_since = time.perf_counter()
         self._frames = self._frame_rate = 0
+        self._usual_frame = 0.0
 
     @property
     def is_running(self) -> bool:
@@ -94,8 +96,7 @@ class Viewer:
             self._save_screenshot()
         panels = self._hud.panels(campaign, camera, window.pixel_ratio, self._frame_rate)
         self._overlay.draw(panels, camera.size)
-        least, most = _PREPARING
-        self._renderer.prepare(world.state, camera, min(max(seconds / 3, least), most))
+        self._renderer.prepare(world.state, camera, self._spare_seconds())
         self._events = window.show_frame()
 
     def _tick(self) -> float:
@@ -104,7 +105,15 @@ class Viewer:
         if (counted := self._clock - self._counted_since) >= 0.5:
             self._frame_rate = round(self._frames / counted)
             self._frames, self._counted_since = 0, self._clock
-        return self._clock - before
+        seconds = self._clock - before
+        self._usual_frame += (min(seconds, _LONGEST_FRAME) - self._usual_frame) / 8
+        return seconds
+
+    def _spare_seconds(self) -> float:
+        """A third of a usual frame, less whatever this one has already run over."""
+        least, most = _PREPARING
+        overrun = max(time.perf_counter() - self._clock - self._usual_frame, 0)
+        return min(max(self._usual_frame / 3 - overrun, least), most)
 
     def _camera(self) -> Camera:
         level, size = self._campaign.world.level, self._window.size

@@ -1,5 +1,6 @@
 """Opening the window, and gathering what the keyboard and mouse did during a frame."""
 
+import gc
 import os
 import sys
 from dataclasses import dataclass, field
@@ -37,6 +38,7 @@ class Window:
         self._native.push_handlers(self)
         ignore_layout(self._native)
         self.capture(True)
+        gc.freeze()  # a search of all that is loaded by now would take several frames
 
     @property
     def size(self) -> tuple[int, int]:
@@ -85,6 +87,7 @@ class Window:
         return events
 
     def close(self) -> None:
+        gc.unfreeze()
         self._window.close()
 
     def _release_keys(self) -> None:
