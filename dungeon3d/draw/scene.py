@@ -77,9 +77,11 @@ class Scene:
             piece = None if is_unbuilt else self._piece(box, distance, state)
             has_sprites = distance < sprite_reach
             weight = piece.triangle_count if piece else self._chooser.weight(box, has_sprites)
-            is_too_heavy = pieces and triangles + weight > _MOST_TRIANGLES and not everything
-            if is_too_heavy or is_queued:
-                self._wishes[:0] = [] if is_too_heavy else [Wish(box)]
+            if pieces and triangles + weight > _MOST_TRIANGLES and not everything:
+                reach = distance
+                break
+            if is_queued:
+                self._wishes.insert(0, Wish(box))
                 reach = distance
                 break
             pieces.append((piece := piece or self._piece(box, distance, state), distance))

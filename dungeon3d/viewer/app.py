@@ -25,7 +25,7 @@ _CLOSE_ORBIT = 260.0  # world units; an orbit that would begin further out begin
 _SHORTEST_FRAME = 1 / 250  # seconds, where nothing waits for the screen
 _BACKGROUND_FRAME = 1 / 15  # leaves the processor to the paint program
 _PREPARING = 0.004, 0.025  # the least and the most seconds of a frame for pieces to come
-_LONGEST_FRAME = 0.1  # seconds; a longer one says nothing of the next
+_STALLED_FRAME = 0.1  # seconds; a longer one says nothing of the next
 _DESKTOP_KEYS = {"F11", "F12", "TAB", "LALT", "RALT", "LWINDOWS", "LCOMMAND", "RCOMMAND"}
 
 
@@ -106,7 +106,7 @@ class Viewer:
             self._frame_rate = round(self._frames / counted)
             self._frames, self._counted_since = 0, self._clock
         seconds = self._clock - before
-        self._usual_frame += (min(seconds, _LONGEST_FRAME) - self._usual_frame) / 8
+        self._usual_frame += (min(seconds, _STALLED_FRAME) - self._usual_frame) / 8
         return seconds
 
     def _spare_seconds(self) -> float:
