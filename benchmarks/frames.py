@@ -7,10 +7,10 @@ import numpy as np
 from PIL import Image
 
 import dungeon3d
-from dungeon3d.level.start import require_start
-from dungeon3d.sight.visibility import PIECE
+from dungeon3d.level.navigation.start import require_start
 from dungeon3d.viewer.app import Viewer
 from dungeon3d.viewer.campaign import Campaign
+from dungeon3d.visibility.culling import CHUNK
 
 
 class Puppet:
@@ -63,7 +63,7 @@ def reload_times(puppet, pose, runs=9):
 
 def _repaint_a_wall(picture, level, col, row):
     """The nearest in the player's own piece, which then has to be built and lit anew."""
-    cols, rows = level.find(level.is_wall, level.box.piece(col // PIECE, row // PIECE, PIECE))
+    cols, rows = level.find(level.is_wall, level.box.chunk(col // CHUNK, row // CHUNK, CHUNK))
     nearest = np.hypot(cols - col, rows - row).argmin()
     cell = int(cols[nearest]), int(rows[nearest])
     other = "brick" if level.tile_at(*cell).name == "wall" else "wall"

@@ -9,8 +9,8 @@ from PIL import Image
 import dungeon3d
 from dungeon3d.author.generate import generate
 from dungeon3d.grid import COMPASS
-from dungeon3d.level.overhead import paint_colors
-from dungeon3d.level.start import find_start
+from dungeon3d.level.navigation.start import find_start
+from dungeon3d.level.top_view import paint_colors
 from dungeon3d.read.settings import load_settings
 
 SETTINGS = load_settings(None, {}, {})

@@ -9,7 +9,7 @@ from PIL import Image
 from . import values
 from .errors import DungeonError, keeping_flags, require_choice
 from .level import Level
-from .level.start import Start, require_start
+from .level.navigation.start import Start, require_start
 from .mesh.surface import MODES
 from .options import (
     CAMERAS,

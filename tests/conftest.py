@@ -24,7 +24,7 @@ Done = namedtuple("Done", "out err")
 
 
 def pytest_addoption(parser):
-    parser.addoption("--renew-references", action="store_true", help="redraw tests/references")
+    parser.addoption("--renew-references", action="store_true", help="redraw tests/draw/references")
 
 
 @pytest.hookimpl(optionalhook=True)

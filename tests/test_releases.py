@@ -17,7 +17,7 @@ import pytest
 import trimesh
 
 import dungeon3d
-from dungeon3d.light.lightmap import light_map
+from dungeon3d.light.planar.lightmap import light_map
 
 RELEASES = sorted(Path(__file__).with_name("releases").iterdir())
 OPTIONS = [{}, {"seal": True, "ceiling": False, "wall_height": 3.3}]

@@ -6,13 +6,22 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import counted
-from ..grid import COMPASS, Array, Mask, beside, first_true_cell, lookup, pick, true_cells
-from ..grid.regions import find_regions, lowest_linked
+from ..grid import (
+    COMPASS,
+    Array,
+    Mask,
+    adjacent_to,
+    first_true_cell,
+    lookup,
+    read_cells,
+    true_cells,
+)
+from ..grid.regions import find_regions, union_find
 from ..level import Level
 from ..level.body import HIGHEST_STEP, LOWEST_OPENING
-from ..level.flights import flights
-from ..level.reach import Walkable, is_danger
-from ..level.start import find_start
+from ..level.heights.stairs import find_stairs
+from ..level.navigation.reachability import Walkable, is_danger
+from ..level.navigation.start import find_start
 from ..level.tiles import NOTHING, hex_color
 from .search import Search, searched
 
@@ -35,7 +44,7 @@ class Report(NamedTuple):
     warnings: int
 
 
-class _Patches(NamedTuple):
+class _FindingGroup(NamedTuple):
     """Everything that has one code, with one cell for each patch."""
 
     code: str
@@ -71,19 +80,19 @@ def _firsts(mask: Array) -> tuple[Array, Array]:
     return find_regions(mask, corners=True).firsts if mask.any() else true_cells(mask)
 
 
-def _reach(level: Level) -> Iterator[_Patches]:
+def _reach(level: Level) -> Iterator[_FindingGroup]:
     start = find_start(level)
-    if start is None or not level.census[level.is_free].any():
+    if start is None or not level.cell_counts[level.is_free].any():
         cols, rows = np.array([first_true_cell(level.grid != NOTHING)]).T
         message = "there is no floor to stand on; paint some green (#22B14C) between the walls"
-        yield _Patches("no-floor", cols, rows, lambda _: message)
+        yield _FindingGroup("no-floor", cols, rows, lambda _: message)
         return
     search = searched(level)
     regions, is_reached = search.ways.regions, search.anyhow(search.reached)
     cure = "paint a way to it, or move the lamp that blocks one"
     if not level.is_flat:
         cure += f"; a step may be {HIGHEST_STEP} high, and an opening must be {LOWEST_OPENING}"
-    if level.census[is_danger(level)].any():
+    if level.cell_counts[is_danger(level)].any():
         cure += "; no way leads through what hurts"
 
     exits = lookup(level.settings.of_kind("exit"), level.grid)
@@ -94,7 +103,9 @@ def _reach(level: Level) -> Iterator[_Patches]:
     wants_key = search.with_every_key[regions.label_at(cols, rows)]
     causes = f"from the start; {cure}", "or used without a key that is out of reach"
     messages = [f"this exit cannot be reached {cause}" for cause in causes]
-    yield _Patches("unreachable-exit", cols, rows, lambda patch: messages[int(wants_key[patch])])
+    yield _FindingGroup(
+        "unreachable-exit", cols, rows, lambda patch: messages[int(wants_key[patch])]
+    )
     yield _locked_out(level, search)
 
     only_exit = np.bincount(exit_regions, minlength=len(regions) + 1)[1:] == regions.sizes
@@ -111,7 +122,7 @@ def _reach(level: Level) -> Iterator[_Patches]:
     yield _areas("trap", search.ways, (is_trap & ~dead_end)[1:], advice)
 
 
-def _locked_out(level: Level, search: Search) -> _Patches:
+def _locked_out(level: Level, search: Search) -> _FindingGroup:
     """Locks that never open, unless the only fault is that no one gets to them."""
     ways, is_reached = search.ways, search.anyhow(search.reached)
     is_met = is_reached.copy()
@@ -137,14 +148,14 @@ def _locked_out(level: Level, search: Search) -> _Patches:
             fault = "cannot be brought here; paint a way back from it"
         return f"this {lock.name} needs the {lock.needs} at {level.place_name(*key)}, which {fault}"
 
-    return _Patches("locked-out", cols[locks], rows[locks], describe, key_of)
+    return _FindingGroup("locked-out", cols[locks], rows[locks], describe, key_of)
 
 
-def _areas(code: str, ways: Walkable, chosen: Mask, fault: str) -> _Patches:
+def _areas(code: str, ways: Walkable, chosen: Mask, fault: str) -> _FindingGroup:
     """Some regions, the largest first. Those that a drop joins count as one."""
     regions, sources, targets = ways.regions, ways.sources - 1, ways.targets - 1
     inside = chosen[sources] & chosen[targets]
-    firsts = lowest_linked(len(regions), sources[inside], targets[inside])
+    firsts = union_find(len(regions), sources[inside], targets[inside])
     sizes = np.bincount(firsts, regions.sizes * chosen).astype(int)
     areas = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     cols, rows = regions.firsts
@@ -152,22 +163,22 @@ def _areas(code: str, ways: Walkable, chosen: Mask, fault: str) -> _Patches:
     def describe(patch: int) -> str:
         return f"an area of {counted(int(sizes[areas[patch]]), 'cell')} {fault}"
 
-    return _Patches(code, cols[areas], rows[areas], describe)
+    return _FindingGroup(code, cols[areas], rows[areas], describe)
 
 
-def _leaks(level: Level) -> Iterator[_Patches]:
+def _leaks(level: Level) -> Iterator[_FindingGroup]:
     if (leaks := level.leaks) is None:
         return
     # The gap counts too, so that one hole between two rooms is one finding.
-    gaps = (level.grid == NOTHING) & beside(leaks)
+    gaps = (level.grid == NOTHING) & adjacent_to(leaks)
     cols, rows = true_cells(leaks)
     patches = find_regions(leaks | gaps, corners=True).label_at(cols, rows)
     firsts = np.sort(np.unique(patches, return_index=True)[1])
     message = "the floor meets nothing here; paint a wall beside it, or use --seal"
-    yield _Patches("leak", cols[firsts], rows[firsts], lambda _: message)
+    yield _FindingGroup("leak", cols[firsts], rows[firsts], lambda _: message)
 
 
-def _unknown_colors(level: Level) -> Iterator[_Patches]:
+def _unknown_colors(level: Level) -> Iterator[_FindingGroup]:
     if level.strays is None:
         return
     cells, colors = level.strays
@@ -178,38 +189,38 @@ def _unknown_colors(level: Level) -> Iterator[_Patches]:
         color = hex_color(colors[which[patch]])
         return f'{color} is no tile\'s colour; repaint it, or use --color "TILE={color}"'
 
-    yield _Patches("unknown-color", cols, rows, describe)
+    yield _FindingGroup("unknown-color", cols, rows, describe)
 
 
-def _many_starts(level: Level) -> Iterator[_Patches]:
+def _many_starts(level: Level) -> Iterator[_FindingGroup]:
     is_start = level.settings.of_kind("start")
-    if level.census[is_start].sum() < 2:
+    if level.cell_counts[is_start].sum() < 2:
         return
     starts = lookup(is_start, level.grid).copy()
     col, row = first_true_cell(starts) or (0, 0)
     starts[row, col] = False
     message = f"only the start at column {col}, row {row} is used; paint this one as floor"
-    yield _Patches("many-starts", *_firsts(starts), lambda _: message)
+    yield _FindingGroup("many-starts", *_firsts(starts), lambda _: message)
 
 
-def _loose_doors(level: Level) -> Iterator[_Patches]:
+def _loose_doors(level: Level) -> Iterator[_FindingGroup]:
     is_door = level.settings.of_kind("door")
     holds = level.looks_solid
     cols, rows = level.find(is_door)
     held = []
     for x, y in COMPASS:
-        beside, beyond = (pick(level.grid, cols + n * x, rows + n * y) for n in (1, 2))
+        beside, beyond = (read_cells(level.grid, cols + n * x, rows + n * y) for n in (1, 2))
         held.append(holds[np.where(is_door[beside], beyond, beside)])  # double doors are fine
     north, east, south, west = held
     loose = np.zeros(level.grid.shape, bool)
     loose[rows, cols] = ~(north & south) & ~(east & west)
     message = "this door is not between two walls; paint a wall on either side of it"
-    yield _Patches("loose-door", *_firsts(loose), lambda _: message)
+    yield _FindingGroup("loose-door", *_firsts(loose), lambda _: message)
 
 
-def _flat_stairs(level: Level) -> Iterator[_Patches]:
-    stairs = flights(level, level.box)
+def _flat_stairs(level: Level) -> Iterator[_FindingGroup]:
+    stairs = find_stairs(level, level.box)
     flat = np.zeros(level.grid.shape, bool)
     flat[stairs.rows, stairs.cols] = stairs.floor[:, 1] == 0
     message = "these stairs do not climb; paint a higher floor at one end, or paint them as floor"
-    yield _Patches("flat-stairs", *_firsts(flat), lambda _: message)
+    yield _FindingGroup("flat-stairs", *_firsts(flat), lambda _: message)

@@ -6,10 +6,10 @@ from PIL import Image, ImageDraw
 
 from ..grid import CellGrid
 from ..level import Level
-from ..level.overhead import map_picture, paint_colors
+from ..level.top_view import map_picture, paint_colors
 from ..write.lettering import font
 from .check import Finding
-from .way import draw_keys, draw_way
+from .route import draw_keys, draw_way
 
 _SIDE = 1024  # pixels aimed at
 _LARGEST = 4096

@@ -11,9 +11,9 @@ import numpy as np
 
 from ..grid import Array, Mask
 from ..level import Level
-from ..level.level import once_per_level
-from ..level.reach import Walkable, is_danger, walkable
-from ..level.start import require_start
+from ..level.level import cached_per_level
+from ..level.navigation.reachability import Walkable, is_danger, walkable
+from ..level.navigation.start import require_start
 
 _EVERY_KEY = 255
 
@@ -29,7 +29,9 @@ class Search:
         tiles = np.append(0, level.grid[rows, cols])
 
         # A key whose lock is not painted would only double the work.
-        painted = (tile for tile, count in zip(level.tiles, level.census, strict=True) if count)
+        painted = (
+            tile for tile, count in zip(level.tiles, level.cell_counts, strict=True) if count
+        )
         keys = sorted({tile.needs for tile in painted} - {""})
         bits = {name: 1 << number for number, name in enumerate(keys)}
         self.needs = np.array([bits.get(tile.needs, 0) for tile in level.tiles])[tiles]
@@ -103,6 +105,6 @@ class Search:
         return self.ways.only(~is_barred & ~is_new), self.ways.only(is_new)
 
 
-@once_per_level
+@cached_per_level
 def searched(level: Level) -> Search:
     return Search(level)

@@ -10,8 +10,8 @@ from typing import Any
 
 from ..errors import DungeonError, FileError, counted, shell_command
 from ..level import Level
-from ..level.start import find_start
-from ..level.terrain import floor_range
+from ..level.navigation.start import find_start
+from ..level.sector_map import floor_range
 from ..level.tiles import Settings
 from ..mesh.surface import MAX_TRIANGLES, measure_mesh
 from ..options import ENGINES, LOOKING_FLAGS, READING_FLAGS

@@ -4,9 +4,9 @@ import moderngl
 import numpy as np
 
 from ..grid import Array
-from ..mesh.buffers import Material
-from ..sight.plots import ALL_PLOTS
-from ..stage.scenery import Columns, LitMesh
+from ..mesh.buffers import MaterialId
+from ..scene.geometry import Columns, LitMesh
+from ..visibility.subchunks import ALL_SUBCHUNKS
 from .gpu import Shader
 
 
@@ -18,11 +18,11 @@ class Buffers:
         ctx: moderngl.Context,
         columns: Columns,
         indices: Array | None = None,
-        plots: Array | None = None,
+        subchunks: Array | None = None,
     ) -> None:
         """Without `indices`, each row of the columns is an instance.
 
-        `plots` are those of each triangle or instance. With them, `show` leaves some out.
+        `subchunks` are those of each triangle or instance. With them, `show` leaves some out.
         """
         self._ctx, self._widths = ctx, {name: column.shape[1] for name, column in columns.items()}
         rows = np.concatenate(list(columns.values()), axis=1, dtype=np.float32, casting="unsafe")
@@ -30,14 +30,14 @@ class Buffers:
         self._vertices = ctx.buffer(rows)
         self._indices = None if indices is None else ctx.buffer(indices)
         self._arrays: dict[Shader, moderngl.VertexArray] = {}
-        self._plots, self._shown = plots, ALL_PLOTS
-        self._items = None if plots is None else rows if indices is None else indices
+        self._subchunks, self._shown = subchunks, ALL_SUBCHUNKS
+        self._items = None if subchunks is None else rows if indices is None else indices
 
-    def show(self, plots: int) -> Array | None:
+    def show(self, subchunks: int) -> Array | None:
         """Returns the numbers of those that are now shown, if that may have changed."""
-        if self._plots is None or self._items is None or plots == self._shown:
+        if self._subchunks is None or self._items is None or subchunks == self._shown:
             return None
-        kept, self._shown = np.flatnonzero(self._plots & np.uint64(plots)), plots
+        kept, self._shown = np.flatnonzero(self._subchunks & np.uint64(subchunks)), subchunks
         self.count, buffer = len(kept), self._indices or self._vertices
         if self.count:
             buffer.orphan()  # or the write would wait for the frame before
@@ -64,18 +64,18 @@ class Surfaces:
         ctx: moderngl.Context,
         lit: LitMesh,
         shifts: Array | float = 0,
-        plots: Array | None = None,
+        subchunks: Array | None = None,
     ) -> None:
-        self.buffers = Buffers(ctx, lit.columns(shifts), lit.mesh.indices, plots)
+        self.buffers = Buffers(ctx, lit.columns(shifts), lit.mesh.indices, subchunks)
         self._materials = [part.material for part in lit.mesh.parts]
         self._bounds = self._shown = [0, *(part.triangles.stop for part in lit.mesh.parts)]
 
-    def show(self, plots: int) -> None:
-        if (kept := self.buffers.show(plots)) is not None:
+    def show(self, subchunks: int) -> None:
+        if (kept := self.buffers.show(subchunks)) is not None:
             self._shown = np.searchsorted(kept, self._bounds).tolist()
 
     @property
-    def stretches(self) -> list[tuple[Material, int, int]]:
+    def stretches(self) -> list[tuple[MaterialId, int, int]]:
         """Each material that shows, with its first triangle and the number of them."""
         each = zip(self._materials, self._shown, self._shown[1:], strict=False)
         return [(material, first, stop - first) for material, first, stop in each if stop > first]

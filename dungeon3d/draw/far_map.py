@@ -5,10 +5,10 @@ import numpy as np
 
 from ..grid import Array
 from ..level import Level
-from ..level.overhead import map_picture, material_colors, paint_colors
+from ..level.top_view import map_picture, material_colors, paint_colors
 from ..light.sky import sky_of
-from ..mesh.buffers import DOWN, QUAD, UP, Faces, Material, MeshBuilder, facing
-from ..stage.scenery import LitMesh
+from ..mesh.buffers import DOWN, QUAD, UP, Faces, MaterialId, MeshBuilder, facing
+from ..scene.geometry import LitMesh
 from .buffers import Surfaces
 from .gpu import upload
 
@@ -42,7 +42,7 @@ def far_map(
     if not level.has_outside:
         ceiling = np.add(floor, (0, level.settings.wall_height, 0))
         sheets.append(Faces(ceiling, facing(DOWN, len(x)), uvs, triangles[:, ::-1]))
-    mesh = MeshBuilder.of("floors", [(Material(0), sheet) for sheet in sheets])
+    mesh = MeshBuilder.of("floors", [(MaterialId(0), sheet) for sheet in sheets])
     light = {"in_light_uv": mesh.uvs}
     if sky := sky_of(level):
         light["in_daylight"] = sky.in_the_open(mesh.normals)
@@ -56,4 +56,6 @@ def _ground(level: Level, cols: Array, rows: Array) -> Array:
     )
     tiles = level.grid[cells]
     floors = np.array([tile.floor_height for tile in level.tiles])[tiles]
-    return np.asarray(floors + (level.ground.ys[level.ground.steps[cells]] if level.ground else 0))
+    return np.asarray(
+        floors + (level.heightmap.ys[level.heightmap.steps[cells]] if level.heightmap else 0)
+    )

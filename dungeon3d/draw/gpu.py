@@ -9,8 +9,8 @@ import numpy as np
 from ..errors import DungeonError
 from ..grid import Array
 from ..level.tiles import Art
-from ..stage.pictures import Picture
-from ..stage.sources import shader_sources
+from ..scene.shaders import shader_sources
+from ..scene.textures import TextureSource
 
 _SOFTWARE = ("llvmpipe", "softpipe", "Software", "Basic Render")
 
@@ -18,8 +18,8 @@ Texture: TypeAlias = moderngl.Texture | moderngl.TextureArray
 
 
 class Shader:
-    def __init__(self, ctx: moderngl.Context, name: str, *switches: str) -> None:
-        vertex, fragment = shader_sources("#version 330 core", name, switches)
+    def __init__(self, ctx: moderngl.Context, name: str, *defines: str) -> None:
+        vertex, fragment = shader_sources("#version 330 core", name, defines)
         self.program = ctx.program(vertex_shader=vertex, fragment_shader=fragment)
         self.quad = ctx.vertex_array(self.program, [], skip_errors=True)  # for one with no inputs
         self._values: dict[str, object] = {}
@@ -45,13 +45,13 @@ class Textures:
         self._filter = mipmaps, moderngl.NEAREST
         self._uploaded: WeakKeyDictionary[Art, dict[str, Texture]] = WeakKeyDictionary()
 
-    def of(self, picture: Picture) -> Texture:
+    def of(self, picture: TextureSource) -> Texture:
         kinds = self._uploaded.setdefault(picture.art, {})
         if picture.kind not in kinds:
             kinds[picture.kind] = self._upload(picture)
         return kinds[picture.kind]
 
-    def _upload(self, picture: Picture) -> Texture:
+    def _upload(self, picture: TextureSource) -> Texture:
         self._require_fit(picture.art)
         texels = picture.texels()
         texture: Texture

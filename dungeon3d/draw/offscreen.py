@@ -10,9 +10,9 @@ from PIL import Image
 
 from ..errors import DungeonError
 from ..level import Level
-from ..level.start import require_start
+from ..level.navigation.start import require_start
 from ..options import install_advice
-from ..sight.camera import Camera, Orbit, eye_camera, top_camera
+from ..visibility.camera import Camera, Orbit, eye_camera, top_camera
 from ..world.state import State
 from ..world.world import World
 from .renderer import Renderer

@@ -6,17 +6,17 @@ import moderngl
 import numpy as np
 
 from ..level import Level
-from ..light import model
-from ..mesh.buffers import Material
-from ..sight.camera import Camera
-from ..sight.visibility import PIECE
-from ..stage import looks
-from ..stage.looks import Look
+from ..light.shading import flicker
+from ..mesh.buffers import MaterialId
+from ..scene import materials
+from ..scene.materials import Material
+from ..visibility.camera import Camera
+from ..visibility.culling import CHUNK
 from ..world.state import State
 from .buffers import Buffers, Surfaces
+from .chunk import Chunk
 from .gpu import Shader, Textures, upload
-from .piece import Piece
-from .scene import Scene, View
+from .streaming import ChunkStreamer, DrawList
 
 
 class Renderer:
@@ -36,11 +36,11 @@ class Renderer:
         self._no_light = upload(ctx, np.zeros((1, 1, 4), np.uint8))
         self._shaders: dict[tuple[str, ...], Shader] = {}
         self._level: Level | None = None
-        self._scenes: dict[bool, Scene] = {}
-        self._sprite_looks: dict[int, list[Look]] = {}
-        self._surface_looks: dict[Material, Look] = {}
+        self._scenes: dict[bool, ChunkStreamer] = {}
+        self._sprite_looks: dict[int, list[Material]] = {}
+        self._surface_looks: dict[MaterialId, Material] = {}
         self._uniforms: dict[str, object] = {}
-        self._switches: tuple[str, ...] = ()
+        self._defines: tuple[str, ...] = ()
         self._up_to_date: set[Shader] = set()
 
     def draw(
@@ -56,7 +56,7 @@ class Renderer:
         level = scene.level
         view = scene.view(camera, state, everything)
         self._uniforms, self._up_to_date = _frame_uniforms(level, camera, time), set()
-        self._switches = scene.switches
+        self._defines = scene.defines
         # From above, a flat far map lies under all else. The sky comes last if it can, so that
         # indoors it costs nothing.
         is_underlaid = view.reach < math.inf and level.is_flat and not view.is_from_within
@@ -71,9 +71,9 @@ class Renderer:
             self._draw_sky(level, camera)
             self._draw_far_map(scene)
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-        for piece, distance in view.pieces:
-            (scene.light_of(piece, distance) or self._no_light).use(1)
-            for surfaces in piece.surfaces(state):
+        for chunk, distance in view.chunks:
+            (scene.light_of(chunk, distance) or self._no_light).use(1)
+            for surfaces in chunk.surfaces(state):
                 self._draw_surfaces(level, surfaces)
         if not is_underlaid:
             if view.reach < math.inf:
@@ -87,21 +87,21 @@ class Renderer:
         """Spend about so long on what the next frames may need."""
         self._scene(state.level, camera.is_survey).prepare(camera, state, seconds)
 
-    def _scene(self, level: Level, is_survey: bool) -> Scene:
+    def _scene(self, level: Level, is_survey: bool) -> ChunkStreamer:
         earlier = self._scenes.get(is_survey)
         if level is not self._level:
             self._level, self._scenes = level, {}
             self._surface_looks, self._sprite_looks = {}, {}
         if is_survey not in self._scenes:
             shown = level.without_roofs() if is_survey else level
-            scene = Scene(self._ctx, shown, self._mode, self._shading, self._is_live)
+            scene = ChunkStreamer(self._ctx, shown, self._mode, self._shading, self._is_live)
             if earlier:
                 scene.take_over(earlier)
             self._scenes[is_survey] = scene
         return self._scenes[is_survey]
 
-    def _shader(self, name: str, *switches: str) -> Shader:
-        key = name, *self._switches, *switches
+    def _shader(self, name: str, *defines: str) -> Shader:
+        key = name, *self._defines, *defines
         if key not in self._shaders:
             self._shaders[key] = Shader(self._ctx, *key)
         shader = self._shaders[key]
@@ -110,18 +110,22 @@ class Renderer:
             self._up_to_date.add(shader)
         return shader
 
-    def _use(self, look: Look) -> Shader:
+    def _use(self, look: Material) -> Shader:
         if look.picture:
             self._textures.of(look.picture).use(0)
-        shader = self._shader(look.shader, *look.switches)
+        shader = self._shader(look.shader, *look.defines)
         shader.set(**look.uniforms)
         return shader
 
     def _draw_sky(self, level: Level, camera: Camera) -> None:
-        if (look := looks.sky_look(level)) and not camera.is_survey and self._shading != "flat":
+        if (
+            (look := materials.sky_material(level))
+            and not camera.is_survey
+            and self._shading != "flat"
+        ):
             self._use(look).quad.render(moderngl.TRIANGLE_STRIP, 4)
 
-    def _draw_far_map(self, scene: Scene) -> None:
+    def _draw_far_map(self, scene: ChunkStreamer) -> None:
         surfaces, texture = scene.far_map
         texture.use(0)
         self._no_light.use(1)
@@ -130,38 +134,40 @@ class Renderer:
     def _draw_surfaces(self, level: Level, surfaces: Surfaces) -> None:
         for material, first, count in surfaces.stretches:
             if material not in self._surface_looks:
-                self._surface_looks[material] = looks.surface_look(level, material, self._shading)
+                self._surface_looks[material] = materials.surface_material(
+                    level, material, self._shading
+                )
             shader = self._use(self._surface_looks[material])
             surfaces.buffers.array(shader).render(vertices=3 * count, first=3 * first)
 
     def _draw_sprites(
         self,
         target: moderngl.Framebuffer,
-        scene: Scene,
-        view: View,
+        scene: ChunkStreamer,
+        view: DrawList,
         state: State,
         camera: Camera,
         time: float,
     ) -> None:
         level = scene.level
-        tallest = max(tile.sprite_height for tile in level.settings.looks)
+        tallest = max(tile.sprite_height for tile in level.settings.tiles_and_decor)
         batches = [
-            (piece, distance, index, buffers)
-            for piece, distance in view.pieces
+            (chunk, distance, index, buffers)
+            for chunk, distance in view.chunks
             if distance < _sprite_range(tallest, camera, view)
-            for index, buffers in piece.sprites(state).items()
+            for index, buffers in chunk.sprites(state).items()
         ]
         blended = []
-        for piece, distance, index, buffers in batches + _scripted_batches(view, state):
-            tile = level.settings.looks[index]
+        for chunk, distance, index, buffers in batches + _scripted_batches(view, state):
+            tile = level.settings.tiles_and_decor[index]
             if distance >= (reach := _sprite_range(tile.sprite_height, camera, view)):
                 continue
             assert tile.art is not None
             frame = int(time * tile.fps + 1e-6) % tile.art.pixels.shape[1]
-            light = scene.light_of(piece, distance)
+            light = scene.light_of(chunk, distance)
             (light or self._no_light).use(1)
             if index not in self._sprite_looks:
-                self._sprite_looks[index] = looks.sprite_looks(level, index)
+                self._sprite_looks[index] = materials.sprite_materials(level, index)
             for look in self._sprite_looks[index]:
                 if not look.blend:
                     self._draw_quads(look, buffers, frame, reach)
@@ -174,7 +180,7 @@ class Renderer:
             self._draw_quads(look, buffers, frame, reach)
         target.depth_mask = True
 
-    def _draw_quads(self, look: Look, buffers: Buffers, frame: int, reach: float) -> None:
+    def _draw_quads(self, look: Material, buffers: Buffers, frame: int, reach: float) -> None:
         shader = self._use(look)
         shader.set(u_frame=frame, u_range=reach)
         buffers.array(shader).render(
@@ -184,8 +190,8 @@ class Renderer:
 
 def _frame_uniforms(level: Level, camera: Camera, time: float) -> dict[str, object]:
     right, up, _ = map(tuple, camera.axes.tolist())
-    flicker = model.flicker(time) if looks.flickers(level) else 1
-    return looks.level_uniforms(level, camera.is_survey, flicker) | {
+    brightness = flicker(time) if materials.flickers(level) else 1
+    return materials.level_uniforms(level, camera.is_survey, brightness) | {
         "u_matrix": tuple(camera.matrix.ravel().tolist()),
         "u_eye": camera.position,
         "u_right": right,
@@ -194,20 +200,20 @@ def _frame_uniforms(level: Level, camera: Camera, time: float) -> dict[str, obje
     }
 
 
-def _sprite_range(height: float, camera: Camera, view: View) -> float:
-    smallest_at = 1e9 if camera.is_survey else height * camera.focal / looks.SMALLEST_SPRITE
+def _sprite_range(height: float, camera: Camera, view: DrawList) -> float:
+    smallest_at = 1e9 if camera.is_survey else height * camera.focal / materials.SMALLEST_SPRITE
     return min(smallest_at, view.sprite_reach)
 
 
-def _scripted_batches(view: View, state: State) -> list[tuple[Piece, float, int, Buffers]]:
+def _scripted_batches(view: DrawList, state: State) -> list[tuple[Chunk, float, int, Buffers]]:
     """Each of a script's sprites is drawn with the piece in sight that is nearest to it."""
     sprites = state.sprites.shown
-    if not len(sprites) or not view.pieces:
+    if not len(sprites) or not view.chunks:
         return []
     cols, rows = sprites["col"], sprites["row"]
-    owners, gaps = np.full(len(sprites), -1), np.full(len(sprites), float(PIECE))
-    for number, (piece, _) in enumerate(view.pieces):
-        left, top, right, bottom = piece.box
+    owners, gaps = np.full(len(sprites), -1), np.full(len(sprites), float(CHUNK))
+    for number, (chunk, _) in enumerate(view.chunks):
+        left, top, right, bottom = chunk.box
         gap = np.hypot(np.clip(cols, left, right) - cols, np.clip(rows, top, bottom) - rows)
         owners[gap < gaps] = number
         gaps = np.minimum(gaps, gap)
@@ -215,14 +221,14 @@ def _scripted_batches(view: View, state: State) -> list[tuple[Piece, float, int,
     feet = np.stack([x, sprites["lift"], z], axis=1)
     batches, has_heights = [], not state.level.is_flat
     for number in np.unique(owners[owners >= 0]).tolist():
-        (piece, distance), own = view.pieces[number], owners == number
-        terrain = piece.scenery.terrain
-        left, top, _, _ = terrain.box
-        feet[own, 1] += terrain.footing(cols[own] - left, rows[own] - top)[0] * has_heights
-        instances = piece.scenery.instances(
+        (chunk, distance), own = view.chunks[number], owners == number
+        sector_map = chunk.geometry.sector_map
+        left, top, _, _ = sector_map.box
+        feet[own, 1] += sector_map.footing(cols[own] - left, rows[own] - top)[0] * has_heights
+        instances = chunk.geometry.instances(
             sprites["tile"][own], feet[own], sprites["yaw"][own], sprites["lift"][own]
         )
         batches += [
-            (piece, distance, tile, buffers) for tile, buffers in piece.uploaded(instances).items()
+            (chunk, distance, tile, buffers) for tile, buffers in chunk.uploaded(instances).items()
         ]
     return batches

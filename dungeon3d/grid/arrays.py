@@ -24,24 +24,24 @@ def neighbours(padded: Array) -> tuple[Array, ...]:
     return padded[:-2, 1:-1], padded[1:-1, 2:], padded[2:, 1:-1], padded[1:-1, :-2]
 
 
-def beside(mask: Mask) -> Mask:
+def adjacent_to(mask: Mask) -> Mask:
     """The cells that share a side with a true one."""
     return np.asarray(np.logical_or.reduce(neighbours(np.pad(mask, 1))))
 
 
-def any_of_four(mask: Mask) -> Mask:
+def any_around_corners(mask: Mask) -> Mask:
     """For each inner corner of a grid, whether a cell round it is true."""
     return np.asarray(mask[:-1, :-1] | mask[1:, :-1] | mask[:-1, 1:] | mask[1:, 1:])
 
 
-def highest_around(grid: Array) -> Array:
+def max_filter(grid: Array) -> Array:
     """The maximum over each cell and the eight round it."""
     padded = np.pad(grid, 1)
     columns = np.maximum(np.maximum(padded[:-2], padded[2:]), padded[1:-1])
     return np.asarray(np.maximum(np.maximum(columns[:, :-2], columns[:, 2:]), columns[:, 1:-1]))
 
 
-def pick(grid: Array, cols: Array, rows: Array) -> Array:
+def read_cells(grid: Array, cols: Array, rows: Array) -> Array:
     """`grid[rows, cols]`, with zeros for places outside the grid."""
     inside = (cols >= 0) & (cols < grid.shape[1]) & (rows >= 0) & (rows < grid.shape[0])
     values: Array = grid[rows * inside, cols * inside] * inside
@@ -80,7 +80,7 @@ def take_rows(table: Table, which: Array) -> Table:
     return type(table)(*(column.take(indices, axis=0) for column in table))
 
 
-def joined_rows(tables: Sequence[Table]) -> Table:
+def concat_rows(tables: Sequence[Table]) -> Table:
     """One such table after another."""
     return type(tables[0])(*map(np.concatenate, zip(*tables, strict=True)))
 

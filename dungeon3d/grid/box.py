@@ -51,20 +51,20 @@ class Box(NamedTuple):
         col, row = other.left, other.top
         return Box(self.left - col, self.top - row, self.right - col, self.bottom - row)
 
-    def piece(self, col: int, row: int, side: int) -> "Box":
+    def chunk(self, col: int, row: int, side: int) -> "Box":
         """The part of this box that lies in one square of a grid with squares of `side` cells."""
         return Box(col * side, row * side, (col + 1) * side, (row + 1) * side).clipped(self)
 
-    def piece_counts(self, side: int) -> tuple[int, int]:
+    def chunk_counts(self, side: int) -> tuple[int, int]:
         """Across and down."""
         return -(-self.right // side), -(-self.bottom // side)
 
-    def pieces(self, side: int) -> Ints:
+    def chunks(self, side: int) -> Ints:
         """(n, 2): the column and row of every piece."""
-        return np.indices(self.piece_counts(side)).reshape(2, -1).T
+        return np.indices(self.chunk_counts(side)).reshape(2, -1).T
 
     def split(self, side: int) -> list["Box"]:
-        return [self.piece(col, row, side) for col, row in self.pieces(side).tolist()]
+        return [self.chunk(col, row, side) for col, row in self.chunks(side).tolist()]
 
     def divided(self, across: int, down: int) -> list["Box"]:
         """Into so many boxes of nearly one size, in reading order."""
@@ -73,11 +73,11 @@ class Box(NamedTuple):
         spans = product(pairwise(rows), pairwise(cols))
         return [Box(left, top, right, bottom) for (top, bottom), (left, right) in spans]
 
-    def piece_numbers(self, cols: Array, rows: Array, side: int) -> Ints:
+    def chunk_numbers(self, cols: Array, rows: Array, side: int) -> Ints:
         """The piece nearest to each point, counted in reading order."""
         across = np.clip(cols, self.left, self.right - 1).astype(np.int32) // side
         down = np.clip(rows, self.top, self.bottom - 1).astype(np.int32) // side
-        return np.asarray(down * self.piece_counts(side)[0] + across)
+        return np.asarray(down * self.chunk_counts(side)[0] + across)
 
 
 def crop(grid: Array, box: Box) -> Array:

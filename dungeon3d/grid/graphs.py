@@ -3,7 +3,7 @@
 import numpy as np
 
 from .arrays import Array
-from .grouping import distinct, group_starts, members
+from .grouping import distinct, expand_groups, group_starts
 
 UNREACHED = np.iinfo(np.int32).max
 
@@ -24,7 +24,7 @@ class Graph:
         front, distance = distinct(starts), 0
         while len(front):
             found[front] = distance
-            owners, numbers = members(self._sizes.take(front))
+            owners, numbers = expand_groups(self._sizes.take(front))
             beyond = self._targets.take(self._firsts.take(front).take(owners) + numbers)
             front, distance = distinct(beyond[found.take(beyond) == UNREACHED]), distance + 1
         return found

@@ -18,10 +18,10 @@ def group_starts(sizes: Array) -> Array:
     return starts
 
 
-def members(sizes: Array) -> tuple[Array, Array]:
+def expand_groups(sizes: Array) -> tuple[Array, Array]:
     """For (groups,) laid end to end: each member's group, and its number within that.
 
-    >>> members(np.array([2, 0, 3]))
+    >>> expand_groups(np.array([2, 0, 3]))
     (array([0, 0, 2, 2, 2], dtype=int32), array([0, 1, 0, 1, 2], dtype=int32))
     """
     owners = np.arange(len(sizes), dtype=np.int32).repeat(sizes)
@@ -49,10 +49,10 @@ def stable_order(keys: Array) -> Array:
     return packed.astype(np.intp)
 
 
-def grouped(keys: Array) -> list[tuple[int, Array]]:
+def group_by(keys: Array) -> list[tuple[int, Array]]:
     """Each of (n,) small whole numbers, once, with the indices at which it occurs.
 
-    >>> [(key, where.tolist()) for key, where in grouped(np.array([7, 0, 7]))]
+    >>> [(key, where.tolist()) for key, where in group_by(np.array([7, 0, 7]))]
     [(0, [1]), (7, [0, 2])]
     """
     if len(keys) and keys.min() == keys.max():
@@ -111,14 +111,14 @@ def _numbered(order: Array, *columns: Array) -> tuple[Array, Array]:
     return order.compress(begins), numbers
 
 
-def welded(rows: Array) -> tuple[Array, Array]:
+def weld(rows: Array) -> tuple[Array, Array]:
     """For (n, k) float32: the indices of the rows that no earlier one equals, and each row's number
     among those.
 
     Equal rows are brought together by sorting their hashes, which is far quicker than sorting
     rows. If two hashes collide, a row may be listed twice, but none is ever wrong.
 
-    >>> [each.tolist() for each in welded(np.float32([(1, 2), (0, 2), (1, 2)]))]
+    >>> [each.tolist() for each in weld(np.float32([(1, 2), (0, 2), (1, 2)]))]
     [[0, 1], [0, 1, 0]]
     """
     keys, shift = np.zeros(len(rows), np.uint64), np.uint64(len(rows).bit_length())
@@ -140,7 +140,7 @@ def welded(rows: Array) -> tuple[Array, Array]:
     return listed, numbers.take(firsts)
 
 
-def scrambled(*columns: Array | int) -> Array:
+def hash_rows(*columns: Array | int) -> Array:
     """A uint32 that looks random, but depends only on the whole numbers in its row."""
     keys = np.zeros(np.broadcast_shapes(*map(np.shape, columns)), np.uint64)
     for column in columns:
@@ -150,14 +150,14 @@ def scrambled(*columns: Array | int) -> Array:
     return np.asarray((keys * _SCRAMBLE >> np.uint64(32)).astype(np.uint32))
 
 
-def without_repeats(values: Array) -> list[Array]:
+def conflict_free_batches(values: Array) -> list[Array]:
     """Indices into (n,) values, in as few groups as can be with no value twice in one.
 
     `totals[values] += ...` counts a repeated value once, but is right for each of these groups.
 
-    >>> [group.tolist() for group in without_repeats(np.array([7, 0, 7]))]
+    >>> [group.tolist() for group in conflict_free_batches(np.array([7, 0, 7]))]
     [[1, 0], [2]]
     """
     order = stable_order(values)
     earlier = np.arange(len(values)) - np.searchsorted(values[order], values[order])
-    return [order[where] for _, where in grouped(earlier)]
+    return [order[where] for _, where in group_by(earlier)]

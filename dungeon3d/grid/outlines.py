@@ -3,8 +3,8 @@
 import numpy as np
 
 from .arrays import Array
-from .grouping import distinct_rows, group_starts, members, run_begins
-from .regions import lowest_linked
+from .grouping import distinct_rows, expand_groups, group_starts, run_begins
+from .regions import union_find
 
 
 def outlines(starts: Array, ends: Array) -> tuple[Array, Array]:
@@ -19,11 +19,11 @@ def outlines(starts: Array, ends: Array) -> tuple[Array, Array]:
 
     (x, y), (next_x, next_y) = (ends - starts).T, (ends - starts)[following].T
     turns = x * next_y != y * next_x
-    loops = lowest_linked(len(starts), np.arange(len(starts)), following)
+    loops = union_find(len(starts), np.arange(len(starts)), following)
     order = np.lexsort((-_steps_to(loops, following), loops))
     order = order[turns[order]]
     sizes = np.unique(loops[order], return_counts=True)[1]
-    loop, number = members(sizes + 1)
+    loop, number = expand_groups(sizes + 1)
     closed = order[group_starts(sizes)[loop] + number % sizes[loop]]
     return ends[closed], sizes + 1
 
@@ -45,7 +45,7 @@ def simplified(corners: Array, sizes: Array, tolerance: float) -> tuple[Array, A
         if not worst.any():
             break
         is_kept[np.flatnonzero(worst)[run_begins(stretch[worst])]] = True
-    return corners[is_kept], np.bincount(members(sizes)[0][is_kept], minlength=len(sizes))
+    return corners[is_kept], np.bincount(expand_groups(sizes)[0][is_kept], minlength=len(sizes))
 
 
 def _steps_to(goals: Array, following: Array) -> Array:

@@ -49,7 +49,7 @@ def runs_down_columns(mask: Mask, stops: Mask) -> tuple[Array, Array, Array]:
     return rows.take(begins), rows[1:].take(begins), cols.take(begins)
 
 
-def cover(grid: Array, cut: int | None = None) -> Rects:
+def greedy_rectangles(grid: Array, cut: int | None = None) -> Rects:
     """Rectangles of one value each, other than 0: runs along rows, stacked where they are alike.
 
     None crosses a multiple of `cut` cells. They are in the order of `left`, and then of `top`.

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array, pick, true_cells
+from .arrays import Array, read_cells, true_cells
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Regions:
         if not len(self):
             return np.zeros(len(cols), np.int32)
         runs = np.searchsorted(self.run_starts, rows * self.mask.shape[1] + cols, "right") - 1
-        labels: Array = self.run_labels[runs] * pick(self.mask, cols, rows)
+        labels: Array = self.run_labels[runs] * read_cells(self.mask, cols, rows)
         return labels
 
 
@@ -73,13 +73,13 @@ def find_regions(
         np.concatenate([np.searchsorted(starts, end, "right").astype(np.int32) - 1 for end in ends])
         for ends in zip(*links, strict=True)
     )
-    roots = lowest_linked(len(starts), upper_runs, lower_runs)
+    roots = union_find(len(starts), upper_runs, lower_runs)
     is_root = roots == np.arange(len(roots), dtype=np.int32)
     labels = np.cumsum(is_root, dtype=np.int32)[roots]
     return Regions(mask, starts, lengths, labels, np.flatnonzero(is_root))
 
 
-def lowest_linked(count: int, a: Array, b: Array) -> Array:
+def union_find(count: int, a: Array, b: Array) -> Array:
     """The lowest node that each node is linked to: union-find by hooking and pointer jumping."""
     parent = np.arange(count, dtype=np.int32)
     while len(a):

@@ -11,10 +11,10 @@ _SMALLEST = 1 << 16  # job for which threads repay their start
 _MOST_THREADS = 4  # more would only queue for the lock
 
 
-def side_by_side(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:
+def parallel_map(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:
     """The result for each item, in order. `size` counts the cells or points of the whole job.
 
-    >>> side_by_side(abs, [-1, 2], size=1_000_000)
+    >>> parallel_map(abs, [-1, 2], size=1_000_000)
     [1, 2]
     """
     if size < _SMALLEST:

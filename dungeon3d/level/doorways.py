@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..grid import COMPASS, Array, Bytes, Mask, pick
+from ..grid import COMPASS, Array, Bytes, Mask, read_cells
 from .level import Level
 
 _SEARCH = 4  # cells along which a gate looks for its wall
@@ -11,7 +11,9 @@ _SEARCH = 4  # cells along which a gate looks for its wall
 def spans_x(level: Level, cols: Array, rows: Array) -> Mask:
     """Whether the gates at these cells run west to east, rather than north to south."""
     grip = 2 * level.is_wall + level.is_gate - level.is_free
-    north, east, south, west = (grip[pick(level.grid, cols + x, rows + y)] for x, y in COMPASS)
+    north, east, south, west = (
+        grip[read_cells(level.grid, cols + x, rows + y)] for x, y in COMPASS
+    )
     return np.asarray(east + west >= north + south)
 
 
@@ -27,7 +29,7 @@ def nearest_walls(level: Level, cols: Array, rows: Array) -> Bytes:
     for distance in range(1, _SEARCH + 1):
         for in_line in along_x, ~along_x:
             for step in -distance, distance:
-                near = pick(level.grid, cols + step * in_line, rows + step * ~in_line)
+                near = read_cells(level.grid, cols + step * in_line, rows + step * ~in_line)
                 found = np.where((found == 0) & is_wall[near], near, found)
             if found.all():
                 return found

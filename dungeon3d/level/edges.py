@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Bytes, Floats, Mask, joined_rows, lookup, take_rows
+from ..grid import Array, Bytes, Floats, Mask, concat_rows, lookup, take_rows
 from ..grid.rectangles import runs_along_rows, runs_down_columns
-from .sectors import VOID, can_cross
-from .terrain import Terrain
+from .heights.sectors import VOID, can_cross
+from .sector_map import SectorMap
 
 _PROBE = 1e-5  # cells beyond a tread's side at which its neighbour is looked for
 _FINEST = 4096  # parts of a cell; points on such a lattice add up exactly in every box
@@ -41,7 +41,10 @@ class Spans(NamedTuple):
 
 
 def edges(
-    terrain: Terrain, breaks: Mask | None = None, cut: int | None = None, keep_hidden: bool = False
+    sector_map: SectorMap,
+    breaks: Mask | None = None,
+    cut: int | None = None,
+    keep_hidden: bool = False,
 ) -> Edges:
     """The edges in a terrain's box and on its outline, facing north, east, south and then west.
 
@@ -49,13 +52,13 @@ def edges(
     multiple of `cut` cells. `keep_hidden` adds those between two walls, as if the one in front
     were not there.
     """
-    cells, is_wall = terrain.padded, terrain.sectors.is_wall
+    cells, is_wall = sector_map.padded, sector_map.sectors.is_wall
     across, down = cells[:, 1:] != cells[:, :-1], cells[1:] != cells[:-1]
     row_stops, column_stops = across[1:] | across[:-1], down[:, 1:] | down[:, :-1]
     row_stops[:, [0, -1]] = column_stops[[0, -1]] = True
     if cut:
         row_stops[:, ::cut] = column_stops[::cut] = True
-    if corners := terrain.corners:
+    if corners := sector_map.corners:
         breaks = corners.is_near if breaks is None else corners.is_near | breaks
     if breaks is not None:
         row_stops |= breaks
@@ -67,18 +70,18 @@ def edges(
     west = _along_columns(cells, across[1:-1], column_stops)
 
     if corners:
-        from_floor = terrain.sectors.is_open[south.front]
+        from_floor = sector_map.sectors.is_open[south.front]
         starts, ends = (corners.placed(end, from_floor) for end in (south.starts, south.ends))
         south = south._replace(starts=starts, ends=ends)
         west = Edges(corners.placed(west.starts, True), corners.placed(west.ends, False), *west[2:])
 
-    level, sides = terrain.level, [_turned(south), _turned(west), south, west]
+    level, sides = sector_map.level, [_turned(south), _turned(west), south, west]
     if corners:
-        sides += _across_splits(terrain)
-    if len(terrain.stairs.cols):
-        is_stairs = terrain.sectors.is_stairs
+        sides += _across_splits(sector_map)
+    if len(sector_map.stairs.cols):
+        is_stairs = sector_map.sectors.is_stairs
         sides = [side.take(~(is_stairs[side.front] | is_stairs[side.back])) for side in sides]
-        sides += _round_treads(terrain)
+        sides += _round_treads(sector_map)
     if keep_hidden:
         sides = [
             side._replace(front=side.front * ~(is_wall[side.front] & is_wall[side.back]))
@@ -86,32 +89,32 @@ def edges(
         ]
     if level.is_flat or not level.has_outside:  # there is nothing to see from the top of a wall
         sides = [side.take(~lookup(is_wall, side.front)) for side in sides]
-    return joined_rows(sides)
+    return concat_rows(sides)
 
 
 def snapped(points: Array) -> Array:
     return np.asarray(np.rint(points * _FINEST) / _FINEST)
 
 
-def is_closed(terrain: Terrain, found: Edges) -> Mask:
+def is_closed(sector_map: SectorMap, found: Edges) -> Mask:
     """Whether each edge has a wall, or the seal, behind it."""
-    closed = lookup(terrain.sectors.is_wall, found.back)
-    return np.asarray(closed | _is_sealed(terrain, found))
+    closed = lookup(sector_map.sectors.is_wall, found.back)
+    return np.asarray(closed | _is_sealed(sector_map, found))
 
 
-def is_barrier(terrain: Terrain, found: Edges) -> Mask:
+def is_barrier(sector_map: SectorMap, found: Edges) -> Mask:
     """Whether each edge stops a player who stands in front of it. No tread stops one on stairs."""
-    front, back = terrain.sectors.take(found.front), terrain.sectors.take(found.back)
-    on_stairs = terrain.is_tread[found.front] & terrain.is_tread[found.back]
-    return np.asarray(front.is_open & ~can_cross(terrain.level, front, back) & ~on_stairs)
+    front, back = sector_map.sectors.take(found.front), sector_map.sectors.take(found.back)
+    on_stairs = sector_map.is_tread[found.front] & sector_map.is_tread[found.back]
+    return np.asarray(front.is_open & ~can_cross(sector_map.level, front, back) & ~on_stairs)
 
 
-def spans(terrain: Terrain, found: Edges) -> Spans:
-    sectors, level = terrain.sectors, terrain.level
+def spans(sector_map: SectorMap, found: Edges) -> Spans:
+    sectors, level = sector_map.sectors, sector_map.level
     floor, rise = sectors.floor.take(found.front), sectors.floor.take(found.back)
     ceiling = sectors.ceiling.take(found.front)
-    sealed = np.flatnonzero(_is_sealed(terrain, found))
-    under_roof = terrain.roofed().sectors.ceiling[found.front[sealed]]
+    sealed = np.flatnonzero(_is_sealed(sector_map, found))
+    under_roof = sector_map.roofed().sectors.ceiling[found.front[sealed]]
     fence = np.maximum(floor[sealed], 0) + np.float32(level.settings.wall_height)
     rise[sealed] = np.where(np.isfinite(under_roof), under_roof, fence)
 
@@ -128,11 +131,11 @@ def spans(terrain: Terrain, found: Edges) -> Spans:
     for low, high, tiles in overlaps:
         seen = np.flatnonzero((low < high) & (high < np.inf))
         batches.append(Spans(seen, low[seen], high[seen], lookup(tiles, found.back[seen])))
-    return joined_rows(batches)
+    return concat_rows(batches)
 
 
-def _is_sealed(terrain: Terrain, found: Edges) -> Mask:
-    from_floor = lookup(terrain.sectors.is_open & terrain.level.settings.seal, found.front)
+def _is_sealed(sector_map: SectorMap, found: Edges) -> Mask:
+    from_floor = lookup(sector_map.sectors.is_open & sector_map.level.settings.seal, found.front)
     return np.asarray(from_floor & (found.back == VOID))
 
 
@@ -140,22 +143,22 @@ def _turned(found: Edges) -> Edges:
     return Edges(found.ends, found.starts, found.back, found.front)
 
 
-def _across_splits(terrain: Terrain) -> list[Edges]:
+def _across_splits(sector_map: SectorMap) -> list[Edges]:
     """Where smoothing has joined two unlike solid cells that met only at a corner."""
-    assert terrain.corners
-    corners, upper, lower = terrain.corners.splits()
+    assert sector_map.corners
+    corners, upper, lower = sector_map.corners.splits()
     (cols, rows), falls_east = corners.T, upper[:, 0] < lower[:, 0]
     west, east = (
-        terrain.padded[rows + falls_east, cols],
-        terrain.padded[rows + ~falls_east, cols + 1],
+        sector_map.padded[rows + falls_east, cols],
+        sector_map.padded[rows + ~falls_east, cols + 1],
     )
     found = Edges(upper, lower, west, east).take(west != east)
     return [found, _turned(found)]
 
 
-def _round_treads(terrain: Terrain) -> list[Edges]:
+def _round_treads(sector_map: SectorMap) -> list[Edges]:
     """The treads' sides as they see them, and as the cells beside the stairs do."""
-    outlines, sectors, _ = terrain.treads
+    outlines, sectors, _ = sector_map.treads
     ends, starts = outlines.reshape(-1, 2), np.roll(outlines, -1, axis=1).reshape(-1, 2)
     sides = Edges(starts, ends, sectors.repeat(4), sectors.repeat(4))
     sides = sides.take((snapped(starts) != snapped(ends)).any(axis=1))
@@ -163,10 +166,10 @@ def _round_treads(terrain: Terrain) -> list[Edges]:
     outwards = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None]
     beyond = (sides.starts + sides.ends) / 2 + _PROBE * outwards
     sides = Edges(
-        snapped(sides.starts), snapped(sides.ends), sides.front, terrain.locate(*beyond.T)
+        snapped(sides.starts), snapped(sides.ends), sides.front, sector_map.locate(*beyond.T)
     )
     sides = sides.take(sides.front != sides.back)
-    return [sides, _turned(sides.take(~terrain.is_tread[sides.back]))]
+    return [sides, _turned(sides.take(~sector_map.is_tread[sides.back]))]
 
 
 def _along_rows(cells: Array, is_border: Mask, stops: Mask) -> Edges:

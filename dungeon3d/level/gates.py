@@ -13,14 +13,14 @@ from ..grid import (
     Mask,
     crop,
     lookup,
-    pick,
+    read_cells,
     take_rows,
     true_cells,
 )
-from ..grid.grouping import distinct_rows, grouped
+from ..grid.grouping import distinct_rows, group_by
 from .doorways import door_heights, nearest_walls, spans_x
 from .level import CELL, Level
-from .terrain import Terrain
+from .sector_map import SectorMap
 
 DOOR_THICKNESS = 0.5  # two samples of the light map, which keeps the light of its sides apart
 DOOR_SECONDS = 0.7  # to open
@@ -51,24 +51,24 @@ class Gates(NamedTuple):
         """The indices of each set of gates that one mesh can stand for."""
         shape = self.skins, self.is_door, self.spans_x & self.is_door, self.has_lid, self.phases
         extent = self.top - self.floor, self.floor * ~self.is_door  # a secret's art follows y
-        return [which for _, which in grouped(distinct_rows(*shape, *extent)[1])]
+        return [which for _, which in group_by(distinct_rows(*shape, *extent)[1])]
 
 
-def find_gates(terrain: Terrain, box: Box | None = None) -> Gates:
+def find_gates(sector_map: SectorMap, box: Box | None = None) -> Gates:
     """Those in `box`, or else in the whole terrain."""
-    level = terrain.level
-    cols, rows = level.find(level.is_gate, box or terrain.box)
+    level = sector_map.level
+    cols, rows = level.find(level.is_gate, box or sector_map.box)
     if not len(cols):
         return Gates(cols, rows, cols > 0, cols > 0, cols, cols / 1, cols / 1, cols > 0, cols)
     is_door = level.settings.of_kind("door")[level.grid[rows, cols]]
-    own, has_lid = terrain.roofed().at(cols, rows), np.isinf(terrain.at(cols, rows).ceiling)
+    own, has_lid = sector_map.roofed().at(cols, rows), np.isinf(sector_map.at(cols, rows).ceiling)
     # Under the sky a door has its usual height, and a secret that of its wall.
-    beside = [terrain.at(cols + x, rows + y) for x, y in COMPASS]
+    beside = [sector_map.at(cols + x, rows + y) for x, y in COMPASS]
     wall_top = np.max([np.where(each.is_wall, each.floor, -np.inf) for each in beside], axis=0)
     usual = own.floor + door_heights(level)[level.grid[rows, cols]]
     in_the_open = np.where(is_door | (wall_top <= own.floor), usual, wall_top)
     top = np.where(np.isfinite(own.ceiling), own.ceiling, in_the_open).astype(np.float32)
-    worn = skins(level, cols, rows)
+    worn = gate_textures(level, cols, rows)
     cells = np.array([tile.art.cells if tile.art else 1 for tile in level.tiles])[worn]
     phases = cols % cells + cells * (rows % cells)
     return Gates(
@@ -76,7 +76,7 @@ def find_gates(terrain: Terrain, box: Box | None = None) -> Gates:
     )
 
 
-def skins(level: Level, cols: Array, rows: Array) -> Bytes:
+def gate_textures(level: Level, cols: Array, rows: Array) -> Bytes:
     """The tile whose art each gate wears. One without art borrows the nearest wall's."""
     has_art = np.array([tile.art is not None for tile in level.tiles])
     worn = level.grid[rows, cols]
@@ -104,7 +104,7 @@ def door_axes(level: Level, box: Box) -> Bytes:
     return axes
 
 
-def clearness(level: Level, grid: Bytes, openness: Bytes) -> Bytes:
+def transmittance(level: Level, grid: Bytes, openness: Bytes) -> Bytes:
     """How much light each cell of `grid` lets through, from 0 to OPEN."""
     fixed = ~lookup(level.is_wall, grid) * np.uint8(OPEN)
     return np.where(lookup(level.is_gate, grid), openness, fixed)
@@ -114,11 +114,13 @@ def door_travel(level: Level, gates: Gates) -> Floats:
     """(n, 3): how far each door moves to open. With no wall to slide into, it sinks."""
     along = np.stack([gates.spans_x, ~gates.spans_x]).astype(np.intp)
     before, after = (
-        level.is_wall[pick(level.grid, gates.cols + side * along[0], gates.rows + side * along[1])]
+        level.is_wall[
+            read_cells(level.grid, gates.cols + side * along[0], gates.rows + side * along[1])
+        ]
         for side in (-1, 1)
     )
     x, z = along * np.where(before, -1, after) * CELL * _DOOR_TRAVEL
-    return np.stack([x, ~(before | after) * sunk(gates), z], axis=1)
+    return np.stack([x, ~(before | after) * sink_depths(gates), z], axis=1)
 
 
 def gate_offsets(level: Level, gates: Gates, openness: Floats, pushes: Bytes) -> Floats:
@@ -130,13 +132,13 @@ def gate_offsets(level: Level, gates: Gates, openness: Floats, pushes: Bytes) ->
     slid = np.minimum(openness / _SLIDE_SHARE, 1) * CELL / 2
     sinking = np.maximum(openness - _SLIDE_SHARE, 0) / (1 - _SLIDE_SHARE)
     x, z = np.array([(0, 0), *COMPASS])[pushes].T * slid
-    secrets = np.stack([x, sinking * sunk(gates), z], axis=1)
+    secrets = np.stack([x, sinking * sink_depths(gates), z], axis=1)
     doors = door_travel(level, gates) * (openness**2 * (3 - 2 * openness))[:, None]
     offsets = np.where(gates.is_door[:, None], doors, secrets)
     offsets[(openness == 1) & (offsets[:, 1] < 0), 1] = _GONE  # or it might show in a pit beside it
     return offsets
 
 
-def sunk(gates: Gates) -> Floats:
+def sink_depths(gates: Gates) -> Floats:
     """How far up each gate moves to be out of sight, which is negative."""
     return np.asarray(gates.floor - gates.top - 0.01, float)

@@ -23,7 +23,7 @@ from ..grid import (
     CellGrid,
     Floats,
     Mask,
-    beside,
+    adjacent_to,
     histogram,
     lookup,
     true_cells,
@@ -51,7 +51,7 @@ class Strays(NamedTuple):
     colors: Bytes  # (n, 3), in the reading order of `cells`
 
 
-class Ground(NamedTuple):
+class Heightmap(NamedTuple):
     """What a picture of heights gives."""
 
     steps: Bytes  # (H, W) index into `ys`
@@ -74,7 +74,7 @@ class Level:
     settings_path: Path | None = None  # the file may not exist yet
     options: dict[str, object] = field(default_factory=dict)  # as given to `load`
     strays: Strays | None = None
-    ground: Ground | None = None
+    heightmap: Heightmap | None = None
     floor_shares: Bytes | None = None  # of each cell of a large painting that is not solid, to 255
     with_roofs: "Level | None" = None  # if this is a level with its roofs taken off: that level
     cells: CellGrid | None = None  # where they lie on the picture; None for a text map
@@ -116,20 +116,20 @@ class Level:
     def inputs(self) -> list[Path]:
         """Every file that the level depends on."""
         settings = self.settings
-        arts = [art for look in settings.looks for art in look.arts]
+        arts = [art for look in settings.tiles_and_decor for art in look.arts]
         arts += [settings.sky] if settings.sky else []
         paths = [self.path, self.settings_path, settings.heights, *settings.theme_files]
         paths += [art.path for art in arts]
         return list(dict.fromkeys(path for path in paths if path))
 
     @cached_property
-    def census(self) -> Array:
+    def cell_counts(self) -> Array:
         """The number of cells of each tile."""
         return histogram(self.grid, len(self.tiles))
 
     @property
     def tile_counts(self) -> dict[str, int]:
-        pairs = zip(self.tiles[1:], self.census[1:].tolist(), strict=True)
+        pairs = zip(self.tiles[1:], self.cell_counts[1:].tolist(), strict=True)
         return {tile.name: count for tile, count in pairs if count}
 
     def matches(self, other: "Level", box: Box) -> bool:
@@ -137,7 +137,7 @@ class Level:
         if self.grid.shape != other.grid.shape or self.settings != other.settings:
             return False
         own, others = (
-            [each.grid[box.slices], *([each.ground.ys_in(box)] if each.ground else [])]
+            [each.grid[box.slices], *([each.heightmap.ys_in(box)] if each.heightmap else [])]
             for each in (self, other)
         )
         return np.array_equal(own, others)
@@ -149,8 +149,8 @@ class Level:
     @cached_property
     def is_flat(self) -> bool:
         """Every floor is at 0, and every ceiling and wall reaches `wall_height`."""
-        settings, present = self.settings, compress(self.tiles, self.census)
-        if self.ground is not None or settings.halls or settings.decor:
+        settings, present = self.settings, compress(self.tiles, self.cell_counts)
+        if self.heightmap is not None or settings.halls or settings.decor:
             return False
         return not any(
             tile.kind in ("stairs", "window")
@@ -163,7 +163,7 @@ class Level:
     @cached_property
     def has_sky(self) -> bool:
         """Some cell is open to the sky."""
-        present = compress(self.tiles, self.census)
+        present = compress(self.tiles, self.cell_counts)
         return not self.settings.ceiling or any(tile.ceiling is False for tile in present)
 
     @cached_property
@@ -250,7 +250,7 @@ class Level:
         """The open cells that meet nothing inside the picture; None if there can be none."""
         if self.settings.seal or self.grid.all():
             return None
-        return np.asarray(lookup(self.is_open, self.grid) & beside(self.grid == NOTHING))
+        return np.asarray(lookup(self.is_open, self.grid) & adjacent_to(self.grid == NOTHING))
 
     def find(self, table: Array, box: Box | None = None) -> tuple[Array, Array]:
         """Columns and rows of the cells whose tile is true in `table`."""
@@ -262,7 +262,7 @@ class Level:
         return true_cells(self.grid == tile)
 
 
-def once_per_level(compute: Callable[[Level], Result]) -> Callable[[Level], Result]:
+def cached_per_level(compute: Callable[[Level], Result]) -> Callable[[Level], Result]:
     """Keeps the result with the level, whether its roofs are on or off."""
 
     @wraps(compute)
@@ -276,13 +276,13 @@ def once_per_level(compute: Callable[[Level], Result]) -> Callable[[Level], Resu
     return cached
 
 
-def once_per_block(
+def cached_per_block(
     side: int, kept: int
 ) -> Callable[[Callable[[Level, Box], Result]], Callable[[Level, Box], list[Result]]]:
     """Works on squares of `side` cells and keeps the latest. It gives those that a box touches."""
 
     def decorate(compute: Callable[[Level, Box], Result]) -> Callable[[Level, Box], list[Result]]:
-        @once_per_level
+        @cached_per_level
         @wraps(compute)
         def cache(level: Level) -> Callable[[Box], Result]:
             return lru_cache(kept)(partial(compute, level))

@@ -155,7 +155,7 @@ class Decor(NamedTuple):
     """Something that no one paints: it is put wherever it suits, and is never in the way."""
 
     kind: str  # one of TRIM or SCATTER
-    look: Tile  # its name, art and light
+    tile: Tile  # its name, art and light
     height: float
     depth: float  # how far it stands out
     curve: float  # the radius of its corners
@@ -200,9 +200,9 @@ class Settings:
     with_theme: "Callable[[str], Settings] | None" = None
 
     @cached_property
-    def looks(self) -> tuple[Tile, ...]:
+    def tiles_and_decor(self) -> tuple[Tile, ...]:
         """All that can be drawn: the tiles, and after them the decor."""
-        return *self.tiles, *(decor.look for decor in self.decor)
+        return *self.tiles, *(decor.tile for decor in self.decor)
 
     @property
     def fixed_cell(self) -> float | None:

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Floats, joined_rows, take_rows
-from ..grid.grouping import group_starts, members, stable_order
+from ..grid import Array, Floats, concat_rows, take_rows
+from ..grid.grouping import expand_groups, group_starts, stable_order
 from ..level import CELL
 from ..mesh.buffers import corner_vertices
 
@@ -38,11 +38,11 @@ class Charts(NamedTuple):
 
     def samples(self) -> Samples:
         """Worked out a row of samples at a time, as each lies on a straight line."""
-        faces, up = members(self.sizes[:, 1])
+        faces, up = expand_groups(self.sizes[:, 1])
         widths, heights = self.sizes.take(faces, axis=0).T
         margins = np.minimum(_INSET / np.maximum(_lengths(self.corners), 1e-3), 0.5)
         side_margin, end_margin = margins.take(faces, axis=0).T
-        across = members(widths)[1]
+        across = expand_groups(widths)[1]
         rise = up.astype(np.float32) / np.maximum(heights - 1, 1).astype(np.float32)
         gaps = np.maximum(widths - 1, 1).astype(np.float32)
         run = across.astype(np.float32) / gaps.repeat(widths)
@@ -96,7 +96,7 @@ class Atlas:
     """Charts on shelves, the tallest first."""
 
     def __init__(self, batches: list[Charts]) -> None:
-        self.charts = joined_rows(batches)
+        self.charts = concat_rows(batches)
         self._firsts = group_starts(np.array([len(batch.sizes) for batch in batches]))
         widths, heights = self.charts.sizes.T
         order = stable_order(heights)[::-1]
@@ -116,7 +116,7 @@ class Atlas:
 def vertex_shares(positions: Floats, sides: Array) -> tuple[Array, Array]:
     """Each vertex's face, and (n, 2) how far along and up that it lies."""
     corners = positions.take(corner_vertices(sides), axis=0)
-    side = members(sides.ravel())[0]
+    side = expand_groups(sides.ravel())[0]
     starts = corners.reshape(-1, 3).take(side, axis=0)
     along = np.roll(corners, -1, axis=1).reshape(-1, 3).take(side, axis=0) - starts
     gone = np.abs(positions - starts) @ np.ones(3) / np.maximum(np.abs(along) @ np.ones(3), 1e-9)

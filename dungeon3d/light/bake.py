@@ -5,15 +5,15 @@ from functools import lru_cache, partial
 import numpy as np
 
 from ..grid import Array, Box, Bytes, Floats
-from ..grid.grouping import grouped
-from ..grid.steps import finished
-from ..grid.threads import side_by_side
+from ..grid.grouping import group_by
+from ..grid.jobs import run_to_end
+from ..grid.threads import parallel_map
 from ..level import Level
 from ..mesh.buffers import QUAD, Faces, corner_vertices
-from . import model
+from . import shading
 from .atlas import between, charts_of
-from .lightmap import light_map, map_points
-from .solid import SolidLight, needs_solid_light
+from .planar.lightmap import light_map, map_points
+from .traced.tracer import LightTracer, needs_solid_light
 
 _BOX = 64  # cells a side that are lit at a time
 _BOXES_KEPT = 64  # at one to three megabytes each
@@ -23,7 +23,7 @@ _BUDGET = 1_000_000  # triangles
 
 def fineness(quads: int) -> int:
     """Into how many strips each side of a cell can be cut."""
-    return next((cuts for cuts in (model.SAMPLES, 2) if 2 * quads * cuts**2 <= _BUDGET), 1)
+    return next((cuts for cuts in (shading.SAMPLES, 2) if 2 * quads * cuts**2 <= _BUDGET), 1)
 
 
 def subdivided(level: Level, faces: Faces, cuts: int) -> tuple[Faces, Floats]:
@@ -57,32 +57,32 @@ class Baker:
     def __init__(self, level: Level) -> None:
         self._level = level
         self._light_map = lru_cache(_BOXES_KEPT)(partial(light_map, level))
-        self._solid = lru_cache(_BOXES_KEPT)(partial(SolidLight, level))
+        self._solid = lru_cache(_BOXES_KEPT)(partial(LightTracer, level))
 
     def light_at(self, positions: Floats, inner: Floats, normals: Floats) -> Array:
         """(n, 3): the light at these places, as `gather_light` in common.glsl has it."""
         level, light = self._level, np.empty((3, len(positions)), np.float32)
-        even: Array = level.settings.ambient * model.ambient_tint(level.settings.ambient_color)
-        even = (even + _TORCH_SHARE * model.TORCH).astype(np.float32)[:, None]
+        even: Array = level.settings.ambient * shading.ambient_tint(level.settings.ambient_color)
+        even = (even + _TORCH_SHARE * shading.TORCH).astype(np.float32)[:, None]
 
-        def light_piece(piece: tuple[int, Array]) -> None:
-            number, own = piece
-            row, col = divmod(number, level.box.piece_counts(_BOX)[0])
-            box = level.box.piece(col, row, _BOX)
+        def light_chunk(chunk: tuple[int, Array]) -> None:
+            number, own = chunk
+            row, col = divmod(number, level.box.chunk_counts(_BOX)[0])
+            box = level.box.chunk(col, row, _BOX)
             places, facing = positions.take(own, axis=0), normals.take(own, axis=0)
             mapped: Array
             if needs_solid_light(level):
-                mapped = finished(self._solid(box).at(places, inner.take(own, axis=0), facing)).T
+                mapped = run_to_end(self._solid(box).at(places, inner.take(own, axis=0), facing)).T
             else:
                 mapped = self._from_light_map(box, places, facing)
             mapped = np.multiply(mapped, np.float32(1 / 255), order="C")
-            lamps = model.PEAK * mapped[:3] ** 2
-            lit = (model.side_shade(facing) * even + lamps) * mapped[3]
+            lamps = shading.PEAK * mapped[:3] ** 2
+            lit = (shading.side_shade(facing) * even + lamps) * mapped[3]
             for channel, values in zip(light, lit, strict=True):
                 channel[own] = values
 
-        pieces = level.box.piece_numbers(*level.to_grid(positions[:, 0], positions[:, 2]), _BOX)
-        side_by_side(light_piece, grouped(pieces), len(positions))
+        chunks = level.box.chunk_numbers(*level.to_grid(positions[:, 0], positions[:, 2]), _BOX)
+        parallel_map(light_chunk, group_by(chunks), len(positions))
         return light.T
 
     def _from_light_map(self, box: Box, positions: Floats, normals: Floats) -> Floats:
@@ -90,7 +90,7 @@ class Baker:
         mapped = _filtered(self._light_map(box), map_points(self._level, box, positions, normals))
         if settings.ceiling:
             gap = np.minimum(gap, settings.wall_height - gap)
-        mapped[3] *= np.where(normals[:, 1] == 0, model.corner_shade(gap), 1)
+        mapped[3] *= np.where(normals[:, 1] == 0, shading.corner_shade(gap), 1)
         return mapped
 
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import Array
-from ..grid.grouping import grouped
+from ..grid.grouping import group_by
 from .buffers import Faces, MeshSize
 from .faces import lifted, overhead, patch_faces, patch_sides, rect_faces, wall_quads, with_marks
 from .layout import Layer, Layout, layers
-from .marks import Lattice, Ranges
+from .t_junctions import Lattice, Ranges
 
 _MOST_FACES = 1 << 14  # in a batch, to stay in the processor's cache
 _LAYER_GROUPS = "floors", "ceilings", "walls"
@@ -38,7 +38,7 @@ def _walls(layout: Layout) -> Iterator[Batch]:
     def plain(some: Array) -> list[Faces]:
         which, low, high, _ = layout.walls.take(some)
         ends = [each.take(which, axis=0) for each in (layout.edges.starts, layout.edges.ends)]
-        return [wall_quads(layout.terrain, ends, low, high)]
+        return [wall_quads(layout.sector_map, ends, low, high)]
 
     def marked(some: Array, ys: Array, ranges: Ranges) -> list[Faces]:
         return [with_marks(plain(some)[0], ys, ranges)]
@@ -57,21 +57,21 @@ def _walls(layout: Layout) -> Iterator[Batch]:
 
 
 def _merged(layout: Layout) -> Iterator[Batch]:
-    lattice, stack = Lattice(*layout.marks), layers(layout.terrain)
+    lattice, stack = Lattice(*layout.marks), layers(layout.sector_map)
     for _, some in _alike(_tile_keys(stack, layout.rects.values.T)):
         rects = layout.rects.take(some)
         ranges = lattice.ranges(rects)
-        shape = partial(rect_faces, layout.terrain, rects, ranges, lattice)
+        shape = partial(rect_faces, layout.sector_map, rects, ranges, lattice)
         yield _layered(stack, rects.values.T, _size(ranges.lengths), shape)
 
 
 def _loose(layout: Layout) -> Iterator[Batch]:
-    stack = layers(layout.terrain)
+    stack = layers(layout.sector_map)
     for key, some in _alike(_tile_keys(stack, [layout.patches.sectors] * 3)):
         if key:
             patches = layout.patches.take(some)
             sides = patch_sides(patches)
-            shape = partial(patch_faces, layout.terrain, patches, sides)
+            shape = partial(patch_faces, layout.sector_map, patches, sides)
             yield _layered(stack, [patches.sectors] * 3, _size(sides), shape)
 
 
@@ -104,7 +104,7 @@ def _tile_keys(stack: Sequence[Layer], sectors: Iterable[Array]) -> Array:
 
 
 def _alike(keys: Array) -> Iterator[tuple[int, Array]]:
-    for key, chosen in grouped(keys):
+    for key, chosen in group_by(keys):
         for first in range(0, len(chosen), _MOST_FACES):
             yield key, chosen[first : first + _MOST_FACES]
 

@@ -19,21 +19,21 @@ UP, DOWN = np.array([(0, 1, 0), (0, -1, 0)], np.float32)
 QUAD = np.array([(0, 1, 2), (0, 2, 3)], np.uint32)
 
 
-class Material(NamedTuple):
+class MaterialId(NamedTuple):
     tile: int  # index into the settings' `looks`
     role: str = ""  # "ceiling" or "side" for a tile's other textures
 
-    def look(self, level: Level) -> Tile:
-        return level.settings.looks[self.tile]
+    def tile_in(self, level: Level) -> Tile:
+        return level.settings.tiles_and_decor[self.tile]
 
     def art(self, level: Level) -> Art:
-        tile = self.look(level)
+        tile = self.tile_in(level)
         art = {"": tile.art, "ceiling": tile.ceiling_art, "side": tile.side_art}[self.role]
         assert art is not None
         return art
 
     def name(self, level: Level) -> str:
-        name = self.look(level).name
+        name = self.tile_in(level).name
         if (name, self.role) == ("floor", "ceiling"):
             return self.role
         return f"{name}_{self.role}" if self.role else name
@@ -43,7 +43,7 @@ class Part(NamedTuple):
     """The stretch of a mesh that has one material."""
 
     group: str  # walls, floors, ceilings, gates or trim
-    material: Material
+    material: MaterialId
     vertices: slice
     triangles: slice
 
@@ -107,7 +107,7 @@ class MeshBuilder:
     """Has a place ready for each batch, so that they can come in any order and from any thread,
     and no large mesh is ever held twice."""
 
-    def __init__(self, batches: Iterable[tuple[str, Material, MeshSize]]) -> None:
+    def __init__(self, batches: Iterable[tuple[str, MaterialId, MeshSize]]) -> None:
         self._places: list[Part] = []
         vertices = triangles = slice(0, 0)
         for group, material, size in batches:
@@ -127,7 +127,7 @@ class MeshBuilder:
         )
 
     @classmethod
-    def of(cls, group: str, batches: list[tuple[Material, Faces]]) -> Mesh:
+    def of(cls, group: str, batches: list[tuple[MaterialId, Faces]]) -> Mesh:
         builder = cls(
             (group, material, MeshSize(len(faces.positions), len(faces.indices)))
             for material, faces in batches

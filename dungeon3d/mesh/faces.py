@@ -7,17 +7,17 @@ import numpy as np
 from ..grid import Array
 from ..grid.rectangles import Rects
 from ..level import CELL
-from ..level.corners import MovedCorners
-from ..level.terrain import Patches, Terrain
+from ..level.sector_map import Polygons, SectorMap
+from ..level.smoothing.moved_corners import MovedCorners
 from .buffers import DOWN, QUAD, UP, Faces, corner_vertices, facing, quad_indices
-from .marks import Lattice, Ranges
+from .t_junctions import Lattice, Ranges
 from .triangulate import triangulate
 
 _SAME_CURVE = 0.6  # cosine
 _MOST_STRETCH = 0.3
 
 
-def wall_quads(terrain: Terrain, points: list[Array], low: Array, high: Array) -> Faces:
+def wall_quads(sector_map: SectorMap, points: list[Array], low: Array, high: Array) -> Faces:
     """`points` are the (n, 2) left ends and right ends.
 
     U counts cells along the wall, and V follows y, so that neighbouring faces match.
@@ -28,11 +28,13 @@ def wall_quads(terrain: Terrain, points: list[Array], low: Array, high: Array) -
     first_u = np.add(*starts * along) % 1 if points[0].dtype.kind == "f" else np.float32(0)
     us, normals = (first_u, first_u + lengths), np.zeros((count * 4, 3), np.float32)
     facings = [np.stack([0 - along[1], along[0]])] * 2
-    if terrain.corners:
-        us, facings = _follow_curves(terrain.corners, (starts, ends), us, facings[0])
+    if sector_map.corners:
+        us, facings = _follow_curves(sector_map.corners, (starts, ends), us, facings[0])
     for corner, end in enumerate((0, 1, 1, 0)):
         normals[corner::4, 0], normals[corner::4, 2] = facings[end]
-    left, right = ((*_to_world(terrain, *at), u) for at, u in zip((starts, ends), us, strict=True))
+    left, right = (
+        (*_to_world(sector_map, *at), u) for at, u in zip((starts, ends), us, strict=True)
+    )
     positions, uvs = np.empty((count, 4, 3), np.float32), np.empty((count, 4, 2), np.float32)
     foot, head = (low, low / CELL), (high, high / CELL)
     for corner, ((x, z, u), (y, v)) in enumerate(
@@ -47,7 +49,7 @@ def _follow_curves(
     corners: MovedCorners, ends: tuple[Array, Array], us: tuple[Any, Array], own: Array
 ) -> tuple[tuple[Array, Array], list[Array]]:
     """U and the normals at both ends of walls, bent with the curves there. Pairs are (2, n)."""
-    bends, places, normals, is_bent = corners.bends, [], [], False
+    bends, places, normals, is_bent = corners.table, [], [], False
     for points in ends:
         numbers = corners.numbers_at(points)
         curve = bends.normals.take(numbers, axis=0).T.copy()
@@ -71,20 +73,20 @@ def with_marks(quads: Faces, ys: Array, ranges: Ranges) -> Faces:
     return Faces(positions, normals, uvs, triangles, np.abs(ranges.lengths))
 
 
-def rect_faces(terrain: Terrain, rects: Rects, ranges: Ranges, lattice: Lattice) -> Faces:
+def rect_faces(sector_map: SectorMap, rects: Rects, ranges: Ranges, lattice: Lattice) -> Faces:
     marks, sides, triangles = triangulate(ranges)
     faces = sides >> 2
     own = (each.astype(np.float32).take(faces) for each in (rects.left, rects.bottom))
-    level = _level_faces(terrain, lattice.cols.take(marks), lattice.rows.take(marks), *own)
+    level = _level_faces(sector_map, lattice.cols.take(marks), lattice.rows.take(marks), *own)
     return Faces(*level, triangles, np.abs(ranges.lengths))
 
 
-def patch_faces(terrain: Terrain, patches: Patches, sides: Array) -> Faces:
+def patch_faces(sector_map: SectorMap, patches: Polygons, sides: Array) -> Faces:
     """`sides` are those of `patch_sides`."""
     vertices = np.flatnonzero(sides)
     cols, rows = patches.outlines.reshape(-1, 2).take(vertices, axis=0).T.astype(np.float32)
     left, top = (axis.astype(np.float32).take(vertices >> 2) for axis in patches.cells.T)
-    level = _level_faces(terrain, cols, rows, left, top + 1)
+    level = _level_faces(sector_map, cols, rows, left, top + 1)
 
     a, b, c, d = patches.outlines.transpose(1, 2, 0).astype(np.float32, order="C")
     is_turned = np.minimum(_turn(b, c, d), _turn(d, a, b)) > np.minimum(
@@ -98,7 +100,7 @@ def patch_faces(terrain: Terrain, patches: Patches, sides: Array) -> Faces:
     return Faces(*level, triangles.take(np.flatnonzero(has_area), axis=0), sides)
 
 
-def patch_sides(patches: Patches) -> Array:
+def patch_sides(patches: Polygons) -> Array:
     """(n, 4): 1 for each side that has a length."""
     points = np.ascontiguousarray(patches.outlines, np.float32).view(np.complex64)[..., 0]
     points = (points + np.float32(0)).view(np.int64)  # quicker to compare, once no zero is negative
@@ -124,17 +126,17 @@ def overhead(floor: Faces) -> Faces:
 
 
 def _level_faces(
-    terrain: Terrain, cols: Array, rows: Array, left: Array, bottom: Array
+    sector_map: SectorMap, cols: Array, rows: Array, left: Array, bottom: Array
 ) -> tuple[Array, Array, Array]:
     """At a y of 0. UVs count from each face's own corner: small numbers stay exact in a shader."""
     positions, uvs = np.zeros((len(cols), 3), np.float32), np.empty((len(cols), 2), np.float32)
-    positions[:, 0], positions[:, 2] = _to_world(terrain, cols, rows)
+    positions[:, 0], positions[:, 2] = _to_world(sector_map, cols, rows)
     uvs[:, 0], uvs[:, 1] = cols - left, bottom - rows
     return positions, facing(UP, len(cols)), uvs
 
 
-def _to_world(terrain: Terrain, cols: Array, rows: Array) -> tuple[Array, Array]:
-    x, z = terrain.level.to_world(terrain.box.left, terrain.box.top)
+def _to_world(sector_map: SectorMap, cols: Array, rows: Array) -> tuple[Array, Array]:
+    x, z = sector_map.level.to_world(sector_map.box.left, sector_map.box.top)
     return cols * CELL + x, rows * CELL + z
 
 

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Box, Mask, joined_rows, lookup
+from ..grid import Array, Box, Mask, concat_rows, lookup
 from ..grid.grouping import distinct_rows
-from ..grid.rectangles import Rects, coinciding, cover
+from ..grid.rectangles import Rects, coinciding, greedy_rectangles
 from ..level import Level
 from ..level.edges import Edges, Spans, edges, snapped, spans
-from ..level.terrain import Patches, Terrain, terrain_of
-from .marks import UprightMarks, upright_marks
+from ..level.sector_map import Polygons, SectorMap, build_sector_map
+from .t_junctions import UprightMarks, upright_marks
 
 
 class Layer(NamedTuple):
@@ -23,12 +23,12 @@ class Layer(NamedTuple):
 class Layout(NamedTuple):
     """Points count from the corner of the terrain's box."""
 
-    terrain: Terrain
+    sector_map: SectorMap
     edges: Edges
     walls: Spans
     wall_marks: UprightMarks | None
     rects: Rects  # their values are (n, 3): the sector in each layer, or 0
-    patches: Patches  # in every layer that their sector has
+    patches: Polygons  # in every layer that their sector has
     marks: tuple[Mask, Array]  # what a Lattice is made from
 
 
@@ -42,33 +42,33 @@ def lay_out(level: Level, mode: str, box: Box, cut: int | None) -> Layout:
         cut = 1
     # The marks on the rim depend on the neighbouring pieces too.
     area = box.grown(max(cut, 2) if cut else 0).clipped(level.box)
-    terrain = terrain_of(level, area)
-    rects = _rectangles(terrain, cut)
-    patches = terrain.treads._replace(outlines=snapped(terrain.treads.outlines))
+    sector_map = build_sector_map(level, area)
+    rects = _rectangles(sector_map, cut)
+    patches = sector_map.treads._replace(outlines=snapped(sector_map.treads.outlines))
     between = patches.outlines.reshape(-1, 2)
-    if terrain.corners:
-        patches = joined_rows([patches, terrain.loose_cells()])
+    if sector_map.corners:
+        patches = concat_rows([patches, sector_map.loose_cells()])
 
     marks = np.zeros((area.height + 1, area.width + 1), bool)
     for rows in rects.top, rects.bottom:
         _mark(marks, rects.left, rows)
         _mark(marks, rects.right, rows)
     _mark(marks, *between.T)
-    if terrain.corners:
-        marks |= terrain.corners.is_near
-    found = edges(terrain, marks, cut, keep_hidden=mode == "cubes")
-    walls = spans(terrain, found)
+    if sector_map.corners:
+        marks |= sector_map.corners.is_near
+    found = edges(sector_map, marks, cut, keep_hidden=mode == "cubes")
+    walls = spans(sector_map, found)
     for points in found.starts, found.ends:
         _mark(marks, *points.take(walls.edges, axis=0).T)
 
     wall_marks = None if level.is_flat else upright_marks(found, walls, marks.shape[1])
-    layout = Layout(terrain, found, walls, wall_marks, rects, patches, (marks, between))
+    layout = Layout(sector_map, found, walls, wall_marks, rects, patches, (marks, between))
     return layout if area == box else _within(layout, box)
 
 
-def layers(terrain: Terrain) -> tuple[Layer, Layer, Layer]:
-    sectors = terrain.sectors
-    on_walls = sectors.side_tile * (sectors.is_wall & terrain.level.has_outside)
+def layers(sector_map: SectorMap) -> tuple[Layer, Layer, Layer]:
+    sectors = sector_map.sectors
+    on_walls = sectors.side_tile * (sectors.is_wall & sector_map.level.has_outside)
     on_roofs = sectors.upper_tile * np.isfinite(sectors.top)
     return (
         Layer(sectors.floor_tile, sectors.floor),
@@ -77,14 +77,14 @@ def layers(terrain: Terrain) -> tuple[Layer, Layer, Layer]:
     )
 
 
-def mergeable_cells(terrain: Terrain) -> list[Array]:
+def mergeable_cells(sector_map: SectorMap) -> list[Array]:
     """For each layer, a grid in which cells that may merge hold the same sector; 0 for none."""
-    cells, grids = np.ascontiguousarray(terrain.cells), []
-    if terrain.corners:
-        cells = cells * ~terrain.corners.is_loose[1:-1, 1:-1]
+    cells, grids = np.ascontiguousarray(sector_map.cells), []
+    if sector_map.corners:
+        cells = cells * ~sector_map.corners.is_loose[1:-1, 1:-1]
     count = int(cells.max()) + 1  # the treads come after these
-    for tiles, ys in layers(terrain):
-        tiles = (tiles * ~terrain.sectors.is_stairs)[:count]
+    for tiles, ys in layers(sector_map):
+        tiles = (tiles * ~sector_map.sectors.is_stairs)[:count]
         firsts, numbers = distinct_rows(tiles, ys[:count])
         first_equal = (firsts[numbers] * (tiles != 0)).astype(cells.dtype)
         grids.append(
@@ -93,28 +93,28 @@ def mergeable_cells(terrain: Terrain) -> list[Array]:
     return grids
 
 
-def is_own(terrain: Terrain, found: Edges, box: Box) -> Mask:
+def is_own(sector_map: SectorMap, found: Edges, box: Box) -> Mask:
     """Whether each edge is in `box`. One on the line between two belongs to the later box."""
-    inner = box.relative_to(terrain.box)
+    inner = box.relative_to(sector_map.box)
     cols, rows = (found.starts + found.ends).T / 2
-    right = inner.right + (box.right == terrain.level.width)
-    bottom = inner.bottom + (box.bottom == terrain.level.height)
+    right = inner.right + (box.right == sector_map.level.width)
+    bottom = inner.bottom + (box.bottom == sector_map.level.height)
     return np.asarray((cols >= inner.left) & (cols < right) & (rows >= inner.top) & (rows < bottom))
 
 
-def _rectangles(terrain: Terrain, cut: int | None) -> Rects:
+def _rectangles(sector_map: SectorMap, cut: int | None) -> Rects:
     """Most floors lie exactly under a ceiling, and then the two share a rectangle."""
-    floor_cells, ceiling_cells, top_cells = mergeable_cells(terrain)
-    floors, tops = cover(floor_cells, cut), cover(top_cells, cut)
+    floor_cells, ceiling_cells, top_cells = mergeable_cells(sector_map)
+    floors, tops = greedy_rectangles(floor_cells, cut), greedy_rectangles(top_cells, cut)
     if np.array_equal(floor_cells, ceiling_cells):
         over, ceilings = floors.values, floors.take(np.arange(0))
     else:
-        ceilings = cover(ceiling_cells, cut)
+        ceilings = greedy_rectangles(ceiling_cells, cut)
         shared, twins = coinciding(floors, ceilings)
         over, is_left = np.zeros_like(floors.values), np.ones(len(ceilings.values), bool)
         over[shared], is_left[twins] = ceilings.values[twins], False
         ceilings = ceilings.take(is_left)
-    return joined_rows(
+    return concat_rows(
         [
             _in_layers(floors, floors.values, over, 0),
             _in_layers(ceilings, 0, ceilings.values, 0),
@@ -137,8 +137,8 @@ def _mark(marks: Mask, cols: Array, rows: Array) -> None:
 
 
 def _within(layout: Layout, box: Box) -> Layout:
-    inner, cells = box.relative_to(layout.terrain.box), layout.patches.cells
-    own = np.flatnonzero(is_own(layout.terrain, layout.edges, box)[layout.walls.edges])
+    inner, cells = box.relative_to(layout.sector_map.box), layout.patches.cells
+    own = np.flatnonzero(is_own(layout.sector_map, layout.edges, box)[layout.walls.edges])
     marks = layout.wall_marks
     return layout._replace(
         walls=layout.walls.take(own),

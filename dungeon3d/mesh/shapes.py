@@ -4,11 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..grid import COMPASS, Array, Floats, pick
+from ..grid import COMPASS, Array, Floats, read_cells
 from ..level import CELL, Level
 from ..level.gates import DOOR_THICKNESS, Gates
 from ..level.tiles import CHEST_WIDTH, Tile
-from .buffers import UP, Faces, Material, quad_indices
+from .buffers import UP, Faces, MaterialId, quad_indices
 from .variants import varied
 
 _NORTH, _EAST, _SOUTH, _WEST = _HEADINGS = np.array([(x, 0, z) for x, z in COMPASS], np.float32)
@@ -22,7 +22,7 @@ def gate_shape(level: Level, gates: Gates) -> Faces:
     shape = _bare_gate(gates)
     x, z = level.to_world(gates.cols[0] + 0.5, gates.rows[0] + 0.5)
     placed = shape._replace(positions=shape.positions + np.array([x, gates.floor[0], z]))
-    return shape._replace(uvs=varied(level, Material(int(gates.skins[0])), placed).uvs)
+    return shape._replace(uvs=varied(level, MaterialId(int(gates.skins[0])), placed).uvs)
 
 
 def _bare_gate(gates: Gates) -> Faces:
@@ -62,7 +62,9 @@ def sprite_shape(tile: Tile) -> Faces:
 def painted_yaws(level: Level, cols: Array, rows: Array) -> Array:
     """A solid sprite turns its back to a wall. Any other faces down the picture."""
     is_solid = np.array([tile.shape != "billboard" for tile in level.tiles])[level.grid[rows, cols]]
-    is_open = np.array([level.is_free[pick(level.grid, cols + x, rows + y)] for x, y in COMPASS])
+    is_open = np.array(
+        [level.is_free[read_cells(level.grid, cols + x, rows + y)] for x, y in COMPASS]
+    )
     merits = is_open * (2 + ~np.roll(is_open, 2, axis=0)) + np.array([[0], [0], [0.5], [0]])
     return np.where(is_solid, 90.0 * merits.argmax(axis=0), 180.0)
 
@@ -135,13 +137,13 @@ def turned(shape: Faces, yaw: float) -> Faces:
 
 def sprite_kinds(level: Level) -> list[int]:
     """The billboard tiles that occur in the level."""
-    return np.flatnonzero(level.is_billboard & (level.census > 0)).tolist()
+    return np.flatnonzero(level.is_billboard & (level.cell_counts > 0)).tolist()
 
 
 def shape_triangles(level: Level) -> int:
     """At most this many triangles are in the level's gates and painted sprites."""
     kinds = sprite_kinds(level)
     sprites = sum(
-        level.census[each] * len(sprite_shape(level.tiles[each]).indices) for each in kinds
+        level.cell_counts[each] * len(sprite_shape(level.tiles[each]).indices) for each in kinds
     )
-    return int(10 * level.census[level.is_gate].sum() + sprites)
+    return int(10 * level.cell_counts[level.is_gate].sum() + sprites)

@@ -7,13 +7,13 @@ import numpy as np
 
 from ..errors import DungeonError, require_choice
 from ..grid import Box
-from ..grid.threads import side_by_side
+from ..grid.threads import parallel_map
 from ..level import Level
 from ..level.edges import edges, spans
-from ..level.terrain import terrain_of
+from ..level.sector_map import build_sector_map
 from ..progress import tallied
 from .batches import batches_of, size_of
-from .buffers import Material, Mesh, MeshBuilder, MeshSize
+from .buffers import MaterialId, Mesh, MeshBuilder, MeshSize
 from .layout import Layout, is_own, lay_out, mergeable_cells
 from .variants import varied
 
@@ -61,7 +61,7 @@ def require_triangles(level: Level, count: int) -> None:
 
 
 def mesh_layout(layout: Layout) -> Mesh:
-    level = layout.terrain.level
+    level = layout.sector_map.level
     require_triangles(level, 2 * len(layout.walls.tiles))  # spares the marks' memory
     batches = batches_of(layout)
     require_triangles(level, size_of(batches).triangles)
@@ -78,14 +78,14 @@ def mesh_layout(layout: Layout) -> Mesh:
             material = _material(level, group, tile)
             mesh.put(places[group, tile, number], varied(level, material, faces))
 
-    side_by_side(build, range(len(batches)), layout.terrain.cells.size)
+    parallel_map(build, range(len(batches)), layout.sector_map.cells.size)
     return mesh.finish()
 
 
-def _material(level: Level, group: str, tile: int) -> Material:
+def _material(level: Level, group: str, tile: int) -> MaterialId:
     if group == "walls" and level.tiles[tile].side_art:
-        return Material(tile, "side")
-    return Material(tile, "ceiling" if group == "ceilings" else "")
+        return MaterialId(tile, "side")
+    return MaterialId(tile, "ceiling" if group == "ceilings" else "")
 
 
 def _too_large(level: Level, count: str) -> DungeonError:
@@ -119,10 +119,10 @@ def _size(level: Level, mode: str, box: Box) -> MeshSize:
 
 def _unmerged_quads(level: Level, mode: str) -> int:
     def count(box: Box) -> int:
-        terrain = terrain_of(level, box, square=True)
-        found = edges(terrain, keep_hidden=mode == "cubes")
-        found = found.take(is_own(terrain, found, box))
-        lengths = np.abs(found.ends - found.starts).take(spans(terrain, found).edges, axis=0)
-        return int(lengths.sum() + sum(map(np.count_nonzero, mergeable_cells(terrain))))
+        sector_map = build_sector_map(level, box, square=True)
+        found = edges(sector_map, keep_hidden=mode == "cubes")
+        found = found.take(is_own(sector_map, found, box))
+        lengths = np.abs(found.ends - found.starts).take(spans(sector_map, found).edges, axis=0)
+        return int(lengths.sum() + sum(map(np.count_nonzero, mergeable_cells(sector_map))))
 
     return sum(map(count, level.box.split(_COUNTED_SIDE)))

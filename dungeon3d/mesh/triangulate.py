@@ -4,7 +4,7 @@ import numpy as np
 
 from ..grid import Array
 from ..grid.grouping import group_starts
-from .marks import Ranges
+from .t_junctions import Ranges
 
 
 def triangulate(ranges: Ranges) -> tuple[Array, Array, Array]:

@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..level import CELL, Level
-from .buffers import Faces, Material
+from .buffers import Faces, MaterialId
 
 _SLACK = 1e-3
 
 
-def varied(level: Level, material: Material, faces: Faces) -> Faces:
+def varied(level: Level, material: MaterialId, faces: Faces) -> Faces:
     """Faces whose UVs count cells, with UVs into the material's mosaic if it is one."""
     cells = material.art(level).cells
     if cells == 1 or not len(faces.uvs):

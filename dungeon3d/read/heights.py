@@ -6,8 +6,8 @@ import numpy as np
 
 from ..errors import DungeonError, FileError
 from ..grid import Array, Bytes, first_true_cell, histogram, lookup
-from ..level import Ground, Level
-from ..level.flights import require_stairs
+from ..level import Heightmap, Level
+from ..level.heights.stairs import require_stairs
 from .image import normalized, open_image, require_area
 
 _ROUNDING = 0.25
@@ -35,7 +35,7 @@ def with_heights(level: Level) -> Level:
     if colored := first_true_cell(tint > _MOST_TINT):
         place = level.place_name(*colored)
         raise FileError(path, f"heights are painted in greys, but it has a colour at {place}")
-    return replace(level, ground=_ground(np.ascontiguousarray(green), level))
+    return replace(level, heightmap=_ground(np.ascontiguousarray(green), level))
 
 
 def _under_cells(pixels: Array, level: Level) -> Array | None:
@@ -50,7 +50,7 @@ def _under_cells(pixels: Array, level: Level) -> Array | None:
     return np.asarray(pixels[np.ix_(y, x)])
 
 
-def _ground(greys: Bytes, level: Level) -> Ground:
+def _ground(greys: Bytes, level: Level) -> Heightmap:
     each_y = np.rint(np.linspace(*level.settings.height_range, 256) / _ROUNDING) * _ROUNDING + 0.0
     ys = np.unique(each_y[histogram(greys, 256) > 0])
-    return Ground(lookup(np.searchsorted(ys, each_y).astype(np.uint8), greys), ys)
+    return Heightmap(lookup(np.searchsorted(ys, each_y).astype(np.uint8), greys), ys)

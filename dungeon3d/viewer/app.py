@@ -11,7 +11,7 @@ from ..draw.overlay import Overlay
 from ..draw.renderer import Renderer
 from ..errors import DungeonError, shell_command
 from ..level import Level
-from ..sight.camera import Camera, Orbit, eye_camera
+from ..visibility.camera import Camera, Orbit, eye_camera
 from ..world.sprites import ahead
 from ..world.world import Input
 from ..write.files import write_picture
@@ -80,14 +80,14 @@ class Viewer:
             self._pause_or_go_on()
         for key in events.pressed:
             self._press(key)
-        wish = self._wish()
+        controls = self._wish()
         turn = events.motion_x * _DEGREES_PER_PIXEL, events.motion_y * _DEGREES_PER_PIXEL
         if self._orbit:
-            self._orbit, wish = self._steered(self._orbit, wish, turn, seconds), Input()
+            self._orbit, controls = self._steered(self._orbit, controls, turn, seconds), Input()
         elif not campaign.daze:
             campaign.world.look(*turn)
         if not self._hud.waiting:
-            campaign.advance(seconds, wish)
+            campaign.advance(seconds, controls)
 
         world, camera = campaign.world, self._camera()
         window.set_title(_title(world.level))
@@ -176,16 +176,16 @@ class Viewer:
         return replace(orbit, x=x, y=0, z=z, distance=_CLOSE_ORBIT)
 
     def _steered(
-        self, orbit: Orbit, wish: Input, turn: tuple[float, float], seconds: float
+        self, orbit: Orbit, controls: Input, turn: tuple[float, float], seconds: float
     ) -> Orbit:
         level = self._campaign.world.level
         steps = self._events.scroll + 8 * seconds * (self._down("PAGEUP") - self._down("PAGEDOWN"))
         furthest = 2 * orbit.fitted(level, self._window.size).distance
-        pace = 0.5 * orbit.distance * seconds * (1 + wish.run)
-        x, z = ahead(orbit.x, orbit.z, orbit.yaw, pace * wish.forward)
+        pace = 0.5 * orbit.distance * seconds * (1 + controls.run)
+        x, z = ahead(orbit.x, orbit.z, orbit.yaw, pace * controls.forward)
         return Orbit(
-            *ahead(x, z, orbit.yaw + 90, pace * wish.right),
-            yaw=orbit.yaw + 2 * turn[0] + 90 * seconds * wish.turn,
+            *ahead(x, z, orbit.yaw + 90, pace * controls.right),
+            yaw=orbit.yaw + 2 * turn[0] + 90 * seconds * controls.turn,
             pitch=min(max(orbit.pitch + 2 * turn[1], -90), -15),
             distance=min(max(orbit.distance * _ZOOM_STEP**steps, 12), furthest),
             y=orbit.y * _ZOOM_STEP ** max(steps, 0),  # comes up to the floor on the way in

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..errors import DungeonError
 from ..level import Level
 from ..level.body import Player
-from ..level.start import Start, find_start
+from ..level.navigation.start import Start, find_start
 from ..world.game import Game
 from ..world.run import Run
 from ..world.world import STEP, Input, Score, World
@@ -91,7 +91,7 @@ class Campaign:
         else:
             self._watchers[number] = Watcher(level)
 
-    def advance(self, seconds: float, wish: Input) -> None:
+    def advance(self, seconds: float, controls: Input) -> None:
         self.time += seconds
         text, until = self._news
         if self.time - seconds < until:  # no one reads during a stall
@@ -100,16 +100,16 @@ class Campaign:
             return
         self._follow_files()
         self._spare += min(seconds, _LONGEST_FRAME)
-        self._wants_use |= wish.use  # a frame may be too short for a step
+        self._wants_use |= controls.use  # a frame may be too short for a step
         while self._spare >= STEP and not self.final_score and not self.daze:
             self._spare -= STEP
-            self._step(wish._replace(use=self._wants_use))
+            self._step(controls._replace(use=self._wants_use))
             self._wants_use = False
 
-    def _step(self, wish: Input) -> None:
+    def _step(self, controls: Input) -> None:
         world, self._before = self.world, self.world.player
         hurts = world.score.hurts
-        self._run.step(wish)
+        self._run.step(controls)
         if world.score.hurts > hurts:
             self._dazed_until, self._spare = self.time + _DAZE_SECONDS, 0
             self.announce("Ouch! Back to the start")

@@ -8,8 +8,8 @@ from PIL import Image
 from ..draw.overlay import Panel
 from ..errors import clipped, counted
 from ..grid import Box
-from ..sight.camera import Camera
-from ..stage.style import ALARM, style_of
+from ..scene.hud_style import ALARM, style_of
+from ..visibility.camera import Camera
 from ..world.sprites import ahead
 from ..world.world import Score, World
 from .campaign import Campaign
@@ -140,7 +140,7 @@ class Hud:
     def _explore(self, world: World) -> Explored:
         if not self._explored or self._explored.world is not world:
             self._explored = Explored(world)
-        self._explored.look()
+        self._explored.update()
         return self._explored
 
 

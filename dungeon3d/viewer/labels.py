@@ -8,7 +8,7 @@ from itertools import product
 from PIL import Image, ImageDraw
 
 from ..level.tiles import Art
-from ..stage.style import PLAIN, Style
+from ..scene.hud_style import PLAIN, Style
 from ..world.sprites import ahead
 from ..write.lettering import font, legible
 

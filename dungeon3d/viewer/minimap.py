@@ -10,8 +10,8 @@ from ..draw.overlay import Panel
 from ..grid import Box, Mask, crop
 from ..level import Level
 from ..level.gates import OPEN
-from ..level.overhead import PAPER, plan_picture
-from ..stage.style import style_of
+from ..level.top_view import PAPER, plan_picture
+from ..scene.hud_style import style_of
 from ..world.world import World
 from .explored import Explored
 from .labels import arrow

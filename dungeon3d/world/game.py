@@ -105,7 +105,7 @@ class Game:
         return sprite
 
     def _cell(self, col: float, row: float) -> tuple[int, int]:
-        ground = self._run.world.state.ground
+        ground = self._run.world.state.collision_map
         return ground.cell_at(values.finite("col", col), values.finite("row", row))
 
     def _index(self, tile: str) -> int:

@@ -8,7 +8,7 @@ from ..grid import COMPASS, Box
 from ..level.body import HIGHEST_STEP, Player, eye_y
 from ..level.tiles import Tile
 from .collision import slide
-from .sightlines import SIGHT, in_sight
+from .line_of_sight import SIGHT, in_sight
 from .sprites import DEFAULT_YAW
 from .state import State
 
@@ -23,7 +23,7 @@ _SLACK = 1e-3
 def chase(state: State, player: Player, seconds: float) -> None:
     """Each chaser that sees the player walks straight at them. All move at once."""
     level = state.level
-    if not (level.census.any(where=level.chases) or state.scripted.any(where=level.chases)):
+    if not (level.cell_counts.any(where=level.chases) or state.scripted.any(where=level.chases)):
         return
     state.wake(Box.around(math.floor(player.col), math.floor(player.row), SIGHT))
     near = state.sprites.near(player.col, player.row, SIGHT)
@@ -34,7 +34,9 @@ def chase(state: State, player: Player, seconds: float) -> None:
     gaps = np.round((cols - player.col) ** 2 + (rows - player.row) ** 2, 6)
     nearest = np.lexsort((cols, rows, gaps))[:MOST_CHASERS]
     near, tiles, cols, rows = near[nearest], tiles[nearest], cols[nearest], rows[nearest]
-    eyes = np.array([eye_y(*state.ground.footing(*at)) for at in zip(cols, rows, strict=True)])
+    eyes = np.array(
+        [eye_y(*state.collision_map.footing(*at)) for at in zip(cols, rows, strict=True)]
+    )
     sees = in_sight(state, player, cols, rows, eyes)
     poses = [
         _stepped(state, level.tiles[tile], float(col), float(row), player, seconds)
@@ -53,7 +55,7 @@ def send_chasers_home(state: State) -> None:
 
 def touches_danger(state: State, player: Player) -> bool:
     """A pickup that hurts is left out: it does so as it is picked up."""
-    level, ground = state.level, state.ground
+    level, ground = state.level, state.collision_map
     if not level.hurts.any():
         return False
     around = Box.around(math.floor(player.col), math.floor(player.row), 1)
@@ -72,7 +74,7 @@ def touches_danger(state: State, player: Player) -> bool:
 
 def sign_text(state: State, player: Player) -> str:
     """What the player's own cell says, or else the nearest thing that blocks a cell beside it."""
-    level, (col, row) = state.level, state.ground.cell_at(player.col, player.row)
+    level, (col, row) = state.level, state.collision_map.cell_at(player.col, player.row)
     if not any(tile.says for tile in level.tiles):
         return ""
     signs = []

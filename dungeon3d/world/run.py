@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ..level import Level
-from ..level.start import Start, require_start
+from ..level.navigation.start import Start, require_start
 from .world import Input, Score, World
 
 
@@ -23,9 +23,9 @@ class Run:
         """Of all levels so far."""
         return self._earlier + self.world.score
 
-    def step(self, wish: Input) -> None:
+    def step(self, controls: Input) -> None:
         if not self.world.finished:
-            self.world.step(wish)
+            self.world.step(controls)
 
     def move_on(self) -> None:
         """Enter the next level, if the player has reached this one's exit."""

@@ -5,13 +5,13 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from ..grid import Array, Box, Bytes, Mask, crop, lookup, pick
+from ..grid import Array, Box, Bytes, Mask, crop, lookup, read_cells
 from ..level import Level
 from ..level.gates import footprint
 from ..level.tiles import Tile
 from .collision import Obstacles, box_walls
+from .collision_map import CollisionMap
 from .doors import Doors
-from .ground import Ground
 from .sprites import Sprite, SpriteTable
 
 SPRITE_RADIUS = 0.28  # cells; with the player's own, enough to block a corridor
@@ -19,7 +19,7 @@ SPRITE_RADIUS = 0.28  # cells; with the player's own, enough to block a corridor
 
 class State:
     def __init__(self, level: Level) -> None:
-        self.level, self.ground, self.doors = level, Ground(level), Doors(level)
+        self.level, self.collision_map, self.doors = level, CollisionMap(level), Doors(level)
         self.taken = np.zeros(level.grid.shape, bool)  # painted sprites that have left their cells
         self.scripted = np.zeros(len(level.tiles), bool)  # tiles whose sprites are in `sprites`
         self.sprites = SpriteTable()
@@ -42,7 +42,7 @@ class State:
             lit = records[records["visible"] & level.is_light[records["tile"]]]
             lit = lit[level.box.covers(lit["col"], lit["row"])]
             lamps = np.stack([lit["col"], lit["row"], lit["tile"]]).astype(np.intp)
-            is_free = level.is_open[pick(level.grid, *lamps[:2])]  # a wall smothers one
+            is_free = level.is_open[read_cells(level.grid, *lamps[:2])]  # a wall smothers one
             self._moving_lamps = self.sprites.revision, lamps[:, is_free]
         return self._moving_lamps[1]
 
@@ -111,7 +111,7 @@ class State:
 
     def obstacles(self, near_col: float, near_row: float) -> Obstacles:
         """What a player in this place could touch."""
-        level, found = self.level, Obstacles([*self.ground.walls(near_col, near_row)], [])
+        level, found = self.level, Obstacles([*self.collision_map.walls(near_col, near_row)], [])
         blocks = level.is_billboard & ~level.is_passable
         stands_fast = blocks & ~self.scripted
         for col, row, tile in self._things_round(math.floor(near_col), math.floor(near_row)):

@@ -10,8 +10,8 @@ import numpy as np
 from ..grid import Box
 from ..level import Level
 from ..level.body import EYE_HEIGHT, HIGHEST_STEP, RADIUS, Player, eye_y
-from ..level.start import Start, nearest_free_cell, require_start
-from ..level.terrain import y_range
+from ..level.navigation.start import Start, nearest_free_cell, require_start
+from ..level.sector_map import y_range
 from ..level.tiles import Tile
 from .collision import pushed_clear, slide
 from .rules import TOUCH, chase, send_chasers_home, sign_text, touches_danger
@@ -67,9 +67,9 @@ class World:
         self.keys: frozenset[str] = frozenset()
         self.messages: list[str] = []  # for the player; whoever shows them takes them out
         self.score = Score(
-            all_treasure=int(level.census[level.is_treasure].sum()),
-            all_secrets=int(level.census[level.settings.of_kind("secret")].sum()),
-            dangers=int(level.census[level.hurts].sum()),
+            all_treasure=int(level.cell_counts[level.is_treasure].sum()),
+            all_secrets=int(level.cell_counts[level.settings.of_kind("secret")].sum()),
+            dangers=int(level.cell_counts[level.hurts].sum()),
         )
         self._start = start
         self._may_exit = False  # not before the player has stood somewhere else
@@ -78,7 +78,7 @@ class World:
 
     @property
     def cell(self) -> tuple[int, int]:
-        return self.state.ground.cell_at(self.player.col, self.player.row)
+        return self.state.collision_map.cell_at(self.player.col, self.player.row)
 
     @property
     def sign(self) -> str:
@@ -112,16 +112,16 @@ class World:
         if not self.flying:
             self._land()
 
-    def step(self, wish: Input) -> None:
+    def step(self, controls: Input) -> None:
         self.score.seconds += STEP
-        if wish.turn:
-            self.look(wish.turn * _TURN_SPEED * STEP, 0)
-        self._move(wish)
+        if controls.turn:
+            self.look(controls.turn * _TURN_SPEED * STEP, 0)
+        self._move(controls)
         if not self.flying and not self.level.is_flat:
             self._follow_floor()
-        if wish.use:
+        if controls.use:
             self._use(_ARM, ("door", "secret"))
-        elif wish.forward > 0 and not self.flying:
+        elif controls.forward > 0 and not self.flying:
             self._use(1.15 * RADIUS, ("secret",))
         col, row = self.player.col, self.player.row
         left, top = math.floor(col - RADIUS), math.floor(row - RADIUS)
@@ -141,7 +141,7 @@ class World:
             return None
         for tenths in range(11):
             point = ahead(self.player.col, self.player.row, self.player.yaw, reach * tenths / 10)
-            cell = self.state.ground.cell_at(*point)
+            cell = self.state.collision_map.cell_at(*point)
             if self.state.is_solid(*cell):
                 return cell if self.state.doors.is_shut(*cell) and self._faces(*point) else None
         return None
@@ -158,27 +158,27 @@ class World:
 
     def put(self, col: float, row: float) -> None:
         """Stand the player in a cell that is not solid, as near to this place as there is room."""
-        cell = self.state.ground.cell_at(col, row)
+        cell = self.state.collision_map.cell_at(col, row)
         clear = pushed_clear(col, row, self.state.obstacles(col, row).walls)
-        if not clear or self.state.is_solid(*self.state.ground.cell_at(*clear)):
+        if not clear or self.state.is_solid(*self.state.collision_map.cell_at(*clear)):
             clear = cell[0] + 0.5, cell[1] + 0.5
         self._stand(*clear)
 
     def _faces(self, col: float, row: float) -> bool:
         """Whether what stands here is neither over the player's head nor under their feet."""
-        floor, ceiling = self.state.ground.footing(col, row)
+        floor, ceiling = self.state.collision_map.footing(col, row)
         return (
             floor < self.player.height + HIGHEST_STEP and ceiling > self.player.height - EYE_HEIGHT
         )
 
     def _stand(self, col: float, row: float) -> None:
-        footing = self.state.ground.footing(col, row)
+        footing = self.state.collision_map.footing(col, row)
         self.player = replace(self.player, col=col, row=row, height=eye_y(*footing))
         self._velocity[:] = self._fall = 0
 
     def _follow_floor(self) -> None:
         """The eye eases up and down steps and under low ceilings, and falls down drops."""
-        footing = self.state.ground.footing(self.player.col, self.player.row)
+        footing = self.state.collision_map.footing(self.player.col, self.player.row)
         gap = eye_y(*footing) - self.player.height
         if gap < -HIGHEST_STEP - _SPRING or (self._fall and gap < 0):
             self._fall += _GRAVITY * STEP
@@ -189,13 +189,13 @@ class World:
         if gap:
             self.player = replace(self.player, height=footing.clamped(self.player.height + change))
 
-    def _move(self, wish: Input) -> None:
+    def _move(self, controls: Input) -> None:
         player = self.player
         pitch = math.radians(player.pitch) if self.flying else 0
-        forward = ahead(0, 0, player.yaw, wish.forward * math.cos(pitch))
-        right = ahead(0, 0, player.yaw + 90, wish.right)
-        wanted = np.array([*np.add(forward, right), wish.forward * math.sin(pitch)])
-        wanted *= (RUN_SPEED if wish.run else WALK_SPEED) / max(1, math.hypot(*wanted))
+        forward = ahead(0, 0, player.yaw, controls.forward * math.cos(pitch))
+        right = ahead(0, 0, player.yaw + 90, controls.right)
+        wanted = np.array([*np.add(forward, right), controls.forward * math.sin(pitch)])
+        wanted *= (RUN_SPEED if controls.run else WALK_SPEED) / max(1, math.hypot(*wanted))
         self._velocity += _GRIP * (wanted - self._velocity)
         if math.hypot(*self._velocity) < 0.01 and not self._fall:
             return

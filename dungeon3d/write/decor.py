@@ -6,10 +6,10 @@ import numpy as np
 
 from ..errors import DungeonError
 from ..grid import Array
-from ..grid.grouping import grouped
-from ..grid.steps import finished
+from ..grid.grouping import group_by
+from ..grid.jobs import run_to_end
 from ..level import Level
-from ..level.scatter import Scatter, scatter_in, scattered_sprites
+from ..level.decor.scatter import Scatter, scatter_in, scattered_sprites
 from ..mesh.trim import Trim, trim_in
 
 MAX_SIDE = 1024  # of a square with the largest area allowed
@@ -22,7 +22,7 @@ class WholeDecor(NamedTuple):
 
     @property
     def triangle_count(self) -> int:
-        sprites = sum(len(each.looks) for each in self.sprites.values())
+        sprites = sum(len(each.tiles) for each in self.sprites.values())
         return 4 * sprites + sum(len(each.faces.indices) for each in self.trim)
 
 
@@ -37,8 +37,8 @@ def require_decor(level: Level) -> None:
 
 def whole_decor(level: Level) -> WholeDecor:
     found = scattered_sprites(level, level.box)
-    sprites = {look: found.take(own) for look, own in grouped(found.looks)}
-    return WholeDecor(finished(trim_in(level, level.box.split(_BATCH_SIDE))), sprites)
+    sprites = {look: found.take(own) for look, own in group_by(found.tiles)}
+    return WholeDecor(run_to_end(trim_in(level, level.box.split(_BATCH_SIDE))), sprites)
 
 
 def light_cells(level: Level) -> dict[int, tuple[Array, Array]]:
@@ -46,10 +46,10 @@ def light_cells(level: Level) -> dict[int, tuple[Array, Array]]:
     found = scatter_in(level, level.box)
     painted = {
         index: level.cells_of(index)
-        for index in np.flatnonzero(level.is_light & (level.census > 0)).tolist()
+        for index in np.flatnonzero(level.is_light & (level.cell_counts > 0)).tolist()
     }
     return painted | {
         look: (found.cols[own], found.rows[own])
-        for look, own in grouped(found.looks)
-        if level.settings.looks[look].light
+        for look, own in group_by(found.tiles)
+        if level.settings.tiles_and_decor[look].light
     }

@@ -8,7 +8,7 @@ import numpy as np
 from ..errors import DungeonError, require_choice
 from ..grid import lookup
 from ..level import Level
-from ..level.sectors import floor_tiles
+from ..level.heights.sectors import floor_tiles
 
 
 def without_sprites(level: Level, names: Collection[str]) -> Level:

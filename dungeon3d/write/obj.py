@@ -9,11 +9,11 @@ import numpy as np
 from PIL import Image
 
 from ..grid import Array
-from ..grid.grouping import grouped, run_begins, welded
+from ..grid.grouping import group_by, run_begins, weld
 from ..level import Level
 from ..level.gates import Gates, find_gates
-from ..level.terrain import Terrain, terrain_of
-from ..mesh.buffers import Faces, Material, Mesh, MeshBuilder
+from ..level.sector_map import SectorMap, build_sector_map
+from ..mesh.buffers import Faces, MaterialId, Mesh, MeshBuilder
 from ..mesh.shapes import (
     gate_shape,
     painted_yaws,
@@ -38,7 +38,7 @@ _RECORD = "# written with the file "
 class _Use(NamedTuple):
     """Some importers allow each `usemtl` once, so a secret cannot share its wall's."""
 
-    material: Material
+    material: MaterialId
     on_secret: bool = False
 
     def name(self, level: Level) -> str:
@@ -53,11 +53,11 @@ def obj_files(level: Level, path: Path, mesh: str, scale: float) -> dict[Path, C
 def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path, Chunks]:
     decor = whole_decor(level)
     require_triangles(level, mesh.triangle_count + shape_triangles(level) + decor.triangle_count)
-    terrain = terrain_of(level)
-    gates = find_gates(terrain)
+    sector_map = build_sector_map(level)
+    gates = find_gates(sector_map)
     uses = {_Use(part.material) for part in mesh.parts}
     uses |= {_gate_use(level, skin) for skin in np.unique(gates.skins).tolist()}
-    uses |= {_Use(Material(look)) for look in (*sprite_kinds(level), *decor.sprites)}
+    uses |= {_Use(MaterialId(look)) for look in (*sprite_kinds(level), *decor.sprites)}
     uses |= {_Use(each.material) for each in decor.trim}
     # Sorted, so that the built-in tiles keep their names.
     material_names = Namer()
@@ -65,7 +65,7 @@ def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path,
 
     stem, file_names = safe_name(path.stem), Namer()
     files: dict[Path, bytes] = {}
-    maps: dict[Material, list[str]] = {}
+    maps: dict[MaterialId, list[str]] = {}
     for material in sorted({use.material for use in uses}):
         maps[material] = []
         for key, ending, image in _maps(texture_picture(material.art(level))):
@@ -78,7 +78,7 @@ def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path,
     files[path.with_name(f"{stem}.mtl")] = "\n".join(library).encode()
     record = "".join(f"{_RECORD}{fingerprint(data)}\n" for data in files.values())
     header = f"# dungeon3d\n{record}mtllib {stem}.mtl\n"
-    text = _Writer(terrain, scale, names).write(mesh, gates, decor, header)
+    text = _Writer(sector_map, scale, names).write(mesh, gates, decor, header)
     return {file: [data] for file, data in files.items()} | {path: text}
 
 
@@ -94,14 +94,14 @@ def _maps(picture: Image.Image) -> Iterator[tuple[str, str, Image.Image]]:
 
 
 def _gate_use(level: Level, skin: int) -> _Use:
-    return _Use(Material(skin), on_secret=level.tiles[skin].kind == "wall")
+    return _Use(MaterialId(skin), on_secret=level.tiles[skin].kind == "wall")
 
 
 class _Writer:
     """Keeps count of the positions, UVs and normals, which OBJ numbers from 1 through the file."""
 
-    def __init__(self, terrain: Terrain, scale: float, names: Mapping[_Use, str]) -> None:
-        self._terrain, self._level, self._scale = terrain, terrain.level, scale
+    def __init__(self, sector_map: SectorMap, scale: float, names: Mapping[_Use, str]) -> None:
+        self._sector_map, self._level, self._scale = sector_map, sector_map.level, scale
         self._names = names
         self._next = {b"v": 1, b"vt": 1, b"vn": 1}
 
@@ -111,19 +111,19 @@ class _Writer:
         yield from self._gates(gates)
         level = self._level
         for index in sprite_kinds(level):
-            name, shape = self._names[_Use(Material(index))], sprite_shape(level.tiles[index])
+            name, shape = self._names[_Use(MaterialId(index))], sprite_shape(level.tiles[index])
             yield f"o {name}\nusemtl {name}\n".encode()
             cells = level.cells_of(index)
-            feet = self._terrain.centres(*cells)
-            for yaw, own in grouped(painted_yaws(level, *cells).astype(int)):
+            feet = self._sector_map.centres(*cells)
+            for yaw, own in group_by(painted_yaws(level, *cells).astype(int)):
                 yield from self._sprites(turned(shape, yaw), feet[own])
         for each in decor.trim:
             group = f"trim_{self._names[_Use(each.material)]}"
             yield from self._surfaces(MeshBuilder.of(group, [(each.material, each.faces)]))
         for look, found in decor.sprites.items():
-            name = self._names[_Use(Material(look))]
+            name = self._names[_Use(MaterialId(look))]
             yield f"o scatter_{name}\nusemtl {name}\n".encode()
-            yield from self._sprites(sprite_shape(level.settings.looks[look]), found.feet)
+            yield from self._sprites(sprite_shape(level.settings.tiles_and_decor[look]), found.feet)
 
     def _sprites(self, shape: Faces, feet: Array) -> Iterator[bytes]:
         for batch in _batches(slice(0, len(feet))):
@@ -152,7 +152,7 @@ class _Writer:
             for batch in _batches(slice(0, len(which))):
                 some = gates.take(which[batch])
                 shape = gate_shape(self._level, some)
-                text, faces = self._copies(shape, self._terrain.centres(some.cols, some.rows))
+                text, faces = self._copies(shape, self._sector_map.centres(some.cols, some.rows))
                 kind = b"o door_" if some.is_door[0] else b"o secret_"
                 names = joined(kind, some.cols, b"_", some.rows, b"\n")
                 name = self._names[_gate_use(self._level, int(some.skins[0]))]
@@ -163,7 +163,7 @@ class _Writer:
 
     def _copies(self, shape: Faces, origins: Array) -> tuple[bytes, Array]:
         """The `v`, `vt` and `vn` lines of copies of a shape, and a column of their faces."""
-        corners, which = welded(shape.positions + np.float32(0))
+        corners, which = weld(shape.positions + np.float32(0))
         positions = (origins[:, None] + shape.positions[corners]).reshape(-1, 3)
         numbers = [
             (self._next[b"v"] + len(corners) * np.arange(len(origins))[:, None] + which).ravel()
@@ -180,10 +180,10 @@ class _Writer:
         """Lines for the distinct rows, and the number of each row."""
         if keyword == b"vn":  # they come in long runs
             begins = np.flatnonzero(run_begins(*rows.T))
-            firsts, numbers = welded(rows[begins])
+            firsts, numbers = weld(rows[begins])
             firsts, numbers = begins[firsts], numbers.repeat(np.diff(begins, append=len(rows)))
         else:
-            firsts, numbers = welded(rows)
+            firsts, numbers = weld(rows)
         numbers += self._next[keyword]
         self._next[keyword] += len(firsts)
         batches = _batches(slice(0, len(firsts)))

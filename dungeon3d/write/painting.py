@@ -8,8 +8,8 @@ import numpy as np
 from ..errors import FileError, shell_command
 from ..grid import Array
 from ..level import Level
-from ..level.overhead import grid_picture, paint_colors
 from ..level.tiles import Settings
+from ..level.top_view import grid_picture, paint_colors
 from ..options import flags_of
 from .files import Chunks, encode, picture_format
 

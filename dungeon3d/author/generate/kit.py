@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ...grid import Array, neighbours, true_cells
-from ...grid.regions import lowest_linked
+from ...grid.regions import union_find
 
 Random: TypeAlias = np.random.Generator
 
@@ -40,7 +40,7 @@ def spanning_tree(across: int, down: int, rng: Random) -> tuple[Array, Array]:
             np.minimum.at(cheapest, ends, np.arange(len(links), dtype=np.int32))
         taken = cheapest[cheapest < len(links)]
         chosen[links[taken]] = True
-        parts = lowest_linked(nodes.size, a[taken], b[taken])
+        parts = union_find(nodes.size, a[taken], b[taken])
         a, b = parts[a], parts[b]
         a, b, links = a[a != b], b[a != b], links[a != b]
     east, south = np.split(chosen, [down * (across - 1)])

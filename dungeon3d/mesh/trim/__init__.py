@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Array, Box, Mask, joined_rows
-from ...grid.steps import Steps
+from ...grid import Array, Box, Mask, concat_rows
+from ...grid.jobs import Job
 from ...level import Level
 from ...level.tiles import Decor
-from ..buffers import Faces, Material, quad_indices
+from ..buffers import Faces, MaterialId, quad_indices
 from .arches import arches, beams
 from .decals import banners, bars
 from .pillars import pillars
@@ -33,7 +33,7 @@ _LEAN = 0.7
 
 
 class Trim(NamedTuple):
-    material: Material
+    material: MaterialId
     faces: Faces
     lit_at: Array  # (n, 3): each vertex, moved clear of the wall that it is half sunk in
     secrets: Array  # for each quad, as in Quads
@@ -47,7 +47,7 @@ class Trim(NamedTuple):
         return Trim(self.material, own, lit_at, self.secrets[quads])
 
 
-def trim_in(level: Level, boxes: Sequence[Box]) -> Steps[list[Trim]]:
+def trim_in(level: Level, boxes: Sequence[Box]) -> Job[list[Trim]]:
     """One for each decor that occurs in the boxes."""
     numbered = enumerate(level.settings.decor, len(level.tiles))
     wanted = {look: decor for look, decor in numbered if decor.kind in _BUILDERS}
@@ -57,9 +57,9 @@ def trim_in(level: Level, boxes: Sequence[Box]) -> Steps[list[Trim]]:
         for look, decor in wanted.items():
             yield
             built[look].append(_BUILDERS[decor.kind](site, decor))
-    joined = {look: joined_rows(batches) for look, batches in built.items()}
+    joined = {look: concat_rows(batches) for look, batches in built.items()}
     return [
-        _trim(level, Material(look), each) for look, each in joined.items() if len(each.corners)
+        _trim(level, MaterialId(look), each) for look, each in joined.items() if len(each.corners)
     ]
 
 
@@ -69,8 +69,8 @@ def bent(normals: Array, shifts: Array) -> Array:
     return np.asarray(leaning / np.sqrt(leaning**2 @ np.ones((3, 1), np.float32) + 1e-9))
 
 
-def _trim(level: Level, material: Material, found: Quads) -> Trim:
-    cells = None if material.look(level).is_cut_out else material.art(level).cells
+def _trim(level: Level, material: MaterialId, found: Quads) -> Trim:
+    cells = None if material.tile_in(level).is_cut_out else material.art(level).cells
     own = faces(level, found, cells)
     shifts = np.stack(
         [found.clearance.real, np.zeros(len(found.clearance)), found.clearance.imag], axis=1

@@ -45,10 +45,10 @@ def beams(site: Site, decor: Decor) -> Quads:
 
 def _beams(site: Site, decor: Decor, even: Array, is_turned: bool, share: float) -> list[Quads]:
     """On every line of the lattice whose number is a multiple of the spacing."""
-    terrain, sectors, area = site.terrain, site.sectors, site.box.grown(1)
-    near, grid = area.relative_to(terrain.box).slices, crop(site.level.grid, area)
+    sector_map, sectors, area = site.sector_map, site.sectors, site.box.grown(1)
+    near, grid = area.relative_to(sector_map.box).slices, crop(site.level.grid, area)
     cells, ceilings = (
-        terrain.cells[near],
+        sector_map.cells[near],
         np.where(lookup(site.is_framed, grid), np.nan, even[near]),
     )
     if is_turned:
@@ -70,8 +70,10 @@ def _beams(site: Site, decor: Decor, even: Array, is_turned: bool, share: float)
         radius = np.clip(np.minimum(room - OVER_THE_EYE, (right - left) * CELL / 2), 0, decor.curve)
         radii.append(radius * (is_solid[lines, beyond] & is_solid[lines + 1, beyond]))
         corners = np.stack([along, lines][:: -1 if is_turned else 1], axis=1) + site.box[:2]
-        if terrain.corners:
-            corners = terrain.corners.placed(corners - terrain.box[:2], False) + terrain.box[:2]
+        if sector_map.corners:
+            corners = (
+                sector_map.corners.placed(corners - sector_map.box[:2], False) + sector_map.box[:2]
+            )
         ends.append(corners @ (1, 1j))
     widths, normals = np.abs(ends[1] - ends[0]), 1j * (ends[1] - ends[0])
     first, last = ((r + 1j * (heads - r))[:, None] + r[:, None] * _QUARTER for r in radii)
@@ -92,12 +94,12 @@ def _beams(site: Site, decor: Decor, even: Array, is_turned: bool, share: float)
 
 def _even_ceilings(site: Site, decor: Decor) -> Array:
     """The y of each cell's ceiling, or NaN where it climbs, or leaves no room for a beam."""
-    terrain, sectors = site.terrain, site.sectors
+    sector_map, sectors = site.sector_map, site.sectors
     has_room = sectors.ceiling - sectors.floor > EYE_HEIGHT + decor.height + OVER_THE_EYE
     is_roofed = sectors.is_open & np.isfinite(sectors.ceiling)
-    ys = np.where(is_roofed & has_room, sectors.ceiling, np.nan).take(terrain.padded)
-    climbing = terrain.stairs.take(terrain.stairs.ceiling[:, 1] != 0)
-    ys[climbing.rows - terrain.box.top + 1, climbing.cols - terrain.box.left + 1] = np.nan
+    ys = np.where(is_roofed & has_room, sectors.ceiling, np.nan).take(sector_map.padded)
+    climbing = sector_map.stairs.take(sector_map.stairs.ceiling[:, 1] != 0)
+    ys[climbing.rows - sector_map.box.top + 1, climbing.cols - sector_map.box.left + 1] = np.nan
     return np.asarray(ys[1:-1, 1:-1])
 
 

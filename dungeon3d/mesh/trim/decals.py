@@ -4,8 +4,8 @@ import numpy as np
 
 from ...grid import Array
 from ...level import CELL
+from ...level.decor.scatter import scatter_in
 from ...level.doorways import spans_x
-from ...level.scatter import scatter_in
 from ...level.tiles import Decor
 from .quads import Quads, points, quads, ribbon, together
 from .site import Site
@@ -21,10 +21,10 @@ def bars(site: Site, _decor: Decor) -> Quads:
 
 def banners(site: Site, decor: Decor) -> Quads:
     level, found = site.level, scatter_in(site.level, site.box)
-    found = found.take(found.looks == len(level.tiles) + level.settings.decor.index(decor))
+    found = found.take(found.tiles == len(level.tiles) + level.settings.decor.index(decor))
     x, y, z = found.feet.T.astype(float)
     cols, rows = level.to_grid(x, z)
-    normals, width = found.normals @ (1, 1j), decor.look.sprite_width
+    normals, width = found.normals @ (1, 1j), decor.tile.sprite_width
     return _upright(cols + 1j * rows, normals, width, y, y + decor.height)
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Array, Mask, joined_rows, take_rows
-from ...grid.grouping import members
+from ...grid import Array, Mask, concat_rows, take_rows
+from ...grid.grouping import expand_groups
 from ...level import CELL
 from ...level.tiles import Decor
 from .quads import Quads, points, quads, ribbon, together
@@ -71,7 +71,7 @@ def _spots(site: Site, walls: Borders, spacing: int) -> _Spots:
     is_hall = ~is_roofed | (tops - floor > site.level.settings.wall_height + _HALL)
     is_square = (walls.starts == np.round(walls.starts)) & (walls.ends == np.round(walls.ends))
     lengths = np.abs(walls.ends - walls.starts).astype(np.intp) * (is_hall & is_square)
-    owners, steps = members(lengths)
+    owners, steps = expand_groups(lengths)
     ways = -1j * walls.normals[owners]
     places = walls.starts[owners] + steps * ways
     carries_on = (steps > 0) | ((before >= 0) & (turns.real > 0.99))[owners]
@@ -79,4 +79,4 @@ def _spots(site: Site, walls: Borders, spacing: int) -> _Spots:
     never = np.zeros(len(owners), bool)
     along = _Spots(places, 1j * ways, floor[owners], tops[owners], is_roofed[owners], never)
     is_corner = (before >= 0) & (turns.real < _CORNER)
-    return joined_rows([take_rows(corners, is_corner), take_rows(along, carries_on & is_even)])
+    return concat_rows([take_rows(corners, is_corner), take_rows(along, carries_on & is_even)])

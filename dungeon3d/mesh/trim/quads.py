@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Array, Floats, joined_rows, take_rows
+from ...grid import Array, Floats, concat_rows, take_rows
 from ...level import CELL, Level
 from ..buffers import Faces, quad_indices
 
@@ -41,7 +41,7 @@ def ribbon(lower: Array, upper: Array) -> Floats:
 
 def together(batches: list[Quads]) -> Quads:
     """Without those that have no area."""
-    joined = joined_rows(batches)
+    joined = concat_rows(batches)
     return joined.take(_lengths(_crosswise(joined.corners)) > 1e-5)
 
 

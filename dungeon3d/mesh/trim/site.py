@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Array, Box, Mask, joined_rows, pick, take_rows
+from ...grid import Array, Box, Mask, concat_rows, read_cells, take_rows
 from ...grid.grouping import distinct_rows
 from ...level import Level
 from ...level.doorways import door_heights
 from ...level.edges import Edges, edges, is_closed
 from ...level.gates import find_gates
-from ...level.sectors import Sectors
-from ...level.terrain import Terrain, terrain_of
+from ...level.heights.sectors import Sectors
+from ...level.sector_map import SectorMap, build_sector_map
 from ...level.tiles import Decor
 from .quads import STILL
 
@@ -39,27 +39,27 @@ class Borders(NamedTuple):
 class Site:
     def __init__(self, level: Level, box: Box) -> None:
         self.level, self.box = level, box
-        self.real = terrain_of(level, box.grown(WIDEST_OPENING + 1))
+        self.real = build_sector_map(level, box.grown(WIDEST_OPENING + 1))
         gates = find_gates(self.real)
         self._secrets = gates.take(~gates.is_door)
-        self.terrain = self._walled(self.real)
-        self.sectors: Sectors = self.terrain.sectors
+        self.sector_map = self._walled(self.real)
+        self.sectors: Sectors = self.sector_map.sectors
         self.is_framed = level.settings.of_kind("door", "window")
 
     @cached_property
     def borders(self) -> Borders:
         """They end at the outline of the box."""
-        area = self.terrain.box
+        area = self.sector_map.box
         left, top, right, bottom = self.box.relative_to(area)
         breaks = np.zeros((area.height + 1, area.width + 1), bool)
         breaks[[top, bottom], left : right + 1] = breaks[top : bottom + 1, [left, right]] = True
-        return self._seen(edges(self.terrain, breaks))
+        return self._seen(edges(self.sector_map, breaks))
 
     @cached_property
     def openings(self) -> tuple[Borders, Array, Array]:
         """The mouths of doors, windows and lower passages, and the y of their feet and heads."""
-        found = self._seen(edges(self.terrain))
-        found = found.take(self.sectors.is_open[found.back] & ~self.terrain.is_tread[found.back])
+        found = self._seen(edges(self.sector_map))
+        found = found.take(self.sectors.is_open[found.back] & ~self.sector_map.is_tread[found.back])
         front, back = self.sectors.take(found.front), self.sectors.take(found.back)
         behind, half = -found.normals / 2, -0.5j * found.normals
         tiles = self.tiles_at(found.starts + half + behind)
@@ -76,19 +76,19 @@ class Site:
         return found.take(is_mouth), feet[is_mouth], heads[is_mouth]
 
     def _seen(self, found: Edges) -> Borders:
-        terrain = self.terrain
+        sector_map = self.sector_map
         found = found.take(self.sectors.is_open[found.front])
-        starts, ends = ((each + terrain.box[:2]) @ (1, 1j) for each in found[:2])
+        starts, ends = ((each + sector_map.box[:2]) @ (1, 1j) for each in found[:2])
         normals = 1j * (ends - starts) / np.abs(ends - starts)
         middles = (np.round(starts) + np.round(ends)) / 2  # as they were before smoothing
         is_plain = ~self.is_framed[self.tiles_at(middles + normals / 4)]
-        is_plain &= ~terrain.is_tread[found.front]
-        closed, is_own = is_closed(terrain, found), self.owns(middles - normals / 4)
+        is_plain &= ~sector_map.is_tread[found.front]
+        closed, is_own = is_closed(sector_map, found), self.owns(middles - normals / 4)
         return Borders(starts, ends, normals, *found[2:], closed, is_plain, is_own)
 
     def tiles_at(self, places: Array) -> Array:
         cols, rows = (np.floor(axis).astype(np.intp) for axis in (places.real, places.imag))
-        return pick(self.level.grid, cols, rows)
+        return read_cells(self.level.grid, cols, rows)
 
     def owns(self, places: Array) -> Mask:
         """What lies just outside the level belongs to the box beside it."""
@@ -116,8 +116,8 @@ class Site:
         cells = np.append(secrets.rows.astype(np.int64) * self.level.width + secrets.cols, STILL)
         return np.where(ys < np.append(secrets.top, 0)[numbers], cells[numbers], STILL)
 
-    def _walled(self, terrain: Terrain) -> Terrain:
-        secrets, roofed = self._secrets, terrain.roofed()
+    def _walled(self, sector_map: SectorMap) -> SectorMap:
+        secrets, roofed = self._secrets, sector_map.roofed()
         own = roofed.at(secrets.cols, secrets.rows)
         walls = own._replace(
             floor=np.where(np.isfinite(own.top), own.top, secrets.top).astype(np.float32),
@@ -127,10 +127,10 @@ class Site:
             side_tile=secrets.skins.astype(np.uint8),
             is_wall=~own.is_wall,
         )
-        padded, first = terrain.padded.astype(np.int32), len(terrain.sectors.floor)
-        cells = secrets.rows - terrain.box.top + 1, secrets.cols - terrain.box.left + 1
+        padded, first = sector_map.padded.astype(np.int32), len(sector_map.sectors.floor)
+        cells = secrets.rows - sector_map.box.top + 1, secrets.cols - sector_map.box.left + 1
         padded[cells] = first + np.arange(len(secrets.cols))
-        return replace(terrain, sectors=joined_rows([terrain.sectors, walls]), padded=padded)
+        return replace(sector_map, sectors=concat_rows([sector_map.sectors, walls]), padded=padded)
 
 
 def followers(ends: list[Array], starts: list[Array]) -> Array:

@@ -13,7 +13,7 @@ from itertools import starmap
 from PIL import Image
 
 from ...errors import DungeonError
-from ...grid import Bytes, beside, lookup
+from ...grid import Bytes, adjacent_to, lookup
 from ...level import require_size
 from ...level.tiles import NOTHING, Settings
 from ..picture.painting import read_painting
@@ -118,4 +118,4 @@ def _wanted(guess: Guess, settings: Settings) -> dict[str, object]:
 
 
 def _leaks(grid: Bytes, settings: Settings) -> bool:
-    return bool((lookup(settings.is_open, grid) & beside(grid == NOTHING)).any())
+    return bool((lookup(settings.is_open, grid) & adjacent_to(grid == NOTHING)).any())

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, neighbours, pick
+from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, neighbours, read_cells
 from ...level.tiles import NOTHING
 from ..picture.enlargement import cells_on, probes
 from .blobs import grown, label, opened, reaching_rim, rim_of, sizes_of, without_title
@@ -49,14 +49,14 @@ def mark_doors(grid: Bytes, cells: CellGrid, drawing: Drawing, tone: Floats) -> 
     def jambs(places: Array) -> Array:
         reach = doors.heading * (np.maximum(doors.length, squares.cell) + squares.cell) / 2
         ends = (_squares_at(end, squares) for end in (places + reach, places - reach))
-        return sum((pick(is_wall, *end) for end in ends), np.zeros(len(places)))
+        return sum((read_cells(is_wall, *end) for end in ends), np.zeros(len(places)))
 
     # A sign on the line between two squares goes to the one that lies between walls.
     nudge = 1j * doors.heading * squares.cell / 5
     before, behind = doors.middle + nudge, doors.middle - nudge
     middles = np.where(jambs(before) >= jambs(behind), before, behind)
     leads_on = [
-        pick(is_floor, *_squares_at(middles + side * 5 * nudge, squares)) for side in (1, -1)
+        read_cells(is_floor, *_squares_at(middles + side * 5 * nudge, squares)) for side in (1, -1)
     ]
     is_door = (jambs(middles) == 2) & np.any(leads_on, axis=0)
     spread = np.maximum(doors.length - squares.cell, 0) * doors.heading / 2

@@ -6,7 +6,7 @@ from scipy import ndimage
 from ...grid import Bytes, CellGrid, Mask, histogram, lookup
 from ...level.tiles import NOTHING, Settings
 from ..picture.colors import STRAY
-from ..picture.doubts import stretches
+from ..picture.misreads import stretches
 from .blobs import grown, label, measure, opened, reaching_rim, sizes_of, without_ornaments
 from .cells.fitting import fit_cells
 from .guess import Guess

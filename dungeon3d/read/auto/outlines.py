@@ -11,7 +11,7 @@ from PIL import Image, ImageDraw
 
 from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, lookup, take_rows
 from ...level.tiles import NOTHING, Settings
-from ..picture.doubts import stretches
+from ..picture.misreads import stretches
 from .blobs import grown, label, rim_of, shrunk, sizes_of, without_frames, without_ornaments
 from .cells.fitting import fit_cells
 from .cells.marks import mark_start

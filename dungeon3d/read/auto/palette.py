@@ -9,8 +9,8 @@ from ...grid import Bytes, CellGrid, lookup
 from ...level.tiles import NOTHING
 from ..image import index_colors
 from ..picture.colors import STRAY, classify
-from ..picture.doubts import is_painted_large
 from ..picture.enlargement import probes
+from ..picture.misreads import is_painted_large
 from ..picture.painting import SAFE_LOSSY_CELL, read_painting
 from ..reading import Reading
 from .blobs import rim_of, thumbnail

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...grid import Bytes, CellGrid, lookup
-from ..picture.doubts import stretches
 from ..picture.enlargement import probes
+from ..picture.misreads import stretches
 from .blobs import label, sizes_of
 from .blocks import mark_doors
 from .cells.fitting import fit_cells

@@ -19,7 +19,7 @@ from ...grid import (
     Mask,
     lookup,
     neighbours,
-    pick,
+    read_cells,
     take_rows,
     true_cells,
 )
@@ -147,7 +147,7 @@ def _beside_one_of(chosen: Mask, suspects: _Suspects) -> Mask:
     cols, rows = suspects.cols, suspects.rows
     mask = np.zeros((rows.max() + 1, cols.max() + 1), bool)
     mask[rows, cols] = chosen
-    return np.asarray(np.any([pick(mask, cols + x, rows + y) for x, y in _RING], axis=0))
+    return np.asarray(np.any([read_cells(mask, cols + x, rows + y) for x, y in _RING], axis=0))
 
 
 def _given_to_paints(

@@ -11,8 +11,8 @@ from ..reading import Reading
 from .blends import tile_pixels
 from .cells import floor_shares, reduce_to_cells
 from .colors import EXACT, STRAY, classify
-from .doubts import picture_doubt
 from .grain import grain_of
+from .misreads import picture_doubt
 from .strays import LISTED_COLORS, find_strays
 
 SAFE_LOSSY_CELL = 16  # pixels

@@ -100,14 +100,14 @@ def decode_art(level: Level) -> None:
     """Decode what the level shows, so that a damaged texture is found now and not in a frame."""
     used = {"wall", "floor", *level.tile_counts}  # those two stand in for other tiles
     arts = [art for tile in level.tiles if tile.name in used for art in tile.arts]
-    arts += [art for decor in level.settings.decor for art in decor.look.arts]
+    arts += [art for decor in level.settings.decor for art in decor.tile.arts]
     arts += [level.settings.sky] if level.settings.sky else []
     with _blaming(level.settings_path):
         decode_all(list(dict.fromkeys(arts)))
 
 
 def art_notes(level: Level) -> list[str]:
-    shown = (look for look in level.settings.looks if look.is_cut_out)
+    shown = (look for look in level.settings.tiles_and_decor if look.is_cut_out)
     return [
         f'{look.name} shows in a white box; to cut it out, give it transparent = "white"'
         for look in shown

@@ -11,7 +11,7 @@ from ...level import MAX_SIDE
 from ...level.tiles import NOTHING, Settings
 from ..reading import Reading, read_text_file, require_file, tile_doubt
 from .arrays import array_page, string_page
-from .parted import parted_page
+from .delimited import parted_page
 from .plain import BLANK, UNKNOWN, Page, plain_page
 
 _ALIASES = {"0": "floor", "1": "wall", "2": "lamp"}

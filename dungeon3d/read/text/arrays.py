@@ -5,7 +5,7 @@ from collections.abc import Set
 from textwrap import dedent
 
 from ...errors import DungeonError
-from .parted import QUOTED, Line, is_cell, page_of, parted_page, without_comments
+from .delimited import QUOTED, Line, is_cell, page_of, parted_page, without_comments
 from .plain import BLANK, Page, plain_page
 
 _INNERMOST_LIST = re.compile(rf"""[\[{{(]((?:{QUOTED}|[^\[\]{{}}()"']+)*+)[\]}})]""")

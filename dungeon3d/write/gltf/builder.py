@@ -6,7 +6,7 @@ import numpy as np
 
 from ...grid import Array
 from ...level import Level
-from ...level.terrain import terrain_of
+from ...level.sector_map import build_sector_map
 from ...level.tiles import Tile
 from ...light.bake import Baker
 from . import godot
@@ -17,7 +17,7 @@ from .meshes import Meshes
 class Builder:
     def __init__(self, level: Level, scale: float, lights: str, for_godot: bool) -> None:
         self.level, self.scale, self.lights, self.for_godot = level, scale, lights, for_godot
-        self.terrain = terrain_of(level)
+        self.sector_map = build_sector_map(level)
         self.baked, self.light_at = lights == "baked", Baker(level).light_at
         self.document = Document()
         self.named: Callable[[str], str] = godot.unhinted if for_godot else str
@@ -26,7 +26,7 @@ class Builder:
 
     def positions(self, cols: Array, rows: Array, lift: Array | float = 0) -> Array:
         return np.asarray(
-            (self.terrain.centres(cols, rows) + np.outer(lift, (0, 1, 0))) * self.scale
+            (self.sector_map.centres(cols, rows) + np.outer(lift, (0, 1, 0))) * self.scale
         )
 
 

@@ -6,7 +6,7 @@ import re
 import numpy as np
 
 from ...grid import Array
-from ...grid.grouping import group_starts, members, stable_order
+from ...grid.grouping import expand_groups, group_starts, stable_order
 from ...level import Level
 from ...mesh.buffers import Faces
 from ..decor import light_cells
@@ -15,7 +15,7 @@ ENERGY = 0.08  # times the square of a light's range; Godot takes the intensity 
 MOST_LIGHTS_IN_VIEW = 512
 _MOST_LIGHTS = 8  # on one mesh, in the Mobile and Compatibility renderers
 _SIDES = (32, 16, 8, 4, 2, 1)
-_MOST_PIECES = 1 << 16
+_MOST_CHUNKS = 1 << 16
 # Its importer acts on these after a $, or at the end of a name but for digits and underscores.
 _HINTS = "noimp|(?:conv)?col(?:only)?|occ(?:only)?|navmesh|rigid|vehicle|wheel|alpha|vcol"
 _HINTED = re.compile(rf"\$(?:{_HINTS})|[-_](?:{_HINTS})[\d_ ]*$", re.IGNORECASE)
@@ -28,9 +28,9 @@ def unhinted(name: str) -> str:
     return f"{name.replace('$', '_')}_tile" if _HINTED.search(name) else name
 
 
-def piece_side(level: Level, has_lights: bool) -> int:
+def chunk_side(level: Level, has_lights: bool) -> int:
     """The largest pieces that few enough lights reach."""
-    sides = [side for side in _SIDES if level.grid.size / side**2 <= _MOST_PIECES]
+    sides = [side for side in _SIDES if level.grid.size / side**2 <= _MOST_CHUNKS]
     worst = {}
     for side in sides:
         worst[side] = _most_lights(level, side) if has_lights else 0
@@ -54,30 +54,30 @@ def split(level: Level, faces: Faces, side: int) -> tuple[Faces, Array, tuple[Ar
     firsts = group_starts(sizes)
     middles = np.add.reduceat(faces.positions, firsts, dtype=float) / sizes[:, None]
     middles -= faces.normals[firsts] / 2  # a wall belongs to the cell behind it
-    owners = level.box.piece_numbers(*level.to_grid(*middles.T[::2]), side).repeat(sizes)
-    pieces = owners.take(faces.indices[:, 0])
+    owners = level.box.chunk_numbers(*level.to_grid(*middles.T[::2]), side).repeat(sizes)
+    chunks = owners.take(faces.indices[:, 0])
 
-    vertex_order, triangle_order = stable_order(owners), stable_order(pieces)
+    vertex_order, triangle_order = stable_order(owners), stable_order(chunks)
     numbers, vertices = np.unique(owners, return_counts=True)
-    triangles = np.bincount(pieces)[numbers]
+    triangles = np.bincount(chunks)[numbers]
     renumbered = np.empty(len(owners), np.uint32)
-    renumbered[vertex_order] = members(vertices)[1]
+    renumbered[vertex_order] = expand_groups(vertices)[1]
     ordered = Faces(
         faces.positions[vertex_order],
         faces.normals[vertex_order],
         faces.uvs[vertex_order],
         renumbered[faces.indices[triangle_order]],
     )
-    rows, cols = np.divmod(numbers, level.box.piece_counts(side)[0])
+    rows, cols = np.divmod(numbers, level.box.chunk_counts(side)[0])
     return ordered, vertex_order, (vertices, triangles), np.array([cols, rows])
 
 
 def _most_lights(level: Level, side: int) -> int:
     """Godot pairs a light with every mesh whose box its own box touches."""
-    shape = level.box.piece_counts(side)[::-1]
+    shape = level.box.chunk_counts(side)[::-1]
     changes = np.zeros((shape[0] + 1, shape[1] + 1), np.int64)
     for look, cells in light_cells(level).items():
-        light, middles = level.settings.looks[look].light, np.array(cells[::-1]).T + 0.5
+        light, middles = level.settings.tiles_and_decor[look].light, np.array(cells[::-1]).T + 0.5
         assert light is not None
         first = np.ceil((middles - light.radius) / side) - 1
         stop = np.floor((middles + light.radius) / side) + 1

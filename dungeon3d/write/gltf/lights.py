@@ -23,12 +23,12 @@ log = logging.getLogger("dungeon3d")
 def light_nodes(glb: Builder) -> list[Array]:
     level, lights, nodes = glb.level, list[Entry](), []
     for look, (cols, rows) in light_cells(level).items():
-        tile = level.settings.looks[look]
+        tile = level.settings.tiles_and_decor[look]
         assert tile.light is not None
         reach = tile.light.radius * CELL * glb.scale
         # Inside its crossed quads, a light would be smothered by their shadow.
         lift = max(tile.light_y, tile.lift + 1.02 * tile.sprite_height * tile.is_billboard)
-        under = glb.terrain.at(cols, rows)
+        under = glb.sector_map.at(cols, rows)
         lifts = np.minimum(lift, 0.9 * (under.ceiling - under.floor).astype(float))
         node = {
             "name": joined(b"light_", cols, b"_", rows),

@@ -7,8 +7,8 @@ import numpy as np
 from ...grid import Array
 from ...level import Level
 from ...level.tiles import GAMMA
-from ...light.model import PEAK
-from ...mesh.buffers import Faces, Material
+from ...light.shading import PEAK
+from ...mesh.buffers import Faces, MaterialId
 from ..files import encode
 from ..textures import texture_picture
 from .container import INDICES, VERTICES, Document, Entry
@@ -29,15 +29,15 @@ class Meshes:
     ) -> None:
         self._document, self._level, self._scale = document, level, np.float32(scale)
         self._baked, self._named = baked, named
-        self._materials: dict[Material, int] = {}
-        self._gains: dict[Material, float] = {}
+        self._materials: dict[MaterialId, int] = {}
+        self._gains: dict[MaterialId, float] = {}
         self._samplers: dict[int, int] = {}
         if baked:
             document.root["extensionsUsed"] = [_UNLIT]
 
     def primitives(
         self,
-        material: Material,
+        material: MaterialId,
         faces: Faces,
         light: Array | None = None,
         counts: tuple[Array, Array] | None = None,
@@ -67,13 +67,13 @@ class Meshes:
     def _scaled(self, positions: Array) -> Array:
         return np.asarray(positions * self._scale, np.float32)
 
-    def _material(self, material: Material) -> int:
+    def _material(self, material: MaterialId) -> int:
         if material not in self._materials:
             self._materials[material] = self._document.add("materials", self._describe(material))
         return self._materials[material]
 
-    def _describe(self, material: Material) -> Entry:
-        document, tile = self._document, material.look(self._level)
+    def _describe(self, material: MaterialId) -> Entry:
+        document, tile = self._document, material.tile_in(self._level)
         name = self._named(material.name(self._level))
         picture = texture_picture(material.art(self._level))
         self._gains[material] = 1.0

@@ -29,7 +29,7 @@ MAX_THINGS = 1_000_000
 def glb_files(
     level: Level, path: Path, mesh: str, scale: float, lights: str, engine: str | None
 ) -> dict[Path, Chunks]:
-    things = level.census[level.is_billboard | level.is_gate | level.is_light].sum()
+    things = level.cell_counts[level.is_billboard | level.is_gate | level.is_light].sum()
     if things > MAX_THINGS:
         raise DungeonError(
             f"{level.label}: {things:,} sprites, doors and lights are over the limit of "
@@ -41,7 +41,7 @@ def glb_files(
 
 def _scene(glb: Builder, mode: str) -> Document:
     level = glb.level
-    side = godot.piece_side(level, glb.lights == "point") if glb.for_godot else None
+    side = godot.chunk_side(level, glb.lights == "point") if glb.for_godot else None
     # Baked light needs vertices all over, which merged faces lack.
     mesh = whole_mesh(level, "culled" if glb.baked and mode == "merged" else mode, side)
     decor = whole_decor(level)
@@ -49,7 +49,7 @@ def _scene(glb: Builder, mode: str) -> Document:
     glb.cuts = fineness(mesh.triangle_count // 2)
 
     roots = list(surface_nodes(glb, mesh, side))
-    gates = find_gates(glb.terrain)
+    gates = find_gates(glb.sector_map)
     is_exit = level.settings.of_kind("exit")
     groups = {
         "doors": gate_nodes(glb, gates.take(gates.is_door)),

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...grid import Array
 from ...light.bake import subdivided
-from ...mesh.buffers import Faces, Material, Mesh, faces_of
+from ...mesh.buffers import Faces, MaterialId, Mesh, faces_of
 from ...mesh.trim import Trim, bent
 from ...progress import tallied
 from ..columns import joined
@@ -20,7 +20,7 @@ from .container import Entry
 def surface_nodes(glb: Builder, mesh: Mesh, side: int | None) -> Iterator[int]:
     add_many = glb.document.add_many
     for group, parts in groupby(mesh.parts, lambda part: part.group):
-        primitives, pieces = [], []
+        primitives, chunks = [], []
         for part in tallied(list(parts), f"{group}, material"):
             faces, light = faces_of(mesh, part), None
             if glb.baked:
@@ -33,14 +33,14 @@ def surface_nodes(glb: Builder, mesh: Mesh, side: int | None) -> Iterator[int]:
                 primitive = glb.meshes.primitives(part.material, faces, light)
                 if rules:  # such a floor needs a node of its own
                     node = _whole(glb, safe_name(tile.name), [primitive]) | extras
-                    pieces.append(add_many("nodes", node))
+                    chunks.append(add_many("nodes", node))
                 else:
                     primitives.append(primitive)
                 continue
-            pieces.append(_pieces(glb, part.material, faces, light, side, b"-col", extras))
+            chunks.append(_chunks(glb, part.material, faces, light, side, b"-col", extras))
         node = _whole(glb, group, primitives) if primitives else {"name": group}
-        if pieces:
-            node["children"] = np.concatenate(pieces).tolist()
+        if chunks:
+            node["children"] = np.concatenate(chunks).tolist()
         yield glb.document.add("nodes", node)
 
 
@@ -52,15 +52,15 @@ def trim_nodes(glb: Builder, trim: Trim, side: int | None) -> Array:
         shifts = (trim.lit_at - trim.faces.positions)[::4].repeat(faces.side_counts[:, 0], axis=0)
         light = glb.light_at(faces.positions + shifts, inner + shifts, bent(faces.normals, shifts))
     if side:
-        return _pieces(glb, trim.material, faces, light, side, b"", {})
+        return _chunks(glb, trim.material, faces, light, side, b"", {})
     primitive = glb.meshes.primitives(trim.material, faces, light)
     node = _whole(glb, safe_name(trim.material.name(level)), [primitive])
     return glb.document.add_many("nodes", node)
 
 
-def _pieces(
+def _chunks(
     glb: Builder,
-    material: Material,
+    material: MaterialId,
     faces: Faces,
     light: Array | None,
     side: int,

@@ -7,12 +7,12 @@ import numpy as np
 from ...grid import Array
 from ...level import CELL
 from ...level.body import FIELD_OF_VIEW, eye_y
+from ...level.decor.scatter import Scatter
 from ...level.gates import DOOR_SECONDS, Gates, door_travel
-from ...level.scatter import Scatter
-from ...level.start import find_start
-from ...level.terrain import y_range
+from ...level.navigation.start import find_start
+from ...level.sector_map import y_range
 from ...light.bake import subdivided
-from ...mesh.buffers import UP, Material, facing
+from ...mesh.buffers import UP, MaterialId, facing
 from ...mesh.shapes import (
     gate_shape,
     painted_yaws,
@@ -32,7 +32,7 @@ def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
         shape, skin, is_door = gate_shape(level, some), int(some.skins[0]), some.is_door[0]
         if glb.baked:  # each has its own light, and so its own mesh
             shape, inner = subdivided(level, shape, glb.cuts)
-            centres = glb.terrain.centres(some.cols, some.rows)
+            centres = glb.sector_map.centres(some.cols, some.rows)
             placed, inner = repeated(shape, centres), (centres[:, None] + inner).reshape(-1, 3)
             light = glb.light_at(placed.positions, inner, placed.normals)
             copies = repeated(shape, np.zeros((len(which), 3), np.float32))
@@ -41,9 +41,9 @@ def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
                 np.full(len(which), len(shape.positions)),
                 np.full(len(which), len(shape.indices)),
             )
-            template = glb.meshes.primitives(Material(skin), copies, light, counts)
+            template = glb.meshes.primitives(MaterialId(skin), copies, light, counts)
         else:
-            template = glb.meshes.primitives(Material(skin), shape)
+            template = glb.meshes.primitives(MaterialId(skin), shape)
         entry = {"name": "door" if is_door else "secret", "primitives": [template]}
         meshes = np.broadcast_to(glb.document.add_many("meshes", entry), len(which))
         tiles = level.grid[some.rows, some.cols]
@@ -57,12 +57,12 @@ def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
 
 def sprite_nodes(glb: Builder, index: int) -> Array:
     cells = glb.level.cells_of(index)
-    mesh = _sprite_mesh(glb, index, glb.terrain.centres(*cells))
+    mesh = _sprite_mesh(glb, index, glb.sector_map.centres(*cells))
     return _nodes(glb, index, *cells, mesh, b"" if glb.level.is_passable[index] else b"-convcol")
 
 
 def scatter_nodes(glb: Builder, look: int, found: Scatter) -> Array:
-    name = glb.named(safe_name(glb.level.settings.looks[look].name)).encode()
+    name = glb.named(safe_name(glb.level.settings.tiles_and_decor[look].name)).encode()
     node = {
         "name": joined(name, b"_", found.cols, b"_", found.rows),
         "mesh": _sprite_mesh(glb, look, found.feet),
@@ -81,7 +81,7 @@ def start_nodes(glb: Builder) -> list[int]:
     half_turn = -math.radians(start.yaw) / 2
     cell = np.array([start.col]), np.array([start.row])
     painted = level.tile_at(start.col, start.row)
-    under = glb.terrain.at(*cell)
+    under = glb.sector_map.at(*cell)
     place = glb.positions(*cell, eye_y(0, float(under.ceiling[0] - under.floor[0])))
     node = {
         "name": "start",
@@ -132,11 +132,11 @@ def _animate(glb: Builder, doors: Gates, nodes: Array) -> None:
 
 
 def _sprite_mesh(glb: Builder, look: int, feet: Array) -> int:
-    tile = glb.level.settings.looks[look]
+    tile = glb.level.settings.tiles_and_decor[look]
     shape, light = sprite_shape(tile), None
     if glb.baked and not tile.glows:  # they share a mesh, and so their mean light
         each = glb.light_at(feet, feet, facing(UP, len(feet)))
         light = np.tile(each.mean(axis=0, dtype=np.float32), (len(shape.positions), 1))
-    primitive = glb.meshes.primitives(Material(look), shape, light)
+    primitive = glb.meshes.primitives(MaterialId(look), shape, light)
     name = glb.named(f"_{tile.name}")[1:]  # Godot puts the scene's name and _ before it
     return glb.document.add("meshes", {"name": name, "primitives": [primitive]})

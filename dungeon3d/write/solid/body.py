@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from manifold3d import MIN_RELATIVE_PRECISION, CrossSection, JoinType, Manifold, Mesh64, OpType
 
-from ...grid import Array, Box, Bytes, Floats, highest_around, true_cells
-from ...grid.grouping import distinct_rows, group_starts, grouped, without_repeats
+from ...grid import Array, Box, Bytes, Floats, max_filter, true_cells
+from ...grid.grouping import conflict_free_batches, distinct_rows, group_by, group_starts
 from ...level import CELL
-from ...level.flights import CORNERS
+from ...level.heights.stairs import CORNERS
 from .plan import Plan
 
 BASE = 2.0  # mm under the lowest floor
@@ -64,7 +64,7 @@ class _Builder:
     def piece(self, plan: Plan, box: Box) -> Manifold:
         plan, frame = plan.near(box), _rectangle(box)
         prisms, paving = [], []
-        for _, which in grouped(distinct_rows(plan.tops, plan.tiles, plan.is_floor)[1]):
+        for _, which in group_by(distinct_rows(plan.tops, plan.tiles, plan.is_floor)[1]):
             terrace = plan.take(which)
             top, is_floor = self._base + terrace.tops[0] / CELL, terrace.is_floor[0]
             mark = self.first_id + int(terrace.tiles[0])
@@ -83,7 +83,7 @@ class _Builder:
 
     def _squares(self, terrace: Plan, box: Box) -> CrossSection:
         """Those in `box` that the terrace may reach."""
-        is_near = highest_around(terrace.grid(box.grown(1)))[1:-1, 1:-1] > 0
+        is_near = max_filter(terrace.grid(box.grown(1)))[1:-1, 1:-1] > 0
         return _section(np.stack(true_cells(is_near), axis=1)[:, None] + box[:2] + self._flagstone)
 
 
@@ -131,7 +131,7 @@ def _without_crumbs(solid: Manifold) -> Manifold:
 def _kept_apart(points: Floats) -> Floats:
     """STL joins triangles by their points' places, so those that rounding has joined are parted."""
     step = max(2e-4, 2 * float(np.spacing(points.max())))
-    while len(groups := without_repeats(distinct_rows(*points.T)[1])) > 1:
+    while len(groups := conflict_free_batches(distinct_rows(*points.T)[1])) > 1:
         for rank, group in enumerate(groups[1:], 1):
             points[group, 0] += np.where(points[group, 0] > rank * step, -rank, rank) * step
         step *= 1.5

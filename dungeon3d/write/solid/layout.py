@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw
 
 from ...grid import Box
 from ...level import Level
-from ...level.overhead import paint_colors
+from ...level.top_view import paint_colors
 from ..lettering import font
 from .parts import Part
 from .plan import Plan

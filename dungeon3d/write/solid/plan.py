@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import DungeonError
-from ...grid import Array, Box, Bytes, Mask, joined_rows, lookup, take_rows, true_cells
+from ...grid import Array, Box, Bytes, Mask, concat_rows, lookup, take_rows, true_cells
 from ...grid.grouping import distinct_rows
 from ...level import Level
 from ...level.doorways import nearest_walls
 from ...level.edges import edges, spans
-from ...level.flights import CORNERS, flights
-from ...level.sectors import VOID
-from ...level.terrain import Patches, Terrain, terrain_of
+from ...level.heights.sectors import VOID
+from ...level.heights.stairs import CORNERS, find_stairs
+from ...level.sector_map import Polygons, SectorMap, build_sector_map
 from .rock import spare_rock
 
 MAX_SIDE = 256  # of a square with the largest area allowed
@@ -52,12 +52,12 @@ class Plan(NamedTuple):
 
 def plan_of(level: Level) -> Plan:
     _require_printable(level)
-    terrain = _with_secrets_walled(terrain_of(level))
-    plan = joined_rows([_ground(terrain), _seal(terrain)])
+    sector_map = _with_secrets_walled(build_sector_map(level))
+    plan = concat_rows([_ground(sector_map), _seal(sector_map)])
     lowest = plan.tops[plan.is_floor].min() if plan.is_floor.any() else 0
 
-    kinds = terrain.sectors.is_open, terrain.sectors.is_wall
-    spare = spare_rock(*(lookup(kind, terrain.cells) for kind in kinds))
+    kinds = sector_map.sectors.is_open, sector_map.sectors.is_wall
+    spare = spare_rock(*(lookup(kind, sector_map.cells) for kind in kinds))
     is_thick, is_tie = (mask[plan.cells[:, 1], plan.cells[:, 0]] for mask in spare)
     tops = np.maximum(plan.tops.astype(float) - lowest, 0).round(4) * ~is_thick
     return plan._replace(tops=tops).take(~is_thick | is_tie)
@@ -67,55 +67,55 @@ def _require_printable(level: Level) -> None:
     if level.grid.size > MAX_SIDE**2:
         excess = f"{level.width}×{level.height} cells is over the limit of {MAX_SIDE}×{MAX_SIDE}"
         raise DungeonError(f"{level.label}: {excess} in area for a solid; export a part of it")
-    if (treads := np.ptp(flights(level, level.box).corners, axis=1).sum()) > MAX_TREADS:
+    if (treads := np.ptp(find_stairs(level, level.box).corners, axis=1).sum()) > MAX_TREADS:
         excess = f"{treads:,} treads of stairs are over the limit of {MAX_TREADS:,}"
         raise DungeonError(f"{level.label}: {excess} for a solid; export a part of it")
     if not level.grid.any():
         raise DungeonError(f"{level.label}: there is no wall or floor to print")
 
 
-def _with_secrets_walled(terrain: Terrain) -> Terrain:
+def _with_secrets_walled(sector_map: SectorMap) -> SectorMap:
     """Each is what a wall would be in its place. Stairs still lead up to it."""
-    level = terrain.level
+    level = sector_map.level
     cols, rows = level.find(level.settings.of_kind("secret"))
     if not len(cols):
-        return terrain
-    grid, padded = level.grid.copy(), terrain.padded.astype(np.int32)
+        return sector_map
+    grid, padded = level.grid.copy(), sector_map.padded.astype(np.int32)
     grid[rows, cols] = nearest_walls(level, cols, rows)
-    walls = terrain_of(replace(level, grid=grid), square=True).at(cols, rows)
-    padded[rows + 1, cols + 1] = len(terrain.sectors.floor) + np.arange(len(cols))
-    return replace(terrain, sectors=joined_rows([terrain.sectors, walls]), padded=padded)
+    walls = build_sector_map(replace(level, grid=grid), square=True).at(cols, rows)
+    padded[rows + 1, cols + 1] = len(sector_map.sectors.floor) + np.arange(len(cols))
+    return replace(sector_map, sectors=concat_rows([sector_map.sectors, walls]), padded=padded)
 
 
-def _ground(terrain: Terrain) -> Plan:
-    outlines, sectors, cells = _patches(terrain)
-    own = terrain.sectors.take(sectors)
+def _ground(sector_map: SectorMap) -> Plan:
+    outlines, sectors, cells = _patches(sector_map)
+    own = sector_map.sectors.take(sectors)
     # A lintel would need support, so a window is its wall, cut down to the sill.
-    is_floor = own.is_open & ~terrain.level.settings.of_kind("window")[own.floor_tile]
+    is_floor = own.is_open & ~sector_map.level.settings.of_kind("window")[own.floor_tile]
     tiles = np.where(is_floor, own.floor_tile, own.side_tile)
     return Plan(outlines, cells, own.floor, tiles, is_floor)
 
 
-def _patches(terrain: Terrain) -> Patches:
+def _patches(sector_map: SectorMap) -> Polygons:
     """All that is not nothing, cell by cell and tread by tread."""
-    sectors = terrain.sectors
+    sectors = sector_map.sectors
     is_whole = (sectors.is_open | sectors.is_wall) & ~sectors.is_stairs
-    cols, rows = true_cells(lookup(is_whole, terrain.cells))
+    cols, rows = true_cells(lookup(is_whole, sector_map.cells))
     cells = np.stack([cols, rows], axis=1)
-    whole = Patches(cells[:, None] + CORNERS[::-1] / 1, terrain.cells[rows, cols], cells)
-    if not terrain.corners:
-        return joined_rows([whole, terrain.treads])
+    whole = Polygons(cells[:, None] + CORNERS[::-1] / 1, sector_map.cells[rows, cols], cells)
+    if not sector_map.corners:
+        return concat_rows([whole, sector_map.treads])
     walls = whole.take(sectors.is_wall[whole.sectors])
-    owners, fillers = terrain.corners.fillers(walls.cells)
-    curved = whole._replace(outlines=terrain.corners.outlines(cells))
-    return joined_rows([curved, walls.take(owners)._replace(outlines=fillers), terrain.treads])
+    owners, fillers = sector_map.corners.fillers(walls.cells)
+    curved = whole._replace(outlines=sector_map.corners.outlines(cells))
+    return concat_rows([curved, walls.take(owners)._replace(outlines=fillers), sector_map.treads])
 
 
-def _seal(terrain: Terrain) -> Plan:
+def _seal(sector_map: SectorMap) -> Plan:
     """The seal has no thickness, so it gets a thin wall that stands on the edge of the floor."""
-    found = edges(terrain, cut=1)
-    found = found.take((found.back == VOID) & terrain.sectors.is_open[found.front])
-    faces = spans(terrain, found)
+    found = edges(sector_map, cut=1)
+    found = found.take((found.back == VOID) & sector_map.sectors.is_open[found.front])
+    faces = spans(sector_map, found)
     ends = np.stack([found.starts, found.ends])[:, faces.edges] @ (1, 1j)
     inwards = np.broadcast_to(1j * np.exp(1j * np.angle(ends[1] - ends[0])), ends.shape)
 
@@ -127,5 +127,5 @@ def _seal(terrain: Terrain) -> Plan:
 
     points = np.concatenate([ends + _SEAL * mitres, ends[::-1]]).T
     outlines = np.stack([points.real, points.imag], axis=2)
-    cells = np.clip(outlines.mean(axis=1), 0, np.array(terrain.box[2:]) - 1).astype(int)
+    cells = np.clip(outlines.mean(axis=1), 0, np.array(sector_map.box[2:]) - 1).astype(int)
     return Plan(outlines, cells, faces.high, faces.tiles, np.zeros(len(cells), bool))

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from ...grid import Ints, Mask, highest_around, neighbours, true_cells
+from ...grid import Ints, Mask, max_filter, neighbours, true_cells
 from ...grid.grouping import distinct_rows
 from ...grid.regions import find_regions
 
 
 def spare_rock(is_open: Mask, is_wall: Mask) -> tuple[Mask, Mask]:
     """The thick rock, and that part of it whose base must stay to hold the rest together."""
-    thick = _in_blocks(is_wall & ~highest_around(is_open)) & is_open.any()
+    thick = _in_blocks(is_wall & ~max_filter(is_open)) & is_open.any()
     kept = (is_open | is_wall) & ~thick
     between = thick & _spanned(kept)[:, None] & _spanned(kept.T)
     ties = _ties(kept, thick)

@@ -7,8 +7,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import numpy as np
 
 from ...level import Level
-from ...level.overhead import material_colors
 from ...level.tiles import hex_color
+from ...level.top_view import material_colors
 from ..columns import BATCH, lines
 from ..names import safe_name
 from .body import Body

@@ -17,8 +17,8 @@ from ...grid.outlines import outlines, simplified
 from ...level import Level
 from ...level.doorways import spans_x
 from ...level.edges import edges, is_closed
-from ...level.sectors import VOID
-from ...level.terrain import Terrain, terrain_of
+from ...level.heights.sectors import VOID
+from ...level.sector_map import SectorMap, build_sector_map
 from ...level.tiles import hex_color
 from ...options import SQUARE_PIXELS
 from ..columns import json_column, lines
@@ -73,23 +73,23 @@ def vtt_files(
             f"{math.isqrt(_MAX_SIDE**2 // (down * across))} or less"
         )
     _note_picture_size(across, down, pixels)
-    terrain = terrain_of(level)
-    picture = encode(_picture(terrain, pixels))
+    sector_map = build_sector_map(level)
+    picture = encode(_picture(sector_map, pixels))
     if engine == "roll20":  # its importer cannot use the picture, and the rest is pasted as text
         beside = path.with_name(f"{path.stem}-map.png")
-        return {beside: [signed_png(picture)], path: _chunks(terrain, pixels, b"")}
+        return {beside: [signed_png(picture)], path: _chunks(sector_map, pixels, b"")}
     _note_grid(pixels)
-    return {path: _chunks(terrain, pixels, picture)}
+    return {path: _chunks(sector_map, pixels, picture)}
 
 
-def _picture(terrain: Terrain, pixels: int) -> Image.Image:
-    level = terrain.level
+def _picture(sector_map: SectorMap, pixels: int) -> Image.Image:
+    level = sector_map.level
     if not (squares := level.squares):
-        return battlemap(terrain, pixels)
+        return battlemap(sector_map, pixels)
     to_a_cell = max(math.ceil(pixels / squares.cell), SQUARE_PIXELS[0])
     extent = np.array([*squares.offset, squares.xs[-1], squares.ys[-1]]) * to_a_cell
     size = pixels * squares.shape[1], pixels * squares.shape[0]
-    return battlemap(terrain, to_a_cell).transform(
+    return battlemap(sector_map, to_a_cell).transform(
         size,
         Image.Transform.EXTENT,
         extent.tolist(),
@@ -116,8 +116,8 @@ def _note_grid(pixels: int) -> None:
         )
 
 
-def _chunks(terrain: Terrain, pixels: int, picture: bytes) -> Iterator[bytes]:
-    down, across = _squares(terrain.level).shape
+def _chunks(sector_map: SectorMap, pixels: int, picture: bytes) -> Iterator[bytes]:
+    down, across = _squares(sector_map.level).shape
     head = {
         "format": 0.3,
         "resolution": {
@@ -130,29 +130,29 @@ def _chunks(terrain: Terrain, pixels: int, picture: bytes) -> Iterator[bytes]:
     }
     yield json.dumps(head).removesuffix("}").encode()
     for key, entries in ("line_of_sight", _sight), ("portals", _portals), ("lights", _lights):
-        yield f', "{key}": ['.encode() + entries(terrain).removesuffix(b",") + b"]"
+        yield f', "{key}": ['.encode() + entries(sector_map).removesuffix(b",") + b"]"
     yield b', "image": "' + base64.b64encode(picture) + b'"}\n'
 
 
-def _sight(terrain: Terrain) -> bytes:
-    found = edges(terrain)
+def _sight(sector_map: SectorMap) -> bytes:
+    found = edges(sector_map)
     # Sealed, all that lies outside is wall too, so only the rooms have an outline.
-    is_outside = (found.front == VOID) & terrain.level.settings.seal
-    is_outside |= terrain.sectors.is_wall[found.front]
-    walls = found.take(is_closed(terrain, found) & ~is_outside)
+    is_outside = (found.front == VOID) & sector_map.level.settings.seal
+    is_outside |= sector_map.sectors.is_wall[found.front]
+    walls = found.take(is_closed(sector_map, found) & ~is_outside)
     corners, sizes = outlines(walls.starts, walls.ends)
-    if terrain.corners:  # some programs take only about 5,000 segments
+    if sector_map.corners:  # some programs take only about 5,000 segments
         corners, sizes = simplified(corners, sizes, _TOLERANCE)
         corners = corners.round(3)
     opening, closing = np.full(len(corners), b""), np.full(len(corners), b"")
     opening[group_starts(sizes)], closing[sizes.cumsum() - 1] = b"[", b"]"
-    x, y = _in_squares(terrain.level, *corners.T).values()
+    x, y = _in_squares(sector_map.level, *corners.T).values()
     return lines(opening, b'{"x":', x, b',"y":', y, b"}", closing, b",")
 
 
-def _portals(terrain: Terrain) -> bytes:
+def _portals(sector_map: SectorMap) -> bytes:
     """Importers take a portal that is not closed for a window: it stops feet, but not light."""
-    level = terrain.level
+    level = sector_map.level
     cols, rows = level.find(level.is_gate | level.settings.of_kind("window"))
     x, y, along_x = cols + 0.5, rows + 0.5, spans_x(level, cols, rows)
     half_x, half_y = along_x / 2, ~along_x / 2
@@ -166,8 +166,8 @@ def _portals(terrain: Terrain) -> bytes:
     return lines(json_column(portal))
 
 
-def _lights(terrain: Terrain) -> bytes:
-    level, entries = terrain.level, []
+def _lights(sector_map: SectorMap) -> bytes:
+    level, entries = sector_map.level, []
     for index, tile in enumerate(level.tiles):
         if tile.light:
             cols, rows = level.cells_of(index)

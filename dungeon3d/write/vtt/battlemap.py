@@ -7,9 +7,9 @@ from ...grid import Array, lookup, true_cells
 from ...level import CELL, Level
 from ...level.doorways import spans_x
 from ...level.gates import DOOR_THICKNESS, find_gates
-from ...level.overhead import relief_shades
-from ...level.terrain import Terrain
+from ...level.sector_map import SectorMap
 from ...level.tiles import Art, Tile
+from ...level.top_view import relief_shades
 
 _WALL_TOP = 0.78  # of its texture's brightness
 _DETAIL = 16  # pixels to a cell in which shadows are drawn, at most
@@ -18,14 +18,14 @@ _GLASS = 170, 220, 240, 200
 _SPRITE_SIZE = 0.86  # of a cell, at most
 
 
-def battlemap(terrain: Terrain, pixels: int) -> Image.Image:
+def battlemap(sector_map: SectorMap, pixels: int) -> Image.Image:
     """`pixels` is the side of a cell. A secret cannot be told from its wall."""
-    level, gates = terrain.level, find_gates(terrain)
+    level, gates = sector_map.level, find_gates(sector_map)
     skins = level.grid.copy()
     skins[gates.rows, gates.cols] = gates.skins
     is_wall = lookup(level.settings.of_kind("wall", "secret"), level.grid)
     # A cell's picture depends on its tile, on the floor under that, and on which way it runs.
-    floors = lookup(terrain.sectors.floor_tile, terrain.cells) * ~is_wall
+    floors = lookup(sector_map.sectors.floor_tile, sector_map.cells) * ~is_wall
     keys = skins.astype(np.int32) << 9 | floors.astype(np.int32) << 1
     cols, rows = level.find(level.settings.of_kind("door", "window"))
     keys[rows, cols] |= ~spans_x(level, cols, rows)
@@ -40,21 +40,23 @@ def battlemap(terrain: Terrain, pixels: int) -> Image.Image:
         ]
     )
     detail = min(pixels, 2 ** int(np.log2(_FINEST_SIDE / max(level.grid.shape))))
-    picture = Image.fromarray(_tiled(terrain, squares, which.reshape(level.grid.shape), detail))
+    picture = Image.fromarray(_tiled(sector_map, squares, which.reshape(level.grid.shape), detail))
     if not level.is_flat:
         picture = _with_relief(
-            picture, terrain, min(detail, 2 * _DETAIL, 2048 // max(level.grid.shape))
+            picture, sector_map, min(detail, 2 * _DETAIL, 2048 // max(level.grid.shape))
         )
-    return ImageChops.multiply(picture, _shadows(terrain, is_wall, pixels, detail).convert("RGB"))
+    return ImageChops.multiply(
+        picture, _shadows(sector_map, is_wall, pixels, detail).convert("RGB")
+    )
 
 
-def _tiled(terrain: Terrain, squares: Array, which: Array, detail: int) -> Array:
+def _tiled(sector_map: SectorMap, squares: Array, which: Array, detail: int) -> Array:
     """Each cell's square, up to its smoothed outline."""
     (height, width), pixels = which.shape, squares.shape[1]
     lines = np.arange(pixels)[:, None]
     picture = squares[which[:, None], lines].reshape(height * pixels, width * pixels, 3)
-    if terrain.corners:
-        fine = terrain.enlarged(which.astype(np.int32), detail)
+    if sector_map.corners:
+        fine = sector_map.enlarged(which.astype(np.int32), detail)
         cols, rows = true_cells(fine != which.repeat(detail, axis=0).repeat(detail, axis=1))
         # Where a cell's pixels do not divide evenly among its points, the blocks overlap.
         block = -(-pixels // detail)
@@ -64,8 +66,10 @@ def _tiled(terrain: Terrain, squares: Array, which: Array, detail: int) -> Array
     return np.asarray(picture)
 
 
-def _with_relief(picture: Image.Image, terrain: Terrain, detail: int) -> Image.Image:
-    halves = Image.fromarray(np.minimum(128 * relief_shades(terrain, detail), 255).astype(np.uint8))
+def _with_relief(picture: Image.Image, sector_map: SectorMap, detail: int) -> Image.Image:
+    halves = Image.fromarray(
+        np.minimum(128 * relief_shades(sector_map, detail), 255).astype(np.uint8)
+    )
     shaded = ImageChops.multiply(picture, halves.resize(picture.size, Image.Resampling.NEAREST))
     return ImageChops.add(shaded, shaded)
 
@@ -129,11 +133,11 @@ def _sprite(tile: Tile, pixels: int) -> Image.Image:
     return Image.alpha_composite(shadow, sprite)
 
 
-def _shadows(terrain: Terrain, is_wall: Array, pixels: int, fineness: int) -> Image.Image:
+def _shadows(sector_map: SectorMap, is_wall: Array, pixels: int, fineness: int) -> Image.Image:
     """Walls shade the floor at their feet, and are themselves brightest at their edges."""
     height, width = is_wall.shape
     detail = min(_DETAIL, pixels // 4)
-    mask = terrain.enlarged(is_wall, fineness if terrain.corners else 1)
+    mask = sector_map.enlarged(is_wall, fineness if sector_map.corners else 1)
     walls, size = Image.fromarray(mask).convert("L"), (width * pixels, height * pixels)
     small = walls.resize((width * detail, height * detail), Image.Resampling.BOX)
     blurred = small.filter(ImageFilter.GaussianBlur(0.2 * detail))

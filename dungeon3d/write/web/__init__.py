@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...errors import DungeonError
 from ...level import Level
-from ...level.start import require_start
+from ...level.navigation.start import require_start
 from ..files import Chunks
 
 MAX_SIDE = 256  # of a square with the largest area allowed

@@ -14,7 +14,7 @@ from .rules import rules_data
 from .scene import scene_data
 from .script import linked
 
-_PAGE = Path(__file__).parent / "page"
+_PAGE = Path(__file__).parents[2] / "web"
 
 
 def document(levels: Sequence[Level], name: str) -> Iterator[str]:

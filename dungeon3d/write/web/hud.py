@@ -4,8 +4,8 @@ import numpy as np
 from PIL import Image
 
 from ...level import Level
-from ...level.overhead import plan_picture
-from ...stage.style import Style, style_of
+from ...level.top_view import plan_picture
+from ...scene.hud_style import Style, style_of
 from ..files import encode
 
 _PLAN_SIDE = 1024  # pixels, for a square level
@@ -23,7 +23,7 @@ def hud_data(level: Level) -> dict[str, object]:
     )
     keys = {
         tile.name: Image.fromarray(tile.art.still)
-        for tile, count in zip(level.tiles, level.census, strict=True)
+        for tile, count in zip(level.tiles, level.cell_counts, strict=True)
         if count and tile.name in level.settings.keys and tile.art
     }
     return {

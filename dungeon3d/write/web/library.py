@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from ...stage.looks import Look
-from ...stage.pictures import Picture
-from ...stage.sources import shader_sources
+from ...scene.materials import Material
+from ...scene.shaders import shader_sources
+from ...scene.textures import TextureSource
 from ..files import encode
 
 _VERSION = "\n".join(
@@ -22,11 +22,11 @@ _PHOTO_COLORS = 4096  # is stored as a JPEG
 class Library:
     def __init__(self) -> None:
         self._programs: dict[tuple[str, tuple[str, ...]], int] = {}
-        self._pictures: dict[Picture, int] = {}
+        self._pictures: dict[TextureSource, int] = {}
 
-    def described(self, look: Look, level_switches: Sequence[str]) -> dict[str, object]:
+    def described(self, look: Material, level_defines: Sequence[str]) -> dict[str, object]:
         programs, pictures = self._programs, self._pictures
-        program = look.shader, (*level_switches, *look.switches)
+        program = look.shader, (*level_defines, *look.defines)
         return look._asdict() | {
             "program": programs.setdefault(program, len(programs)),
             "picture": look.picture and pictures.setdefault(look.picture, len(pictures)),
@@ -39,7 +39,7 @@ class Library:
         }
 
 
-def _picture_data(picture: Picture) -> dict[str, object]:
+def _picture_data(picture: TextureSource) -> dict[str, object]:
     texels = picture.texels()
     data = {"shape": texels.shape[:-1], "repeats": picture.repeats, "isCrisp": picture.is_crisp}
     if texels.ndim == 3 and texels[..., 3].size > _PHOTO_PIXELS and texels[..., 3].min() == 255:

@@ -6,10 +6,10 @@ The page works out no light: it mixes these changes in, as far as each has happe
 import numpy as np
 
 from ...grid import Array
-from ...grid.grouping import distinct_rows, grouped
+from ...grid.grouping import distinct_rows, group_by
 from ...level.gates import OPEN
-from ...sight.visibility import PIECE
-from ...stage.scenery import Scenery
+from ...scene.geometry import ChunkGeometry
+from ...visibility.culling import CHUNK
 from ...world.state import State
 from .rules import cell_numbers
 
@@ -19,11 +19,11 @@ _PROBE_INSET = 0.25  # cells; the light of sprites ends this far within a piece
 _UNSEEN = 2  # steps of a byte
 
 
-def light_data(scenery: Scenery) -> dict[str, object]:
-    level, lighting = scenery.level, scenery.lighting
+def light_data(geometry: ChunkGeometry) -> dict[str, object]:
+    level, lighting = geometry.level, geometry.lighting
     painted = lighting.texels(State(level))
     changes = []
-    for cols, rows in _changing_cells(scenery):
+    for cols, rows in _changing_cells(geometry):
         state, is_gate = State(level), level.is_gate[level.grid[rows, cols]]
         state.doors.openness[rows, cols], state.taken[rows, cols] = is_gate * OPEN, ~is_gate
         before, after = painted.reshape(-1, 4), lighting.foreseen(state).reshape(-1, 4)
@@ -33,7 +33,7 @@ def light_data(scenery: Scenery) -> dict[str, object]:
             cells, places = cell_numbers(level, cols, rows), places.astype(np.uint32)
             changes.append({"cells": cells, "places": places, "texels": after[places]})
 
-    corners = np.reshape(scenery.box, (2, 2)) + np.array([[_PROBE_INSET], [-_PROBE_INSET]])
+    corners = np.reshape(geometry.box, (2, 2)) + np.array([[_PROBE_INSET], [-_PROBE_INSET]])
     x, z = level.to_world(corners[:, 0], corners[:, 1])
     uvs = lighting.sprite_uvs(np.stack([x, 0 * x, z], axis=1))
     return {
@@ -44,17 +44,17 @@ def light_data(scenery: Scenery) -> dict[str, object]:
     }
 
 
-def _changing_cells(scenery: Scenery) -> list[tuple[Array, Array]]:
+def _changing_cells(geometry: ChunkGeometry) -> list[tuple[Array, Array]]:
     """One cell to a group; where they are too many, neighbours of a kind share one."""
-    level = scenery.level
+    level = geometry.level
     may_go = level.chases | np.array([tile.pickup for tile in level.tiles])
     changes = level.is_gate | (level.is_light & may_go)
-    cols, rows = level.find(changes, scenery.box.grown(scenery.lighting.reach))
+    cols, rows = level.find(changes, geometry.box.grown(geometry.lighting.reach))
     if not len(cols):
         return []
-    most = min(_CHANGES // len(level.box.pieces(PIECE)), _MOST_CHANGES)
+    most = min(_CHANGES // len(level.box.chunks(CHUNK)), _MOST_CHANGES)
     is_gate, side = level.is_gate[level.grid[rows, cols]], 1
     across, down = cols - cols.min(), rows - rows.min()
     while (groups := distinct_rows(across // side, down // side, is_gate)[1]).max() >= max(most, 2):
         side += 1
-    return [(cols[own], rows[own]) for _, own in grouped(groups)]
+    return [(cols[own], rows[own]) for _, own in group_by(groups)]

@@ -5,12 +5,12 @@ import numpy as np
 from ...grid import Array, true_cells
 from ...level import Level
 from ...level.body import LOWEST_OPENING
-from ...level.flights import CORNERS, flights
 from ...level.gates import door_axes
-from ...level.reach import crossings
-from ...level.start import require_start
-from ...level.terrain import Terrain, terrain_of
-from ...world.ground import BLOCK, Ground
+from ...level.heights.stairs import CORNERS, find_stairs
+from ...level.navigation.reachability import crossings
+from ...level.navigation.start import require_start
+from ...level.sector_map import SectorMap, build_sector_map
+from ...world.collision_map import BLOCK, CollisionMap
 from ...world.world import World
 
 
@@ -30,7 +30,7 @@ def rules_data(level: Level) -> dict[str, object]:
             "allSecrets": score.all_secrets,
             "dangers": score.dangers,
         },
-        "ground": _ground_data(level),
+        "collisionMap": _ground_data(level),
     }
 
 
@@ -52,33 +52,37 @@ def _tile_data(level: Level, index: int) -> dict[str, object]:
 
 
 def _ground_data(level: Level) -> dict[str, object]:
-    terrain, ground, stairs = terrain_of(level), Ground(level), flights(level, level.box)
-    floors, ceilings = (y.take(terrain.padded.ravel()) for y in terrain.sectors.span)
+    sector_map, ground, stairs = (
+        build_sector_map(level),
+        CollisionMap(level),
+        find_stairs(level, level.box),
+    )
+    floors, ceilings = (y.take(sector_map.padded.ravel()) for y in sector_map.sectors.span)
     if level.is_flat:
         floors[:], ceilings[:] = ground.footing(0, 0)
-    across, down = level.box.piece_counts(BLOCK)
+    across, down = level.box.chunk_counts(BLOCK)
     return {
         "floors": floors,
         "ceilings": ceilings,
         "lowestOpening": min(LOWEST_OPENING, level.settings.wall_height),
         "stairCells": cell_numbers(level, stairs.cols, stairs.rows),
         "stairs": np.hstack([stairs.corners, stairs.floor, stairs.ceiling], dtype=float),
-        "bends": _bends(terrain),
+        "cornerOffsets": _bends(sector_map),
         "blockSide": BLOCK,
         "blocks": [_barriers(ground, col, row) for row, col in np.ndindex(down, across)],
     }
 
 
-def _barriers(ground: Ground, col: int, row: int) -> Array:
+def _barriers(ground: CollisionMap, col: int, row: int) -> Array:
     lines, behind = ground.block(col, row)
     return np.column_stack([*behind.span, behind.is_open, lines]).astype(float)
 
 
-def _bends(terrain: Terrain) -> Array:
+def _bends(sector_map: SectorMap) -> Array:
     """(cells with their rim, 8): how far each corner has moved, counter-clockwise from above."""
-    bends = np.zeros((*terrain.padded.shape, 4, 2), np.float32)
-    if terrain.corners:
-        cols, rows = true_cells(terrain.corners.is_loose)
+    bends = np.zeros((*sector_map.padded.shape, 4, 2), np.float32)
+    if sector_map.corners:
+        cols, rows = true_cells(sector_map.corners.is_loose)
         cells = np.stack([cols, rows], axis=1) - 1
-        bends[rows, cols] = terrain.corners.outlines(cells) - (cells[:, None] + CORNERS[::-1])
+        bends[rows, cols] = sector_map.corners.outlines(cells) - (cells[:, None] + CORNERS[::-1])
     return bends.reshape(-1, 8)

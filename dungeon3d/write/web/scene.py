@@ -6,18 +6,18 @@ from functools import cache
 import numpy as np
 
 from ...grid import Array
-from ...grid.steps import finished
+from ...grid.jobs import run_to_end
 from ...level import Level
 from ...level.body import FIELD_OF_VIEW, Player
-from ...level.gates import door_travel, sunk
-from ...level.terrain import y_range
-from ...light import model
-from ...mesh.buffers import Material
+from ...level.gates import door_travel, sink_depths
+from ...level.sector_map import y_range
+from ...light import shading
+from ...mesh.buffers import MaterialId
 from ...progress import tallied
-from ...sight.camera import eye_camera
-from ...sight.visibility import PIECE
-from ...stage import looks
-from ...stage.scenery import Columns, LitMesh, Scenery, scenery_of
+from ...scene import materials
+from ...scene.geometry import ChunkGeometry, Columns, LitMesh, build_geometry
+from ...visibility.camera import eye_camera
+from ...visibility.culling import CHUNK
 from ...world.state import State
 from .library import Library
 from .light import light_data
@@ -27,51 +27,60 @@ _FLICKER_SECONDS = 10  # after which it repeats
 
 
 def scene_data(level: Level, library: Library) -> dict[str, object]:
-    switches, state = looks.level_switches(level, "lit"), State(level)
+    defines, state = materials.level_defines(level, "lit"), State(level)
     surface_looks: list[object] = []
 
     @cache
-    def look_number(material: Material) -> int:
-        surface_looks.append(library.described(looks.surface_look(level, material), switches))
+    def look_number(material: MaterialId) -> int:
+        surface_looks.append(
+            library.described(materials.surface_material(level, material), defines)
+        )
         return len(surface_looks) - 1
 
     def sprite_data(index: int) -> dict[str, object]:
-        tile = level.settings.looks[index]
+        tile = level.settings.tiles_and_decor[index]
         assert tile.art is not None
         return {
-            "looks": [
-                library.described(look, switches) for look in looks.sprite_looks(level, index)
+            "materials": [
+                library.described(look, defines)
+                for look in materials.sprite_materials(level, index)
             ],
             "fps": tile.fps,
             "frames": tile.art.pixels.shape[1],
-            "range": tile.sprite_height / looks.SMALLEST_SPRITE,
+            "range": tile.sprite_height / materials.SMALLEST_SPRITE,
         }
 
-    sky, times = looks.sky_look(level), range(60 * _FLICKER_SECONDS * looks.flickers(level) or 1)
-    pieces, sprites = [], set[int]()
-    for box in tallied(level.box.split(PIECE), "lighting piece"):
-        scenery = finished(scenery_of(level, box))
-        batches = scenery.sprites(state)
-        pieces.append(_piece_data(scenery, batches, look_number))
+    sky, times = (
+        materials.sky_material(level),
+        range(60 * _FLICKER_SECONDS * materials.flickers(level) or 1),
+    )
+    chunks, sprites = [], set[int]()
+    for box in tallied(level.box.split(CHUNK), "lighting chunk"):
+        geometry = run_to_end(build_geometry(level, box))
+        batches = geometry.sprites(state)
+        chunks.append(_chunk_data(geometry, batches, look_number))
         sprites.update(batches)
     lowest, highest = y_range(level)
     in_a_corner = eye_camera(level, Player(0, 0, 0, height=highest), (1, 1))
     return {
-        "pieces": pieces,
-        "looks": surface_looks,
+        "chunks": chunks,
+        "materials": surface_looks,
         "sprites": {index: sprite_data(index) for index in sorted(sprites)},
-        "sky": sky and library.described(sky, switches),
+        "sky": sky and library.described(sky, defines),
         "background": [channel / 255 for channel in level.settings.background],
-        "uniforms": looks.level_uniforms(level, is_survey=False),
-        "flicker": np.array([model.flicker(step / 60) for step in times], np.float32),
-        "lampRange": model.LAMP_RANGE,
+        "uniforms": materials.level_uniforms(level, is_survey=False),
+        "flicker": np.array([shading.flicker(step / 60) for step in times], np.float32),
+        "lampRange": shading.LAMP_RANGE,
         "lens": {"field": FIELD_OF_VIEW, "near": in_a_corner.near, "far": in_a_corner.far},
-        "yRange": (lowest, highest + max(look.sprite_height for look in level.settings.looks)),
+        "yRange": (
+            lowest,
+            highest + max(look.sprite_height for look in level.settings.tiles_and_decor),
+        ),
     }
 
 
-def _piece_data(
-    scenery: Scenery, sprites: dict[int, Columns], look_number: Callable[[Material], int]
+def _chunk_data(
+    geometry: ChunkGeometry, sprites: dict[int, Columns], look_number: Callable[[MaterialId], int]
 ) -> dict[str, object]:
     def mesh_data(lit: LitMesh) -> dict[str, object]:
         parts = [
@@ -80,16 +89,16 @@ def _piece_data(
         ]
         return {"columns": _floats(lit.columns()), "indices": lit.mesh.indices, "parts": parts}
 
-    level, gates = scenery.level, scenery.gates
+    level, gates = geometry.level, geometry.gates
     return {
-        "box": scenery.box,
-        "meshes": [mesh_data(lit) for lit in scenery.still],
+        "box": geometry.box,
+        "meshes": [mesh_data(lit) for lit in geometry.still],
         "gates": {
-            "mesh": mesh_data(scenery.shut_gates),
-            "owners": scenery.gate_of_vertex.astype(np.uint32),
+            "mesh": mesh_data(geometry.shut_gates),
+            "owners": geometry.gate_of_vertex.astype(np.uint32),
             "cells": cell_numbers(level, gates.cols, gates.rows),
             "travels": door_travel(level, gates).astype(np.float32),
-            "depths": sunk(gates).astype(np.float32),
+            "depths": sink_depths(gates).astype(np.float32),
         }
         if len(gates.cols)
         else None,
@@ -97,7 +106,7 @@ def _piece_data(
             {"tile": tile, "cells": _cells(level, tile, columns), "columns": _floats(columns)}
             for tile, columns in sprites.items()
         ],
-        "light": light_data(scenery),
+        "light": light_data(geometry),
     }
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....grid import Array, Bytes, Mask, beside, first_true_cell, highest_around, neighbours
+from ....grid import Array, Bytes, Mask, adjacent_to, first_true_cell, max_filter, neighbours
 from ....grid.regions import find_regions
 from ..caves import hollows
 from ..kit import (
@@ -22,7 +22,7 @@ from ..kit import (
     walled,
 )
 from .finish import finished
-from .pieces import NO_ROLE, Plots, covered, island_roles, stamp
+from .prefabs import NO_ROLE, Plots, covered, island_roles, stamp
 
 
 def caves(width: int, height: int, rng: Random) -> Array:
@@ -57,7 +57,7 @@ def _terrace(cells: Bytes, allowed: Mask, rng: Random) -> None:
     land, allowed = patches(width, height, 6, rng), allowed & (cells == FLOOR)
     is_ledge = allowed & (land > 0.64)
     cells[is_ledge] = LEDGE
-    cells[allowed & (land < 0.3) & ~highest_around(highest_around(is_ledge))] = PIT
+    cells[allowed & (land < 0.3) & ~max_filter(max_filter(is_ledge))] = PIT
 
     north, east, south, west = neighbours(cells)
     suits = np.zeros(north.shape, bool)
@@ -86,7 +86,7 @@ def _fill_the_unreached(cells: Bytes, ways: Mask) -> None:
 
 def _furnish(cells: Bytes, is_wild: Mask, rng: Random) -> None:
     height, width = cells.shape
-    is_wild = is_wild & ~beside(cells == STAIRS)
+    is_wild = is_wild & ~adjacent_to(cells == STAIRS)
     # A thing stands on the floor that is beside it, which must be the one that it replaces.
     inner, around = cells[1:-1, 1:-1], neighbours(cells)
     alike, walls = (sum((side == each).view(np.uint8) for side in around) for each in (inner, WALL))
@@ -95,7 +95,7 @@ def _furnish(cells: Bytes, is_wild: Mask, rng: Random) -> None:
 
     is_low = is_wild & (cells == FLOOR)
     damp = patches(width, height, 6, rng)
-    cells[is_low & (damp > 0.66) & ~highest_around(cells == PIT)] = WATER
+    cells[is_low & (damp > 0.66) & ~max_filter(cells == PIT)] = WATER
     cells[is_low & (damp < 0.2)] = GRASS
     light_from_niches(cells, 8, rng, is_wild)
     cells[one_per_block(is_settled & ~in_nook, 12, rng)] = MONSTER

@@ -6,7 +6,7 @@ from ....grid import Array
 from ..kit import Random
 from ..maze import bare_maze
 from .finish import finished
-from .pieces import Plots, island_roles, stamp
+from .prefabs import Plots, island_roles, stamp
 
 
 def maze(width: int, height: int, rng: Random) -> Array:

@@ -19,7 +19,7 @@ from ..kit import (
     walls_of,
 )
 from .finish import finished
-from .pieces import ROLES, Plots, covered, stamp
+from .prefabs import ROLES, Plots, covered, stamp
 
 # The other rooms take these in turn, so that even a small level has the first few.
 _DEALT = "courtyard pit pool ledge hall chamber hall ledge chamber"

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....grid import Mask, beside
+from ....grid import Mask, adjacent_to
 from ..blobs import label, reaching_rim, rim_of, sizes_of, without_title
 
 _CLOSED = 0.8  # of the box round a maze is its outer wall, at the least
@@ -44,7 +44,7 @@ def _is_a_maze(walls: Mask, floor: Mask, is_paper: bool, is_on_a_page: bool) -> 
         return False
     ends = np.count_nonzero(np.diff(walls[[0, -1]])) + np.count_nonzero(np.diff(walls.T[[0, -1]]))
     has_few_gaps = ends <= 2 * _ENTRANCES
-    is_winding = np.count_nonzero(floor & beside(walls)) > 0.9 * len(frame)
+    is_winding = np.count_nonzero(floor & adjacent_to(walls)) > 0.9 * len(frame)
     if parts.max() >= _ONE_PIECE * parts.sum():
         return bool(is_on_a_page or (is_winding and (is_paper or has_few_gaps)))
     return bool(is_on_a_page and has_few_gaps)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....errors import DungeonError
-from ....grid import Bytes, Ints, Mask, beside, lookup
+from ....grid import Bytes, Ints, Mask, adjacent_to, lookup
 from ....level.tiles import NOTHING
 from ...picture.colors import STRAY, classify
 from ..blobs import reaching_rim, rim_of
@@ -65,7 +65,7 @@ def _third_all_round(labels: Bytes, ranked: list[int], is_mark: Mask, sheet: She
         return None
     # Or else it is the wall of a floor that has a mark or a pool on it.
     smaller = [paint for paint in ranked if paint != around][1]
-    lining = labels[beside(labels == around) & (labels != around)]
+    lining = labels[adjacent_to(labels == around) & (labels != around)]
     is_furniture = is_mark[smaller] or _furniture(smaller, False, sheet) is not None
     return None if is_furniture and (lining == smaller).mean() < 0.25 else around
 
@@ -73,7 +73,7 @@ def _third_all_round(labels: Bytes, ranked: list[int], is_mark: Mask, sheet: She
 def _on_the_outline(labels: Bytes, nothing: Mask, a: int, b: int) -> tuple[int, int, float]:
     """The paint that has more of the outline, the other, and the share of the first."""
     outside = np.pad(reaching_rim(nothing) if nothing.any() else nothing, 1, constant_values=True)
-    outline = labels[beside(outside)[1:-1, 1:-1] & ~nothing]
+    outline = labels[adjacent_to(outside)[1:-1, 1:-1] & ~nothing]
     of_a, of_b = int((outline == a).sum()), int((outline == b).sum())
     share = max(of_a, of_b) / max(of_a + of_b, 1)
     return (a, b, share) if of_a >= of_b else (b, a, share)

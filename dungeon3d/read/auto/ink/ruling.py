@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from ....grid import COMPASS, Array, Floats, Ints, pick
+from ....grid import COMPASS, Array, Floats, Ints, read_cells
 from ...picture.enlargement import Beat
 from ..blobs import grown
 from .drawing import Drawing
@@ -115,9 +115,13 @@ def _has_dark_crossings(tone: Floats, across: Beat, down: Beat) -> bool:
     x, y = np.meshgrid(line_places(across, tone.shape[1]), line_places(down, len(tone)))
     dark = grown(tone > _DARK, 3)
     steps = (across.spacing * np.linspace(0.1, 0.5, 9)).astype(np.intp)[:, None, None]
-    arms = [pick(dark, x + steps * east, y + steps * south).all(axis=0) for east, south in COMPASS]
+    arms = [
+        read_cells(dark, x + steps * east, y + steps * south).all(axis=0) for east, south in COMPASS
+    ]
     corners = [(east, south) for east in (-1, 1) for south in (-1, 1)]
-    between = [pick(tone, x + steps[6] * east, y + steps[6] * south) for east, south in corners]
+    between = [
+        read_cells(tone, x + steps[6] * east, y + steps[6] * south) for east, south in corners
+    ]
     on_paper = np.max(between, axis=0) <= _DARK
     crossings = np.count_nonzero(np.all(arms, axis=0) & on_paper)
     return bool(crossings >= max(3, 0.1 * np.count_nonzero(np.any(arms, axis=0) & on_paper)))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....grid import Array, Floats, Mask, joined_rows, pick, take_rows
+from ....grid import Array, Floats, Mask, concat_rows, read_cells, take_rows
 from ..blobs import Blobs, grown, label, measure, opened, shrunk, sizes_of
 
 INK = 0.42  # of the drawing's tone
@@ -39,12 +39,12 @@ def find_doors(tone: Floats, wood: Mask, square: float, thinnest_bar: float) -> 
     hollow = [_hollow_shapes(tone > darker, square) for darker in limits]
     filled, brown = measure(label(_bars(ink, square, thinnest_bar))), measure(label(wood))
     filled = take_rows(filled, filled.length < _LONGEST_BAR * square)
-    shapes = joined_rows([*hollow, filled, brown])
+    shapes = concat_rows([*hollow, filled, brown])
     shapes = take_rows(shapes, _has_the_size(shapes, square))
     # A square has no length to go by, so both ways are tried.
     turned = take_rows(shapes, shapes.length < 1.25 * shapes.width)
     headings = np.concatenate([_squared(shapes), 1j * _squared(turned)])
-    shapes = joined_rows([shapes, turned])
+    shapes = concat_rows([shapes, turned])
     doors = Doors(shapes.middle, headings, shapes.length, shapes.width)
     ink |= wood
     doors = take_rows(doors, _is_clear(doors, ink, square) & _spans_a_gap(doors, ink, square))
@@ -56,7 +56,7 @@ def find_doors(tone: Floats, wood: Mask, square: float, thinnest_bar: float) -> 
 def either_side(doors: Doors, pixels: Array, square: float) -> Array:
     """(doors, 2): the pixel before each door, and the one behind it."""
     across = (doors.width[:, None] / 2 + 0.2 * square + 1) * np.array([-1, 1])
-    return pick(pixels, *_places_on(doors, np.zeros((len(across), 1)), across))[:, 0]
+    return read_cells(pixels, *_places_on(doors, np.zeros((len(across), 1)), across))[:, 0]
 
 
 def _places_on(doors: Doors, along: Array, across: Array) -> tuple[Array, Array]:
@@ -78,7 +78,7 @@ def _hollow_shapes(ink: Mask, square: float) -> Blobs:
     is_upright = _is_rectangle(single) & np.isclose(_squared(single) ** 4, 1)
     upright = np.append(False, is_upright)[labels]
     joined = measure(label(shrunk(grown(upright, outline + 3), outline + 3)))
-    shapes = joined_rows([joined, take_rows(single, ~is_upright)])
+    shapes = concat_rows([joined, take_rows(single, ~is_upright)])
     shapes = take_rows(shapes, _is_rectangle(shapes))
     return shapes._replace(length=shapes.length + 2 * outline, width=shapes.width + 2 * outline)
 
@@ -112,7 +112,9 @@ def _squared(shapes: Blobs) -> Array:
 def _is_clear(doors: Doors, ink: Mask, square: float) -> Mask:
     along = np.minimum(doors.length, 0.7 * square)[:, None] * np.linspace(-0.4, 0.4, 9)
     beyond = doors.width[:, None] / 2 + 1 + np.arange(0.05 * square, _CLEAR * square + 0.5)
-    sides = np.array([pick(ink, *_places_on(doors, along, side * beyond)) for side in (1, -1)])
+    sides = np.array(
+        [read_cells(ink, *_places_on(doors, along, side * beyond)) for side in (1, -1)]
+    )
     is_lined = sides.any(axis=3).mean(axis=2) > 0.9  # as by the next step of a stair
     return np.asarray(((sides.mean(axis=(2, 3)) < 0.12) & ~is_lined).all(axis=0))
 
@@ -125,7 +127,7 @@ def _spans_a_gap(doors: Doors, ink: Mask, square: float) -> Mask:
     aside = (doors.width[:, None] / 2 + 1 + square / 8) * np.array([-1, 1])
 
     def inked(along: Array, across: Array) -> Array:
-        return np.asarray(pick(ink, *_places_on(doors, along, across)).any(axis=2))
+        return np.asarray(read_cells(ink, *_places_on(doors, along, across)).any(axis=2))
 
     def is_held(end: int) -> Array:
         goes_on = inked(end * (half + square * np.linspace(0.02, 0.14, 6)), across)

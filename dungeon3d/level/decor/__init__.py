@@ -1,0 +1,1 @@
+"""Where a theme scatters its props, banners, sconces and trees."""

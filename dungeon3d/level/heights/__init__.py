@@ -1,0 +1,1 @@
+"""Floor and ceiling heights: sectors, halls, open sky and stairs."""

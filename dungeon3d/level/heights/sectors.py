@@ -1,0 +1,185 @@
+"""Sectors, and the one that each tile gives before its neighbours have a say.
+
+A sector is an upright column. From below it is solid up to `floor`, air up to `ceiling`, solid up
+to `top`, and air again. A wall is a sector whose floor is its top.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...grid import Array, Box, Bytes, Floats, Mask, crop, lookup, take_rows, true_cells
+from ..body import HIGHEST_STEP, LOWEST_OPENING
+from ..level import Level, cached_per_level
+from ..tiles import NOTHING
+from .halls import hall_ranks
+from .open_sky import may_open, open_sky_cells
+
+VOID = NOTHING  # the sector of cells with no geometry, and of all outside the level
+ROOF = 0.25  # thick
+_HEAP_DEPTH = 6  # cells into a heap of things to which the floor round it carries on
+_SLACK = 1e-3
+
+
+class Sectors(NamedTuple):
+    """(n,) each. Heights are float32 world units; a tile of 0 means that there is no such face."""
+
+    floor: Floats
+    ceiling: Floats  # infinite under open sky
+    top: Floats  # infinite where no one can look down on the roof
+    floor_tile: Bytes
+    ceiling_tile: Bytes
+    side_tile: Bytes  # of the solid below `floor`
+    upper_tile: Bytes  # of the solid above `ceiling`
+    is_wall: Mask
+    is_stairs: Mask  # it stands for a whole cell of treads
+
+    def take(self, which: Array) -> "Sectors":
+        return take_rows(self, which)
+
+    @property
+    def is_open(self) -> Mask:
+        return np.asarray(self.floor_tile != NOTHING)
+
+    @property
+    def span(self) -> tuple[Floats, Floats]:
+        return self.floor, self.ceiling
+
+    def spanning(self, level: Level, floor: Array, ceiling: Array) -> "Sectors":
+        """With other heights. They are rounded, so that sums which should be equal are."""
+        floor, ceiling = (np.round(y.astype(float), 4).astype(np.float32) for y in (floor, ceiling))
+        has_roof = (level.with_roofs or level).has_outside and not level.is_flat
+        has_art = np.array([tile.ceiling_art is not None for tile in level.tiles])
+        plain = np.uint8(level.settings.index("floor"))
+        tiles = np.where(has_art[self.floor_tile], self.floor_tile, plain)
+        return self._replace(
+            floor=floor,
+            ceiling=ceiling,
+            top=ceiling + np.float32(ROOF if has_roof else np.inf),
+            ceiling_tile=tiles * np.isfinite(ceiling),
+        )
+
+
+def can_cross(level: Level, here: Sectors, there: Sectors) -> Mask:
+    """Whether the player can walk, step or drop from each sector into the other."""
+    return np.asarray(there.is_open & fits(level, here.span, there.span))
+
+
+def fits(level: Level, here: tuple[Array, Array], there: tuple[Array, Array]) -> Mask:
+    """The same for floors and ceilings alone."""
+    opening = np.minimum(here[1], there[1]) - np.maximum(here[0], there[0])
+    least = min(LOWEST_OPENING, level.settings.wall_height)
+    return np.asarray((there[0] - here[0] < HIGHEST_STEP + _SLACK) & (opening > least - _SLACK))
+
+
+@cached_per_level
+def tile_sectors(level: Level) -> Sectors:
+    """(rises, grounds, tiles), flattened. The rises are none, each hall's, and open sky."""
+    settings, tiles = level.settings, np.arange(len(level.tiles), dtype=np.uint8)
+    is_wall, wall = settings.of_kind("wall"), np.uint8(settings.index("wall"))
+    is_stairs = settings.of_kind("stairs")
+    has_sides = is_wall | is_stairs | [tile.side_art is not None for tile in level.tiles]
+    sides, uppers = np.where(has_sides, tiles, wall), np.full_like(tiles, wall)
+    unset = np.zeros(len(tiles), np.float32)
+    one = Sectors(
+        unset, unset, unset, tiles * level.is_open, tiles, sides, uppers, is_wall, is_stairs
+    )
+
+    grounds = level.heightmap.ys if level.heightmap else np.zeros(1)
+    rises = 0, *(hall.rise for hall in settings.halls), *[np.inf] * any(_may_open(level))
+    heights = np.array([tile_heights(level, rise) for rise in rises])
+    floor, ceiling = heights.swapaxes(0, 1)[:, :, None] + grounds[:, None]
+    floors = heights[0, 0, level.is_open & (level.cell_counts > 0)]
+    floor[..., VOID] = grounds[0] + floors.min(initial=0)
+    every = one.take(np.resize(tiles, floor.size))
+    return every.spanning(level, floor.ravel(), ceiling.ravel())
+
+
+def tile_heights(level: Level, rise: float = 0) -> tuple[Array, Array]:
+    """Each tile's floor and ceiling above the ground, in a hall that is higher by `rise`."""
+    usual, floors, ceilings = level.settings.wall_height, [], []
+    for tile, is_open in zip(level.tiles, level.is_open, strict=True):
+        floor = (tile.wall_top or usual) if tile.kind == "wall" else tile.floor_height
+        ceiling = floor + tile.headroom if tile.headroom else max(floor, rise) + usual
+        is_roofed = tile.ceiling if isinstance(tile.ceiling, bool) else level.settings.ceiling
+        floors.append(floor)
+        ceilings.append(ceiling if is_open and is_roofed and rise < np.inf else np.inf)
+    return np.array(floors), np.array(ceilings)
+
+
+def on_the_ground(level: Level, tiles: Bytes, box: Box) -> Array:
+    """The rows of `tile_sectors` for a grid of tiles that covers `box`."""
+    rows, stride = tiles.astype(np.int32), np.int32(len(level.tiles))
+    if level.heightmap:
+        rows += crop(level.heightmap.steps, box) * (tiles != NOTHING) * stride
+        stride *= len(level.heightmap.ys)
+    halls, ranks = level.settings.halls, np.zeros_like(tiles)
+    if halls:
+        rises = tile_heights(level)[1] != tile_heights(level, max(rise for _, rise in halls))[1]
+        ranks = hall_ranks(level, box) * lookup(rises, tiles)
+    if (follows := _may_open(level)).any():
+        ranks[open_sky_cells(level, box) & lookup(follows, tiles)] = len(halls) + 1
+    if ranks.any():
+        rows += ranks * stride
+    return rows
+
+
+def _may_open(level: Level) -> Mask:
+    return may_open(level, "around", "between")
+
+
+def floor_tiles(level: Level, box: Box) -> Bytes:
+    """The grid, with the floor that it stands on in place of each sprite, gate and start."""
+    is_thing = level.is_open & ~level.settings.of_kind("floor", "stairs")
+    return (_wet_or_dry if level.is_flat else _commonest_floors)(level, box, is_thing)
+
+
+def _wet_or_dry(level: Level, box: Box, is_thing: Mask) -> Bytes:
+    """A thing with only water by it is in water."""
+    plain = level.settings.index("floor")
+    padded = crop(level.grid, box.grown(1))
+    own = np.where(is_thing, plain, np.arange(len(level.tiles))).astype(np.uint8)
+    floors, special = lookup(own, padded), own * level.settings.of_kind("floor") * (own != plain)
+    if level.cell_counts[special > 0].any():
+        cols, rows = true_cells(lookup(is_thing, padded)[1:-1, 1:-1])
+        things = (rows + 1) * padded.shape[1] + cols + 1
+        around = padded.take(things + _sides(padded.shape[1]))
+        wet = lookup(special, around).max(axis=0) * (around != plain).all(axis=0)
+        floors = floors.copy()
+        floors.put(things, np.where(wet > 0, wet, plain))
+    return np.ascontiguousarray(floors[1:-1, 1:-1])
+
+
+def _sides(width: int) -> Array:
+    """(4, 1): from a flat index to those of the cells beside it."""
+    return np.array([[-width], [-1], [1], [width]])
+
+
+def _commonest_floors(level: Level, box: Box, is_thing: Mask) -> Bytes:
+    """The floors on a thing's four sides vote on its floor, then its ceiling, then its art."""
+    area = box.grown(_HEAP_DEPTH + 1)
+    grid = crop(level.grid, area)
+    is_waiting = lookup(is_thing, grid).copy()
+    is_waiting[[0, -1]] = is_waiting[:, [0, -1]] = False
+    waiting, sides = np.flatnonzero(is_waiting), _sides(area.width)
+    ballots = [np.unique(y, return_inverse=True)[1].astype(np.uint8) for y in tile_heights(level)]
+    ballots.append(np.arange(len(level.tiles), dtype=np.uint8))
+    for _ in range(_HEAP_DEPTH):
+        around = grid.take(waiting + sides)
+        may_vote = lookup(level.settings.of_kind("floor"), around)
+        decided = may_vote.any(axis=0)
+        if not decided.any():
+            break
+        for ballot in ballots:
+            may_vote = _winners(lookup(ballot, around), may_vote)
+        grid.flat[waiting[decided]] = (around * may_vote).max(axis=0)[decided]
+        waiting = waiting[~decided]
+    grid.flat[waiting] = level.settings.index("floor")
+    return grid[box.relative_to(area).slices]
+
+
+def _winners(votes: Bytes, may_vote: Mask) -> Mask:
+    """(4, n): the voters who cast the commonest vote, or on a tie the lowest."""
+    counts = ((votes[:, None] == votes) & may_vote).sum(axis=1, dtype=np.int16)
+    scores = (256 * counts - votes) * may_vote
+    return np.asarray(may_vote & (scores == scores.max(axis=0)))

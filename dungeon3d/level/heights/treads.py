@@ -1,0 +1,65 @@
+"""The treads of stair cells: bands between the contours of a ramp made of two triangles."""
+
+import numpy as np
+
+from ...grid import Array
+from ...grid.grouping import expand_groups
+from .stairs import CORNERS
+
+# Counter-clockwise from above, for either diagonal.
+_HALVES = np.array([[(0, 3, 2), (2, 1, 0)], [(1, 0, 3), (3, 2, 1)]])
+
+
+def ramp(corners: Array, x: Array, y: Array) -> Array:
+    """How many treads lie below a point of each cell, as a fraction. `x` and `y` run to 1."""
+    is_mirrored = _diagonals(corners)
+    x = np.where(is_mirrored, 1 - x, x)
+    first, across, last, down = np.where(is_mirrored[:, None], corners[:, [1, 0, 3, 2]], corners).T
+    between, near, far = np.where(x > y, across, down), np.minimum(x, y), np.maximum(x, y)
+    return np.asarray(first * (1 - far) + between * (far - near) + last * near)
+
+
+def tread_under(ramp_height: Array) -> Array:
+    return np.asarray(np.ceil(ramp_height - 1e-7).astype(np.int32))
+
+
+def tread_outlines(corners: Array) -> tuple[Array, Array, Array]:
+    """For each band: its cell, its tread, and (n, 4, 2) points in the cell, counter-clockwise.
+
+    A band with three corners has one of them twice in a row.
+    """
+    halves = _HALVES[_diagonals(corners).astype(int)].reshape(-1, 3)
+    cells = np.arange(len(corners)).repeat(2)
+    order = np.argsort(corners[cells[:, None], halves], axis=1, kind="stable")
+    is_reversed = (order[:, 1] - order[:, 0]) % 3 != 1
+    rising = np.take_along_axis(halves, order, axis=1)
+    numbers = corners[cells[:, None], rising]
+
+    half, band = expand_groups(np.maximum(numbers[:, 2] - numbers[:, 0], 1))
+    numbers, points, each = numbers[half], CORNERS[rising[half]], np.arange(len(half))
+    below = numbers[:, 0] + band
+    above = np.minimum(below + 1, numbers[:, 2])
+
+    def crossing(start: Array | int, end: Array | int, number: Array, if_level: int) -> Array:
+        climb = numbers[each, end] - numbers[each, start]
+        share = np.where(climb, (number - numbers[each, start]) / np.maximum(climb, 1), if_level)
+        first, last = points[each, start], points[each, end]
+        return np.asarray(first + share[:, None] * (last - first))
+
+    # A band lies between the triangle's longest climb and one of its two other sides.
+    side = (below >= numbers[:, 1]).astype(int)
+    outlines = np.stack(
+        [
+            crossing(0, 2, below, 0),
+            crossing(side, side + 1, below, 0),
+            crossing(side, side + 1, above, 1),
+            crossing(0, 2, above, 1),
+        ],
+        axis=1,
+    )
+    return cells[half], above, np.where(is_reversed[half, None, None], outlines[:, ::-1], outlines)
+
+
+def _diagonals(corners: Array) -> Array:
+    """Whether each cell is parted from its top right corner: the more level way."""
+    return np.asarray(np.abs(corners[:, 1] - corners[:, 3]) < np.abs(corners[:, 0] - corners[:, 2]))

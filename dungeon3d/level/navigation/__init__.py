@@ -1,0 +1,1 @@
+"""Where the player starts, and where they can get to."""

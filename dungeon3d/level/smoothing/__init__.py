@@ -1,0 +1,1 @@
+"""Smooth and organic walls, made by moving the corners of cells."""

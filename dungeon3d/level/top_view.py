@@ -1,0 +1,129 @@
+"""A level from straight above: a colour for each cell, and shades for its heights."""
+
+import numpy as np
+from PIL import Image
+
+from ..grid import Array, Box, Floats, Mask, crop, max_filter
+from . import Level
+from .body import HIGHEST_STEP
+from .doorways import nearest_walls
+from .sector_map import SectorMap, build_sector_map, y_range
+from .tiles import Settings, Tile
+
+PAPER = 14, 12, 18, 200  # where a player's map shows nothing
+_PLAN_COLORS = {"floor": (62, 56, 54), "water": (30, 96, 132)}
+_PLAN_COLORS |= {"wall": (150, 148, 152), "brick": (168, 92, 72)}
+_OWN_COLOR = 0.3  # of a floor's paint shows on that map, so that walls and dangers stand out
+_THEMED_DOOR = 176, 92, 24
+_THEMED_WALL = 160  # in its brightest channel
+_WALL_TOP = 0.62  # of its colour; dark walls make a plan readable
+_STRIP = 32  # rows
+_DAYLIGHT = 1.12, 1.2, 1.3
+
+
+def paint_colors(settings: Settings) -> Array:
+    """(tiles, RGBA): the colours that the level is painted in."""
+    return np.array([(255,) * 4, *((*tile.color, 255) for tile in settings.tiles[1:])], np.uint8)
+
+
+def material_colors(level: Level) -> Array:
+    """(tiles, RGBA): what each tile looks like from far above. A secret looks like a wall."""
+    colors = np.zeros((len(level.tiles), 4), np.uint8)
+    for index, tile in enumerate(level.tiles[1:], 1):
+        stand_in = level.tiles[level.settings.index("wall" if tile.kind == "secret" else "floor")]
+        art = (tile.art if level.cell_counts[index] else None) or stand_in.art
+        assert art is not None
+        shade = _WALL_TOP if tile.kind in ("wall", "secret") else 1
+        colors[index] = *(art.mean_color * shade), 255
+    return colors
+
+
+def grid_picture(grid: Array, colors: Array) -> Image.Image:
+    picture = Image.fromarray(grid)
+    picture.putpalette(colors.tobytes(), "RGBA")
+    return picture
+
+
+def map_picture(level: Level, colors: Array, longest_side: int) -> Image.Image:
+    """The whole level as RGBA, shrunk if need be."""
+    factors = -(-level.width // longest_side), -(-level.height // longest_side)
+    # In strips, which fit the processor's cache.
+    strips = np.split(level.grid, range(0, level.height, _STRIP * factors[1])[1:])
+    shrunk = [grid_picture(each, colors).convert("RGBA").reduce(factors) for each in strips]
+    return Image.fromarray(np.concatenate([np.asarray(each) for each in shrunk]))
+
+
+def plan_picture(level: Level, cells: Box, gone: Mask, zoom: int) -> Image.Image:
+    """The map that a player sees, with bare floor in the cells whose things are `gone`."""
+    grid = crop(level.grid, cells)
+    # The map keeps a secret until it has been found.
+    cols, rows = level.find(level.settings.of_kind("secret"), cells)
+    grid[rows - cells.top, cols - cells.left] = nearest_walls(level, cols, rows)
+    sector_map, gone = (
+        build_sector_map(level, cells),
+        gone | (grid == level.settings.index("start")),
+    )
+    dots = grid * (_is_dot(level)[grid] & ~gone)
+    bare = gone | (dots > 0)
+    grid[bare] = sector_map.sectors.floor_tile[sector_map.cells[bare]]
+    colors = [PAPER, *((*_plan_color(level, tile), 235) for tile in level.tiles[1:])]
+    tiles = sector_map.enlarged(grid, zoom)
+    if dots.any():
+        dots = np.kron(dots, np.hypot(*np.indices((zoom, zoom)) - (zoom - 1) / 2) <= 0.37 * zoom)
+        tiles = np.where(dots > 0, dots, tiles)
+    picture = grid_picture(tiles, np.array(colors, np.uint8)).convert("RGBA")
+    if not level.is_flat:
+        pixels = np.array(picture)
+        is_wall = level.is_wall[tiles][..., None]  # a secret has a floor, which must not show
+        shaded = pixels[..., :3] * np.where(is_wall, 1, relief_shades(sector_map, zoom))
+        pixels[..., :3] = np.minimum(shaded, 255)
+        picture = Image.fromarray(pixels)
+    return picture
+
+
+def _is_dot(level: Level) -> Mask:
+    """For each tile. A theme has many floors, which show round all sprites but keys."""
+    is_key = np.array([tile.name in level.settings.keys for tile in level.tiles])
+    return np.asarray(level.settings.of_kind("sprite") & ~is_key & bool(level.settings.theme_files))
+
+
+def _plan_color(level: Level, tile: Tile) -> Array:
+    if level.settings.theme_files and tile.kind == "door":
+        key = tile.needs and level.tiles[level.settings.index(tile.needs)]
+        return np.array(key.color if key else _THEMED_DOOR)
+    is_themed_wall = level.settings.theme_files and tile.kind == "wall"
+    if is_themed_wall and tile.art and tile.name in ("wall", *level.tile_counts):
+        pale = tile.art.mean_color + 150
+        return np.asarray(pale * _THEMED_WALL / pale.max())
+    is_ground = tile.kind in ("floor", "stairs") and not (tile.hurts or tile.blocks)
+    own = _OWN_COLOR if is_ground else 1
+    mixed = own * np.array(tile.color) + (1 - own) * np.array(_PLAN_COLORS["floor"])
+    return np.array(_PLAN_COLORS.get(tile.name, mixed))
+
+
+def height_tint(level: Level) -> tuple[float, float]:
+    """From above, floors are brighter the higher they are: the y that stays, and the slope."""
+    lowest, highest = y_range(level)
+    highest -= level.settings.wall_height
+    middle = (lowest + highest) / 2 if level.heightmap else 0
+    return middle, min(0.1, 0.8 / max(highest - lowest, 1))
+
+
+def relief_shades(sector_map: SectorMap, pixels: int) -> Floats:
+    """(H × pixels, W × pixels, RGB): factors that bring out heights, steps, drops and open sky."""
+    sectors, raster = sector_map.sectors, sector_map.raster(pixels)
+    middle, slope = height_tint(sector_map.level)
+    tints = np.clip(1 + slope * (sectors.floor - middle), 0.5, 1.3)[:, None].repeat(3, axis=1)
+    if sector_map.level.settings.ceiling:
+        tints[np.isinf(sectors.ceiling)] *= _DAYLIGHT
+    tints[~sectors.is_open] = 1
+    # The foot of a step or a drop lies in its shadow.
+    floors = np.where(sectors.is_open, sectors.floor, -1e4).astype(np.float32).take(raster)
+    lines = np.ones_like(floors)
+    highest = floors
+    for width in range(max(1, pixels // 8)):
+        highest = max_filter(highest)
+        rise = (highest - floors) * sectors.is_open.take(raster)
+        lines[rise > (HIGHEST_STEP if width else 0)] *= 0.68
+        lines[(rise > HIGHEST_STEP) & (width == 0)] *= 0.6
+    return np.asarray(tints.astype(np.float32).take(raster, axis=0) * lines[..., None])

@@ -1,0 +1,168 @@
+"""The light map of a box of cells in a flat, square level.
+
+It has SAMPLES×SAMPLES samples to a cell and a rim of one sample, in four layers: for walls that
+face east or west, walls that face north or south, floors and ceilings. A wall is lit by the row
+of samples in front of it. RGB is the encoded lamplight; alpha is what the corners leave of all
+light.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageFilter
+
+from ...grid import Array, Box, Bytes, crop, lookup, true_cells
+from ...grid.grouping import conflict_free_batches
+from ...level import CELL, Level
+from ...level.gates import door_axes, transmittance
+from ...level.tiles import Tile, linear_color
+from ..shading import SAMPLES, encoded, falloff, wrapped
+from .shadows import IN_FULL, Stencil, stencil, visibility
+
+LAYERS = 4
+FLOOR_LAYER = 2
+_LEAST_GAP = 0.6  # world units from a light to the floor or ceiling, to avoid a burnt spot
+_BATCH_SAMPLES = 1 << 20
+_OCCLUSION_BLUR = 1.5  # samples
+# What is left of the light, by how much of its surroundings is solid. The samples that light a
+# wall always have that wall beside them; those inside walls light the walls' tops.
+_SOLID = np.linspace(0, 1, 256)
+_ON_WALLS = np.interp(_SOLID, (0.36, 0.66), (255, 120)).astype(np.uint8)
+_ON_FLATS = np.interp(_SOLID, (0, 0.5, 0.8), (255, 130, 95)).astype(np.uint8)
+
+
+def light_reach(level: Level) -> int:
+    """How many cells beyond a box have a say in its light."""
+    radii = (math.ceil(look.light.radius) for look in level.settings.tiles_and_decor if look.light)
+    return 2 + max(radii, default=0)
+
+
+class Changes(NamedTuple):
+    """What play has done to the light of the cells in `box.grown(light_reach(level))`."""
+
+    openness: Bytes  # of each gate
+    lamps: Bytes  # the tile whose light shines in each cell, or 0
+
+
+def as_painted(level: Level, grid: Bytes) -> Changes:
+    return Changes(np.zeros_like(grid), grid * lookup(level.is_light, grid))
+
+
+def light_map(level: Level, box: Box, changes: Changes | None = None) -> Bytes:
+    """(LAYERS, rows, cols, RGBA)"""
+    target = box.grown(1)
+    around = box.grown(light_reach(level))
+    grid = crop(level.grid, around)
+    openness, shining = changes or as_painted(level, grid)
+    clear = transmittance(level, grid, openness)
+    inner = target.relative_to(around)
+    rim = np.s_[SAMPLES - 1 : 1 - SAMPLES]
+    result = np.zeros((LAYERS, box.height * SAMPLES + 2, box.width * SAMPLES + 2, 4), np.uint8)
+
+    if shining.any():
+        doors = door_axes(level, around)
+        dark = _diagonal_joins(clear[inner.slices] == 0)
+        lamplight = np.zeros((3, *result.shape[:3]), np.float32)
+        for index in np.flatnonzero(np.bincount(shining[shining > 0])):
+            tile = level.tiles[index]
+            assert tile.light is not None
+            lamps = true_cells(shining == index)
+            brightness = _brightness(level, tile, lamps, clear, doors, inner)
+            brightness[:, dark] = 0
+            color = linear_color(tile.light.color).astype(np.float32)
+            for total, share in zip(lamplight, color, strict=True):
+                total += share * brightness[:, rim, rim]
+        for layer in range(LAYERS):  # one at a time fits the processor's cache
+            for channel, values in enumerate(encoded(lamplight[:, layer])):
+                result[layer, ..., channel] = values
+
+    is_door = lookup(level.settings.of_kind("door"), grid)
+    solid = Image.fromarray((~clear * ~is_door)[inner.grown(1).slices])
+    solid = solid.resize((solid.width * SAMPLES, solid.height * SAMPLES), Image.Resampling.NEAREST)
+    blurred = np.asarray(solid.filter(ImageFilter.GaussianBlur(_OCCLUSION_BLUR)))
+    blurred = blurred[SAMPLES:-SAMPLES, SAMPLES:-SAMPLES][rim, rim]
+    result[:FLOOR_LAYER, ..., 3] = lookup(_ON_WALLS, blurred)
+    result[FLOOR_LAYER:, ..., 3] = lookup(_ON_FLATS, blurred)
+    return result
+
+
+def map_points(level: Level, box: Box, positions: Array, normals: Array) -> Array:
+    """(n, 2): where surfaces take their light from, in samples, with the layers stacked."""
+    cols, rows = level.to_grid(positions[:, 0], positions[:, 2])
+    east, up, south = normals.T
+    layers = np.where(up == 0, south != 0, FLOOR_LAYER + (up < 0)).astype(rows.dtype)
+    x = (cols - box.left) * SAMPLES + 1 + east / 2
+    y = (rows - box.top) * SAMPLES + 1 + south / 2 + layers * (box.height * SAMPLES + 2)
+    return np.stack([x, y], axis=1)
+
+
+def _diagonal_joins(opaque: Array) -> Array:
+    """The samples round each diagonal join, which filtering would mix across it."""
+    a, b, c, d = opaque[:-1, :-1], opaque[:-1, 1:], opaque[1:, :-1], opaque[1:, 1:]
+    cols, rows = true_cells((a & d & ~(b & c)) | (b & c & ~(a & d)))
+    samples = np.zeros(np.multiply(opaque.shape, SAMPLES), bool)
+    for down, across in np.ndindex(2, 2):
+        samples[(rows + 1) * SAMPLES - down, (cols + 1) * SAMPLES - across] = True
+    return samples
+
+
+def _brightness(
+    level: Level, tile: Tile, lamps: tuple[Array, Array], clear: Array, doors: Array, target: Box
+) -> Array:
+    """(LAYERS, rows, cols): the light of one kind of lamp on the samples of `target`."""
+    assert tile.light is not None
+    rays = stencil(tile.light.radius)
+    weights = _weights(tile.light.radius, tile.glow_y, level.settings.wall_height)
+    total = np.zeros((target.height * target.width, LAYERS, SAMPLES**2), np.float32)
+    batch = max(1, _BATCH_SAMPLES // rays.x.size)
+    for first in range(0, len(lamps[0]), batch):
+        cols, rows = (axis[first : first + batch] for axis in lamps)
+        offsets, sources, seen = _seen(rays, cols, rows, clear, doors)
+        to_cols = rays.cols.take(offsets) + cols.take(sources) - target.left
+        to_rows = rays.rows.take(offsets) + rows.take(sources) - target.top
+        inside = np.flatnonzero(Box(0, 0, target.width, target.height).covers(to_cols, to_rows))
+        cells = (to_rows * target.width + to_cols).take(inside)
+        for some in conflict_free_batches(cells):
+            pairs = inside.take(some)
+            total[cells[some]] += seen[pairs, None] * weights[offsets[pairs]]
+    by_cell = total.reshape(target.height, target.width, LAYERS, SAMPLES, SAMPLES)
+    return by_cell.transpose(2, 0, 3, 1, 4).reshape(LAYERS, target.height * SAMPLES, -1)
+
+
+def _seen(
+    rays: Stencil, cols: Array, rows: Array, clear: Array, doors: Array
+) -> tuple[Array, Array, Array]:
+    """Pairs of a stencil's cell and a lamp that lights it, and (pairs, SAMPLES²) how fully."""
+    span = np.arange(-rays.reach, rays.reach + 1)
+    # A lamp by the rim of these grids is too far away for the cells beyond it to matter.
+    square_rows = np.clip(span[:, None, None] + rows, 0, clear.shape[0] - 1)
+    square_cols = np.clip(span[None, :, None] + cols, 0, clear.shape[1] - 1)
+    squares = (square_rows * clear.shape[1] + square_cols).reshape(-1, len(cols))
+    seen, cells = visibility(rays, clear.take(squares)), squares[rays.squares]
+    is_lit = seen.any(axis=1) & ((clear.take(cells) | doors.take(cells)) != 0)
+    offsets, sources = np.nonzero(is_lit)
+    cells = cells[offsets, sources]
+    own = clear.take(cells)[:, None] * np.float32(1 / 255)
+    # A shut door stands in the middle of its cell: the half on the lamp's side is lit.
+    if (axes := doors.take(cells)[:, None]).any():
+        near_y = np.abs(rays.y) < np.abs(rays.rows[:, None])
+        near_x = np.abs(rays.x) < np.abs(rays.cols[:, None])
+        own = np.where((axes == 1) & near_y[offsets] | (axes == 2) & near_x[offsets], 1, own)
+    return offsets, sources, seen[offsets, :, sources] * (own / np.float32(IN_FULL))
+
+
+@lru_cache(maxsize=16)
+def _weights(radius: float, lamp_y: float, wall_height: float) -> Array:
+    """(cells, LAYERS, SAMPLES²): the light of an unshadowed lamp."""
+    rays = stencil(radius)
+    x, z = rays.x * CELL, rays.y * CELL
+    across = np.hypot(x, z)
+    below, above = max(lamp_y, _LEAST_GAP), max(wall_height - lamp_y, _LEAST_GAP)
+    layers = []
+    for gap, straight_on in (_LEAST_GAP, x), (_LEAST_GAP, z), (below, below), (above, above):
+        distance = np.hypot(across, gap)
+        cosine = np.abs(straight_on) / distance
+        layers.append(falloff(across, distance, radius * CELL) * wrapped(cosine))
+    return np.stack(layers, axis=1).astype(np.float32)

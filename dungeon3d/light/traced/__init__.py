@@ -1,0 +1,1 @@
+"""Lamplight and daylight for any level, traced over a heightfield."""

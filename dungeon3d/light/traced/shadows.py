@@ -1,0 +1,161 @@
+"""Lamplight over a field of heights.
+
+Rays leave each lamp in all directions of the plan, and carry along the steepest floor and the
+lowest ceiling that they have passed. A point is lit if it lies between those two horizons. Shadows
+are soft because each lamp is a ring of point lights.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...grid import Array, Floats
+from ...grid.grouping import group_starts
+from ...grid.jobs import Job
+from ...level import CELL
+from ..shading import SAMPLES, falloff, wrapped
+from .heightfield import Heightfield
+
+_RING = 0.15 * np.exp(1j * math.tau * (np.arange(3) + 0.1) / 3)  # cells, as x + iy
+_FINE = 2 * SAMPLES  # places to a cell's side for which the nearest ray is worked out
+_BLIND = 0.3  # cells before a point in which nothing shades it: the raster is no truer than that
+_LEEWAY = 0.8  # cells from the middle of a cell to a place whose probe may lie in it
+_SOFT = 0.35  # world units from full light to full shadow, across a horizon
+_LEAST_DISTANCE = 0.6  # world units, to avoid a burnt spot
+_STEEPEST = 1e5  # in place of an infinite slope
+_BATCH = 1 << 16  # steps of rays, or points that they may light
+
+
+class Points(NamedTuple):
+    """(3, n) each. x and z count cells from the field's corner, and y is in world units."""
+
+    places: Floats
+    probes: Floats  # a little way off the surface: where its shadows are judged
+    normals: Floats
+
+    def take(self, which: Array) -> "Points":
+        return Points(*(each.take(which, axis=1) for each in self))
+
+
+class _Rays(NamedTuple):
+    """Places count from the corner of the square of cells round a lamp."""
+
+    reach: int  # cells from the lamp's own to the square's rim
+    cols: Array  # (steps, ring × rays): the samples of the field that they pass
+    rows: Array
+    distances: Array  # (steps, 1, 1) in cells
+    arrivals: Array  # (ring, fine places): which step of which ray tells whether each is lit
+    cells: Array  # (2, cells): the columns and rows of those in range
+    cell_steps: Array  # (some, cells): steps, one of which is lit if any of the cell is
+
+
+@lru_cache(maxsize=16)
+def _rays(radius: float) -> _Rays:
+    reach = math.ceil(radius)
+    count, middle = 8 * math.ceil(3 * (radius + 1)), (reach + 0.5) * (1 + 1j)
+    distances = (np.arange(math.ceil(radius * SAMPLES) + 1) + 0.5) / SAMPLES
+    headings = np.exp(1j * math.tau * (np.arange(count) + 0.5) / count)
+    passed = (middle + _RING[:, None] + distances[:, None, None] * headings) * SAMPLES
+
+    side = 2 * reach + 1
+    fine = (np.arange(side * _FINE) + 0.5) / _FINE
+    offsets = (fine + 1j * fine[:, None]).ravel() - middle - _RING[:, None]
+    steps = np.clip((np.abs(offsets) - _BLIND) * SAMPLES - 0.5, 0, len(distances) - 1).astype(int)
+    rays = (np.angle(offsets) / math.tau % 1 * count).astype(int) % count
+    arrivals = (steps * len(_RING) + np.arange(len(_RING))[:, None]) * count + rays
+    rim = arrivals.reshape(-1, side, _FINE, side, _FINE)[:, :, :: _FINE - 1, :, :: _FINE - 1]
+    middles = arrivals.reshape(-1, side, _FINE, side, _FINE)[:, :, _FINE // 2, :, _FINE // 2]
+    cell_steps = np.dstack([*rim.transpose(0, 2, 4, 1, 3).reshape(-1, side, side), *middles])
+    cols, rows = (np.floor(axis).astype(np.intp) for axis in (passed.real, passed.imag))
+    cells = np.indices((side, side))[::-1].reshape(2, -1)
+    in_range = np.hypot(*np.maximum(np.abs(cells - reach) - _LEEWAY, 0)) < radius
+    return _Rays(
+        reach,
+        cols.reshape(len(distances), -1),
+        rows.reshape(len(distances), -1),
+        distances.astype(np.float32)[:, None, None],
+        arrivals,
+        cells[:, in_range],
+        cell_steps.reshape(side * side, -1)[in_range].T.copy(),
+    )
+
+
+def lamplight(
+    field: Heightfield, points: Points, counts: Array, lamps: Array, radius: float
+) -> Job[Array]:
+    """(n,): the light of (3, lamps) that hang over the middles of cells, placed as points are.
+
+    The points are sorted by the cells of their probes, and `counts` says how many each cell has.
+    """
+    rays, box = _rays(radius), field.box
+    firsts, total = group_starts(counts), np.zeros(points.places.shape[1], np.float32)
+
+    # (lamps, cells in range): their numbers, and how many points lie in each.
+    left, top = lamps[::2].astype(np.intp) - rays.reach
+    near_cols, near_rows = left[:, None] + rays.cells[0], top[:, None] + rays.cells[1]
+    near = near_rows * box.width + near_cols
+    sizes = counts.take(near, mode="clip") * box.covers(near_cols + box.left, near_rows + box.top)
+    useful = np.flatnonzero(sizes.any(axis=1))
+    size = max(1, _BATCH // max(rays.cols.size, sizes.sum(axis=1).max()))
+    for first in range(0, len(useful), size):
+        batch = useful[first : first + size]
+        low, high = _horizons(field, rays, left[batch], top[batch], lamps[1, batch])
+        lit = sizes[batch] * (low < high).take(rays.cell_steps, axis=1).any(axis=1)
+        skips = firsts.take(near[batch], mode="clip").ravel() - group_starts(lit.ravel())
+        which = skips.astype(np.intp).repeat(lit.ravel())
+        which += np.arange(len(which))
+
+        places = points.places.take(which, axis=1)
+        places -= lamps[:, batch].repeat(lit.sum(axis=1), axis=1)
+        light = _unshaded(places, points.normals.take(which, axis=1), radius)
+        kept = np.flatnonzero(light > 0)
+        shares = np.diff(np.searchsorted(kept, lit.sum(axis=1).cumsum()), prepend=0)
+        which, owners = which.take(kept), np.arange(len(batch)).repeat(shares)
+        probes = points.probes.take(which, axis=1)
+        probes -= lamps[:, batch].repeat(shares, axis=1)
+        np.add.at(total, which, light.take(kept) * _seen(probes, rays, owners, low, high))
+        yield
+    return total
+
+
+def _horizons(
+    field: Heightfield, rays: _Rays, left: Array, top: Array, ys: Array
+) -> tuple[Array, Array]:
+    """(lamps, steps × rays): the slopes, in world units to a cell, between which light gets by."""
+    width = field.floor.shape[1]
+    # A ray that leaves the field wraps round, but there is then nothing left for it to light.
+    passed = (rays.rows * width + rays.cols)[:, None] + (top * width + left)[:, None] * SAMPLES
+    horizons = []
+    for heights, steepest in (field.floor, np.maximum), (field.ceiling, np.minimum):
+        slopes = heights.take(passed, mode="clip")
+        slopes -= ys[:, None]
+        slopes /= rays.distances
+        np.minimum(slopes[0], _STEEPEST, out=slopes[0])
+        for step in range(1, len(slopes)):
+            steepest(slopes[step], slopes[step - 1], out=slopes[step])
+        horizons.append(slopes.swapaxes(0, 1).reshape(len(ys), -1))
+    return horizons[0], horizons[1]
+
+
+def _seen(probes: Floats, rays: _Rays, lamps: Array, low: Array, high: Array) -> Array:
+    """The share of its lamp that each of (3, n) probes sees. They count from that lamp."""
+    (x, y, z), middle, side = probes, rays.reach + 0.5, (2 * rays.reach + 1) * _FINE
+    fine = np.floor((z + middle) * _FINE) * side + np.floor((x + middle) * _FINE)
+    distances = np.maximum(np.sqrt(x * x + z * z), 0.5 / SAMPLES)  # where the first step lies
+    steps = rays.arrivals.take(fine.astype(np.intp), axis=1, mode="clip")
+    steps += lamps * low.shape[1]
+    lowest, highest = low.take(steps) * distances, high.take(steps) * distances
+    clearance = np.minimum(y + _SOFT / 2 - lowest, highest - (y - _SOFT / 2))
+    clearance = np.clip(np.minimum(clearance, highest - lowest), 0, _SOFT)
+    return np.asarray(clearance.sum(axis=0) / (_SOFT * len(_RING)))
+
+
+def _unshaded(places: Floats, normals: Floats, radius: float) -> Array:
+    """The light at (3, n) places that count from their lamp, were nothing in the way."""
+    x, y, z = places[0] * CELL, places[1], places[2] * CELL
+    distances = np.sqrt(x * x + y * y + z * z + _LEAST_DISTANCE**2)
+    in_front = -(x * normals[0] + y * normals[1] + z * normals[2])
+    shading = wrapped(np.maximum(in_front, 0) / distances) * np.clip(1 + in_front / _SOFT, 0, 1)
+    return np.asarray(falloff(distances, distances, radius * CELL) * shading)

@@ -1,0 +1,121 @@
+"""Cameras: the player's eye, the view from straight above, and the orbiting overview."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from pyrr import matrix44
+
+from ..grid import Array
+from ..level import CELL, Level
+from ..level.body import FIELD_OF_VIEW, Player
+from ..level.sector_map import y_range
+
+_OVERVIEW_FIELD = 35.0
+_MARGIN = 1.04
+
+
+@dataclass(frozen=True)
+class Camera:
+    position: tuple[float, float, float]
+    yaw: float
+    pitch: float
+    size: tuple[int, int]  # pixels
+    focal: float  # pixels for a world unit: one unit away, or anywhere if it is orthographic
+    near: float
+    far: float
+    is_survey: bool = False  # looks at the level from outside, with its ceiling off
+    is_orthographic: bool = False
+
+    @cached_property
+    def axes(self) -> Array:
+        """Rows: right, up and back."""
+        yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
+        sin_yaw, cos_yaw, sin, cos = math.sin(yaw), math.cos(yaw), math.sin(pitch), math.cos(pitch)
+        right = cos_yaw, 0, sin_yaw
+        up = -sin_yaw * sin, cos, cos_yaw * sin
+        back = -sin_yaw * cos, -sin, cos_yaw * cos
+        return np.array([right, up, back])
+
+    @cached_property
+    def matrix(self) -> Array:
+        """From places relative to the camera to clip space, for row vectors.
+
+        The shaders subtract the position first: far from the origin, one matrix for both would
+        make near walls tremble.
+        """
+        x, y = (pixels / 2 / self.focal for pixels in self.size)
+        if self.is_orthographic:
+            projection = matrix44.create_orthogonal_projection(-x, x, -y, y, self.near, self.far)
+        else:
+            field = 2 * math.degrees(math.atan(y))
+            projection = matrix44.create_perspective_projection(field, x / y, self.near, self.far)
+        return np.asarray(matrix44.create_from_matrix33(self.axes.T) @ projection)
+
+    def half_sweep(self) -> float:
+        """How far to either side of its yaw the camera sees, in radians along the floor."""
+        x, y = (pixels / 2 / self.focal for pixels in self.size)
+        pitch = abs(math.radians(self.pitch))
+        ahead = math.cos(pitch) - y * math.sin(pitch)
+        return math.atan2(x, ahead) if ahead > 0 else math.pi
+
+
+def eye_camera(level: Level, player: Player, size: tuple[int, int]) -> Camera:
+    x, z = level.to_world(player.col, player.row)
+    far = 2 * (math.hypot(x, z, player.height) + _radius(level))
+    near = max(0.08, (player.height - y_range(level)[1]) / 20)
+    focal = _focal(FIELD_OF_VIEW, size)
+    return Camera((x, player.height, z), player.yaw, player.pitch, size, focal, near, far)
+
+
+def top_camera(level: Level, size: tuple[int, int]) -> Camera:
+    focal = min(size[0] / level.width, size[1] / level.height) / CELL / _MARGIN
+    lowest, highest = y_range(level)
+    return Camera((0, highest + 2, 0), 0, -90, size, focal, 1, highest - lowest + 3, True, True)
+
+
+@dataclass(frozen=True)
+class Orbit:
+    """Looks down at a point on or near the floor."""
+
+    x: float = 0.0
+    z: float = 0.0
+    yaw: float = 20.0
+    pitch: float = -55.0
+    distance: float = 1.0
+    y: float = 0.0
+
+    def fitted(self, level: Level, size: tuple[int, int]) -> "Orbit":
+        """As close as it can be with the whole level in the picture."""
+        camera = self.camera(level, size)
+        x, z = level.width * CELL / 2, level.height * CELL / 2
+        corners = np.array(
+            np.meshgrid(
+                (-x, x),
+                (0, level.settings.wall_height) if level.is_flat else y_range(level),
+                (-z, z),
+            )
+        )
+        seen = camera.axes @ corners.reshape(3, -1)
+        sideways, back = seen[:2], seen[2]
+        # Each side of the frustum is moved in until it touches a corner.
+        slopes = np.array(size) / (2 * _MARGIN * camera.focal)
+        high, low = ((sign * sideways + slopes[:, None] * back).max(axis=1) for sign in (1, -1))
+        x, y, z = ((high - low) / 2 @ camera.axes[:2]).tolist()
+        return replace(self, x=x, y=y, z=z, distance=float(((high + low) / 2 / slopes).max()))
+
+    def camera(self, level: Level, size: tuple[int, int]) -> Camera:
+        far = 2 * (self.distance + math.hypot(self.x, self.z) + _radius(level))
+        focal = _focal(_OVERVIEW_FIELD, size)
+        aimed = Camera((0, 0, 0), self.yaw, self.pitch, size, focal, self.distance / 20, far, True)
+        x, y, z = aimed.axes[2] * self.distance
+        return replace(aimed, position=(x + self.x, y + self.y, z + self.z))
+
+
+def _focal(field: float, size: tuple[int, int]) -> float:
+    return min(size) / 2 / math.tan(math.radians(field) / 2)
+
+
+def _radius(level: Level) -> float:
+    return math.hypot(level.width * CELL / 2, level.height * CELL / 2, np.ptp(y_range(level)))

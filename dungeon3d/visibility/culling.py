@@ -1,0 +1,117 @@
+"""Which pieces of a level a camera can see. Pure geometry, in grid space.
+
+Pieces are visited in rings, outwards. The walls of those seen so far make up a horizon, and a piece
+that lies beyond it is skipped, without ever being meshed.
+"""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from ..grid import Array, Box
+from ..level import CELL, Level
+from ..level.sector_map import y_range
+from .camera import Camera
+from .occlusion import OcclusionHorizon
+
+CHUNK = 32  # cells a side
+_RINGS = (0, 1, 2, 3, 4, 6, 9)  # in pieces; walls further out hide nothing
+_GROUP = 4  # beyond them, pieces are first tested together, this many a side
+
+
+class SortedChunks(NamedTuple):
+    """Pieces, nearest first."""
+
+    chunks: Array  # (n, 2): column and row, in pieces
+    distances: Array  # (n,): world units from the camera to the nearest point of each
+
+
+def is_superchunk(box: Box) -> bool:
+    """It is many far pieces in one."""
+    return max(box.width, box.height) > CHUNK
+
+
+@cache
+def square(side: int) -> Array:
+    """(side², 2): every place from (0, 0) up."""
+    return np.indices((side, side)).reshape(2, -1).T
+
+
+@lru_cache(maxsize=4)
+def _rings(own: tuple[int, int], counts: tuple[int, int]) -> list[Array]:
+    """The pieces round one, in rings. A line of sight only ever passes on to a later ring."""
+    near = square(2 * _RINGS[-1] + 1) - _RINGS[-1] + own
+    near = near[((near >= 0) & (near < counts)).all(axis=1)]
+    steps = np.abs(near - own).sum(axis=1)
+    return [near[(steps >= first) & (steps < stop)] for first, stop in pairwise(_RINGS)]
+
+
+def sort_by_distance(level: Level, camera: Camera, chunks: Array) -> SortedChunks:
+    x, y, z = camera.position
+    eye = np.array(level.to_grid(x, z))
+    gaps = np.maximum(np.abs((chunks + 0.5) * CHUNK - eye) - CHUNK / 2, 0) * CELL
+    lowest, highest = y_range(level)
+    above = max(y - highest, lowest - y, 0)
+    distances = np.hypot(np.hypot(*gaps.T), above)
+    order = np.argsort(distances, kind="stable")
+    return SortedChunks(chunks[order], distances[order])
+
+
+def chunks_in_frustum(level: Level, camera: Camera) -> Array:
+    """The pieces that may reach into the picture."""
+    chunks = level.box.chunks(CHUNK)
+    overhang = max(
+        max(tile.sprite_height, tile.sprite_width) for tile in level.settings.tiles_and_decor
+    )
+    lowest, highest = y_range(level)
+    x, z = level.to_world(*((chunks.T + 0.5) * CHUNK))
+    centres = np.stack([x, np.full_like(x, (lowest + highest) / 2), z], axis=1) - camera.position
+    half = np.array([CHUNK * CELL / 2, (highest - lowest) / 2, CHUNK * CELL / 2]) + overhang
+    clip_x, clip_y, _, clip_w = camera.matrix.T
+    inside = np.ones(len(chunks), bool)
+    for plane in clip_w + clip_x, clip_w - clip_x, clip_w + clip_y, clip_w - clip_y:
+        inside &= (centres * plane[:3]).sum(axis=1) + plane[3] + half @ np.abs(plane[:3]) >= 0
+    return np.asarray(chunks[inside])
+
+
+def unoccluded_chunks(
+    level: Level,
+    camera: Camera,
+    horizon: OcclusionHorizon,
+    walls_of: Callable[[Box], Array],
+    reach: float,
+) -> Array:
+    """The pieces that walls do not hide, up to a little beyond `reach`.
+
+    `walls_of` gives a piece's occluders, for the horizon.
+    """
+    eye = level.to_grid(camera.position[0], camera.position[2])
+    counts = level.box.chunk_counts(CHUNK)
+    own = tuple(
+        min(max(int(at // CHUNK), 0), last - 1) for at, last in zip(eye, counts, strict=True)
+    )
+    bulge = 0 if level.settings.walls == "square" else 0.5  # of walls, out of their piece
+
+    def unhidden(squares: Array, side: int = CHUNK) -> Array:
+        return np.asarray(squares[~horizon.hides(squares * side, side, bulge)])
+
+    first, *rings = _rings(own, counts)
+    seen = [first]
+    for ring in rings:
+        boxes = (level.box.chunk(col, row, CHUNK) for col, row in seen[-1].tolist())
+        if len(walls := np.concatenate([walls_of(box) for box in boxes])):
+            horizon.add(walls)
+        seen.append(unhidden(ring))
+        if not len(seen[-1]):
+            break
+    else:
+        groups, side = level.box.chunks(_GROUP * CHUNK), _GROUP * CHUNK
+        is_near = np.hypot(*((groups + 0.5) * side - eye).T) < reach / CELL + 1.5 * side
+        groups = unhidden(groups[is_near], side)
+        rest = (_GROUP * groups[:, None] + square(_GROUP)).reshape(-1, 2)
+        rest = rest[(np.abs(rest - own).sum(axis=1) >= _RINGS[-1]) & (rest < counts).all(axis=1)]
+        seen.append(rest if horizon.is_empty else unhidden(rest))
+    return np.concatenate(seen)

@@ -1,0 +1,109 @@
+// A play through the levels, against the clock, as in world/run.py and viewer/campaign.py.
+
+import { Level } from "./world/level.js";
+import { STEP } from "./world/walker.js";
+import { World } from "./world/world.js";
+
+/** @import { LevelData, Start } from "./data.js" */
+/** @import { Player } from "./world/body.js" */
+/** @import { Input } from "./world/walker.js" */
+
+const LONGEST_FRAME = 0.5; // seconds; after a longer stall the world does not try to catch up
+const NEWS_SECONDS = 3;
+const DAZE_SECONDS = 0.7; // for which the world stands still after a hurt
+
+export class Campaign {
+  time = 0;
+  number = 0; // of the level being played
+  /** @type {World["score"][]} */
+  #earlier = [];
+  #news = { text: "", until: 0 };
+  #dazedUntil = 0;
+  #spare = 0;
+  #wantsUse = false;
+  #levels;
+  #before;
+
+  /**
+   * @param {(() => Promise<LevelData>)[]} levels each is unpacked as it is entered
+   * @param {LevelData} first
+   * @param {Start} start
+   */
+  constructor(levels, first, start) {
+    this.#levels = levels;
+    this.data = first;
+    this.world = new World(new Level(first.rules), start);
+    this.#before = this.world.player;
+  }
+
+  get finished() {
+    return this.world.finished && this.number === this.#levels.length - 1;
+  }
+
+  /** Of all levels so far. */
+  get score() {
+    const total = { ...this.world.score };
+    for (const key of /** @type {(keyof typeof total)[]} */ (Object.keys(total))) {
+      for (const score of this.#earlier) total[key] += score[key];
+    }
+    return total;
+  }
+
+  get news() {
+    return this.time < this.#news.until ? this.#news.text : "";
+  }
+
+  /** Falls from 1, at the moment of a hurt, to 0, when play goes on. */
+  get daze() {
+    return Math.max(this.#dazedUntil - this.time, 0) / DAZE_SECONDS;
+  }
+
+  /** @returns {Player} between the last two steps, for frames that fall between them */
+  get player() {
+    const [now, lag] = [this.world.player, 1 - this.#spare / STEP];
+    /** @type {(key: keyof Player) => number} */
+    const between = (key) => now[key] + lag * (this.#before[key] - now[key]);
+    return { ...now, col: between("col"), row: between("row"), height: between("height") };
+  }
+
+  /** @type {(text: string, seconds?: number) => void} */
+  announce(text, seconds = NEWS_SECONDS) {
+    this.#news = { text, until: this.time + seconds };
+  }
+
+  /** @type {(seconds: number, controls: Input) => Promise<void>} */
+  async advance(seconds, controls) {
+    this.time += seconds;
+    if (this.world.finished || this.daze) return;
+    this.#spare += Math.min(seconds, LONGEST_FRAME);
+    this.#wantsUse ||= controls.use; // a frame may be too short for a step
+    for (; this.#spare >= STEP; this.#spare -= STEP) {
+      if (!this.world.finished && !this.daze) this.#step({ ...controls, use: this.#wantsUse });
+      this.#wantsUse = false;
+    }
+    if (this.world.finished && !this.finished) await this.#moveOn();
+  }
+
+  /** @param {Input} controls */
+  #step(controls) {
+    const { world } = this;
+    const { hurts } = world.score;
+    this.#before = world.player;
+    world.step(controls);
+    if (world.score.hurts > hurts) {
+      this.#before = world.player;
+      this.#dazedUntil = this.time + DAZE_SECONDS;
+      this.announce("Ouch! Back to the start");
+    }
+    for (const message of world.messages.splice(0)) this.announce(message);
+  }
+
+  async #moveOn() {
+    this.data = await this.#levels[this.number + 1]();
+    this.#earlier.push(this.world.score);
+    this.number++;
+    this.world = new World(new Level(this.data.rules));
+    this.#before = this.world.player;
+    this.announce(this.data.hud.title);
+  }
+}

@@ -1,0 +1,172 @@
+// The fixed shape of a level, as world/ground.py gives it: floors, ceilings and barriers.
+
+import { HIGHEST_STEP, RADIUS } from "./body.js";
+import { COMPASS, clamp } from "./space.js";
+
+/** @import { Footing } from "./body.js" */
+/** @import { Wall } from "./collision.js" */
+/** @import { Level } from "./level.js" */
+/** @import { Point } from "./space.js" */
+/** @typedef {Footing & {line: number[], isOpen: boolean}} Barrier what lies behind a line */
+
+const HAIR = 0.001; // cells
+const SLACK = 1e-3;
+// Counter-clockwise from above.
+const CORNERS = [
+  [0, 1],
+  [1, 1],
+  [1, 0],
+  [0, 0],
+];
+
+export class CollisionMap {
+  /** @type {Barrier[][]} */
+  #blocks = [];
+  #level;
+  #shape;
+  #stairs;
+
+  /** @param {Level} level */
+  constructor(level) {
+    this.#level = level;
+    this.#shape = level.rules.collisionMap;
+    const { stairCells, stairs } = this.#shape;
+    this.#stairs = new Map(
+      [...stairCells].map((cell, n) => [cell, stairs.subarray(8 * n, 8 * n + 8)]),
+    );
+  }
+
+  /**
+   * The floor under the body's middle, and the lowest ceiling over any part of it.
+   * @type {(col: number, row: number) => Footing}
+   */
+  footing(col, row) {
+    const middle = this.#under(col, row);
+    const rim = COMPASS.map(([x, y]) => this.#under(col + RADIUS * x, row + RADIUS * y));
+    const ceilings = rim.filter((it) => this.fits(middle, it)).map((it) => it.ceiling);
+    return { floor: middle.floor, ceiling: Math.min(middle.ceiling, ...ceilings) };
+  }
+
+  /** @type {(col: number, row: number) => Footing} of a whole cell */
+  span(col, row) {
+    const index = this.#padded(col, row);
+    return { floor: this.#shape.floors[index], ceiling: this.#shape.ceilings[index] };
+  }
+
+  /** @type {(here: Footing, there: Footing) => boolean} whether one can walk, step or drop there */
+  fits(here, there) {
+    const opening = Math.min(here.ceiling, there.ceiling) - Math.max(here.floor, there.floor);
+    return (
+      there.floor - here.floor < HIGHEST_STEP + SLACK && opening > this.#shape.lowestOpening - SLACK
+    );
+  }
+
+  /**
+   * Smooth walls take a little from some cells, and give to others.
+   * @type {(col: number, row: number) => Point}
+   */
+  cellAt(col, row) {
+    /** @type {Point} */
+    const plain = [Math.floor(col), Math.floor(row)];
+    if (this.#level.numberOf(...plain) < 0 || !this.#offsetsOf(...plain).some(Boolean))
+      return plain;
+    const [x, y] = [Math.round(col), Math.round(row)];
+    /** @type {Point[]} */
+    const near = [
+      [x - 1, y],
+      [x, y],
+      [x, y - 1],
+      [x - 1, y - 1],
+    ];
+    const solid = near.find((cell) => !this.#level.tileAt(...cell).isOpen);
+    return near.find((cell) => this.#encloses(cell, col, row)) ?? solid ?? plain;
+  }
+
+  /** @type {(col: number, row: number) => Wall[]} what could stop someone who stands here */
+  walls(col, row) {
+    const here = this.footing(col, row);
+    return this.barriers(col, row, 0.5).map((barrier) => {
+      const [fromX, fromY, toX, toY] = barrier.line;
+      return [fromX, fromY, toX, toY, barrier.isOpen && this.fits(here, barrier) ? HAIR : RADIUS];
+    });
+  }
+
+  /** @type {(col: number, row: number, reach: number) => Barrier[]} those round a point's cell */
+  barriers(col, row, reach) {
+    const [x, y, side] = [Math.floor(col) + 0.5, Math.floor(row) + 0.5, this.#shape.blockSide];
+    const across = Math.ceil(this.#level.width / side);
+    const far = reach + 0.5;
+    const blocks = this.#shape.blocks.flatMap((_, n) => {
+      const gaps = [((n % across) + 0.5) * side - x, (Math.floor(n / across) + 0.5) * side - y];
+      return gaps.every((gap) => Math.abs(gap) < side / 2 + Math.floor(reach))
+        ? [this.#block(n)]
+        : [];
+    });
+    return blocks.flatMap((block) =>
+      block.filter(
+        ({ line: [fromX, fromY, toX, toY] }) =>
+          Math.min(fromX, toX) < x + far &&
+          Math.max(fromX, toX) > x - far &&
+          Math.min(fromY, toY) < y + far &&
+          Math.max(fromY, toY) > y - far,
+      ),
+    );
+  }
+
+  /** @type {(number: number) => Barrier[]} */
+  #block(number) {
+    const rows = this.#shape.blocks[number];
+    return (this.#blocks[number] ??= Array.from({ length: rows.length / 7 }, (_, n) => {
+      const [floor, ceiling, isOpen, ...line] = rows.subarray(7 * n, 7 * n + 7);
+      return { floor, ceiling, isOpen: isOpen > 0, line };
+    }));
+  }
+
+  /** @type {(col: number, row: number) => Footing} at a point, with stairs as ramps */
+  #under(col, row) {
+    const cell = this.cellAt(col, row);
+    const flight = this.#stairs.get(this.#level.numberOf(...cell));
+    if (!flight) return this.span(...cell);
+    const treads = ramp(flight, clamp(col - cell[0], 0, 1), clamp(row - cell[1], 0, 1));
+    const [floor, ceiling] = [4, 6].map((n) => Math.fround(flight[n] + treads * flight[n + 1]));
+    return { floor, ceiling };
+  }
+
+  /** @type {(col: number, row: number) => number} in the grids that have a rim of one cell */
+  #padded(col, row) {
+    const { width, height } = this.#level;
+    return (clamp(row, -1, height) + 1) * (width + 2) + clamp(col, -1, width) + 1;
+  }
+
+  /** @type {(col: number, row: number) => Float32Array} how far each corner has moved */
+  #offsetsOf(col, row) {
+    const first = 8 * this.#padded(col, row);
+    return this.#shape.cornerOffsets.subarray(first, first + 8);
+  }
+
+  /** @type {(cell: Point, col: number, row: number) => boolean} */
+  #encloses(cell, col, row) {
+    const cornerOffsets = this.#offsetsOf(...cell);
+    const outline = CORNERS.map(([x, y], n) => [
+      cell[0] + x + cornerOffsets[2 * n] - col,
+      cell[1] + y + cornerOffsets[2 * n + 1] - row,
+    ]);
+    const crossed = outline.filter(([x, y], n) => {
+      const [nextX, nextY] = outline[(n + 1) % 4];
+      return y > 0 !== nextY > 0 && (x * nextY - nextX * y) * (nextY - y) > 0;
+    });
+    return crossed.length % 2 === 1;
+  }
+}
+
+/**
+ * How many treads lie below a point of a cell, from those below its corners.
+ * @type {(corners: Float64Array, x: number, y: number) => number}
+ */
+function ramp([first, across, last, down], x, y) {
+  if (Math.abs(across - down) < Math.abs(first - last)) {
+    [x, first, across, last, down] = [1 - x, across, first, down, last];
+  }
+  const [near, far] = [Math.min(x, y), Math.max(x, y)];
+  return first * (1 - far) + (x > y ? across : down) * (far - near) + last * near;
+}

@@ -1,0 +1,37 @@
+// What the player can see, and so what can see the player, as in world/sightlines.py.
+
+import { cellsAround } from "./space.js";
+
+/** @import { Player } from "./body.js" */
+/** @import { State } from "./state.js" */
+
+export const SIGHT = 16; // cells
+const SLACK = 1e-6; // cells
+const GRAZE = 1e-3; // world units
+
+/**
+ * A test of whether nothing stands between the player's eye and a point within SIGHT.
+ * @type {(state: State, player: Player) => (col: number, row: number, y: number) => boolean}
+ */
+export function sightOf(state, player) {
+  // A shut gate is a cross from corner to corner of its cell, with no opening at any height.
+  const crosses = cellsAround(player.col, player.row, SIGHT)
+    .filter((cell) => state.isShut(...cell))
+    .flatMap(([x, y]) =>
+      [0, 1].map((n) => ({ line: [x + n, y, x + 1 - n, y + 1], floor: 0, ceiling: 0 })),
+    );
+  const barriers = [...state.collisionMap.barriers(player.col, player.row, SIGHT), ...crosses];
+  return (col, row, y) => {
+    const [toX, toY] = [col - player.col, row - player.row];
+    return !barriers.some(({ line, floor, ceiling }) => {
+      const [fromX, fromY] = [line[0] - player.col, line[1] - player.row];
+      const [alongX, alongY] = [line[2] - line[0], line[3] - line[1]];
+      const slant = toX * alongY - toY * alongX;
+      const onRay = (fromX * alongY - fromY * alongX) / slant;
+      const onLine = (fromX * toY - fromY * toX) / slant;
+      if (!(onRay > 0 && onLine > -SLACK && Math.max(onRay, onLine) < 1 + SLACK)) return false;
+      const height = player.height + onRay * (y - player.height);
+      return height < floor + GRAZE || height > ceiling - GRAZE;
+    });
+  };
+}

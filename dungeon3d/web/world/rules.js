@@ -1,0 +1,84 @@
+// What `chases`, `hurts` and `says` do, as in world/rules.py.
+
+import { HIGHEST_STEP, eyeY } from "./body.js";
+import { slide } from "./collision.js";
+import { SIGHT, sightOf } from "./line_of_sight.js";
+import { COMPASS, bearing, cellsAround } from "./space.js";
+
+/** @import { Player } from "./body.js" */
+/** @import { Chaser, State } from "./state.js" */
+
+export const TOUCH = 0.55; // cells
+const MOST_CHASERS = 24;
+const HEEL = 0.8; // cells
+const SOLE = [-0.05, 0.05];
+const SLACK = 1e-3;
+
+/**
+ * Each chaser that sees the player walks straight at them. All move at once.
+ * @type {(state: State, player: Player, seconds: number) => void}
+ */
+export function chase(state, player, seconds) {
+  /** @type {(chaser: Chaser) => number} */
+  const gap = ({ col, row }) =>
+    Math.round(1e6 * ((col - player.col) ** 2 + (row - player.row) ** 2));
+  const nearest = state
+    .chasersNear(player.col, player.row, SIGHT)
+    .sort((a, b) => gap(a) - gap(b) || a.row - b.row || a.col - b.col)
+    .slice(0, MOST_CHASERS);
+  if (!nearest.length) return;
+  const sees = sightOf(state, player);
+  const seeing = nearest.filter(({ col, row }) =>
+    sees(col, row, eyeY(state.collisionMap.footing(col, row))),
+  );
+  const poses = seeing.map((chaser) => stepped(state, chaser, player, seconds));
+  seeing.forEach((chaser, n) => state.take(Object.assign(chaser, poses[n]).home));
+}
+
+/** @type {(state: State, player: Player) => boolean} a pickup hurts only as it is picked up */
+export function touchesDanger(state, player) {
+  const { level, collisionMap } = state;
+  const under = SOLE.flatMap((x) =>
+    SOLE.map((y) => level.tileAt(...collisionMap.cellAt(player.col + x, player.row + y))),
+  );
+  if (under.some((tile) => tile.hurts && tile.kind === "floor")) return true;
+  return cellsAround(player.col, player.row, 1)
+    .flatMap((cell) => state.spritesIn(...cell))
+    .filter(({ tile }) => tile.hurts && !tile.pickup)
+    .filter(({ col, row }) => Math.hypot(col - player.col, row - player.row) < TOUCH)
+    .map(
+      ({ col, row }) =>
+        collisionMap.footing(col, row).floor - collisionMap.footing(player.col, player.row).floor,
+    )
+    .some((rise) => Math.abs(rise) < HIGHEST_STEP + SLACK);
+}
+
+/**
+ * What the player's own cell says, or else the nearest thing that blocks a cell beside it.
+ * @type {(state: State, player: Player) => string}
+ */
+export function signText(state, player) {
+  const own = state.collisionMap.cellAt(player.col, player.row);
+  const signs = [[0, 0], ...COMPASS].flatMap(([x, y], n) => {
+    const [col, row] = [own[0] + x, own[1] + y];
+    const painted = state.level.tileAt(col, row);
+    const tiles = state.spritesIn(col, row).map(({ tile }) => tile);
+    const gap = Math.hypot(col + 0.5 - player.col, row + 0.5 - player.row);
+    return (painted.isBillboard ? tiles : [...tiles, painted])
+      .filter((tile) => tile.says && !tile.pickup)
+      .filter((tile) => n === 0 || tile.blocks || (tile === painted && state.isShut(col, row)))
+      .map(({ says }) => ({ gap, says }));
+  });
+  return signs.sort((a, b) => a.gap - b.gap || (a.says < b.says ? -1 : 1))[0]?.says ?? "";
+}
+
+/** @type {(state: State, chaser: Chaser, player: Player, seconds: number) => Partial<Chaser>} */
+function stepped(state, { tile, col, row }, player, seconds) {
+  const [across, down] = [player.col - col, player.row - row];
+  const gap = Math.hypot(across, down);
+  const stride = Math.min(tile.chases * seconds, gap - (tile.hurts || tile.pickup ? 0 : HEEL));
+  if (stride > SLACK ** 2) {
+    [col, row] = slide(col, row, [(across * stride) / gap, (down * stride) / gap], state.obstacles);
+  }
+  return { col, row, yaw: bearing(across, down) };
+}

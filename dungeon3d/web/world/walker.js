@@ -1,0 +1,94 @@
+// How the player moves: walking, sliding, stepping and falling, as in world/world.py.
+
+import { HIGHEST_STEP, eyeY } from "./body.js";
+import { pushedClear, slide } from "./collision.js";
+import { ahead, clamp, wrapped } from "./space.js";
+
+/** @import { Start } from "../data.js" */
+/** @import { Player } from "./body.js" */
+/** @import { State } from "./state.js" */
+/** @typedef {{forward: number, right: number, turn: number, run: boolean, use: boolean}} Input */
+
+export const STEP = 1 / 60; // seconds
+const WALK_SPEED = 2.2; // cells a second
+const RUN_SPEED = 4.4;
+const TURN_SPEED = 130; // degrees a second
+const MAX_PITCH = 89;
+const GRAVITY = 20;
+const SPRING = 0.07;
+const GRIP = 0.25;
+
+export class Walker {
+  /** @type {Player} */
+  player = { col: 0, row: 0, yaw: 0, pitch: 0, height: 0 };
+  #velocity = [0, 0];
+  #fall = 0;
+  #state;
+
+  /** @param {State} state */
+  constructor(state) {
+    this.#state = state;
+  }
+
+  /** @param {Start} start the player stands as near to its middle as there is room */
+  put(start) {
+    const state = this.#state;
+    const [x, y] = [start.col + 0.5, start.row + 0.5];
+    const clear = pushedClear(x, y, state.obstacles(x, y).walls);
+    const hasRoom = clear && !state.isSolid(...state.collisionMap.cellAt(...clear));
+    const [col, row] = hasRoom
+      ? clear
+      : state.collisionMap.cellAt(x, y).map((whole) => whole + 0.5);
+    const height = eyeY(state.collisionMap.footing(col, row));
+    this.player = { col, row, yaw: wrapped(start.yaw), pitch: 0, height };
+    [this.#velocity, this.#fall] = [[0, 0], 0];
+  }
+
+  /** @type {(right: number, up: number) => void} in degrees */
+  look(right, up) {
+    const pitch = clamp(this.player.pitch + up, -MAX_PITCH, MAX_PITCH);
+    this.player = { ...this.player, yaw: wrapped(this.player.yaw + right), pitch };
+  }
+
+  /** @param {Input} controls */
+  step(controls) {
+    this.look(controls.turn * TURN_SPEED * STEP, 0);
+    this.#move(controls);
+    this.#followFloor();
+  }
+
+  /** @param {Input} controls */
+  #move(controls) {
+    const { player } = this;
+    const wanted = ahead(
+      ...ahead(0, 0, player.yaw, controls.forward),
+      player.yaw + 90,
+      controls.right,
+    );
+    const speed = (controls.run ? RUN_SPEED : WALK_SPEED) / Math.max(1, Math.hypot(...wanted));
+    this.#velocity = this.#velocity.map((now, axis) => now + GRIP * (wanted[axis] * speed - now));
+    const [across, down] = this.#velocity;
+    if (Math.hypot(across, down) < 0.01 && !this.#fall) return;
+    const [col, row] = slide(
+      player.col,
+      player.row,
+      [across * STEP, down * STEP],
+      this.#state.obstacles,
+    );
+    this.player = { ...player, col, row };
+  }
+
+  #followFloor() {
+    const { col, row, height } = this.player;
+    const { floor, ceiling } = this.#state.collisionMap.footing(col, row);
+    const gap = eyeY({ floor, ceiling }) - height;
+    const isFalling = gap < -HIGHEST_STEP - SPRING || (this.#fall && gap < 0);
+    this.#fall = isFalling ? this.#fall + GRAVITY * STEP : 0;
+    const most = isFalling ? this.#fall * STEP : Math.max(SPRING, Math.abs(gap) / 6);
+    const margin = Math.min(0.12, (ceiling - floor) / 10);
+    this.player = {
+      ...this.player,
+      height: clamp(height + clamp(gap, -most, most), floor + margin, ceiling - margin),
+    };
+  }
+}

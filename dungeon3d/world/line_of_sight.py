@@ -1,0 +1,34 @@
+"""What the player can see, and so what can see the player."""
+
+import math
+
+import numpy as np
+
+from ..grid import Array, Box, Mask
+from ..level.body import Player
+from .state import State
+
+SIGHT = 16  # cells
+_SLACK = 1e-6  # cells; no line slips between two walls that meet at a corner
+_GRAZE = 1e-3  # world units; a line this near to a floor or ceiling is stopped by it
+
+
+def in_sight(state: State, player: Player, cols: Array, rows: Array, ys: Array) -> Mask:
+    """Whether nothing stands between the player's eye and each point, which is within SIGHT."""
+    around = Box.around(math.floor(player.col), math.floor(player.row), SIGHT)
+    lines, floors, ceilings = state.collision_map.barriers(around)
+    # A shut gate is a cross from corner to corner of its cell, with no opening at any height.
+    gates = np.tile(np.column_stack(state.doors.shut_in(around)), 2)
+    lines = np.concatenate([lines, gates + np.array([0, 0, 1, 1]), gates + np.array([1, 0, 0, 1])])
+    floors, ceilings = (np.append(y, np.zeros(2 * len(gates))) for y in (floors, ceilings))
+
+    from_x, from_y = (lines[:, :2] - (player.col, player.row)).T
+    along_x, along_y = (lines[:, 2:] - lines[:, :2]).T
+    to_x, to_y = (cols - player.col)[:, None], (rows - player.row)[:, None]
+    with np.errstate(divide="ignore", invalid="ignore"):  # parallel lines meet nowhere
+        slant = to_x * along_y - to_y * along_x
+        on_ray = (from_x * along_y - from_y * along_x) / slant
+        on_line = (from_x * to_y - from_y * to_x) / slant
+        y = player.height + on_ray * (ys - player.height)[:, None]
+    meets = (on_ray > 0) & (on_line > -_SLACK) & (np.maximum(on_ray, on_line) < 1 + _SLACK)
+    return np.asarray(~(meets & ((y < floors + _GRAZE) | (y > ceilings - _GRAZE))).any(axis=1))

@@ -1,0 +1,124 @@
+"""`check` under the rules, held to a bot that plays. The tiles are those of test_rules.py."""
+
+import cmath
+import json
+import math
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from kit import joined, paint, ruled
+from PIL import Image, ImageColor
+
+from dungeon3d import play
+from dungeon3d.author.check import check_level
+from dungeon3d.author.route import KEY_INK, WAY_INK, way_out
+
+
+def findings(rows):
+    return check_level(ruled(rows), 10).findings
+
+
+def follow(level, way):
+    """Plays with steps alone, from the middle of one cell to that of the next."""
+    game = play(level)
+    for before, cell in pairwise(way):
+        if level.tile_at(*before).hurts:
+            continue
+        hurts = game._run.score.hurts
+        is_gate = level.tile_at(*cell).kind in ("door", "secret")
+        for _ in range(600):
+            across, down = cell[0] + 0.5 - game.player.col, cell[1] + 0.5 - game.player.row
+            if game.finished or game._run.score.hurts > hurts or math.hypot(across, down) < 0.08:
+                break
+            off = (math.degrees(math.atan2(across, -down)) - game.player.yaw + 180) % 360 - 180
+            pace = min(1, 8 * math.hypot(across, down))
+            if is_gate:
+                is_facing = abs(off) < 3
+                game.step(forward=pace * is_facing, turn=off / 2.2, run=True, use=is_facing)
+            else:  # sideways, which is quicker than turning
+                wish = cmath.rect(pace, math.radians(off))
+                game.step(forward=wish.real, right=wish.imag, run=True)
+    return game
+
+
+@pytest.mark.parametrize(
+    ("rows", "found"),
+    [
+        ("@F+J&X", []),
+        ("J+F@&X", []),
+        ("@FO", []),
+        ("@L LF #+ #X", []),
+        ("@* *X", []),
+        ("@MX", []),
+        ("@+FX", [("unreachable-exit", 4), ("locked-out", 2)]),
+        ("J+@&FX", [("unreachable-exit", 6), ("locked-out", 2), ("locked-out", 4)]),
+        ("@OF", []),
+        ("@.O", [("unreachable-exit", 3), ("locked-out", 3)]),
+        ("X@%$", [("locked-out", 3)]),
+        ("@L L+ #X", [("unreachable-exit", 2), ("locked-out", 2), ("loose-door", 2)]),
+        ("@!X", [("unreachable-exit", 3)]),
+        ("@*X", [("unreachable-exit", 3)]),
+        ("X@!!..", [("unreachable-area", 5)]),
+        ("VFV.@+X", [("unreachable-exit", 7), ("locked-out", 6), ("trap", 1)]),
+        ("@F.VV+VX", []),
+        ("F@.VV+VX", [("trap", 4)]),
+    ],
+)
+def test_findings(rows, found):
+    assert [(each.code, each.col) for each in findings(rows)] == found
+
+
+def test_being_hurt_is_a_way_out_of_a_pit():
+    level = ruled("*VFV.@+X")
+    assert not check_level(level, 10).findings and follow(level, way_out(level)).finished
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("@+.F", "this lock needs the key at column 4, row 1, which cannot be reached"),
+        ("VFV.@+", "this lock needs the key at column 2, row 1, which cannot be brought here"),
+        ("@&", "this vault needs the gem, and none is painted"),
+    ],
+)
+def test_the_message_names_the_lock_and_its_key(rows, message):
+    assert findings(rows)[0].message.startswith(message)
+
+
+@given(
+    st.integers(0, 1 << 30),
+    st.sampled_from(["....##+&%!*LD", "......#+&!*VVK^="]),
+    st.sampled_from(["square", "smooth", "organic"]),
+)
+def test_what_check_calls_winnable_can_be_won(seed, symbols, walls):
+    rng = np.random.default_rng(seed)
+    cells = rng.choice(list(symbols), (rng.integers(2, 5), 6))
+    cells.flat[rng.choice(cells.size, 4, replace=False)] = [*"@FJ", rng.choice(["X", "O", "O"])]
+    level = ruled(joined(cells), "wall_height = 4", walls=walls)
+    way = way_out(level)
+    assert bool(way) == (not check_level(level, 10).errors)
+    assert not way or follow(level, way).finished
+
+
+def test_the_picture_draws_the_way_and_rings_the_key(run):
+    ruled("X.@.+.F")
+    run("check", "relief.txt", "--picture", "a.png")
+    pixels = np.asarray(Image.open("a.png"))
+    for ink, first, last in (WAY_INK, 1, 3), (KEY_INK, 6, 8):
+        cols = (np.nonzero((pixels == ImageColor.getrgb(ink)).all(axis=2))[1] - 48) // 48
+        assert (cols.min(), cols.max()) == (first, last)
+
+
+def test_several_levels_are_each_checked(run):
+    good, bad = paint("@X", "good.bmp"), paint("@#X", "bad.bmp")
+    assert run("check", good, good).out.count("no mistakes") == 2
+    done = run("check", bad, "none.bmp", good, "--json", status=1)
+    reports = [json.loads(line) for line in done.out.splitlines()]
+    assert [(r["level"], len(r["findings"])) for r in reports] == [("bad.bmp", 1), ("good.bmp", 0)]
+    assert "none.bmp: no such file" in done.err
+    run("check", good, bad, "--picture", "a.png", status=1)
+    assert not Path("a.png").exists()

@@ -1,0 +1,149 @@
+"""What the viewer makes of the rules: lights that move, the daze, the HUD and the player's map."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from kit import changed, ruled, walk
+from PIL.ImageColor import getrgb
+
+from dungeon3d import load, play
+from dungeon3d.draw.offscreen import framebuffer, offscreen_context, read_picture
+from dungeon3d.draw.renderer import Renderer
+from dungeon3d.grid import Box
+from dungeon3d.level.navigation.start import require_start
+from dungeon3d.level.top_view import plan_picture
+from dungeon3d.options import THEME_NAMES
+from dungeon3d.scene.hud_style import PLAIN, style_of
+from dungeon3d.viewer.campaign import Campaign
+from dungeon3d.viewer.explored import Explored
+from dungeon3d.viewer.hud import Hud, score_rows
+from dungeon3d.viewer.minimap import Minimap
+from dungeon3d.visibility.camera import eye_camera
+from dungeon3d.world.world import Input
+
+SIZE = 160, 90
+
+
+def campaign_of(rows, toml=""):
+    level = ruled(rows, toml)
+    return Campaign([level], require_start(level, yaw=90))
+
+
+def on_screen(campaign, large_map=False):
+    hud = Hud(for_players=True)
+    hud.waiting, hud.large_map = None, large_map
+    camera = eye_camera(campaign.world.level, campaign.player, (640, 360))
+    return [panel.picture.tobytes() for panel in hud.panels(campaign, camera, 1, 60)]
+
+
+@pytest.mark.parametrize("floor", ".H")
+def test_a_light_goes_with_its_sprite_and_out_with_it(opengl, floor):
+    with offscreen_context() as ctx:
+        target = framebuffer(ctx, SIZE)
+
+        def seen(game, renderer):
+            camera = eye_camera(game.level, game.player, SIZE)
+            renderer.draw(target, game._run.world.state, camera, 0)
+            return np.asarray(read_picture(target, SIZE), int)
+
+        def painted(row):
+            return play(ruled(f"{row} {floor * 7}"), yaw=90)
+
+        game, renderer = painted("@.....L"), Renderer(ctx)
+        before = seen(game, renderer)
+        (lamp,) = game.sprites("lamp")
+        for lamp.col, lamp.visible, row in (3.5, True, "@.L...."), (3.5, False, "@......"):
+            assert changed(now := seen(game, renderer), before).mean() > 0.05
+            assert not changed(now, seen(painted(row), Renderer(ctx))).any()
+
+
+def test_a_hurt_stops_play_for_a_moment_and_is_counted():
+    campaign = campaign_of("@.!")
+    while not campaign.daze:
+        campaign.advance(0.1, Input(forward=1))
+    campaign.advance(0.5, Input(forward=1))
+    assert campaign.player.col == 1.5
+    campaign.advance(0.3, Input(forward=1))
+    assert campaign.player.col > 1.5
+    assert score_rows(campaign.world.score)[-1] == ("Hurt", "1 time")
+    assert len(score_rows(campaign_of("@.").world.score)) == 3
+
+
+def test_playing_again_starts_afresh():
+    campaign = campaign_of("@FX")
+    for _ in range(2):
+        assert not campaign.final_score and not campaign.world.keys
+        for _ in range(15):
+            campaign.advance(0.1, Input(forward=1))
+        assert campaign.final_score and campaign.world.keys
+        campaign.restart()
+
+
+def test_keys_signs_and_locks_show():
+    plain = len(on_screen(campaign_of("@..")))
+    assert len(on_screen(campaign_of("@?."))) == len(on_screen(campaign_of("@+."))) == plain + 1
+    assert len(on_screen(campaign_of("@%."))) == plain
+    in_doorway = campaign_of("@+.")
+    in_doorway.world.player = replace(in_doorway.world.player, col=2.1)
+    assert len(on_screen(in_doorway)) == plain + 1
+    in_doorway.world.look(180, 0)
+    assert len(on_screen(in_doorway)) == plain
+    holding = campaign_of("@..")
+    holding.world.keys = frozenset({"key", "gem"})
+    assert len(on_screen(holding)) == plain + 2
+
+
+@pytest.mark.parametrize("toml", ["", "tiles.floor.floor_height = 1"])
+@pytest.mark.parametrize("large_map", [False, True])
+def test_the_map_gives_away_neither_secrets_nor_unseen_rooms(toml, large_map):
+    def drawn(rows):
+        return on_screen(campaign_of(rows, toml), large_map)
+
+    assert drawn("@..S.L") == drawn("@..###") != drawn("@...##")
+    assert drawn("@..D.L") == drawn("@..D##")
+
+
+def test_what_has_been_seen_stays_on_the_map():
+    game = play(ruled("@.D..#."), yaw=90)
+    explored, known = Explored(game._run.world), []
+    for wish in {"forward": 0}, {"use": True}, {"forward": -1, "run": True}:
+        walk(game, 4, **wish)
+        explored.update()
+        known.append(int(explored.known(game.level.box)[1].sum()))
+    assert known == [4, 7, 7]
+
+
+def themed_campaign(rows, theme):
+    Path("a.txt").write_text("\n".join(rows.split()))
+    level = load("a.txt", theme=theme)
+    return Campaign([level], require_start(level, yaw=90))
+
+
+def test_each_theme_styles_the_hud_legibly():
+    assert style_of(campaign_of("@.").world.level.settings) is PLAIN
+    Path("black.toml").write_text('accent = "black"\nbackground = "black"')
+    campaigns = [themed_campaign("@.", theme) for theme in (*THEME_NAMES, "black.toml")]
+    assert len({on_screen(campaign)[0] for campaign in campaigns}) == 5
+    for campaign in campaigns:
+        style = style_of(campaign.world.level.settings)
+        assert max(style.paper[:3]) < 40 and all(max(getrgb(ink)) > 170 for ink in style[:3])
+
+
+@pytest.mark.parametrize(("col", "x"), [(0, 3), (150, 161), (297, 319)])
+def test_the_large_map_stops_at_the_edges_of_the_level(col, x):
+    world = campaign_of("." * col + "@" + "." * (297 - col)).world
+    plan, arrow = Minimap().panels(world, Box(0, 0, 322, 322), True, 10, None)
+    assert plan.picture.size == (322, 6) and arrow.left + 5 == x
+
+
+def test_a_themed_map_tells_its_tiles_apart_and_keeps_its_secrets():
+    def middles(row, gone=False):
+        level = themed_campaign(f"{'#' * len(row)} {row} {'#' * len(row)}", "castle").world.level
+        plan = plan_picture(level, level.box, np.full(level.grid.shape, gone), 9)
+        return [plan.getpixel((9 * col + 4, 13)) for col in range(len(row))]
+
+    assert len(set(middles("#.G~V=^WDK$MX"))) == 13 and len(set(middles("+K"))) == 1
+    assert len(set(middles("#S#.")[:3])) == 1
+    assert len(set(middles("G$G", gone=True))) == 1

@@ -1,0 +1,331 @@
+"""The real window, on a virtual screen."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from kit import ROOT, changed, level_of, paint, shot
+from PIL import Image, ImageGrab
+
+from dungeon3d.level.navigation.start import require_start
+from dungeon3d.viewer.campaign import Campaign
+from dungeon3d.viewer.hud import Hud
+from dungeon3d.viewer.keyboard import ignore_layout
+from dungeon3d.viewer.labels import label
+from dungeon3d.viewer.window import opening_size
+from dungeon3d.visibility.camera import eye_camera
+from dungeon3d.write import lettering
+from dungeon3d.write.lettering import legible
+
+HALL = "####### #.....# #.B...# #.....# #.....# #.....# #..@..# #######"
+COMMAND = sys.executable, "-m", "dungeon3d"
+PATIENCE = 120  # seconds; only a failing test waits so long
+
+
+class Desktop:
+    """Its viewer draws only when asked, so nothing here depends on how fast the machine is."""
+
+    def __init__(self, display, stack):
+        self._display, self._stack = display, stack
+        self._env = os.environ | {"DISPLAY": display}
+        self._line = None
+
+    def start(self, *command, **options):
+        process = subprocess.Popen(
+            command, env=self._env, stdout=subprocess.PIPE, text=True, **options
+        )
+        self._stack.enter_context(process)
+        self._stack.callback(process.kill)
+        return process
+
+    def view(self, *args):
+        self._line, theirs = map(self._stack.enter_context, socket.socketpair())
+        self._line.settimeout(PATIENCE)
+        command = sys.executable, Path(__file__).with_name("stepped.py"), str(theirs.fileno())
+        viewer = self.start(
+            *command, "view", "--shading", "unlit", *args, pass_fds=[theirs.fileno()]
+        )
+        theirs.close()
+        assert self._line.recv(1), "the viewer drew no frame"
+        self.enter_window()
+        return viewer
+
+    def enter_window(self):
+        self.soon(lambda: self.grab().mean() > 10)
+        (self.window,) = self.xdo("search", "--onlyvisible", "--name", "dungeon3d")
+        self.do("windowfocus", "--sync", self.window, "mousemove", 600, 400, "click", 1)
+
+    def frames(self, count):
+        with suppress(ConnectionError):  # the viewer has ended
+            for _ in range(count if self._line else 0):
+                self._line.sendall(b".")
+                self._line.recv(1)
+
+    def soon(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not (result := condition()):
+            assert time.monotonic() < deadline, "it did not happen"
+            time.sleep(0.02)
+            self.frames(1)
+        return result
+
+    def xdo(self, *args):
+        command = ["xdotool", *map(str, args)]
+        said = subprocess.check_output(command, env=self._env, text=True, timeout=PATIENCE)
+        return said.splitlines()
+
+    def do(self, *args):
+        """One frame gathers the input, one acts on it, and after two more the mouse is heeded."""
+        self.xdo(*args)
+        self.frames(4)
+
+    def hold(self, key):
+        self.do("keydown", key)
+        self.do("keyup", key)
+
+    def nudge(self):
+        for _ in range(2):
+            self.do("mousemove_relative", 80, 0)
+
+    def grab(self):
+        return np.asarray(ImageGrab.grab(xdisplay=self._display).convert("RGB").reduce(2), int)
+
+    def differs(self, before, share=0.03):
+        return self.soon(lambda: changed(self.grab(), before).mean() > share)
+
+    @contextmanager
+    def responding(self, share=0.03):
+        before = self.grab()
+        yield
+        self.differs(before, share)
+
+    @contextmanager
+    def ending_unchanged(self):
+        before = self.grab()
+        yield
+        assert np.array_equal(self.grab(), before)
+
+    def responds(self, *args, share=0.03):
+        with self.responding(share):
+            self.do(*args)
+
+    def screenshot(self):
+        self.do("key", "F12")
+        path = self.soon(lambda: next(Path().glob("a-*.png"), None))
+        picture = np.asarray(Image.open(path), int)
+        path.unlink()
+        return picture
+
+    def focused_size(self):
+        with suppress(subprocess.CalledProcessError):  # between two windows, none has the focus
+            lines = self.xdo("getwindowfocus", "getwindowgeometry", "--shell")
+            facts = dict(line.split("=") for line in lines)
+            return int(facts["WIDTH"]), int(facts["HEIGHT"])
+
+
+@pytest.fixture
+def desktop(display):
+    with ExitStack() as stack:
+        yield Desktop(display, stack)
+
+
+def test_it_shows_what_render_shows_at_any_size(desktop):
+    viewer = desktop.view(paint(HALL))
+    assert desktop.xdo("getwindowname", desktop.window) == ["dungeon3d - a.bmp"]
+    for action in ("key", "Tab"), ("mousemove", 30, 30), ("key", "Tab"):
+        desktop.do(*action)
+    for size in (1280, 720), (500, 800):
+        desktop.do("windowsize", desktop.window, *size)
+        assert changed(desktop.screenshot(), shot("a.bmp", size, shading="unlit")).mean() < 0.001
+    desktop.do("key", "Escape")
+    assert viewer.wait(PATIENCE) == 0
+
+
+def test_keys_and_mouse(desktop):
+    desktop.view(paint(HALL))
+    for key in "w", "d", "Down", "Left":
+        with desktop.responding():
+            desktop.hold(key)
+    with desktop.responding():
+        desktop.nudge()
+    for key in "h", "m", "o":
+        with desktop.ending_unchanged():
+            desktop.responds("key", key)
+            desktop.responds("key", key)
+    with desktop.ending_unchanged():  # the freed mouse does not turn the view
+        desktop.do("key", "Tab")
+        desktop.nudge()
+    desktop.do("key", "o")
+    desktop.responds("click", "--repeat", 3, 4)
+
+
+@pytest.mark.parametrize(("layout", "map_key"), [("ru", 58), ("fr", 47)])
+def test_walking_goes_by_position_on_other_layouts(desktop, need, layout, map_key):
+    need("setxkbmap")
+    desktop.xdo("key", "shift")  # the keyboard that xdotool types on is made at its first key
+    assert desktop.start("setxkbmap", layout).wait() == 0
+    desktop.view(paint(HALL))
+    for code in 25, 38:  # where W and A are in the United States
+        with desktop.responding():
+            desktop.hold(code)
+    desktop.frames(8)  # to come to a stand
+    for code in 52, 24:  # French has its W and A here
+        with desktop.ending_unchanged():
+            desktop.hold(code)
+    desktop.responds("key", map_key)
+
+
+def test_windows_keys_go_by_position(monkeypatch):
+    """With the messages that Windows sends on a French layout."""
+    seen = []
+    window = SimpleNamespace(_event_handlers={0x100: lambda _, key, __: seen.append(chr(key))})
+    monkeypatch.setattr(sys, "platform", "win32")
+    ignore_layout(window)
+    for key, scan_code in ("Z", 0x11), ("W", 0x2C), ("M", 0x27), (" ", 0x39), ("&", 0x148):
+        window._event_handlers[0x101](0x101, ord(key), scan_code << 16 | 1)
+    assert seen == ["W", "M", " ", "&"]
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "density", "size"),
+    [(3840, 2160, 2, (2560, 1440)), (1920, 1080, 1.5, (1632, 918)), (1366, 768, 1, (1280, 720))],
+)
+def test_the_window_opens_larger_on_a_dense_screen(monkeypatch, width, height, density, size):
+    monkeypatch.setattr(sys, "platform", "win32")
+    screen = SimpleNamespace(width=width, height=height, get_scale=lambda: density)
+    assert opening_size(screen) == size
+
+
+def test_names_in_other_alphabets_are_shown(need):
+    need(lacking="a font such as DejaVu Sans" * (legible("ж")[1] is None))
+    assert legible("подземелье żółć λ.bmp")[0] == "подземелье żółć λ.bmp"
+    assert label("ж", 14).tobytes() not in (label("ш", 14).tobytes(), label("?", 14).tobytes())
+
+
+def test_without_system_fonts_accents_are_left_off(monkeypatch):
+    monkeypatch.setattr(lettering, "_SYSTEM_FACES", ())
+    assert legible("żaba ж \udc80") == ("zaba ? ?", None)
+
+
+def test_losing_focus_lets_go_of_keys_and_mouse(desktop):
+    desktop.view(paint(HALL))
+    desktop.responds("keydown", "Left")
+    time.sleep(1)  # at least: the key's repeats queue up, as they do during a long frame
+    desktop.do("windowfocus", 0)  # to no window, so the viewer never hears of the release
+    with desktop.ending_unchanged():
+        desktop.do("keyup", "Left")
+        desktop.nudge()
+    desktop.do("windowfocus", "--sync", desktop.window)
+    with desktop.responding():
+        desktop.hold("Left")
+
+
+def test_full_screen_and_back(desktop, need):
+    need("openbox")
+    desktop.start("openbox", "--startup", "echo ready").stdout.readline()
+    desktop.view(paint(HALL))
+    for width, height in [(1400, 900), (1280, 720)] * 2:
+        desktop.do("key", "F11")
+        desktop.soon(lambda size=(width, height): desktop.focused_size() == size)
+        desktop.frames(2)
+        assert desktop.screenshot().shape == (height, width, 3)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (900, 1200)])
+def test_text_is_drawn_larger_on_a_dense_screen_and_still_fits(size):
+    level, hud = level_of(HALL), Hud()
+    game, hud.help = Campaign([level], require_start(level)), True
+    plain, dense = (hud.panels(game, eye_camera(level, game.player, size), n, 60) for n in (1, 2))
+    assert dense[0].picture.height > 1.3 * plain[0].picture.height
+    for picture, *corner, _ in plain + dense:
+        assert min(corner) >= 0 and (np.add(corner, picture.size) <= size).all()
+
+
+def test_t_changes_the_theme_but_not_for_players(desktop):
+    viewer = desktop.view(paint(HALL))
+    desktop.responds("key", "t", share=0.5)
+    viewer.kill()
+    desktop.soon(lambda: desktop.grab().mean() < 10)
+    desktop.view("a.bmp", "--play")
+    with desktop.ending_unchanged():
+        desktop.responds("key", "t", "key", "m", share=0.02)  # the map shows that both arrived
+        desktop.responds("key", "m")
+
+
+def test_saves_show_and_so_do_errors(desktop):
+    def is_alarmed():
+        red, green, _ = desktop.grab().transpose(2, 0, 1)
+        return ((red > 100) & (green < 30)).mean() > 0.005
+
+    desktop.view(paint(HALL))
+    before = desktop.grab()
+    Path("a.bmp").write_bytes(b"BM")
+    desktop.soon(is_alarmed)
+    paint(HALL.replace("#", "B"))
+    desktop.soon(lambda: not is_alarmed())
+    assert desktop.differs(before, 0.1)
+
+
+def test_a_door_treasure_and_two_exits(desktop):
+    viewer = desktop.view(paint("#X# #$# #D# #@#"), paint("X $ @", "b.bmp"))
+    desktop.do("key", "e", "keydown", "w")
+    desktop.soon(lambda: desktop.xdo("getwindowname", desktop.window) == ["dungeon3d - b.bmp"])
+    desktop.frames(30)
+    desktop.do("keyup", "w", "key", "Escape")
+    assert "Treasure 2 of 2" in viewer.communicate(timeout=PATIENCE)[0]
+
+
+def test_a_player_gets_a_title_a_pause_and_another_go(desktop):
+    viewer = desktop.view(paint("#B# #.# #.# #@# #X#"), "--play", "--yaw", "0")
+    playing = desktop.grab()
+    with desktop.ending_unchanged():  # a player may not fly or orbit
+        desktop.do("key", "f", "key", "o")
+    desktop.responds("key", "Escape", share=0.3)
+    desktop.responds("key", "space", share=0.3)
+    for _ in range(2):
+        desktop.do("keydown", "s")  # the exit shimmers: keep it behind
+        desktop.frames(6)
+        desktop.do("keyup", "s")
+        desktop.differs(playing)
+        desktop.do("key", "Return")
+        desktop.soon(lambda: changed(desktop.grab(), playing).mean() < 0.01)
+    desktop.responds("key", "Escape", share=0.3)
+    desktop.do("key", "Escape")
+    assert viewer.wait(PATIENCE) == 0
+
+
+def test_the_patrol_example(desktop):
+    """This one runs by the real clock."""
+    viewer = desktop.start(sys.executable, ROOT / "examples" / "patrol.py")
+    desktop.enter_window()
+    assert desktop.differs(desktop.grab(), 0.01)
+    desktop.xdo("key", "Escape")
+    assert viewer.wait(PATIENCE) == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+def test_without_a_display_it_offers_the_same_level_to_render():
+    env = {name: value for name, value in os.environ.items() if "DISPLAY" not in name}
+    command = *COMMAND, "view", paint(HALL, "my level.bmp"), "--seal", "--color", "brick=red"
+    command += "--at", "1,1"
+    done = subprocess.run(command, env=env, capture_output=True, text=True)
+    assert done.returncode == 1 and len(done.stderr.splitlines()) == 1
+    assert "no display" in done.stderr
+    assert (
+        "render 'my level.bmp' --seal --color 'brick=#FF0000' --at 1,1 -o shot.png" in done.stderr
+    )
+
+
+def test_without_opengl_it_names_what_to_install(display):
+    env = os.environ | {"DISPLAY": display, "MESA_GL_VERSION_OVERRIDE": "2.1"}
+    for command in "view", "render":
+        done = subprocess.run([*COMMAND, command, paint(HALL)], env=env, capture_output=True)
+        (line,) = done.stderr.decode().splitlines()
+        assert done.returncode == 1 and "OpenGL 3.3" in line and "apt install" in line

@@ -1,0 +1,136 @@
+"""The web page's copy of the rules is held to the same walks as Python's, step by step."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pytest
+from kit import ROOT, joined, level_of, ruled
+
+import dungeon3d
+from dungeon3d.level.navigation.start import require_start
+from dungeon3d.viewer.explored import Explored
+from dungeon3d.world.world import Input, World
+from dungeon3d.write.web.packing import packed
+from dungeon3d.write.web.rules import rules_data
+from dungeon3d.write.web.script import linked
+
+MORE = """
+tiles.pane = { kind = "window", symbol = "I" }
+tiles.dog = { kind = "sprite", symbol = "C", chases = 3, blocks = true, says = "Woof" }
+tiles.fairy = { kind = "sprite", symbol = "Y", chases = 1, pickup = true, says = "Got me" }
+tiles.thorn = { kind = "sprite", symbol = "N", pickup = true, hurts = true }
+tiles.hedge = { kind = "floor", symbol = "U", blocks = true, says = "Prickly" }
+"""
+
+
+@pytest.fixture(scope="module")
+def replay(need, tmp_path_factory):
+    need("node")
+    script = tmp_path_factory.mktemp("node") / "replay.cjs"
+    script.write_text(linked(Path(__file__).with_name("replay.js")), "utf-8")
+
+    def replay(level, wishes, at=None, yaw=None):
+        """Fails at the first step on which the two differ. Returns the world after the last."""
+        world = World(level, require_start(level, at, yaw))
+        wishes, steps, known = recorded(world, wishes)
+        address = (
+            "#" + (f"at={at[0]},{at[1]}" if at else "") + ("" if yaw is None else f"&yaw={yaw}")
+        )
+        walk = packed({"rules": rules_data(level), "address": address, "wishes": wishes})
+        done = subprocess.run(["node", script], input=walk, capture_output=True, text=True)
+        assert not done.returncode, done.stderr
+        page = json.loads(done.stdout)
+        for number, ((places, facts), theirs) in enumerate(zip(steps, page["steps"], strict=True)):
+            assert theirs["places"] == pytest.approx(places, abs=1e-4), f"step {number}"
+            assert theirs["facts"] == facts, f"step {number}"
+        assert page["known"] == known
+        return world
+
+    return replay
+
+
+def recorded(world, wishes):
+    level, explored, played, steps = world.level, Explored(world), [], []
+    homes = (np.column_stack(level.find(level.chases)) + 0.5).tolist()
+    for number, wish in enumerate(wishes):
+        world.step(wish)
+        if number % 20 == 0:
+            explored.update()
+        player, score, gate = world.player, world.score, world.gate_ahead()
+        woken = {tuple(each["home"]): each for each in world.state.sprites.records}
+        places = [player.col, player.row, player.height, player.yaw]
+        for home in homes:
+            chaser = woken.get(tuple(home))
+            places += (
+                home if chaser is None else [chaser["col"], chaser["row"]] * int(chaser["visible"])
+            )
+        facts = {
+            "score": [score.treasure, score.secrets, score.hurts],
+            "keys": sorted(world.keys),
+            "finished": world.finished,
+            "messages": world.messages.copy(),
+            "sign": world.sign,
+            "gate": gate and list(gate),
+            "moving": len(world.state.doors.moving),
+        }
+        world.messages.clear()
+        played.append(wish._asdict())
+        steps.append((places, facts))
+        if world.finished:
+            break
+    return played, steps, np.flatnonzero(explored.known(level.box)).tolist()
+
+
+def onwards(seconds):
+    return [Input(forward=1, use=step % 20 == 0) for step in range(60 * seconds)]
+
+
+def wandering(seed, steps):
+    rng, wishes = np.random.default_rng(seed), []
+    while len(wishes) < steps:
+        amounts = rng.choice([1, 1, 1, 0.6, 0, -1]), rng.choice([0, 0, 0, 1, -0.7])
+        wish = Input(*amounts, rng.uniform(-1, 1) * (rng.random() < 0.5), bool(rng.random() < 0.5))
+        wishes += [wish._replace(use=True), *[wish] * rng.integers(5, 50)]
+    return wishes[:steps]
+
+
+def test_a_level_is_won(replay):
+    world = replay(ruled("@$F+JS.==^^O"), onwards(14), yaw=90)
+    assert world.finished and world.keys == {"key", "gem"} and world.score.secrets == 1
+
+
+def test_a_lock_holds(replay):
+    assert replay(ruled("@.+.F"), onwards(2), yaw=90).player.col < 3.2
+
+
+@pytest.mark.parametrize("rows", ["@..!.", "@..*.", "@....M", "@Y.N."])
+def test_a_danger_sends_the_player_back(replay, rows):
+    assert replay(ruled(rows, MORE), onwards(3), yaw=90).score.hurts >= 1
+
+
+def test_a_door_shuts_again(replay):
+    world = replay(level_of("##### #@D.# #####"), [Input(use=True), *[Input()] * 400], (2, 1))
+    assert world.state.doors.moving  # not on a player who stands in it
+    world = replay(level_of("##### #@D.# #####"), [Input(use=True), *[Input()] * 400])
+    assert world.state.doors.revision > 80 and not world.state.doors.moving
+
+
+@pytest.mark.parametrize("name", ["forge/forge.png", "castle/3-crypt.bmp"])
+def test_a_wander_through_an_example(replay, name):
+    replay(dungeon3d.load(ROOT / "examples" / name), wandering(1, 600))
+
+
+@pytest.mark.parametrize("seed", range(9))
+def test_a_wander_through_a_random_level(replay, seed):
+    symbols = ["##-D+&S%F$J?!*UMCYNO", "#^KVHWGTP==DS$IMC-", "##^=K=VS"][seed % 3]
+    rng, cells = np.random.default_rng(seed), np.full((20, 22), ".")
+    for _ in range(60):
+        (row, col), symbol = rng.integers(cells.shape), rng.choice(list(symbols))
+        down, across = (1, 1) if symbol in "MCY" else rng.choice([1, 1, 1, 2, 3], 2)
+        cells[row : row + down, col : col + across] = symbol
+    cells[14, 14] = "."  # where four blocks of barriers meet
+    walls = ["square", "smooth", "organic"][seed // 3 % 3]
+    shape = f'walls = "{walls}"\nseal = {"true" if seed % 2 else "false"}'
+    replay(ruled(joined(cells), f"{shape}\n{MORE}"), wandering(seed, 200), at=(15, 15))

@@ -1,0 +1,44 @@
+"""Draw the built-in art, the themes' and the examples'. Run: python tools/make_art.py"""
+
+from pathlib import Path
+
+import numpy as np
+from art import castle, cave, classic, crypt, forge, garden, story
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parents[1]
+THEMES = {"castle": castle, "crypt": crypt, "cave": cave, "garden": garden}
+
+
+def true_colour(pixels):
+    image = Image.fromarray(pixels.astype(np.uint8))
+    return image.convert("RGB") if pixels[..., 3].all() else image
+
+
+def compact(pixels):
+    """With a palette, unless the picture is a cut-out or has too many colours for one."""
+    colours, index = np.unique(pixels[..., :3].reshape(-1, 3), axis=0, return_inverse=True)
+    if len(colours) > 256 or not pixels[..., 3].all():
+        return true_colour(pixels)
+    image = Image.fromarray(index.reshape(pixels.shape[:2]).astype(np.uint8))
+    image.putpalette(colours.astype(np.uint8).tobytes())
+    return image
+
+
+def write(folder, pictures, encode):
+    (ROOT / folder).mkdir(exist_ok=True)
+    for name, pixels in pictures.items():
+        encode(pixels).save(ROOT / folder / f"{name}.png")
+
+
+def main():
+    for folder, pictures in classic.folders().items():
+        write(folder, pictures, true_colour)
+    write("examples/forge", forge.pictures(), compact)
+    write("examples/castle/art", story.pictures(), compact)
+    for name, theme in THEMES.items():
+        write(f"dungeon3d/themes/{name}", theme.surfaces() | theme.sprites(), compact)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,263 @@
+"""Paint the example levels. Run: python tools/make_examples.py"""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from dungeon3d.read.settings import load_settings
+
+EXAMPLES = Path(__file__).resolve().parents[1] / "examples"
+
+LEVELS = {
+    "lochy.bmp": """
+        BBBBBBB#########
+        B.....B#L......#
+        B.L.L.B#.#...#L#
+        B..............#
+        B.....B#.#~~~#.#
+        BBB.BBB#..~~~..#
+        ###.####.#~~~#.#
+        #...####.......#
+        #.L.#BBB.BBB#.##
+        #...#B.....B#.##
+        ##.##B.L.L.B#..#
+        ##.............#
+        #####B.....B#.L#
+        #####B.....B####
+        ########.#######
+        ########.#######
+    """,
+    "lamps.bmp": """
+        ########BBBBBBBB########
+        #......................#
+        #......................#
+        #..L.....L....L.....L..#
+        #......................#
+        #....##..........##....#
+        #....##..........##....#
+        #......................#
+        B........B....B........B
+        B..L................L..B
+        B......................B
+        B..........BB..........B
+        B..........BB..........B
+        B......................B
+        B..L................L..B
+        B........B....B........B
+        #......................#
+        #....##..........##....#
+        #....##..........##....#
+        #......................#
+        #..L.....L....L.....L..#
+        #..........@...........#
+        #......................#
+        ########BBBBBBBB########
+    """,
+    "showcase.bmp": """
+        ---------BBBBBBBBB---------
+        ---------B.L.X.L.B---------
+        ---------B.......B---------
+        #######--B.B...B.B--#######
+        #~~~~~#--B$.....$B--#$.L.$#
+        #~~L~~#--BBBBDBBBB--#..$..#
+        #~~~~$#-----B.B-----###S###
+        #~#~#~#######.#######BB.BB#
+        #~~~~~##...L...L...#B.....B
+        #.~~~.##.#.......#.#B.L...B
+        #.....##...~~~~~...#B.....B
+        #L.......#.~~~~~.#..D...B.B
+        #.....##...~~$~~...#B.....B
+        ###.####L#.~~~~~.#L#B.B..LB
+        --#.#--#...~~~~~...#B$....B
+        --#.#--#.#.......#.#BBBBBBB
+        --#.#--#..L.....L..#-------
+        --#.#--######D######-------
+        --#.#-------#.#------------
+        ###.#####BBBB.BBBB---------
+        #$..L...#BL.....LB---------
+        #........D.......B---------
+        ###S#####B.......B---------
+        -#$.$#---B...@...B---------
+        -#####---BBBBBBBBB---------
+    """,
+    "crypt/crypt.png": """
+        ###############
+        #L...#.X.#...L#
+        #.$..#L.L#..$.#
+        #....##D##....#
+        ##.###...###.##
+        #.............#
+        #.G.#..L..#...#
+        #.............#
+        #...#.~~~.#...#
+        #L....~~~....L#
+        #...#.....#.G.#
+        #.............#
+        ######L.L######
+        -----#.@.#-----
+        -----#####-----
+    """,
+    "forge/forge.png": """
+        --------BBBBBBB--------
+        --------BL.X.LB--------
+        BBBBBBB-B$...$B########
+        BI.!!$B-BBB+BBB#L..K..#
+        B..!!.B####.####......#
+        B.!!!.B#L.....L#.#..#.#
+        B...!.B#.......#.....M#
+        B!!....D.......&......#
+        B!!!.!B#...?...#.#..#.#
+        B$...!B#.......#......#
+        BBBBBBB#L.....L#$....L#
+        -------####.#####S#####
+        ----------#@#---#$#----
+        ----------###---###----
+    """,
+    "keep/keep.png": """
+        BBBBBBBBBBBBBBB------
+        BUUUULUXULUUUUB#####-
+        BUUUUUUUUUUUUUUU===#-
+        BHHHHHHHHHHHHHB###=#-
+        BLHHVVVVVHHHHLB#L#=#-
+        BHHHVV$VV==HHHB#.#=#-
+        BHBHVLVVVHHHBHD..==#-
+        BHHHVVVVVHHHHHB#####-
+        BLHHHHHHHHHHHLB------
+        BHHHHHHHHHHHHHB------
+        BBBBBBBDBBBBBBB###PPP
+        #GGGGGLGLGGGGGGG^^^^P
+        #GGGGGGGGGGGGGGG^^$^P
+        #GG#GGGGGGG#GG==^^^^P
+        #GGGGGGGGGGGGG==^^^^P
+        #GGGGGGGGGGGGGGG^^L^P
+        #GG#GGG@GGG#GGGG^^^^P
+        #GGGGGGGGGGGGGGG##PPP
+        #################----
+    """,
+    "castle/1-gatehouse.bmp": """
+        -----------UTUTUTUTUTU-----------
+        -----------TAALAXALAAT-----------
+        UTUTU------UAAAAAAAAAU-----######
+        T^^^T------T$AAAAAAA$T-----#L$.$#
+        U^K^UN#N#N#UTTWT+TWTTU#N#N####S##
+        T^^^^^^^^^^LGGGLCLGGGGGGBBBBBB.BB
+        UT^^^^^^^^^^GGGGCGGGGGGGB......LB
+        -N^^GGGG==GGGGGGCG!GGGGGW..B.B..B
+        -#^^GGGG==GGGCCCCCCCGGGGB...M...B
+        -N^^GGGG==GGGC~~~~~CGGGGB..B.B..B
+        -#^^GGGGCCCCCC~~~~~CCCCCD......$B
+        -N^^GGGGGGGGGC~~~~~CGGGGB..B.B..B
+        -#^^GVVVVGGGGCCCCCCCGGGGW.......B
+        -N^^GV$VV==GGGGGCGGGGGGGBL.....&B
+        -#^^GVVVVGGGGGGGCGGGGGGGBBBWBWBBB
+        -N^$GGGGGGGGGGGGCGGGGGGGGGGGGGGN-
+        -#L^GGGGGGUTUTULCLUTUTUGGGGMGG$#-
+        -NGGGGGGGGT...T...T...TGGGGGGGGN-
+        UTUGGGGGGGW...DAAAD..$WGGGGGGGUTU
+        TTT#N#N#N#U$..TAAAT...U#N#N#N#TTT
+        UTU~~~~~~~T.L.T...T.L.T~~~~~~~UTU
+        H~~~~~~~~~UTWTU~P~UTWTU~~~~~~~~~H
+        H~~~~~~~~~GGGGG~P~GGGGG~~~~~~~~~H
+        H~~~~~~~~~~~~~~~P~~~~~~~~~~~~~~~H
+        HGG~~~~~~~GGGGGLCLGGGGG~~~~~~~GGH
+        H$GGG~~~~~GGGGGGCGGGGGG~~~~GGGGGH
+        HHGGGGG~~~~~~~GGCGG~~~~~~GGGGGGHH
+        -HHHHGGGG~~~~GGLCLGG~~~GGGGGHHHH-
+        ----HHHGGGGGGGGGCGGGGGGGGGHHH----
+        ------HHHHGGGGGGCGGGGGGHHHH------
+        ---------HHHHGGG@?GGHHHH---------
+        ------------HHHHHHHHH------------
+    """,
+    "castle/2-great-hall.bmp": """
+        -------------#######-------------
+        -------------#L.X.L#-------------
+        -------------#.....#-------------
+        ----------NNN###=###NNN----------
+        ----------N$TTT#=#TTT$N----------
+        #########-NTTTT#=#TTTTN-#########
+        #VVVVVVL##BDBWWB+BWWBDB##L....$L#
+        #VKV#VVVV#BPPPPLPLPPPPB##.......#
+        #VVVVVVMV#BPPPPPPPPPPPD===.#.#..#
+        #L=V#VVV$#B=^^L^E^L^^=B###..M...#
+        ##=#######B=^^!^E^^^^=B#$#.#.#..#
+        -#.#-----#B=...=R=...=B#$S......#
+        ##D#######B.....C.....B######D###
+        #GGGGGGGGGB.#L..C..L#.BGGGGGGGGG#
+        #GGGGGGGGGW.....C.....WGG~~~~~GG#
+        #GGGGGGGGGB.#...C...#.BG~~~~~~~G#
+        #GGG~~~GGGW.....C.....WG~~~L~~~G#
+        #$GG~L~GGGB.#.L.C.L.#.BG~~~$~~~G#
+        #GGG~~~GGGW.....C.....WGG~~~~~GG#
+        #GGGGGGGGGB.#..?@...#.BGGGGGGGGG#
+        #GGGGGGGGGW.....C.....WGGGGGGGGG#
+        ##W#D#W###B.....C.....B###W#D#W##
+        #L.......#BBBB..C..BBBB#.......L#
+        #..#.#.#..D.....C.....D..#.#.#..#
+        #&.......#BL....C....LB#.....M.$#
+        #$......L#BBBBBBBBBBBBB#L.......#
+        #####S####-------------##########
+        ---#$.$#-------------------------
+        ---#####-------------------------
+    """,
+    "castle/3-crypt.bmp": """
+        -------------#######-------------
+        ------------###TTT###------------
+        -----------##GLTXTLG##-----------
+        -----------#GGTTTTTGG#-----------
+        -----------#G$GG=GG$G#-----------
+        ---#####---##GGG=GG&##---#####---
+        --##VLV##---##GGGGG##---##$L$##--
+        -##VVKVV##BBBBWB+BWBBBB-#.....#--
+        -#VVVVVVV#B~~LGGGGGL~~B-###S###--
+        -#$#VVV#V#B~~~~GGG~~~~B###...####
+        -#VVVVVVM#B~#~~~G~~~#~B#L.......#
+        -##VVVVV##B~~~~~G~~~~~B##.#.#.#.#
+        --##V=V##-B~#~L~G~L~#~B#$...M...#
+        ---##=##--B~~~~~G~~~~~B##.#.#.#.#
+        -####.#####~#~~~G~~~#~##........#
+        -#L.......DGGGGGGGGGGGD...#.#.#$#
+        -#.#.#.#.##~#~L~G~L~#~##........#
+        -#...!...#B$~~~GGG~~~$B####.#####
+        -###.#####B~#~G===G~#~B--##.##---
+        --##~##---B~~~G===G~~~B-##~~~##--
+        -##~~~##--B^^^L^^^L^^^B##~~~~~##-
+        -#~~$~~#--B^^^^^@^^^^^B#~~~L~~~#-
+        -#L~~~~#--BBBB^^^?^BBBB##~~$~~##-
+        -##~~~##-----BBBBBBB----##~~~##--
+        --#####------------------#####---
+    """,
+}
+
+
+def tower():
+    picture = Image.new("RGB", (42, 28), "#787878")
+    brush, floor = ImageDraw.Draw(picture), "#22B14C"
+    brush.ellipse((2, 2, 19, 19), floor)
+    brush.ellipse((7, 7, 14, 14), "#00A2E8")
+    brush.line((16, 16, 25, 25), floor, 3)
+    brush.polygon([(32, 12), (39, 19), (32, 26), (25, 19)], floor)
+    brush.rectangle((24, 24, 31, 25), floor)
+    brush.rectangle((26, 2, 38, 8), floor)
+    brush.rectangle((19, 7, 26, 7), floor)
+    brush.rectangle((32, 9, 32, 12), floor)
+    brush.line((30, 17, 34, 21), "#880015")
+    brush.point([(29, 5), (35, 5)], "#787878")
+    brush.point([(6, 6), (15, 6), (5, 13), (32, 3), (35, 18), (28, 20)], "#FFF200")
+    for place, color in ((32, 10), "#B97A57"), ((11, 17), "#ED1C24"), ((37, 3), "#A349A4"):
+        brush.point(place, color)
+    return picture
+
+
+def main():
+    tower().save(EXAMPLES / "tower.png")
+    for name, text in LEVELS.items():
+        settings = (EXAMPLES / name).with_suffix(".toml")
+        tiles = load_settings(settings if settings.exists() else None, {}, {}).tiles[1:]
+        colors = {tile.symbol: tile.color for tile in tiles} | {"-": (255, 255, 255)}
+        pixels = [[colors[symbol] for symbol in row] for row in text.split()]
+        Image.fromarray(np.array(pixels, np.uint8)).save(EXAMPLES / name)
+
+
+if __name__ == "__main__":
+    main()

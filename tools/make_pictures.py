@@ -1,0 +1,203 @@
+"""Draw the pictures of the README and the guides. Run: python tools/make_pictures.py"""
+
+import math
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
+
+import dungeon3d
+from dungeon3d.author.marked import marked_picture
+from dungeon3d.cli import main as command
+from dungeon3d.draw.offscreen import framebuffer, offscreen_context, read_picture
+from dungeon3d.draw.overlay import Overlay
+from dungeon3d.draw.renderer import Renderer
+from dungeon3d.level.navigation.start import require_start
+from dungeon3d.level.top_view import paint_colors
+from dungeon3d.options import STYLES, THEME_NAMES, WALLS
+from dungeon3d.viewer.campaign import Campaign
+from dungeon3d.viewer.hud import Hud
+from dungeon3d.visibility.camera import eye_camera
+from dungeon3d.world.world import Input
+from dungeon3d.write.lettering import font
+
+ROOT = Path(__file__).resolve().parents[1]
+EXAMPLES, IMAGES = ROOT / "examples", ROOT / "docs" / "images"
+PAPER, GAP = "#2F2F2F", 12
+WALK = [(13.5, 16.4), (15.2, 14.4), (13.5, 12.5), (12.4, 10.4), (13.5, 8.4), (13.5, 0.5)]
+WALK_SIZE, WALK_FPS = (560, 315), 16
+
+
+def enlarged(picture, height):
+    size = round(picture.width * height / picture.height), height
+    return picture.convert("RGB").resize(size, Image.Resampling.NEAREST)
+
+
+def smooth_render(level, size, **options):
+    return dungeon3d.render(level, (2 * size[0], 2 * size[1]), **options).reduce(2)
+
+
+def in_a_row(*pictures, captions=()):
+    width = sum(picture.width + GAP for picture in pictures) + GAP
+    bottom = pictures[0].height + GAP
+    sheet = Image.new("RGB", (width, bottom + (36 if captions else GAP)), PAPER)
+    lefts = np.cumsum([GAP, *(picture.width + GAP for picture in pictures[:-1])]).tolist()
+    for left, picture in zip(lefts, pictures, strict=True):
+        sheet.paste(picture, (left, GAP))
+    for left, caption in zip(lefts, captions, strict=False):
+        ImageDraw.Draw(sheet).text((left, bottom + 8), caption, "white", font(17))
+    return sheet
+
+
+def painted_and_seen(path, **view):
+    return in_a_row(enlarged(Image.open(path), 400), smooth_render(path, (712, 400), **view))
+
+
+def keep():
+    path, size = EXAMPLES / "keep" / "keep.png", (480, 270)
+    views = [
+        {"at": (5, 16), "yaw": 48, "pitch": 4},
+        {"at": (3, 8), "yaw": 52, "pitch": -8},
+        {"at": (15, 6), "yaw": 75, "pitch": -4},
+        {"camera": "overview"},
+    ]
+    shots = [smooth_render(path, size, **view) for view in views]
+    rows = np.asarray(in_a_row(*shots[:2]))[:-GAP], np.asarray(in_a_row(*shots[2:]))
+    skies = "day", "dusk", "night"
+    under = [
+        smooth_render(dungeon3d.load(path, sky=sky), (320, 200), at=(17, 14), yaw=288, pitch=8)
+        for sky in skies
+    ]
+    return {"keep": Image.fromarray(np.vstack(rows)), "skies": in_a_row(*under, captions=skies)}
+
+
+def walls():
+    levels = [dungeon3d.load(EXAMPLES / "tower.png", walls=each, wall_height=3) for each in WALLS]
+    above = in_a_row(*(smooth_render(each, (320, 214), camera="top") for each in levels))
+    inside = [smooth_render(each, (320, 200), at=(14, 14), yaw=320, pitch=-8) for each in levels]
+    return Image.fromarray(np.vstack([np.asarray(above)[:-GAP], in_a_row(*inside, captions=WALLS)]))
+
+
+def themes():
+    view = {"at": (15, 12), "yaw": 240, "pitch": 5}
+    levels = [dungeon3d.load(EXAMPLES / "showcase.bmp", theme=each) for each in THEME_NAMES]
+    shots = [smooth_render(level, (480, 270), **view) for level in levels]
+    rows = (in_a_row(*shots[at : at + 2], captions=THEME_NAMES[at:]) for at in (0, 2))
+    return Image.fromarray(np.vstack(list(rows)))
+
+
+def styles(folder):
+    for style in STYLES:
+        command(["new", str(folder / f"{style}.png"), "--style", style, "--seed", "3"])
+    pictures = [enlarged(Image.open(folder / f"{style}.png"), 160) for style in STYLES]
+    return in_a_row(*pictures, captions=STYLES)
+
+
+def painted_large():
+    picture = Image.new("RGB", (384, 256), "#787878")
+    brush = ImageDraw.Draw(picture)
+    brush.rounded_rectangle((28, 30, 165, 222), 18, "#22B14C")
+    brush.rounded_rectangle((222, 35, 355, 196), 14, "#22B14C")
+    brush.line((150, 110, 240, 114), "#22B14C", 34)
+    brush.rectangle((190, 95, 222, 129), "#B97A57")
+    brush.ellipse((250, 120, 345, 195), "#00A2E8")
+    for place, radius, color in (
+        ((57, 52), 13, "#FFF200"),
+        ((272, 50), 6, "#FFF200"),
+        ((82, 196), 15, "#ED1C24"),
+        ((141, 206), 5, "#FF7F27"),
+        ((334, 80), 11, "#A349A4"),
+    ):
+        brush.circle(place, radius, color)
+    picture = picture.filter(ImageFilter.GaussianBlur(1))
+    level = dungeon3d.load(picture, cell=32)
+    cells = Image.fromarray(paint_colors(level.settings)[level.grid])
+    overview = smooth_render(level, (384, 256), camera="overview")
+    captions = "as painted", "as read with --cell 32", "as built"
+    return in_a_row(picture, enlarged(cells, 256), overview, captions=captions)
+
+
+def mistakes(folder):
+    picture = Image.open(EXAMPLES / "lochy.bmp")
+    for place, color in ((0, 8), "white"), ((12, 11), "#787878"), ((13, 8), "#787878"):
+        ImageDraw.Draw(picture).point(place, color)
+    for place, color in ((14, 11), "#A349A4"), ((8, 12), "#B97A57"), ((3, 1), "#FFAEC9"):
+        ImageDraw.Draw(picture).point(place, color)
+    picture.save(folder / "mistakes.bmp")
+    command(["check", str(folder / "mistakes.bmp"), "--picture", str(IMAGES / "check.png")])
+
+
+def toward(world, goal):
+    """What a player would press to get there."""
+    east, south = goal[0] - world.player.col, goal[1] - world.player.row
+    turn = (math.degrees(math.atan2(east, -south)) - world.player.yaw + 180) % 360 - 180
+    use = world.gate_ahead() is not None
+    return Input(forward=1, turn=min(max(turn / 28, -1), 1), use=use)
+
+
+def walk():
+    """The frames of a real game, played by `toward`."""
+    level = dungeon3d.load(EXAMPLES / "showcase.bmp")
+    campaign = Campaign([level], require_start(level), pitch=-6)
+    world, size = campaign.world, (2 * WALK_SIZE[0], 2 * WALK_SIZE[1])
+    with offscreen_context() as ctx:
+        target, renderer, overlay, hud = framebuffer(ctx, size), Renderer(ctx), Overlay(ctx), Hud()
+        for goal in WALK:
+            while math.dist(goal, (world.player.col, world.player.row)) > 0.7:
+                campaign.advance(1 / WALK_FPS, toward(world, goal))
+                if campaign.final_score:
+                    return
+                assert campaign.time < 30, "the walk is stuck"
+                camera = eye_camera(level, campaign.player, size)
+                renderer.draw(target, world.state, camera, campaign.time)
+                overlay.draw(hud.panels(campaign, camera, 1.3, WALK_FPS), size)
+                yield read_picture(target, size).reduce(2)
+
+
+def forge():
+    """What a player sees, and the way that `check` draws."""
+    path, size = EXAMPLES / "forge" / "forge.png", (960, 540)
+    level, shots = dungeon3d.load(path), []
+    campaign, hud = Campaign([level], require_start(level), pitch=-8), Hud(for_players=True)
+    game, hud.waiting = campaign._game, None
+    with offscreen_context() as ctx:
+        target, renderer, overlay = framebuffer(ctx, size), Renderer(ctx), Overlay(ctx)
+        for *place, wait in (11.9, 9.9, 350, 0), (1.5, 3.5, 130, 1), (16.5, 7.5, 78, 2.4):
+            game.teleport(*place)
+            for _ in range(1 + round(10 * wait)):
+                campaign.advance(0.1, Input())
+            camera = eye_camera(level, campaign.player, size)
+            renderer.draw(target, campaign.world.state, camera, campaign.time)
+            overlay.draw(hud.panels(campaign, camera, 1.5, 60), size)
+            shots.append(read_picture(target, size).reduce(2))
+    way = ImageOps.pad(marked_picture(level, []), shots[0].size, color="#E8E8E8")
+    rows = np.asarray(in_a_row(*shots[:2]))[:-GAP], np.asarray(in_a_row(shots[2], way))
+    return Image.fromarray(np.vstack(rows))
+
+
+def main():
+    painted_and_seen(EXAMPLES / "lochy.bmp", at=(8, 13), pitch=-6).save(
+        IMAGES / "lochy.jpg", quality=92, subsampling=0
+    )
+    painted_and_seen(EXAMPLES / "crypt" / "crypt.png", at=(1, 7), yaw=60, pitch=-6).save(
+        IMAGES / "crypt.jpg", quality=92, subsampling=0
+    )
+    castle = painted_and_seen(EXAMPLES / "castle" / "2-great-hall.bmp", pitch=4)
+    for name, picture in (
+        keep() | {"walls": walls(), "themes": themes(), "castle": castle}
+    ).items():
+        picture.save(IMAGES / f"{name}.jpg", quality=90, subsampling=0)
+    forge().save(IMAGES / "forge.jpg", quality=90, subsampling=0)
+    painted_large().save(IMAGES / "cell.png")
+    command(["palette", "-o", str(IMAGES / "palette.png")])
+    with tempfile.TemporaryDirectory() as folder:
+        styles(Path(folder)).save(IMAGES / "styles.png")
+        mistakes(Path(folder))
+    first, *rest = walk()
+    first.save(IMAGES / "walk.webp", append_images=rest, duration=1000 // WALK_FPS, quality=45)
+    assert (IMAGES / "walk.webp").stat().st_size < 3e6, "too heavy for a README"
+
+
+if __name__ == "__main__":
+    main()
