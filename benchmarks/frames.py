@@ -30,7 +30,7 @@ class Puppet:
     def frame(self, col, row, yaw):
         world = self.campaign.world
         place = {"col": col + self._shift, "row": row + self._shift}
-        world.player = self.campaign._before = replace(world.player, yaw=yaw, **place)
+        world.walker.player = self.campaign._before = replace(world.player, yaw=yaw, **place)
         if gate := world.gate_ahead(3):
             world.state.doors.open(*gate)
         started = time.perf_counter()

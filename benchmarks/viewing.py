@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 import dungeon3d
+from dungeon3d.level.body import Body
 from dungeon3d.options import THEME_NAMES
 from dungeon3d.viewer.window import Window
-from dungeon3d.world.world import RUN_SPEED, WALK_SPEED
 
 from .frames import Puppet, in_turns, reload_times
 from .levels import (
@@ -24,7 +24,7 @@ from .peer import raylib_times
 from .processes import apart, peak_bytes
 from .rows import against_plain, faster, ratio, times
 
-WALK, RUN = WALK_SPEED / 30, RUN_SPEED / 30  # cells a frame
+WALK, RUN = Body().walk_speed / 30, Body().run_speed / 30  # cells a frame
 
 
 def frames(folder):

@@ -118,7 +118,7 @@ def view(
 
     looking = {"shading": shading, "mesh": mesh, "at": _cell(at), "yaw": yaw, "pitch": pitch}
     given = {key: value for key, value in looking.items() if value not in ("lit", "merged")}
-    with keeping_flags(flags_of(levels[0].options | given)):
+    with keeping_flags(flags_of({**levels[0].source.options} | given)):
         window = open_window(levels[0])
     run(window, Campaign(levels, start, pitch or 0, on_step), shading, mesh, play)
 

@@ -14,7 +14,12 @@ from kit import ROOT, level_of, paint
 import dungeon3d
 
 SHARED = {"errors", "options", "progress", "values"}  # any module may import these
-OUTSIDE = {"moderngl": "draw", "pyrr": "visibility", "moderngl_window": "viewer", "pyglet": "viewer"}
+OUTSIDE = {
+    "moderngl": "draw",
+    "pyrr": "visibility",
+    "moderngl_window": "viewer",
+    "pyglet": "viewer",
+}
 OUTSIDE |= {"manifold3d": "write"}
 
 

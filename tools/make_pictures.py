@@ -19,7 +19,7 @@ from dungeon3d.options import STYLES, THEME_NAMES, WALLS
 from dungeon3d.viewer.campaign import Campaign
 from dungeon3d.viewer.hud import Hud
 from dungeon3d.visibility.camera import eye_camera
-from dungeon3d.world.world import Input
+from dungeon3d.world.walker import Input
 from dungeon3d.write.lettering import font
 
 ROOT = Path(__file__).resolve().parents[1]

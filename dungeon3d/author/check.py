@@ -90,7 +90,7 @@ def _reach(level: Level) -> Iterator[_FindingGroup]:
     search = searched(level)
     regions, is_reached = search.ways.regions, search.anyhow(search.reached)
     cure = "paint a way to it, or move the lamp that blocks one"
-    if not level.is_flat:
+    if level.has_heights:
         cure += f"; a step may be {HIGHEST_STEP} high, and an opening must be {LOWEST_OPENING}"
     if level.cell_counts[is_danger(level)].any():
         cure += "; no way leads through what hurts"
@@ -146,7 +146,7 @@ def _locked_out(level: Level, search: Search) -> _FindingGroup:
         fault = "cannot be reached; move it, or paint a way to it"
         if is_found[locks[patch] + 1]:
             fault = "cannot be brought here; paint a way back from it"
-        return f"this {lock.name} needs the {lock.needs} at {level.place_name(*key)}, which {fault}"
+        return f"this {lock.name} needs the {lock.needs} at {level.source.place_name(*key)}, which {fault}"
 
     return _FindingGroup("locked-out", cols[locks], rows[locks], describe, key_of)
 
@@ -179,9 +179,9 @@ def _leaks(level: Level) -> Iterator[_FindingGroup]:
 
 
 def _unknown_colors(level: Level) -> Iterator[_FindingGroup]:
-    if level.strays is None:
+    if level.source.unknown_colors is None:
         return
-    cells, colors = level.strays
+    cells, colors = level.source.unknown_colors
     cols, rows = _firsts(cells)
     which = np.searchsorted(np.flatnonzero(cells), rows * level.width + cols)
 

@@ -23,7 +23,11 @@ def marked_picture(
     level: Level, findings: Sequence[Finding], original: Image.Image | None = None
 ) -> Image.Image:
     """With the `original` picture, the level is drawn over it, for the reading to be judged."""
-    cells = _over(original, level, level.cells) if original and level.cells else _enlarged(level)
+    cells = (
+        _over(original, level, level.source.cells)
+        if original and level.source.cells
+        else _enlarged(level)
+    )
     zoom = cells.width / level.width
     picture = Image.new("RGB", (cells.width + 2 * _MARGIN, cells.height + 2 * _MARGIN), _PAPER)
     picture.paste(cells, (_MARGIN, _MARGIN))
@@ -52,10 +56,12 @@ def marked_picture(
 
 def _enlarged(level: Level) -> Image.Image:
     cells = map_picture(level, paint_colors(level.settings), _LARGEST).convert("RGB")
-    if level.strays and cells.size == (level.width, level.height):
-        colors = level.strays.cells[..., None].repeat(3, axis=2).astype("u1")
-        colors[level.strays.cells] = level.strays.colors
-        cells.paste(Image.fromarray(colors), mask=Image.fromarray(level.strays.cells))
+    if level.source.unknown_colors and cells.size == (level.width, level.height):
+        colors = level.source.unknown_colors.cells[..., None].repeat(3, axis=2).astype("u1")
+        colors[level.source.unknown_colors.cells] = level.source.unknown_colors.colors
+        cells.paste(
+            Image.fromarray(colors), mask=Image.fromarray(level.source.unknown_colors.cells)
+        )
     longest = max(cells.size)
     zoom = min(48, max(_SIDE // longest, min(4, _LARGEST // longest)))
     return cells.resize((cells.width * zoom, cells.height * zoom), Image.Resampling.NEAREST)

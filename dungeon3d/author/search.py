@@ -11,7 +11,7 @@ import numpy as np
 
 from ..grid import Array, Mask
 from ..level import Level
-from ..level.level import cached_per_level
+from ..level.cache import cached_per_level
 from ..level.navigation.reachability import Walkable, is_danger, walkable
 from ..level.navigation.start import require_start
 

@@ -94,7 +94,7 @@ def info(args: Namespace) -> None:
     level = _load(args.level, args)
     with working(f"measuring {args.level.name}"):
         start, size = find_start(level), measure_mesh(level, args.mesh)
-        floors = None if level.is_flat else floor_range(level)
+        floors = floor_range(level) if level.has_heights else None
     if size.triangles > MAX_TRIANGLES:
         log.warning("this mesh is over the limit of 20 million triangles for an export")
     if args.json:
@@ -143,21 +143,25 @@ def _check_one(path: Path, args: Namespace) -> int:
     with working(f"checking {path.name}"):
         report = check_level(level, _LISTED_IN_JSON if args.json else _LISTED)
     if args.picture:
-        is_guessed = level.cells and (level.settings.auto or not level.cells.is_pixels)
+        is_guessed = level.source.cells and (
+            level.settings.auto or not level.source.cells.is_pixels
+        )
         original = normalized(open_image(path, require_area)) if is_guessed else None
         marks = marked_picture(level, report.findings, original)
         write_picture(marks, args.picture, level.inputs)
     if args.json:
         findings = [
             {name: value for name, value in finding._asdict().items() if value is not None}
-            | {"pixel": level.pixel_of(finding.col, finding.row)}
+            | {"pixel": level.source.pixel_of(finding.col, finding.row)}
             for finding in report.findings
         ]
         named = {"level": str(path)} if len(args.levels) > 1 else {}
         print(json.dumps(named | {"findings": findings, "omitted": report.omitted}))
     else:
         for number, (severity, code, col, row, message, _) in enumerate(report.findings, 1):
-            print(f"{number}. {severity} at {level.place_name(col, row)}: {message} [{code}]")
+            print(
+                f"{number}. {severity} at {level.source.place_name(col, row)}: {message} [{code}]"
+            )
         for code, count in report.omitted.items():
             print(f"... and {count:,} more [{code}]")
         totals = f"{counted(report.errors, 'error')}, {counted(report.warnings, 'warning')}"
@@ -208,13 +212,15 @@ def _themed_settings(args: Namespace) -> Settings:
 def _load(path: Path, args: Namespace, all_notes: bool = True) -> Level:
     with working(f"reading {path.name}"):
         level = load(path, **{key: getattr(args, key) for key in READING_FLAGS})
-    for note in level.notes if all_notes else level.save_notes:
+    for note in level.notes if all_notes else level.source.file_notes:
         log.warning("%s: %s", path, note)
     return level
 
 
 def _reading(level: Level) -> dict[str, object]:
-    numbers = (level.cells.cell, *level.cells.offset) if level.cells else (1, 0, 0)
+    numbers = (
+        (level.source.cells.cell, *level.source.cells.offset) if level.source.cells else (1, 0, 0)
+    )
     cell, *offset = (int(each) if each == int(each) else round(each, 4) for each in numbers)
     return {"cell": cell, "offset": offset}
 

@@ -105,6 +105,10 @@ class Chunk:
         if self._version == (state, state.revision):
             return
         self._version = state, state.revision
-        grids = state.doors.openness[self.box.slices], state.taken[self.box.slices], state.scripted
+        grids = (
+            state.doors.openness[self.box.slices],
+            state.things.gone[self.box.slices],
+            state.things.scripted,
+        )
         if (shown := b"".join(grid.tobytes() for grid in grids)) != self._shown:
             self._shown, self._gates, self._sprites, self._occluders = shown, None, None, None

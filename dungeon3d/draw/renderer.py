@@ -207,7 +207,7 @@ def _sprite_range(height: float, camera: Camera, view: DrawList) -> float:
 
 def _scripted_batches(view: DrawList, state: State) -> list[tuple[Chunk, float, int, Buffers]]:
     """Each of a script's sprites is drawn with the piece in sight that is nearest to it."""
-    sprites = state.sprites.shown
+    sprites = state.things.movable[state.things.movable["visible"]]
     if not len(sprites) or not view.chunks:
         return []
     cols, rows = sprites["col"], sprites["row"]
@@ -217,17 +217,10 @@ def _scripted_batches(view: DrawList, state: State) -> list[tuple[Chunk, float, 
         gap = np.hypot(np.clip(cols, left, right) - cols, np.clip(rows, top, bottom) - rows)
         owners[gap < gaps] = number
         gaps = np.minimum(gaps, gap)
-    x, z = state.level.to_world(cols, rows)
-    feet = np.stack([x, sprites["lift"], z], axis=1)
-    batches, has_heights = [], not state.level.is_flat
+    batches = []
     for number in np.unique(owners[owners >= 0]).tolist():
-        (chunk, distance), own = view.chunks[number], owners == number
-        sector_map = chunk.geometry.sector_map
-        left, top, _, _ = sector_map.box
-        feet[own, 1] += sector_map.footing(cols[own] - left, rows[own] - top)[0] * has_heights
-        instances = chunk.geometry.instances(
-            sprites["tile"][own], feet[own], sprites["yaw"][own], sprites["lift"][own]
-        )
+        chunk, distance = view.chunks[number]
+        instances = chunk.geometry.thing_instances(sprites[owners == number])
         batches += [
             (chunk, distance, tile, buffers) for tile, buffers in chunk.uploaded(instances).items()
         ]

@@ -1,27 +1,49 @@
-"""The player's dimensions, and where they stand."""
+"""The player's dimensions, speeds and pose.
+
+Heights are in world units, and are the same in every level. Lengths along the floor are fields of
+`Body`, which each level holds in its own cells.
+"""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
-RADIUS = 0.25  # cells
 EYE_HEIGHT = 1.5  # above the floor
-OVER_THE_EYE = 0.2  # is left free under decor
-FIELD_OF_VIEW = 62.0  # degrees, across the picture's shorter side
+HEAD_CLEARANCE = 0.2  # is left free between the eye and any decor above it
 HIGHEST_STEP = 0.5
-LOWEST_OPENING = 1.2  # or `wall_height`, if that is less
-_STOOP = 0.9  # of the way up to a low ceiling
+LOWEST_OPENING = 1.2  # that the player can pass; or `wall_height`, if that is less
+STOOP = 0.9  # under a low ceiling, the eye is this fraction of the way up to it
+FIELD_OF_VIEW = 62.0  # degrees, across the picture's shorter side
+
+
+class Body(NamedTuple):
+    """Lengths and speeds along the floor. The defaults are in squares: corridor widths."""
+
+    radius: float = 0.25  # of the player's collision circle, and of a chaser's
+    sprite_radius: float = 0.28  # of a sprite that blocks; with the player's, it fills a corridor
+    foot: float = 0.05  # half the side of the square that feels the floor; longer than a step
+    walk_speed: float = 2.2  # in a second
+    run_speed: float = 4.4
+    reach: float = 1.4  # to open a door
+    touch: float = 0.55  # between the centres of the player and a sprite that they touch
+    follow_distance: float = 0.8  # at which a harmless chaser stops
+    sight: float = 16  # of chasers, and of the player's map
+
+    def in_cells(self, square_cells: int) -> "Body":
+        """Convert from squares to cells, given the number of cells along a square's side."""
+        return Body(*(length * square_cells for length in self))
 
 
 @dataclass(frozen=True)
 class Player:
-    """(3.5, 7.5) is the middle of the cell at column 3, row 7. Angles are in degrees."""
+    """A pose. (3.5, 7.5) is the middle of the cell at column 3, row 7. Angles are in degrees."""
 
     col: float
     row: float
     yaw: float  # clockwise from the top of the picture
     pitch: float = 0.0  # upwards
-    height: float = EYE_HEIGHT  # of the eye
+    height: float = EYE_HEIGHT  # the y of the eye
 
 
 def eye_y(floor: float, ceiling: float) -> float:
-    """The player stoops under a ceiling that is too low for them."""
-    return floor + min(EYE_HEIGHT, _STOOP * (ceiling - floor))
+    """Return the y of the eye between a floor and a ceiling, stooping if the ceiling is low."""
+    return floor + min(EYE_HEIGHT, STOOP * (ceiling - floor))

@@ -1,50 +1,90 @@
-"""Facts that depend on a whole patch of cells, worked out only near where they are asked for."""
+"""Decorators that memoise what is derived from a level.
+
+A result lives as long as its level, and is shared by all callers, so its arrays are read-only.
+"""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import lru_cache, wraps
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ..grid import Box, Mask, concat_rows, crop, lookup, take_rows, true_cells
 from ..grid.regions import find_regions
-from .level import Level, cached_per_block, cached_per_level
+from .level import Level
 
-_BLOCK = 128  # cells a side
-_MARGINS = 32, 128  # round it; if a patch leaves them all, the whole level is worked out
-_SMALL, _LARGE = 4 * _BLOCK**2, 12 * _BLOCK**2  # cells in a level, and in a box
+_BLOCK = 128  # cells a side that `cached_per_region` computes together
+_MARGINS = 32, 128  # cells round a block, tried in turn until they hold all of its regions
+_SMALL_LEVEL, _LARGE_BOX = 4 * _BLOCK**2, 12 * _BLOCK**2  # cells; these are computed whole
 
-Cells = TypeVar("Cells", bound=tuple[Any, ...])  # columns, rows and more, in reading order
-_Compute = Callable[[Level, Box], Cells]
+Result = TypeVar("Result")
+CellTable = TypeVar("CellTable", bound=tuple[Any, ...])  # columns, rows and more, in reading order
+_PerBox = Callable[[Level, Box], Result]
+
+
+def cached_per_level(compute: Callable[[Level], Result]) -> Callable[[Level], Result]:
+    """Compute once for each level. A level without roofs shares the result of its original."""
+
+    @wraps(compute)
+    def cached(level: Level) -> Result:
+        level = level.with_roofs or level
+        if compute not in level.memo:
+            level.memo[compute] = _read_only(compute(level))
+        result: Result = level.memo[compute]
+        return result
+
+    return cached
+
+
+def cached_per_block(side: int, kept: int) -> Callable[[_PerBox[Result]], _PerBox[list[Result]]]:
+    """Compute in aligned blocks of `side` cells, and keep the `kept` most recently used.
+
+    The decorated function takes any box, and returns the result of each block that it overlaps.
+    """
+
+    def decorate(compute: _PerBox[Result]) -> _PerBox[list[Result]]:
+        @cached_per_level
+        def cache(level: Level) -> Callable[[Box], Result]:
+            return lru_cache(kept)(lambda block: _read_only(compute(level, block)))
+
+        def blocks(level: Level, box: Box) -> list[Result]:
+            inside = box.clipped(level.box)
+            lefts, tops = (
+                range(first // side * side, max(stop, first + 1), side)
+                for first, stop in (inside[::2], inside[1::2])
+            )
+            return [cache(level)(Box(x, y, x + side, y + side)) for y in tops for x in lefts]
+
+        return blocks
+
+    return decorate
 
 
 def cached_per_region(
     tiles: Callable[[Level], Mask],
-) -> Callable[[_Compute[Cells]], _Compute[Cells]]:
-    """For a function that is right for each patch of these tiles that lies wholly in its box.
+) -> Callable[[_PerBox[CellTable]], _PerBox[CellTable]]:
+    """Cache a function whose result for a cell depends on that cell's whole connected region.
 
-    It becomes right for all cells in any box.
+    `tiles` selects the tiles that form the regions. The function need only be right for regions
+    that lie wholly in its box: it is given one large enough, and the result is cropped.
     """
 
-    def decorate(compute: _Compute[Cells]) -> _Compute[Cells]:
+    def decorate(compute: _PerBox[CellTable]) -> _PerBox[CellTable]:
         @cached_per_level
-        @wraps(compute)
-        def whole(level: Level) -> Cells:
+        def whole(level: Level) -> CellTable:
             return compute(level, level.box)
 
-        def block(level: Level, square: Box) -> Cells:
+        @cached_per_block(_BLOCK, kept=64)
+        def blocks(level: Level, block: Box) -> CellTable:
             for margin in _MARGINS:
-                area = square.grown(margin)
-                if not _reaches_rim(lookup(tiles(level), crop(level.grid, area)), margin):
-                    return _within(compute(level, area), square)
-            return _within(whole(level), square)
-
-        block.__qualname__ += compute.__qualname__  # the name that its results are kept under
-        blocks = cached_per_block(_BLOCK, kept=64)(block)
+                area = block.grown(margin)
+                if not _crosses_margin(lookup(tiles(level), crop(level.grid, area)), margin):
+                    return _within(compute(level, area), block)
+            return _within(whole(level), block)
 
         @wraps(compute)
-        def in_box(level: Level, box: Box) -> Cells:
-            if level.grid.size <= _SMALL or box.width * box.height > _LARGE:
+        def in_box(level: Level, box: Box) -> CellTable:
+            if level.grid.size <= _SMALL_LEVEL or box.width * box.height > _LARGE_BOX:
                 return _within(whole(level), box)
             found = concat_rows([_within(each, box) for each in blocks(level, box)])
             return take_rows(found, np.lexsort(found[:2]))
@@ -54,16 +94,25 @@ def cached_per_region(
     return decorate
 
 
-def _reaches_rim(mask: Mask, margin: int) -> bool:
-    """Whether a patch runs from the block in its middle to its outline."""
+def _read_only(result: Result) -> Result:
+    """Write-protect an array, or the arrays in a tuple, and return it."""
+    for each in result if isinstance(result, tuple) else [result]:
+        if isinstance(each, np.ndarray):
+            each.flags.writeable = False
+    return result
+
+
+def _crosses_margin(mask: Mask, margin: int) -> bool:
+    """Return whether a region of a square mask runs from inside the margin to the outline."""
     cols, rows = true_cells(mask)
     labels = find_regions(mask).label_at(cols, rows)
     depths = np.minimum(np.minimum(cols, rows), len(mask) - 1 - np.maximum(cols, rows))
     return bool(np.isin(labels[depths == 0], labels[depths >= margin]).any())
 
 
-def _within(found: Cells, box: Box) -> Cells:
-    cols, rows = found[:2]
+def _within(table: CellTable, box: Box) -> CellTable:
+    """Return the rows of a table whose cells lie in a box."""
+    cols, rows = table[:2]
     first, stop = np.searchsorted(rows, np.array([box.top, box.bottom], np.int32))
     inside = (cols[first:stop] >= box.left) & (cols[first:stop] < box.right)
-    return take_rows(found, first + np.flatnonzero(inside))
+    return take_rows(table, first + np.flatnonzero(inside))

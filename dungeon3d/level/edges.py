@@ -87,7 +87,7 @@ def edges(
             side._replace(front=side.front * ~(is_wall[side.front] & is_wall[side.back]))
             for side in sides
         ]
-    if level.is_flat or not level.has_outside:  # there is nothing to see from the top of a wall
+    if not level.has_outside:  # there is nothing to see from the top of a wall
         sides = [side.take(~lookup(is_wall, side.front)) for side in sides]
     return concat_rows(sides)
 

@@ -27,7 +27,7 @@ DOOR_SECONDS = 0.7  # to open
 SECRET_SECONDS = 1.8
 OPEN = 255  # the openness of a gate that is wide open; 0 is shut
 _DOOR_TRAVEL = 0.94  # of its width; the rest still shows in the wall
-_SLIDE_SHARE = 0.55  # of a secret's opening is spent sliding back, the rest sinking
+SLIDE_SHARE = 0.55  # of a secret's opening is spent sliding back, the rest sinking
 _GONE = -1e6
 
 
@@ -129,8 +129,8 @@ def gate_offsets(level: Level, gates: Gates, openness: Floats, pushes: Bytes) ->
     `openness` runs from 0 to 1. `pushes` is 1 + the compass step along which a secret slides
     before it sinks, or 0 if it has no room to.
     """
-    slid = np.minimum(openness / _SLIDE_SHARE, 1) * CELL / 2
-    sinking = np.maximum(openness - _SLIDE_SHARE, 0) / (1 - _SLIDE_SHARE)
+    slid = np.minimum(openness / SLIDE_SHARE, 1) * CELL / 2
+    sinking = np.maximum(openness - SLIDE_SHARE, 0) / (1 - SLIDE_SHARE)
     x, z = np.array([(0, 0), *COMPASS])[pushes].T * slid
     secrets = np.stack([x, sinking * sink_depths(gates), z], axis=1)
     doors = door_travel(level, gates) * (openness**2 * (3 - 2 * openness))[:, None]

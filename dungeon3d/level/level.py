@@ -1,63 +1,46 @@
-"""A loaded level: the one definition of the axes and of what is solid.
+"""A loaded level: its grid of tiles, its settings and its axes.
 
 Two spaces are in use. Grid space counts cells from the picture's top left corner, so that the
 middle of the cell at column 3, row 7 is (3.5, 7.5). World space is that of the meshes: Y up,
 the top of the picture towards −Z, two units to a cell, the level centred on the origin.
 """
 
-import re
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache, partial, wraps
+from functools import cached_property
 from itertools import compress
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from ..errors import DungeonError
-from ..grid import (
-    Array,
-    Box,
-    Bytes,
-    CellGrid,
-    Floats,
-    Mask,
-    adjacent_to,
-    histogram,
-    lookup,
-    true_cells,
-)
+from ..grid import Array, Box, Bytes, Floats, Mask, adjacent_to, histogram, lookup, true_cells
+from .body import Body
+from .source import Source, title_of
 from .tiles import NOTHING, Settings, Tile
 
-CELL = 2.0
-MAX_SIDE = 4096  # of a square with the largest area allowed
+CELL = 2.0  # world units along a cell's side
+MAX_SIDE = 4096  # cells, of a square level with the largest area allowed
 
 Coordinate = TypeVar("Coordinate", float, Array)
-Result = TypeVar("Result")
 
 
 def require_size(width: int, height: int, advice: str = "") -> None:
+    """Raise DungeonError, ending in `advice`, if a level of this many cells is too large."""
     if width * height > MAX_SIDE**2:
         raise DungeonError(
             f"{width}×{height} cells is over the limit of {MAX_SIDE}×{MAX_SIDE} in area{advice}"
         )
 
 
-class Strays(NamedTuple):
-    """Cells painted in colours that mean no tile."""
-
-    cells: Mask  # (H, W)
-    colors: Bytes  # (n, 3), in the reading order of `cells`
-
-
 class Heightmap(NamedTuple):
-    """What a picture of heights gives."""
+    """The height of the ground under each cell, stored as indices into a palette of heights."""
 
     steps: Bytes  # (H, W) index into `ys`
-    ys: Floats  # rising
+    ys: Floats  # world units, ascending
 
     def ys_in(self, box: Box) -> Floats:
+        """Return the (H, W) heights of the cells in a box."""
         return self.ys[self.steps[box.slices]]
 
 
@@ -67,73 +50,84 @@ class Level:
 
     grid: Bytes  # (H, W) index into `tiles`, read-only
     settings: Settings
-    name: str = "level"
-    notes: tuple[str, ...] = ()
-    save_notes: tuple[str, ...] = ()  # those of `notes` that `check` has no finding for
-    path: Path | None = None
-    settings_path: Path | None = None  # the file may not exist yet
-    options: dict[str, object] = field(default_factory=dict)  # as given to `load`
-    strays: Strays | None = None
+    source: Source = field(default_factory=Source)
     heightmap: Heightmap | None = None
-    floor_shares: Bytes | None = None  # of each cell of a large painting that is not solid, to 255
-    with_roofs: "Level | None" = None  # if this is a level with its roofs taken off: that level
-    cells: CellGrid | None = None  # where they lie on the picture; None for a text map
-    squares: CellGrid | None = None  # in cells: the grid ruled on a map that needs finer ones
-    guessed: Mapping[str, object] = field(default_factory=dict)  # settings that `auto` chose
-    verdict: str = ""  # the first note, if it says that the reading is guessed or looks wrong
+    floor_shares: Bytes | None = None  # (H, W) open coverage of a large painting's cells, to 255
+    with_roofs: "Level | None" = None  # the original, if this is the result of `without_roofs`
+    memo: dict[object, Any] = field(default_factory=dict, init=False)  # for cache.py
 
     def __repr__(self) -> str:
         return f"<Level {self.name!r}, {self.width}×{self.height}>"
 
     @property
     def width(self) -> int:
+        """The number of columns."""
         return int(self.grid.shape[1])
 
     @property
     def height(self) -> int:
+        """The number of rows."""
         return int(self.grid.shape[0])
 
     @property
     def box(self) -> Box:
+        """The box of all cells."""
         return Box(0, 0, self.width, self.height)
 
     @property
+    def path(self) -> Path | None:
+        """The file that the level was read from, if any."""
+        return self.source.path
+
+    @property
+    def name(self) -> str:
+        """The stem of the level's file."""
+        return self.path.stem if self.path else "level"
+
+    @property
     def label(self) -> str:
-        """What messages call this level."""
+        """What error messages call this level."""
         return str(self.path or self.name)
 
     @property
     def title(self) -> str:
-        """What players see: "2-great-hall" is "Great hall"."""
-        words = re.sub(r"[-_]+", " ", re.sub(r"^\d{1,2}[-_]+(?=\D)", "", self.name))
-        return words[:1].upper() + words[1:]
+        """What the game calls this level."""
+        return title_of(self.name)
 
     @property
-    def tiles(self) -> tuple[Tile, ...]:
-        return self.settings.tiles
+    def notes(self) -> tuple[str, ...]:
+        """Warnings from reading the level, such as unknown colours or gaps in its walls."""
+        return self.source.notes
 
     @property
     def inputs(self) -> list[Path]:
         """Every file that the level depends on."""
-        settings = self.settings
-        arts = [art for look in settings.tiles_and_decor for art in look.arts]
-        arts += [settings.sky] if settings.sky else []
-        paths = [self.path, self.settings_path, settings.heights, *settings.theme_files]
-        paths += [art.path for art in arts]
+        paths = [self.path, self.source.settings_path, *self.settings.files]
         return list(dict.fromkeys(path for path in paths if path))
+
+    @property
+    def tiles(self) -> tuple[Tile, ...]:
+        """The tile types that the grid indexes."""
+        return self.settings.tiles
+
+    @cached_property
+    def body(self) -> Body:
+        """The player's size, speeds and reach, in this level's cells."""
+        return Body().in_cells(self.settings.square_cells)
 
     @cached_property
     def cell_counts(self) -> Array:
-        """The number of cells of each tile."""
+        """(tiles,): the number of cells of each tile."""
         return histogram(self.grid, len(self.tiles))
 
     @property
     def tile_counts(self) -> dict[str, int]:
+        """The number of cells of each tile that occurs, by its name."""
         pairs = zip(self.tiles[1:], self.cell_counts[1:].tolist(), strict=True)
         return {tile.name: count for tile, count in pairs if count}
 
     def matches(self, other: "Level", box: Box) -> bool:
-        """Whether the two have one size and the same settings, and are painted alike in a box."""
+        """Return whether two levels have the same size and settings, and equal cells in a box."""
         if self.grid.shape != other.grid.shape or self.settings != other.settings:
             return False
         own, others = (
@@ -143,16 +137,16 @@ class Level:
         return np.array_equal(own, others)
 
     def without_roofs(self) -> "Level":
-        """For looking in from above."""
+        """Return this level with no ceilings or roofs, for cameras that look in from above."""
         return replace(self, with_roofs=self)
 
     @cached_property
-    def is_flat(self) -> bool:
-        """Every floor is at 0, and every ceiling and wall reaches `wall_height`."""
+    def has_heights(self) -> bool:
+        """Whether there is decor, or any floor, ceiling or wall off its default height."""
         settings, present = self.settings, compress(self.tiles, self.cell_counts)
         if self.heightmap is not None or settings.halls or settings.decor:
-            return False
-        return not any(
+            return True
+        return any(
             tile.kind in ("stairs", "window")
             or tile.floor_height
             or tile.ceiling is (not settings.ceiling)
@@ -161,140 +155,116 @@ class Level:
         )
 
     @cached_property
+    def is_flat(self) -> bool:
+        """Whether code may skip its work on heights.
+
+        Ask this only for speed: `tests/level/test_flat.py` turns it off and expects the same
+        results. What is meant to differ between levels asks `has_heights`.
+        """
+        return not self.has_heights
+
+    @cached_property
     def has_sky(self) -> bool:
-        """Some cell is open to the sky."""
+        """Whether some cell is open to the sky."""
         present = compress(self.tiles, self.cell_counts)
         return not self.settings.ceiling or any(tile.ceiling is False for tile in present)
 
     @cached_property
     def has_outside(self) -> bool:
-        """Walls and roofs can be seen from above, and so need tops."""
+        """Whether walls and roofs can be seen from above, and so need top faces."""
         if self.has_sky or self.with_roofs:
             return True
-        return not self.is_flat and self.leaks is not None and bool(self.leaks.any())
+        return self.has_heights and self.leaks is not None and bool(self.leaks.any())
+
+    @property
+    def has_skyline(self) -> bool:
+        """Whether a player may see far things over the top of near walls."""
+        return self.has_outside and self.has_heights
 
     def to_world(self, col: Coordinate, row: Coordinate) -> tuple[Coordinate, Coordinate]:
-        """World x and z of a point in grid space."""
+        """Convert a point from grid space to world x and z."""
         return (col - self.width / 2) * CELL, (row - self.height / 2) * CELL
 
     def to_grid(self, x: Coordinate, z: Coordinate) -> tuple[Coordinate, Coordinate]:
+        """Convert a point from world x and z to grid space."""
         return x / CELL + self.width / 2, z / CELL + self.height / 2
 
-    def pixel_of(self, col: int, row: int) -> tuple[int, int]:
-        """The top left pixel of a cell, in the picture as it was painted."""
-        return self.cells.corner_of(col, row) if self.cells else (col, row)
-
-    def place_name(self, col: int, row: int) -> str:
-        pixel = " (pixel {}, {})".format(*self.pixel_of(col, row))
-        return f"column {col}, row {row}{pixel if self.cells and not self.cells.is_pixels else ''}"
-
     def tile_at(self, col: int, row: int) -> Tile:
+        """Return a cell's tile, which is "nothing" outside the level."""
         return self.tiles[self.grid[row, col] if self.box.holds(col, row) else NOTHING]
 
-    # Each of these tables holds a bool for each tile, to be indexed by a grid.
+    # Each of these lookup tables holds a bool for each tile, to be indexed by a grid.
 
     @cached_property
     def is_open(self) -> Mask:
-        """Has a floor and a ceiling."""
+        """The tiles that have a floor."""
         return self.settings.is_open
 
     @cached_property
     def is_wall(self) -> Mask:
-        """Has wall faces. In a sealed level, nothing has them too."""
+        """The tiles that have wall faces. In a sealed level, "nothing" is one of them."""
         return ~self.is_open if self.settings.seal else self.settings.of_kind("wall")
 
     @cached_property
     def looks_solid(self) -> Mask:
-        """Is a wall, or passes for one."""
+        """Walls, and the secrets that are disguised as walls."""
         return self.is_wall | self.settings.of_kind("secret")
 
     @cached_property
     def is_gate(self) -> Mask:
-        """Solid until it is opened."""
+        """Doors and secrets: the tiles that are solid until they are opened."""
         return self.settings.of_kind("door", "secret")
 
     @cached_property
     def is_passable(self) -> Mask:
-        """The player can get through, if need be by opening it."""
+        """The tiles that the player can get through, if need be by opening them."""
         blocks = np.array([tile.blocks and not tile.pickup for tile in self.tiles])
         return np.asarray(self.is_open & ~blocks)
 
     @cached_property
     def is_free(self) -> Mask:
-        """The player can stand here as it is."""
+        """The tiles that the player can stand on without opening anything."""
         return self.is_passable & ~self.is_gate
 
     @cached_property
     def is_billboard(self) -> Mask:
+        """Sprites and exits."""
         return np.array([tile.is_billboard for tile in self.tiles])
 
     @cached_property
     def is_light(self) -> Mask:
+        """The tiles that give light."""
         return np.array([tile.light is not None for tile in self.tiles])
 
     @cached_property
     def is_treasure(self) -> Mask:
+        """The pickups that are not keys."""
         keys = self.settings.keys
         return np.array([tile.pickup and tile.name not in keys for tile in self.tiles])
 
     @cached_property
     def hurts(self) -> Mask:
+        """The tiles that send the player back to the start."""
         return np.array([tile.hurts for tile in self.tiles])
 
     @cached_property
     def chases(self) -> Mask:
+        """The sprites that walk towards the player."""
         return np.array([tile.chases > 0 for tile in self.tiles])
 
     @property
     def leaks(self) -> Mask | None:
-        """The open cells that meet nothing inside the picture; None if there can be none."""
+        """(H, W): the open cells beside a "nothing" cell; None if there can be none."""
         if self.settings.seal or self.grid.all():
             return None
         return np.asarray(lookup(self.is_open, self.grid) & adjacent_to(self.grid == NOTHING))
 
     def find(self, table: Array, box: Box | None = None) -> tuple[Array, Array]:
-        """Columns and rows of the cells whose tile is true in `table`."""
+        """Return the columns and rows of the cells whose tile is true in `table`."""
         box = box.clipped(self.box) if box else self.box
         cols, rows = true_cells(lookup(table, self.grid[box.slices]))
         return cols + box.left, rows + box.top
 
     def cells_of(self, tile: int) -> tuple[Array, Array]:
+        """Return the columns and rows of all cells of one tile."""
         return true_cells(self.grid == tile)
-
-
-def cached_per_level(compute: Callable[[Level], Result]) -> Callable[[Level], Result]:
-    """Keeps the result with the level, whether its roofs are on or off."""
-
-    @wraps(compute)
-    def cached(level: Level) -> Result:
-        level = level.with_roofs or level
-        if (key := f"{compute.__module__}.{compute.__qualname__}") not in vars(level):
-            vars(level)[key] = compute(level)
-        result: Result = vars(level)[key]
-        return result
-
-    return cached
-
-
-def cached_per_block(
-    side: int, kept: int
-) -> Callable[[Callable[[Level, Box], Result]], Callable[[Level, Box], list[Result]]]:
-    """Works on squares of `side` cells and keeps the latest. It gives those that a box touches."""
-
-    def decorate(compute: Callable[[Level, Box], Result]) -> Callable[[Level, Box], list[Result]]:
-        @cached_per_level
-        @wraps(compute)
-        def cache(level: Level) -> Callable[[Box], Result]:
-            return lru_cache(kept)(partial(compute, level))
-
-        def blocks(level: Level, box: Box) -> list[Result]:
-            inside = box.clipped(level.box)
-            lefts, tops = (
-                range(first // side * side, max(stop, first + 1), side)
-                for first, stop in (inside[::2], inside[1::2])
-            )
-            return [cache(level)(Box(x, y, x + side, y + side)) for y in tops for x in lefts]
-
-        return blocks
-
-    return decorate

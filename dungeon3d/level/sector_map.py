@@ -8,11 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import Array, Box, Floats, concat_rows, histogram, lookup, take_rows, true_cells
+from .cache import cached_per_level
 from .heights.resolve import resolve_sectors
 from .heights.sectors import VOID, Sectors, tile_sectors
 from .heights.stairs import Stairs
 from .heights.treads import ramp, tread_outlines, tread_under
-from .level import Level, cached_per_level
+from .level import Level
 from .smoothing.corner_offsets import corner_offsets_in
 from .smoothing.moved_corners import MovedCorners
 from .tiles import BURIED, Tile

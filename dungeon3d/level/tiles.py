@@ -196,6 +196,7 @@ class Settings:
     fog_distance: float = 32  # at which half of what is seen is fog
     shadows: bool = False
     accent: Color = (255, 217, 160)
+    square_cells: int = 1  # cells along the side of a square, which is a corridor's width
     # While a level that names no theme is read: these settings as they would be with one.
     with_theme: "Callable[[str], Settings] | None" = None
 
@@ -203,6 +204,14 @@ class Settings:
     def tiles_and_decor(self) -> tuple[Tile, ...]:
         """All that can be drawn: the tiles, and after them the decor."""
         return *self.tiles, *(decor.tile for decor in self.decor)
+
+    @property
+    def files(self) -> list[Path]:
+        """The theme files and pictures that these settings name."""
+        arts = [art for tile in self.tiles_and_decor for art in tile.arts]
+        arts += [self.sky] if self.sky else []
+        paths = [self.heights, *self.theme_files, *(art.path for art in arts)]
+        return [path for path in paths if path]
 
     @property
     def fixed_cell(self) -> float | None:

@@ -72,7 +72,7 @@ def plan_picture(level: Level, cells: Box, gone: Mask, zoom: int) -> Image.Image
         dots = np.kron(dots, np.hypot(*np.indices((zoom, zoom)) - (zoom - 1) / 2) <= 0.37 * zoom)
         tiles = np.where(dots > 0, dots, tiles)
     picture = grid_picture(tiles, np.array(colors, np.uint8)).convert("RGBA")
-    if not level.is_flat:
+    if level.has_heights:
         pixels = np.array(picture)
         is_wall = level.is_wall[tiles][..., None]  # a secret has a floor, which must not show
         shaded = pixels[..., :3] * np.where(is_wall, 1, relief_shades(sector_map, zoom))

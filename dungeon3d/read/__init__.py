@@ -11,7 +11,7 @@ from PIL import Image
 from .. import values
 from ..errors import DungeonError, FileError, keeping_flags, shell_command
 from ..grid import first_true_cell
-from ..level import Level
+from ..level import Level, Source
 from ..level.tiles import Settings
 from ..options import flags_of
 from ..values import Color
@@ -77,26 +77,22 @@ def load(
     if path and not config:
         notes += _misnamed_settings_notes(path)
     reading.grid.flags.writeable = False
-    level = Level(
-        reading.grid,
-        settings,
-        name=path.stem if path else "level",
-        save_notes=tuple(notes),
-        path=path,
-        settings_path=settings_path,
-        options=options,
-        strays=reading.strays,
-        floor_shares=reading.floor_shares,
+    origin = Source(
+        path,
+        settings_path,
+        options,
+        guessed=reading.wanted,
         cells=reading.cells,
         squares=reading.squares,
-        guessed=reading.wanted,
+        unknown_colors=reading.strays,
+        file_notes=tuple(notes),
         verdict=verdict,
     )
+    level = Level(reading.grid, settings, origin, floor_shares=reading.floor_shares)
     decode_art(level)
     level = with_heights(level)
-    return replace(
-        level, notes=(*notes, *stray_notes(level), *_leak_notes(level), *art_notes(level))
-    )
+    notes += [*stray_notes(level), *_leak_notes(level), *art_notes(level)]
+    return replace(level, source=replace(origin, notes=tuple(notes)))
 
 
 def _read(source: PathLike | Image.Image, settings: Settings) -> Reading:
@@ -143,6 +139,6 @@ def _leak_notes(level: Level) -> list[str]:
     if not leak:
         return []
     return [
-        f"the floor meets nothing, first at {level.place_name(*leak)}; "
+        f"the floor meets nothing, first at {level.source.place_name(*leak)}; "
         "paint a wall there, or use --seal to close every such gap"
     ]

@@ -25,7 +25,7 @@ def with_heights(level: Level) -> Level:
     pixels = _under_cells(np.asarray(image.convert("RGB")), level)
     if pixels is None:
         size = f"{level.width}×{level.height}"
-        is_large = level.cells and not level.cells.is_pixels
+        is_large = level.source.cells and not level.source.cells.is_pixels
         sizes = f"{size} or that of its picture" if is_large else size
         raise FileError(
             path, f"it is {image.width}×{image.height}, but the level's size is {sizes}"
@@ -33,7 +33,7 @@ def with_heights(level: Level) -> Level:
     red, green, blue = np.moveaxis(pixels, 2, 0)
     tint = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
     if colored := first_true_cell(tint > _MOST_TINT):
-        place = level.place_name(*colored)
+        place = level.source.place_name(*colored)
         raise FileError(path, f"heights are painted in greys, but it has a colour at {place}")
     return replace(level, heightmap=_ground(np.ascontiguousarray(green), level))
 
@@ -42,7 +42,7 @@ def _under_cells(pixels: Array, level: Level) -> Array | None:
     """The pixel in the middle of each cell, if the picture has one of the two right sizes."""
     if pixels.shape[:2] == level.grid.shape:
         return pixels
-    if not (cells := level.cells):
+    if not (cells := level.source.cells):
         return None
     if max(abs(cells.xs[-1] - pixels.shape[1]), abs(cells.ys[-1] - pixels.shape[0])) >= cells.cell:
         return None

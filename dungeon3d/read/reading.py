@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import FileError
 from ..grid import Bytes, CellGrid, Ints
-from ..level import Strays
+from ..level import UnknownColors
 from ..level.tiles import Settings
 
 _FEW = 8  # starts or exits
@@ -21,7 +21,7 @@ class Reading(NamedTuple):
     grid: Bytes  # (H, W) index into the tiles
     notes: list[str]
     cells: CellGrid | None = None
-    strays: Strays | None = None
+    strays: UnknownColors | None = None
     doubt: str = ""  # why this looks like someone else's map, misread
     decided: str = ""  # what was guessed
     wanted: Mapping[str, object] = {}  # settings that suit the guess; none is among those given

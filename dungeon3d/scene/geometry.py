@@ -13,6 +13,7 @@ from ..level import Level
 from ..level.decor.scatter import scatter_in, scattered_sprites
 from ..level.gates import OPEN, Gates, find_gates, gate_offsets
 from ..level.sector_map import SectorMap
+from ..level.things import home_cells
 from ..light.shading import SAMPLES
 from ..light.sky import sky_of
 from ..light.traced.tracer import needs_solid_light, solid_reach
@@ -73,12 +74,18 @@ class ChunkGeometry:
 
     def sprites(self, state: State) -> dict[int, Columns]:
         """The painted and the scattered sprites, by look."""
-        level = self.level
-        cols, rows = level.find(level.is_billboard & ~state.scripted, self.box)
-        left = ~state.taken[rows, cols]
-        cols, rows = cols[left], rows[left]
-        feet, yaws = self.sector_map.centres(cols, rows), painted_yaws(level, cols, rows)
-        return self.instances(level.grid[rows, cols], feet, yaws) | self._scattered
+        things = state.things.in_grid(self.box, self.level.is_billboard).copy()
+        things["yaw"] = painted_yaws(self.level, *home_cells(things))
+        return self.thing_instances(things) | self._scattered
+
+    def thing_instances(self, things: Array) -> dict[int, Columns]:
+        """Return the instance attributes of things in or near this chunk, by tile."""
+        level, box, cols, rows = self.level, self.sector_map.box, things["col"], things["row"]
+        x, z = level.to_world(cols, rows)
+        feet = np.stack([x, things["lift"], z], axis=1, dtype=np.float32)
+        if level.has_heights:  # without, one that a script moves into a wall does not climb on it
+            feet[:, 1] += self.sector_map.footing(cols - box.left, rows - box.top)[0]
+        return self.instances(things["tile"], feet, things["yaw"], things["lift"])
 
     @cached_property
     def _scattered(self) -> dict[int, Columns]:

@@ -35,7 +35,7 @@ class Lighting(ABC):
         self.mesh_uvs: list[Array] = []  # (n, 2) for each mesh: where its vertices find their light
         self._texels: Bytes = np.zeros(0, np.uint8)
         self._changes: Changes | None = None
-        self._version: tuple[State, int, bytes] | None = None
+        self._version: tuple[State, object] | None = None
 
     @abstractmethod
     def sprite_uvs(self, feet: Array) -> Array: ...
@@ -91,8 +91,8 @@ class Lighting(ABC):
         )
 
 
-def _version(state: State) -> tuple[State, int, bytes]:
-    return state, state.revision, state.moving_lamps.tobytes()
+def _version(state: State) -> tuple[State, object]:
+    return state, state.light_revision
 
 
 class MapLighting(Lighting):

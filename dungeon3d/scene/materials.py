@@ -38,7 +38,7 @@ class Material(NamedTuple):
 def level_defines(level: Level, shading: str) -> tuple[str, ...]:
     is_on = {
         "DAYLIGHT": sky_of(level),
-        "RELIEF": level.with_roofs and not level.is_flat,
+        "RELIEF": level.with_roofs and level.has_heights,
         "CORNERS": not needs_solid_light(level),  # which has the shade of the corners in it already
     }
     settings, defines = level.settings, [define for define, wanted in is_on.items() if wanted]

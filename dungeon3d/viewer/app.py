@@ -13,7 +13,7 @@ from ..errors import DungeonError, shell_command
 from ..level import Level
 from ..visibility.camera import Camera, Orbit, eye_camera
 from ..world.sprites import ahead
-from ..world.world import Input
+from ..world.walker import Input
 from ..write.files import write_picture
 from .campaign import Campaign
 from .hud import Hud, score_rows
@@ -84,8 +84,8 @@ class Viewer:
         turn = events.motion_x * _DEGREES_PER_PIXEL, events.motion_y * _DEGREES_PER_PIXEL
         if self._orbit:
             self._orbit, controls = self._steered(self._orbit, controls, turn, seconds), Input()
-        elif not campaign.daze:
-            campaign.world.look(*turn)
+        elif not campaign.stun:
+            campaign.world.walker.look(*turn)
         if not self._hud.waiting:
             campaign.advance(seconds, controls)
 

@@ -5,7 +5,7 @@ import numpy as np
 from ..grid import Box, Mask, adjacent_to, crop, lookup, max_filter, true_cells
 from ..level.body import EYE_HEIGHT
 from ..level.sector_map import build_sector_map
-from ..world.line_of_sight import SIGHT, in_sight
+from ..world.line_of_sight import in_sight
 from ..world.world import World
 
 
@@ -18,7 +18,8 @@ class Explored:
     def update(self) -> None:
         """Add what is in sight now, in any direction."""
         world, level, player = self.world, self.world.level, self.world.player
-        gates = world.state.doors.shut_in(box := Box.around(*world.cell, SIGHT).clipped(level.box))
+        box = Box.around(*world.cell, int(level.body.sight)).clipped(level.box)
+        gates = world.state.doors.shut_in(box)
         if (stand := (player.col // 0.5, player.row // 0.5, len(gates[0]))) == self._looked_from:
             return
         self._looked_from = stand

@@ -10,6 +10,7 @@ from ..errors import clipped, counted
 from ..grid import Box
 from ..scene.hud_style import ALARM, style_of
 from ..visibility.camera import Camera
+from ..world.events import message_for
 from ..world.sprites import ahead
 from ..world.world import Score, World
 from .campaign import Campaign
@@ -87,8 +88,8 @@ class Hud:
             ]
 
         walking = _PLAYING if self.for_players else _WALKING
-        hint = _ORBITING if camera.is_survey else _FLYING if world.flying else walking
-        panels = [_veil(_HURT, 0.6 * campaign.daze, camera)] if campaign.daze else []
+        hint = _ORBITING if camera.is_survey else _FLYING if world.walker.flying else walking
+        panels = [_veil(_HURT, 0.6 * campaign.stun, camera)] if campaign.stun else []
         panels.append(placed(label(hint, em, style, style.faint), 0, 1))
         top = em
         if world.score.all_treasure:
@@ -103,7 +104,7 @@ class Hud:
         if camera.is_survey:
             panels += _player_marker(world, camera, 2 * em)
         else:
-            if (prompt := _prompt(world)) not in ("", campaign.news):
+            if (prompt := _prompt(world)) not in ("", campaign.message):
                 panels.append(placed(label(prompt, 4 * em // 3, style), 0.5, 0.72))
             if sign := world.sign:
                 panels.append(
@@ -113,7 +114,7 @@ class Hud:
                 )
 
         explored = self._explore(world) if self.for_players else None
-        place = label(world.level.place_name(*world.cell), em, style)
+        place = label(world.level.source.place_name(*world.cell), em, style)
         if self.large_map:
             area = Box(em, 2 * em, width - em, height - 6 * em)
             panels += self._minimap.panels(world, area, True, 3 * em // 2, explored)
@@ -128,9 +129,9 @@ class Hud:
         if self.help:
             keys = _PLAYER_KEYS if self.for_players else _KEYS
             panels += card("Keys", keys, em, f"{frame_rate} frames a second")
-        if campaign.news:
+        if campaign.message:
             panels.append(
-                placed(label(campaign.news, 5 * em // 4, style, width=width * 2 // 3), 0.5, 0.88)
+                placed(label(campaign.message, 5 * em // 4, style, width=width * 2 // 3), 0.5, 0.88)
             )
         if campaign.error:
             text = f"{campaign.error}\nThe last good level stays until this is mended."
@@ -164,7 +165,9 @@ def _prompt(world: World) -> str:
     way, to_gate = ahead(0, 0, player.yaw, 1), np.add(gate, 0.5) - (player.col, player.row)
     if to_gate @ way < 0:  # in the doorway, with their back to the door
         return ""
-    return (world.refusal(tile) or "E  open") if tile.kind == "door" else ""
+    if tile.kind != "door":
+        return ""
+    return message_for(world.level, "locked", tile) if world.is_locked(tile) else "E  open"
 
 
 def _veil(color: tuple[int, ...], opacity: float, camera: Camera) -> Panel:

@@ -36,7 +36,9 @@ class Minimap:
         zoom = max(1, min(area.width // cells.width, area.height // cells.height))
         left, top = (side // _STRIDE * _STRIDE for side in cells[:2])
         drawn = Box(left, top, left + cells.width + _STRIDE, top + cells.height + _STRIDE)
-        gone = (crop(world.state.doors.openness, drawn) == OPEN) | crop(world.state.taken, drawn)
+        gone = (crop(world.state.doors.openness, drawn) == OPEN) | crop(
+            world.state.things.gone, drawn
+        )
         if explored:  # a chaser is seldom where it was painted
             gone |= level.chases[crop(level.grid, drawn)]
         unknown = ~explored.known(cells) if explored else np.zeros((1, 1), bool)

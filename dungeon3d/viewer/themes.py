@@ -25,7 +25,7 @@ def in_next_theme(level: Level, own: str | Path) -> tuple[Level, str]:
     at, causes = themes.index(theme_of(level)), []
     for theme in themes[at + 1 :] + themes[:at]:
         try:
-            themed = load(level.path, **cast(Any, level.options | {"theme": theme}))
+            themed = load(level.path, **cast(Any, {**level.source.options} | {"theme": theme}))
         except DungeonError as error:
             causes.append((theme, error.cause if isinstance(error, FileError) else str(error)))
             continue
@@ -38,4 +38,4 @@ def in_next_theme(level: Level, own: str | Path) -> tuple[Level, str]:
 
 
 def _holes(level: Level) -> int:
-    return len(level.strays.colors) if level.strays else 0
+    return len(level.source.unknown_colors.colors) if level.source.unknown_colors else 0

@@ -34,7 +34,7 @@ class Watcher:
         self._pause = _FIRST_RETRY if is_changed else 2 * self._pause
         self._stamps, self._retry_at = stamps, time + self._pause
         try:
-            self._level = load(self._level.path, **cast(Any, self._level.options))
+            self._level = load(self._level.path, **cast(Any, self._level.source.options))
         except FileError as error:
             self._stamps = _stamps([error.path]) | stamps  # such as a texture that is yet to come
             raise

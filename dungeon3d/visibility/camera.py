@@ -93,7 +93,7 @@ class Orbit:
         corners = np.array(
             np.meshgrid(
                 (-x, x),
-                (0, level.settings.wall_height) if level.is_flat else y_range(level),
+                y_range(level) if level.has_heights else (0, level.settings.wall_height),
                 (-z, z),
             )
         )

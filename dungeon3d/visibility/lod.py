@@ -60,7 +60,7 @@ class LodSelector:
     ) -> Selection:
         """`walls_of` gives what hides things in a piece; `moving` are the cells of moving gates."""
         level, reach = self._level, math.inf
-        if level.has_outside and not level.is_flat and not camera.is_survey:
+        if level.has_skyline and not camera.is_survey:
             reach = _OUTDOOR_REACH
         if horizon := self._horizon(camera):
             lowest, highest = y_range(level)
@@ -132,8 +132,6 @@ class LodSelector:
     def _cell_air(self, col: int, row: int) -> tuple[float, float, bool]:
         """The lowest floor and the highest ceiling round a cell, and whether all is roofed."""
         level = self._level
-        if level.is_flat:
-            return 0, level.settings.wall_height, not level.has_outside
         sector_map = build_sector_map(level, Box.around(col, row, 1), square=True)
         near = sector_map.sectors.take(sector_map.cells.ravel())
         has_roof = near.is_open[4] and np.isfinite(near.ceiling[~near.is_wall]).all()

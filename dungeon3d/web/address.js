@@ -24,7 +24,7 @@ export function readAddress(hash, level) {
   return { start, hasTitle: at === null && yaw === null && hasHud, hasHud, complaint };
 }
 
-/** @type {(level: Level, col: number, row: number) => number} its yaw, as in level/start.py */
+/** @type {(level: Level, col: number, row: number) => number} its yaw, as in level/navigation/start.py */
 function longestLine(level, col, row) {
   const lengths = COMPASS.map(([x, y], side) => {
     /** @type {(steps: number) => number} */

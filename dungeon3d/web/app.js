@@ -74,7 +74,7 @@ export class App {
   async #play(seconds) {
     const [keys, pointers, { campaign }] = [this.#keyboard.take(), this.#pointers.take(), this];
     if (seconds) this.#resolution.count(seconds);
-    if (!campaign.daze) campaign.world.walker.look(pointers.look[0], pointers.look[1]);
+    if (!campaign.stun) campaign.world.walker.look(pointers.look[0], pointers.look[1]);
     await campaign.advance(seconds, {
       forward: clamp(keys.forward + pointers.forward, -1, 1),
       right: clamp(keys.right + pointers.right, -1, 1),

@@ -1,25 +1,22 @@
 // A play through the levels, against the clock, as in world/run.py and viewer/campaign.py.
 
+import { LONGEST_FRAME, MESSAGE_SECONDS, STEP, STUN_SECONDS } from "./world/constants.js";
+import { latestMessage } from "./world/events.js";
 import { Level } from "./world/level.js";
-import { STEP } from "./world/walker.js";
 import { World } from "./world/world.js";
 
 /** @import { LevelData, Start } from "./data.js" */
 /** @import { Player } from "./world/body.js" */
 /** @import { Input } from "./world/walker.js" */
 
-const LONGEST_FRAME = 0.5; // seconds; after a longer stall the world does not try to catch up
-const NEWS_SECONDS = 3;
-const DAZE_SECONDS = 0.7; // for which the world stands still after a hurt
-
 export class Campaign {
   time = 0;
   number = 0; // of the level being played
   /** @type {World["score"][]} */
   #earlier = [];
-  #news = { text: "", until: 0 };
-  #dazedUntil = 0;
-  #spare = 0;
+  #message = { text: "", until: 0 };
+  #stunnedUntil = 0;
+  #accumulator = 0;
   #wantsUse = false;
   #levels;
   #before;
@@ -49,36 +46,36 @@ export class Campaign {
     return total;
   }
 
-  get news() {
-    return this.time < this.#news.until ? this.#news.text : "";
+  get message() {
+    return this.time < this.#message.until ? this.#message.text : "";
   }
 
   /** Falls from 1, at the moment of a hurt, to 0, when play goes on. */
-  get daze() {
-    return Math.max(this.#dazedUntil - this.time, 0) / DAZE_SECONDS;
+  get stun() {
+    return Math.max(this.#stunnedUntil - this.time, 0) / STUN_SECONDS;
   }
 
   /** @returns {Player} between the last two steps, for frames that fall between them */
   get player() {
-    const [now, lag] = [this.world.player, 1 - this.#spare / STEP];
+    const [now, lag] = [this.world.player, 1 - this.#accumulator / STEP];
     /** @type {(key: keyof Player) => number} */
     const between = (key) => now[key] + lag * (this.#before[key] - now[key]);
     return { ...now, col: between("col"), row: between("row"), height: between("height") };
   }
 
   /** @type {(text: string, seconds?: number) => void} */
-  announce(text, seconds = NEWS_SECONDS) {
-    this.#news = { text, until: this.time + seconds };
+  announce(text, seconds = MESSAGE_SECONDS) {
+    this.#message = { text, until: this.time + seconds };
   }
 
   /** @type {(seconds: number, controls: Input) => Promise<void>} */
   async advance(seconds, controls) {
     this.time += seconds;
-    if (this.world.finished || this.daze) return;
-    this.#spare += Math.min(seconds, LONGEST_FRAME);
+    if (this.world.finished || this.stun) return;
+    this.#accumulator += Math.min(seconds, LONGEST_FRAME);
     this.#wantsUse ||= controls.use; // a frame may be too short for a step
-    for (; this.#spare >= STEP; this.#spare -= STEP) {
-      if (!this.world.finished && !this.daze) this.#step({ ...controls, use: this.#wantsUse });
+    for (; this.#accumulator >= STEP; this.#accumulator -= STEP) {
+      if (!this.world.finished && !this.stun) this.#step({ ...controls, use: this.#wantsUse });
       this.#wantsUse = false;
     }
     if (this.world.finished && !this.finished) await this.#moveOn();
@@ -87,15 +84,14 @@ export class Campaign {
   /** @param {Input} controls */
   #step(controls) {
     const { world } = this;
-    const { hurts } = world.score;
     this.#before = world.player;
     world.step(controls);
-    if (world.score.hurts > hurts) {
+    if (world.events.some(({ kind }) => kind === "hurt")) {
       this.#before = world.player;
-      this.#dazedUntil = this.time + DAZE_SECONDS;
-      this.announce("Ouch! Back to the start");
+      this.#stunnedUntil = this.time + STUN_SECONDS;
     }
-    for (const message of world.messages.splice(0)) this.announce(message);
+    const message = latestMessage(world.events);
+    if (message) this.announce(message);
   }
 
   async #moveOn() {

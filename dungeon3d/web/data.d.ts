@@ -1,4 +1,4 @@
-// What the Python files in the folder above write into a page.
+// What the Python files in write/web/ write into a page.
 
 export interface LevelData {
   rules: Rules;
@@ -15,9 +15,23 @@ export interface Rules {
   doorAxes: Uint8Array; // 1 for a door that runs west to east, 2 for north to south
   ways: Uint8Array; // a bit for each compass direction in which the heights let one go on
   tiles: Tile[];
+  body: Body;
   start: Start;
   totals: { allTreasure: number; allSecrets: number; dangers: number };
   collisionMap: CollisionData;
+}
+
+// In cells; see level/body.py.
+export interface Body {
+  radius: number;
+  spriteRadius: number;
+  foot: number;
+  walkSpeed: number;
+  runSpeed: number;
+  reach: number;
+  touch: number;
+  followDistance: number;
+  sight: number;
 }
 
 export interface Start {
@@ -41,6 +55,7 @@ export interface Tile {
   isBillboard: boolean;
   isBarred: boolean;
   isKey: boolean;
+  messages: Record<string, string>; // by the kind of event
 }
 
 export interface CollisionData {

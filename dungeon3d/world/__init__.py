@@ -1,1 +1,1 @@
-"""The rules: walking, doors, secrets, treasure and sprites. No OpenGL and no clock."""
+"""The simulation: walking, doors, pickups, dangers and chasers. No OpenGL and no clock."""

@@ -1,95 +1,112 @@
-"""A circle that slides along one-sided walls and other circles, in grid space."""
+"""Collide and slide: a circle moving among one-sided walls and other circles, in grid space."""
 
 import math
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
-from ..level.body import RADIUS
+from .constants import DEPENETRATION, SOLVER_ITERATIONS, SUBSTEPS
 
-_STRIDE = RADIUS / 3  # short enough that the centre never enters a circle or passes a corner
-_EASE = 0.02  # a wall that is too close pushes this far in a stride
-_SLACK = 1e-6
-_TRIES = 4
+_EPSILON = 1e-6
 
 Point: TypeAlias = tuple[float, float]
-# From and to, left to right as seen from its front, and how far off it keeps the centre.
+# From and to, left to right as seen from its front; then the clearance that a centre must keep.
 Wall: TypeAlias = tuple[float, float, float, float, float]
 Circle: TypeAlias = tuple[float, float, float]  # col, row, radius
 
 
 class Obstacles(NamedTuple):
+    """All that a body could touch in one place."""
+
     walls: list[Wall]
     circles: list[Circle]
 
 
-class _Gap(NamedTuple):
-    """From the nearest point of an obstacle to a centre."""
+class _Contact(NamedTuple):
+    """The way from the nearest point of an obstacle to a centre."""
 
-    length: float  # negative behind a wall
-    x: float  # its direction
+    distance: float  # negative behind a wall
+    x: float  # the unit normal
     y: float
 
 
-def box_walls(left: float, top: float, right: float, bottom: float) -> list[Wall]:
+def box_walls(left: float, top: float, right: float, bottom: float, clearance: float) -> list[Wall]:
+    """Return the four sides of a rectangle, facing outwards."""
     corners = (left, top), (left, bottom), (right, bottom), (right, top)
-    return [(*corners[side - 1], *corners[side], RADIUS) for side in range(4)]
+    return [(*corners[side - 1], *corners[side], clearance) for side in range(4)]
 
 
-def slide(col: float, row: float, by: Point, near: Callable[[float, float], Obstacles]) -> Point:
-    """Where the circle ends up if it tries to move `by` so many columns and rows."""
-    strides = max(math.ceil(math.hypot(*by) / _STRIDE), 1)
-    for _ in range(strides):
+def slide(
+    col: float, row: float, by: Point, radius: float, near: Callable[[float, float], Obstacles]
+) -> Point:
+    """Return where a circle ends up when it tries to move `by` so many columns and rows.
+
+    `near` returns the obstacles at a point.
+    """
+    substeps = max(math.ceil(math.hypot(*by) / (radius / SUBSTEPS)), 1)
+    for _ in range(substeps):
         walls, circles = near(col, row)
         walls = [wall for wall in walls if _faces(wall, col, row)]
         # A sprite that has walked into the player must not trap them, or push them into a wall.
-        circles = [c for c in circles if _from_circle(col, row, c).length > RADIUS - 2 * _SLACK]
-        wanted = col + by[0] / strides, row + by[1] / strides
-        for ease in _EASE, 0:  # between two walls that are both too close, neither can push
-            kept = {wall: min(wall[4], _from_wall(col, row, wall).length + ease) for wall in walls}
-            if cleared := _cleared(*wanted, kept, circles):
-                col, row = cleared
+        kept_out = {
+            circle: radius
+            for circle in circles
+            if _from_circle(col, row, circle).distance > radius - 2 * _EPSILON
+        }
+        wanted = col + by[0] / substeps, row + by[1] / substeps
+        # The second try is for a body between two walls that are both too close to push it.
+        for push in DEPENETRATION * radius, 0:
+            clearances = {
+                wall: min(wall[4], _from_wall(col, row, wall).distance + push) for wall in walls
+            }
+            if resolved := _resolve(*wanted, clearances, kept_out):
+                col, row = resolved
                 break
     return col, row
 
 
 def pushed_clear(col: float, row: float, walls: list[Wall]) -> Point | None:
-    """The nearest place that touches no wall, if there is one close by."""
+    """Return the nearest point that is clear of all walls; None if there is none close by."""
     facing = [wall for wall in walls if _faces(wall, col, row)]
-    cleared = _cleared(col, row, {wall: wall[4] for wall in facing}, [])
-    if cleared and all(abs(_from_wall(*cleared, wall).length) > wall[4] - _SLACK for wall in walls):
-        return cleared
+    point = _resolve(col, row, {wall: wall[4] for wall in facing}, {})
+    if point and all(abs(_from_wall(*point, wall).distance) > wall[4] - _EPSILON for wall in walls):
+        return point
     return None
 
 
-def _cleared(x: float, y: float, walls: dict[Wall, float], circles: list[Circle]) -> Point | None:
-    """The place pushed out of all that it touches. `walls` says how far off each keeps it."""
-    for _ in range(_TRIES):
-        gaps = [(_from_wall(x, y, wall), kept) for wall, kept in walls.items()]
-        gaps += [(_from_circle(x, y, circle), RADIUS) for circle in circles]
-        # The deepest first: a flat wall then answers before the seam in it can.
-        depth, gap = max(((kept - gap.length, gap) for gap, kept in gaps), default=(0, None))
-        if gap is None or depth < _SLACK:
+def _resolve(
+    x: float, y: float, walls: dict[Wall, float], circles: dict[Circle, float]
+) -> Point | None:
+    """Push a point out to each obstacle's clearance. Return None if that does not converge."""
+    for _ in range(SOLVER_ITERATIONS):
+        contacts = [(_from_wall(x, y, wall), clearance) for wall, clearance in walls.items()]
+        contacts += [(_from_circle(x, y, each), clearance) for each, clearance in circles.items()]
+        # Deepest first, so that a straight wall answers before a seam in it can deflect the body.
+        depth, contact = max(
+            ((clearance - each.distance, each) for each, clearance in contacts), default=(0, None)
+        )
+        if contact is None or depth < _EPSILON:
             return x, y
-        x, y = x + gap.x * depth, y + gap.y * depth
+        x, y = x + contact.x * depth, y + contact.y * depth
     return None
 
 
 def _faces(wall: Wall, x: float, y: float) -> bool:
+    """Return whether a point lies on the front side of a wall's line."""
     from_x, from_y, to_x, to_y, _ = wall
-    return (to_x - from_x) * (y - from_y) - (to_y - from_y) * (x - from_x) > -_SLACK
+    return (to_x - from_x) * (y - from_y) - (to_y - from_y) * (x - from_x) > -_EPSILON
 
 
-def _from_wall(x: float, y: float, wall: Wall) -> _Gap:
+def _from_wall(x: float, y: float, wall: Wall) -> _Contact:
     from_x, from_y, to_x, to_y, _ = wall
     length = math.hypot(to_x - from_x, to_y - from_y)
     along_x, along_y = (to_x - from_x) / length, (to_y - from_y) / length
     along = (x - from_x) * along_x + (y - from_y) * along_y
     if 0 <= along <= length:
-        return _Gap((y - from_y) * along_x - (x - from_x) * along_y, -along_y, along_x)
+        return _Contact((y - from_y) * along_x - (x - from_x) * along_y, -along_y, along_x)
     return _from_circle(x, y, (from_x, from_y, 0) if along < 0 else (to_x, to_y, 0))
 
 
-def _from_circle(x: float, y: float, circle: Circle) -> _Gap:
+def _from_circle(x: float, y: float, circle: Circle) -> _Contact:
     away_x, away_y = x - circle[0], y - circle[1]
-    distance = math.hypot(away_x, away_y) or _SLACK
-    return _Gap(distance - circle[2], away_x / distance, away_y / distance)
+    distance = math.hypot(away_x, away_y) or _EPSILON
+    return _Contact(distance - circle[2], away_x / distance, away_y / distance)

@@ -1,4 +1,4 @@
-"""Doors and secrets in motion."""
+"""Doors and secrets in motion: how far each is open, and when a door shuts again."""
 
 from dataclasses import dataclass
 from functools import lru_cache, partial
@@ -8,34 +8,39 @@ import numpy as np
 from ..grid import COMPASS, Array, Box
 from ..level import Level
 from ..level.gates import DOOR_SECONDS, OPEN, SECRET_SECONDS
+from .constants import DOOR_PASSABLE, DOOR_WAIT
 
-DOOR_WAIT = 5.0  # seconds for which a door stays open
-_PASSABLE = {"door": 0.8 * OPEN, "secret": OPEN}
+_PASSABLE = {"door": DOOR_PASSABLE * OPEN, "secret": OPEN}  # the least openness, by kind
 
 
 @dataclass
 class _Motion:
-    openness: float = 0.0
-    wait: float = DOOR_WAIT
+    openness: float = 0.0  # from 0 to 1
+    wait: float = DOOR_WAIT  # seconds until it begins to shut
 
 
 class Doors:
+    """The state of all gates in a level."""
+
     def __init__(self, level: Level) -> None:
         self._level = level
         # Pages of zeros cost no memory until they are written to.
-        self.openness = np.zeros(level.grid.shape, np.uint8)  # up to OPEN
-        self.pushes = np.zeros(level.grid.shape, np.uint8)  # 1 + the way that a secret slides
+        self.openness = np.zeros(level.grid.shape, np.uint8)  # from 0 to OPEN
+        self.pushes = np.zeros(
+            level.grid.shape, np.uint8
+        )  # 1 + the COMPASS side a secret slides to
         self.moving: dict[tuple[int, int], _Motion] = {}
         self.revision = 0  # counts changes of `openness`
         self._gates_in = lru_cache(maxsize=8)(partial(_gates_in, level))
 
     def set_openness(self, col: int, row: int, share: float) -> None:
+        """Put a gate `share` of the way open, from 0 to 1."""
         if self.openness[row, col] != (value := round(OPEN * share)):
             self.openness[row, col] = value
             self.revision += 1
 
     def open(self, col: int, row: int, side: int | None = None, at_once: bool = False) -> None:
-        """Open a door, or push a secret towards the compass `side`."""
+        """Start to open a gate. A secret slides towards the COMPASS `side`, if there is room."""
         motion = self.moving.setdefault((col, row), _Motion(self.openness[row, col] / OPEN))
         motion.wait = DOOR_WAIT
         if at_once:
@@ -46,6 +51,7 @@ class Doors:
             self.pushes[row, col] = 0 if behind.kind in ("wall", "nothing") else 1 + side
 
     def step(self, seconds: float, player_cells: Box) -> None:
+        """Advance all moving gates. A door in `player_cells` does not shut."""
         for (col, row), motion in list(self.moving.items()):
             is_door = self._level.tile_at(col, row).kind == "door"
             if player_cells.holds(col, row):
@@ -60,19 +66,19 @@ class Doors:
                 del self.moving[col, row]
 
     def is_shut(self, col: int, row: int) -> bool:
-        """Whether there is a gate here that is not open far enough to pass."""
+        """Return whether a cell holds a gate that is not open far enough to pass."""
         least = _PASSABLE.get(self._level.tile_at(col, row).kind)
         return least is not None and bool(self.openness[row, col] < least)
 
     def shut_in(self, box: Box) -> tuple[Array, Array]:
-        """The columns and rows of all such gates in a box."""
+        """Return the columns and rows of the shut gates in a box."""
         cols, rows, least = self._gates_in(box)
         is_shut = self.openness[rows, cols] < least
         return cols[is_shut], rows[is_shut]
 
 
 def _gates_in(level: Level, box: Box) -> tuple[Array, Array, Array]:
-    """Their columns and rows, and how far each has to open."""
+    """Return the columns and rows of the gates in a box, and the openness needed to pass each."""
     cols, rows = level.find(level.is_gate, box)
     least = np.array([_PASSABLE.get(tile.kind, 0) for tile in level.tiles])
     return cols, rows, least[level.grid[rows, cols]]

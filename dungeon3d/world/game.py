@@ -1,4 +1,4 @@
-"""What a script sees of the world."""
+"""The public interface through which scripts, tests and bots play."""
 
 import math
 
@@ -6,9 +6,11 @@ from .. import values
 from ..errors import DungeonError, require_choice
 from ..level import Level
 from ..level.body import Player
+from ..level.things import DEFAULT_YAW
+from .constants import STEP
 from .run import Run
-from .sprites import DEFAULT_YAW, Sprite
-from .world import STEP, Input
+from .sprites import Sprite
+from .walker import Input
 
 
 class Game:
@@ -67,13 +69,13 @@ class Game:
         """Show a message for a few seconds, if there is a window."""
         if not isinstance(text, str):
             raise values.wrong("text", "a string", text)
-        self._run.world.messages[:] = [text]
+        self._run.said = text
 
     def open(self, col: float, row: float) -> None:
         """Open the door or secret in this cell, from any distance, even if it is locked."""
         cell = math.floor(values.finite("col", col)), math.floor(values.finite("row", row))
         if (tile := self.level.tile_at(*cell)).kind not in ("door", "secret"):
-            place = self.level.place_name(*cell)
+            place = self.level.source.place_name(*cell)
             raise DungeonError(f"{place} is {tile.name}, not a door or secret")
         self._run.world.open(*cell)
 
@@ -83,9 +85,11 @@ class Game:
         turn = 0 if yaw is None else values.finite("yaw", yaw) - world.player.yaw
         if world.state.is_solid(*cell):
             name = self.level.tile_at(*cell).name
-            raise DungeonError(f"{self.level.place_name(*cell)} is {name}; no one can stand there")
-        world.put(float(col), float(row))
-        world.look(turn, 0)
+            raise DungeonError(
+                f"{self.level.source.place_name(*cell)} is {name}; no one can stand there"
+            )
+        world.walker.put(float(col), float(row))
+        world.walker.look(turn, 0)
 
     def is_solid(self, col: float, row: float) -> bool:
         """Whether this place is a wall, a shut door or secret, or has no floor."""
@@ -93,20 +97,20 @@ class Game:
 
     def sprites(self, tile: str) -> list[Sprite]:
         """All sprites of a tile, painted or added, the hidden ones too."""
-        return list(self._run.world.state.taken_over(self._index(tile)))
+        return list(self._run.world.state.handles(self._index(tile)))
 
     def add(self, tile: str, col: float, row: float, yaw: float = DEFAULT_YAW) -> Sprite:
         """Put a new sprite into the level."""
         world, index = self._run.world, self._index(tile)
         pose = values.finite("col", col), values.finite("row", row), values.finite("yaw", yaw)
-        sprite = world.state.add(index, *pose[:2])
+        sprite = world.state.add_sprite(index, *pose[:2])
         sprite.yaw = pose[2]
         world.score.all_treasure += int(self.level.is_treasure[index])
         return sprite
 
     def _cell(self, col: float, row: float) -> tuple[int, int]:
-        ground = self._run.world.state.collision_map
-        return ground.cell_at(values.finite("col", col), values.finite("row", row))
+        collision_map = self._run.world.state.collision_map
+        return collision_map.cell_at(values.finite("col", col), values.finite("row", row))
 
     def _index(self, tile: str) -> int:
         level = self.level

@@ -1,21 +1,29 @@
-"""What the player can see, and so what can see the player."""
+"""Line-of-sight tests from the player's eye, for chasers and for the map of what was seen."""
 
 import math
 
 import numpy as np
 
 from ..grid import Array, Box, Mask
+from ..level import Level
 from ..level.body import Player
 from .state import State
 
-SIGHT = 16  # cells
-_SLACK = 1e-6  # cells; no line slips between two walls that meet at a corner
+_EPSILON = 1e-6  # cells; no line slips between two walls that meet at a corner
 _GRAZE = 1e-3  # world units; a line this near to a floor or ceiling is stopped by it
 
 
+def sight_box(level: Level, player: Player) -> Box:
+    """Return the cells within the player's range of sight."""
+    return Box.around(math.floor(player.col), math.floor(player.row), math.ceil(level.body.sight))
+
+
 def in_sight(state: State, player: Player, cols: Array, rows: Array, ys: Array) -> Mask:
-    """Whether nothing stands between the player's eye and each point, which is within SIGHT."""
-    around = Box.around(math.floor(player.col), math.floor(player.row), SIGHT)
+    """Return (n,): whether the player's eye sees each of some points in `sight_box`.
+
+    `cols` and `rows` are in grid space, and `ys` in world units.
+    """
+    around = sight_box(state.level, player)
     lines, floors, ceilings = state.collision_map.barriers(around)
     # A shut gate is a cross from corner to corner of its cell, with no opening at any height.
     gates = np.tile(np.column_stack(state.doors.shut_in(around)), 2)
@@ -30,5 +38,5 @@ def in_sight(state: State, player: Player, cols: Array, rows: Array, ys: Array) 
         on_ray = (from_x * along_y - from_y * along_x) / slant
         on_line = (from_x * to_y - from_y * to_x) / slant
         y = player.height + on_ray * (ys - player.height)[:, None]
-    meets = (on_ray > 0) & (on_line > -_SLACK) & (np.maximum(on_ray, on_line) < 1 + _SLACK)
+    meets = (on_ray > 0) & (on_line > -_EPSILON) & (np.maximum(on_ray, on_line) < 1 + _EPSILON)
     return np.asarray(~(meets & ((y < floors + _GRAZE) | (y > ceilings - _GRAZE))).any(axis=1))

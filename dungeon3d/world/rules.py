@@ -1,86 +1,99 @@
-"""What `chases`, `hurts` and `says` do. Each depends only on where things are now."""
+"""What the tile keys `chases`, `hurts`, `pickup` and `says` do, given where all things are now."""
 
 import math
 
 import numpy as np
 
-from ..grid import COMPASS, Box
+from ..grid import COMPASS, Array, Box
 from ..level.body import HIGHEST_STEP, Player, eye_y
+from ..level.things import DEFAULT_YAW, IN_GRID
 from ..level.tiles import Tile
 from .collision import slide
-from .line_of_sight import SIGHT, in_sight
-from .sprites import DEFAULT_YAW
+from .constants import MOST_CHASERS
+from .events import Event
+from .line_of_sight import in_sight, sight_box
 from .state import State
 
-TOUCH = 0.55  # cells between the middles of the player and a sprite
-MOST_CHASERS = 24  # only so many, the nearest, look for the player
-_HEEL = 0.8  # cells; a chaser that has no reason to touch the player stops here
-# The corners of a square that is wider than a step, so that none skips between two floors.
-_SOLE = (-0.05, -0.05), (0.05, -0.05), (0.05, 0.05), (-0.05, 0.05)
-_SLACK = 1e-3
+_FOOT_CORNERS = (-1, -1), (1, -1), (1, 1), (-1, 1)
+_EPSILON = 1e-3
 
 
 def chase(state: State, player: Player, seconds: float) -> None:
-    """Each chaser that sees the player walks straight at them. All move at once."""
-    level = state.level
-    if not (level.cell_counts.any(where=level.chases) or state.scripted.any(where=level.chases)):
+    """Move each chaser that sees the player straight towards them. All move simultaneously."""
+    level, things = state.level, state.things
+    if not (level.cell_counts.any(where=level.chases) or things.scripted.any(where=level.chases)):
         return
-    state.wake(Box.around(math.floor(player.col), math.floor(player.row), SIGHT))
-    near = state.sprites.near(player.col, player.row, SIGHT)
-    near = near[level.chases[state.sprites.records["tile"][near]]]
+    things.wake_chasers(around := sight_box(level, player))
+    near = things.in_box(around, level.chases)
+    near = near[_distances(near, player) < level.body.sight]
     if not len(near):
         return
-    tiles, cols, rows = (state.sprites.records[field][near] for field in ("tile", "col", "row"))
+    cols, rows = near["col"], near["row"]
     gaps = np.round((cols - player.col) ** 2 + (rows - player.row) ** 2, 6)
-    nearest = np.lexsort((cols, rows, gaps))[:MOST_CHASERS]
-    near, tiles, cols, rows = near[nearest], tiles[nearest], cols[nearest], rows[nearest]
-    eyes = np.array(
-        [eye_y(*state.collision_map.footing(*at)) for at in zip(cols, rows, strict=True)]
-    )
-    sees = in_sight(state, player, cols, rows, eyes)
+    near = near[np.lexsort((cols, rows, gaps))[:MOST_CHASERS]]
+    places = near[["col", "row"]].tolist()
+    eyes = np.array([eye_y(*state.collision_map.footing(*place)) for place in places])
+    near = near[in_sight(state, player, near["col"], near["row"], eyes)]
     poses = [
-        _stepped(state, level.tiles[tile], float(col), float(row), player, seconds)
-        for tile, col, row in zip(tiles[sees], cols[sees], rows[sees], strict=True)
+        _chaser_step(state, level.tiles[tile], col, row, player, seconds)
+        for tile, col, row in near[["tile", "col", "row"]].tolist()
     ]
     if poses:
         cols, rows, yaws = np.transpose(poses)
-        state.sprites.set(near[sees], col=cols, row=rows, yaw=yaws)
+        things.update(near["slot"], col=cols, row=rows, yaw=yaws)
 
 
 def send_chasers_home(state: State) -> None:
-    which = np.flatnonzero(state.level.chases[state.sprites.records["tile"]])
-    cols, rows = state.sprites.records["home"][which].T
-    state.sprites.set(which, col=cols, row=rows, yaw=DEFAULT_YAW)
+    """Put every chaser back where it was painted or added."""
+    chasers = state.things.movable[state.level.chases[state.things.movable["tile"]]]
+    cols, rows = chasers["home"].T
+    state.things.update(chasers["slot"], col=cols, row=rows, yaw=DEFAULT_YAW)
 
 
-def touches_danger(state: State, player: Player) -> bool:
-    """A pickup that hurts is left out: it does so as it is picked up."""
-    level, ground = state.level, state.collision_map
+def things_met(state: State, player: Player) -> Array:
+    """Return the painted thing in the player's cell, and the movable things that they touch."""
+    near = state.things.in_box(_around(player), state.level.is_billboard)
+    if not len(near):
+        return near
+    cell = state.collision_map.cell_at(player.col, player.row)
+    is_in_cell = (np.floor(near["home"]) == cell).all(axis=1)
+    is_touched = _distances(near, player) < state.level.body.touch
+    return np.asarray(near[np.where(near["slot"] == IN_GRID, is_in_cell, is_touched)])
+
+
+def danger_touched(state: State, player: Player) -> Event | None:
+    """Return a "hurt" event if the player touches a floor or a thing that hurts.
+
+    A pickup that hurts is left out: it hurts as it is picked up.
+    """
+    level, body, collision_map = state.level, state.level.body, state.collision_map
     if not level.hurts.any():
-        return False
-    around = Box.around(math.floor(player.col), math.floor(player.row), 1)
-    if len(level.find(level.hurts, around)[0]):
-        under = (level.tile_at(*ground.cell_at(player.col + x, player.row + y)) for x, y in _SOLE)
-        if any(tile.hurts and tile.kind == "floor" for tile in under):
-            return True
-    for tile, col, row in state.sprites_in(around):
-        is_close = math.hypot(col - player.col, row - player.row) < TOUCH
-        if is_close and tile.hurts and not tile.pickup:
-            rise = ground.footing(col, row).floor - ground.footing(player.col, player.row).floor
-            if abs(rise) < HIGHEST_STEP + _SLACK:
-                return True
-    return False
+        return None
+    if len(level.find(level.hurts, _around(player))[0]):
+        for x, y in _FOOT_CORNERS:
+            col, row = collision_map.cell_at(player.col + body.foot * x, player.row + body.foot * y)
+            if (tile := level.tile_at(col, row)).hurts and tile.kind == "floor":
+                return Event("hurt", tile, col + 0.5, row + 0.5)
+    near = state.things.in_box(_around(player), level.hurts & level.is_billboard)
+    for index, col, row in near[["tile", "col", "row"]].tolist():
+        tile, gap = level.tiles[index], math.hypot(col - player.col, row - player.row)
+        if gap < body.touch and not tile.pickup:
+            floor = collision_map.footing(player.col, player.row).floor
+            if abs(collision_map.footing(col, row).floor - floor) < HIGHEST_STEP + _EPSILON:
+                return Event("hurt", tile, col, row)
+    return None
 
 
 def sign_text(state: State, player: Player) -> str:
-    """What the player's own cell says, or else the nearest thing that blocks a cell beside it."""
+    """Return the `says` of the player's cell, or of the nearest thing that blocks one beside it."""
     level, (col, row) = state.level, state.collision_map.cell_at(player.col, player.row)
     if not any(tile.says for tile in level.tiles):
         return ""
     signs = []
     for x, y in (0, 0), *COMPASS:
         painted = level.tile_at(col + x, row + y)
-        tiles = [tile for tile, _, _ in state.sprites_in(Box.around(col + x, row + y, 0))]
+        things = state.things.in_box(Box.around(col + x, row + y, 0), level.is_billboard)
+        tiles = [level.tiles[index] for index in things["tile"]]
         for tile in tiles if painted.is_billboard else [*tiles, painted]:
             blocks = tile.blocks or (tile is painted and state.doors.is_shut(col + x, row + y))
             if tile.says and not tile.pickup and (blocks or x == y == 0):
@@ -89,13 +102,26 @@ def sign_text(state: State, player: Player) -> str:
     return min(signs, default=(0, ""))[1]
 
 
-def _stepped(
+def _around(player: Player) -> Box:
+    """Return the cells in which something could touch the player."""
+    return Box.around(math.floor(player.col), math.floor(player.row), 1)
+
+
+def _distances(things: Array, player: Player) -> Array:
+    return np.asarray(np.hypot(things["col"] - player.col, things["row"] - player.row))
+
+
+def _chaser_step(
     state: State, tile: Tile, col: float, row: float, player: Player, seconds: float
 ) -> tuple[float, float, float]:
-    """A chaser's next column, row and yaw."""
-    across, down = player.col - col, player.row - row
-    gap = math.hypot(across, down)
-    stride = min(tile.chases * seconds, gap - (0 if tile.hurts or tile.pickup else _HEEL))
-    if stride > _SLACK**2:
-        col, row = slide(col, row, (across * stride / gap, down * stride / gap), state.obstacles)
+    """Return a chaser's next column, row and yaw."""
+    body, across, down = state.level.body, player.col - col, player.row - row
+    gap, stop_at = (
+        math.hypot(across, down),
+        0 if tile.hurts or tile.pickup else body.follow_distance,
+    )
+    stride = min(tile.chases * seconds, gap - stop_at)
+    if stride > _EPSILON**2:
+        by = across * stride / gap, down * stride / gap
+        col, row = slide(col, row, by, body.radius, state.obstacles)
     return col, row, math.degrees(math.atan2(across, -down)) % 360

@@ -1,29 +1,35 @@
-"""One play through a list of levels."""
+"""One playthrough of a list of levels."""
 
 from collections.abc import Sequence
 
 from ..level import Level
 from ..level.navigation.start import Start, require_start
-from .world import Input, Score, World
+from .walker import Input
+from .world import Score, World
 
 
 class Run:
+    """Holds the world of the current level, and replaces it with the next one's at an exit."""
+
     def __init__(self, levels: Sequence[Level], start: Start, pitch: float = 0) -> None:
         first, *self._later = levels
-        self.number = 0  # of the level being played
+        self.number = 0  # of the level being played, from 0
         self.world = World(first, start, pitch)
+        self.said: str | None = None  # by a script, until a viewer shows it
         self._earlier = Score()
 
     @property
     def finished(self) -> bool:
+        """Whether the player has reached the last level's exit."""
         return self.world.finished and not self._later
 
     @property
     def score(self) -> Score:
-        """Of all levels so far."""
+        """The total of all levels so far."""
         return self._earlier + self.world.score
 
     def step(self, controls: Input) -> None:
+        """Play one step, unless the level is finished."""
         if not self.world.finished:
             self.world.step(controls)
 
@@ -33,4 +39,3 @@ class Run:
             level = self._later.pop(0)
             self._earlier, self.number = self.score, self.number + 1
             self.world = World(level, require_start(level))
-            self.world.messages.append(level.title)

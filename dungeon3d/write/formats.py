@@ -95,7 +95,7 @@ def _users_own(companions: Collection[Path], path: Path, writer: Writer) -> list
 
 def _outside_art(level: Level) -> list[str]:
     """Settings from someone else may name any picture on this computer, even through a link."""
-    source = level.path or level.settings_path
+    source = level.path or level.source.settings_path
     homes = [Path(os.path.realpath(home)) for home in (THEMES, source.parent if source else THEMES)]
     arts = (art for look in level.settings.tiles_and_decor for art in look.arts)
     paths = {Path(os.path.realpath(art.path)) for art in arts if art.path and art.is_decoded}

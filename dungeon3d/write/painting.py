@@ -17,8 +17,8 @@ log = logging.getLogger("dungeon3d")
 
 
 def painting_files(level: Level, path: Path) -> dict[Path, Chunks]:
-    if level.guessed:
-        command = shell_command("view", path, *flags_of(level.guessed))
+    if level.source.guessed:
+        command = shell_command("view", path, *flags_of(level.source.guessed))
         log.warning(f"{path} holds only the cells; to see it as it is read now: {command}")
     return {path: [painting(level.grid, level.settings, path)]}
 

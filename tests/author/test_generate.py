@@ -15,10 +15,10 @@ from dungeon3d import Level, load
 from dungeon3d.author.check import check_level
 from dungeon3d.author.generate import generate
 from dungeon3d.author.generate.themed.prefabs import ROLES, prefabs
+from dungeon3d.level.body import Body
 from dungeon3d.level.navigation.start import find_start
 from dungeon3d.options import STYLES, THEME_NAMES
 from dungeon3d.read.settings import load_settings
-from dungeon3d.world.line_of_sight import SIGHT
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -74,7 +74,7 @@ def test_themed_levels_are_clean_and_need_their_key(style, theme, size, seed):
     assert not level.is_open[np.append(level.grid[[0, -1]], level.grid[:, [0, -1]])].any()
 
     start, (rows, cols) = find_start(level), np.nonzero(level.grid == index("monster"))
-    assert (np.hypot(cols - start.col, rows - start.row) > SIGHT).all()
+    assert (np.hypot(cols - start.col, rows - start.row) > Body().sight).all()
     keyless = np.where(level.grid == index("key"), index("treasure"), level.grid).astype(np.uint8)
     assert "unreachable-exit" in codes(Level(keyless, level.settings))
 

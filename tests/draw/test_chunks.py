@@ -17,12 +17,14 @@ from dungeon3d.draw.streaming import ChunkStreamer
 from dungeon3d.grid import Box
 from dungeon3d.grid.jobs import run_to_end
 from dungeon3d.level.navigation.start import Start, require_start
+from dungeon3d.level.things import painted_things
 from dungeon3d.read.settings import load_settings
 from dungeon3d.scene.geometry import build_geometry
 from dungeon3d.visibility.camera import eye_camera
 from dungeon3d.world.run import Run
 from dungeon3d.world.state import State
-from dungeon3d.world.world import Input, World
+from dungeon3d.world.walker import Input
+from dungeon3d.world.world import World
 
 SIZE = 240, 135
 
@@ -132,7 +134,7 @@ def test_open_country_costs_no_more_in_a_larger_level(ctx):
         small = relief("GT")
         level = Level(np.resize(small.grid[1, [1] * 30 + [2]], (side, side)), small.settings)
         world = World(level, Start(side // 2, side // 2, 30))
-        world.player = replace(world.player, height=4.5)
+        world.walker.player = replace(world.player, height=4.5)
         view = ChunkStreamer(ctx, level, "merged").view(
             eye_camera(level, world.player, SIZE), world.state
         )
@@ -147,7 +149,9 @@ def test_doors_treasure_and_scripts_change_the_picture(draw):
     pictures = [draw(world)]
     for change in (
         lambda: world.state.doors.open(1, 2, at_once=True),
-        lambda: world.state.take(1, 3),
+        lambda: world.state.things.remove(
+            painted_things(world.level, world.level.is_treasure, world.level.box)
+        ),
         lambda: Game(run).add("treasure", 1.5, 3.5),
     ):
         change()
@@ -184,7 +188,7 @@ def test_a_piece_that_is_relit_in_part_equals_a_fresh_one(amounts, more, ctx):
 def test_flying_outside_and_above_still_shows_the_level(draw):
     world = World(generated("rooms", 100), Start(5, 5, 120))
     for col, height in (-9, 1), (40, 30):
-        world.player = replace(world.player, col=col, height=height, pitch=-height)
+        world.walker.player = replace(world.player, col=col, height=height, pitch=-height)
         assert changed(draw(world), draw(world, everything=True), by=3).sum() <= 2
 
 
@@ -205,7 +209,7 @@ def frames(ctx):
 
 def over_a_castle(level=None):
     world = World(level or generated("rooms", 70, theme="castle"), Start(30, 30, 135))
-    world.player = replace(world.player, height=9)
+    world.walker.player = replace(world.player, height=9)
     return world
 
 
@@ -220,7 +224,7 @@ def test_a_window_soon_shows_what_render_does(frames, draw):
         for _ in range(12):
             world.step(Input())
         frames(world, 1, 0)  # so that the light changes while it is being worked out
-    world.player = replace(world.player, height=9)
+    world.walker.player = replace(world.player, height=9)
     opened = draw(world)
     assert changed(shut, opened, by=0).any()
     assert not changed(frames(world, 3, math.inf), opened, by=1).any()

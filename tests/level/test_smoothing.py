@@ -17,7 +17,7 @@ from scipy import ndimage, spatial
 
 from dungeon3d import Level, build_mesh, export, load, play
 from dungeon3d.author.generate import generate
-from dungeon3d.level.body import RADIUS
+from dungeon3d.level.body import Body
 from dungeon3d.level.edges import edges, is_barrier
 from dungeon3d.level.navigation.reachability import walkable
 from dungeon3d.level.sector_map import build_sector_map
@@ -96,7 +96,7 @@ def test_walls_follow_the_stroke_within_their_cells(options, radius):
     ImageDraw.Draw(image).circle(middle - 0.5, radius + 14, "#22B14C", "#7F7F7F", 14)
 
     def misses(level):
-        cells, turns = level.cells, np.arange(0.01, 6.28, 0.02)
+        cells, turns = level.source.cells, np.arange(0.01, 6.28, 0.02)
         x, z = 2 * (middle - cells.offset) / cells.cell - (level.width, level.height)
         distances, _ = cast(triangles(level), np.array([x, 1.1, z]), rays(turns))
         return np.sqrt(np.mean((distances / 2 - radius / cells.cell) ** 2))
@@ -198,7 +198,7 @@ def test_the_same_cells_can_be_reached(rows, walls, seed):
     dots = (starts + np.linspace(0, 1, 300)[:, None, None] * (ends - starts)).reshape(-1, 2)
     places = (np.indices((15 * fine,) * 2)[::-1].reshape(2, -1).T + 0.5) / fine
     is_free = sector_map.sectors.is_open[sector_map.raster(fine)].ravel()
-    nearest, _ = spatial.KDTree(dots).query(places[is_free], distance_upper_bound=RADIUS)
+    nearest, _ = spatial.KDTree(dots).query(places[is_free], distance_upper_bound=Body().radius)
     is_free[is_free] = np.isinf(nearest)
     for lamp in np.transpose(level.cells_of(level.settings.index("lamp"))):
         is_free &= np.hypot(*(places - lamp - 0.5).T) > 0.53
@@ -222,7 +222,7 @@ def test_the_player_slides_round_the_wall_that_is_drawn_without_catching():
     assert np.hypot(*np.diff(trail[:, :2], axis=0).T).min() > 0.02
     for col, row, _ in trail[::60]:
         nearest = cast(corners, point(level, col, row, 1), rays(np.arange(0, 6.28, 0.02)))[0].min()
-        assert nearest / 2 == pytest.approx(RADIUS, abs=0.01)
+        assert nearest / 2 == pytest.approx(Body().radius, abs=0.01)
 
 
 @settings(max_examples=8)

@@ -56,7 +56,7 @@ def count(mask):
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
 def test_a_level_is_left_as_it_is_and_gets_no_note(path):
     level, guessed = load(path), load(path, auto=True)
-    assert not level.verdict and "as it is" in guessed.verdict
+    assert not level.source.verdict and "as it is" in guessed.source.verdict
     assert (words(guessed), guessed.settings.seal) == (words(level), level.settings.seal)
 
 
@@ -209,7 +209,7 @@ def test_a_tabletop_map_of_outlines(style, way):
     is_open = ~np.isin(cells, ["#", "-"])
     assert count(is_open) == 1 and count(cells == "D") == count(squares == "D")
     assert count(cells == ".") == count(squares == ".")
-    area = is_open.sum() * (level.cells.cell / (1.13 if way == "screenshot" else 1)) ** 2
+    area = is_open.sum() * (level.source.cells.cell / (1.13 if way == "screenshot" else 1)) ** 2
     assert 0.7 < area / floor.sum() < 1.1
     assert not check_level(level, 1).findings
 
@@ -229,7 +229,9 @@ def test_a_thin_wall_inside_a_room_stays():
     image, _ = maps.outline_map(np.pad(cells, (0, 8), constant_values="#"), Style(40))
     level = load(image, auto=True)
     for y, is_walled in (160, True), (300, False):
-        (left, right), (row, _) = level.cells.cells_at(np.array([220, 260]), np.array([y, y]))
+        (left, right), (row, _) = level.source.cells.cells_at(
+            np.array([220, 260]), np.array([y, y])
+        )
         assert ("#" in symbols_of(level)[row, left:right]) == is_walled
 
 
@@ -241,7 +243,7 @@ def test_a_freehand_painting(brush, wall, soft, way):
     image = maps.freehand(brush + 3 * (way != "clean"), brush, wall, soft)
     level = load(AS_IT_COMES[way](image), auto=True)
     cells = symbols_of(level)
-    assert 0.65 < level.cells.cell / (brush + 3 * (way != "clean")) < 1.25
+    assert 0.65 < level.source.cells.cell / (brush + 3 * (way != "clean")) < 1.25
     assert [(cells == thing).sum() for thing in "@L$X"] == [1] * 4
     caves, _ = ndimage.label(~np.isin(cells, list("#B-D")))
     assert caves[cells == "@"] != caves[cells == "X"]
@@ -266,7 +268,7 @@ def repainted(image, old, new):
 def test_a_painting_in_a_themes_colours_gets_one(way, old, new, theme, tile):
     image = AS_IT_COMES[way](repainted(maps.freehand(12), old, new))
     level = load(image, auto=True)
-    assert f"--theme {theme}" in level.verdict and "unsure" not in level.verdict
+    assert f"--theme {theme}" in level.source.verdict and "unsure" not in level.source.verdict
     assert tile in level.tile_counts and [level.tile_counts[n] for n in ("start", "exit")] == [1, 1]
     assert "ledge" not in level.tile_counts
     assert load(image, auto=True, theme="cave").settings.theme_files[0].parent.name == "cave"
@@ -296,7 +298,7 @@ def test_rooms_painted_roughly_on_a_grid_are_no_enlargement():
     image.paste("#22B14C", mask=Image.fromarray(floor))
     ImageDraw.Draw(image).circle((120, 120), 8, "yellow")
     level = load(maps.jpeg(image), auto=True)
-    assert "freehand" in level.verdict and level.tile_counts["lamp"] == 1
+    assert "freehand" in level.source.verdict and level.tile_counts["lamp"] == 1
 
 
 def test_shapes_in_two_colours_keep_their_narrow_passages_and_thin_walls():
@@ -385,7 +387,7 @@ def test_a_misreading_is_named_first_with_a_command_that_mends_it(run, image, fl
 
 def test_the_viewer_shows_that_note():
     level = load(maps.freehand(6))
-    assert "--auto" in Campaign([level], require_start(level)).news
+    assert "--auto" in Campaign([level], require_start(level)).message
 
 
 def test_the_reading_is_drawn_over_the_original_and_can_be_saved(run):
@@ -403,6 +405,6 @@ def test_the_example_map():
     level = load(ROOT / "examples" / "barrow.png", auto=True)
     cells = symbols_of(level)
     assert count(cells == "D") == 5 and not check_level(level, 1).findings
-    assert level.settings.walls == "smooth" and "--walls smooth" in level.verdict
+    assert level.settings.walls == "smooth" and "--walls smooth" in level.source.verdict
     assert load(level.path, auto=True, walls="organic").settings.walls == "organic"
     assert count(cells[35:47, 9:28] == "#") == 6, "the pillars"

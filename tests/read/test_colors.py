@@ -103,7 +103,7 @@ def test_a_soft_dab_invents_no_tile(under, symbol, linear):
         image = dabbed(picture(under, 31), symbol, 15.3, 14.8, radius, softness, linear)
         level = load(image)
         assert set(words(level)) == {under, symbol, " "}, (radius, softness)
-        assert level.strays is None
+        assert level.source.unknown_colors is None
 
 
 @pytest.mark.parametrize("blur", [0.6, 1, 2])
@@ -122,7 +122,7 @@ def test_a_blurred_painting_keeps_its_crisp_single_pixels(blur):
         "door": 1,
         "treasure": 1,
     }
-    assert set(words(level)) == set("#.@~LD$ ") and level.strays is None
+    assert set(words(level)) == set("#.@~LD$ ") and level.source.unknown_colors is None
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -154,8 +154,8 @@ def test_other_symbols_are_worked_out(text, rows):
 
 
 def test_noughts_all_round_may_be_meant_as_wall():
-    assert "unsure" in loaded("0,0,0\n0,1,0\n0,0,0", auto=True).verdict
-    assert "unsure" not in loaded("1,1,1\n1,0,1\n1,1,1", auto=True).verdict
+    assert "unsure" in loaded("0,0,0\n0,1,0\n0,0,0", auto=True).source.verdict
+    assert "unsure" not in loaded("1,1,1\n1,0,1\n1,1,1", auto=True).source.verdict
 
 
 @pytest.mark.parametrize(("symbols", "cause"), [("X.", "exits"), ("# ", "no floor")])

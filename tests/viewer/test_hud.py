@@ -1,4 +1,4 @@
-"""What the viewer makes of the rules: lights that move, the daze, the HUD and the player's map."""
+"""What the viewer makes of the rules: lights that move, the stun, the HUD and the player's map."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -21,7 +21,7 @@ from dungeon3d.viewer.explored import Explored
 from dungeon3d.viewer.hud import Hud, score_rows
 from dungeon3d.viewer.minimap import Minimap
 from dungeon3d.visibility.camera import eye_camera
-from dungeon3d.world.world import Input
+from dungeon3d.world.walker import Input
 
 SIZE = 160, 90
 
@@ -61,7 +61,7 @@ def test_a_light_goes_with_its_sprite_and_out_with_it(opengl, floor):
 
 def test_a_hurt_stops_play_for_a_moment_and_is_counted():
     campaign = campaign_of("@.!")
-    while not campaign.daze:
+    while not campaign.stun:
         campaign.advance(0.1, Input(forward=1))
     campaign.advance(0.5, Input(forward=1))
     assert campaign.player.col == 1.5
@@ -86,9 +86,9 @@ def test_keys_signs_and_locks_show():
     assert len(on_screen(campaign_of("@?."))) == len(on_screen(campaign_of("@+."))) == plain + 1
     assert len(on_screen(campaign_of("@%."))) == plain
     in_doorway = campaign_of("@+.")
-    in_doorway.world.player = replace(in_doorway.world.player, col=2.1)
+    in_doorway.world.walker.player = replace(in_doorway.world.player, col=2.1)
     assert len(on_screen(in_doorway)) == plain + 1
-    in_doorway.world.look(180, 0)
+    in_doorway.world.walker.look(180, 0)
     assert len(on_screen(in_doorway)) == plain
     holding = campaign_of("@..")
     holding.world.keys = frozenset({"key", "gem"})

@@ -13,7 +13,7 @@ from PIL import Image
 from dungeon3d import export, load
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.viewer.campaign import Campaign
-from dungeon3d.world.world import Input
+from dungeon3d.world.walker import Input
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def game():
 
 
 def themes_in_turn(game, count):
-    return [game.next_theme() or game.news.split("\n")[0] for _ in range(count)]
+    return [game.next_theme() or game.message.split("\n")[0] for _ in range(count)]
 
 
 def after_half_a_second(game):
@@ -50,7 +50,7 @@ def test_a_player_who_is_painted_over_moves_to_the_nearest_floor(game, rows, col
 def test_a_save_never_wedges_the_player():
     level = load(paint("##### #@..# #...# #####"))
     game = Campaign([level], require_start(level, yaw=270))
-    game.world.player = replace(game.world.player, col=2.99, row=1.95)
+    game.world.walker.player = replace(game.world.player, col=2.99, row=1.95)
     paint("##### #@.D# #.#.# #####")
     for _ in range(10):
         game.advance(0.1, Input(forward=1))
@@ -120,7 +120,7 @@ def test_a_level_that_needs_a_theme_keeps_one_and_its_own_comes_back(name):
     game = Campaign([level := load(name)], require_start(level, (1, 0)))
     after_half_a_second(game)
     game.next_theme()
-    assert game.news.startswith("Theme: castle\nSkipped none: ")
+    assert game.message.startswith("Theme: castle\nSkipped none: ")
     assert themes_in_turn(game, 4)[2:] == ["Theme: garden", "Theme: mine.toml"]
     assert (game.world.keys, game.world.cell) == ({"key"}, (1, 0))
 
@@ -128,17 +128,17 @@ def test_a_level_that_needs_a_theme_keeps_one_and_its_own_comes_back(name):
 def test_the_themes_name_outlasts_a_slow_first_frame(game):
     game.next_theme()
     game.advance(10, Input())
-    assert game.news == "Theme: castle"
+    assert game.message == "Theme: castle"
     for _ in range(6):
         after_half_a_second(game)
-    assert not game.news
+    assert not game.message
 
 
 def test_no_other_theme_leaves_the_level_as_it_is(game):
     before = game.world
     Path("a.bmp").write_bytes(b"BM")
     game.next_theme()
-    assert game.world is before and "cannot be read" in game.news
+    assert game.world is before and "cannot be read" in game.message
     game = Campaign([level := level_of("@.")], require_start(level))
     game.next_theme()
-    assert "no file" in game.news
+    assert "no file" in game.message

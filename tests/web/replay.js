@@ -2,6 +2,7 @@
 
 import { readAddress } from "../../dungeon3d/web/address.js";
 import { unpack } from "../../dungeon3d/web/unpack.js";
+import { latestMessage } from "../../dungeon3d/web/world/events.js";
 import { Explored } from "../../dungeon3d/web/world/explored.js";
 import { Level } from "../../dungeon3d/web/world/level.js";
 import { World } from "../../dungeon3d/web/world/world.js";
@@ -20,13 +21,14 @@ function replay({ rules, address, wishes }) {
         player.row,
         player.height,
         player.yaw,
-        ...state.chasers.flatMap((it) => [it.col, it.row]),
+        ...[...state.chasers, ...world.events].flatMap((it) => [it.col, it.row]),
       ],
       facts: {
         score: [score.treasure, score.secrets, score.hurts],
         keys: [...world.keys].sort(),
         finished: world.finished,
-        messages: world.messages.splice(0),
+        events: world.events.map(({ kind, tile }) => [kind, tile.name]),
+        message: latestMessage(world.events),
         sign: world.sign,
         gate: world.gateAhead(),
         moving: state.doors.moving.size,

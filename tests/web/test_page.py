@@ -14,7 +14,8 @@ import dungeon3d
 from dungeon3d.draw.offscreen import aim, draw_picture
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.visibility.camera import eye_camera
-from dungeon3d.world.world import Input, World
+from dungeon3d.world.walker import Input
+from dungeon3d.world.world import World
 
 SIZE = 360, 204
 PHONE = {"viewport": {"width": 640, "height": 300}, "has_touch": True, "is_mobile": True}

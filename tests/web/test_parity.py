@@ -11,7 +11,9 @@ from kit import ROOT, joined, level_of, ruled
 import dungeon3d
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.viewer.explored import Explored
-from dungeon3d.world.world import Input, World
+from dungeon3d.world.events import latest_message
+from dungeon3d.world.walker import Input
+from dungeon3d.world.world import World
 from dungeon3d.write.web.packing import packed
 from dungeon3d.write.web.rules import rules_data
 from dungeon3d.write.web.script import linked
@@ -59,23 +61,24 @@ def recorded(world, wishes):
         if number % 20 == 0:
             explored.update()
         player, score, gate = world.player, world.score, world.gate_ahead()
-        woken = {tuple(each["home"]): each for each in world.state.sprites.records}
+        woken = {tuple(each["home"]): each for each in world.state.things.movable}
         places = [player.col, player.row, player.height, player.yaw]
         for home in homes:
             chaser = woken.get(tuple(home))
             places += (
                 home if chaser is None else [chaser["col"], chaser["row"]] * int(chaser["visible"])
             )
+        places += [each for event in world.events for each in event[2:]]
         facts = {
             "score": [score.treasure, score.secrets, score.hurts],
             "keys": sorted(world.keys),
             "finished": world.finished,
-            "messages": world.messages.copy(),
+            "events": [[event.kind, event.tile.name] for event in world.events],
+            "message": latest_message(level, world.events),
             "sign": world.sign,
             "gate": gate and list(gate),
             "moving": len(world.state.doors.moving),
         }
-        world.messages.clear()
         played.append(wish._asdict())
         steps.append((places, facts))
         if world.finished:

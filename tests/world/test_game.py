@@ -9,7 +9,7 @@ from kit import level_of, paint, walk
 from dungeon3d import DungeonError, play
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.viewer.campaign import Campaign
-from dungeon3d.world.world import Input
+from dungeon3d.world.walker import Input
 
 
 def test_one_game_lasts_the_run_and_each_level_starts_afresh():
@@ -64,7 +64,7 @@ def test_what_a_script_says_is_news_in_the_viewer():
     level = level_of("@.")
     campaign = Campaign([level], require_start(level), on_step=lambda game: game.say("Boo"))
     campaign.advance(0.1, Input())
-    assert campaign.news == "Boo"
+    assert campaign.message == "Boo"
 
 
 def test_the_viewer_gives_a_new_game_for_each_level():

@@ -8,10 +8,19 @@ import pytest
 from kit import ruled, walk
 
 from dungeon3d import DungeonError, export, play
+from dungeon3d.world.events import latest_message, message_for
 
 
 def game_of(rows, toml="", **options):
     return play(ruled(rows, toml), **{"yaw": 90} | options)
+
+
+def events_of(game, seconds, **controls):
+    events = []
+    while game.time < seconds and not game.finished:
+        game.step(forward=1, **controls)
+        events += world_of(game).events
+    return events
 
 
 def world_of(game):
@@ -27,9 +36,26 @@ def world_of(game):
 )  # fmt: skip
 def test_a_lock_opens_to_its_own_key_alone(row, wins):
     game = game_of(row)
-    walk(game, 5, use=True)
+    events = events_of(game, 5, use=True)
     assert game.finished == wins and game.treasure == world_of(game).score.all_treasure == 0
-    assert wins or world_of(game).messages[-1].startswith("Locked: it needs the ")
+    assert events[-1].kind == ("exit" if wins else "locked")
+
+
+def test_each_event_names_its_tile_and_place_and_has_its_message():
+    game = game_of("@+")
+    assert latest_message(game.level, events_of(game, 1, use=True)) == "Locked: it needs the key"
+    game = game_of("@$F..+S!")
+    told = [
+        (kind, tile.name, col, message_for(game.level, kind, tile))
+        for kind, tile, col, _ in events_of(game, 9, use=True)[:5]
+    ]
+    assert told == [
+        ("take", "treasure", 2.5, ""),
+        ("take", "key", 3.5, "You found the key"),
+        ("open", "lock", 6.5, ""),
+        ("open", "secret", 7.5, "You found a secret"),
+        ("hurt", "lava", 8.5, "Ouch! Back to the start"),
+    ]
 
 
 def test_a_key_stays_in_its_level_and_survives_a_reload():
@@ -144,7 +170,7 @@ def test_chasers_do_the_same_whether_or_not_a_script_looks_at_them():
 def test_far_chasers_are_left_as_painted():
     game = game_of("@#" + "M" * 500)
     game.step()
-    assert len(world_of(game).state.sprites.records) == 15
+    assert len(world_of(game).state.things.movable) == 15
 
 
 def test_a_sign_is_read_on_it_or_beside_it():

@@ -10,13 +10,12 @@ from kit import joined, level_of, room, rows_of
 from scipy import ndimage
 
 from dungeon3d import DungeonError
-from dungeon3d.level.body import RADIUS
+from dungeon3d.level.body import Body
 from dungeon3d.level.gates import gate_textures
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.viewer.campaign import Campaign
-from dungeon3d.world.doors import DOOR_WAIT
-from dungeon3d.world.state import SPRITE_RADIUS
-from dungeon3d.world.world import RUN_SPEED, WALK_SPEED, Input
+from dungeon3d.world.constants import DOOR_WAIT
+from dungeon3d.world.walker import Input
 
 FORWARD, USE, WAIT = Input(forward=1), Input(use=True), Input()
 
@@ -43,14 +42,14 @@ def test_the_player_touches_nothing_solid_even_in_half_second_frames(rows, yaws)
     cells = np.pad(np.array([list(row) for row in rows.split()]), 1, constant_values="-")
     regions, _ = ndimage.label(np.isin(cells, list(".L")))
     for yaw in yaws:
-        game.world.look(yaw, 0)
+        game.world.walker.look(yaw, 0)
         game.advance(0.5, Input(forward=1, run=True))
         place = np.array([game.world.player.row, game.world.player.col]) + 1
         assert regions[tuple(place.astype(int))] == regions[1, 1]
         to_boxes = np.maximum(np.abs(np.argwhere(regions == 0) + 0.5 - place) - 0.5, 0)
         to_lamps = np.argwhere(cells == "L") + 0.5 - place
-        assert np.hypot(*to_boxes.T).min() > RADIUS - 1e-4
-        assert np.hypot(*to_lamps.T).min(initial=9) > RADIUS + SPRITE_RADIUS - 1e-4
+        assert np.hypot(*to_boxes.T).min() > Body().radius - 1e-4
+        assert np.hypot(*to_lamps.T).min(initial=9) > Body().radius + Body().sprite_radius - 1e-4
 
 
 @pytest.mark.parametrize("quarters", range(4))
@@ -60,7 +59,7 @@ def test_sliding_along_a_wall_does_not_snag_on_seams(quarters, side):
     before = play(game, 1, FORWARD)
     after = play(game, 4, FORWARD)
     covered = math.hypot(after.col - before.col, after.row - before.row)
-    assert covered == pytest.approx(4 * WALK_SPEED * math.cos(math.radians(40)), rel=0.01)
+    assert covered == pytest.approx(4 * Body().walk_speed * math.cos(math.radians(40)), rel=0.01)
 
 
 @pytest.mark.parametrize("quarters", range(4))
@@ -81,7 +80,7 @@ def test_running_and_walking_diagonally():
 
     assert covered(Input(forward=1, right=1)) == pytest.approx(covered(FORWARD))
     assert covered(FORWARD._replace(run=True)) / covered(FORWARD) == pytest.approx(
-        RUN_SPEED / WALK_SPEED
+        Body().run_speed / Body().walk_speed
     )
 
 
@@ -126,7 +125,7 @@ def test_a_door_behind_a_wall_is_out_of_reach():
 def test_a_secret_is_pushed_counted_once_and_stays_open(wish):
     game = game_of("#.# #S# #@#", yaw=0)
     play(game, 1, wish)
-    assert game.world.state.is_solid(1, 1) and "secret" in game.news
+    assert game.world.state.is_solid(1, 1) and "secret" in game.message
     play(game, 20, wish)
     assert not game.world.state.is_solid(1, 1)
     assert (game.world.score.secrets, game.world.score.all_secrets) == (1, 1)

@@ -26,9 +26,10 @@ from ...grid import (
     true_cells,
 )
 from ...grid.grouping import distinct_rows, hash_rows
-from ..body import EYE_HEIGHT, OVER_THE_EYE
+from ..body import EYE_HEIGHT, HEAD_CLEARANCE
+from ..cache import cached_per_block
 from ..heights.stairs import CORNERS
-from ..level import CELL, Level, cached_per_block
+from ..level import CELL, Level
 from ..sector_map import SectorMap, build_sector_map
 from ..tiles import BURIED, SCATTER, Decor
 
@@ -157,7 +158,7 @@ def _placed(level: Level, decor: Decor, places: _Places) -> tuple[Mask, Array, A
     if decor.kind == "litter":
         return room > decor.height, anywhere, places.floor
     if decor.kind == "pendant":
-        fits = np.isfinite(room) & (room > decor.height + EYE_HEIGHT + OVER_THE_EYE)
+        fits = np.isfinite(room) & (room > decor.height + EYE_HEIGHT + HEAD_CLEARANCE)
         fits &= ~(places.is_narrow & (width > _WIDE))
         return fits, anywhere, places.top - decor.height * (1 - _SUNK)
     gap = _OFF_THE_WALL + (0 if decor.kind == "banner" else width / 2)

@@ -10,7 +10,8 @@ import numpy as np
 
 from ...grid import Array, Box, Bytes, Floats, Mask, crop, lookup, take_rows, true_cells
 from ..body import HIGHEST_STEP, LOWEST_OPENING
-from ..level import Level, cached_per_level
+from ..cache import cached_per_level
+from ..level import Level
 from ..tiles import NOTHING
 from .halls import hall_ranks
 from .open_sky import may_open, open_sky_cells
@@ -48,7 +49,7 @@ class Sectors(NamedTuple):
     def spanning(self, level: Level, floor: Array, ceiling: Array) -> "Sectors":
         """With other heights. They are rounded, so that sums which should be equal are."""
         floor, ceiling = (np.round(y.astype(float), 4).astype(np.float32) for y in (floor, ceiling))
-        has_roof = (level.with_roofs or level).has_outside and not level.is_flat
+        has_roof = (level.with_roofs or level).has_outside
         has_art = np.array([tile.ceiling_art is not None for tile in level.tiles])
         plain = np.uint8(level.settings.index("floor"))
         tiles = np.where(has_art[self.floor_tile], self.floor_tile, plain)
@@ -131,7 +132,7 @@ def _may_open(level: Level) -> Mask:
 def floor_tiles(level: Level, box: Box) -> Bytes:
     """The grid, with the floor that it stands on in place of each sprite, gate and start."""
     is_thing = level.is_open & ~level.settings.of_kind("floor", "stairs")
-    return (_wet_or_dry if level.is_flat else _commonest_floors)(level, box, is_thing)
+    return (_commonest_floors if level.has_heights else _wet_or_dry)(level, box, is_thing)
 
 
 def _wet_or_dry(level: Level, box: Box, is_thing: Mask) -> Bytes:

@@ -7,13 +7,12 @@ import numpy as np
 from ...grid import COMPASS, Array, Box, Mask, lookup, read_cells, true_cells
 from ...grid.graphs import UNREACHED, Graph
 from ...grid.regions import Regions, find_regions
-from ..body import RADIUS
 from ..edges import edges, is_barrier
 from ..level import Level
 from ..sector_map import build_sector_map
 
 _STRIP = 512  # cells a side that are looked at together, to spare memory
-_NARROWEST = 2.2 * RADIUS  # of a cell's side that must be free
+_NARROWEST = 2.2  # body radii along a cell's side that must be free
 _SIGHT = 40  # cells
 
 
@@ -122,7 +121,7 @@ def crossings(level: Level, box: Box) -> Mask:
     barred = np.zeros((4, box.height + 4, box.width + 4), np.float32)
     cols, rows = np.floor(middles - np.array(COMPASS)[sides] / 2).astype(np.intp).T + 1
     np.add.at(barred, (sides, rows, cols), np.abs(x + y).astype(np.float32))
-    return np.asarray(barred[:, 2:-2, 2:-2] <= 1 - _NARROWEST)
+    return np.asarray(barred[:, 2:-2, 2:-2] <= 1 - _NARROWEST * level.body.radius)
 
 
 def steps_ahead(level: Level, col: int, row: int, most: int) -> list[int]:

@@ -46,7 +46,7 @@ def facing_longest_line(level: Level, col: int, row: int) -> Start:
     across, down = level.grid[row], level.grid[:, col]
     lines = down[:row][::-1], across[col + 1 :], down[row + 1 :], across[:col][::-1]
     clear = [np.append(level.is_free[line], False).argmin() for line in lines]
-    if not level.is_flat:
+    if level.has_heights:
         clear = np.minimum(clear, steps_ahead(level, col, row, int(max(clear)))).tolist()
     # In a closet, face the door.
     reach = [np.append(level.is_open[line], False).argmin() for line in lines]

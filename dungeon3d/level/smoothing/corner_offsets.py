@@ -21,9 +21,10 @@ from ...grid import (
 )
 from ...grid.chains import STEPS, Chains, find_chains, run_to
 from ...grid.grouping import distinct_rows, hash_rows
+from ..cache import cached_per_block
 from ..heights.resolve import resolve_sectors
 from ..heights.sectors import VOID
-from ..level import Level, cached_per_block
+from ..level import Level
 from .laplacian import FARTHEST, HEADINGS, Strokes, offsets
 
 _BLOCK = 128  # corners a side

@@ -30,7 +30,7 @@ _AROUND = [np.exp(1j * np.pi * turn / 6) * (0.2 + 0.22 * (turn % 2)) for turn in
 
 
 def needs_solid_light(level: Level) -> bool:
-    return not level.is_flat or level.settings.walls != "square" or sky_of(level) is not None
+    return level.has_heights or level.settings.walls != "square" or sky_of(level) is not None
 
 
 def solid_reach(level: Level) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from ...grid import Array, crop, lookup
 from ...grid.rectangles import runs_along_rows
 from ...level import CELL
-from ...level.body import EYE_HEIGHT, OVER_THE_EYE
+from ...level.body import EYE_HEIGHT, HEAD_CLEARANCE
 from ...level.tiles import Decor
 from .quads import Quads, points, quads, ribbon, together
 from .site import Site
@@ -67,7 +67,9 @@ def _beams(site: Site, decor: Decor, even: Array, is_turned: bool, share: float)
     is_solid, floors = lookup(site.level.looks_solid, grid), sectors.floor[cells]
     for along, inside, beyond in (left, left + 1, left), (right, right, right + 1):
         room = heads - np.maximum(floors[lines, inside], floors[lines + 1, inside]) - EYE_HEIGHT
-        radius = np.clip(np.minimum(room - OVER_THE_EYE, (right - left) * CELL / 2), 0, decor.curve)
+        radius = np.clip(
+            np.minimum(room - HEAD_CLEARANCE, (right - left) * CELL / 2), 0, decor.curve
+        )
         radii.append(radius * (is_solid[lines, beyond] & is_solid[lines + 1, beyond]))
         corners = np.stack([along, lines][:: -1 if is_turned else 1], axis=1) + site.box[:2]
         if sector_map.corners:
@@ -95,7 +97,7 @@ def _beams(site: Site, decor: Decor, even: Array, is_turned: bool, share: float)
 def _even_ceilings(site: Site, decor: Decor) -> Array:
     """The y of each cell's ceiling, or NaN where it climbs, or leaves no room for a beam."""
     sector_map, sectors = site.sector_map, site.sectors
-    has_room = sectors.ceiling - sectors.floor > EYE_HEIGHT + decor.height + OVER_THE_EYE
+    has_room = sectors.ceiling - sectors.floor > EYE_HEIGHT + decor.height + HEAD_CLEARANCE
     is_roofed = sectors.is_open & np.isfinite(sectors.ceiling)
     ys = np.where(is_roofed & has_room, sectors.ceiling, np.nan).take(sector_map.padded)
     climbing = sector_map.stairs.take(sector_map.stairs.ceiling[:, 1] != 0)

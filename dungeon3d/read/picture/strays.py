@@ -4,7 +4,7 @@ import numpy as np
 
 from ...errors import counted
 from ...grid import Array, Bytes, CellGrid, Mask, true_cells
-from ...level import Level, Strays
+from ...level import Level, UnknownColors
 from ...level.tiles import hex_color
 from ...options import THEME_NAMES
 from ..image import Indexed
@@ -15,17 +15,17 @@ LISTED_COLORS = 4
 _PHOTO_COLORS = 5000
 
 
-def find_strays(picture: Indexed, tiles: Bytes, found: Mask, cells: CellGrid) -> Strays:
+def find_strays(picture: Indexed, tiles: Bytes, found: Mask, cells: CellGrid) -> UnknownColors:
     """The cells `found`, with the colour of one stray pixel in each."""
     if cells.is_pixels:
-        return Strays(found, picture.colors[picture.pixels[found]])
+        return UnknownColors(found, picture.colors[picture.pixels[found]])
     numbered: Array = (picture.pixels + np.uint32(1)) * (tiles == STRAY)
     highest = cells.gather(np.maximum, numbered, numbered.dtype)
-    return Strays(found, picture.colors[highest[found] - 1])
+    return UnknownColors(found, picture.colors[highest[found] - 1])
 
 
 def stray_notes(level: Level) -> list[str]:
-    if not (strays := level.strays):
+    if not (strays := level.source.unknown_colors):
         return []
     red, green, blue = strays.colors.T
     packed = red.astype(np.int32) << 16 | green.astype(np.int32) << 8 | blue
@@ -33,7 +33,7 @@ def stray_notes(level: Level) -> list[str]:
     if len(codes) > _PHOTO_COLORS:
         return [f"{len(codes):,} colours mean no tile; this looks like a photo, not a level"]
     cols, rows = true_cells(strays.cells)
-    unit = "pixel" if level.cells and level.cells.is_pixels else "cell"
+    unit = "pixel" if level.source.cells and level.source.cells.is_pixels else "cell"
     notes = []
     for index in np.argsort(-counts, kind="stable")[:LISTED_COLORS]:
         first = int((packed == codes[index]).argmax())
@@ -41,7 +41,7 @@ def stray_notes(level: Level) -> list[str]:
         themed = theme_colors().get(tuple(strays.colors[first].tolist()))
         notes.append(
             f"{color} is no tile's colour and is left empty: {counted(counts[index], unit)}, "
-            f"the first at {level.place_name(cols[first], rows[first])}; "
+            f"the first at {level.source.place_name(cols[first], rows[first])}; "
             f'repaint it, or say which tile it is with --color "TILE={color}"'
             + (f"; with --theme {THEME_NAMES[0]} or any other, it is {themed}" if themed else "")
         )

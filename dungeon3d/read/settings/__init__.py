@@ -102,7 +102,7 @@ def decode_art(level: Level) -> None:
     arts = [art for tile in level.tiles if tile.name in used for art in tile.arts]
     arts += [art for decor in level.settings.decor for art in decor.tile.arts]
     arts += [level.settings.sky] if level.settings.sky else []
-    with _blaming(level.settings_path):
+    with _blaming(level.source.settings_path):
         decode_all(list(dict.fromkeys(arts)))
 
 

@@ -1,4 +1,4 @@
-// The player's eye, as in sight/camera.py.
+// The player's eye, as in visibility/camera.py.
 
 import { radians } from "../world/space.js";
 

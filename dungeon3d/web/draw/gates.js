@@ -1,14 +1,12 @@
 // Where doors and secrets stand as they open, as in level/gates.py.
 
-import { OPEN } from "../world/doors.js";
-import { CELL } from "../world/level.js";
+import { CELL, OPEN, SLIDE_SHARE } from "../world/constants.js";
 import { COMPASS } from "../world/space.js";
 
 /** @import { GatesData } from "../data.js" */
 /** @import { State } from "../world/state.js" */
 
 export const GONE = -1e6; // a y at which nothing shows
-const SLIDE_SHARE = 0.55; // of a secret's opening is spent sliding back, the rest sinking
 
 /** @type {(gates: GatesData, state: State) => Float32Array} of their mesh's vertices */
 export function gatePositions({ mesh, owners, cells, travels, depths }, { level, doors }) {

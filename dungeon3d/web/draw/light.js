@@ -1,6 +1,6 @@
 // A chunk's light, with the changes that light.py worked out mixed in as they happen.
 
-import { OPEN } from "../world/doors.js";
+import { OPEN } from "../world/constants.js";
 import { clamp } from "../world/space.js";
 import { Texture } from "./texture.js";
 

@@ -1,7 +1,6 @@
 // What is written over the picture during play.
 
 import { ahead } from "../world/space.js";
-import { spaced } from "../world/world.js";
 import { element, isTouch, say } from "./dom.js";
 import { Minimap } from "./minimap.js";
 
@@ -17,7 +16,7 @@ export class Hud {
   }
 
   /** @param {Campaign} campaign */
-  show({ world, data, news, daze }) {
+  show({ world, data, message, stun }) {
     if (this.#shown?.world !== world) {
       this.#shown = { world, minimap: new Minimap(world, data.hud) };
       element("keys").replaceChildren();
@@ -30,9 +29,9 @@ export class Hud {
     const prompt = promptOf(world);
     say("treasure", allTreasure ? `Treasure ${treasure} / ${allTreasure}` : "");
     say("sign", world.sign);
-    say("prompt", prompt === news ? "" : prompt);
-    say("news", news);
-    element("veil").style.opacity = String(daze);
+    say("prompt", prompt === message ? "" : prompt);
+    say("news", message);
+    element("veil").style.opacity = String(stun);
     for (const name of [...world.keys].slice(element("keys").childElementCount)) {
       element("keys").append(badge(name, data.hud.keys[name]));
     }
@@ -49,7 +48,8 @@ function promptOf(world) {
   const isBehind = x * (gate[0] + 0.5 - col) + y * (gate[1] + 0.5 - row) < 0; // in the doorway
   const tile = world.level.tileAt(...gate);
   if (isBehind || tile.kind !== "door") return "";
-  return world.refusal(tile) || (isTouch() ? "Tap to open" : "E  open");
+  if (world.isLocked(tile)) return tile.messages.locked;
+  return isTouch() ? "Tap to open" : "E  open";
 }
 
 /** @type {(name: string, picture: Uint8Array<ArrayBuffer>) => HTMLImageElement} */
@@ -57,7 +57,7 @@ function badge(name, picture) {
   const src = URL.createObjectURL(new Blob([picture], { type: "image/png" }));
   return Object.assign(new Image(), {
     src,
-    alt: spaced(name),
+    alt: name.replaceAll("_", " "),
     onload: () => URL.revokeObjectURL(src),
   });
 }

@@ -1,7 +1,7 @@
 // The map of what the player has seen.
 
 import { decodePicture } from "../unpack.js";
-import { OPEN } from "../world/doors.js";
+import { OPEN } from "../world/constants.js";
 import { Explored } from "../world/explored.js";
 import { ahead } from "../world/space.js";
 import { canvas } from "./dom.js";

@@ -1,14 +1,11 @@
-// The player's dimensions, as in level/body.py.
+// The player's pose, as in level/body.py. Their size and speeds come with each level.
+
+import { EYE_HEIGHT, STOOP } from "./constants.js";
 
 /** @typedef {{col: number, row: number, yaw: number, pitch: number, height: number}} Player */
 /** @typedef {{floor: number, ceiling: number}} Footing */
 
-export const RADIUS = 0.25; // cells
-export const EYE_HEIGHT = 1.5;
-export const HIGHEST_STEP = 0.5;
-const STOOP = 0.9;
-
-/** @type {(footing: Footing) => number} */
+/** @type {(footing: Footing) => number} the y of the eye, which stoops under a low ceiling */
 export function eyeY({ floor, ceiling }) {
   return floor + Math.min(EYE_HEIGHT, STOOP * (ceiling - floor));
 }

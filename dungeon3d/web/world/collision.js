@@ -1,46 +1,48 @@
 // A circle that slides along one-sided walls and other circles, as in world/collision.py.
 
-import { RADIUS } from "./body.js";
+import { DEPENETRATION, SOLVER_ITERATIONS, SUBSTEPS } from "./constants.js";
 
 /** @import { Point } from "./space.js" */
-/** @typedef {[fromX: number, fromY: number, toX: number, toY: number, kept: number]} Wall */
+/** @typedef {[fromX: number, fromY: number, toX: number, toY: number, clearance: number]} Wall */
 /** @typedef {[col: number, row: number, radius: number]} Circle */
 /** @typedef {{walls: Wall[], circles: Circle[]}} Obstacles */
-/** @typedef {{length: number, x: number, y: number}} Gap */
+/** @typedef {{length: number, x: number, y: number}} Contact */
 
-const STRIDE = RADIUS / 3;
-const EASE = 0.02;
-const SLACK = 1e-6;
-const TRIES = 4;
+const EPSILON = 1e-6;
 
-/** @type {(left: number, top: number, right: number, bottom: number) => Wall[]} */
-export function boxWalls(left, top, right, bottom) {
+/** @type {(left: number, top: number, right: number, bottom: number, clearance: number) => Wall[]} */
+export function boxWalls(left, top, right, bottom, clearance) {
   return [
-    [right, top, left, top, RADIUS],
-    [left, top, left, bottom, RADIUS],
-    [left, bottom, right, bottom, RADIUS],
-    [right, bottom, right, top, RADIUS],
+    [right, top, left, top, clearance],
+    [left, top, left, bottom, clearance],
+    [left, bottom, right, bottom, clearance],
+    [right, bottom, right, top, clearance],
   ];
 }
 
 /**
  * Where the circle ends up if it tries to move `by` so many columns and rows.
- * @type {(col: number, row: number, by: Point, near: (...at: Point) => Obstacles) => Point}
+ * @type {(col: number, row: number, by: Point, radius: number, near: (...at: Point) => Obstacles) => Point}
  */
-export function slide(col, row, by, near) {
-  const strides = Math.max(Math.ceil(Math.hypot(...by) / STRIDE), 1);
-  for (let stride = 0; stride < strides; stride++) {
+export function slide(col, row, by, radius, near) {
+  const substeps = Math.max(Math.ceil(Math.hypot(...by) / (radius / SUBSTEPS)), 1);
+  for (let substep = 0; substep < substeps; substep++) {
     const found = near(col, row);
     const walls = found.walls.filter((wall) => faces(wall, col, row));
     const circles = found.circles.filter(
-      (it) => fromCircle(col, row, it).length > RADIUS - 2 * SLACK,
+      (it) => fromCircle(col, row, it).length > radius - 2 * EPSILON,
     );
-    /** @type {(ease: number) => Point | null} */
-    const attempt = (ease) => {
-      const kept = walls.map((wall) => Math.min(wall[4], fromWall(col, row, wall).length + ease));
-      return cleared(col + by[0] / strides, row + by[1] / strides, { walls, circles }, kept);
+    /** @type {(push: number) => Point | null} */
+    const attempt = (push) => {
+      const clearances = walls.map((wall) =>
+        Math.min(wall[4], fromWall(col, row, wall).length + push),
+      );
+      return resolve(col + by[0] / substeps, row + by[1] / substeps, { walls, circles }, [
+        ...clearances,
+        ...circles.map(() => radius),
+      ]);
     };
-    [col, row] = attempt(EASE) ?? attempt(0) ?? [col, row];
+    [col, row] = attempt(DEPENETRATION * radius) ?? attempt(0) ?? [col, row];
   }
   return [col, row];
 }
@@ -51,24 +53,24 @@ export function slide(col, row, by, near) {
  */
 export function pushedClear(col, row, walls) {
   const facing = walls.filter((wall) => faces(wall, col, row));
-  const kept = facing.map((wall) => wall[4]);
-  const at = cleared(col, row, { walls: facing, circles: [] }, kept);
-  return at && walls.every((it) => Math.abs(fromWall(...at, it).length) > it[4] - SLACK)
+  const clearances = facing.map((wall) => wall[4]);
+  const at = resolve(col, row, { walls: facing, circles: [] }, clearances);
+  return at && walls.every((it) => Math.abs(fromWall(...at, it).length) > it[4] - EPSILON)
     ? at
     : null;
 }
 
-/** @type {(x: number, y: number, obstacles: Obstacles, kept: number[]) => Point | null} */
-function cleared(x, y, { walls, circles }, kept) {
-  for (let attempt = 0; attempt < TRIES; attempt++) {
+/** @type {(x: number, y: number, obstacles: Obstacles, clearances: number[]) => Point | null} */
+function resolve(x, y, { walls, circles }, clearances) {
+  for (let attempt = 0; attempt < SOLVER_ITERATIONS; attempt++) {
     const gaps = [
       ...walls.map((it) => fromWall(x, y, it)),
       ...circles.map((it) => fromCircle(x, y, it)),
     ];
     const [deepest] = gaps
-      .map((gap, n) => ({ ...gap, depth: (kept[n] ?? RADIUS) - gap.length }))
+      .map((gap, n) => ({ ...gap, depth: clearances[n] - gap.length }))
       .sort((a, b) => b.depth - a.depth || b.length - a.length || b.x - a.x || b.y - a.y);
-    if (!deepest || deepest.depth < SLACK) return [x, y];
+    if (!deepest || deepest.depth < EPSILON) return [x, y];
     x += deepest.x * deepest.depth;
     y += deepest.y * deepest.depth;
   }
@@ -77,10 +79,10 @@ function cleared(x, y, { walls, circles }, kept) {
 
 /** @type {(wall: Wall, x: number, y: number) => boolean} */
 function faces([fromX, fromY, toX, toY], x, y) {
-  return (toX - fromX) * (y - fromY) - (toY - fromY) * (x - fromX) > -SLACK;
+  return (toX - fromX) * (y - fromY) - (toY - fromY) * (x - fromX) > -EPSILON;
 }
 
-/** @type {(x: number, y: number, wall: Wall) => Gap} */
+/** @type {(x: number, y: number, wall: Wall) => Contact} */
 function fromWall(x, y, [fromX, fromY, toX, toY]) {
   const length = Math.hypot(toX - fromX, toY - fromY);
   const [alongX, alongY] = [(toX - fromX) / length, (toY - fromY) / length];
@@ -90,8 +92,8 @@ function fromWall(x, y, [fromX, fromY, toX, toY]) {
   return { length: (y - fromY) * alongX - (x - fromX) * alongY, x: -alongY, y: alongX };
 }
 
-/** @type {(x: number, y: number, circle: Circle) => Gap} */
+/** @type {(x: number, y: number, circle: Circle) => Contact} */
 function fromCircle(x, y, [col, row, radius]) {
-  const distance = Math.hypot(x - col, y - row) || SLACK;
+  const distance = Math.hypot(x - col, y - row) || EPSILON;
   return { length: distance - radius, x: (x - col) / distance, y: (y - row) / distance };
 }

@@ -1,6 +1,6 @@
-// The fixed shape of a level, as world/ground.py gives it: floors, ceilings and barriers.
+// The fixed shape of a level, as world/collision_map.py gives it: floors, ceilings and barriers.
 
-import { HIGHEST_STEP, RADIUS } from "./body.js";
+import { HIGHEST_STEP, LEDGE_MARGIN } from "./constants.js";
 import { COMPASS, clamp } from "./space.js";
 
 /** @import { Footing } from "./body.js" */
@@ -9,7 +9,6 @@ import { COMPASS, clamp } from "./space.js";
 /** @import { Point } from "./space.js" */
 /** @typedef {Footing & {line: number[], isOpen: boolean}} Barrier what lies behind a line */
 
-const HAIR = 0.001; // cells
 const SLACK = 1e-3;
 // Counter-clockwise from above.
 const CORNERS = [
@@ -42,7 +41,8 @@ export class CollisionMap {
    */
   footing(col, row) {
     const middle = this.#under(col, row);
-    const rim = COMPASS.map(([x, y]) => this.#under(col + RADIUS * x, row + RADIUS * y));
+    const { radius } = this.#level.body;
+    const rim = COMPASS.map(([x, y]) => this.#under(col + radius * x, row + radius * y));
     const ceilings = rim.filter((it) => this.fits(middle, it)).map((it) => it.ceiling);
     return { floor: middle.floor, ceiling: Math.min(middle.ceiling, ...ceilings) };
   }
@@ -87,7 +87,13 @@ export class CollisionMap {
     const here = this.footing(col, row);
     return this.barriers(col, row, 0.5).map((barrier) => {
       const [fromX, fromY, toX, toY] = barrier.line;
-      return [fromX, fromY, toX, toY, barrier.isOpen && this.fits(here, barrier) ? HAIR : RADIUS];
+      return [
+        fromX,
+        fromY,
+        toX,
+        toY,
+        barrier.isOpen && this.fits(here, barrier) ? LEDGE_MARGIN : this.#level.body.radius,
+      ];
     });
   }
 

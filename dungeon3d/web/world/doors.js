@@ -1,13 +1,9 @@
 // Doors and secrets in motion, as in world/doors.py. Cells go by their numbers.
 
+import { DOOR_PASSABLE, DOOR_SECONDS, DOOR_WAIT, OPEN, SECRET_SECONDS } from "./constants.js";
 import { COMPASS, clamp } from "./space.js";
 
 /** @import { Level } from "./level.js" */
-
-export const OPEN = 255;
-const WAIT = 5; // seconds
-const DOOR_SECONDS = 0.7;
-const SECRET_SECONDS = 1.8;
 
 export class Doors {
   /** @type {Map<number, {openness: number, wait: number}>} */
@@ -25,7 +21,7 @@ export class Doors {
   /** @type {(cell: number, side: number) => void} */
   open(cell, side) {
     const openness = this.moving.get(cell)?.openness ?? this.openness[cell] / OPEN;
-    this.moving.set(cell, { openness, wait: WAIT });
+    this.moving.set(cell, { openness, wait: DOOR_WAIT });
     if (openness) return;
     const [col, row] = this.#level.cellOf(cell);
     const behind = this.#level.tileAt(col + COMPASS[side][0], row + COMPASS[side][1]);
@@ -34,7 +30,7 @@ export class Doors {
 
   /** @param {number} cell */
   openAtOnce(cell) {
-    this.moving.set(cell, { openness: 1, wait: WAIT });
+    this.moving.set(cell, { openness: 1, wait: DOOR_WAIT });
     this.#show(cell, 1);
   }
 
@@ -54,7 +50,7 @@ export class Doors {
   /** @type {(cell: number) => boolean} whether a gate here is not open far enough to pass */
   isShut(cell) {
     const { kind, isGate } = this.#level.tileOf(cell);
-    return isGate && this.openness[cell] < (kind === "door" ? 0.8 * OPEN : OPEN);
+    return isGate && this.openness[cell] < (kind === "door" ? DOOR_PASSABLE * OPEN : OPEN);
   }
 
   /** @type {(cell: number, share: number) => void} */

@@ -1,7 +1,7 @@
 // The cells that the player has seen, as in viewer/explored.py.
 
-import { EYE_HEIGHT } from "./body.js";
-import { SIGHT, sightOf } from "./line_of_sight.js";
+import { EYE_HEIGHT } from "./constants.js";
+import { sightOf } from "./line_of_sight.js";
 import { cellsAround } from "./space.js";
 
 /** @import { World } from "./world.js" */
@@ -24,7 +24,9 @@ export class Explored {
   /** Add what is in sight now, in any direction. */
   update() {
     const { level, state, player, cell } = this.#world;
-    const cells = cellsAround(...cell, SIGHT).filter((each) => level.tileAt(...each).isOpen);
+    const cells = cellsAround(...cell, level.body.sight).filter(
+      (each) => level.tileAt(...each).isOpen,
+    );
     const shut = cells.filter((each) => state.isShut(...each)).length;
     const stand = String([Math.floor(2 * player.col), Math.floor(2 * player.row), shut]);
     if (stand === this.#lookedFrom) return;

@@ -1,14 +1,15 @@
 // The grid of tiles. A cell's number counts in reading order.
 
+import { CELL } from "./constants.js";
+
 /** @import { Rules, Tile } from "../data.js" */
 /** @import { Point } from "./space.js" */
-
-export const CELL = 2; // world units
 
 export class Level {
   /** @param {Rules} rules */
   constructor(rules) {
     this.rules = rules;
+    this.body = rules.body;
     this.width = rules.width;
     this.height = rules.height;
   }

@@ -1,26 +1,26 @@
-// What the player can see, and so what can see the player, as in world/sightlines.py.
+// What the player can see, and so what can see the player, as in world/line_of_sight.py.
 
 import { cellsAround } from "./space.js";
 
 /** @import { Player } from "./body.js" */
 /** @import { State } from "./state.js" */
 
-export const SIGHT = 16; // cells
 const SLACK = 1e-6; // cells
 const GRAZE = 1e-3; // world units
 
 /**
- * A test of whether nothing stands between the player's eye and a point within SIGHT.
+ * A test of whether nothing stands between the player's eye and a point within their sight.
  * @type {(state: State, player: Player) => (col: number, row: number, y: number) => boolean}
  */
 export function sightOf(state, player) {
+  const { sight } = state.level.body;
   // A shut gate is a cross from corner to corner of its cell, with no opening at any height.
-  const crosses = cellsAround(player.col, player.row, SIGHT)
+  const crosses = cellsAround(player.col, player.row, sight)
     .filter((cell) => state.isShut(...cell))
     .flatMap(([x, y]) =>
       [0, 1].map((n) => ({ line: [x + n, y, x + 1 - n, y + 1], floor: 0, ceiling: 0 })),
     );
-  const barriers = [...state.collisionMap.barriers(player.col, player.row, SIGHT), ...crosses];
+  const barriers = [...state.collisionMap.barriers(player.col, player.row, sight), ...crosses];
   return (col, row, y) => {
     const [toX, toY] = [col - player.col, row - player.row];
     return !barriers.some(({ line, floor, ceiling }) => {

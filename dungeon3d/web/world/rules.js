@@ -1,17 +1,21 @@
 // What `chases`, `hurts` and `says` do, as in world/rules.py.
 
-import { HIGHEST_STEP, eyeY } from "./body.js";
+import { eyeY } from "./body.js";
 import { slide } from "./collision.js";
-import { SIGHT, sightOf } from "./line_of_sight.js";
+import { HIGHEST_STEP, MOST_CHASERS } from "./constants.js";
+import { sightOf } from "./line_of_sight.js";
 import { COMPASS, bearing, cellsAround } from "./space.js";
 
 /** @import { Player } from "./body.js" */
+/** @import { WorldEvent } from "./events.js" */
 /** @import { Chaser, State } from "./state.js" */
 
-export const TOUCH = 0.55; // cells
-const MOST_CHASERS = 24;
-const HEEL = 0.8; // cells
-const SOLE = [-0.05, 0.05];
+const FOOT_CORNERS = [
+  [-1, -1],
+  [1, -1],
+  [1, 1],
+  [-1, 1],
+];
 const SLACK = 1e-3;
 
 /**
@@ -23,7 +27,7 @@ export function chase(state, player, seconds) {
   const gap = ({ col, row }) =>
     Math.round(1e6 * ((col - player.col) ** 2 + (row - player.row) ** 2));
   const nearest = state
-    .chasersNear(player.col, player.row, SIGHT)
+    .chasersNear(player.col, player.row, state.level.body.sight)
     .sort((a, b) => gap(a) - gap(b) || a.row - b.row || a.col - b.col)
     .slice(0, MOST_CHASERS);
   if (!nearest.length) return;
@@ -31,26 +35,31 @@ export function chase(state, player, seconds) {
   const seeing = nearest.filter(({ col, row }) =>
     sees(col, row, eyeY(state.collisionMap.footing(col, row))),
   );
-  const poses = seeing.map((chaser) => stepped(state, chaser, player, seconds));
+  const poses = seeing.map((chaser) => chaserStep(state, chaser, player, seconds));
   seeing.forEach((chaser, n) => state.take(Object.assign(chaser, poses[n]).home));
 }
 
-/** @type {(state: State, player: Player) => boolean} a pickup hurts only as it is picked up */
-export function touchesDanger(state, player) {
+/**
+ * A "hurt" event, if the player touches a floor or a thing that hurts. A pickup is left out: it
+ * hurts as it is picked up.
+ * @type {(state: State, player: Player) => WorldEvent | undefined}
+ */
+export function dangerTouched(state, player) {
   const { level, collisionMap } = state;
-  const under = SOLE.flatMap((x) =>
-    SOLE.map((y) => level.tileAt(...collisionMap.cellAt(player.col + x, player.row + y))),
-  );
-  if (under.some((tile) => tile.hurts && tile.kind === "floor")) return true;
-  return cellsAround(player.col, player.row, 1)
+  const { foot, touch } = level.body;
+  const floors = FOOT_CORNERS.map(([x, y]) => {
+    const [col, row] = collisionMap.cellAt(player.col + foot * x, player.row + foot * y);
+    return { tile: level.tileAt(col, row), col: col + 0.5, row: row + 0.5 };
+  }).filter(({ tile }) => tile.hurts && tile.kind === "floor");
+  /** @type {(place: {col: number, row: number}) => number} */
+  const floorAt = ({ col, row }) => collisionMap.footing(col, row).floor;
+  const things = cellsAround(player.col, player.row, 1)
     .flatMap((cell) => state.spritesIn(...cell))
     .filter(({ tile }) => tile.hurts && !tile.pickup)
-    .filter(({ col, row }) => Math.hypot(col - player.col, row - player.row) < TOUCH)
-    .map(
-      ({ col, row }) =>
-        collisionMap.footing(col, row).floor - collisionMap.footing(player.col, player.row).floor,
-    )
-    .some((rise) => Math.abs(rise) < HIGHEST_STEP + SLACK);
+    .filter(({ col, row }) => Math.hypot(col - player.col, row - player.row) < touch)
+    .filter((thing) => Math.abs(floorAt(thing) - floorAt(player)) < HIGHEST_STEP + SLACK);
+  const [first] = [...floors, ...things];
+  return first && { kind: "hurt", tile: first.tile, col: first.col, row: first.row };
 }
 
 /**
@@ -73,12 +82,22 @@ export function signText(state, player) {
 }
 
 /** @type {(state: State, chaser: Chaser, player: Player, seconds: number) => Partial<Chaser>} */
-function stepped(state, { tile, col, row }, player, seconds) {
+function chaserStep(state, { tile, col, row }, player, seconds) {
+  const { radius, followDistance } = state.level.body;
   const [across, down] = [player.col - col, player.row - row];
   const gap = Math.hypot(across, down);
-  const stride = Math.min(tile.chases * seconds, gap - (tile.hurts || tile.pickup ? 0 : HEEL));
+  const stride = Math.min(
+    tile.chases * seconds,
+    gap - (tile.hurts || tile.pickup ? 0 : followDistance),
+  );
   if (stride > SLACK ** 2) {
-    [col, row] = slide(col, row, [(across * stride) / gap, (down * stride) / gap], state.obstacles);
+    [col, row] = slide(
+      col,
+      row,
+      [(across * stride) / gap, (down * stride) / gap],
+      radius,
+      state.obstacles,
+    );
   }
   return { col, row, yaw: bearing(across, down) };
 }

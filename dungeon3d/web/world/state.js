@@ -1,6 +1,7 @@
 // All that can change in a level, apart from the player, as in world/state.py.
 
 import { boxWalls } from "./collision.js";
+import { CELL, DEFAULT_YAW, DOOR_THICKNESS } from "./constants.js";
 import { Doors } from "./doors.js";
 import { CollisionMap } from "./collision_map.js";
 import { cellsAround } from "./space.js";
@@ -10,10 +11,6 @@ import { cellsAround } from "./space.js";
 /** @import { Level } from "./level.js" */
 /** @typedef {{tile: Tile, col: number, row: number}} Sprite */
 /** @typedef {Sprite & {yaw: number, home: number}} Chaser */
-
-const DEFAULT_YAW = 180;
-const SPRITE_RADIUS = 0.28; // cells
-const DOOR_INSET = 0.375; // cells
 
 export class State {
   /** @type {Set<number>} cells whose painted sprite has been picked up, or has walked off */
@@ -88,15 +85,16 @@ export class State {
       ],
       circles: sprites
         .filter(({ tile }) => !tile.isPassable)
-        .map(({ col, row }) => /** @type {Circle} */ ([col, row, SPRITE_RADIUS])),
+        .map(({ col, row }) => /** @type {Circle} */ ([col, row, this.level.body.spriteRadius])),
     };
   };
 
   /** @type {(col: number, row: number) => Obstacles["walls"]} */
   #sides(col, row) {
     const axis = this.level.rules.doorAxes[this.level.numberOf(col, row)];
-    const [x, y] = [axis === 2 ? DOOR_INSET : 0, axis === 1 ? DOOR_INSET : 0];
-    return boxWalls(col + x, row + y, col + 1 - x, row + 1 - y);
+    const inset = (1 - DOOR_THICKNESS / CELL) / 2;
+    const [x, y] = [axis === 2 ? inset : 0, axis === 1 ? inset : 0];
+    return boxWalls(col + x, row + y, col + 1 - x, row + 1 - y, this.level.body.radius);
   }
 
   /** @type {(home: number) => Chaser} */

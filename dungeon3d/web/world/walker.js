@@ -1,22 +1,24 @@
-// How the player moves: walking, sliding, stepping and falling, as in world/world.py.
+// How the player moves: walking, sliding, stepping and falling, as in world/walker.py.
 
-import { HIGHEST_STEP, eyeY } from "./body.js";
+import { eyeY } from "./body.js";
 import { pushedClear, slide } from "./collision.js";
+import {
+  ACCELERATION,
+  EYE_EASING,
+  EYE_MARGIN,
+  GRAVITY,
+  HIGHEST_STEP,
+  MAX_PITCH,
+  REST_SPEED,
+  STEP,
+  TURN_SPEED,
+} from "./constants.js";
 import { ahead, clamp, wrapped } from "./space.js";
 
 /** @import { Start } from "../data.js" */
 /** @import { Player } from "./body.js" */
 /** @import { State } from "./state.js" */
 /** @typedef {{forward: number, right: number, turn: number, run: boolean, use: boolean}} Input */
-
-export const STEP = 1 / 60; // seconds
-const WALK_SPEED = 2.2; // cells a second
-const RUN_SPEED = 4.4;
-const TURN_SPEED = 130; // degrees a second
-const MAX_PITCH = 89;
-const GRAVITY = 20;
-const SPRING = 0.07;
-const GRIP = 0.25;
 
 export class Walker {
   /** @type {Player} */
@@ -60,19 +62,24 @@ export class Walker {
   /** @param {Input} controls */
   #move(controls) {
     const { player } = this;
+    const { body } = this.#state.level;
     const wanted = ahead(
       ...ahead(0, 0, player.yaw, controls.forward),
       player.yaw + 90,
       controls.right,
     );
-    const speed = (controls.run ? RUN_SPEED : WALK_SPEED) / Math.max(1, Math.hypot(...wanted));
-    this.#velocity = this.#velocity.map((now, axis) => now + GRIP * (wanted[axis] * speed - now));
+    const speed =
+      (controls.run ? body.runSpeed : body.walkSpeed) / Math.max(1, Math.hypot(...wanted));
+    this.#velocity = this.#velocity.map(
+      (now, axis) => now + ACCELERATION * (wanted[axis] * speed - now),
+    );
     const [across, down] = this.#velocity;
-    if (Math.hypot(across, down) < 0.01 && !this.#fall) return;
+    if (Math.hypot(across, down) < REST_SPEED * body.radius && !this.#fall) return;
     const [col, row] = slide(
       player.col,
       player.row,
       [across * STEP, down * STEP],
+      body.radius,
       this.#state.obstacles,
     );
     this.player = { ...player, col, row };
@@ -82,10 +89,10 @@ export class Walker {
     const { col, row, height } = this.player;
     const { floor, ceiling } = this.#state.collisionMap.footing(col, row);
     const gap = eyeY({ floor, ceiling }) - height;
-    const isFalling = gap < -HIGHEST_STEP - SPRING || (this.#fall && gap < 0);
+    const isFalling = gap < -HIGHEST_STEP - EYE_EASING || (this.#fall && gap < 0);
     this.#fall = isFalling ? this.#fall + GRAVITY * STEP : 0;
-    const most = isFalling ? this.#fall * STEP : Math.max(SPRING, Math.abs(gap) / 6);
-    const margin = Math.min(0.12, (ceiling - floor) / 10);
+    const most = isFalling ? this.#fall * STEP : Math.max(EYE_EASING, Math.abs(gap) / 6);
+    const margin = Math.min(EYE_MARGIN, (ceiling - floor) / 10);
     this.player = {
       ...this.player,
       height: clamp(height + clamp(gap, -most, most), floor + margin, ceiling - margin),

@@ -1,27 +1,23 @@
 // One level being played, a fixed step at a time, as in world/world.py.
 
-import { EYE_HEIGHT, HIGHEST_STEP, RADIUS } from "./body.js";
-import { TOUCH, chase, signText, touchesDanger } from "./rules.js";
+import { EYE_HEIGHT, HIGHEST_STEP, PUSH_REACH, STEP } from "./constants.js";
+import { chase, dangerTouched, signText } from "./rules.js";
 import { ahead, bearing } from "./space.js";
 import { State } from "./state.js";
-import { STEP, Walker } from "./walker.js";
+import { Walker } from "./walker.js";
 
 /** @import { Start, Tile } from "../data.js" */
+/** @import { WorldEvent } from "./events.js" */
 /** @import { Level } from "./level.js" */
 /** @import { Point } from "./space.js" */
 /** @import { Input } from "./walker.js" */
-
-const ARM = 1.4; // cells
-
-/** @type {(name: string) => string} */
-export const spaced = (name) => name.replaceAll("_", " ");
 
 export class World {
   finished = false;
   /** @type {Set<string>} */
   keys = new Set();
-  /** @type {string[]} for the player; whoever shows them takes them out */
-  messages = [];
+  /** @type {WorldEvent[]} since the last step began */
+  events = [];
   #mayExit = false; // not before the player has stood somewhere else
   #home;
 
@@ -53,30 +49,33 @@ export class World {
     return signText(this.state, this.player);
   }
 
-  /** @type {(tile: Tile) => string} what a lock says while its key is not held */
-  refusal({ needs }) {
-    return needs && !this.keys.has(needs) ? `Locked: it needs the ${spaced(needs)}` : "";
+  /** @type {(tile: Tile) => boolean} whether it needs a key that the player does not hold */
+  isLocked({ needs }) {
+    return Boolean(needs) && !this.keys.has(needs);
   }
 
   /** @param {Input} controls */
   step(controls) {
+    const { radius, reach } = this.level.body;
+    this.events = [];
     this.score.seconds += STEP;
     this.walker.step(controls);
-    if (controls.use) this.#use(ARM, ["door", "secret"]);
-    else if (controls.forward > 0) this.#use(1.15 * RADIUS, ["secret"]);
+    if (controls.use) this.#use(reach, ["door", "secret"]);
+    else if (controls.forward > 0) this.#use(PUSH_REACH * radius, ["secret"]);
     const { col, row } = this.player;
-    const rim = [-RADIUS, RADIUS];
+    const rim = [-radius, radius];
     const touched = rim.flatMap((x) =>
       rim.map((y) => this.level.numberOf(Math.floor(col + x), Math.floor(row + y))),
     );
     this.state.doors.step(STEP, touched);
     chase(this.state, this.player, STEP);
-    this.#collect();
-    if (!this.finished && touchesDanger(this.state, this.player)) this.#hurt();
+    this.#meetThings();
+    const hurt = !this.finished && dangerTouched(this.state, this.player);
+    if (hurt) this.#hurt(hurt);
   }
 
   /** @type {(reach?: number) => Point | null} the shut door or secret that the player could open */
-  gateAhead(reach = ARM) {
+  gateAhead(reach = this.level.body.reach) {
     const { state, player } = this;
     for (let tenths = 0; tenths <= 10; tenths++) {
       const point = ahead(player.col, player.row, player.yaw, (reach * tenths) / 10);
@@ -98,52 +97,59 @@ export class World {
       this.level.tileAt(...gate),
       this.state,
     ];
-    if (!kinds.includes(tile.kind) || !this.#unlocks(tile)) return;
-    if (tile.kind === "secret") {
-      if (doors.moving.has(cell) || doors.openness[cell]) return;
-      this.score.secrets++;
-      this.messages.push("You found a secret");
+    if (!kinds.includes(tile.kind)) return;
+    const [col, row] = [gate[0] + 0.5, gate[1] + 0.5];
+    if (this.isLocked(tile)) {
+      this.events.push({ kind: "locked", tile, col, row });
+      return;
     }
-    const way = bearing(gate[0] + 0.5 - this.player.col, gate[1] + 0.5 - this.player.row);
-    doors.open(cell, Math.round(way / 90) % 4);
+    const isNew = !doors.moving.has(cell) && !doors.openness[cell];
+    if (isNew) {
+      this.score.secrets += Number(tile.kind === "secret");
+      this.events.push({ kind: "open", tile, col, row });
+    }
+    const way = bearing(col - this.player.col, row - this.player.row);
+    if (isNew || tile.kind === "door") doors.open(cell, Math.round(way / 90) % 4);
   }
 
-  /** @param {Tile} tile */
-  #unlocks(tile) {
-    const refusal = this.refusal(tile);
-    if (refusal) this.messages = [refusal];
-    return !refusal;
-  }
-
-  /** A painted pickup or exit is met in its cell, and one that can move at a touch. */
-  #collect() {
+  /** Take the pickups that the player is on, and then any exit. */
+  #meetThings() {
     const { state, level, player } = this;
-    const cell = level.numberOf(...this.cell);
-    const painted = { tile: level.tileOf(cell), home: cell };
+    const [left, top] = this.cell;
+    const cell = level.numberOf(left, top);
+    const painted = { tile: level.tileOf(cell), col: left + 0.5, row: top + 0.5, home: cell };
     const met = [
       ...(painted.tile.chases || state.taken.has(cell) ? [] : [painted]),
-      ...state.chasersNear(player.col, player.row, TOUCH),
+      ...state.chasersNear(player.col, player.row, level.body.touch),
     ];
     const pickups = met.filter(({ tile }) => tile.pickup);
-    for (const { tile, home } of pickups) {
+    for (const { tile, col, row, home } of pickups) {
       state.take(home);
       state.chasers = state.chasers.filter((chaser) => chaser.home !== home);
-      this.#pickUp(tile);
+      this.events.push({ kind: "take", tile, col, row });
+      if (tile.isKey) this.keys.add(tile.name);
+      else this.score.treasure++;
     }
-    const isOnExit = met.some(({ tile }) => tile.kind === "exit" && this.#unlocks(tile));
-    this.finished ||= isOnExit && this.#mayExit;
-    this.#mayExit = !isOnExit;
-    if (!this.finished && pickups.some(({ tile }) => tile.hurts)) this.#hurt();
+    const exits = met.filter(({ tile }) => tile.kind === "exit");
+    this.#tryExits(exits.map(({ tile, col, row }) => ({ kind: "exit", tile, col, row })));
+    const harmful = this.events.find(({ kind, tile }) => kind === "take" && tile.hurts);
+    if (harmful && !this.finished) this.#hurt({ ...harmful, kind: "hurt" });
   }
 
-  /** @param {Tile} tile */
-  #pickUp({ name, isKey, says }) {
-    if (isKey) this.keys.add(name);
-    else this.score.treasure++;
-    if (says || isKey) this.messages.push(says || `You found the ${spaced(name)}`);
+  /** @param {WorldEvent[]} exits the level is finished at the first that is not locked */
+  #tryExits(exits) {
+    const unlocked = exits.find(({ tile }) => !this.isLocked(tile));
+    if (!unlocked) for (const exit of exits) this.events.push({ ...exit, kind: "locked" });
+    else if (this.#mayExit) {
+      this.finished = true;
+      this.events.push(unlocked);
+    }
+    this.#mayExit = !unlocked;
   }
 
-  #hurt() {
+  /** @param {WorldEvent} event */
+  #hurt(event) {
+    this.events.push(event);
     this.score.hurts++;
     this.walker.put(this.#home);
     this.state.sendChasersHome();

@@ -77,7 +77,7 @@ def start_nodes(glb: Builder) -> list[int]:
         return []
     lens = {"yfov": math.radians(FIELD_OF_VIEW), "znear": 0.08 * glb.scale}
     lens["zfar"] = (math.hypot(level.width, level.height) + 10) * CELL * glb.scale
-    lens["zfar"] += (0 if level.is_flat else float(np.ptp(y_range(level)))) * glb.scale
+    lens["zfar"] += (float(np.ptp(y_range(level))) if level.has_heights else 0) * glb.scale
     half_turn = -math.radians(start.yaw) / 2
     cell = np.array([start.col]), np.array([start.row])
     painted = level.tile_at(start.col, start.row)

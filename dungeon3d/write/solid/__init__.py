@@ -55,8 +55,8 @@ def solid_files(
         files.summary += f", in {counted(len(bodies), 'part')}"
     else:
         _note_size(max(width, depth), square)
-    if level.squares and square == INCH:
-        cells = level.squares.cell
+    if level.source.squares and square == INCH:
+        cells = level.source.squares.cell
         log.warning(
             f"a square of this map is {cells:.2g} cells, so it comes out {cells:.2g} times too "
             f"large for figures; --square {INCH / cells:.2f} makes each one inch"
@@ -81,7 +81,7 @@ def _note_islands(level: Level, plan: Plan) -> None:
         col, row = (int(axis[islands.sizes.argmin()]) for axis in islands.firsts)
         log.warning(
             f"this print is {len(islands):,} islands, which will come out loose; the smallest is "
-            f"at {level.place_name(col, row)}; join them with wall or floor"
+            f"at {level.source.place_name(col, row)}; join them with wall or floor"
         )
 
 

@@ -37,11 +37,11 @@ log = logging.getLogger("dungeon3d")
 
 def _squares(level: Level) -> CellGrid:
     """They are the cells, but for a map that was read at several cells to a square."""
-    return level.squares or CellGrid.over((level.width, level.height), 1)
+    return level.source.squares or CellGrid.over((level.width, level.height), 1)
 
 
 def _in_squares(level: Level, cols: Array, rows: Array) -> dict[str, Array]:
-    if not (squares := level.squares):
+    if not (squares := level.source.squares):
         return {"x": cols, "y": rows}
     x, y = (
         (each - first) / squares.cell
@@ -84,7 +84,7 @@ def vtt_files(
 
 def _picture(sector_map: SectorMap, pixels: int) -> Image.Image:
     level = sector_map.level
-    if not (squares := level.squares):
+    if not (squares := level.source.squares):
         return battlemap(sector_map, pixels)
     to_a_cell = max(math.ceil(pixels / squares.cell), SQUARE_PIXELS[0])
     extent = np.array([*squares.offset, squares.xs[-1], squares.ys[-1]]) * to_a_cell

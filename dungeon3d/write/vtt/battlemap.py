@@ -41,7 +41,7 @@ def battlemap(sector_map: SectorMap, pixels: int) -> Image.Image:
     )
     detail = min(pixels, 2 ** int(np.log2(_FINEST_SIDE / max(level.grid.shape))))
     picture = Image.fromarray(_tiled(sector_map, squares, which.reshape(level.grid.shape), detail))
-    if not level.is_flat:
+    if level.has_heights:
         picture = _with_relief(
             picture, sector_map, min(detail, 2 * _DETAIL, 2048 // max(level.grid.shape))
         )

@@ -2,11 +2,11 @@
 
 import html
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from string import Template
 
 from ...level import Level
+from ...level.source import title_of
 from .hud import hud_data
 from .library import Library
 from .packing import packed
@@ -36,4 +36,4 @@ def _element(role: str, data: object) -> str:
 def _title(levels: Sequence[Level], name: str) -> str:
     """A game of several levels is called after its file, unless that has a stock name."""
     is_named = len(levels) > 1 and name.lower() not in ("game", "index")
-    return (replace(levels[0], name=name) if is_named else levels[0]).title
+    return title_of(name) if is_named else levels[0].title

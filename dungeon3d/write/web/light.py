@@ -25,7 +25,7 @@ def light_data(geometry: ChunkGeometry) -> dict[str, object]:
     changes = []
     for cols, rows in _changing_cells(geometry):
         state, is_gate = State(level), level.is_gate[level.grid[rows, cols]]
-        state.doors.openness[rows, cols], state.taken[rows, cols] = is_gate * OPEN, ~is_gate
+        state.doors.openness[rows, cols], state.things.gone[rows, cols] = is_gate * OPEN, ~is_gate
         before, after = painted.reshape(-1, 4), lighting.foreseen(state).reshape(-1, 4)
         places = np.flatnonzero(before.view(np.uint32) != after.view(np.uint32))
         places = places[np.abs(after[places] - before[places].astype(int)).max(axis=1) > _UNSEEN]

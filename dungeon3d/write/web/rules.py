@@ -1,5 +1,7 @@
 """What the page's copy of the rules needs to know of a level."""
 
+from typing import get_args
+
 import numpy as np
 
 from ...grid import Array, true_cells
@@ -11,6 +13,7 @@ from ...level.navigation.reachability import crossings
 from ...level.navigation.start import require_start
 from ...level.sector_map import SectorMap, build_sector_map
 from ...world.collision_map import BLOCK, CollisionMap
+from ...world.events import EventKind, message_for
 from ...world.world import World
 
 
@@ -24,6 +27,7 @@ def rules_data(level: Level) -> dict[str, object]:
         "doorAxes": door_axes(level, level.box).tobytes(),
         "ways": np.packbits(crossings(level, level.box), axis=0, bitorder="little").tobytes(),
         "tiles": [_tile_data(level, index) for index in range(len(level.tiles))],
+        "body": {_camel_case(name): length for name, length in level.body._asdict().items()},
         "start": start._asdict(),
         "totals": {
             "allTreasure": score.all_treasure,
@@ -48,7 +52,13 @@ def _tile_data(level: Level, index: int) -> dict[str, object]:
         "isBillboard": tile.is_billboard,
         "isBarred": tile.is_barred,
         "isKey": tile.name in level.settings.keys,
+        "messages": {kind: message_for(level, kind, tile) for kind in get_args(EventKind)},
     }
+
+
+def _camel_case(name: str) -> str:
+    first, *others = name.split("_")
+    return first + "".join(map(str.title, others))
 
 
 def _ground_data(level: Level) -> dict[str, object]:
@@ -58,8 +68,6 @@ def _ground_data(level: Level) -> dict[str, object]:
         find_stairs(level, level.box),
     )
     floors, ceilings = (y.take(sector_map.padded.ravel()) for y in sector_map.sectors.span)
-    if level.is_flat:
-        floors[:], ceilings[:] = ground.footing(0, 0)
     across, down = level.box.chunk_counts(BLOCK)
     return {
         "floors": floors,

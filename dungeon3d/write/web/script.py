@@ -7,6 +7,8 @@ import os
 import re
 from pathlib import Path
 
+from .constants import constants_module
+
 _IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+))", re.MULTILINE)
 
@@ -20,7 +22,7 @@ def linked(main: Path) -> str:
         if path not in scopes:
             source = _IMPORT.sub(
                 lambda it: f"const {it[1]} = {link(Path(os.path.normpath(path.parent / it[2])))};",
-                path.read_text("utf-8"),
+                constants_module() if path.name == "constants.js" else path.read_text("utf-8"),
             )
             names = ", ".join(found[2] for found in _EXPORT.finditer(source))
             body = _EXPORT.sub(r"\1", source)

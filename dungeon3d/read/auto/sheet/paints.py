@@ -30,11 +30,11 @@ def find_paints(image: Image.Image, pixels: Bytes, is_reduced: bool) -> Paints:
     """A reduced picture has no blends, but each cell's colour is a little off."""
     if not is_reduced and (listed := image.getcolors(_CRISP)):
         return _distinct(sorted(listed, reverse=True))
-    samples, is_flat = _sample(pixels)
+    samples, is_uniform = _sample(pixels)
     if is_reduced:
-        colors, shares, is_sharp = _modes(samples, np.ones_like(is_flat), _CELL_RADIUS, 0)
+        colors, shares, is_sharp = _modes(samples, np.ones_like(is_uniform), _CELL_RADIUS, 0)
     else:
-        colors, shares, is_sharp = _modes(samples, is_flat, _RADIUS, _LEAST)
+        colors, shares, is_sharp = _modes(samples, is_uniform, _RADIUS, _LEAST)
     kept = list(np.argsort(-shares, kind="stable"))
     # Thin lines have no flat pixels, but are the darkest or the lightest there is.
     extremes = colors.sum(axis=1).argmin(), colors.sum(axis=1).argmax()
@@ -60,11 +60,11 @@ def _sample(pixels: Bytes) -> tuple[Array, Array]:
     rng = np.random.default_rng(0)  # an even spacing could fall between the lines of a grid
     y, x = (rng.integers(length, size=_SAMPLES) for length in pixels.shape[:2])
     samples = pixels[y, x].astype(np.int16)
-    is_flat = np.ones(_SAMPLES, bool)
+    is_uniform = np.ones(_SAMPLES, bool)
     for down, across in (-1, -1), (-1, 1), (1, -1), (1, 1):
         beside = pixels[(y + down).clip(0, height - 1), (x + across).clip(0, width - 1)]
-        is_flat &= np.abs(beside - samples).max(axis=1) <= _RADIUS
-    return samples, is_flat
+        is_uniform &= np.abs(beside - samples).max(axis=1) <= _RADIUS
+    return samples, is_uniform
 
 
 def _distinct(listed: list[tuple[int, object]]) -> Paints:
@@ -75,7 +75,9 @@ def _distinct(listed: list[tuple[int, object]]) -> Paints:
     return Paints(colors[order].astype(np.uint8), shares[order], True)
 
 
-def _modes(samples: Array, is_flat: Array, radius: int, least: float) -> tuple[Array, Array, Array]:
+def _modes(
+    samples: Array, is_uniform: Array, radius: int, least: float
+) -> tuple[Array, Array, Array]:
     """The peaks of the histogram, their shares, and whether each is a sharp one of flat pixels."""
     found: list[tuple[Array, float, bool]] = []
     spread = 0.0  # of the commonest paint: the picture's grain
@@ -86,10 +88,10 @@ def _modes(samples: Array, is_flat: Array, radius: int, least: float) -> tuple[A
         gaps = np.abs(samples - color).max(axis=1)
         own = gaps <= radius
         spread = spread or min(float(np.median(gaps[own])) + 0.1, 8)
-        at_peak = (gaps <= 7 + spread) & is_flat
+        at_peak = (gaps <= 7 + spread) & is_uniform
         is_sharp = at_peak.sum() > max(0.4 * own.sum(), least * _SAMPLES / 2)
         found.append((color, own.sum() / _SAMPLES, is_sharp))
-        samples, is_flat = samples[~own], is_flat[~own]
+        samples, is_uniform = samples[~own], is_uniform[~own]
     colors, shares, sharp = (np.array(column) for column in zip(*found, strict=True))
     return colors, shares, sharp
 

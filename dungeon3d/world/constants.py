@@ -1,0 +1,27 @@
+"""The numbers that tune play. The web page imports the same ones; see `write/web/constants.py`.
+
+Lengths along the floor depend on a level's scale, and are in `level/body.py`.
+"""
+
+STEP = 1 / 60  # seconds: the fixed timestep
+LONGEST_FRAME = 0.5  # seconds; after a longer stall the world does not try to catch up
+MESSAGE_SECONDS = 3.0  # for which a message shows
+STUN_SECONDS = 0.7  # for which the game freezes after a hurt
+
+TURN_SPEED = 130.0  # degrees a second, with the keys
+MAX_PITCH = 89.0  # degrees
+GRAVITY = 20.0  # world units a second squared
+EYE_EASING = 0.07  # the least that the eye moves towards its height in a step, in world units
+EYE_MARGIN = 0.12  # world units that the eye keeps from floors and ceilings
+ACCELERATION = 0.25  # fraction of the way to the wanted velocity that is gained in a step
+REST_SPEED = 0.04  # body radii a second, below which the player stands still
+PUSH_REACH = 1.15  # body radii within which walking into a secret opens it
+
+DOOR_WAIT = 5.0  # seconds for which a door stays open
+DOOR_PASSABLE = 0.8  # how far a door must be open to be walked through
+MOST_CHASERS = 24  # only this many, the nearest, look for the player
+
+SUBSTEPS = 3  # collision substeps to a body radius, so that no corner is tunnelled through
+DEPENETRATION = 0.08  # body radii that a wall which is too close pushes in a substep
+SOLVER_ITERATIONS = 4
+LEDGE_MARGIN = 0.001  # cells that a centre keeps from a side which the body may overhang

@@ -1,0 +1,82 @@
+"""The things of a level in play: which are left, and where they are now."""
+
+from typing import Any
+
+import numpy as np
+
+from ..grid import Array, Box, Mask
+from ..level import Level
+from ..level.things import IN_GRID, NO_THINGS, home_cells, new_things, painted_things
+
+
+class Things:
+    """Answers queries with THING records.
+
+    A thing is read from the grid until it has to move, and only then gets a row in `movable`. So a
+    level with millions of sprites costs nothing for those that are far away.
+    """
+
+    def __init__(self, level: Level) -> None:
+        self._level = level
+        self.movable: Array = NO_THINGS.copy()
+        self.gone = np.zeros(level.grid.shape, bool)  # cells whose thing was taken or has moved
+        self.scripted = np.zeros(len(level.tiles), bool)  # tiles whose things are all movable
+        self.grid_revision = 0  # counts changes of `gone` and `scripted`
+        self.movable_revision = 0  # counts changes of `movable`
+        self._woken: Box | None = None
+
+    def in_box(self, box: Box, tiles: Mask) -> Array:
+        """Return the visible things in a box whose tile is true in `tiles`, movable ones last."""
+        fixed, movable = self.in_grid(box, tiles), self.movable
+        if not len(movable):
+            return fixed
+        movable = movable[box.covers(movable["col"], movable["row"])]
+        movable = movable[movable["visible"] & tiles[movable["tile"]]]
+        return np.concatenate([fixed, movable]) if len(fixed) else movable
+
+    def in_grid(self, box: Box, tiles: Mask) -> Array:
+        """Return only those of `in_box` that still stand as they were painted."""
+        things = painted_things(self._level, tiles & ~self.scripted, box)
+        if not len(things):
+            return things
+        cols, rows = home_cells(things)
+        return np.asarray(things[~self.gone[rows, cols]])
+
+    def remove(self, things: Array) -> None:
+        """Take things out of the level, and off its map."""
+        self.update(things["slot"][things["slot"] != IN_GRID], visible=False)
+        self._clear_cells(things[things["is_painted"]])
+
+    def update(self, slots: Array | int, **fields: Any) -> None:
+        """Set fields of movable things."""
+        for name, value in fields.items():
+            self.movable[name][slots] = value
+        self.movable_revision += 1
+
+    def add(self, tile: int, col: float, row: float) -> int:
+        """Put a new thing at a point in grid space, and return its slot."""
+        self._append(new_things(tile, np.array([col]), np.array([row]), is_painted=False))
+        return len(self.movable) - 1
+
+    def wake_chasers(self, box: Box) -> None:
+        """Make the chasers that are painted in a box movable."""
+        if box != self._woken and len(chasers := self.in_grid(box, self._level.chases)):
+            self._append(chasers)
+            self._clear_cells(chasers)
+        self._woken = box
+
+    def take_over(self, tile: int) -> None:
+        """Make all things of a tile movable, for a script to control."""
+        if not self.scripted[tile]:
+            self._append(self.in_grid(self._level.box, np.arange(len(self.scripted)) == tile))
+            self.scripted[tile] = True
+            self.grid_revision += 1
+
+    def _append(self, things: Array) -> None:
+        self.movable = np.concatenate([self.movable, things])
+        self.update(np.arange(len(self.movable)), slot=np.arange(len(self.movable)))
+
+    def _clear_cells(self, things: Array) -> None:
+        cols, rows = home_cells(things)
+        self.gone[rows, cols] = True
+        self.grid_revision += 1
