@@ -1,4 +1,4 @@
-"""The public functions that check their arguments and only then import what they need."""
+"""The public functions. Each validates its arguments before it imports anything slow."""
 
 from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
@@ -58,7 +58,7 @@ def export(
     options |= _table_options(square, bed, square_pixels)
     path, hide = values.path("path", path), values.names("hide", hide)
     writer_for(path, is_for_several=isinstance(level, list | tuple))
-    return export_levels([without_sprites(each, hide) for each in _levels(level)], path, options)
+    return export_levels([without_sprites(each, hide) for each in _as_levels(level)], path, options)
 
 
 def render(
@@ -79,7 +79,7 @@ def render(
     """
     require_choice("camera", camera, CAMERAS)
     yaw, pitch = _checked_view(shading, mesh, yaw, pitch)
-    at = _cell(at)
+    at = _checked_cell(at)
     if not isinstance(size, tuple | list) or len(size) != 2:
         raise values.wrong("size", "a width and a height", size)
     width, height = (values.whole(1, MAX_PICTURE_SIDE)("each side of size", side) for side in size)
@@ -87,7 +87,7 @@ def render(
 
     from .draw.offscreen import aim, draw_picture
 
-    state, lens = aim(_level(level), camera, (width, height), at, yaw, pitch)
+    state, lens = aim(_as_level(level), camera, (width, height), at, yaw, pitch)
     return draw_picture(state, lens, time, shading, mesh)
 
 
@@ -111,12 +111,18 @@ def view(
     yaw, pitch = _checked_view(shading, mesh, yaw, pitch)
     if on_step and not callable(on_step):
         raise values.wrong("on_step", "a function that takes the game", on_step)
-    levels, start = _playable((level, *later_levels), at, yaw)
+    levels, start = _load_with_start((level, *later_levels), at, yaw)
 
     from .viewer.app import open_window, run
     from .viewer.campaign import Campaign
 
-    looking = {"shading": shading, "mesh": mesh, "at": _cell(at), "yaw": yaw, "pitch": pitch}
+    looking = {
+        "shading": shading,
+        "mesh": mesh,
+        "at": _checked_cell(at),
+        "yaw": yaw,
+        "pitch": pitch,
+    }
     given = {key: value for key, value in looking.items() if value not in ("lit", "merged")}
     with keeping_flags(flags_of({**levels[0].source.options} | given)):
         window = open_window(levels[0])
@@ -130,37 +136,42 @@ def play(
     yaw: float | None = None,
 ) -> Game:
     """Start a game with no window, for tests and bots. Nothing moves until `Game.step`."""
-    return Game(Run(*_playable((level, *later_levels), at, _angle("yaw", yaw))))
+    return Game(Run(*_load_with_start((level, *later_levels), at, _checked_angle("yaw", yaw))))
 
 
-def _playable(
+def _load_with_start(
     sources: Sequence[Level | PathLike], at: tuple[int, int] | None, yaw: float | None
 ) -> tuple[list[Level], Start]:
-    levels = [_level(each) for each in sources]
-    start = require_start(levels[0], _cell(at), yaw)
+    """Load the levels, require each to have a start, and return them with the first one's."""
+    levels = [_as_level(each) for each in sources]
+    start = require_start(levels[0], _checked_cell(at), yaw)
     for later in levels[1:]:
         require_start(later)
     return levels, start
 
 
-def _level(level: Level | PathLike) -> Level:
+def _as_level(level: Level | PathLike) -> Level:
+    """Load a path; a `Level` is returned as it is."""
     return level if isinstance(level, Level) else load(level)
 
 
-def _levels(given: Level | PathLike | Sequence[Level | PathLike]) -> list[Level]:
+def _as_levels(given: Level | PathLike | Sequence[Level | PathLike]) -> list[Level]:
+    """Load one level or a list of them, and return a list."""
     sources: Sequence[Any] = given if isinstance(given, list | tuple) else [given]
     if not sources:
         raise values.wrong("level", "a level, or a list of one or more", given)
-    return [_level(each) for each in sources]
+    return [_as_level(each) for each in sources]
 
 
 def _in_range(name: str, value: float) -> float:
+    """Validate a number against `RANGES[name]`."""
     return values.number(*RANGES[name])(name, value)
 
 
 def _table_options(
     square: float, bed: tuple[float, float] | None, pixels: int | None
 ) -> dict[str, object]:
+    """Validate the options for prints and tabletop maps, and return them by keyword."""
     if bed is not None:
         if not isinstance(bed, tuple | list) or len(bed) != 2:
             raise values.wrong("bed", "a width and a depth, such as (220, 220)", bed)
@@ -170,11 +181,13 @@ def _table_options(
     return {"square": _in_range("square", square), "bed": bed, "square_pixels": pixels}
 
 
-def _angle(name: str, value: float | None) -> float | None:
+def _checked_angle(name: str, value: float | None) -> float | None:
+    """Validate an optional yaw or pitch, in degrees."""
     return None if value is None else _in_range(name, value)
 
 
-def _cell(at: tuple[int, int] | None) -> tuple[int, int] | None:
+def _checked_cell(at: tuple[int, int] | None) -> tuple[int, int] | None:
+    """Validate the optional argument `at` as a column and a row."""
     if at is None:
         return None
     try:
@@ -187,6 +200,7 @@ def _cell(at: tuple[int, int] | None) -> tuple[int, int] | None:
 def _checked_view(
     shading: str, mesh: str, yaw: float | None, pitch: float | None
 ) -> tuple[float | None, float | None]:
+    """Validate the options that `render` and `view` share, and return the yaw and pitch."""
     require_choice("shading", shading, SHADINGS)
     require_choice("mesh mode", mesh, MODES)
-    return _angle("yaw", yaw), _angle("pitch", pitch)
+    return _checked_angle("yaw", yaw), _checked_angle("pitch", pitch)

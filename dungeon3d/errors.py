@@ -1,4 +1,4 @@
-"""The one exception that users meet, and the wording that messages share."""
+"""The exception that users see, and helpers for wording its messages."""
 
 import difflib
 import os
@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 
-_CLOSE = 0.75  # one wrong letter in four
+_MIN_SIMILARITY = 0.75  # of a suggested word, as difflib's ratio: one wrong letter in four
 _given_flags: ContextVar[Sequence[str]] = ContextVar("given_flags", default=())
 
 
 class DungeonError(Exception):
-    """A failure that the user can mend. Its text is one line that names the cause."""
+    """A failure that the user can fix. Its text is one line that names the cause."""
 
 
 class FileError(DungeonError):
@@ -34,11 +34,12 @@ class FileError(DungeonError):
 
 
 def clipped(text: str, most: int = 60) -> str:
+    """Shorten text to at most `most` characters by replacing its middle with "..."."""
     return text if len(text) <= most else f"{text[: most // 2]}...{text[3 - most // 2 :]}"
 
 
 def shown(value: object) -> str:
-    """Any value, however large or deep, as a short part of one line."""
+    """Format any value, however large or deeply nested, as a short repr for a message."""
     if isinstance(value, bool):
         return str(value).lower()
     try:
@@ -49,32 +50,34 @@ def shown(value: object) -> str:
 
 
 def near_miss(word: object, known: Iterable[str]) -> str:
-    """A question that names the known word which was likely meant, if there is one."""
+    """Return "did you mean ...?" with the known word closest to `word`, or "" if none is close."""
     typed = word.lower() if isinstance(word, str) else ""
     alike = (each for each in known if len(each) <= 1.5 * len(typed))  # not floor for foo
-    near = difflib.get_close_matches(typed, alike, n=1, cutoff=_CLOSE)
+    near = difflib.get_close_matches(typed, alike, n=1, cutoff=_MIN_SIMILARITY)
     return f"did you mean {near[0]!r}?" if near else ""
 
 
 def suggest(word: object, known: Iterable[str]) -> str:
-    """The end of a message about an unknown word: its near miss, or else all known words."""
+    """Return advice for an unknown word: the closest known word, or else a list of them all."""
     known = list(known)
     return near_miss(word, known) or f"choose from {', '.join(known)}"
 
 
 def require_choice(what: str, value: object, known: Iterable[str]) -> None:
+    """Raise `DungeonError` unless `value` is one of `known`. `what` names it in the message."""
     known = list(known)
     if not isinstance(value, str) or value not in known:
         raise DungeonError(f"unknown {what} {shown(value)}; {suggest(value, known)}")
 
 
 def counted(count: int, noun: str) -> str:
+    """Format a count with its noun in the singular or plural: "1 error", "2 errors"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @contextmanager
 def keeping_flags(flags: Sequence[str]) -> Iterator[None]:
-    """Every command that is suggested within this block repeats the flags already given."""
+    """Make every `shell_command` within the block include `flags`, which the user has given."""
     token = _given_flags.set(flags)
     try:
         yield
@@ -83,7 +86,10 @@ def keeping_flags(flags: Sequence[str]) -> Iterator[None]:
 
 
 def shell_command(command: str, level: Path | str, *flags: object) -> str:
-    """A command that can be pasted into this system's shell. Its `flags` come last, and so win."""
+    """Format a dungeon3d command for a message, quoted for this system's shell.
+
+    `flags` follow those of `keeping_flags`, and so override them.
+    """
     name = f"./{level}" if str(level).startswith("-") else str(level)
     join = subprocess.list2cmdline if os.name == "nt" else shlex.join
     return join(["dungeon3d", command, name, *_given_flags.get(), *map(str, flags)])

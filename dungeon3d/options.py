@@ -9,17 +9,18 @@ THEMES = Path(__file__).parent / "themes"  # the settings and art that come with
 SHADINGS = ("lit", "unlit", "flat")
 CAMERAS = ("eye", "top", "overview")
 LIGHTS = ("point", "baked", "none")
-ENGINES = {"godot": ".glb", "roll20": ".dd2vtt"}  # and the format that each takes
+ENGINES = {"godot": ".glb", "roll20": ".dd2vtt"}  # each engine, and the suffix that it applies to
 WALLS = ("square", "smooth", "organic")
 THEME_NAMES = ("castle", "crypt", "cave", "garden")
 STYLES = ("rooms", "caves", "maze", "blank")
+# The lowest and highest values of numeric options. Time is in seconds, and angles in degrees.
 RANGES = {"scale": (1e-4, 1e4), "time": (0, 1e9), "yaw": (-1e6, 1e6), "pitch": (-90, 90)}
 RANGES |= {"square": (1, 500), "bed": (1, 10_000)}  # mm
-SQUARE_PIXELS = (8, 1024)
+SQUARE_PIXELS = (8, 1024)  # the range of pixels to a tabletop square
 INCH = 25.4  # mm: the square that miniatures are made for
-MAX_PICTURE_SIDE = 8192
+MAX_PICTURE_SIDE = 8192  # pixels
 
-# Keywords of the Python functions, and their flags. The command passes each of the first to `load`.
+# The keywords of `load`, and their flags.
 READING_FLAGS = {
     "auto": "--auto",
     "colors": "--color",
@@ -36,11 +37,12 @@ READING_FLAGS = {
     "walls": "--walls",
     "theme": "--theme",
 }
+# The keywords that `view` and `render` share, and their flags.
 LOOKING_FLAGS = {key: f"--{key}" for key in ("shading", "mesh", "at", "yaw", "pitch")}
 
 
 def flags_of(options: Mapping[str, object]) -> list[str]:
-    """The words on a command line that mean the same as these keywords."""
+    """Convert keywords of `load` or `view` to the equivalent command-line arguments."""
     words: list[str] = []
     for key, value in options.items():
         flag = (READING_FLAGS | LOOKING_FLAGS)[key]
@@ -48,25 +50,28 @@ def flags_of(options: Mapping[str, object]) -> list[str]:
             words += [flag] * (value != flag.startswith("--no-"))
         elif isinstance(value, Mapping):
             for tile, listed in value.items():
-                words += _flag_words(flag, f"{tile}={_typed(listed, key == 'colors')}")
+                words += _flag_words(flag, f"{tile}={_flag_value(listed, key == 'colors')}")
         elif value is not None:
-            words += _flag_words(flag, _typed(value))
+            words += _flag_words(flag, _flag_value(value))
     return words
 
 
 def _flag_words(flag: str, text: str) -> list[str]:
+    """Return a flag and its value, joined by = if argparse would take the value for a flag."""
     return [f"{flag}={text}"] if text.startswith("-") else [flag, text]
 
 
-def _typed(value: object, is_color: bool = False) -> str:
+def _flag_value(value: object, is_color: bool = False) -> str:
+    """Format a value as it is typed on the command line: lists with commas, colours in hex."""
     if not isinstance(value, tuple | list):
         return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
     if is_color and len(value) == 3 and all(isinstance(each, Integral) for each in value):
         return "#{:02X}{:02X}{:02X}".format(*map(int, value))
-    return ",".join(_typed(each, is_color) for each in value)
+    return ",".join(_flag_value(each, is_color) for each in value)
 
 
 def install_advice() -> str:
+    """Return this system's advice on getting OpenGL, for an error message."""
     if sys.platform == "linux":
         return (
             "install Mesa (on Debian and Ubuntu: sudo apt install libegl1 libgl1 libgl1-mesa-dri)"

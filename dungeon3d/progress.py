@@ -1,4 +1,4 @@
-"""One line on a terminal that tells of long work, and is wiped when that is done."""
+"""A progress line on the terminal during long work, erased when the work is done."""
 
 import logging
 import shutil
@@ -12,13 +12,14 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 
-_DELAY, _TICK = 1.0, 0.25  # seconds; short work shows nothing
+_DELAY = 1.0  # seconds before the line appears, so that short work shows nothing
+_TICK = 0.25  # seconds between redraws
 
 log = logging.getLogger("dungeon3d")
 
 
 class _Line(threading.Thread):
-    """A thread of its own keeps the clock going while numpy computes."""
+    """The thread that draws the progress line, so that its clock runs while numpy computes."""
 
     def __init__(self, task: str) -> None:
         super().__init__(daemon=True)
@@ -28,9 +29,10 @@ class _Line(threading.Thread):
         self.detail, self.done = "", threading.Event()
 
     def run(self) -> None:
+        """Wait out the delay, then redraw the line every tick until `done` is set."""
         if self.done.wait(_DELAY):
             return
-        from tqdm import tqdm  # late, for the sake of short work
+        from tqdm import tqdm  # imported here, so that short work does not pay for it
 
         columns, lines = shutil.get_terminal_size()  # tqdm would take an unknown size for 0
         with tqdm(bar_format="{desc}", leave=False, ncols=columns - 1, nrows=lines) as bar:
@@ -41,7 +43,7 @@ class _Line(threading.Thread):
                 self.done.wait(_TICK)
 
     def filter(self, _note: logging.LogRecord) -> bool:
-        """Make way for a note."""
+        """Erase the line before a log record is printed. As a logging filter, it passes all."""
         self._wipe()
         return True
 
@@ -51,6 +53,7 @@ _line: ContextVar[_Line | None] = ContextVar("line", default=None)
 
 @contextmanager
 def working(task: str) -> Iterator[None]:
+    """Show `task` and the elapsed seconds while the block runs, if stderr is a terminal."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield
         return
@@ -67,13 +70,13 @@ def working(task: str) -> Iterator[None]:
 
 
 def report(detail: str) -> None:
-    """Say how far the work has come, if anyone is watching."""
+    """Show `detail` at the end of the progress line, if there is one."""
     if line := _line.get():
         line.detail = detail and f", {detail}"
 
 
 def tallied(items: Collection[Item], stage: str) -> Iterator[Item]:
-    """The items, reported as they are taken."""
+    """Yield the items, showing "STAGE 2 of 5" on the progress line for each."""
     for number, item in enumerate(items, 1):
         if len(items) > 1:
             report(f"{stage} {number} of {len(items)}")

@@ -1,4 +1,8 @@
-"""Checking single values of settings and arguments. Each check returns the value as it is used."""
+"""Validators for the values of settings and arguments.
+
+Each takes the key to name in an error and the value. It returns the value in its normal form, or
+raises `DungeonError`.
+"""
 
 import math
 import os
@@ -20,10 +24,13 @@ Check: TypeAlias = Callable[[str, Any], Any]
 
 
 def wrong(key: str, expected: str, value: object) -> DungeonError:
+    """Return, for the caller to raise, the error "KEY must be EXPECTED, not VALUE"."""
     return DungeonError(f"{key} must be {expected}, not {shown(value)}")
 
 
 def number(low: float, high: float) -> Callable[[str, Any], float]:
+    """Make a validator for a real number from `low` to `high` inclusive."""
+
     def check(key: str, value: Any) -> float:
         if (
             isinstance(value, bool)
@@ -37,7 +44,7 @@ def number(low: float, high: float) -> Callable[[str, Any], float]:
 
 
 def finite(key: str, value: Any) -> float:
-    """Anything that Python's own arithmetic takes for a number, as scripts pass all sorts."""
+    """Validate a finite number of any type that converts to float, such as numpy's."""
     with suppress(TypeError, ValueError, OverflowError):
         if math.isfinite(value):
             return float(value)
@@ -45,7 +52,7 @@ def finite(key: str, value: Any) -> float:
 
 
 def truth(key: str, value: Any) -> bool:
-    """Anything that Python takes for true or false, but not text, where "no" would be true."""
+    """Convert a script's value to bool, refusing strings because "no" would be true."""
     if not isinstance(value, str):
         with suppress(TypeError, ValueError):
             return bool(value)
@@ -53,6 +60,8 @@ def truth(key: str, value: Any) -> bool:
 
 
 def whole(low: int, high: int) -> Callable[[str, Any], int]:
+    """Make a validator for an integer from `low` to `high` inclusive; 3.0 counts as 3."""
+
     def check(key: str, value: Any) -> int:
         is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
         if isinstance(value, bool) or not is_whole or not low <= value <= high:
@@ -63,6 +72,8 @@ def whole(low: int, high: int) -> Callable[[str, Any], int]:
 
 
 def choice(known: Sequence[str]) -> Callable[[str, Any], str]:
+    """Make a validator for one of the `known` strings."""
+
     def check(key: str, value: Any) -> str:
         require_choice(key, value, known)
         return str(value)
@@ -71,12 +82,14 @@ def choice(known: Sequence[str]) -> Callable[[str, Any], str]:
 
 
 def switch(key: str, value: Any) -> bool:
+    """Validate a setting that must be exactly true or false."""
     if not isinstance(value, bool):
         raise wrong(key, "true or false", value)
     return value
 
 
 def path(key: str, value: Any) -> Path:
+    """Validate a file path that this system can encode. The file need not exist."""
     with suppress(TypeError, UnicodeError):
         if b"\0" not in os.fsencode(name := Path(value)):
             return name
@@ -84,6 +97,7 @@ def path(key: str, value: Any) -> Path:
 
 
 def color(key: str, value: Any) -> Color:
+    """Parse a CSS colour, hex with or without #, or three channels from 0 to 255, as RGB."""
     if isinstance(value, tuple | list) and len(value) == 3:
         red, green, blue = (whole(0, 255)(key, channel) for channel in value)
         return red, green, blue
@@ -99,12 +113,13 @@ def color(key: str, value: Any) -> Color:
 
 
 def paint(key: str, value: Any) -> Paint:
+    """Parse a colour, or one of the words `transparent` and `other`."""
     word = value.strip().lower() if isinstance(value, str) else ""
     return word if word in PAINT_WORDS else color(key, value)
 
 
 def paints(key: str, value: Any) -> tuple[Paint, ...]:
-    """One paint, a list of them, or several in a string with commas between."""
+    """Parse one paint, a list of paints or a comma-separated string of them."""
     if isinstance(value, str):
         value = re.split(r",(?![^(]{0,40}\))", value)
     elif not isinstance(value, tuple | list) or (value and isinstance(value[0], Integral)):
@@ -113,7 +128,7 @@ def paints(key: str, value: Any) -> tuple[Paint, ...]:
 
 
 def symbol(key: str, value: Any) -> str:
-    """What a cell of a text map may hold: a character or a number; or the word `other`."""
+    """Parse a text map's symbol: a character, a whole number, `space` or `other`."""
     if isinstance(value, Integral) and not isinstance(value, bool):
         return str(whole(-(2**63), 2**63)(key, value))
     text = (value.strip() or value) if isinstance(value, str) else ""
@@ -127,7 +142,7 @@ def symbol(key: str, value: Any) -> str:
 
 
 def symbols(key: str, value: Any) -> tuple[str, ...]:
-    """One symbol, a list of them, or several in a string with commas between: `#,,` is # and ,."""
+    """Parse one symbol, a list of symbols or a comma-separated string; `#,,` is # and a comma."""
     if isinstance(value, str) and value:
         value = re.findall(r"(,|[^,]+),?", value)
     return tuple(
@@ -136,7 +151,7 @@ def symbols(key: str, value: Any) -> tuple[str, ...]:
 
 
 def names(key: str, value: Any) -> tuple[str, ...]:
-    """Several names, or a string with commas between them."""
+    """Parse a collection of names, or a comma-separated string of them."""
     listed = [each.strip() for each in value.split(",")] if isinstance(value, str) else value
     if not isinstance(listed, Collection) or not all(isinstance(each, str) for each in listed):
         raise wrong(key, 'names such as ["treasure", "lamp"]', value)
@@ -144,7 +159,7 @@ def names(key: str, value: Any) -> tuple[str, ...]:
 
 
 def table(key: str, value: Any, checks: Mapping[str, Check]) -> dict[str, Any]:
-    """Check every entry of a table. `key` is its own dotted name, or empty at the top."""
+    """Validate each entry of a table by `checks`. `key` is its dotted name, or empty at the top."""
     if not isinstance(value, Mapping):
         raise wrong(key, f"a table with keys such as {next(iter(checks))}", value)
     prefix = f"{key}." if key else ""

@@ -24,7 +24,7 @@ OUTSIDE |= {"manifold3d": "write"}
 
 
 def imports(path):
-    """The first name of each module that a file imports, and whether that is one of ours."""
+    """Yield the top-level name of each module that a file imports, and whether it is ours."""
     folders = path.relative_to(ROOT / "dungeon3d").parts[:-1]
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.Import):
@@ -34,7 +34,7 @@ def imports(path):
 
 
 def diagram():
-    """From the manual: each part, and those that it stands on."""
+    """Read the architecture page's diagram as a map from each package to those it imports."""
     text = (ROOT / "docs" / "architecture.md").read_text("utf-8")
     rows = re.findall(r"^(\w+) +─▶ +(.+)$", text, re.MULTILINE)
     return {part: set(below.split()) for part, below in rows}
@@ -115,33 +115,51 @@ def test_wrong_usage_is_status_2(run, args):
 
 
 @pytest.mark.parametrize(
-    "call",
+    ("call", "message"),
     [
-        lambda level: dungeon3d.load(3),
-        lambda level: dungeon3d.build_mesh("a.bmp"),
-        lambda level: dungeon3d.export(level, "a.glb", lights="sun"),
-        lambda level: dungeon3d.export(level, "a.obj", scale=-1),
-        lambda level: dungeon3d.export(level, "a\0.obj"),
-        lambda level: dungeon3d.load("a\0.bmp"),
-        lambda level: dungeon3d.render(level, (0, 5)),
-        lambda level: dungeon3d.render(level, (99999, 5)),
-        lambda level: dungeon3d.render(level, camera="side"),
-        lambda level: dungeon3d.render(level, at=(0, 0)),
-        lambda level: dungeon3d.view(level, at=(9, 9)),
-        lambda level: dungeon3d.load(paint("."), config={"seal": True}),
-        lambda level: dungeon3d.load(paint("."), config="a\0"),
-        lambda level: dungeon3d.load(paint("."), colors={1: "red"}),
-        lambda level: dungeon3d.load(paint("."), cell=10**5000),
-        lambda level: dungeon3d.load("\ud800.bmp"),
-        lambda level: dungeon3d.export(level, None),
-        lambda level: dungeon3d.export([level], "a.obj"),
-        lambda level: dungeon3d.build_mesh(level, level.grid),
-        lambda level: dungeon3d.render(level, at=(float("nan"), 0)),
-        lambda level: dungeon3d.play(level, at=(1, (0, 0))),
-        lambda level: dungeon3d.play(level, yaw="north"),
-        lambda level: dungeon3d.view(level, on_step="patrol"),
+        (lambda level: dungeon3d.load(3), "a level must be the path of a file, not 3"),
+        (
+            lambda level: dungeon3d.build_mesh("a.bmp"),
+            "takes the level that dungeon3d.load returns",
+        ),
+        (
+            lambda level: dungeon3d.export(level, "a.glb", lights="sun"),
+            "unknown kind of lights 'sun'",
+        ),
+        (lambda level: dungeon3d.export(level, "a.obj", scale=-1), "scale must be a number from"),
+        (lambda level: dungeon3d.export(level, "a\0.obj"), "path must be the path of a file"),
+        (lambda level: dungeon3d.load("a\0.bmp"), "a level must be the path of a file"),
+        (lambda level: dungeon3d.render(level, (0, 5)), "from 1 to 8192, not 0"),
+        (lambda level: dungeon3d.render(level, (99999, 5)), "from 1 to 8192, not 99999"),
+        (lambda level: dungeon3d.render(level, camera="side"), "unknown camera 'side'"),
+        (lambda level: dungeon3d.render(level, at=(0, 0)), "column 0, row 0 is wall"),
+        (lambda level: dungeon3d.view(level, at=(9, 9)), "column 9, row 9 is outside the level"),
+        (
+            lambda level: dungeon3d.load(paint("."), config={"seal": True}),
+            "config must be the path of a file",
+        ),
+        (
+            lambda level: dungeon3d.load(paint("."), config="a\0"),
+            "config must be the path of a file",
+        ),
+        (lambda level: dungeon3d.load(paint("."), colors={1: "red"}), "unknown tile 1;"),
+        (
+            lambda level: dungeon3d.load(paint("."), cell=10**5000),
+            "not a number of thousands of digits",
+        ),
+        (lambda level: dungeon3d.load("\ud800.bmp"), "a level must be the path of a file"),
+        (lambda level: dungeon3d.export(level, None), "path must be the path of a file, not None"),
+        (lambda level: dungeon3d.export([level], "a.obj"), "only a web page takes several"),
+        (lambda level: dungeon3d.build_mesh(level, level.grid), "unknown mesh mode"),
+        (
+            lambda level: dungeon3d.render(level, at=(float("nan"), 0)),
+            "at must be a column and a row",
+        ),
+        (lambda level: dungeon3d.play(level, at=(1, (0, 0))), "at must be a column and a row"),
+        (lambda level: dungeon3d.play(level, yaw="north"), "yaw must be a number"),
+        (lambda level: dungeon3d.view(level, on_step="patrol"), "on_step must be a function"),
     ],
 )
-def test_wrong_arguments_raise_dungeon_error(call):
-    with pytest.raises(dungeon3d.DungeonError):
+def test_wrong_arguments_raise_dungeon_error(call, message):
+    with pytest.raises(dungeon3d.DungeonError, match=re.escape(message)):
         call(level_of("#."))

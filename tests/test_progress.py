@@ -1,4 +1,4 @@
-"""The line that tells of long work."""
+"""The progress line."""
 
 import os
 import sys
@@ -14,7 +14,7 @@ from dungeon3d.cli import main
 
 @pytest.fixture
 def stderr(monkeypatch):
-    """Call it to replace the stream: pytest sets its own as the test begins."""
+    """A function that replaces stderr. Tests call it, as pytest sets its own after fixtures."""
 
     def replace(is_terminal):
         stream = StringIO()
@@ -28,6 +28,7 @@ def stderr(monkeypatch):
 
 
 def wait_for(words, stream):
+    """Block until `words` have been written to the stream."""
     deadline = time.monotonic() + 20
     while words not in stream.getvalue():
         assert time.monotonic() < deadline, stream.getvalue()

@@ -1,4 +1,4 @@
-"""The `dungeon3d` command: it parses, calls and prints."""
+"""The `dungeon3d` command: its entry point, exit statuses and error reporting."""
 
 import gc
 import io
@@ -12,7 +12,8 @@ from typing import TextIO
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    with _abrupt_interrupt(), _lasting_objects() if argv is None else nullcontext():
+    """Run a command line, by default that of the process, and return its exit status."""
+    with _default_sigint(), _gc_frozen_after() if argv is None else nullcontext():
         import logging
 
         from ..errors import DungeonError
@@ -23,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     notes.setFormatter(logging.Formatter("note: %(message)s"))
     try:
         commands.log.addHandler(notes)
-        with _printing():
+        with _guarded_output():
             args = build_parser().parse_args(argv)
             status: int = getattr(commands, args.command)(args) or 0
     except DungeonError as error:
@@ -44,8 +45,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 @contextmanager
-def _abrupt_interrupt() -> Iterator[None]:
-    """Ctrl+C ends the process outright: an import would turn it into some other exception."""
+def _default_sigint() -> Iterator[None]:
+    """Let Ctrl+C kill the process within the block; an import would turn it into a traceback."""
     is_ours = threading.current_thread() is threading.main_thread()
     if not is_ours or signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
@@ -58,8 +59,11 @@ def _abrupt_interrupt() -> Iterator[None]:
 
 
 @contextmanager
-def _lasting_objects() -> Iterator[None]:
-    """What imports make is never garbage. Searching it would take a tenth of a short command."""
+def _gc_frozen_after() -> Iterator[None]:
+    """Pause the garbage collector in the block, then exempt all objects so far from collection.
+
+    Imports make no garbage, and scanning their objects would take a tenth of a short command.
+    """
     gc.disable()
     try:
         yield
@@ -69,7 +73,8 @@ def _lasting_objects() -> Iterator[None]:
 
 
 @contextmanager
-def _printing() -> Iterator[None]:
+def _guarded_output() -> Iterator[None]:
+    """Escape what the output's encoding lacks, and flush at the end to catch write errors."""
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -81,7 +86,7 @@ def _printing() -> Iterator[None]:
 
 
 def _flush_or_discard(stream: TextIO | None) -> None:
-    """Otherwise Python tries once more as it ends, and prints the exception."""
+    """Flush a stream; if that fails, point it at the null device to silence Python's exit flush."""
     if stream:
         try:
             stream.flush()
@@ -90,6 +95,7 @@ def _flush_or_discard(stream: TextIO | None) -> None:
 
 
 def fail(message: str) -> int:
+    """Print a one-line error to stderr, with control characters escaped; return exit status 1."""
     printable = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in message)
     if sys.stderr:
         with suppress(OSError):

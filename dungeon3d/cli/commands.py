@@ -21,19 +21,21 @@ from ..read.image import normalized, open_image, require_area
 from ..read.settings import load_settings
 from . import fail
 
-_LISTED, _LISTED_IN_JSON = 5, 100  # findings of each code
+_MAX_LISTED, _MAX_LISTED_IN_JSON = 5, 100  # findings that `check` prints for each code
 _EXPORT_FLAGS = ("lights", "engine", "scale", "square", "bed", "square_pixels")
 
 log = logging.getLogger("dungeon3d")
 
 
 def view(args: Namespace) -> None:
+    """Open the levels in a window."""
     from .. import api
 
-    api.view(*(_load(path, args) for path in args.levels), play=args.play, **_looking(args))
+    api.view(*(_load(path, args) for path in args.levels), play=args.play, **_view_options(args))
 
 
 def render(args: Namespace) -> None:
+    """Draw a level without a window, and save the picture."""
     from .. import api
     from ..write.files import picture_format, write_picture
 
@@ -43,14 +45,17 @@ def render(args: Namespace) -> None:
     unused = {"eye": (), "overview": ("at",), "top": ("at", "yaw", "pitch")}[args.camera]
     _note_unused(args, unused, f"--camera {args.camera}")
     with working(f"drawing {output.name}"):
-        picture = api.render(level, args.size, camera=args.camera, time=args.time, **_looking(args))
+        picture = api.render(
+            level, args.size, camera=args.camera, time=args.time, **_view_options(args)
+        )
         write_picture(picture, output, level.inputs)
     print(f"wrote {output} ({picture.width}×{picture.height})")
 
 
 def export(args: Namespace) -> None:
+    """Export the levels, and print the names and total size of the files."""
     from .. import api
-    from ..write.formats import Written, writer_for
+    from ..write.formats import WrittenFiles, writer_for
 
     taken = writer_for(args.output or Path("level.obj"), len(args.levels) > 1).options
     first, *later = (_load(path, args) for path in args.levels)
@@ -65,12 +70,12 @@ def export(args: Namespace) -> None:
         _note_mistakes([first, *later])
     size = sum(file.stat().st_size for file in files)
     amount = f"{size / 1e6:.1f} MB" if size >= 1e6 else f"{size / 1e3:.1f} kB"
-    summary = f": {files.summary}" if isinstance(files, Written) and files.summary else ""
-    print(f"wrote {_listed(files)} ({amount}){summary}")
+    summary = f": {files.summary}" if isinstance(files, WrittenFiles) and files.summary else ""
+    print(f"wrote {_describe_files(files)} ({amount}){summary}")
 
 
 def _note_mistakes(levels: list[Level]) -> None:
-    """A game that goes to other people should be one that they can win."""
+    """Warn of each level's first error or unreachable exit, before it goes to players."""
     from ..author.check import check_level
 
     for level in levels:
@@ -80,7 +85,8 @@ def _note_mistakes(levels: list[Level]) -> None:
                 break
 
 
-def _listed(files: list[Path]) -> str:
+def _describe_files(files: list[Path]) -> str:
+    """Describe an export's files in words: "a.obj, a.mtl and the textures in a_textures/"."""
     first, *others = files
     parts = [file for file in others if file.suffix == first.suffix]
     textures = [file for file in others if file.parent != first.parent]
@@ -91,6 +97,7 @@ def _listed(files: list[Path]) -> str:
 
 
 def info(args: Namespace) -> None:
+    """Print a level's size, tile counts, start and mesh size, as text or JSON."""
     level = _load(args.level, args)
     with working(f"measuring {args.level.name}"):
         start, size = find_start(level), measure_mesh(level, args.mesh)
@@ -104,7 +111,7 @@ def info(args: Namespace) -> None:
             "tiles": level.tile_counts,
             "start": start and start._asdict(),
             "mesh": {"mode": args.mesh, **size._asdict()},
-            "reading": _reading(level),
+            "reading": _cell_grid_json(level),
             "notes": level.notes,
         }
         if floors:
@@ -121,18 +128,20 @@ def info(args: Namespace) -> None:
 
 
 def check(args: Namespace) -> int:
+    """Check each level for mistakes; return 1 if any has an error or cannot be read."""
     if args.picture and len(args.levels) > 1:
         raise DungeonError("--picture draws one level; check the others without it")
     status = 0
     for path in args.levels:
         try:
             status |= _check_one(path, args)
-        except DungeonError as error:  # the other levels still get their turn
+        except DungeonError as error:  # go on to check the other levels
             status = fail(str(error))
     return status
 
 
 def _check_one(path: Path, args: Namespace) -> int:
+    """Print one level's findings and write its marked picture; return 1 if it has errors."""
     from ..author.check import check_level
     from ..author.marked import marked_picture
     from ..write.files import picture_format, write_picture
@@ -141,7 +150,7 @@ def _check_one(path: Path, args: Namespace) -> int:
         picture_format(args.picture)
     level = _load(path, args, all_notes=False)
     with working(f"checking {path.name}"):
-        report = check_level(level, _LISTED_IN_JSON if args.json else _LISTED)
+        report = check_level(level, _MAX_LISTED_IN_JSON if args.json else _MAX_LISTED)
     if args.picture:
         is_guessed = level.source.cells and (
             level.settings.auto or not level.source.cells.is_pixels
@@ -171,10 +180,11 @@ def _check_one(path: Path, args: Namespace) -> int:
 
 
 def new(args: Namespace) -> None:
+    """Generate a level and write it, with a settings file if it has a theme."""
     from ..author.generate import generate
     from ..write.files import write_files
     from ..write.painting import painting, painting_format
-    from .naming import naming_file
+    from .theme_file import theme_settings_file
 
     painting_format(args.output)
     if os.path.lexists(args.output) and not args.force:
@@ -182,7 +192,7 @@ def new(args: Namespace) -> None:
     seed = random.randrange(100_000) if args.seed is None else args.seed
     settings, (width, height) = _themed_settings(args), args.size
     theme = settings.theme_files[-1] if settings.theme_files else None
-    files, precious = naming_file(args.output, theme, args.force) if theme else ({}, [])
+    files, precious = theme_settings_file(args.output, theme, args.force) if theme else ({}, [])
     with working(f"painting {args.output.name}"):
         grid = generate(args.style, width, height, seed % 2**64, settings)
         files = {args.output: [painting(grid, settings, args.output)], **files}
@@ -194,6 +204,7 @@ def new(args: Namespace) -> None:
 
 
 def palette(args: Namespace) -> None:
+    """Print the colours to paint with, or write them as a palette file or picture."""
     from ..author.palette import palette_file, palette_table
     from ..write.files import write_files
 
@@ -206,10 +217,15 @@ def palette(args: Namespace) -> None:
 
 
 def _themed_settings(args: Namespace) -> Settings:
+    """Load the settings of `--theme`, or the built-in ones without it."""
     return load_settings(None, {"theme": args.theme} if args.theme else {}, {})
 
 
 def _load(path: Path, args: Namespace, all_notes: bool = True) -> Level:
+    """Load a level with the reading flags and log its notes.
+
+    Without `all_notes`, those that `check` reports as findings are left out.
+    """
     with working(f"reading {path.name}"):
         level = load(path, **{key: getattr(args, key) for key in READING_FLAGS})
     for note in level.notes if all_notes else level.source.file_notes:
@@ -217,7 +233,8 @@ def _load(path: Path, args: Namespace, all_notes: bool = True) -> Level:
     return level
 
 
-def _reading(level: Level) -> dict[str, object]:
+def _cell_grid_json(level: Level) -> dict[str, object]:
+    """Return the cell size and offset, in pixels, at which the picture was read, for JSON."""
     numbers = (
         (level.source.cells.cell, *level.source.cells.offset) if level.source.cells else (1, 0, 0)
     )
@@ -225,11 +242,13 @@ def _reading(level: Level) -> dict[str, object]:
     return {"cell": cell, "offset": offset}
 
 
-def _looking(args: Namespace) -> dict[str, Any]:
+def _view_options(args: Namespace) -> dict[str, Any]:
+    """Collect the camera, shading and mesh flags as keywords for `view` and `render`."""
     return {key: getattr(args, key) for key in LOOKING_FLAGS}
 
 
 def _note_unused(args: Namespace, flags: tuple[str, ...], setting: str) -> None:
+    """Warn of each of `flags` that was given but has no effect under `setting`."""
     for flag in flags:
         if getattr(args, flag) is not None:
             log.warning(f"--{flag.replace('_', '-')} does nothing with {setting}")

@@ -1,4 +1,4 @@
-"""The commands' arguments."""
+"""The command line's arguments and help."""
 
 import argparse
 import re
@@ -32,15 +32,18 @@ _USAGES = {  # argparse's own would list a screenful of options
 
 
 class _Parser(argparse.ArgumentParser):
+    """An argument parser that takes no abbreviations, and reports wrong usage in one line."""
+
     def __init__(self, **options: Any) -> None:
         # An abbreviation that works today would break when a later flag shares its start.
         super().__init__(allow_abbrev=False, **options)
 
     def error(self, message: str) -> NoReturn:
+        """Print the message in one line and exit with status 2."""
         self.exit(2, f"{self.prog}: {message} (see {self.prog} --help)\n")
 
 
-class _ByTile(argparse.Action):
+class _GatherByTile(argparse.Action):
     """Gathers a repeated TILE=A,B into a dict of lists."""
 
     def __call__(
@@ -51,6 +54,7 @@ class _ByTile(argparse.Action):
 
 
 def build_parser() -> argparse.ArgumentParser:
+    """Build the parser of all commands. The chosen one's name is in `command`."""
     parser = _Parser(
         prog="dungeon3d",
         description="Paint a level in any paint program, walk through it, export it.",
@@ -59,23 +63,36 @@ def build_parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, summary: str, *groups: Callable[[Any], None]) -> Callable[..., object]:
+        """Add a command with these groups of options, and return its `add_argument`."""
         sub = commands.add_parser(name, help=summary, description=summary, usage=_USAGES.get(name))
         for add_group in groups:
             add_group(sub)
         return sub.add_argument
 
-    add = command("view", "walk through a level", _reading, _meshing, _looking)
+    add = command(
+        "view", "walk through a level", _add_reading_options, _add_mesh_option, _add_view_options
+    )
     add("levels", nargs="+", type=Path, metavar="LEVEL", help="an exit leads to the next one")
     add("--play", action="store_true", help="for players: no flying, and a map of what was seen")
 
-    add = command("render", "draw a picture, with no window", _level, _meshing, _looking)
+    add = command(
+        "render",
+        "draw a picture, with no window",
+        _add_level_argument,
+        _add_mesh_option,
+        _add_view_options,
+    )
     add("-o", "--output", type=Path, metavar="FILE", help="default: LEVEL-CAMERA.png")
     add("--size", type=_pair("x", "1280x720"), default=(1280, 720), help="default: 1280x720")
     add("--camera", choices=CAMERAS, default="eye", help="default: eye")
     add("--time", type=_number("time"), default=0.0, metavar="SECONDS", help="of the animations")
 
     add = command(
-        "export", "write a web page, a mesh, a print or a map", _exporting, _reading, _meshing
+        "export",
+        "write a web page, a mesh, a print or a map",
+        _add_export_options,
+        _add_reading_options,
+        _add_mesh_option,
     )
     add("levels", nargs="+", type=Path, metavar="LEVEL", help="a web page may hold several")
     add(
@@ -86,10 +103,12 @@ def build_parser() -> argparse.ArgumentParser:
         help=".obj (default), .html, .glb, .stl, .3mf, .dd2vtt, .txt, .png, .bmp",
     )
 
-    add = command("info", "count a level's tiles and triangles", _level, _meshing)
+    add = command(
+        "info", "count a level's tiles and triangles", _add_level_argument, _add_mesh_option
+    )
     add("--json", action="store_true", help="print JSON")
 
-    add = command("check", "find the mistakes in levels", _reading)
+    add = command("check", "find the mistakes in levels", _add_reading_options)
     add("levels", nargs="+", type=Path, metavar="LEVEL", help="pictures or text maps")
     add("--json", action="store_true", help="print JSON")
     add("--picture", type=Path, metavar="FILE", help="draw the level with the findings marked")
@@ -108,27 +127,27 @@ def build_parser() -> argparse.ArgumentParser:
     return parser
 
 
-def _level(parser: argparse.ArgumentParser) -> None:
+def _add_level_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("level", type=Path, metavar="LEVEL", help="a picture or a text map")
-    _reading(parser)
+    _add_reading_options(parser)
 
 
-def _reading(parser: argparse.ArgumentParser) -> None:
+def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("reading the level").add_argument
     add("--auto", action="store_const", const=True, help="work out what is not given below")
     add(
         "--color",
         dest="colors",
-        type=_tile_signs(values.paints, "wall=black"),
-        action=_ByTile,
+        type=_tile_assignment(values.paints, "wall=black"),
+        action=_GatherByTile,
         metavar="TILE=COLOR[,COLOR...]",
         help="what a colour means, such as wall=black, floor=transparent or wall=other",
     )
     add(
         "--symbol",
         dest="symbols",
-        type=_tile_signs(values.symbols, "wall=X"),
-        action=_ByTile,
+        type=_tile_assignment(values.symbols, "wall=X"),
+        action=_GatherByTile,
         metavar="TILE=S[,S...]",
         help="likewise for a text map: a character, a number, space or other",
     )
@@ -151,7 +170,7 @@ def _reading(parser: argparse.ArgumentParser) -> None:
     add("--sky", metavar="SKY", help="day, dusk, night or a panorama's file")
 
 
-def _exporting(parser: argparse.ArgumentParser) -> None:
+def _add_export_options(parser: argparse.ArgumentParser) -> None:
     hidden = partial(values.names, "it")
     parser.add_argument(
         "--hide",
@@ -169,17 +188,17 @@ def _exporting(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("for the gaming table").add_argument
     add("--square", type=_number("square"), metavar="MM", help="of a printed cell; default: 25.4")
     add("--bed", type=_pair("x", "220x220"), metavar="WxD", help="cut a print to fit, in mm")
-    pixels = _checked(values.whole(*SQUARE_PIXELS))
+    pixels = _validated_number(values.whole(*SQUARE_PIXELS))
     add("--square-pixels", type=pixels, metavar="N", help="of a square in a .dd2vtt")
 
 
-def _meshing(parser: argparse.ArgumentParser) -> None:
+def _add_mesh_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--mesh", choices=MODES, default="merged", help="how faces are joined; default: merged"
     )
 
 
-def _looking(parser: argparse.ArgumentParser) -> None:
+def _add_view_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("looking").add_argument
     add("--shading", choices=SHADINGS, default="lit", help="default: lit")
     add("--at", type=_pair(",", "3,7"), metavar="COL,ROW", help="stand here, not at the start")
@@ -188,6 +207,8 @@ def _looking(parser: argparse.ArgumentParser) -> None:
 
 
 def _pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
+    """Make an argument type for two whole numbers with `separator` between them."""
+
     def parse(text: str) -> tuple[int, int]:
         digits = r"\s*(\d{1,12})\s*"
         match = re.fullmatch(digits + separator + digits, text.lower().replace("×", "x"))
@@ -199,10 +220,13 @@ def _pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
 
 
 def _number(key: str) -> Callable[[str], object]:
-    return _checked(LEVEL_KEYS.get(key) or values.number(*RANGES[key]))
+    """Make an argument type for a number within the range of the setting or option `key`."""
+    return _validated_number(LEVEL_KEYS.get(key) or values.number(*RANGES[key]))
 
 
-def _checked(check: values.Check) -> Callable[[str], object]:
+def _validated_number(check: values.Check) -> Callable[[str], object]:
+    """Make an argument type that parses a number and validates it with `check`."""
+
     def parse(text: str) -> object:
         try:
             return check("it", float(text))
@@ -233,13 +257,15 @@ def _offset(text: str) -> object:
         raise argparse.ArgumentTypeError(f"expected something like 4,0, not {text!r}") from None
 
 
-def _tile_signs(check: values.Check, example: str) -> Callable[[str], tuple[str, object]]:
+def _tile_assignment(check: values.Check, example: str) -> Callable[[str], tuple[str, object]]:
+    """Make an argument type for TILE=A,B, whose colours or symbols `check` parses."""
+
     def parse(text: str) -> tuple[str, object]:
-        tile, equals, signs = text.partition("=")
+        tile, equals, listed = text.partition("=")
         if not equals:
             raise argparse.ArgumentTypeError(f"expected something like {example}, not {text!r}")
         try:
-            return tile.strip(), check(tile, signs)
+            return tile.strip(), check(tile, listed)
         except DungeonError as error:
             raise argparse.ArgumentTypeError(str(error)) from None
 

@@ -1,1 +1,1 @@
-"""Writing files. Nothing here needs OpenGL, and the same input gives the same bytes."""
+"""Exporters and file output. Nothing here needs OpenGL, and the same input gives the same bytes."""

@@ -1,7 +1,7 @@
-"""Writing millions of lines of text without a loop over them.
+"""Vectorised text formatting, for writing millions of lines without a Python loop.
 
-A column is a numpy array of fixed-width bytes. It may be padded with NULs anywhere: they are all
-deleted when the lines are joined.
+A column is a numpy array of fixed-width byte strings, one for each line. They may be padded with
+NULs anywhere: `lines` deletes all NULs when it concatenates them.
 """
 
 import json
@@ -11,17 +11,17 @@ import numpy as np
 
 from ..grid import Array
 
-BATCH = 1 << 15  # lines
+BATCH = 1 << 15  # lines formatted at a time, to bound memory
 
 
 def column(values: Array) -> Array:
-    """Numbers, or bools as JSON has them, as text."""
+    """Format an array of numbers or bools (as JSON's true and false) as a column."""
     if values.dtype.kind == "S":
         return values
     if values.dtype.kind == "b":
         return np.where(values, b"true", b"false")
     if values.dtype.kind == "f":
-        texts, which = _float_texts(values.astype(np.float32) + 0)
+        texts, which = _float_table(values.astype(np.float32) + 0)
         return texts.astype(f"S{np.strings.str_len(texts).max(initial=1)}").take(which)
     if values.min(initial=0) < 0 or values.max(initial=0) >= 10**8:
         return values.astype("S")
@@ -35,8 +35,8 @@ def column(values: Array) -> Array:
     return np.stack([groups.take(high) * (high > 0), groups.take(low)], axis=-1).view("S8")[..., 0]
 
 
-def joined(*fields: bytes | Array) -> Array:
-    """One column from several, and from bytes that are the same in every row."""
+def join_columns(*fields: bytes | Array) -> Array:
+    """Concatenate fields row by row into one column. A `bytes` field is repeated in every row."""
     columns = [np.array(field) if isinstance(field, bytes) else column(field) for field in fields]
     rows = np.empty(
         np.broadcast_shapes(*(c.shape for c in columns)), [("", c.dtype) for c in columns]
@@ -47,24 +47,33 @@ def joined(*fields: bytes | Array) -> Array:
 
 
 def lines(*fields: bytes | Array) -> bytes:
-    return joined(*fields).tobytes().translate(None, b"\0")
+    """Concatenate the fields of all rows into one text. Newlines must be given as fields."""
+    return join_columns(*fields).tobytes().translate(None, b"\0")
 
 
 def json_column(template: object) -> Array:
-    """JSON and a comma for each row of the 1D arrays that stand in for values in `template`."""
+    """Fill in a JSON template once for each row, and end each result with a comma.
+
+    Wherever `template` holds an (n,) array, row i of the result has that array's element i.
+    """
     arrays: list[Array] = []
 
     def placeholder(array: Array) -> str:
-        arrays.append(joined(b'"', array, b'"') if array.dtype.kind == "S" else array)
+        arrays.append(join_columns(b'"', array, b'"') if array.dtype.kind == "S" else array)
         return "\0"
 
     text = json.dumps(template, default=placeholder, separators=(",", ":"))
     first, *rest = f"{text},".encode().split(rb'"\u0000"')
-    return joined(first, *(field for pair in zip(arrays, rest, strict=True) for field in pair))
+    return join_columns(
+        first, *(field for pair in zip(arrays, rest, strict=True) for field in pair)
+    )
 
 
-def _float_texts(values: Array) -> tuple[Array, Array]:
-    """A few texts, and which of them each value has. Most values are whole, and need no sorting."""
+def _float_table(values: Array) -> tuple[Array, Array]:
+    """Format floats as a table of strings and each value's index into that table.
+
+    Whole numbers in a small range, the usual case, avoid the sort in `np.unique`.
+    """
     low, high = values.min(initial=0), values.max(initial=0)
     if high - low < len(values) / 4 and np.array_equal(whole := values.astype(np.intp), values):
         numbers = np.arange(int(low), int(high) + 1)
@@ -75,6 +84,6 @@ def _float_texts(values: Array) -> tuple[Array, Array]:
 
 @cache
 def _digit_groups() -> Array:
-    """Four bytes each: 0 to 9999, and then 0000 to 9999."""
+    """Return a lookup table of four-digit strings as uint32: 0 to 9999, then 0000 to 9999."""
     plain = np.arange(10_000).astype("S4")
     return np.concatenate([plain, np.strings.zfill(plain, 4)]).view(np.uint32)

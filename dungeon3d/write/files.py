@@ -1,4 +1,4 @@
-"""Writing files so that a failure leaves the old ones whole."""
+"""Atomic file output: a write that fails or is interrupted leaves the old files intact."""
 
 import filecmp
 import hashlib
@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeAlias
 from PIL import Image
 
 from ..errors import FileError
-from .signals import unwinding_on_signals
+from .signals import cleanup_on_signals
 
 Chunks: TypeAlias = Iterable[bytes | memoryview]
 
@@ -30,23 +30,26 @@ _SAVE_OPTIONS: dict[str, dict[str, int]] = {
     "JPEG": {"quality": 92},
     "WEBP": {"lossless": True},
 }
-_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5)  # seconds; on Windows a virus scanner holds new files briefly
+# Seconds between attempts to rename a file; on Windows a virus scanner holds new files briefly.
+_RETRY_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5)
 
 log = logging.getLogger("dungeon3d")
 
 
-class Described(dict[Path, Chunks]):
-    """A writer's files, and a few words for the user on what they hold."""
+class DescribedFiles(dict[Path, Chunks]):
+    """An exporter's files by path, with a short `summary` of their content to show the user."""
 
     def __init__(self, summary: str) -> None:
         self.summary = summary
 
 
-class _Swap(NamedTuple):
+class _StagedFile(NamedTuple):
+    """A temporary file that is ready to be renamed over its destination."""
+
     path: Path  # as the user named it
     target: Path  # with links followed
-    draft: Path
-    spare: Path | None  # a copy of the old file
+    temporary: Path
+    old_copy: Path | None  # of the file to be replaced, for rolling back
 
 
 def write_files(
@@ -54,76 +57,84 @@ def write_files(
 ) -> None:
     """Write every file or none. Folders are made as needed; `inputs` are never overwritten.
 
-    What a `precious` file held is kept beside it as a `.bak`, with a note.
+    The old content of each `precious` file is kept beside it as a `.bak`, with a note.
     """
     inputs = list(inputs)
     for path in files:
-        with _blaming(path):
+        with _as_file_error(path):
             _require_writable(path, inputs)
-    swaps: list[_Swap] = []
+    staged: list[_StagedFile] = []
     backups: dict[Path, Path] = {}
-    with unwinding_on_signals(), ExitStack() as scratch, ExitStack() as undo:
+    with cleanup_on_signals(), ExitStack() as scratch, ExitStack() as undo:
         for path, chunks in files.items():
-            with _blaming(path):
-                swap = _staged(path, chunks, scratch, needs_spare=len(swaps) + 1 < len(files))
-                if path in precious and not filecmp.cmp(swap.target, swap.draft, shallow=False):
+            with _as_file_error(path):
+                file = _stage(path, chunks, scratch, needs_old_copy=len(staged) + 1 < len(files))
+                if path in precious and not filecmp.cmp(file.target, file.temporary, shallow=False):
                     backups[path] = _backup_name(path)
                     _copy(path, backups[path], undo)
-            swaps.append(swap)
-        _swap_all(swaps, undo)
+            staged.append(file)
+        _commit(staged, undo)
     for path, backup in backups.items():
         log.warning(f"{path} was not as dungeon3d last left it, so it is kept as {backup.name}")
 
 
 def fingerprint(data: bytes) -> str:
+    """Return a 16-digit hexadecimal hash of `data`."""
     return hashlib.sha256(data).hexdigest()[:16]
 
 
-def _staged(path: Path, chunks: Chunks, scratch: ExitStack, needs_spare: bool) -> _Swap:
+def _stage(path: Path, chunks: Chunks, scratch: ExitStack, needs_old_copy: bool) -> _StagedFile:
+    """Write `chunks` to a temporary file beside `path`. `scratch` deletes the leftovers."""
     target = Path(os.path.realpath(path))
     for folder in reversed(target.parents):
         if not folder.exists():
-            scratch.callback(_remove, folder)  # which fails once it holds the new files
+            scratch.callback(_remove, folder)  # a no-op once it holds the new files
     target.parent.mkdir(parents=True, exist_ok=True)
-    draft, spare = (target.with_name(f".dungeon3d-{secrets.token_hex(6)}.part") for _ in range(2))
-    scratch.callback(_remove, draft)
-    with draft.open("xb") as stream:
+    temporary, old_copy = (
+        target.with_name(f".dungeon3d-{secrets.token_hex(6)}.part") for _ in range(2)
+    )
+    scratch.callback(_remove, temporary)
+    with temporary.open("xb") as stream:
         stream.writelines(chunks)
     if target.exists():
-        shutil.copymode(target, draft)
-        if needs_spare:
-            _copy(target, spare, scratch)
-            return _Swap(path, target, draft, spare)
-    return _Swap(path, target, draft, None)
+        shutil.copymode(target, temporary)
+        if needs_old_copy:
+            _copy(target, old_copy, scratch)
+            return _StagedFile(path, target, temporary, old_copy)
+    return _StagedFile(path, target, temporary, None)
 
 
-def _swap_all(swaps: list[_Swap], undo: ExitStack) -> None:
-    """The last rename decides: until it has happened, the others are taken back."""
+def _commit(staged: list[_StagedFile], undo: ExitStack) -> None:
+    """Rename each temporary file into place; unless all succeed, roll back those that did."""
     try:
-        for swap in swaps:
-            with _blaming(swap.path, "; if another program has this file open, close it there"):
-                _rename(swap.draft, swap.target)
+        for file in staged:
+            with _as_file_error(
+                file.path, "; if another program has this file open, close it there"
+            ):
+                _rename(file.temporary, file.target)
     finally:
-        done = [swap for swap in swaps if not swap.draft.exists()]
-        if len(done) == len(swaps):
+        done = [file for file in staged if not file.temporary.exists()]
+        if len(done) == len(staged):
             undo.pop_all()
         else:
-            for swap in done:
-                _take_back(swap, undo)
+            for file in done:
+                _roll_back(file, undo)
 
 
-def _take_back(swap: _Swap, undo: ExitStack) -> None:
+def _roll_back(file: _StagedFile, undo: ExitStack) -> None:
+    """Restore the file that a swap replaced, or delete the new file if there was none."""
     try:
-        if swap.spare:
-            _rename(swap.spare, swap.target)
+        if file.old_copy:
+            _rename(file.old_copy, file.target)
         else:
-            swap.target.unlink()
+            file.target.unlink()
     except OSError:
         undo.pop_all()  # a backup may now be the only copy
 
 
 def _rename(source: Path, target: Path) -> None:
-    for pause in _PAUSES:
+    """Rename `source` over `target`, retrying for a second while permission is denied."""
+    for pause in _RETRY_PAUSES:
         with suppress(PermissionError):
             source.replace(target)
             return
@@ -132,23 +143,27 @@ def _rename(source: Path, target: Path) -> None:
 
 
 def _copy(source: Path, copy: Path, cleanup: ExitStack) -> None:
+    """Copy a file, and register the copy for deletion by `cleanup`."""
     cleanup.callback(_remove, copy)
     shutil.copy2(source, copy)
 
 
 def _remove(path: Path) -> None:
+    """Delete a file or an empty folder, ignoring failure."""
     with suppress(OSError):
         path.rmdir() if path.is_dir() else path.unlink()
 
 
 def _backup_name(path: Path) -> Path:
+    """Return the first unused name of NAME.bak, NAME.2.bak, NAME.3.bak and so on."""
     numbers = itertools.chain([""], (f".{number}" for number in itertools.count(2)))
     names = (path.with_name(f"{path.name}{number}.bak") for number in numbers)
     return next(name for name in names if not os.path.lexists(name))
 
 
 @contextmanager
-def _blaming(path: Path, advice: str = "") -> Iterator[None]:
+def _as_file_error(path: Path, advice: str = "") -> Iterator[None]:
+    """Turn an `OSError` within the block into a `FileError` that names `path`."""
     try:
         yield
     except OSError as error:
@@ -156,6 +171,7 @@ def _blaming(path: Path, advice: str = "") -> Iterator[None]:
 
 
 def _require_writable(path: Path, inputs: list[Path]) -> None:
+    """Raise `FileError` if `path` is a folder, a device, read-only or one of the `inputs`."""
     if not path.exists():
         return
     if not path.is_file():
@@ -167,16 +183,19 @@ def _require_writable(path: Path, inputs: list[Path]) -> None:
 
 
 def picture_format(path: Path) -> str:
+    """Return Pillow's name for the format of the suffix of `path`, or raise `FileError`."""
     if path.suffix.lower() not in _FORMATS:
         raise FileError(path, f"unknown picture suffix; use one of {' '.join(_FORMATS)}")
     return _FORMATS[path.suffix.lower()]
 
 
 def encode(image: Image.Image, format: str = "PNG") -> bytes:
+    """Return the bytes of an image file in one of Pillow's formats."""
     stream = BytesIO()
     image.save(stream, format, **_SAVE_OPTIONS.get(format, {}))
     return stream.getvalue()
 
 
 def write_picture(image: Image.Image, path: Path, inputs: Iterable[Path] = ()) -> None:
+    """Save an image atomically, in the format that the suffix of `path` names."""
     write_files({path: [encode(image, picture_format(path))]}, inputs)

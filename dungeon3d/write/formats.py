@@ -1,4 +1,4 @@
-"""Choosing the writer for an export."""
+"""The table of export formats, and the export routine that they share."""
 
 import logging
 import os
@@ -10,7 +10,7 @@ from ..errors import FileError
 from ..level import Level
 from ..options import THEMES
 from ..progress import report, working
-from .files import Chunks, Described, fingerprint, write_files
+from .files import Chunks, DescribedFiles, fingerprint, write_files
 from .gltf.scene import glb_files
 from .obj import obj_files, recorded_fingerprints
 from .painting import painting_files
@@ -23,12 +23,15 @@ log = logging.getLogger("dungeon3d")
 
 
 class Writer(NamedTuple):
-    files: Callable[..., dict[Path, Chunks]]  # from a level, a path and the options; that path last
+    """One export format: the function that makes its files, and what that function accepts."""
+
+    # Takes a level, a path and the options. Returns the files to write, the main one last.
+    files: Callable[..., dict[Path, Chunks]]
     options: tuple[str, ...] = ()  # the keywords of `export` that it takes
-    has_art: bool = True
+    has_art: bool = True  # whether the export contains textures
     # The fingerprints of the files that an earlier export wrote beside this path.
     record: Callable[[Path], Collection[str]] = lambda _path: ()
-    takes_several: bool = False  # it gets a list of levels
+    takes_several: bool = False  # whether `files` takes a list of levels
 
 
 WRITERS = {
@@ -44,13 +47,14 @@ WRITERS = {
 }
 
 
-class Written(list[Path]):
-    """The files of an export, the main one first."""
+class WrittenFiles(list[Path]):
+    """The paths that an export wrote, the main file first."""
 
-    summary = ""  # of what they hold
+    summary = ""  # of their content, to show the user
 
 
 def writer_for(path: Path, is_for_several: bool = False) -> Writer:
+    """Look up the format by the suffix of `path`; raise `FileError` if unknown or unsuitable."""
     if path.suffix.lower() not in WRITERS:
         raise FileError(path, f"unknown suffix for an export; use one of {' '.join(WRITERS)}")
     writer = WRITERS[path.suffix.lower()]
@@ -59,22 +63,26 @@ def writer_for(path: Path, is_for_several: bool = False) -> Writer:
     return writer
 
 
-def export_levels(levels: Sequence[Level], path: Path, options: Mapping[str, object]) -> Written:
+def export_levels(
+    levels: Sequence[Level], path: Path, options: Mapping[str, object]
+) -> WrittenFiles:
+    """Export to `path`, with any companion files. Each format takes its own keys of `options`."""
     writer = writer_for(path, len(levels) > 1)
     source = levels if writer.takes_several else levels[0]
     inputs = [file for level in levels for file in level.inputs]
     with working(f"exporting {path.name}"):
         files = writer.files(source, path, **{name: options[name] for name in writer.options})
-        counted = {file: _counted(chunks) for file, chunks in files.items()}
-        write_files(counted, inputs, _users_own(files.keys() - {path}, path, writer))
+        counted = {file: _with_progress(chunks) for file, chunks in files.items()}
+        write_files(counted, inputs, _edited_by_user(files.keys() - {path}, path, writer))
     if writer.has_art and (outside := [art for each in levels for art in _outside_art(each)]):
         log.warning(f"{path} uses art from outside the level's folder: {', '.join(outside)}")
-    written = Written(reversed(files))
-    written.summary = files.summary if isinstance(files, Described) else ""
+    written = WrittenFiles(reversed(files))
+    written.summary = files.summary if isinstance(files, DescribedFiles) else ""
     return written
 
 
-def _counted(chunks: Chunks) -> Chunks:
+def _with_progress(chunks: Chunks) -> Chunks:
+    """Pass chunks through, showing the megabytes so far on the progress line."""
     written = 0
     for chunk in chunks:
         yield chunk
@@ -82,8 +90,8 @@ def _counted(chunks: Chunks) -> Chunks:
         report(f"{written / 1e6:.0f} MB written")
 
 
-def _users_own(companions: Collection[Path], path: Path, writer: Writer) -> list[Path]:
-    """Those of the files that the user did not name, and wrote or retouched."""
+def _edited_by_user(companions: Collection[Path], path: Path, writer: Writer) -> list[Path]:
+    """List the existing companion files (textures, parts) that the user made or edited."""
     try:
         recorded = writer.record(path) if path.is_file() else ()
         existing = ((file, file.read_bytes()) for file in companions if file.is_file())
@@ -94,9 +102,12 @@ def _users_own(companions: Collection[Path], path: Path, writer: Writer) -> list
 
 
 def _outside_art(level: Level) -> list[str]:
-    """Settings from someone else may name any picture on this computer, even through a link."""
+    """List the pictures in use that lie outside the level's folder and the built-in themes.
+
+    Someone else's settings file could embed any private picture in an export, even by a link.
+    """
     source = level.path or level.source.settings_path
     homes = [Path(os.path.realpath(home)) for home in (THEMES, source.parent if source else THEMES)]
-    arts = (art for look in level.settings.tiles_and_decor for art in look.arts)
+    arts = (art for tile in level.settings.tiles_and_decor for art in tile.arts)
     paths = {Path(os.path.realpath(art.path)) for art in arts if art.path and art.is_decoded}
     return sorted(str(each) for each in paths if not any(map(each.is_relative_to, homes)))

@@ -12,7 +12,7 @@ from ..level.heights.sectors import floor_tiles
 
 
 def without_sprites(level: Level, names: Collection[str]) -> Level:
-    """The level with the floor that they stand on painted over these tiles."""
+    """Return a copy of the level with the named sprites replaced by the floor under them."""
     if not names:
         return level
     sprites = [tile.name for tile in level.tiles if tile.is_billboard]

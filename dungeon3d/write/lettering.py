@@ -1,4 +1,4 @@
-"""The typeface of every label: Pillow's own or, for letters that it lacks, one of the system's."""
+"""Fonts for labels: Pillow's built-in font, with system fonts as a fallback for other scripts."""
 
 import unicodedata
 from functools import cache, lru_cache
@@ -8,31 +8,35 @@ from PIL import ImageFont
 
 Font: TypeAlias = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
-# Pillow looks for these in the system's font folders. On each line: the alphabets, then East Asia.
+# Fallback fonts of Windows, macOS and Linux, a line each. Pillow searches the font folders.
 _SYSTEM_FACES = (
     *("segoeui.ttf", "msyh.ttc", "YuGothR.ttc", "malgun.ttf", "Nirmala.ttf", "LeelawUI.ttf"),
     *("Helvetica.ttc", "Arial Unicode.ttf", "Hiragino Sans GB.ttc", "AppleSDGothicNeo.ttc"),
     *("DejaVuSans.ttf", "NotoSans-Regular.ttf", "NotoSansCJK-Regular.ttc", "wqy-microhei.ttc"),
 )
-_NO_LETTER = "\uffff"  # every font draws its placeholder for this
+_NO_LETTER = "\uffff"  # a noncharacter, which every font draws as its missing-glyph box
 
 
 @lru_cache(maxsize=64)
 def font(size: int, face: str | None = None) -> Font:
+    """Load the font file named `face`, or Pillow's built-in font, at `size` pixels."""
     return ImageFont.truetype(face, size) if face else ImageFont.load_default(size)
 
 
 def legible(text: str) -> tuple[str, str | None]:
-    """The face that has most of this text's letters, and the text as far as it can show it."""
+    """Choose the font that covers most of `text`, and replace the characters that it lacks.
+
+    Returns the text to draw, and the `face` for `font`.
+    """
     text = unicodedata.normalize("NFC", text)
     letters = {letter for letter in text if not letter.isascii()}
-    best, lacking = None, {letter for letter in letters if not _has(None, letter)}
+    best, lacking = None, {letter for letter in letters if not _has_glyph(None, letter)}
     for face in _SYSTEM_FACES:
         if lacking and _is_installed(face):
-            own = {letter for letter in letters if not _has(face, letter)}
-            if len(own) < len(lacking):
-                best, lacking = face, own
-    return "".join(_plain(letter) if letter in lacking else letter for letter in text), best
+            missing = {letter for letter in letters if not _has_glyph(face, letter)}
+            if len(missing) < len(lacking):
+                best, lacking = face, missing
+    return "".join(_to_ascii(letter) if letter in lacking else letter for letter in text), best
 
 
 @cache
@@ -45,12 +49,13 @@ def _is_installed(face: str) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _has(face: str | None, letter: str) -> bool:
+def _has_glyph(face: str | None, letter: str) -> bool:
+    """Return whether the font has a glyph for this character."""
     drawn, placeholder = (bytes(font(16, face).getmask(each)) for each in (letter, _NO_LETTER))
     return letter.isprintable() and drawn != placeholder
 
 
-def _plain(letter: str) -> str:
-    """Without its accent, if that leaves ASCII."""
+def _to_ascii(letter: str) -> str:
+    """Return a character's ASCII form, without its accent, or "?" if it has none."""
     bare = unicodedata.normalize("NFKD", letter.replace("×", "x")).encode("ascii", "ignore")
     return bare.decode() or "?"

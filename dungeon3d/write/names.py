@@ -1,4 +1,4 @@
-"""Users' names, made fit for other programs and file systems."""
+"""Sanitising users' tile and file names for other programs and file systems."""
 
 import hashlib
 import itertools
@@ -9,7 +9,7 @@ _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows opens these, wh
 
 
 def safe_name(text: str) -> str:
-    """A name that every importer takes. Different texts get different names."""
+    """Reduce text to ASCII letters, digits, _ and -; a changed name gets a hash to stay unique."""
     if re.fullmatch(r"[A-Za-z0-9_][A-Za-z0-9_-]{0,63}", text):
         return text
     letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
@@ -17,13 +17,14 @@ def safe_name(text: str) -> str:
     return "_".join([*re.findall("[A-Za-z0-9]+", letters[:48]), digest[:6]])
 
 
-class Namer:
+class UniqueNames:
     """Hands out safe names that differ even where case is ignored, as on Windows and macOS."""
 
     def __init__(self) -> None:
         self._taken: set[str] = set()
 
     def unique(self, text: str) -> str:
+        """Return the safe name of `text`, numbered if it is taken or is a Windows device name."""
         plain = safe_name(text)
         for name in itertools.chain([plain], (f"{plain}_{n}" for n in itertools.count(2))):
             if name.lower() not in self._taken and not _DEVICES.fullmatch(name.lower()):

@@ -24,56 +24,64 @@ from ..mesh.shapes import (
     turned,
 )
 from ..mesh.surface import require_triangles, whole_mesh
-from .columns import BATCH, joined, lines
-from .decor import WholeDecor, require_decor, whole_decor
+from .columns import BATCH, join_columns, lines
+from .decor import WholeDecor, require_decor_within_limit, whole_decor
 from .files import Chunks, encode, fingerprint
-from .names import Namer, safe_name
+from .names import UniqueNames, safe_name
 from .textures import texture_picture
 
 # Godot sets its metalness from both Ns and Ks, and the later one wins.
 _MATTE = ("Kd 1 1 1", "Ns 1", "Ks 0 0 0", "illum 1")
-_RECORD = "# written with the file "
+_RECORD = "# written with the file "  # starts a header line with a companion file's fingerprint
 
 
-class _Use(NamedTuple):
-    """Some importers allow each `usemtl` once, so a secret cannot share its wall's."""
+class _ObjMaterial(NamedTuple):
+    """An OBJ material: a mesh material, and whether this is its copy for secrets.
+
+    Some importers allow each `usemtl` only once, so a secret cannot share its wall's material.
+    """
 
     material: MaterialId
     on_secret: bool = False
 
     def name(self, level: Level) -> str:
+        """Return the material's name, before it is made safe and unique."""
         return "secret_" * self.on_secret + self.material.name(level)
 
 
 def obj_files(level: Level, path: Path, mesh: str, scale: float) -> dict[Path, Chunks]:
-    require_decor(level)
+    """Export the level as an OBJ file, its MTL and its textures. `mesh` is the mesh mode."""
+    require_decor_within_limit(level)
     return mesh_files(level, whole_mesh(level, mesh), path, scale)
 
 
 def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path, Chunks]:
+    """Make the OBJ, MTL and texture files for `mesh` and the level's gates, sprites and decor."""
     decor = whole_decor(level)
     require_triangles(level, mesh.triangle_count + shape_triangles(level) + decor.triangle_count)
     sector_map = build_sector_map(level)
     gates = find_gates(sector_map)
-    uses = {_Use(part.material) for part in mesh.parts}
-    uses |= {_gate_use(level, skin) for skin in np.unique(gates.skins).tolist()}
-    uses |= {_Use(MaterialId(look)) for look in (*sprite_kinds(level), *decor.sprites)}
-    uses |= {_Use(each.material) for each in decor.trim}
+    used = {_ObjMaterial(part.material) for part in mesh.parts}
+    used |= {_gate_material(level, skin) for skin in np.unique(gates.skins).tolist()}
+    used |= {_ObjMaterial(MaterialId(index)) for index in (*sprite_kinds(level), *decor.sprites)}
+    used |= {_ObjMaterial(each.material) for each in decor.trim}
     # Sorted, so that the built-in tiles keep their names.
-    material_names = Namer()
-    names = {use: material_names.unique(use.name(level)) for use in sorted(uses)}
+    material_names = UniqueNames()
+    names = {usage: material_names.unique(usage.name(level)) for usage in sorted(used)}
 
-    stem, file_names = safe_name(path.stem), Namer()
+    stem, file_names = safe_name(path.stem), UniqueNames()
     files: dict[Path, bytes] = {}
     maps: dict[MaterialId, list[str]] = {}
-    for material in sorted({use.material for use in uses}):
+    for material in sorted({usage.material for usage in used}):
         maps[material] = []
-        for key, ending, image in _maps(texture_picture(material.art(level))):
+        for key, ending, image in _texture_maps(texture_picture(material.art(level))):
             file = f"{stem}_textures/{file_names.unique(material.name(level) + ending)}.png"
             files[path.parent / file] = encode(image)
             maps[material].append(f"{key} {file}")
     library = (
-        line for use in names for line in (f"newmtl {names[use]}", *_MATTE, *maps[use.material], "")
+        line
+        for usage in names
+        for line in (f"newmtl {names[usage]}", *_MATTE, *maps[usage.material], "")
     )
     files[path.with_name(f"{stem}.mtl")] = "\n".join(library).encode()
     record = "".join(f"{_RECORD}{fingerprint(data)}\n" for data in files.values())
@@ -83,63 +91,76 @@ def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path,
 
 
 def recorded_fingerprints(path: Path) -> list[str]:
+    """Read the fingerprints of its MTL and textures from the header of an OBJ that we wrote."""
     with path.open("rb") as stream:
         return re.findall(rf"{_RECORD}(\w+)", stream.read(1 << 16).decode("latin-1"))
 
 
-def _maps(picture: Image.Image) -> Iterator[tuple[str, str, Image.Image]]:
+def _texture_maps(picture: Image.Image) -> Iterator[tuple[str, str, Image.Image]]:
+    """Yield the MTL keyword, file name ending and image of each texture map of a material."""
     yield "map_Kd", "", picture
     if picture.mode == "RGBA":  # three.js reads a mask's green, Blender its alpha
         yield "map_d", "_mask", Image.merge("RGBA", [picture.getchannel("A")] * 4)
 
 
-def _gate_use(level: Level, skin: int) -> _Use:
-    return _Use(MaterialId(skin), on_secret=level.tiles[skin].kind == "wall")
+def _gate_material(level: Level, skin: int) -> _ObjMaterial:
+    """Return the OBJ material of a door or secret that is textured like the tile `skin`."""
+    return _ObjMaterial(MaterialId(skin), on_secret=level.tiles[skin].kind == "wall")
 
 
 class _Writer:
-    """Keeps count of the positions, UVs and normals, which OBJ numbers from 1 through the file."""
+    """Formats an OBJ's text, tracking the file-wide, 1-based numbers of `v`, `vt` and `vn`."""
 
-    def __init__(self, sector_map: SectorMap, scale: float, names: Mapping[_Use, str]) -> None:
+    def __init__(
+        self, sector_map: SectorMap, scale: float, names: Mapping[_ObjMaterial, str]
+    ) -> None:
         self._sector_map, self._level, self._scale = sector_map, sector_map.level, scale
         self._names = names
         self._next = {b"v": 1, b"vt": 1, b"vn": 1}
 
     def write(self, mesh: Mesh, gates: Gates, decor: WholeDecor, header: str) -> Iterator[bytes]:
+        """Yield the whole file: the header, surfaces, gates, sprites, trim and scatter."""
         yield header.encode()
         yield from self._surfaces(mesh)
         yield from self._gates(gates)
         level = self._level
         for index in sprite_kinds(level):
-            name, shape = self._names[_Use(MaterialId(index))], sprite_shape(level.tiles[index])
+            name, shape = (
+                self._names[_ObjMaterial(MaterialId(index))],
+                sprite_shape(level.tiles[index]),
+            )
             yield f"o {name}\nusemtl {name}\n".encode()
             cells = level.cells_of(index)
             feet = self._sector_map.centres(*cells)
             for yaw, own in group_by(painted_yaws(level, *cells).astype(int)):
                 yield from self._sprites(turned(shape, yaw), feet[own])
         for each in decor.trim:
-            group = f"trim_{self._names[_Use(each.material)]}"
+            group = f"trim_{self._names[_ObjMaterial(each.material)]}"
             yield from self._surfaces(MeshBuilder.of(group, [(each.material, each.faces)]))
-        for look, found in decor.sprites.items():
-            name = self._names[_Use(MaterialId(look))]
+        for index, found in decor.sprites.items():
+            name = self._names[_ObjMaterial(MaterialId(index))]
             yield f"o scatter_{name}\nusemtl {name}\n".encode()
-            yield from self._sprites(sprite_shape(level.settings.tiles_and_decor[look]), found.feet)
+            yield from self._sprites(
+                sprite_shape(level.settings.tiles_and_decor[index]), found.feet
+            )
 
     def _sprites(self, shape: Faces, feet: Array) -> Iterator[bytes]:
+        """Yield the vertices and faces of a copy of `shape` at each of the (n, 3) positions."""
         for batch in _batches(slice(0, len(feet))):
-            text, faces = self._copies(shape, feet[batch])
+            text, faces = self._instances(shape, feet[batch])
             yield text + lines(faces)
 
     def _surfaces(self, mesh: Mesh) -> Iterator[bytes]:
+        """Yield a mesh's welded vertices, then its faces by object and material."""
         numbers = []
         for keyword, rows in (b"v", mesh.positions), (b"vt", mesh.uvs), (b"vn", mesh.normals):
-            text, each = self._listed(keyword, rows)
+            text, each = self._welded_lines(keyword, rows)
             numbers.append(each)
             yield from text
         group = ""
         for part in mesh.parts:
             yield f"o {part.group}\n".encode() * (part.group != group)
-            yield f"usemtl {self._names[_Use(part.material)]}\n".encode()
+            yield f"usemtl {self._names[_ObjMaterial(part.material)]}\n".encode()
             group = part.group
             for batch in _batches(part.triangles):
                 indices = mesh.indices[batch]
@@ -147,22 +168,25 @@ class _Writer:
                 yield lines(_faces([each[own] for each in numbers], indices - own.start))
 
     def _gates(self, gates: Gates) -> Iterator[bytes]:
+        """Yield one named object for each door and secret."""
         material = ""
         for which in gates.by_shape():
             for batch in _batches(slice(0, len(which))):
-                some = gates.take(which[batch])
-                shape = gate_shape(self._level, some)
-                text, faces = self._copies(shape, self._sector_map.centres(some.cols, some.rows))
-                kind = b"o door_" if some.is_door[0] else b"o secret_"
-                names = joined(kind, some.cols, b"_", some.rows, b"\n")
-                name = self._names[_gate_use(self._level, int(some.skins[0]))]
-                switch = f"usemtl {name}\n".encode() * (name != material)
+                alike = gates.take(which[batch])
+                shape = gate_shape(self._level, alike)
+                text, faces = self._instances(
+                    shape, self._sector_map.centres(alike.cols, alike.rows)
+                )
+                kind = b"o door_" if alike.is_door[0] else b"o secret_"
+                names = join_columns(kind, alike.cols, b"_", alike.rows, b"\n")
+                name = self._names[_gate_material(self._level, int(alike.skins[0]))]
+                usemtl = f"usemtl {name}\n".encode() * (name != material)
                 material = name
                 objects = lines(names, faces.view(f"S{faces.itemsize * len(shape.indices)}"))
-                yield text + objects.replace(b"\n", b"\n" + switch, 1)
+                yield text + objects.replace(b"\n", b"\n" + usemtl, 1)
 
-    def _copies(self, shape: Faces, origins: Array) -> tuple[bytes, Array]:
-        """The `v`, `vt` and `vn` lines of copies of a shape, and a column of their faces."""
+    def _instances(self, shape: Faces, origins: Array) -> tuple[bytes, Array]:
+        """Format copies of `shape` at (n, 3) `origins`: their vertex lines and an `f` column."""
         corners, which = weld(shape.positions + np.float32(0))
         positions = (origins[:, None] + shape.positions[corners]).reshape(-1, 3)
         numbers = [
@@ -171,14 +195,14 @@ class _Writer:
         self._next[b"v"] += len(positions)
         text = [self._lines(b"v", positions)]
         for keyword, rows in (b"vt", shape.uvs), (b"vn", shape.normals):
-            more, each = self._listed(keyword, rows)
+            more, each = self._welded_lines(keyword, rows)
             text += more
             numbers.append(np.tile(each, len(origins)))
         return b"".join(text), _faces(numbers, repeated(shape, origins).indices)
 
-    def _listed(self, keyword: bytes, rows: Array) -> tuple[Iterator[bytes], Array]:
-        """Lines for the distinct rows, and the number of each row."""
-        if keyword == b"vn":  # they come in long runs
+    def _welded_lines(self, keyword: bytes, rows: Array) -> tuple[Iterator[bytes], Array]:
+        """Weld equal rows; return the lines of the distinct ones, and each row's OBJ number."""
+        if keyword == b"vn":  # normals repeat in long runs, so weld only the first of each
             begins = np.flatnonzero(run_begins(*rows.T))
             firsts, numbers = weld(rows[begins])
             firsts, numbers = begins[firsts], numbers.repeat(np.diff(begins, append=len(rows)))
@@ -190,15 +214,18 @@ class _Writer:
         return (self._lines(keyword, rows.take(firsts[each], axis=0)) for each in batches), numbers
 
     def _lines(self, keyword: bytes, rows: Array) -> bytes:
+        """Format one `v`, `vt` or `vn` line for each row, scaling positions."""
         values = rows * self._scale if keyword == b"v" else rows
         return lines(keyword, *(field for axis in values.T for field in (b" ", axis)), b"\n")
 
 
 def _faces(numbers: list[Array], indices: Array) -> Array:
+    """Format a column of `f` lines from (m, 3) indices into per-vertex v, vt and vn numbers."""
     positions, uvs, normals = numbers
-    vertices = joined(b" ", positions, b"/", uvs, b"/", normals)
-    return joined(b"f", vertices.take(indices).view(f"S{3 * vertices.itemsize}")[:, 0], b"\n")
+    vertices = join_columns(b" ", positions, b"/", uvs, b"/", normals)
+    return join_columns(b"f", vertices.take(indices).view(f"S{3 * vertices.itemsize}")[:, 0], b"\n")
 
 
 def _batches(whole: slice) -> Iterator[slice]:
+    """Split a slice into slices of at most `BATCH` rows."""
     return (slice(at, min(at + BATCH, whole.stop)) for at in range(whole.start, whole.stop, BATCH))

@@ -1,26 +1,27 @@
-"""Letting a block clean up when the process is told to end."""
+"""Running cleanup code when the process gets a termination signal."""
 
 import signal
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_ENDINGS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
+_TERMINATING = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP", "SIGBREAK")]
 
 
 @contextmanager
-def unwinding_on_signals() -> Iterator[None]:
-    """The signal is an exception within the block, and then ends the process as it would have.
+def cleanup_on_signals() -> Iterator[None]:
+    """Raise SIGTERM, SIGHUP or SIGBREAK as `SystemExit` in the block, then re-raise the signal.
 
-    A signal that the program handles or ignores is left to it.
+    That lets `finally` clauses run before the process ends. A signal that the program already
+    handles or ignores is left alone.
     """
     is_main = threading.current_thread() is threading.main_thread()
-    taken = [each for each in _ENDINGS if is_main and signal.getsignal(each) == signal.SIG_DFL]
+    taken = [each for each in _TERMINATING if is_main and signal.getsignal(each) == signal.SIG_DFL]
     caught: list[int] = []
 
     def unwind(number: int, _frame: object) -> None:
         caught.append(number)
-        if len(caught) == 1:  # a second must not cut the cleaning short
+        if len(caught) == 1:  # a second signal must not interrupt the cleanup
             raise SystemExit(128 + number)
 
     try:

@@ -1,4 +1,4 @@
-"""Textures as other programs need them."""
+"""Preparing textures for export."""
 
 import numpy as np
 from PIL import Image
@@ -8,18 +8,22 @@ from ..level.tiles import Art
 
 
 def texture_picture(art: Art) -> Image.Image:
-    """The first frame. Hidden pixels take the colours near them, or filtering would make a rim."""
+    """Return a texture's first frame: RGB if it is opaque, otherwise RGBA with colour bleeding.
+
+    Without the bleeding, filtering in other programs would put a dark fringe round each sprite.
+    """
     pixels = art.still
     if (pixels[..., 3] == 255).all():
         return Image.fromarray(pixels).convert("RGB")
-    return Image.fromarray(np.dstack([_bled(Image.fromarray(pixels)), pixels[..., 3]]))
+    return Image.fromarray(np.dstack([_bleed_colors(Image.fromarray(pixels)), pixels[..., 3]]))
 
 
-def _bled(picture: Image.Image) -> Array:
+def _bleed_colors(picture: Image.Image) -> Array:
+    """Fill transparent pixels with nearby colours from a mip pyramid (push-pull); (h, w, 3)."""
     pixels = np.asarray(picture)
     hidden = pixels[..., 3:] < 16
     if not hidden.any() or picture.size == (1, 1):
         return pixels[..., :3]
     # Pillow weighs colours by alpha when it shrinks a picture.
-    coarse = _bled(picture.reduce(2)).repeat(2, axis=0).repeat(2, axis=1)
+    coarse = _bleed_colors(picture.reduce(2)).repeat(2, axis=0).repeat(2, axis=1)
     return np.where(hidden, coarse[: picture.height, : picture.width], pixels[..., :3])

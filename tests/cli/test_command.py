@@ -1,4 +1,4 @@
-"""The command in awkward surroundings, and the commands that it suggests."""
+"""The command with closed streams and interrupts, and the commands that its messages suggest."""
 
 import shlex
 import signal

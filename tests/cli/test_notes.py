@@ -1,4 +1,4 @@
-"""What a user is told, and gets, when a level leaves their hands."""
+"""The notes and files that a user gets when reading or exporting a level."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""What holds for every export."""
+"""Behaviour that all exports share: determinism, atomic writes and backups."""
 
 import errno
 import os
@@ -19,6 +19,7 @@ from dungeon3d.write.formats import WRITERS
 
 
 def contents(folder="."):
+    """Snapshot a folder as a map from each path to its bytes, or False for a folder."""
     return {path: path.is_file() and path.read_bytes() for path in Path(folder).rglob("*")}
 
 

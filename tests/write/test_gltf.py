@@ -39,6 +39,7 @@ OPTIONS = [
 
 
 def document(level, **options):
+    """Export the level as a.glb, and return the file's parsed JSON."""
     export(level, "a.glb", **options)
     data = Path("a.glb").read_bytes()
     return json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])
@@ -50,6 +51,7 @@ def nodes(gltf):
 
 @pytest.fixture
 def complaints(need):
+    """A function that lists the validator's errors and warnings for every GLB in the folder."""
     need("node")
     installed = (ROOT / ".ci" / "node_modules" / "gltf-validator").exists()
     need(lacking="the validator: npm install --prefix .ci" * (not installed))
@@ -142,17 +144,17 @@ def test_point_lights(run):
     assert "--lights baked" in run("export", paint("L" * 40), "-o", "a.glb").err
 
 
-def test_godot_gets_collision_and_at_most_eight_lights_on_a_piece():
+def test_godot_gets_collision_and_at_most_eight_lights_on_a_chunk():
     level = load(ROOT / "examples" / "lamps.bmp")
     gltf = document(level, engine="godot")
     lights = np.array([node["translation"] for node in gltf["nodes"] if "extensions" in node])
-    pieces = [node for node in gltf["nodes"] if "mesh" in node and "_piece_" in node["name"]]
-    assert len(lights) == 12 and len(pieces) > 3
-    for piece in pieces:
-        (primitive,) = gltf["meshes"][piece["mesh"]]["primitives"]
+    chunks = [node for node in gltf["nodes"] if "mesh" in node and "_piece_" in node["name"]]
+    assert len(lights) == 12 and len(chunks) > 3
+    for chunk in chunks:
+        (primitive,) = gltf["meshes"][chunk["mesh"]]["primitives"]
         bounds = gltf["accessors"][primitive["attributes"]["POSITION"]]
         touching = (lights + 12 >= bounds["min"]) & (lights - 12 <= bounds["max"])
-        assert piece["name"].endswith("-col") and touching.all(axis=1).sum() <= 8
+        assert chunk["name"].endswith("-col") and touching.all(axis=1).sum() <= 8
 
 
 def test_baked_light_looks_as_it_does_in_the_viewer(opengl):
@@ -198,6 +200,6 @@ def test_lamps_are_as_bright_by_godots_formula_as_by_ours(radius, scale):
     level = level_of("L", f"tiles.lamp.light.radius = {radius}")
     gltf = document(level, engine="godot", scale=scale)
     (light,) = gltf["extensions"]["KHR_lights_punctual"]["lights"]
-    shares = np.linspace(1 / 6, 2 / 3, 7)
-    theirs = light["intensity"] * (1 - shares**4) ** 2 / (shares * light["range"]) ** 2
-    assert np.allclose(theirs, falloff(shares, shares, 1), rtol=0.25)
+    fractions = np.linspace(1 / 6, 2 / 3, 7)
+    theirs = light["intensity"] * (1 - fractions**4) ** 2 / (fractions * light["range"]) ** 2
+    assert np.allclose(theirs, falloff(fractions, fractions, 1), rtol=0.25)

@@ -1,4 +1,4 @@
-"""OBJ, read back by trimesh and by hand."""
+"""OBJ, read back by trimesh and line by line."""
 
 import shutil
 from collections import Counter
@@ -21,6 +21,7 @@ from dungeon3d.write.obj import mesh_files
 
 
 def entries(path, keyword):
+    """Return the arguments of each line of an OBJ or MTL file that starts with `keyword`."""
     words = (line.split() for line in Path(path).read_text().splitlines())
     return [rest for first, *rest in filter(None, words) if first == keyword]
 

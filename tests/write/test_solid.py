@@ -17,14 +17,14 @@ from dungeon3d import DungeonError, export, load
 from dungeon3d.grid import Box
 from dungeon3d.level.sector_map import build_sector_map
 from dungeon3d.options import THEME_NAMES, WALLS
-from dungeon3d.write.solid.body import _kept_apart
+from dungeon3d.write.solid.body import _separate_duplicates
 from dungeon3d.write.solid.parts import Part
 
 CORE = {"": "http://schemas.microsoft.com/3dmanufacturing/core/2015/02"}
 
 
 def closed(points, triangles):
-    """Joined by place alone, each edge is run once in each direction, and nothing overhangs."""
+    """Weld by position, assert that the mesh is watertight with no overhang, and return it."""
     points, numbers = np.unique(points, axis=0, return_inverse=True)
     mesh = trimesh.Trimesh(points, numbers.ravel()[triangles], process=False)
     there, back = (np.sort(mesh.edges @ way) for way in ((len(points), 1), (1, len(points))))
@@ -42,11 +42,12 @@ def read_stl(path):
 
 
 def printed(level, **options):
+    """Export the level as STL with squares of 20 mm, and read it back as a checked mesh."""
     return read_stl(export(level, "a.stl", **{"square": 20} | options)[0])
 
 
 def tops(mesh, points):
-    """The highest triangle over each of (n, 2) points, and its z; 0 where there is none."""
+    """Return the highest triangle over each of (n, 2) points, and its z or 0 if there is none."""
     up = np.flatnonzero(mesh.face_normals[:, 2] > 0.9)
     corners = mesh.triangles[up, :, :2] @ (1, 1j) - (np.array(points) @ (1, 1j))[:, None, None]
     is_over = ((corners.conj() * np.roll(corners, -1, axis=2)).imag >= 0).all(axis=2)
@@ -55,7 +56,7 @@ def tops(mesh, points):
 
 
 def cell_tops(mesh, width, height):
-    """In the middle of each cell of 20 mm, in the picture's order."""
+    """Return the print's height at the centre of each 20 mm cell, as rows of the picture."""
     rows, cols = np.indices((height, width)).reshape(2, -1)
     middles = np.stack([cols + 0.5, height - rows - 0.5], axis=1) * 20
     return tops(mesh, middles)[1].reshape(height, width).round(2).tolist()
@@ -103,7 +104,7 @@ def test_squares_are_engraved_in_floors_of_any_height_but_not_in_walls():
     st.sampled_from(["", "seal = true", "ceiling = false"]),
     st.sampled_from([3, 20, 25.4]),
 )
-def test_any_level_is_closed_and_follows_its_terrain(rows, walls, toml, square):
+def test_any_level_is_closed_and_follows_its_sector_map(rows, walls, toml, square):
     level = relief(rows, toml, walls=walls)
     mesh, sector_map = printed(level, square=square), build_sector_map(level)
     places = np.random.default_rng(0).uniform(1, (level.width - 1, level.height - 1), (60, 2))
@@ -120,7 +121,7 @@ def test_any_level_is_closed_and_follows_its_terrain(rows, walls, toml, square):
 
 
 @pytest.mark.parametrize("walls", WALLS)
-def test_pieces_join_into_one_body(walls):
+def test_chunks_join_into_one_body(walls):
     mesh = printed(relief(random_rows(70, 3, "##...~^V"), walls=walls))
     assert mesh.body_count == 1 and mesh.euler_number == 2
     is_at_a_seam = (np.abs(mesh.triangles[..., 0] - 24 * 20) < 1e-3).all(axis=1)
@@ -132,9 +133,9 @@ def test_walls_that_touch_at_a_corner_are_bridged():
     assert tops(mesh, [(20.02, 20.01), (20.2, 20.2)])[1].tolist() == [22, 1.5]
 
 
-def test_points_that_rounding_has_joined_are_parted():
+def test_points_that_rounding_made_equal_are_separated():
     points = np.float32([(0, 0, 0)] * 3 + [(6000, 1, 2)] * 2)
-    parted = _kept_apart(points.copy())
+    parted = _separate_duplicates(points.copy())
     assert len(np.unique(parted, axis=0)) == 5 and np.abs(parted - points).max() < 0.01
 
 
@@ -145,6 +146,7 @@ def test_the_seal_is_a_thin_wall_on_the_floor():
 
 
 def in_rock(rows):
+    """Make a level of these rows with five cells of wall all round."""
     return level_of(joined(np.pad([list(row) for row in rows.split()], 5, constant_values="#")))
 
 
@@ -202,7 +204,7 @@ def test_a_new_export_replaces_its_parts_and_keeps_a_changed_one(run):
 
 
 def read_3mf(path):
-    """Each object's mesh, where the build puts it, and the material of each triangle."""
+    """Read each object of a 3MF as its placed mesh and the material of each triangle."""
     with zipfile.ZipFile(path) as archive:
         types, links = (archive.read(name) for name in ("[Content_Types].xml", "_rels/.rels"))
         assert {each.get("Extension") for each in ElementTree.fromstring(types)} == {

@@ -20,6 +20,7 @@ from dungeon3d.level.sector_map import build_sector_map
 
 
 def exported(level, **options):
+    """Export the level as a.dd2vtt, and return its parsed JSON and its picture."""
     export(level, "a.dd2vtt", **options)
     data = json.loads(Path("a.dd2vtt").read_text())
     return data, Image.open(
@@ -28,7 +29,7 @@ def exported(level, **options):
 
 
 def steps(line):
-    """The sides of cells that a polyline runs along."""
+    """Yield the unit segments of an axis-aligned polyline, each as a sorted pair of points."""
     for a, b in pairwise(np.array(line)):
         assert np.count_nonzero(b - a) == 1
         points = np.linspace(a, b, np.abs(b - a).sum() + 1).astype(int).tolist()
@@ -36,6 +37,7 @@ def steps(line):
 
 
 def borders(mask):
+    """Count the unit segments between the true and the false cells of a mask."""
     padded = np.pad(mask, 1)
     across = [((x, y), (x + 1, y)) for y, x in np.argwhere(padded[:-1, 1:-1] != padded[1:, 1:-1])]
     down = [((x, y), (x, y + 1)) for y, x in np.argwhere(padded[1:-1, :-1] != padded[1:-1, 1:])]

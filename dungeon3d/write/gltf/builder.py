@@ -1,4 +1,4 @@
-"""What the parts of one GLB share while it is put together."""
+"""The state that the parts of the GLB exporter share."""
 
 from collections.abc import Callable
 
@@ -15,22 +15,25 @@ from .meshes import Meshes
 
 
 class Builder:
+    """One GLB export in progress: the level, the options and the document so far."""
+
     def __init__(self, level: Level, scale: float, lights: str, for_godot: bool) -> None:
         self.level, self.scale, self.lights, self.for_godot = level, scale, lights, for_godot
         self.sector_map = build_sector_map(level)
         self.baked, self.light_at = lights == "baked", Baker(level).light_at
         self.document = Document()
-        self.named: Callable[[str], str] = godot.unhinted if for_godot else str
-        self.meshes = Meshes(self.document, level, scale, self.baked, self.named)
-        self.cuts = 1  # strips to a cell's side, if it is baked
+        self.escape_name: Callable[[str], str] = godot.escape_hints if for_godot else str
+        self.meshes = Meshes(self.document, level, scale, self.baked, self.escape_name)
+        self.subdivisions = 1  # quads along a cell's side, for baked light
 
     def positions(self, cols: Array, rows: Array, lift: Array | float = 0) -> Array:
+        """Return (n, 3) scaled positions, `lift` world units above the cells' floor centres."""
         return np.asarray(
             (self.sector_map.centres(cols, rows) + np.outer(lift, (0, 1, 0))) * self.scale
         )
 
 
-def rules_of(tile: Tile) -> Entry:
-    """Those that a tile has, for a game's own code to act on."""
+def rule_extras(tile: Tile) -> Entry:
+    """Return the gameplay rules that a tile sets, for a node's `extras`."""
     keys = "needs", "hurts", "chases", "says"
     return {key: value for key in keys if (value := getattr(tile, key))}

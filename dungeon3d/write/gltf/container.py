@@ -16,13 +16,15 @@ from ..columns import json_column, lines
 Entry: TypeAlias = dict[str, Any]
 Convert: TypeAlias = Callable[[Array], Array]
 
-VERTICES, INDICES = 34962, 34963
+VERTICES, INDICES = 34962, 34963  # buffer view targets: ARRAY_BUFFER, ELEMENT_ARRAY_BUFFER
 _COMPONENTS = {"uint16": 5123, "uint32": 5125, "float32": 5126}
 _TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4"}
 _BATCH = 1 << 18  # rows converted at a time
 
 
 class Document:
+    """A glTF document under construction. Entries are serialised to JSON as they are added."""
+
     def __init__(self) -> None:
         self.root: Entry = {"asset": {"version": "2.0", "generator": "dungeon3d"}}
         self._lists: defaultdict[str, list[bytes]] = defaultdict(list)
@@ -31,7 +33,7 @@ class Document:
         self._size = 0
 
     def add(self, kind: str, entry: Entry) -> int:
-        """Append to one of the top-level lists, and return the index."""
+        """Append an entry to a top-level list such as "nodes", and return its index."""
         return int(self.add_many(kind, entry)[0])
 
     def add_many(self, kind: str, template: Entry) -> Array:
@@ -43,7 +45,10 @@ class Document:
         return np.arange(self._counts[kind] - count, self._counts[kind])
 
     def add_view(self, rows: Array, convert: Convert = np.asarray, **fields: int) -> int:
-        """Append to the buffer. `convert` is applied bit by bit while writing, to save memory."""
+        """Add an array to the binary buffer, and return the index of its buffer view.
+
+        `convert` is applied to batches of rows as the file is written, which saves memory.
+        """
         length = convert(rows[:1]).nbytes * len(rows)
         view = {"buffer": 0, "byteOffset": self._size, "byteLength": length, **fields}
         self._blobs += [(rows, convert), (np.zeros(-length % 4, np.uint8), np.asarray)]
@@ -58,7 +63,10 @@ class Document:
         target: int | None = None,
         bounded: bool = False,
     ) -> Array:
-        """One accessor for each stretch of `counts` rows. If `bounded`, `convert` keeps order."""
+        """Store `rows`, add an accessor for each run of `counts` rows, and return their indices.
+
+        `bounded` adds each accessor's min and max, for which `convert` must be monotonic.
+        """
         sample = convert(rows[:1])
         fields = {"target": target} if target else {}
         if target == VERTICES:
@@ -78,6 +86,7 @@ class Document:
         return self.add_many("accessors", entry)
 
     def glb(self) -> Iterator[bytes | memoryview]:
+        """Yield the bytes of the file: the header, the JSON chunk and the binary chunk."""
         root = json.dumps(self.root | {"buffers": [{"byteLength": self._size}]})
         text = [root.removesuffix("}").encode()]
         for kind, entries in self._lists.items():

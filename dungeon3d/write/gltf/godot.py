@@ -1,4 +1,4 @@
-"""Suiting Godot: names that it leaves alone, and pieces that few lights reach."""
+"""Adapting a GLB to Godot: avoiding its import hints, and chunking for its light limit."""
 
 import logging
 import re
@@ -11,44 +11,48 @@ from ...level import Level
 from ...mesh.buffers import Faces
 from ..decor import light_cells
 
-ENERGY = 0.08  # times the square of a light's range; Godot takes the intensity as its energy
-MOST_LIGHTS_IN_VIEW = 512
-_MOST_LIGHTS = 8  # on one mesh, in the Mobile and Compatibility renderers
-_SIDES = (32, 16, 8, 4, 2, 1)
-_MOST_CHUNKS = 1 << 16
-# Its importer acts on these after a $, or at the end of a name but for digits and underscores.
+ENERGY = 0.08  # intensity per squared unit of range; Godot uses the intensity as its energy
+MAX_LIGHTS_IN_VIEW = 512  # the default of the Forward+ renderer
+_MAX_MESH_LIGHTS = 8  # on one mesh, in the Mobile and Compatibility renderers
+_CHUNK_SIDES = (32, 16, 8, 4, 2, 1)  # cells
+_MAX_CHUNKS = 1 << 16
+# Godot's import hints. They count after a $, or as a suffix before any digits and underscores.
 _HINTS = "noimp|(?:conv)?col(?:only)?|occ(?:only)?|navmesh|rigid|vehicle|wheel|alpha|vcol"
 _HINTED = re.compile(rf"\$(?:{_HINTS})|[-_](?:{_HINTS})[\d_ ]*$", re.IGNORECASE)
 
 log = logging.getLogger("dungeon3d")
 
 
-def unhinted(name: str) -> str:
-    """The name, changed only if Godot would take it for an order: `wagon_wheel` for a wheel."""
+def escape_hints(name: str) -> str:
+    """Append `_tile` to a name that Godot would read as an import hint, such as `wagon_wheel`."""
     return f"{name.replace('$', '_')}_tile" if _HINTED.search(name) else name
 
 
 def chunk_side(level: Level, has_lights: bool) -> int:
-    """The largest pieces that few enough lights reach."""
-    sides = [side for side in _SIDES if level.grid.size / side**2 <= _MOST_CHUNKS]
+    """Choose the largest chunk side, in cells, that keeps within Godot's lights per mesh."""
+    sides = [side for side in _CHUNK_SIDES if level.grid.size / side**2 <= _MAX_CHUNKS]
     worst = {}
     for side in sides:
-        worst[side] = _most_lights(level, side) if has_lights else 0
-        if worst[side] <= _MOST_LIGHTS:
+        worst[side] = _peak_light_count(level, side) if has_lights else 0
+        if worst[side] <= _MAX_MESH_LIGHTS:
             return side
     best = min(worst, key=worst.__getitem__)
     log.warning(
         f"up to {worst[best]} lights reach one piece, and Godot's Mobile and Compatibility "
-        f"renderers use only {_MOST_LIGHTS}; use Forward+, a smaller light radius or --lights baked"
+        f"renderers use only {_MAX_MESH_LIGHTS}; "
+        "use Forward+, a smaller light radius or --lights baked"
     )
     return best
 
 
-def split(level: Level, faces: Faces, side: int) -> tuple[Faces, Array, tuple[Array, Array], Array]:
-    """Sort faces by piece.
+def split_into_chunks(
+    level: Level, faces: Faces, side: int
+) -> tuple[Faces, Array, tuple[Array, Array], Array]:
+    """Sort faces into chunks of `side` × `side` cells.
 
-    Returns them with indices that count within each piece, the order that their vertices were put
-    in, each piece's numbers of vertices and triangles, and the pieces' columns and rows.
+    Returns the sorted faces, with indices relative to each chunk's first vertex; the permutation of
+    the vertices; each chunk's vertex and triangle counts; and the (2, n) columns and rows of the
+    chunks.
     """
     sizes = faces.side_counts.sum(axis=1)
     firsts = group_starts(sizes)
@@ -72,12 +76,18 @@ def split(level: Level, faces: Faces, side: int) -> tuple[Faces, Array, tuple[Ar
     return ordered, vertex_order, (vertices, triangles), np.array([cols, rows])
 
 
-def _most_lights(level: Level, side: int) -> int:
-    """Godot pairs a light with every mesh whose box its own box touches."""
+def _peak_light_count(level: Level, side: int) -> int:
+    """Return the most lights that reach one chunk, using a 2D difference array.
+
+    Godot pairs a light with every mesh whose bounding box touches its own.
+    """
     shape = level.box.chunk_counts(side)[::-1]
     changes = np.zeros((shape[0] + 1, shape[1] + 1), np.int64)
-    for look, cells in light_cells(level).items():
-        light, middles = level.settings.tiles_and_decor[look].light, np.array(cells[::-1]).T + 0.5
+    for tile_index, cells in light_cells(level).items():
+        light, middles = (
+            level.settings.tiles_and_decor[tile_index].light,
+            np.array(cells[::-1]).T + 0.5,
+        )
         assert light is not None
         first = np.ceil((middles - light.radius) / side) - 1
         stop = np.floor((middles + light.radius) / side) + 1

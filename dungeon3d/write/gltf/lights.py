@@ -1,4 +1,4 @@
-"""Point lights."""
+"""GLB point lights (KHR_lights_punctual)."""
 
 import logging
 
@@ -7,31 +7,32 @@ import numpy as np
 from ...grid import Array
 from ...level import CELL
 from ...level.tiles import linear_color
-from ..columns import joined
+from ..columns import join_columns
 from ..decor import light_cells
 from . import godot
 from .builder import Builder
 from .container import Entry
 
 _MANY_LIGHTS = 32  # three.js and other forward renderers pay for every light at every pixel
-_CANDELA = 0.14  # times the square of a light's range: about as bright as in the viewer
+_CANDELA = 0.14  # candela per squared unit of range: about as bright as in the viewer
 _PUNCTUAL = "KHR_lights_punctual"
 
 log = logging.getLogger("dungeon3d")
 
 
 def light_nodes(glb: Builder) -> list[Array]:
+    """Add a point light at each lamp and torch; return node indices, an array for each tile."""
     level, lights, nodes = glb.level, list[Entry](), []
-    for look, (cols, rows) in light_cells(level).items():
-        tile = level.settings.tiles_and_decor[look]
+    for tile_index, (cols, rows) in light_cells(level).items():
+        tile = level.settings.tiles_and_decor[tile_index]
         assert tile.light is not None
         reach = tile.light.radius * CELL * glb.scale
-        # Inside its crossed quads, a light would be smothered by their shadow.
+        # Lift the light above its sprite, whose crossed quads would shadow it.
         lift = max(tile.light_y, tile.lift + 1.02 * tile.sprite_height * tile.is_billboard)
         under = glb.sector_map.at(cols, rows)
         lifts = np.minimum(lift, 0.9 * (under.ceiling - under.floor).astype(float))
         node = {
-            "name": joined(b"light_", cols, b"_", rows),
+            "name": join_columns(b"light_", cols, b"_", rows),
             "translation": list(glb.positions(cols, rows, lifts).T),
             "extensions": {_PUNCTUAL: {"light": len(lights)}},
         }
@@ -51,7 +52,7 @@ def light_nodes(glb: Builder) -> list[Array]:
         glb.document.root["extensionsUsed"] = [_PUNCTUAL]
         glb.document.root["extensions"] = {_PUNCTUAL: {"lights": lights}}
     if (count := sum(map(len, nodes))) > (
-        godot.MOST_LIGHTS_IN_VIEW if glb.for_godot else _MANY_LIGHTS
+        godot.MAX_LIGHTS_IN_VIEW if glb.for_godot else _MANY_LIGHTS
     ):
         log.warning(
             f"{count:,} lights are more than engines take well; "

@@ -13,22 +13,24 @@ from ..files import encode
 from ..textures import texture_picture
 from .container import INDICES, VERTICES, Document, Entry
 
-_NEAREST, _NEAREST_MIPMAP_NEAREST = 9728, 9984  # the pair that importers keep crisp
+_NEAREST, _NEAREST_MIPMAP_NEAREST = 9728, 9984  # filters that importers keep unblurred
 _CLAMP, _REPEAT = 33071, 10497
 _UNLIT = "KHR_materials_unlit"
 
 
 class Meshes:
+    """Adds vertex data to a document, and each material and texture on its first use."""
+
     def __init__(
         self,
         document: Document,
         level: Level,
         scale: float,
         baked: bool,
-        named: Callable[[str], str],
+        escape_name: Callable[[str], str],
     ) -> None:
         self._document, self._level, self._scale = document, level, np.float32(scale)
-        self._baked, self._named = baked, named
+        self._baked, self._named = baked, escape_name
         self._materials: dict[MaterialId, int] = {}
         self._gains: dict[MaterialId, float] = {}
         self._samplers: dict[int, int] = {}
@@ -42,21 +44,25 @@ class Meshes:
         light: Array | None = None,
         counts: tuple[Array, Array] | None = None,
     ) -> Entry:
-        """A template for primitives, each of the next so many vertices and triangles.
+        """Store the vertex data of `faces`, and return a primitive template for `add_many`.
 
-        The indices count from each primitive's own first vertex. `light` is for baking.
+        `counts` splits the faces into several primitives, by their numbers of vertices and
+        triangles; indices must then be relative to each primitive's first vertex. `light` is
+        (vertices, 3) linear light to bake into vertex colours.
         """
         vertices, triangles = counts or np.array([[len(faces.positions)], [len(faces.indices)]])
         add = self._document.add_accessors
         attributes = {
             "POSITION": add(faces.positions, vertices, self._scaled, VERTICES, bounded=True),
             "NORMAL": add(faces.normals, vertices, target=VERTICES),
-            "TEXCOORD_0": add(faces.uvs, vertices, _top_down, VERTICES),
+            "TEXCOORD_0": add(faces.uvs, vertices, _flip_v, VERTICES),
         }
         index = self._material(material)
         if light is not None:
             gain = self._gains[material]
-            attributes["COLOR_0"] = add(light, vertices, lambda rows: _colors(rows, gain), VERTICES)
+            attributes["COLOR_0"] = add(
+                light, vertices, lambda rows: _vertex_colors(rows, gain), VERTICES
+            )
         # In 16 bits, the index 65535 is forbidden.
         width = np.uint16 if vertices.max() <= 65535 else np.uint32
         indices = add(
@@ -68,17 +74,21 @@ class Meshes:
         return np.asarray(positions * self._scale, np.float32)
 
     def _material(self, material: MaterialId) -> int:
+        """Return a material's index in the document, adding it if it is new."""
         if material not in self._materials:
-            self._materials[material] = self._document.add("materials", self._describe(material))
+            self._materials[material] = self._document.add(
+                "materials", self._material_entry(material)
+            )
         return self._materials[material]
 
-    def _describe(self, material: MaterialId) -> Entry:
+    def _material_entry(self, material: MaterialId) -> Entry:
+        """Add a material's sampler, image and texture, and return its "materials" entry."""
         document, tile = self._document, material.tile_in(self._level)
         name = self._named(material.name(self._level))
         picture = texture_picture(material.art(self._level))
         self._gains[material] = 1.0
         if self._baked and not tile.is_billboard and not tile.is_cut_out:
-            # Vertex colours end at 1 and lamplight does not, so the texture takes the excess.
+            # Vertex colours cannot exceed 1 and lamplight can, so brighten the texture instead.
             gain = min(PEAK**0.5, 255 / max(int(np.asarray(picture).max()), 1))
             picture = picture.point(lambda value: min(round(value * gain), 255))
             self._gains[material] = gain
@@ -108,14 +118,18 @@ class Meshes:
         return entry
 
 
-def _top_down(uvs: Array) -> Array:
+def _flip_v(uvs: Array) -> Array:
+    """Flip V in (n, 2) UVs, as glTF's textures start at the top."""
     flipped = uvs.copy()
     flipped[:, 1] = 1 - uvs[:, 1]
     return flipped
 
 
-def _colors(light: Array, gain: float) -> Array:
-    """The viewer multiplies stored texels by √light; glTF multiplies decoded ones."""
+def _vertex_colors(light: Array, gain: float) -> Array:
+    """Convert (n, 3) linear light to vertex colours for a texture brightened by `gain`.
+
+    Our shader multiplies sRGB texels by √light, whereas glTF multiplies linear ones.
+    """
     factors = np.sqrt(light.T, dtype=np.float32, order="C") / np.float32(gain)
     factors /= np.maximum(factors.max(axis=0), 1)
     return np.stack(tuple(factors**GAMMA), axis=1)  # as floats, because Godot 3 misreads integers

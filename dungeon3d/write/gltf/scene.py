@@ -9,12 +9,9 @@ from ...grid import Array
 from ...level import Level
 from ...level.gates import find_gates
 from ...light.bake import fineness
-from ...mesh.shapes import (
-    shape_triangles,
-    sprite_kinds,
-)
+from ...mesh.shapes import shape_triangles, sprite_kinds
 from ...mesh.surface import require_triangles, whole_mesh
-from ..decor import require_decor, whole_decor
+from ..decor import require_decor_within_limit, whole_decor
 from ..files import Chunks
 from . import godot
 from .builder import Builder
@@ -23,30 +20,32 @@ from .lights import light_nodes
 from .surfaces import surface_nodes, trim_nodes
 from .things import gate_nodes, scatter_nodes, sprite_nodes, start_nodes
 
-MAX_THINGS = 1_000_000
+MAX_THINGS = 1_000_000  # sprites, gates and lights in one file
 
 
 def glb_files(
     level: Level, path: Path, mesh: str, scale: float, lights: str, engine: str | None
 ) -> dict[Path, Chunks]:
+    """Export the level as a GLB, or raise `DungeonError` if it is over a limit."""
     things = level.cell_counts[level.is_billboard | level.is_gate | level.is_light].sum()
     if things > MAX_THINGS:
         raise DungeonError(
             f"{level.label}: {things:,} sprites, doors and lights are over the limit of "
             f"{MAX_THINGS:,} for a GLB"
         )
-    require_decor(level)
-    return {path: _scene(Builder(level, scale, lights, engine == "godot"), mesh).glb()}
+    require_decor_within_limit(level)
+    return {path: _build_scene(Builder(level, scale, lights, engine == "godot"), mesh).glb()}
 
 
-def _scene(glb: Builder, mode: str) -> Document:
+def _build_scene(glb: Builder, mode: str) -> Document:
+    """Add all of the level's nodes and the scene to the document. `mode` is the mesh mode."""
     level = glb.level
     side = godot.chunk_side(level, glb.lights == "point") if glb.for_godot else None
     # Baked light needs vertices all over, which merged faces lack.
     mesh = whole_mesh(level, "culled" if glb.baked and mode == "merged" else mode, side)
     decor = whole_decor(level)
     require_triangles(level, mesh.triangle_count + shape_triangles(level) + decor.triangle_count)
-    glb.cuts = fineness(mesh.triangle_count // 2)
+    glb.subdivisions = fineness(mesh.triangle_count // 2)
 
     roots = list(surface_nodes(glb, mesh, side))
     gates = find_gates(glb.sector_map)
@@ -60,11 +59,12 @@ def _scene(glb: Builder, mode: str) -> Document:
         "scatter": [scatter_nodes(glb, *each) for each in decor.sprites.items()],
         "lights": light_nodes(glb) if glb.lights == "point" else [],
     }
-    roots += [_group(glb, name, nodes) for name, nodes in groups.items() if nodes]
+    roots += [_group_node(glb, name, nodes) for name, nodes in groups.items() if nodes]
     roots += start_nodes(glb)
     glb.document.root["scene"] = glb.document.add("scenes", {"name": level.name, "nodes": roots})
     return glb.document
 
 
-def _group(glb: Builder, name: str, children: list[Array]) -> int:
+def _group_node(glb: Builder, name: str, children: list[Array]) -> int:
+    """Add a named parent node over arrays of node indices, and return its index."""
     return glb.document.add("nodes", {"name": name, "children": np.concatenate(children).tolist()})

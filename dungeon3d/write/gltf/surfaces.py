@@ -1,4 +1,4 @@
-"""The nodes of walls, floors, ceilings and trim."""
+"""GLB nodes for walls, floors, ceilings and trim."""
 
 from collections.abc import Iterator
 from itertools import groupby
@@ -10,55 +10,59 @@ from ...light.bake import subdivided
 from ...mesh.buffers import Faces, MaterialId, Mesh, faces_of
 from ...mesh.trim import Trim, bent
 from ...progress import tallied
-from ..columns import joined
+from ..columns import join_columns
 from ..names import safe_name
 from . import godot
-from .builder import Builder, rules_of
+from .builder import Builder, rule_extras
 from .container import Entry
 
 
 def surface_nodes(glb: Builder, mesh: Mesh, side: int | None) -> Iterator[int]:
+    """Add the `walls`, `floors` and `ceilings` nodes, and yield their indices.
+
+    With a `side`, for Godot, each is split into child chunks of that many cells a side.
+    """
     add_many = glb.document.add_many
     for group, parts in groupby(mesh.parts, lambda part: part.group):
         primitives, chunks = [], []
         for part in tallied(list(parts), f"{group}, material"):
             faces, light = faces_of(mesh, part), None
             if glb.baked:
-                faces, inner = subdivided(glb.level, faces, glb.cuts)
+                faces, inner = subdivided(glb.level, faces, glb.subdivisions)
                 light = glb.light_at(faces.positions, inner, faces.normals)
             tile = glb.level.tiles[part.material.tile]
-            rules = rules_of(tile) if group == "floors" else {}
+            rules = rule_extras(tile) if group == "floors" else {}
             extras = {"extras": {"tile": tile.name} | rules} if rules else {}
             if side is None:
                 primitive = glb.meshes.primitives(part.material, faces, light)
                 if rules:  # such a floor needs a node of its own
-                    node = _whole(glb, safe_name(tile.name), [primitive]) | extras
+                    node = _mesh_node(glb, safe_name(tile.name), [primitive]) | extras
                     chunks.append(add_many("nodes", node))
                 else:
                     primitives.append(primitive)
                 continue
-            chunks.append(_chunks(glb, part.material, faces, light, side, b"-col", extras))
-        node = _whole(glb, group, primitives) if primitives else {"name": group}
+            chunks.append(_chunk_nodes(glb, part.material, faces, light, side, b"-col", extras))
+        node = _mesh_node(glb, group, primitives) if primitives else {"name": group}
         if chunks:
             node["children"] = np.concatenate(chunks).tolist()
         yield glb.document.add("nodes", node)
 
 
 def trim_nodes(glb: Builder, trim: Trim, side: int | None) -> Array:
-    """It has no collision."""
+    """Add one kind of trim, whole or in chunks of `side` cells; return the node indices."""
     level, faces, light = glb.level, trim.faces, None
     if glb.baked:
         faces, inner = subdivided(level, faces, 1)
         shifts = (trim.lit_at - trim.faces.positions)[::4].repeat(faces.side_counts[:, 0], axis=0)
         light = glb.light_at(faces.positions + shifts, inner + shifts, bent(faces.normals, shifts))
     if side:
-        return _chunks(glb, trim.material, faces, light, side, b"", {})
+        return _chunk_nodes(glb, trim.material, faces, light, side, b"", {})
     primitive = glb.meshes.primitives(trim.material, faces, light)
-    node = _whole(glb, safe_name(trim.material.name(level)), [primitive])
+    node = _mesh_node(glb, safe_name(trim.material.name(level)), [primitive])
     return glb.document.add_many("nodes", node)
 
 
-def _chunks(
+def _chunk_nodes(
     glb: Builder,
     material: MaterialId,
     faces: Faces,
@@ -67,18 +71,18 @@ def _chunks(
     hint: bytes,
     extras: Entry,
 ) -> Array:
-    """A node for each square of `side` cells."""
-    faces, order, counts, (cols, rows) = godot.split(glb.level, faces, side)
+    """Add a mesh and a node for each chunk of `side` × `side` cells; return the node indices."""
+    faces, order, counts, (cols, rows) = godot.split_into_chunks(glb.level, faces, side)
     template = glb.meshes.primitives(
         material, faces, None if light is None else light[order], counts
     )
-    names = joined(f"{safe_name(material.name(glb.level))}_piece_".encode(), cols, b"_", rows)
+    names = join_columns(f"{safe_name(material.name(glb.level))}_piece_".encode(), cols, b"_", rows)
     meshes = glb.document.add_many("meshes", {"name": names, "primitives": [template]})
-    node = {"name": joined(names, hint) if hint else names, "mesh": meshes}
+    node = {"name": join_columns(names, hint) if hint else names, "mesh": meshes}
     return glb.document.add_many("nodes", node | extras)
 
 
-def _whole(glb: Builder, name: str, primitives: list[Entry]) -> Entry:
-    """A node with a mesh of its own."""
+def _mesh_node(glb: Builder, name: str, primitives: list[Entry]) -> Entry:
+    """Add a mesh, and return the entry of a node that shows it, for the caller to add."""
     mesh = glb.document.add("meshes", {"name": name, "primitives": primitives})
     return {"name": name, "mesh": mesh}

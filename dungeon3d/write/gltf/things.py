@@ -1,4 +1,4 @@
-"""The nodes of doors and secrets with their animations, of sprites, and of the start."""
+"""GLB nodes for gates (with door animations), sprites, scatter and the start camera."""
 
 import math
 
@@ -19,20 +19,21 @@ from ...mesh.shapes import (
     repeated,
     sprite_shape,
 )
-from ..columns import joined
+from ..columns import join_columns
 from ..names import safe_name
-from .builder import Builder, rules_of
+from .builder import Builder, rule_extras
 from .container import Entry
 
 
 def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
+    """Add a node for each gate and an animation for each door; return arrays of node indices."""
     level, nodes = glb.level, []
     for which in gates.by_shape():
-        some = gates.take(which)
-        shape, skin, is_door = gate_shape(level, some), int(some.skins[0]), some.is_door[0]
+        alike = gates.take(which)
+        shape, skin, is_door = gate_shape(level, alike), int(alike.skins[0]), alike.is_door[0]
         if glb.baked:  # each has its own light, and so its own mesh
-            shape, inner = subdivided(level, shape, glb.cuts)
-            centres = glb.sector_map.centres(some.cols, some.rows)
+            shape, inner = subdivided(level, shape, glb.subdivisions)
+            centres = glb.sector_map.centres(alike.cols, alike.rows)
             placed, inner = repeated(shape, centres), (centres[:, None] + inner).reshape(-1, 3)
             light = glb.light_at(placed.positions, inner, placed.normals)
             copies = repeated(shape, np.zeros((len(which), 3), np.float32))
@@ -46,39 +47,44 @@ def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
             template = glb.meshes.primitives(MaterialId(skin), shape)
         entry = {"name": "door" if is_door else "secret", "primitives": [template]}
         meshes = np.broadcast_to(glb.document.add_many("meshes", entry), len(which))
-        tiles = level.grid[some.rows, some.cols]
+        tiles = level.grid[alike.rows, alike.cols]
         for tile in np.unique(tiles).tolist():
-            own = some.take(tiles == tile)
-            nodes.append(_nodes(glb, tile, own.cols, own.rows, meshes[tiles == tile], b"-col"))
+            own = alike.take(tiles == tile)
+            nodes.append(_cell_nodes(glb, tile, own.cols, own.rows, meshes[tiles == tile], b"-col"))
             if is_door:
-                _animate(glb, own, nodes[-1])
+                _add_door_animations(glb, own, nodes[-1])
     return nodes
 
 
 def sprite_nodes(glb: Builder, index: int) -> Array:
+    """Add a node for each painted sprite of the tile `index`, and return the node indices."""
     cells = glb.level.cells_of(index)
     mesh = _sprite_mesh(glb, index, glb.sector_map.centres(*cells))
-    return _nodes(glb, index, *cells, mesh, b"" if glb.level.is_passable[index] else b"-convcol")
+    return _cell_nodes(
+        glb, index, *cells, mesh, b"" if glb.level.is_passable[index] else b"-convcol"
+    )
 
 
-def scatter_nodes(glb: Builder, look: int, found: Scatter) -> Array:
-    name = glb.named(safe_name(glb.level.settings.tiles_and_decor[look].name)).encode()
+def scatter_nodes(glb: Builder, tile_index: int, found: Scatter) -> Array:
+    """Add a node for each scattered sprite of one kind, and return the node indices."""
+    name = glb.escape_name(safe_name(glb.level.settings.tiles_and_decor[tile_index].name)).encode()
     node = {
-        "name": joined(name, b"_", found.cols, b"_", found.rows),
-        "mesh": _sprite_mesh(glb, look, found.feet),
+        "name": join_columns(name, b"_", found.cols, b"_", found.rows),
+        "mesh": _sprite_mesh(glb, tile_index, found.feet),
         "translation": list(found.feet.T.astype(float) * glb.scale),
     }
     return glb.document.add_many("nodes", node)
 
 
 def start_nodes(glb: Builder) -> list[int]:
+    """Add a camera at the player's start; return a list of its node index, empty if no start."""
     level, start = glb.level, find_start(glb.level)
     if start is None:
         return []
     lens = {"yfov": math.radians(FIELD_OF_VIEW), "znear": 0.08 * glb.scale}
     lens["zfar"] = (math.hypot(level.width, level.height) + 10) * CELL * glb.scale
     lens["zfar"] += (float(np.ptp(y_range(level))) if level.has_heights else 0) * glb.scale
-    half_turn = -math.radians(start.yaw) / 2
+    half_angle = -math.radians(start.yaw) / 2
     cell = np.array([start.col]), np.array([start.row])
     painted = level.tile_at(start.col, start.row)
     under = glb.sector_map.at(*cell)
@@ -87,32 +93,33 @@ def start_nodes(glb: Builder) -> list[int]:
         "name": "start",
         "camera": glb.document.add("cameras", {"type": "perspective", "perspective": lens}),
         "translation": place[0].tolist(),
-        "rotation": [0, math.sin(half_turn), 0, math.cos(half_turn)],
-        "extras": {"tile": "start", **start._asdict()} | rules_of(painted),
+        "rotation": [0, math.sin(half_angle), 0, math.cos(half_angle)],
+        "extras": {"tile": "start", **start._asdict()} | rule_extras(painted),
     }
     return [glb.document.add("nodes", node)]
 
 
-def _nodes(
+def _cell_nodes(
     glb: Builder, tile: int, cols: Array, rows: Array, mesh: int | Array, hint: bytes
 ) -> Array:
-    """A node at the middle of each cell. `hint` tells Godot what collision to give it."""
+    """Add a node at the centre of each cell. `hint` is Godot's name suffix for its collision."""
     name = glb.level.tiles[tile].name
-    names = joined(glb.named(safe_name(name)).encode(), b"_", cols, b"_", rows)
+    names = join_columns(glb.escape_name(safe_name(name)).encode(), b"_", cols, b"_", rows)
     node: Entry = {"name": names, "mesh": mesh}
     if hint and glb.for_godot:
         # Godot strips the hint from a node's name, and its animations then miss the node.
-        body = {"name": joined(b"body_", cols, b"_", rows, hint), "mesh": mesh}
+        body = {"name": join_columns(b"body_", cols, b"_", rows, hint), "mesh": mesh}
         node = {"name": names, "children": [glb.document.add_many("nodes", body)]}
     node["translation"] = list(glb.positions(cols, rows).T)
     if glb.level.tiles[tile].shape != "billboard":
-        half_turns = np.radians(180 - painted_yaws(glb.level, cols, rows)) / 2
-        node["rotation"] = [0, np.sin(half_turns), 0, np.cos(half_turns)]
-    node["extras"] = {"tile": name, "col": cols, "row": rows} | rules_of(glb.level.tiles[tile])
+        half_angles = np.radians(180 - painted_yaws(glb.level, cols, rows)) / 2
+        node["rotation"] = [0, np.sin(half_angles), 0, np.cos(half_angles)]
+    node["extras"] = {"tile": name, "col": cols, "row": rows} | rule_extras(glb.level.tiles[tile])
     return glb.document.add_many("nodes", node)
 
 
-def _animate(glb: Builder, doors: Gates, nodes: Array) -> None:
+def _add_door_animations(glb: Builder, doors: Gates, nodes: Array) -> None:
+    """Add an animation for each door, which slides its node open."""
     document = glb.document
     times = np.array([0, DOOR_SECONDS], np.float32)
     shut = glb.positions(doors.cols, doors.rows)
@@ -124,19 +131,20 @@ def _animate(glb: Builder, doors: Gates, nodes: Array) -> None:
         ),
     }
     animation = {
-        "name": joined(b"open_", doors.cols, b"_", doors.rows),
+        "name": join_columns(b"open_", doors.cols, b"_", doors.rows),
         "samplers": [sampler],
         "channels": [{"sampler": 0, "target": {"node": nodes, "path": "translation"}}],
     }
     document.add_many("animations", animation)
 
 
-def _sprite_mesh(glb: Builder, look: int, feet: Array) -> int:
-    tile = glb.level.settings.tiles_and_decor[look]
+def _sprite_mesh(glb: Builder, tile_index: int, feet: Array) -> int:
+    """Add the mesh that the sprites at the (n, 3) positions `feet` share; return its index."""
+    tile = glb.level.settings.tiles_and_decor[tile_index]
     shape, light = sprite_shape(tile), None
-    if glb.baked and not tile.glows:  # they share a mesh, and so their mean light
+    if glb.baked and not tile.glows:  # the sprites share a mesh, so bake their mean light
         each = glb.light_at(feet, feet, facing(UP, len(feet)))
         light = np.tile(each.mean(axis=0, dtype=np.float32), (len(shape.positions), 1))
-    primitive = glb.meshes.primitives(MaterialId(look), shape, light)
-    name = glb.named(f"_{tile.name}")[1:]  # Godot puts the scene's name and _ before it
+    primitive = glb.meshes.primitives(MaterialId(tile_index), shape, light)
+    name = glb.escape_name(f"_{tile.name}")[1:]  # Godot puts the scene's name and _ before it
     return glb.document.add("meshes", {"name": name, "primitives": [primitive]})

@@ -12,35 +12,39 @@ from ...errors import counted
 from ...grid.regions import find_regions
 from ...level import Level
 from ...options import INCH
-from ..files import Described, encode
-from ..signatures import signed_png
+from ..files import DescribedFiles, encode
+from ..signatures import sign_png
 from .layout import layout_picture
-from .parts import Part, parts_of
+from .parts import Part, cut_into_parts
 from .plan import Plan, plan_of
 
-_COMMON_BED = 220  # mm a side
-_LARGE_BED = 256
+_COMMON_BED = 220  # mm a side: the bed that notes suggest
+_LARGE_BED = 256  # mm a side: a larger print gets a note
 
 log = logging.getLogger("dungeon3d")
 
 
 def solid_files(
     level: Level, path: Path, square: float, bed: tuple[float, float] | None
-) -> Described:
-    # manifold3d is imported only now, to keep the other exports quick to start.
+) -> DescribedFiles:
+    """Export the level as a printable solid, with cells `square` millimetres wide.
+
+    With a `bed` (width and depth in mm), it is cut into parts and gets a picture of their layout.
+    """
+    # manifold3d is imported here, to keep the other exports quick to start.
     from .body import body_of
     from .stl import stl
     from .threemf import threemf
 
     plan = plan_of(level)
     whole = plan.bounds()
-    parts = parts_of(whole, square, bed) if bed else [Part(whole)]
+    parts = cut_into_parts(whole, square, bed) if bed else [Part(whole)]
     bodies = {part: body for part in parts if (body := body_of(plan, part.box, square))}
 
     height = max(float(body.points[:, 2].max()) for body in bodies.values())
     width, depth = np.ptp(plan.outlines.reshape(-1, 2), axis=0) * square
     volume = sum(body.volume for body in bodies.values()) / 1000
-    files = Described(f"{width:,.1f}×{depth:,.1f}×{height:,.1f} mm, {volume:,.1f} cm³")
+    files = DescribedFiles(f"{width:,.1f}×{depth:,.1f}×{height:,.1f} mm, {volume:,.1f} cm³")
     if path.suffix.lower() == ".3mf":
         models = {path: threemf(level, bodies, square)}
     elif bed:
@@ -51,7 +55,7 @@ def solid_files(
 
     if bed:
         picture = encode(layout_picture(level, plan, list(bodies)))
-        files[path.with_name(f"{path.stem}-parts.png")] = [signed_png(picture)]
+        files[path.with_name(f"{path.stem}-parts.png")] = [sign_png(picture)]
         files.summary += f", in {counted(len(bodies), 'part')}"
     else:
         _note_size(max(width, depth), square)
@@ -67,6 +71,7 @@ def solid_files(
 
 
 def _note_size(longest: float, square: float) -> None:
+    """Warn if the print's longest side, in mm, fits no common printer."""
     if longest > _LARGE_BED:
         fitting = math.floor(10 * square * _COMMON_BED / longest) / 10
         log.warning(
@@ -76,6 +81,7 @@ def _note_size(longest: float, square: float) -> None:
 
 
 def _note_islands(level: Level, plan: Plan) -> None:
+    """Warn if the print falls into several unconnected bodies."""
     islands = find_regions(plan.grid(level.box) > 0)
     if len(islands) > 1:
         col, row = (int(axis[islands.sizes.argmin()]) for axis in islands.firsts)
@@ -86,6 +92,7 @@ def _note_islands(level: Level, plan: Plan) -> None:
 
 
 def _note_old_parts(path: Path, new: Collection[Path]) -> None:
+    """Warn of part files from an earlier export that this one does not replace."""
     is_part = re.compile(f"{re.escape(path.stem)}-[A-Z]+[0-9]+").fullmatch
     others = (file for file in path.parent.glob(f"*{path.suffix}") if file not in new)
     if old := sorted(file.name for file in others if is_part(file.stem)):

@@ -11,16 +11,16 @@ from .parts import Part
 from .plan import Plan
 
 _SIDE = 1000  # pixels across all cells, unless the parts would be too small for their names
-_LEAST_PART, _LARGEST_CELL, _GAP = 64, 48, 14  # pixels
+_MIN_PART_SIDE, _MAX_CELL_SIDE, _GAP = 64, 48, 14  # pixels
 
 
 def layout_picture(level: Level, plan: Plan, parts: list[Part]) -> Image.Image:
-    """In the colours that the level is painted in, with the parts a little apart."""
+    """Draw the parts from above in the level's paint colours, labelled and slightly apart."""
     whole, colors = plan.bounds(), paint_colors(level.settings)
     part_side = max(parts[0].box.width, parts[0].box.height)
-    cell = min(_SIDE // max(whole.width, whole.height), _LARGEST_CELL)
-    cell = max(cell, -(-_LEAST_PART // part_side))
-    places = [_place(part, whole, cell) for part in parts]
+    cell = min(_SIDE // max(whole.width, whole.height), _MAX_CELL_SIDE)
+    cell = max(cell, -(-_MIN_PART_SIDE // part_side))
+    places = [_part_rectangle(part, whole, cell) for part in parts]
     right, bottom = np.max(places, axis=0)[2:].tolist()
     sheet = Image.new("RGB", (right + _GAP, bottom + _GAP), "white")
     draw, size = ImageDraw.Draw(sheet), min(max(cell * part_side // 7, 18), 48)
@@ -35,6 +35,7 @@ def layout_picture(level: Level, plan: Plan, parts: list[Part]) -> Image.Image:
     return sheet
 
 
-def _place(part: Part, whole: Box, cell: int) -> Box:
+def _part_rectangle(part: Part, whole: Box, cell: int) -> Box:
+    """Return a part's rectangle in the picture, in pixels, at `cell` pixels to a cell."""
     gaps = np.array([part.col + 1, part.row + 1] * 2) * _GAP
     return Box(*(np.array(part.box.relative_to(whole)) * cell + gaps).tolist())

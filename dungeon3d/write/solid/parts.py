@@ -10,13 +10,15 @@ MAX_PARTS = 2000
 
 
 class Part(NamedTuple):
+    """A box of cells that is printed separately, and its position in the grid of parts."""
+
     box: Box
-    col: int = 0  # among the parts
+    col: int = 0  # in the grid of parts
     row: int = 0
 
     @property
     def name(self) -> str:
-        """As in a spreadsheet: A1 is at the top left, and B1 to its right."""
+        """The part's spreadsheet-style name: A1 is at the top left, and B1 to its right."""
         letters, number = "", self.col + 1
         while number:
             number, letter = divmod(number - 1, len(ascii_uppercase))
@@ -24,8 +26,8 @@ class Part(NamedTuple):
         return f"{letters}{self.row + 1}"
 
 
-def parts_of(box: Box, square: float, bed: tuple[float, float]) -> list[Part]:
-    """As few as fit, and as near to one size as can be."""
+def cut_into_parts(box: Box, square: float, bed: tuple[float, float]) -> list[Part]:
+    """Cut `box` into the fewest near-equal parts that fit the bed. `square` and `bed` are in mm."""
     most = [int(side / square + 1e-9) for side in bed]
     if not all(most):
         raise DungeonError(

@@ -1,4 +1,4 @@
-"""A level from above, as polygons that each rise from the bed to one height."""
+"""The floor plan of a print: quads that are each extruded from the bed to one height."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,32 +16,35 @@ from ...level.heights.stairs import CORNERS, find_stairs
 from ...level.sector_map import Polygons, SectorMap, build_sector_map
 from .rock import spare_rock
 
-MAX_SIDE = 256  # of a square with the largest area allowed
-MAX_TREADS = 50_000  # counted in each cell that they cross
-_SEAL = 0.12  # cells thick
+MAX_SIDE = 256  # cells; a level to print may have this side squared in area
+MAX_TREADS = 50_000  # of stairs; a tread counts once for each cell that it crosses
+_SEAL_THICKNESS = 0.12  # cells
 
 
 class Plan(NamedTuple):
-    """(n,) each."""
+    """The n quads of a floor plan, as parallel arrays."""
 
     outlines: Array  # (n, 4, 2) in grid space, counter-clockwise from above
-    cells: Array  # (n, 2) the column and row that each belongs to; it may reach into the next
-    tops: Array  # in world units above the lowest floor
-    tiles: Bytes
-    is_floor: Mask
+    cells: Array  # (n, 2) the column and row of each quad; a smoothed one may overlap a neighbour
+    tops: Array  # (n,) heights in world units above the lowest floor
+    tiles: Bytes  # (n,) tile indices
+    is_floor: Mask  # (n,) whether the top gets an engraved grid
 
     def take(self, which: Array) -> "Plan":
+        """Select quads by a mask or by indices."""
         return take_rows(self, which)
 
     def near(self, box: Box) -> "Plan":
+        """Select the quads that may overlap `box`."""
         return self.take(box.grown(1).covers(*self.cells.T))
 
     def bounds(self) -> Box:
+        """Return the smallest box of cells that holds every quad."""
         points = self.outlines.reshape(-1, 2)
         return Box(*map(int, (*np.floor(points.min(axis=0)), *np.ceil(points.max(axis=0)))))
 
     def grid(self, box: Box) -> Bytes:
-        """The tile of each cell that is printed. The seal is too thin to count."""
+        """Return the (rows, cols) tile indices printed in `box`, or 0, ignoring the thin seal."""
         inside = self.take(box.covers(*self.cells.T))
         grid = np.zeros((box.height, box.width), np.uint8)
         firsts, _ = distinct_rows(*inside.cells.T)
@@ -51,19 +54,21 @@ class Plan(NamedTuple):
 
 
 def plan_of(level: Level) -> Plan:
+    """Lay out a level's floors, walls, stairs and seal for printing, less the spare rock."""
     _require_printable(level)
     sector_map = _with_secrets_walled(build_sector_map(level))
-    plan = concat_rows([_ground(sector_map), _seal(sector_map)])
+    plan = concat_rows([_floors_and_walls(sector_map), _seal_walls(sector_map)])
     lowest = plan.tops[plan.is_floor].min() if plan.is_floor.any() else 0
 
     kinds = sector_map.sectors.is_open, sector_map.sectors.is_wall
     spare = spare_rock(*(lookup(kind, sector_map.cells) for kind in kinds))
-    is_thick, is_tie = (mask[plan.cells[:, 1], plan.cells[:, 0]] for mask in spare)
+    is_thick, is_bridge = (mask[plan.cells[:, 1], plan.cells[:, 0]] for mask in spare)
     tops = np.maximum(plan.tops.astype(float) - lowest, 0).round(4) * ~is_thick
-    return plan._replace(tops=tops).take(~is_thick | is_tie)
+    return plan._replace(tops=tops).take(~is_thick | is_bridge)
 
 
 def _require_printable(level: Level) -> None:
+    """Raise `DungeonError` if the level is empty, or over a limit for solids."""
     if level.grid.size > MAX_SIDE**2:
         excess = f"{level.width}×{level.height} cells is over the limit of {MAX_SIDE}×{MAX_SIDE}"
         raise DungeonError(f"{level.label}: {excess} in area for a solid; export a part of it")
@@ -75,7 +80,7 @@ def _require_printable(level: Level) -> None:
 
 
 def _with_secrets_walled(sector_map: SectorMap) -> SectorMap:
-    """Each is what a wall would be in its place. Stairs still lead up to it."""
+    """Give each secret the sector of a wall in its place, leaving the stairs to it as they are."""
     level = sector_map.level
     cols, rows = level.find(level.settings.of_kind("secret"))
     if not len(cols):
@@ -87,8 +92,9 @@ def _with_secrets_walled(sector_map: SectorMap) -> SectorMap:
     return replace(sector_map, sectors=concat_rows([sector_map.sectors, walls]), padded=padded)
 
 
-def _ground(sector_map: SectorMap) -> Plan:
-    outlines, sectors, cells = _patches(sector_map)
+def _floors_and_walls(sector_map: SectorMap) -> Plan:
+    """Return the plan of all floors, treads and walls, at their heights in the level."""
+    outlines, sectors, cells = _cell_polygons(sector_map)
     own = sector_map.sectors.take(sectors)
     # A lintel would need support, so a window is its wall, cut down to the sill.
     is_floor = own.is_open & ~sector_map.level.settings.of_kind("window")[own.floor_tile]
@@ -96,8 +102,8 @@ def _ground(sector_map: SectorMap) -> Plan:
     return Plan(outlines, cells, own.floor, tiles, is_floor)
 
 
-def _patches(sector_map: SectorMap) -> Polygons:
-    """All that is not nothing, cell by cell and tread by tread."""
+def _cell_polygons(sector_map: SectorMap) -> Polygons:
+    """Return a quad for each floor cell, wall cell and stair tread, following smoothed walls."""
     sectors = sector_map.sectors
     is_whole = (sectors.is_open | sectors.is_wall) & ~sectors.is_stairs
     cols, rows = true_cells(lookup(is_whole, sector_map.cells))
@@ -111,8 +117,8 @@ def _patches(sector_map: SectorMap) -> Polygons:
     return concat_rows([curved, walls.take(owners)._replace(outlines=fillers), sector_map.treads])
 
 
-def _seal(sector_map: SectorMap) -> Plan:
-    """The seal has no thickness, so it gets a thin wall that stands on the edge of the floor."""
+def _seal_walls(sector_map: SectorMap) -> Plan:
+    """Return thin mitred walls along the inside of the seal, which has no thickness itself."""
     found = edges(sector_map, cut=1)
     found = found.take((found.back == VOID) & sector_map.sectors.is_open[found.front])
     faces = spans(sector_map, found)
@@ -125,7 +131,7 @@ def _seal(sector_map: SectorMap) -> Plan:
     means = means[joints].reshape(ends.shape)
     mitres = 1 / np.where(np.abs(means) > 0.5, means, inwards).conj()
 
-    points = np.concatenate([ends + _SEAL * mitres, ends[::-1]]).T
+    points = np.concatenate([ends + _SEAL_THICKNESS * mitres, ends[::-1]]).T
     outlines = np.stack([points.real, points.imag], axis=2)
     cells = np.clip(outlines.mean(axis=1), 0, np.array(sector_map.box[2:]) - 1).astype(int)
     return Plan(outlines, cells, faces.high, faces.tiles, np.zeros(len(cells), bool))

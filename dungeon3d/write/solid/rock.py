@@ -1,4 +1,4 @@
-"""Which rock a print can do without."""
+"""Finding the solid rock that a print can leave out to save plastic."""
 
 import numpy as np
 
@@ -8,30 +8,36 @@ from ...grid.regions import find_regions
 
 
 def spare_rock(is_open: Mask, is_wall: Mask) -> tuple[Mask, Mask]:
-    """The thick rock, and that part of it whose base must stay to hold the rest together."""
-    thick = _in_blocks(is_wall & ~max_filter(is_open)) & is_open.any()
+    """Return masks of the rock that can be left out, and of the bridges within that rock.
+
+    A bridge keeps its base, so that the rooms which it joins stay one body.
+    """
+    thick = _open_2x2(is_wall & ~max_filter(is_open)) & is_open.any()
     kept = (is_open | is_wall) & ~thick
-    between = thick & _spanned(kept)[:, None] & _spanned(kept.T)
-    ties = _ties(kept, thick)
-    shorter = _ties(kept, between)
-    is_enough = len(find_regions(kept | shorter)) == len(find_regions(kept | ties))
-    return thick, shorter if is_enough else ties
+    between = thick & _row_span(kept)[:, None] & _row_span(kept.T)
+    bridges = _bridges(kept, thick)
+    shorter = _bridges(kept, between)
+    is_enough = len(find_regions(kept | shorter)) == len(find_regions(kept | bridges))
+    return thick, shorter if is_enough else bridges
 
 
-def _in_blocks(mask: Mask) -> Mask:
-    """The cells of its 2×2 blocks. The sides of a narrower hole would cost more than it saves."""
-    blocks = np.pad(mask[:-1, :-1] & mask[1:, :-1] & mask[:-1, 1:] & mask[1:, 1:], 1)
-    return np.asarray(blocks[:-1, :-1] | blocks[1:, :-1] | blocks[:-1, 1:] | blocks[1:, 1:])
+def _open_2x2(mask: Mask) -> Mask:
+    """Keep only the cells that lie in a full 2×2 square (morphological opening).
+
+    The sides of a narrower hole would take more plastic than it saves.
+    """
+    squares = np.pad(mask[:-1, :-1] & mask[1:, :-1] & mask[:-1, 1:] & mask[1:, 1:], 1)
+    return np.asarray(squares[:-1, :-1] | squares[1:, :-1] | squares[:-1, 1:] | squares[1:, 1:])
 
 
-def _spanned(mask: Mask) -> Mask:
-    """The rows from the first with a true cell to the last."""
+def _row_span(mask: Mask) -> Mask:
+    """Return a (rows,) mask that runs from the first row with a true cell to the last."""
     line = np.asarray(mask.any(axis=1))
     return np.asarray(np.logical_or.accumulate(line) & np.logical_or.accumulate(line[::-1])[::-1])
 
 
-def _ties(kept: Mask, rock: Mask) -> Mask:
-    """The regions of `rock` that touch more than one region of `kept`."""
+def _bridges(kept: Mask, rock: Mask) -> Mask:
+    """Return a mask of the regions of `rock` that touch more than one region of `kept`."""
     bodies, rocks = (_labels(mask) for mask in (kept, rock))
     beside = np.stack(neighbours(np.pad(bodies, 1)))
     touches = rock & (beside > 0)
@@ -41,6 +47,7 @@ def _ties(kept: Mask, rock: Mask) -> Mask:
 
 
 def _labels(mask: Mask) -> Ints:
+    """Label the connected regions of a mask from 1, with 0 outside them."""
     labels = np.zeros(mask.shape, np.int32)
     labels[mask] = find_regions(mask).label_at(*true_cells(mask))
     return labels

@@ -9,6 +9,7 @@ _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", 
 
 
 def stl(body: Body) -> bytes:
+    """Encode a body as binary STL, with our signature in the header."""
     facets = np.zeros(len(body.triangles), _FACET)
     facets["corners"] = corners = body.points[body.triangles]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])

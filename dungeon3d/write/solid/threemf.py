@@ -36,7 +36,7 @@ _OPENING = f"""{_XML}<model unit="millimeter" xml:lang="en-US"
 
 
 def threemf(level: Level, bodies: Mapping[Part, Body], square: float) -> bytes:
-    """An object for each part, laid out as on the table."""
+    """Encode the bodies as a 3MF file with an object for each part, laid out as they assemble."""
     entries = {
         "[Content_Types].xml": [_TYPES.encode()],
         "_rels/.rels": [_RELATIONSHIPS.encode()],
@@ -53,6 +53,7 @@ def threemf(level: Level, bodies: Mapping[Part, Body], square: float) -> bytes:
 
 
 def _model(level: Level, bodies: Mapping[Part, Body], square: float) -> Iterator[bytes]:
+    """Yield the model's XML: a material for each tile, the objects and their placement."""
     used = np.unique(np.concatenate([body.tiles for body in bodies.values()]))
     colors, names = material_colors(level), [safe_name(tile.name) for tile in level.tiles]
     materials = "".join(
@@ -76,6 +77,7 @@ def _model(level: Level, bodies: Mapping[Part, Body], square: float) -> Iterator
 
 
 def _mesh(body: Body) -> Iterator[bytes]:
+    """Yield a body's <mesh> element. Its `tiles` must be material indices."""
     yield b"<mesh>\n<vertices>\n"
     for first in range(0, len(body.points), BATCH):
         x, y, z = body.points[first : first + BATCH].T

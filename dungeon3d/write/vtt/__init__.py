@@ -23,24 +23,27 @@ from ...level.tiles import hex_color
 from ...options import SQUARE_PIXELS
 from ..columns import json_column, lines
 from ..files import Chunks, encode
-from ..signatures import signed_png
+from ..signatures import sign_png
 from .battlemap import battlemap
 
-_FEWEST_PIXELS, _FEWEST_IN_OLD_FOUNDRY = 20, 50  # to a square
-# Graphics cards can be trusted to show 8192 pixels a side. Only Foundry's least grid forces more.
-_LONGEST_BY_PIXELS = {128: 32, 64: 128, 32: 256, _FEWEST_PIXELS: 512}  # cells
-_SAFE_SIDE, _MAX_SIDE = 4096, 10_240  # pixels; the second is that of the largest area allowed
+_MIN_PIXELS, _MIN_IN_OLD_FOUNDRY = 20, 50  # pixels to a square that Foundry needs
+# Default pixels to a square, and the longest side in squares that each is for. The picture stays
+# within the 8192 pixels that graphics cards can show, unless Foundry's minimum forces more.
+_LONGEST_BY_PIXELS = {128: 32, 64: 128, 32: 256, _MIN_PIXELS: 512}
+_SAFE_SIDE = 4096  # pixels; some programs refuse a longer side
+_MAX_SIDE = 10_240  # pixels; the picture may have this side squared in area
 _TOLERANCE = 0.08  # cells by which a line of sight may leave a smooth wall
 
 log = logging.getLogger("dungeon3d")
 
 
-def _squares(level: Level) -> CellGrid:
-    """They are the cells, but for a map that was read at several cells to a square."""
+def _tabletop_grid(level: Level) -> CellGrid:
+    """Return the tabletop's grid: the cells, or the squares ruled on a map with finer cells."""
     return level.source.squares or CellGrid.over((level.width, level.height), 1)
 
 
 def _in_squares(level: Level, cols: Array, rows: Array) -> dict[str, Array]:
+    """Convert positions in cells to the format's x and y, in tabletop squares."""
     if not (squares := level.source.squares):
         return {"x": cols, "y": rows}
     x, y = (
@@ -50,9 +53,10 @@ def _in_squares(level: Level, cols: Array, rows: Array) -> dict[str, Array]:
     return {"x": x.round(3), "y": y.round(3)}
 
 
-def _usual_pixels(level: Level) -> int:
+def _default_pixels(level: Level) -> int:
+    """Choose the default pixels to a square by the level's size; raise if it is too large."""
     for pixels, longest in _LONGEST_BY_PIXELS.items():
-        if max(_squares(level).shape) <= longest:
+        if max(_tabletop_grid(level).shape) <= longest:
             return pixels
     raise DungeonError(
         f"{level.label}: {level.width}×{level.height} cells is over the limit of {longest} a side "
@@ -63,9 +67,10 @@ def _usual_pixels(level: Level) -> int:
 def vtt_files(
     level: Level, path: Path, square_pixels: int | None, engine: str | None
 ) -> dict[Path, Chunks]:
-    usual = _usual_pixels(level)
+    """Export the level as a .dd2vtt file; for Roll20, the picture is a PNG beside it."""
+    usual = _default_pixels(level)
     pixels = square_pixels or usual
-    down, across = _squares(level).shape
+    down, across = _tabletop_grid(level).shape
     if down * across * pixels**2 > _MAX_SIDE**2:
         raise DungeonError(
             f"{level.label}: {across * pixels}×{down * pixels} pixels is over the "
@@ -77,19 +82,20 @@ def vtt_files(
     picture = encode(_picture(sector_map, pixels))
     if engine == "roll20":  # its importer cannot use the picture, and the rest is pasted as text
         beside = path.with_name(f"{path.stem}-map.png")
-        return {beside: [signed_png(picture)], path: _chunks(sector_map, pixels, b"")}
+        return {beside: [sign_png(picture)], path: _json_chunks(sector_map, pixels, b"")}
     _note_grid(pixels)
-    return {path: _chunks(sector_map, pixels, picture)}
+    return {path: _json_chunks(sector_map, pixels, picture)}
 
 
 def _picture(sector_map: SectorMap, pixels: int) -> Image.Image:
+    """Draw the map at `pixels` to a tabletop square, resampling if squares are not cells."""
     level = sector_map.level
     if not (squares := level.source.squares):
         return battlemap(sector_map, pixels)
-    to_a_cell = max(math.ceil(pixels / squares.cell), SQUARE_PIXELS[0])
-    extent = np.array([*squares.offset, squares.xs[-1], squares.ys[-1]]) * to_a_cell
+    cell_pixels = max(math.ceil(pixels / squares.cell), SQUARE_PIXELS[0])
+    extent = np.array([*squares.offset, squares.xs[-1], squares.ys[-1]]) * cell_pixels
     size = pixels * squares.shape[1], pixels * squares.shape[0]
-    return battlemap(sector_map, to_a_cell).transform(
+    return battlemap(sector_map, cell_pixels).transform(
         size,
         Image.Transform.EXTENT,
         extent.tolist(),
@@ -99,25 +105,28 @@ def _picture(sector_map: SectorMap, pixels: int) -> Image.Image:
 
 
 def _note_picture_size(across: int, down: int, pixels: int) -> None:
+    """Warn if a map of `across` × `down` squares has more pixels than some programs accept."""
     if pixels > (fitting := _SAFE_SIDE // max(across, down)):
         fewer = f"--square-pixels {fitting} would fit"
         log.warning(
             f"the picture is {across * pixels}×{down * pixels} pixels, and some "
             f"programs refuse more than {_SAFE_SIDE} a side; "
-            + (fewer if fitting >= _FEWEST_PIXELS else "if yours does, export a part of the level")
+            + (fewer if fitting >= _MIN_PIXELS else "if yours does, export a part of the level")
         )
 
 
 def _note_grid(pixels: int) -> None:
-    if pixels < _FEWEST_IN_OLD_FOUNDRY:
+    """Warn if a square has too few pixels for Foundry."""
+    if pixels < _MIN_IN_OLD_FOUNDRY:
         log.warning(
-            f"a square is {pixels} pixels; Foundry needs {_FEWEST_PIXELS} from version 12, and "
-            f"{_FEWEST_IN_OLD_FOUNDRY} before that; --square-pixels sets them"
+            f"a square is {pixels} pixels; Foundry needs {_MIN_PIXELS} from version 12, and "
+            f"{_MIN_IN_OLD_FOUNDRY} before that; --square-pixels sets them"
         )
 
 
-def _chunks(sector_map: SectorMap, pixels: int, picture: bytes) -> Iterator[bytes]:
-    down, across = _squares(sector_map.level).shape
+def _json_chunks(sector_map: SectorMap, pixels: int, picture: bytes) -> Iterator[bytes]:
+    """Yield the file's JSON, with the PNG bytes `picture` embedded in base64."""
+    down, across = _tabletop_grid(sector_map.level).shape
     head = {
         "format": 0.3,
         "resolution": {
@@ -129,14 +138,19 @@ def _chunks(sector_map: SectorMap, pixels: int, picture: bytes) -> Iterator[byte
         "objects_line_of_sight": [],
     }
     yield json.dumps(head).removesuffix("}").encode()
-    for key, entries in ("line_of_sight", _sight), ("portals", _portals), ("lights", _lights):
+    for key, entries in (
+        ("line_of_sight", _line_of_sight),
+        ("portals", _portals),
+        ("lights", _lights),
+    ):
         yield f', "{key}": ['.encode() + entries(sector_map).removesuffix(b",") + b"]"
     yield b', "image": "' + base64.b64encode(picture) + b'"}\n'
 
 
-def _sight(sector_map: SectorMap) -> bytes:
+def _line_of_sight(sector_map: SectorMap) -> bytes:
+    """Format the walls that block sight as comma-terminated JSON polylines."""
     found = edges(sector_map)
-    # Sealed, all that lies outside is wall too, so only the rooms have an outline.
+    # With a seal, empty space counts as wall, so only the rooms get an outline.
     is_outside = (found.front == VOID) & sector_map.level.settings.seal
     is_outside |= sector_map.sectors.is_wall[found.front]
     walls = found.take(is_closed(sector_map, found) & ~is_outside)
@@ -151,7 +165,10 @@ def _sight(sector_map: SectorMap) -> bytes:
 
 
 def _portals(sector_map: SectorMap) -> bytes:
-    """Importers take a portal that is not closed for a window: it stops feet, but not light."""
+    """Format doors, secrets and windows as comma-terminated JSON portals.
+
+    A window is a portal that is not closed: importers let it block movement but not light.
+    """
     level = sector_map.level
     cols, rows = level.find(level.is_gate | level.settings.of_kind("window"))
     x, y, along_x = cols + 0.5, rows + 0.5, spans_x(level, cols, rows)
@@ -167,13 +184,14 @@ def _portals(sector_map: SectorMap) -> bytes:
 
 
 def _lights(sector_map: SectorMap) -> bytes:
+    """Format the painted lamps as comma-terminated JSON lights."""
     level, entries = sector_map.level, []
     for index, tile in enumerate(level.tiles):
         if tile.light:
             cols, rows = level.cells_of(index)
             light = {
                 "position": _in_squares(level, cols + 0.5, rows + 0.5),
-                "range": tile.light.radius / _squares(level).cell,
+                "range": tile.light.radius / _tabletop_grid(level).cell,
                 "intensity": 1,
                 "color": hex_color(tile.light.color).replace("#", "ff").lower(),
                 "shadows": True,

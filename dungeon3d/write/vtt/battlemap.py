@@ -11,15 +11,15 @@ from ...level.sector_map import SectorMap
 from ...level.tiles import Art, Tile
 from ...level.top_view import relief_shades
 
-_WALL_TOP = 0.78  # of its texture's brightness
+_WALL_TOP = 0.78  # brightness of a wall's top, as a fraction of its texture's
 _DETAIL = 16  # pixels to a cell in which shadows are drawn, at most
-_FINEST_SIDE = 4096  # points along the map at which curves and heights are drawn
-_GLASS = 170, 220, 240, 200
-_SPRITE_SIZE = 0.86  # of a cell, at most
+_FINEST_SIDE = 4096  # most samples along the map's longer side for curves and heights
+_GLASS = 170, 220, 240, 200  # RGBA of a window pane
+_SPRITE_SIZE = 0.86  # the largest side of a sprite, in cells
 
 
 def battlemap(sector_map: SectorMap, pixels: int) -> Image.Image:
-    """`pixels` is the side of a cell. A secret cannot be told from its wall."""
+    """Draw the level from above at `pixels` to a cell. Secrets are drawn as plain walls."""
     level, gates = sector_map.level, find_gates(sector_map)
     skins = level.grid.copy()
     skins[gates.rows, gates.cols] = gates.skins
@@ -33,16 +33,18 @@ def battlemap(sector_map: SectorMap, pixels: int) -> Image.Image:
     side = max(tile.art.cells for tile in level.tiles if tile.art)
     places = np.add.outer(np.arange(level.height) % side * side, np.arange(level.width) % side)
     kinds, which = np.unique(keys * side**2 + places, return_inverse=True)
-    squares = np.array(
+    images = np.array(
         [
-            _square(level, key >> 9, key >> 1 & 255, key & 1, pixels, divmod(place, side))
+            _cell_image(level, key >> 9, key >> 1 & 255, key & 1, pixels, divmod(place, side))
             for key, place in zip(*divmod(kinds, side**2), strict=True)
         ]
     )
     detail = min(pixels, 2 ** int(np.log2(_FINEST_SIDE / max(level.grid.shape))))
-    picture = Image.fromarray(_tiled(sector_map, squares, which.reshape(level.grid.shape), detail))
+    picture = Image.fromarray(
+        _assemble_cells(sector_map, images, which.reshape(level.grid.shape), detail)
+    )
     if level.has_heights:
-        picture = _with_relief(
+        picture = _shade_heights(
             picture, sector_map, min(detail, 2 * _DETAIL, 2048 // max(level.grid.shape))
         )
     return ImageChops.multiply(
@@ -50,11 +52,15 @@ def battlemap(sector_map: SectorMap, pixels: int) -> Image.Image:
     )
 
 
-def _tiled(sector_map: SectorMap, squares: Array, which: Array, detail: int) -> Array:
-    """Each cell's square, up to its smoothed outline."""
-    (height, width), pixels = which.shape, squares.shape[1]
+def _assemble_cells(sector_map: SectorMap, images: Array, which: Array, detail: int) -> Array:
+    """Assemble an (h, w, 3) picture from cell images, following smoothed wall outlines.
+
+    `images` is (n, pixels, pixels, 3), and `which` is each cell's index into it. Outlines are
+    sampled at `detail` points to a cell's side.
+    """
+    (height, width), pixels = which.shape, images.shape[1]
     lines = np.arange(pixels)[:, None]
-    picture = squares[which[:, None], lines].reshape(height * pixels, width * pixels, 3)
+    picture = images[which[:, None], lines].reshape(height * pixels, width * pixels, 3)
     if sector_map.corners:
         fine = sector_map.enlarged(which.astype(np.int32), detail)
         cols, rows = true_cells(fine != which.repeat(detail, axis=0).repeat(detail, axis=1))
@@ -62,11 +68,12 @@ def _tiled(sector_map: SectorMap, squares: Array, which: Array, detail: int) -> 
         block = -(-pixels // detail)
         for down, across in np.ndindex(block, block):
             x, y = cols * pixels // detail + across, rows * pixels // detail + down
-            picture[y, x] = squares[fine[rows, cols], y % pixels, x % pixels]
+            picture[y, x] = images[fine[rows, cols], y % pixels, x % pixels]
     return np.asarray(picture)
 
 
-def _with_relief(picture: Image.Image, sector_map: SectorMap, detail: int) -> Image.Image:
+def _shade_heights(picture: Image.Image, sector_map: SectorMap, detail: int) -> Image.Image:
+    """Multiply the picture by the shading of its floor heights, at `detail` points to a cell."""
     halves = Image.fromarray(
         np.minimum(128 * relief_shades(sector_map, detail), 255).astype(np.uint8)
     )
@@ -74,25 +81,30 @@ def _with_relief(picture: Image.Image, sector_map: SectorMap, detail: int) -> Im
     return ImageChops.add(shaded, shaded)
 
 
-def _square(
+def _cell_image(
     level: Level, index: int, floor: int, turned: int, pixels: int, place: tuple[int, int]
 ) -> Array:
+    """Draw one cell as (pixels, pixels, 3): the tile `index` on the tile `floor` (0 for none).
+
+    `turned` rotates a door or window by 90°, and `place` picks the texture's variant.
+    """
     tile = level.tiles[index]
     if tile.kind == "nothing":
         return np.full((pixels, pixels, 3), level.settings.background, np.uint8)
     if not floor:
         top = _variant(tile.art, place, pixels).convert("RGB")
         return np.asarray(ImageEnhance.Brightness(top).enhance(_WALL_TOP))
-    square = _variant(level.tiles[floor].art, place, pixels)
+    image = _variant(level.tiles[floor].art, place, pixels)
     if tile.kind in ("door", "window"):
         leaf = _leaf(tile, pixels)
-        square.alpha_composite(leaf.rotate(90) if turned else leaf)
+        image.alpha_composite(leaf.rotate(90) if turned else leaf)
     elif tile.is_billboard:
-        square.alpha_composite(_sprite(tile, pixels))
-    return np.asarray(square.convert("RGB"))
+        image.alpha_composite(_sprite(tile, pixels))
+    return np.asarray(image.convert("RGB"))
 
 
 def _variant(art: Art | None, place: tuple[int, int], pixels: int) -> Image.Image:
+    """Cut the variant at (row, col) out of a texture's mosaic, resized to `pixels` a side."""
     assert art is not None
     row, col = (number % art.cells for number in place)
     return _resized(
@@ -101,13 +113,14 @@ def _variant(art: Art | None, place: tuple[int, int], pixels: int) -> Image.Imag
 
 
 def _resized(texels: Array, size: tuple[int, int]) -> Image.Image:
+    """Resize texels: nearest-neighbour when enlarging, and a box filter when shrinking."""
     picture = Image.fromarray(texels)
     crisp = size[0] >= picture.width
     return picture.resize(size, Image.Resampling.NEAREST if crisp else Image.Resampling.BOX)
 
 
 def _leaf(tile: Tile, pixels: int) -> Image.Image:
-    """A door, or the pane that tells a window from a ledge."""
+    """Draw a door leaf or window pane from above, running left to right on a clear cell."""
     half = round(pixels * DOOR_THICKNESS / CELL / 2)
     box = 0, pixels // 2 - half, pixels, pixels // 2 + half
     layer = Image.new("RGBA", (pixels, pixels))
@@ -120,6 +133,7 @@ def _leaf(tile: Tile, pixels: int) -> Image.Image:
 
 
 def _sprite(tile: Tile, pixels: int) -> Image.Image:
+    """Draw a sprite with a drop shadow in the middle of a clear cell."""
     assert tile.art is not None
     texels, width, height = tile.art.still, tile.sprite_width, tile.sprite_height
     if tile.shape == "chest":  # the last of its three panels is the lid
@@ -133,11 +147,13 @@ def _sprite(tile: Tile, pixels: int) -> Image.Image:
     return Image.alpha_composite(shadow, sprite)
 
 
-def _shadows(sector_map: SectorMap, is_wall: Array, pixels: int, fineness: int) -> Image.Image:
-    """Walls shade the floor at their feet, and are themselves brightest at their edges."""
+def _shadows(
+    sector_map: SectorMap, is_wall: Array, pixels: int, outline_detail: int
+) -> Image.Image:
+    """Draw a greyscale layer to multiply by, which darkens floors near walls and walls' middles."""
     height, width = is_wall.shape
     detail = min(_DETAIL, pixels // 4)
-    mask = sector_map.enlarged(is_wall, fineness if sector_map.corners else 1)
+    mask = sector_map.enlarged(is_wall, outline_detail if sector_map.corners else 1)
     walls, size = Image.fromarray(mask).convert("L"), (width * pixels, height * pixels)
     small = walls.resize((width * detail, height * detail), Image.Resampling.BOX)
     blurred = small.filter(ImageFilter.GaussianBlur(0.2 * detail))

@@ -1,4 +1,4 @@
-"""The settings file by which a new level names its theme."""
+"""The one-line settings file that `new --theme` writes beside a level."""
 
 import json
 import os
@@ -12,27 +12,32 @@ from ..read.settings.keys import checked
 from ..write.files import Chunks
 
 
-def naming_file(level: Path, theme: Path, force: bool) -> tuple[dict[Path, Chunks], list[Path]]:
-    """The file to write, unless the one that is there will do, and whether that is precious."""
+def theme_settings_file(
+    level: Path, theme: Path, force: bool
+) -> tuple[dict[Path, Chunks], list[Path]]:
+    """Prepare the level's settings file, unless the existing one already names `theme`.
+
+    Returns the files to write, and those of them whose old content must be backed up.
+    """
     path = level.with_suffix(".toml")
     if not os.path.lexists(path):
-        return {path: [_naming(_name_from(path.parent, theme))]}, []
+        return {path: [_settings_text(_theme_reference(path.parent, theme))]}, []
     named = path
     with suppress(DungeonError):
         named = checked(read_document(path), path.parent).get("theme") or path
     if os.path.realpath(theme) in map(os.path.realpath, (path, named)):
         return {}, []
     if not force:
-        cure = "choose another name, or use --force, which keeps a copy"
-        raise FileError(path, f"already exists, and does not name this theme; {cure}")
+        advice = "choose another name, or use --force, which keeps a copy"
+        raise FileError(path, f"already exists, and does not name this theme; {advice}")
     is_precious = path.is_file()
     with suppress(OSError):
-        is_precious &= path.read_bytes() not in map(_naming, THEME_NAMES)
-    return {path: [_naming(_name_from(path.parent, theme))]}, [path] * is_precious
+        is_precious &= path.read_bytes() not in map(_settings_text, THEME_NAMES)
+    return {path: [_settings_text(_theme_reference(path.parent, theme))]}, [path] * is_precious
 
 
-def _name_from(folder: Path, theme: Path) -> str:
-    """What a settings file in `folder` must call a theme."""
+def _theme_reference(folder: Path, theme: Path) -> str:
+    """Return the built-in name or relative path by which settings in `folder` refer to a theme."""
     for name in THEME_NAMES:
         if checked({"theme": name}, folder)["theme"] == theme:
             return name
@@ -45,5 +50,6 @@ def _name_from(folder: Path, theme: Path) -> str:
     return name if "." in name or "/" in name else f"./{name}"
 
 
-def _naming(name: str) -> bytes:
+def _settings_text(name: str) -> bytes:
+    """Return the text of a settings file that sets only the theme."""
     return f"theme = {json.dumps(name, ensure_ascii=False)}\n".encode()
