@@ -30,7 +30,9 @@ class Puppet:
     def frame(self, col, row, yaw):
         world = self.campaign.world
         place = {"col": col + self._shift, "row": row + self._shift}
-        world.walker.player = self.campaign._before = replace(world.player, yaw=yaw, **place)
+        world.walker.player = self.campaign._previous_player = replace(
+            world.player, yaw=yaw, **place
+        )
         if gate := world.gate_ahead(3):
             world.state.doors.open(*gate)
         started = time.perf_counter()

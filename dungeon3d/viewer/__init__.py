@@ -1,1 +1,1 @@
-"""The window: input, the loop and what is written on the screen. It holds no rules."""
+"""The interactive viewer: window, input, main loop and HUD. The game's rules are in `world`."""

@@ -1,4 +1,4 @@
-"""The viewer's loop, and what each key does."""
+"""The viewer's main loop, and what each key does."""
 
 import itertools
 import time
@@ -17,19 +17,21 @@ from ..world.walker import Input
 from ..write.files import write_picture
 from .campaign import Campaign
 from .hud import Hud, score_rows
-from .window import Events, Window
+from .window import RawInput, Window
 
-_DEGREES_PER_PIXEL = 0.12
-_ZOOM_STEP = 0.88
-_CLOSE_ORBIT = 260.0  # world units; an orbit that would begin further out begins over the player
-_SHORTEST_FRAME = 1 / 250  # seconds, where nothing waits for the screen
-_BACKGROUND_FRAME = 1 / 15  # leaves the processor to the paint program
-_PREPARING = 0.004, 0.025  # the least and the most seconds of a frame for pieces to come
-_STALLED_FRAME = 0.1  # seconds; a longer one says nothing of the next
+_DEGREES_PER_PIXEL = 0.12  # mouse sensitivity
+_ZOOM_STEP = 0.88  # factor on the orbit's distance for one notch of the wheel
+_CLOSE_ORBIT = 260.0  # world units from the player, in a level too large to orbit as a whole
+_SHORTEST_FRAME = 1 / 250  # seconds; caps the frame rate where there is no vsync
+_BACKGROUND_FRAME = 1 / 15  # seconds a frame without focus, leaving the CPU to the paint program
+_STREAMING_SECONDS = 0.004, 0.025  # least and most seconds of a frame spent building chunks
+_STALLED_FRAME = 0.1  # seconds; a longer frame counts as this long in the mean frame time
+# Keys that are aimed at the desktop or the window, and so do not resume a paused game.
 _DESKTOP_KEYS = {"F11", "F12", "TAB", "LALT", "RALT", "LWINDOWS", "LCOMMAND", "RCOMMAND"}
 
 
 def open_window(level: Level) -> Window:
+    """Open a window titled for the level. If that fails, the error suggests `render` instead."""
     try:
         return Window(_title(level))
     except DungeonError as error:
@@ -38,13 +40,14 @@ def open_window(level: Level) -> Window:
 
 
 def run(window: Window, campaign: Campaign, shading: str, mode: str, for_players: bool) -> None:
+    """Run the main loop until the user quits, close the window, and print any final score."""
     try:
         viewer = Viewer(window, campaign, shading, mode, for_players)
         while viewer.is_running:
             started = time.perf_counter()
             viewer.frame()
-            least = _SHORTEST_FRAME if window.has_focus else _BACKGROUND_FRAME
-            time.sleep(max(0, started + least - time.perf_counter()))
+            shortest = _SHORTEST_FRAME if window.has_focus else _BACKGROUND_FRAME
+            time.sleep(max(0, started + shortest - time.perf_counter()))
     finally:
         window.close()
     if campaign.final_score:
@@ -52,6 +55,12 @@ def run(window: Window, campaign: Campaign, shading: str, mode: str, for_players
 
 
 class Viewer:
+    """Plays a campaign in a window, one frame at a time.
+
+    `mode` is the mesh mode. `for_players` is `--play`: it adds title and pause screens, and turns
+    off the author's tools (flying, orbiting, changing the theme).
+    """
+
     def __init__(
         self, window: Window, campaign: Campaign, shading: str, mode: str, for_players: bool = False
     ) -> None:
@@ -62,28 +71,31 @@ class Viewer:
         if for_players:
             window.capture(False)
         self._orbit: Orbit | None = None
-        self._events = Events()
+        self._raw_input = RawInput()
         self._clock = self._counted_since = time.perf_counter()
         self._frames = self._frame_rate = 0
-        self._usual_frame = 0.0
+        self._mean_frame = 0.0  # seconds; an exponential moving average
 
     @property
     def is_running(self) -> bool:
+        """False once the window is closing or Esc has quit. During `--play`, Esc pauses first."""
         hud = self._hud
-        pauses = hud.for_players and not hud.waiting and not self._campaign.final_score
-        return not self._window.is_closing and (pauses or "ESCAPE" not in self._events.pressed)
+        escape_pauses = hud.for_players and not hud.waiting and not self._campaign.final_score
+        quits = "ESCAPE" in self._raw_input.pressed and not escape_pauses
+        return not (self._window.is_closing or quits)
 
     def frame(self) -> None:
-        window, campaign, events = self._window, self._campaign, self._events
+        """Handle input, advance the game, draw the level and HUD, build chunks, and swap."""
+        window, campaign, raw_input = self._window, self._campaign, self._raw_input
         seconds = self._tick()
         if self._hud.for_players:
-            self._pause_or_go_on()
-        for key in events.pressed:
-            self._press(key)
-        controls = self._wish()
-        turn = events.motion_x * _DEGREES_PER_PIXEL, events.motion_y * _DEGREES_PER_PIXEL
+            self._pause_or_resume()
+        for key in raw_input.pressed:
+            self._handle_key(key)
+        controls = self._read_controls()
+        turn = raw_input.motion_x * _DEGREES_PER_PIXEL, raw_input.motion_y * _DEGREES_PER_PIXEL
         if self._orbit:
-            self._orbit, controls = self._steered(self._orbit, controls, turn, seconds), Input()
+            self._orbit, controls = self._move_orbit(self._orbit, controls, turn, seconds), Input()
         elif not campaign.stun:
             campaign.world.walker.look(*turn)
         if not self._hud.waiting:
@@ -92,28 +104,29 @@ class Viewer:
         world, camera = campaign.world, self._camera()
         window.set_title(_title(world.level))
         self._renderer.draw(window.ctx.screen, world.state, camera, campaign.time)
-        if "F12" in events.pressed:
+        if "F12" in raw_input.pressed:
             self._save_screenshot()
         panels = self._hud.panels(campaign, camera, window.pixel_ratio, self._frame_rate)
         self._overlay.draw(panels, camera.size)
-        self._renderer.prepare(world.state, camera, self._spare_seconds())
-        self._events = window.show_frame()
+        self._renderer.prepare(world.state, camera, self._streaming_budget())
+        self._raw_input = window.show_frame()
 
     def _tick(self) -> float:
+        """Update the frame rate and mean frame time; return the seconds since the last frame."""
         before, self._clock = self._clock, time.perf_counter()
         self._frames += 1
-        if (counted := self._clock - self._counted_since) >= 0.5:
-            self._frame_rate = round(self._frames / counted)
+        if (elapsed := self._clock - self._counted_since) >= 0.5:
+            self._frame_rate = round(self._frames / elapsed)
             self._frames, self._counted_since = 0, self._clock
         seconds = self._clock - before
-        self._usual_frame += (min(seconds, _STALLED_FRAME) - self._usual_frame) / 8
+        self._mean_frame += (min(seconds, _STALLED_FRAME) - self._mean_frame) / 8
         return seconds
 
-    def _spare_seconds(self) -> float:
-        """A third of a usual frame, less whatever this one has already run over."""
-        least, most = _PREPARING
-        overrun = max(time.perf_counter() - self._clock - self._usual_frame, 0)
-        return min(max(self._usual_frame / 3 - overrun, least), most)
+    def _streaming_budget(self) -> float:
+        """Seconds to spend building chunks: a third of a mean frame, less this one's overrun."""
+        least, most = _STREAMING_SECONDS
+        overrun = max(time.perf_counter() - self._clock - self._mean_frame, 0)
+        return min(max(self._mean_frame / 3 - overrun, least), most)
 
     def _camera(self) -> Camera:
         level, size = self._campaign.world.level, self._window.size
@@ -121,9 +134,12 @@ class Viewer:
             return self._orbit.camera(level, size)
         return eye_camera(level, self._campaign.player, size)
 
-    def _pause_or_go_on(self) -> None:
-        """A player's game runs while the mouse is captured, so losing the focus pauses it too."""
-        window, hud, pressed = self._window, self._hud, self._events.pressed
+    def _pause_or_resume(self) -> None:
+        """Pause, resume or restart a `--play` game.
+
+        It runs only while the mouse is captured, so losing the focus pauses it too.
+        """
+        window, hud, pressed = self._window, self._hud, self._raw_input.pressed
         if self._campaign.final_score:
             if {"ENTER", "RETURN", "NUM_ENTER"}.isdisjoint(pressed):
                 return
@@ -135,7 +151,7 @@ class Viewer:
             window.capture(True)
         hud.waiting = None if window.is_captured else hud.waiting or "pause"
 
-    def _press(self, key: str) -> None:
+    def _handle_key(self, key: str) -> None:
         match key:
             case "F" | "O" | "T" | "TAB" if self._hud.for_players:
                 pass
@@ -152,22 +168,24 @@ class Viewer:
             case "T" if not self._campaign.final_score:
                 self._campaign.next_theme()
             case "O":
-                self._orbit = None if self._orbit else self._first_orbit()
+                self._orbit = None if self._orbit else self._initial_orbit()
 
-    def _down(self, *keys: str) -> bool:
-        """A tap that began and ended within one frame counts too."""
-        return any(key in self._window.held or key in self._events.pressed for key in keys)
+    def _is_down(self, *keys: str) -> bool:
+        """Whether any of the keys is held, or was tapped within this frame."""
+        return any(key in self._window.held or key in self._raw_input.pressed for key in keys)
 
-    def _wish(self) -> Input:
+    def _read_controls(self) -> Input:
+        """Translate the keyboard's state into the player's controls."""
         return Input(
-            forward=self._down("W", "UP") - self._down("S", "DOWN"),
-            right=self._down("D") - self._down("A"),
-            turn=self._down("RIGHT") - self._down("LEFT"),
-            run=self._down("LSHIFT", "RSHIFT"),
-            use=any(key in ("E", "SPACE") for key in self._events.pressed),
+            forward=self._is_down("W", "UP") - self._is_down("S", "DOWN"),
+            right=self._is_down("D") - self._is_down("A"),
+            turn=self._is_down("RIGHT") - self._is_down("LEFT"),
+            run=self._is_down("LSHIFT", "RSHIFT"),
+            use=any(key in ("E", "SPACE") for key in self._raw_input.pressed),
         )
 
-    def _first_orbit(self) -> Orbit:
+    def _initial_orbit(self) -> Orbit:
+        """An orbit that shows the whole level or, in a large level, the area round the player."""
         world = self._campaign.world
         orbit = Orbit().fitted(world.level, self._window.size)
         if orbit.distance <= 2 * _CLOSE_ORBIT:
@@ -175,23 +193,29 @@ class Viewer:
         x, z = world.level.to_world(world.player.col, world.player.row)
         return replace(orbit, x=x, y=0, z=z, distance=_CLOSE_ORBIT)
 
-    def _steered(
+    def _move_orbit(
         self, orbit: Orbit, controls: Input, turn: tuple[float, float], seconds: float
     ) -> Orbit:
+        """Return the orbit after a frame of panning, zooming and turning.
+
+        `turn` is the mouse's yaw and pitch in degrees.
+        """
         level = self._campaign.world.level
-        steps = self._events.scroll + 8 * seconds * (self._down("PAGEUP") - self._down("PAGEDOWN"))
+        zoom_keys = self._is_down("PAGEUP") - self._is_down("PAGEDOWN")
+        zoom_steps = self._raw_input.scroll + 8 * seconds * zoom_keys
         furthest = 2 * orbit.fitted(level, self._window.size).distance
-        pace = 0.5 * orbit.distance * seconds * (1 + controls.run)
-        x, z = ahead(orbit.x, orbit.z, orbit.yaw, pace * controls.forward)
+        pan = 0.5 * orbit.distance * seconds * (1 + controls.run)
+        x, z = ahead(orbit.x, orbit.z, orbit.yaw, pan * controls.forward)
         return Orbit(
-            *ahead(x, z, orbit.yaw + 90, pace * controls.right),
+            *ahead(x, z, orbit.yaw + 90, pan * controls.right),
             yaw=orbit.yaw + 2 * turn[0] + 90 * seconds * controls.turn,
             pitch=min(max(orbit.pitch + 2 * turn[1], -90), -15),
-            distance=min(max(orbit.distance * _ZOOM_STEP**steps, 12), furthest),
-            y=orbit.y * _ZOOM_STEP ** max(steps, 0),  # comes up to the floor on the way in
+            distance=min(max(orbit.distance * _ZOOM_STEP**zoom_steps, 12), furthest),
+            y=orbit.y * _ZOOM_STEP ** max(zoom_steps, 0),  # comes up to the floor on the way in
         )
 
     def _save_screenshot(self) -> None:
+        """Save the screen as LEVEL-NNN.png in the current folder, with the first free number."""
         names = (Path(f"{self._campaign.world.level.name}-{n:03}.png") for n in itertools.count(1))
         path = next(name for name in names if not name.exists())
         try:
@@ -200,7 +224,7 @@ class Viewer:
             self._campaign.announce(str(error))
         else:
             self._campaign.announce(f"Saved {path}")
-            with suppress(OSError):  # no reason to end a game
+            with suppress(OSError):  # a closed stdout is no reason to end a game
                 print(f"wrote {path}", flush=True)
 
 

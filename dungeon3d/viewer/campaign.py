@@ -1,4 +1,4 @@
-"""A run against the clock: fixed steps, message, scripts and reloading. No OpenGL."""
+"""Playing levels in real time: a fixed timestep, messages, scripts and hot reloading. No OpenGL."""
 
 import logging
 import math
@@ -15,16 +15,21 @@ from ..world.game import Game
 from ..world.run import Run
 from ..world.walker import Input
 from ..world.world import Score, World
-from .themes import in_next_theme, theme_of
+from .themes import load_in_next_theme, theme_of
 from .watch import Watcher
 
-_ERROR_PATIENCE = 0.3  # seconds; a save that is half written mends itself before then
-_LEAP = 0.5  # cells; no frame is drawn part of the way through a longer step
+_ERROR_DELAY = 0.3  # seconds before a load error shows; a half-written save is finished by then
+_TELEPORT_DISTANCE = 0.5  # cells; a longer move in one step is not interpolated
 
 log = logging.getLogger("dungeon3d")
 
 
 class Campaign:
+    """Drives a `Run` of levels by the clock, and reloads the current level when it is saved.
+
+    `on_step` is the user's script, which is called after every fixed step.
+    """
+
     def __init__(
         self,
         levels: Sequence[Level],
@@ -36,41 +41,45 @@ class Campaign:
         self._watchers = [Watcher(level) for level in levels]
         self._own_themes = [theme_of(level) for level in levels]
         self._on_step = on_step
-        self.time = 0.0
-        self.error: str | None = None
-        self._trouble: tuple[str, float] | None = None
+        self.time = 0.0  # seconds
+        self.error: str | None = None  # why the level's files cannot be reloaded
+        self._pending_error: tuple[str, float] | None = None  # its text, and when to show it
         self.restart()
 
     def restart(self) -> None:
+        """Start again from the first level, with no score."""
         self._run = Run(self._levels, self._start, self._pitch)
-        self._message = "", 0.0
+        self._message = "", 0.0  # its text, and when it expires
         self._accumulator = self._stunned_until = 0.0
         self._wants_use = False
-        self._enter()
-        self._tell_verdict()
+        self._enter_level()
+        self._announce_verdict()
 
     @property
     def world(self) -> World:
+        """The world of the current level."""
         return self._run.world
 
     @property
     def final_score(self) -> Score | None:
+        """The score once the last exit has been reached; None until then."""
         return self._run.score if self._run.finished else None
 
     @property
     def message(self) -> str:
+        """The message to show on the HUD, or "" once it has expired."""
         text, until = self._message
         return text if self.time < until else ""
 
     @property
     def stun(self) -> float:
-        """Falls from 1, at the moment of a hurt, to 0, when play goes on."""
+        """The fraction left of the freeze after a hurt: 1 when it happens, 0 when play resumes."""
         return max(self._stunned_until - self.time, 0) / STUN_SECONDS
 
     @property
     def player(self) -> Player:
-        """The player between the last two steps, for frames that fall between them."""
-        now, before, lag = self.world.player, self._before, 1 - self._accumulator / STEP
+        """The player to draw, with the position interpolated between the last two steps."""
+        now, before, lag = self.world.player, self._previous_player, 1 - self._accumulator / STEP
         return replace(
             now,
             col=now.col + lag * (before.col - now.col),
@@ -79,12 +88,14 @@ class Campaign:
         )
 
     def announce(self, text: str, seconds: float = MESSAGE_SECONDS) -> None:
+        """Show a message on the HUD for `seconds`, in place of any other."""
         self._message = text, self.time + seconds
 
     def next_theme(self) -> None:
+        """Reload the current level in the next theme, or announce why that is impossible."""
         number = self._run.number
         try:
-            level, message = in_next_theme(self.world.level, self._own_themes[number])
+            level, message = load_in_next_theme(self.world.level, self._own_themes[number])
             self._replace_level(level, message)
         except DungeonError as error:
             self.announce(str(error), 2 * MESSAGE_SECONDS)
@@ -92,13 +103,14 @@ class Campaign:
             self._watchers[number] = Watcher(level)
 
     def advance(self, seconds: float, controls: Input) -> None:
+        """Let `seconds` pass: reload any saved files, then run the fixed steps that are due."""
         self.time += seconds
         text, until = self._message
-        if self.time - seconds < until:  # no one reads during a stall
+        if self.time - seconds < until:  # a stalled frame does not use up the message's time
             self._message = text, until + max(seconds - LONGEST_FRAME, 0)
         if self.final_score or self.stun:
             return
-        self._follow_files()
+        self._reload_if_saved()
         self._accumulator += min(seconds, LONGEST_FRAME)
         self._wants_use |= controls.use  # a frame may be too short for a step
         while self._accumulator >= STEP and not self.final_score and not self.stun:
@@ -107,7 +119,8 @@ class Campaign:
             self._wants_use = False
 
     def _step(self, controls: Input) -> None:
-        world, self._before = self.world, self.world.player
+        """Run one fixed step and the script, show their messages, and follow a reached exit."""
+        world, self._previous_player = self.world, self.world.player
         self._run.step(controls)
         if any(event.kind == "hurt" for event in world.events):
             self._stunned_until, self._accumulator = self.time + STUN_SECONDS, 0
@@ -120,39 +133,49 @@ class Campaign:
             self._run.said = None
         self._run.move_on()
         if self.world is not world:
-            self._enter()
+            self._enter_level()
             self.announce(self.world.level.title)
-            self._tell_verdict()
-        elif math.dist(*((each.col, each.row) for each in (self._before, world.player))) > _LEAP:
-            self._before = world.player
+            self._announce_verdict()
+        elif _distance(self._previous_player, world.player) > _TELEPORT_DISTANCE:
+            self._previous_player = world.player
 
-    def _enter(self) -> None:
-        self._game, self._before = Game(self._run), self.world.player
-        self.error = self._trouble = None
+    def _enter_level(self) -> None:
+        """Reset the script's `Game`, the interpolation and any error, for a new world."""
+        self._game, self._previous_player = Game(self._run), self.world.player
+        self.error = self._pending_error = None
 
-    def _tell_verdict(self) -> None:
+    def _announce_verdict(self) -> None:
+        """Show the reader's warning, if any, that the level was guessed at or looks misread."""
         if verdict := self.world.level.source.verdict:
             self.announce(verdict, 4 * MESSAGE_SECONDS)
 
     def _replace_level(self, level: Level, message: str = "") -> None:
+        """Swap in a reloaded level, keeping the player, and announce any new notes on it."""
         new_notes = [note for note in level.notes if note not in self.world.level.notes]
         self._run.world = self.world.moved_to(level)
         self._levels[self._run.number] = level
         if not self._run.number:
             self._start = find_start(level) or self._start
-        self._enter()
+        self._enter_level()
         for note in new_notes:
             log.warning("%s: %s", level.label, note)
         text = "\n".join([message, *new_notes]).strip()
         self.announce(text, MESSAGE_SECONDS * (4 if new_notes or "\n" in text else 1))
 
-    def _follow_files(self) -> None:
+    def _reload_if_saved(self) -> None:
+        """Reload the level if its files changed. Report a failure only once it has persisted."""
         try:
             if level := self._watchers[self._run.number].poll(self.time):
                 self._replace_level(level)
         except DungeonError as error:
-            if not self._trouble or self._trouble[0] != str(error):
-                self._trouble = str(error), self.time + _ERROR_PATIENCE
-        if self._trouble and self.time >= self._trouble[1] and self.error != self._trouble[0]:
-            self.error = self._trouble[0]
-            log.warning("%s", self.error)
+            if not self._pending_error or self._pending_error[0] != str(error):
+                self._pending_error = str(error), self.time + _ERROR_DELAY
+        if self._pending_error:
+            text, due = self._pending_error
+            if self.time >= due and self.error != text:
+                self.error = text
+                log.warning("%s", text)
+
+
+def _distance(a: Player, b: Player) -> float:
+    return math.dist((a.col, a.row), (b.col, b.row))

@@ -1,4 +1,4 @@
-"""The cells that the player has seen, which are all that their map may show."""
+"""Fog of war: the cells that the player has seen, which are all that their map may show."""
 
 import numpy as np
 
@@ -10,37 +10,43 @@ from ..world.world import World
 
 
 class Explored:
+    """Records which cells of one world have been in the player's line of sight."""
+
     def __init__(self, world: World) -> None:
         self.world = world
-        self._sighted = np.zeros(world.level.grid.shape, bool)  # open cells only
-        self._looked_from: object = None
+        self._seen = np.zeros(world.level.grid.shape, bool)  # open cells only
+        self._last_viewpoint: object = None
 
     def update(self) -> None:
-        """Add what is in sight now, in any direction."""
+        """Mark the cells in line of sight of the player, in any direction, as seen.
+
+        Does nothing until the player enters another half cell, or a gate nearby opens or shuts.
+        """
         world, level, player = self.world, self.world.level, self.world.player
         box = Box.around(*world.cell, int(level.body.sight)).clipped(level.box)
         gates = world.state.doors.shut_in(box)
-        if (stand := (player.col // 0.5, player.row // 0.5, len(gates[0]))) == self._looked_from:
+        if (
+            viewpoint := (player.col // 0.5, player.row // 0.5, len(gates[0]))
+        ) == self._last_viewpoint:
             return
-        self._looked_from = stand
-        sighted, sector_map = self._sighted[box.slices], build_sector_map(level, box)
-        untried = lookup(level.is_open, level.grid[box.slices]) & ~sighted
-        self._sighted[world.cell[::-1]] = True
-        # Only cells by the rim of the known are tried: most of the rest lie behind walls.
-        while (rim := untried & max_filter(max_filter(sighted))).any():
-            untried &= ~rim
-            cols, rows = true_cells(rim)
+        self._last_viewpoint = viewpoint
+        seen, sector_map = self._seen[box.slices], build_sector_map(level, box)
+        untried = lookup(level.is_open, level.grid[box.slices]) & ~seen
+        self._seen[world.cell[::-1]] = True
+        # Test only cells within two of a seen one, and repeat: most others lie behind walls.
+        while (frontier := untried & max_filter(max_filter(seen))).any():
+            untried &= ~frontier
+            cols, rows = true_cells(frontier)
             cols, rows = cols + box.left, rows + box.top
-            under = sector_map.at(cols, rows)
-            ys = under.floor + np.minimum(EYE_HEIGHT, (under.ceiling - under.floor) / 2)
-            sighted[rim] |= in_sight(world.state, player, cols + 0.5, rows + 0.5, ys)
+            sectors = sector_map.at(cols, rows)
+            ys = sectors.floor + np.minimum(EYE_HEIGHT, (sectors.ceiling - sectors.floor) / 2)
+            seen[frontier] |= in_sight(world.state, player, cols + 0.5, rows + 0.5, ys)
 
     def known(self, box: Box) -> Mask:
-        """What has been in sight, with the walls and doors round it."""
+        """(height, width) mask of `box`: the seen cells, and the walls and doors beside them."""
         level, around = self.world.level, box.grown(1)
-        sighted, grid = crop(self._sighted, around), crop(level.grid, around)
-        walls = lookup(level.settings.of_kind("wall", "secret", "window"), grid) & max_filter(
-            sighted
-        )
-        doors = lookup(level.settings.of_kind("door"), grid) & adjacent_to(sighted)
-        return np.asarray((sighted | walls | doors)[1:-1, 1:-1])
+        seen, grid = crop(self._seen, around), crop(level.grid, around)
+        is_wall = lookup(level.settings.of_kind("wall", "secret", "window"), grid)
+        walls = is_wall & max_filter(seen)
+        doors = lookup(level.settings.of_kind("door"), grid) & adjacent_to(seen)
+        return np.asarray((seen | walls | doors)[1:-1, 1:-1])

@@ -1,4 +1,4 @@
-"""What is written over the picture, and where."""
+"""The HUD's layout: hints, counters, map, messages, and the title, pause and end screens."""
 
 from typing import Literal
 
@@ -16,7 +16,7 @@ from ..world.world import Score, World
 from .campaign import Campaign
 from .explored import Explored
 from .labels import badge, label, table
-from .minimap import Minimap, pointer
+from .minimap import Minimap, arrow_panel
 
 _KEYS = (
     ("W A S D, arrows", "walk and turn"),
@@ -33,17 +33,20 @@ _KEYS = (
     ("F12", "save a screenshot"),
     ("Esc", "quit"),
 )
-_WALKING = "WASD walk  |  mouse look  |  E open  |  Tab mouse  |  H all keys  |  Esc quit"
-_PLAYING = "WASD walk  |  mouse look  |  E open  |  M map  |  Esc pause"
+_WALKING_HINT = "WASD walk  |  mouse look  |  E open  |  Tab mouse  |  H all keys  |  Esc quit"
+_PLAYING_HINT = "WASD walk  |  mouse look  |  E open  |  M map  |  Esc pause"
 _PLAYER_KEYS = (*_KEYS[:5], ("F11", "full screen"))
-_FLYING = "Flying: WASD and mouse  |  F land"
-_ORBITING = "mouse orbit  |  wheel zoom  |  WASD pan  |  O back"
-_HURT = 200, 16, 8
+_FLYING_HINT = "Flying: WASD and mouse  |  F land"
+_ORBITING_HINT = "mouse orbit  |  wheel zoom  |  WASD pan  |  O back"
+_HURT_COLOR = 200, 16, 8
 
 
 class Hud:
+    """Lays out the panels that are drawn over each frame, and remembers which are switched on."""
+
     def __init__(self, for_players: bool = False) -> None:
-        self.for_players = for_players  # who see no more than they have found
+        self.for_players = for_players  # players get fog of war, and no author's keys
+        # The screen that holds up the game, if any.
         self.waiting: Literal["title", "pause"] | None = "title" if for_players else None
         self._explored: Explored | None = None
         self.large_map = False
@@ -53,21 +56,23 @@ class Hud:
     def panels(
         self, campaign: Campaign, camera: Camera, pixel_ratio: float, frame_rate: int
     ) -> list[Panel]:
+        """Lay out this frame's panels, back to front, in framebuffer pixels."""
         (width, height), world = camera.size, campaign.world
         style = style_of(world.level.settings)
-        # Text is drawn at its size in real pixels, never stretched.
+        # `em` is the font size in framebuffer pixels, so that text is never stretched.
         fitting = min(14 * pixel_ratio, width / 44, height / 34)
         em = round(max(fitting, min(height / 52, width / 80), 9))
 
-        def placed(picture: Image.Image, across: float, down: float) -> Panel:
-            """From 0, at the left or top margin, to 1, at the other."""
+        def place_panel(picture: Image.Image, across: float, down: float) -> Panel:
+            """Position a picture by fractions: 0 is the left or top margin, 1 the opposite one."""
             spare_x, spare_y = width - 2 * em - picture.width, height - 2 * em - picture.height
             return Panel(picture, em + round(across * spare_x), em + round(down * spare_y))
 
         def card(
             title: str, rows: tuple[tuple[str, str], ...], size: int, footer: str
         ) -> list[Panel]:
-            body = placed(table(title, rows, size, style), 0.5, 0.45)
+            """A centred table, with a line of text below it."""
+            body = place_panel(table(title, rows, size, style), 0.5, 0.45)
             foot = label(footer, size, style, style.faint)
             below = body.top + body.picture.height + em // 2
             return [body, Panel(foot, (width - foot.width) // 2, below)]
@@ -75,26 +80,28 @@ class Hud:
         if campaign.final_score:
             rows = score_rows(campaign.final_score)
             footer = "Enter plays again  |  Esc quits" if self.for_players else "Esc quits"
-            veil = [_veil(style.paper[:3], 0.5, camera)] if style.rim else []
-            return veil + card("You found the way out", rows, 3 * em // 2, footer)
+            tint = [_screen_tint(style.paper[:3], 0.5, camera)] if style.rim else []
+            return tint + card("You found the way out", rows, 3 * em // 2, footer)
         if self.waiting:
             name = clipped(world.level.title, 30)
             is_title = self.waiting == "title"
             title, verb = (name, "start") if is_title else ("Paused", "go on")
             footer = f"Click or press a key to {verb}  |  Esc quits"
             return [
-                _veil(style.paper[:3], 0.5, camera),
+                _screen_tint(style.paper[:3], 0.5, camera),
                 *card(title, _PLAYER_KEYS, 5 * em // 4, footer),
             ]
 
-        walking = _PLAYING if self.for_players else _WALKING
-        hint = _ORBITING if camera.is_survey else _FLYING if world.walker.flying else walking
-        panels = [_veil(_HURT, 0.6 * campaign.stun, camera)] if campaign.stun else []
-        panels.append(placed(label(hint, em, style, style.faint), 0, 1))
+        walking = _PLAYING_HINT if self.for_players else _WALKING_HINT
+        hint = (
+            _ORBITING_HINT if camera.is_survey else _FLYING_HINT if world.walker.flying else walking
+        )
+        panels = [_screen_tint(_HURT_COLOR, 0.6 * campaign.stun, camera)] if campaign.stun else []
+        panels.append(place_panel(label(hint, em, style, style.faint), 0, 1))
         top = em
         if world.score.all_treasure:
             count = f"Treasure {world.score.treasure:,} / {world.score.all_treasure:,}"
-            panels.append(placed(label(count, 4 * em // 3, style, style.accent), 0, 0))
+            panels.append(place_panel(label(count, 4 * em // 3, style, style.accent), 0, 0))
             top += panels[-1].picture.height + em // 2
         held = [tile.art for tile in world.level.tiles if tile.name in world.keys and tile.art]
         panels += [
@@ -104,16 +111,13 @@ class Hud:
         if camera.is_survey:
             panels += _player_marker(world, camera, 2 * em)
         else:
-            if (prompt := _prompt(world)) not in ("", campaign.message):
-                panels.append(placed(label(prompt, 4 * em // 3, style), 0.5, 0.72))
+            if (prompt := _door_prompt(world)) not in ("", campaign.message):
+                panels.append(place_panel(label(prompt, 4 * em // 3, style), 0.5, 0.72))
             if sign := world.sign:
-                panels.append(
-                    placed(
-                        label(sign, 4 * em // 3, style, style.accent, width=width // 2), 0.5, 0.25
-                    )
-                )
+                picture = label(sign, 4 * em // 3, style, style.accent, width=width // 2)
+                panels.append(place_panel(picture, 0.5, 0.25))
 
-        explored = self._explore(world) if self.for_players else None
+        explored = self._update_explored(world) if self.for_players else None
         place = label(world.level.source.place_name(*world.cell), em, style)
         if self.large_map:
             area = Box(em, 2 * em, width - em, height - 6 * em)
@@ -130,15 +134,16 @@ class Hud:
             keys = _PLAYER_KEYS if self.for_players else _KEYS
             panels += card("Keys", keys, em, f"{frame_rate} frames a second")
         if campaign.message:
-            panels.append(
-                placed(label(campaign.message, 5 * em // 4, style, width=width * 2 // 3), 0.5, 0.88)
-            )
+            picture = label(campaign.message, 5 * em // 4, style, width=width * 2 // 3)
+            panels.append(place_panel(picture, 0.5, 0.88))
         if campaign.error:
             text = f"{campaign.error}\nThe last good level stays until this is mended."
-            panels.append(placed(label(text, 5 * em // 4, ALARM, width=width * 3 // 5), 0.5, 0.1))
+            picture = label(text, 5 * em // 4, ALARM, width=width * 3 // 5)
+            panels.append(place_panel(picture, 0.5, 0.1))
         return panels
 
-    def _explore(self, world: World) -> Explored:
+    def _update_explored(self, world: World) -> Explored:
+        """Update and return the fog of war, which starts afresh in each new world."""
         if not self._explored or self._explored.world is not world:
             self._explored = Explored(world)
         self._explored.update()
@@ -146,6 +151,7 @@ class Hud:
 
 
 def score_rows(score: Score) -> tuple[tuple[str, str], ...]:
+    """The (name, value) rows of the final score."""
     minutes, seconds = divmod(int(score.seconds), 60)
     rows = (
         ("Time", f"{minutes}:{seconds:02}"),
@@ -156,28 +162,30 @@ def score_rows(score: Score) -> tuple[tuple[str, str], ...]:
     return (*rows, hurt) if score.dangers or score.hurts else rows
 
 
-def _prompt(world: World) -> str:
-    """For the door ahead. A secret gives no sign of itself."""
+def _door_prompt(world: World) -> str:
+    """The hint for the door ahead: how to open it, or that it is locked. Secrets get none."""
     gate = world.gate_ahead()
     if not gate or gate in world.state.doors.moving:
         return ""
     player, tile = world.player, world.level.tile_at(*gate)
-    way, to_gate = ahead(0, 0, player.yaw, 1), np.add(gate, 0.5) - (player.col, player.row)
-    if to_gate @ way < 0:  # in the doorway, with their back to the door
+    facing, to_gate = ahead(0, 0, player.yaw, 1), np.add(gate, 0.5) - (player.col, player.row)
+    if to_gate @ facing < 0:  # in the doorway, with their back to the door
         return ""
     if tile.kind != "door":
         return ""
     return message_for(world.level, "locked", tile) if world.is_locked(tile) else "E  open"
 
 
-def _veil(color: tuple[int, ...], opacity: float, camera: Camera) -> Panel:
+def _screen_tint(color: tuple[int, ...], opacity: float, camera: Camera) -> Panel:
+    """A translucent panel of one colour that covers the whole screen."""
     return Panel(Image.new("RGBA", (1, 1), (*color, round(255 * opacity))), 0, 0, max(camera.size))
 
 
 def _player_marker(world: World, camera: Camera, size: int) -> list[Panel]:
+    """An arrow at the player's position as an orbiting camera sees it; none if off screen."""
     x, z = world.level.to_world(world.player.col, world.player.row)
     across, up, _, depth = np.append(np.subtract((x, 1, z), camera.position), 1) @ camera.matrix
     if depth <= max(abs(across), abs(up)):
         return []
     left, top = np.multiply(camera.size, (1 + across / depth, 1 - up / depth)) / 2
-    return [pointer(left, top, world.player.yaw - camera.yaw, size)]
+    return [arrow_panel(left, top, world.player.yaw - camera.yaw, size)]

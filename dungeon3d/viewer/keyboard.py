@@ -1,7 +1,7 @@
-"""Making the keys work on every keyboard layout.
+"""Making W A S D and the other letter keys work on every keyboard layout.
 
-pyglet reports the letter that a key types and drops where the key is. So each platform's
-translation is wrapped, at the last point where both are known.
+pyglet reports the letter that a key types and drops its scan code. So each platform's translation
+is wrapped, at the last point where both are known.
 """
 
 import sys
@@ -9,23 +9,28 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-# Each by its scan code on a PC's keyboard, which has that letter on it in the United States.
-_WALKING = {0x11: "W", 0x1E: "A", 0x1F: "S", 0x20: "D", 0x12: "E"}
-_COMMANDS = {0x21: "F", 0x18: "O", 0x32: "M", 0x23: "H", 0x14: "T"}
-_X11_OFFSET = 8
+# PC scan code: the letter on that key in the US layout.
+_MOVEMENT_KEYS = {0x11: "W", 0x1E: "A", 0x1F: "S", 0x20: "D", 0x12: "E"}
+_COMMAND_KEYS = {0x21: "F", 0x18: "O", 0x32: "M", 0x23: "H", 0x14: "T"}
+_X11_OFFSET = 8  # an X11 key code is the scan code plus this
 
 
-def meant(scan_code: int, typed: int | None) -> int | None:
-    """The symbol to report for a key. Walking goes by position, and commands by letter first."""
+def remap_key(scan_code: int, typed: int | None) -> int | None:
+    """Return the pyglet symbol to report for a key that types `typed`, or None to ignore it.
+
+    Movement keys go by position. A command goes by its letter, and also by its US position unless
+    the key there types another command.
+    """
     letter = chr(typed).upper() if typed and typed < 128 else ""
-    if scan_code in _WALKING:
-        return ord(_WALKING[scan_code].lower())
-    if scan_code in _COMMANDS and letter not in _COMMANDS.values():
-        return ord(_COMMANDS[scan_code].lower())
-    return None if letter in _WALKING.values() else typed
+    if scan_code in _MOVEMENT_KEYS:
+        return ord(_MOVEMENT_KEYS[scan_code].lower())
+    if scan_code in _COMMAND_KEYS and letter not in _COMMAND_KEYS.values():
+        return ord(_COMMAND_KEYS[scan_code].lower())
+    return None if letter in _MOVEMENT_KEYS.values() else typed
 
 
 def ignore_layout(window: Any) -> None:
+    """Patch a pyglet window so that its key events pass through `remap_key`."""
     wrap = {"win32": _wrap_windows, "darwin": _wrap_macos}.get(sys.platform, _wrap_x11)
     # These parts of pyglet are private. If they move, the keys go by their letters.
     with suppress(AttributeError, ImportError, KeyError):
@@ -37,7 +42,7 @@ def _wrap_x11(window: Any) -> None:
 
     def wrapped(event: Any) -> tuple[str | None, int | None]:
         text, symbol = translate(event)
-        return text, meant(event.xkey.keycode - _X11_OFFSET, symbol)
+        return text, remap_key(event.xkey.keycode - _X11_OFFSET, symbol)
 
     window._event_text_symbol = wrapped
 
@@ -49,7 +54,7 @@ def _wrap_windows(window: Any) -> None:
     def wrapped(message: int, virtual_key: int, details: int) -> int | None:
         is_letter = ord("A") <= virtual_key <= ord("Z")  # a letter's virtual key is its capital
         typed = ord(chr(virtual_key).lower()) if is_letter else None
-        if symbol := meant(details >> 16 & 0x1FF, typed):
+        if symbol := remap_key(details >> 16 & 0x1FF, typed):
             return handle(message, ord(chr(symbol).upper()), details)
         return None if is_letter else handle(message, virtual_key, details)
 
@@ -60,8 +65,8 @@ def _wrap_macos(_window: Any) -> None:
     from pyglet.libs.darwin import quartzkey
     from pyglet.window.cocoa import pyglet_view
 
-    letters = (_WALKING | _COMMANDS).items()
+    letters = (_MOVEMENT_KEYS | _COMMAND_KEYS).items()
     codes = {getattr(quartzkey, f"QZ_{letter.lower()}"): code for code, letter in letters}
     view: Any = pyglet_view
     translate = view.getSymbol  # wrapped again by each new window, which changes nothing more
-    view.getSymbol = lambda event: meant(codes.get(event.keyCode(), 0), translate(event))
+    view.getSymbol = lambda event: remap_key(codes.get(event.keyCode(), 0), translate(event))

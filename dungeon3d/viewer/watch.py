@@ -1,4 +1,4 @@
-"""Noticing that a level's files have been saved."""
+"""Hot reloading: polling a level's files for changes."""
 
 import math
 from collections.abc import Iterable
@@ -9,34 +9,37 @@ from ..errors import FileError
 from ..level import Level
 from ..read import load
 
-_FIRST_RETRY = 0.1  # seconds; each later one waits twice as long
+_FIRST_RETRY = 0.1  # seconds before a failed load is tried again; doubles with each failure
 
 
 class Watcher:
-    """Looks the files up by name each time, so a save by renaming is like any other."""
+    """Polls the files that a level was read from, and reloads it when one changes.
+
+    Files are looked up by path each time, so an editor that saves by renaming is noticed too.
+    """
 
     def __init__(self, level: Level) -> None:
         self._level = level
         self._stamps = _stamps(level.inputs if level.path else ())
-        self._pause, self._retry_at = _FIRST_RETRY, math.inf
+        self._retry_delay, self._retry_at = _FIRST_RETRY, math.inf
 
     def poll(self, time: float) -> Level | None:
-        """The level read anew, if a file has changed. Raises DungeonError if it is now broken.
+        """Return the reloaded level if a file changed, else None; raise DungeonError if broken.
 
-        A failed read is repeated: on Windows a file is locked until the paint program closes it,
-        which need not change its stamp.
+        A failed load is retried with exponential backoff, by `time` in seconds: on Windows a file
+        is locked until the paint program closes it, which need not change its stamp.
         """
         # Stamped before reading: a save that is still going on then counts as another change.
         stamps = _stamps(self._stamps)
         is_changed = stamps != self._stamps
         if self._level.path is None or not (is_changed or time >= self._retry_at):
             return None
-        self._pause = _FIRST_RETRY if is_changed else 2 * self._pause
-        self._stamps, self._retry_at = stamps, time + self._pause
+        self._retry_delay = _FIRST_RETRY if is_changed else 2 * self._retry_delay
+        self._stamps, self._retry_at = stamps, time + self._retry_delay
         try:
             self._level = load(self._level.path, **cast(Any, self._level.source.options))
         except FileError as error:
-            self._stamps = _stamps([error.path]) | stamps  # such as a texture that is yet to come
+            self._stamps = _stamps([error.path]) | stamps  # watch a missing texture, say, too
             raise
         self._retry_at = math.inf
         now = _stamps(self._level.inputs)
@@ -45,6 +48,7 @@ class Watcher:
 
 
 def _stamps(paths: Iterable[Path]) -> dict[Path, object]:
+    """For each path, a stamp that changes on a save (inode, size, times); None if missing."""
     stamps: dict[Path, object] = {}
     for path in paths:
         try:

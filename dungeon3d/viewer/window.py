@@ -10,20 +10,25 @@ from ..errors import DungeonError
 from ..options import install_advice
 from .keyboard import ignore_layout
 
-SIZE = 1280, 720
-_MOST_OF_SCREEN = 0.85
-_SETTLING_FRAMES = 2  # after a capture or a resize, the pointer's jump arrives as motion
+SIZE = 1280, 720  # pixels, on a screen of ordinary density
+_MAX_SCREEN_FRACTION = 0.85  # of the screen's width or height, for a window that is scaled up
+# Frames in which to ignore the mouse after a capture or a resize, whose jump arrives as motion.
+_SETTLING_FRAMES = 2
 
 
 @dataclass
-class Events:
+class RawInput:
+    """The key presses, mouse motion and scrolling of one frame."""
+
     pressed: list[str] = field(default_factory=list)  # names as in pyglet.window.key
-    motion_x: float = 0
-    motion_y: float = 0  # upwards
-    scroll: float = 0
+    motion_x: float = 0  # pixels to the right
+    motion_y: float = 0  # pixels upwards
+    scroll: float = 0  # notches of the wheel
 
 
 class Window:
+    """A window with an OpenGL 3.3 context, `ctx`. `held` names the keys that are down."""
+
     def __init__(self, title: str) -> None:
         self._window = _open(title)
         self._window.exit_key = self._window.fullscreen_key = None
@@ -31,49 +36,57 @@ class Window:
         self.ctx.gc_mode = "context_gc"
         self.held: set[str] = set()
         self.has_focus = True
-        self._events = Events()
-        self._settling = 0
+        self._raw_input = RawInput()
+        self._settling_frames = 0
         # moderngl-window passes on no change of focus, so listen to its pyglet window directly.
         self._native = self._window._window
         self._native.push_handlers(self)
         ignore_layout(self._native)
         self.capture(True)
-        gc.freeze()  # a search of all that is loaded by now would take several frames
+        gc.freeze()  # a full collection over all that is loaded would take several frames
 
     @property
     def size(self) -> tuple[int, int]:
+        """The framebuffer's width and height in pixels, each at least 1."""
         # moderngl-window's own figure goes stale on a move to a screen of another density.
         width, height = self._native.get_framebuffer_size()
         return max(width, 1), max(height, 1)
 
     @property
     def pixel_ratio(self) -> float:
+        """The display's scale factor: 2 on a typical HiDPI screen."""
         return float(self._native.get_pixel_ratio())
 
     @property
     def is_closing(self) -> bool:
+        """Whether the user has asked to close the window."""
         return bool(self._window.is_closing)
 
     @property
     def is_captured(self) -> bool:
+        """Whether the mouse is captured: hidden, and turning the view."""
         return bool(self._window.mouse_exclusivity)
 
     def set_title(self, title: str) -> None:
+        """Set the title bar's text, if it differs."""
         if title != self._window.title:
             self._window.title = title
 
     def capture(self, captured: bool) -> None:
+        """Capture or free the mouse."""
         self._window.mouse_exclusivity = captured
-        self._settling = _SETTLING_FRAMES
+        self._settling_frames = _SETTLING_FRAMES
 
     def toggle_fullscreen(self) -> None:
+        """Switch between full screen and a window, keeping the mouse captured or free."""
         captured = self.is_captured
         self._window.fullscreen = not self._window.fullscreen
         self._native.dispatch_events()
         self._release_keys()  # on X11 the window is made anew, and misses this key's release
         self.capture(captured)
 
-    def show_frame(self) -> Events:
+    def show_frame(self) -> RawInput:
+        """Swap buffers, and return the input that has arrived since the last swap."""
         from pyglet import gl
 
         self._window.swap_buffers()
@@ -82,53 +95,56 @@ class Window:
         gl.glClear(gl.GL_STENCIL_BUFFER_BIT)
         if not self.has_focus:  # on X11 a held key's last repeats arrive after the focus has gone
             self._release_keys()
-        self._settling = max(self._settling - 1, 0)
-        events, self._events = self._events, Events()
-        return events
+        self._settling_frames = max(self._settling_frames - 1, 0)
+        raw_input, self._raw_input = self._raw_input, RawInput()
+        return raw_input
 
     def close(self) -> None:
+        """Destroy the window, and undo the garbage collector's freeze."""
         gc.unfreeze()
         self._window.close()
 
     def _release_keys(self) -> None:
+        """Treat every held key as released."""
         self.held.clear()
         # On X11 pyglet would take the next press of a key held just now for a repeat.
         getattr(self._native, "pressed_keys", set()).clear()
 
-    def _move(self, dx: float, dy: float, is_scaled: bool) -> None:
-        if self.is_captured and not self._settling:
+    def _add_motion(self, dx: float, dy: float, is_scaled: bool) -> None:
+        """Add a captured mouse's motion to this frame's input, undoing any scaling by pyglet."""
+        if self.is_captured and not self._settling_frames:
             scale = self.pixel_ratio if is_scaled else 1
-            self._events.motion_x += dx / scale
-            self._events.motion_y += dy / scale
+            self._raw_input.motion_x += dx / scale
+            self._raw_input.motion_y += dy / scale
 
-    # pyglet calls the methods below by their names. It multiplies by the screen's density the
-    # motion on macOS, and the drags on Windows.
+    # pyglet's event handlers, which it finds by name. It scales mouse deltas by the pixel ratio
+    # for motion on macOS and for drags on Windows.
 
     def on_key_press(self, symbol: int | None, _modifiers: int) -> None:
         self.held.add(_key_name(symbol))
-        self._events.pressed.append(_key_name(symbol))
+        self._raw_input.pressed.append(_key_name(symbol))
 
     def on_key_release(self, symbol: int | None, _modifiers: int) -> None:
         self.held.discard(_key_name(symbol))
 
     def on_mouse_motion(self, _x: int, _y: int, dx: float, dy: float) -> None:
-        self._move(dx, dy, is_scaled=sys.platform == "darwin")
+        self._add_motion(dx, dy, is_scaled=sys.platform == "darwin")
 
     def on_mouse_drag(self, _x: int, _y: int, dx: float, dy: float, *_buttons: int) -> None:
-        self._move(dx, dy, is_scaled=sys.platform == "win32")
+        self._add_motion(dx, dy, is_scaled=sys.platform == "win32")
 
     def on_mouse_press(self, *_details: int) -> None:
         if not self.is_captured:
             self.capture(True)
 
     def on_mouse_scroll(self, _x: int, _y: int, _sideways: float, steps: float) -> None:
-        self._events.scroll += steps
+        self._raw_input.scroll += steps
 
     def on_resize(self, *_size: int) -> None:
-        self._settling = _SETTLING_FRAMES
+        self._settling_frames = _SETTLING_FRAMES
 
     def on_activate(self) -> None:
-        self.has_focus, self._settling = True, _SETTLING_FRAMES
+        self.has_focus, self._settling_frames = True, _SETTLING_FRAMES
 
     def on_deactivate(self) -> None:
         self.has_focus = False
@@ -141,9 +157,12 @@ class Window:
 
 
 def opening_size(screen: Any) -> tuple[int, int]:
-    """Larger on a dense screen, as far as it fits. macOS counts in points, and needs no help."""
+    """The window's initial size: SIZE times the screen's scale factor, as far as that fits.
+
+    macOS counts in points, so it needs no scaling.
+    """
     density = 1 if sys.platform == "darwin" else screen.get_scale()
-    fitting = _MOST_OF_SCREEN * min(screen.width / SIZE[0], screen.height / SIZE[1])
+    fitting = _MAX_SCREEN_FRACTION * min(screen.width / SIZE[0], screen.height / SIZE[1])
     zoom = max(1, min(density, fitting))
     return round(SIZE[0] * zoom), round(SIZE[1] * zoom)
 
@@ -155,6 +174,7 @@ def _key_name(symbol: int | None) -> str:
 
 
 def _open(title: str) -> Any:
+    """Create the moderngl-window window, or raise a DungeonError that names what is missing."""
     try:
         import pyglet
         from moderngl_window import get_local_window_cls

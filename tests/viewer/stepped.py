@@ -13,15 +13,17 @@ from dungeon3d.viewer import app
 
 
 class Clock:
-    def __init__(self, line):
-        self._line, self._frames = line, 0
+    """Stands in for the viewer's `time` module: sleeping waits for the test's next request."""
+
+    def __init__(self, connection):
+        self._connection, self._frames = connection, 0
 
     def now(self):
         return self._frames / 10
 
     def await_request(self, _seconds):
-        self._line.sendall(b".")
-        if not self._line.recv(1):
+        self._connection.sendall(b".")
+        if not self._connection.recv(1):
             sys.exit("the test is over")
         self._frames += 1
 

@@ -1,4 +1,4 @@
-"""What the viewer makes of the rules: lights that move, the stun, the HUD and the player's map."""
+"""How the viewer shows the rules: moving lights, the stun, the HUD and the player's map."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -31,7 +31,8 @@ def campaign_of(rows, toml=""):
     return Campaign([level], require_start(level, yaw=90))
 
 
-def on_screen(campaign, large_map=False):
+def hud_pixels(campaign, large_map=False):
+    """The bytes of each panel that a player's HUD shows during play."""
     hud = Hud(for_players=True)
     hud.waiting, hud.large_map = None, large_map
     camera = eye_camera(campaign.world.level, campaign.player, (640, 360))
@@ -55,8 +56,8 @@ def test_a_light_goes_with_its_sprite_and_out_with_it(opengl, floor):
         before = seen(game, renderer)
         (lamp,) = game.sprites("lamp")
         for lamp.col, lamp.visible, row in (3.5, True, "@.L...."), (3.5, False, "@......"):
-            assert changed(now := seen(game, renderer), before).mean() > 0.05
-            assert not changed(now, seen(painted(row), Renderer(ctx))).any()
+            assert changed(after := seen(game, renderer), before).mean() > 0.05
+            assert not changed(after, seen(painted(row), Renderer(ctx))).any()
 
 
 def test_a_hurt_stops_play_for_a_moment_and_is_counted():
@@ -82,24 +83,24 @@ def test_playing_again_starts_afresh():
 
 
 def test_keys_signs_and_locks_show():
-    plain = len(on_screen(campaign_of("@..")))
-    assert len(on_screen(campaign_of("@?."))) == len(on_screen(campaign_of("@+."))) == plain + 1
-    assert len(on_screen(campaign_of("@%."))) == plain
+    plain = len(hud_pixels(campaign_of("@..")))
+    assert len(hud_pixels(campaign_of("@?."))) == len(hud_pixels(campaign_of("@+."))) == plain + 1
+    assert len(hud_pixels(campaign_of("@%."))) == plain
     in_doorway = campaign_of("@+.")
     in_doorway.world.walker.player = replace(in_doorway.world.player, col=2.1)
-    assert len(on_screen(in_doorway)) == plain + 1
+    assert len(hud_pixels(in_doorway)) == plain + 1
     in_doorway.world.walker.look(180, 0)
-    assert len(on_screen(in_doorway)) == plain
+    assert len(hud_pixels(in_doorway)) == plain
     holding = campaign_of("@..")
     holding.world.keys = frozenset({"key", "gem"})
-    assert len(on_screen(holding)) == plain + 2
+    assert len(hud_pixels(holding)) == plain + 2
 
 
 @pytest.mark.parametrize("toml", ["", "tiles.floor.floor_height = 1"])
 @pytest.mark.parametrize("large_map", [False, True])
 def test_the_map_gives_away_neither_secrets_nor_unseen_rooms(toml, large_map):
     def drawn(rows):
-        return on_screen(campaign_of(rows, toml), large_map)
+        return hud_pixels(campaign_of(rows, toml), large_map)
 
     assert drawn("@..S.L") == drawn("@..###") != drawn("@...##")
     assert drawn("@..D.L") == drawn("@..D##")
@@ -108,8 +109,8 @@ def test_the_map_gives_away_neither_secrets_nor_unseen_rooms(toml, large_map):
 def test_what_has_been_seen_stays_on_the_map():
     game = play(ruled("@.D..#."), yaw=90)
     explored, known = Explored(game._run.world), []
-    for wish in {"forward": 0}, {"use": True}, {"forward": -1, "run": True}:
-        walk(game, 4, **wish)
+    for controls in {"forward": 0}, {"use": True}, {"forward": -1, "run": True}:
+        walk(game, 4, **controls)
         explored.update()
         known.append(int(explored.known(game.level.box)[1].sum()))
     assert known == [4, 7, 7]
@@ -125,7 +126,7 @@ def test_each_theme_styles_the_hud_legibly():
     assert style_of(campaign_of("@.").world.level.settings) is PLAIN
     Path("black.toml").write_text('accent = "black"\nbackground = "black"')
     campaigns = [themed_campaign("@.", theme) for theme in (*THEME_NAMES, "black.toml")]
-    assert len({on_screen(campaign)[0] for campaign in campaigns}) == 5
+    assert len({hud_pixels(campaign)[0] for campaign in campaigns}) == 5
     for campaign in campaigns:
         style = style_of(campaign.world.level.settings)
         assert max(style.paper[:3]) < 40 and all(max(getrgb(ink)) > 170 for ink in style[:3])
@@ -140,6 +141,7 @@ def test_the_large_map_stops_at_the_edges_of_the_level(col, x):
 
 def test_a_themed_map_tells_its_tiles_apart_and_keeps_its_secrets():
     def middles(row, gone=False):
+        """The map's colour at the middle of each cell of a row."""
         level = themed_campaign(f"{'#' * len(row)} {row} {'#' * len(row)}", "castle").world.level
         plan = plan_picture(level, level.box, np.full(level.grid.shape, gone), 9)
         return [plan.getpixel((9 * col + 4, 13)) for col in range(len(row))]

@@ -1,4 +1,4 @@
-"""Following the files while the level is played."""
+"""Hot reloading, and changing the theme, while a level is played."""
 
 import gc
 import weakref
@@ -23,10 +23,12 @@ def game():
 
 
 def themes_in_turn(game, count):
+    """Change the theme `count` times; return the first line of each message."""
     return [game.next_theme() or game.message.split("\n")[0] for _ in range(count)]
 
 
 def after_half_a_second(game):
+    """Let the game run for half a second; return its level as rows of symbols."""
     for _ in range(5):
         game.advance(0.1, Input())
     return words(game.world.level)

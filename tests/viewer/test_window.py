@@ -26,18 +26,22 @@ from dungeon3d.write.lettering import legible
 
 HALL = "####### #.....# #.B...# #.....# #.....# #.....# #..@..# #######"
 COMMAND = sys.executable, "-m", "dungeon3d"
-PATIENCE = 120  # seconds; only a failing test waits so long
+TIMEOUT = 120  # seconds; only a failing test waits so long
 
 
 class Desktop:
-    """Its viewer draws only when asked, so nothing here depends on how fast the machine is."""
+    """Drives programs on a virtual screen with xdotool, and grabs what they show.
+
+    Its viewer draws only when asked, so nothing here depends on how fast the machine is.
+    """
 
     def __init__(self, display, stack):
         self._display, self._stack = display, stack
         self._env = os.environ | {"DISPLAY": display}
-        self._line = None
+        self._connection = None
 
     def start(self, *command, **options):
+        """Start a program on this screen; it is killed when the test ends."""
         process = subprocess.Popen(
             command, env=self._env, stdout=subprocess.PIPE, text=True, **options
         )
@@ -46,30 +50,34 @@ class Desktop:
         return process
 
     def view(self, *args):
-        self._line, theirs = map(self._stack.enter_context, socket.socketpair())
-        self._line.settimeout(PATIENCE)
+        """Run `dungeon3d view` through stepped.py, and click into its window."""
+        self._connection, theirs = map(self._stack.enter_context, socket.socketpair())
+        self._connection.settimeout(TIMEOUT)
         command = sys.executable, Path(__file__).with_name("stepped.py"), str(theirs.fileno())
         viewer = self.start(
             *command, "view", "--shading", "unlit", *args, pass_fds=[theirs.fileno()]
         )
         theirs.close()
-        assert self._line.recv(1), "the viewer drew no frame"
+        assert self._connection.recv(1), "the viewer drew no frame"
         self.enter_window()
         return viewer
 
     def enter_window(self):
-        self.soon(lambda: self.grab().mean() > 10)
+        """Wait for the viewer's window, then focus and click it."""
+        self.wait_for(lambda: self.grab().mean() > 10)
         (self.window,) = self.xdo("search", "--onlyvisible", "--name", "dungeon3d")
         self.do("windowfocus", "--sync", self.window, "mousemove", 600, 400, "click", 1)
 
     def frames(self, count):
+        """Have the viewer draw `count` frames."""
         with suppress(ConnectionError):  # the viewer has ended
-            for _ in range(count if self._line else 0):
-                self._line.sendall(b".")
-                self._line.recv(1)
+            for _ in range(count if self._connection else 0):
+                self._connection.sendall(b".")
+                self._connection.recv(1)
 
-    def soon(self, condition):
-        deadline = time.monotonic() + PATIENCE
+    def wait_for(self, condition):
+        """Draw frames until `condition()` is true, and return its value."""
+        deadline = time.monotonic() + TIMEOUT
         while not (result := condition()):
             assert time.monotonic() < deadline, "it did not happen"
             time.sleep(0.02)
@@ -77,53 +85,64 @@ class Desktop:
         return result
 
     def xdo(self, *args):
+        """Run xdotool, and return the lines that it prints."""
         command = ["xdotool", *map(str, args)]
-        said = subprocess.check_output(command, env=self._env, text=True, timeout=PATIENCE)
+        said = subprocess.check_output(command, env=self._env, text=True, timeout=TIMEOUT)
         return said.splitlines()
 
     def do(self, *args):
-        """One frame gathers the input, one acts on it, and after two more the mouse is heeded."""
+        """Run xdotool, and draw four frames.
+
+        One gathers the input, one acts on it, and two more pass before the mouse is heeded again.
+        """
         self.xdo(*args)
         self.frames(4)
 
     def hold(self, key):
+        """Hold a key down for four frames."""
         self.do("keydown", key)
         self.do("keyup", key)
 
-    def nudge(self):
+    def move_mouse(self):
         for _ in range(2):
             self.do("mousemove_relative", 80, 0)
 
     def grab(self):
+        """The screen at half size, as (height, width, 3) integers."""
         return np.asarray(ImageGrab.grab(xdisplay=self._display).convert("RGB").reduce(2), int)
 
-    def differs(self, before, share=0.03):
-        return self.soon(lambda: changed(self.grab(), before).mean() > share)
+    def wait_for_change(self, before, fraction=0.03):
+        """Wait until more than `fraction` of the screen differs from `before`."""
+        return self.wait_for(lambda: changed(self.grab(), before).mean() > fraction)
 
     @contextmanager
-    def responding(self, share=0.03):
+    def expect_change(self, fraction=0.03):
+        """Require the screen to change during or after the block."""
         before = self.grab()
         yield
-        self.differs(before, share)
+        self.wait_for_change(before, fraction)
 
     @contextmanager
-    def ending_unchanged(self):
+    def expect_no_change(self):
+        """Require the screen to be the same after the block as before it."""
         before = self.grab()
         yield
         assert np.array_equal(self.grab(), before)
 
-    def responds(self, *args, share=0.03):
-        with self.responding(share):
+    def do_and_expect_change(self, *args, fraction=0.03):
+        with self.expect_change(fraction):
             self.do(*args)
 
     def screenshot(self):
+        """Press F12, and return the pixels of the file that the viewer saves."""
         self.do("key", "F12")
-        path = self.soon(lambda: next(Path().glob("a-*.png"), None))
+        path = self.wait_for(lambda: next(Path().glob("a-*.png"), None))
         picture = np.asarray(Image.open(path), int)
         path.unlink()
         return picture
 
     def focused_size(self):
+        """The width and height of the focused window, or None if there is none."""
         with suppress(subprocess.CalledProcessError):  # between two windows, none has the focus
             lines = self.xdo("getwindowfocus", "getwindowgeometry", "--shell")
             facts = dict(line.split("=") for line in lines)
@@ -145,25 +164,25 @@ def test_it_shows_what_render_shows_at_any_size(desktop):
         desktop.do("windowsize", desktop.window, *size)
         assert changed(desktop.screenshot(), shot("a.bmp", size, shading="unlit")).mean() < 0.001
     desktop.do("key", "Escape")
-    assert viewer.wait(PATIENCE) == 0
+    assert viewer.wait(TIMEOUT) == 0
 
 
 def test_keys_and_mouse(desktop):
     desktop.view(paint(HALL))
     for key in "w", "d", "Down", "Left":
-        with desktop.responding():
+        with desktop.expect_change():
             desktop.hold(key)
-    with desktop.responding():
-        desktop.nudge()
+    with desktop.expect_change():
+        desktop.move_mouse()
     for key in "h", "m", "o":
-        with desktop.ending_unchanged():
-            desktop.responds("key", key)
-            desktop.responds("key", key)
-    with desktop.ending_unchanged():  # the freed mouse does not turn the view
+        with desktop.expect_no_change():
+            desktop.do_and_expect_change("key", key)
+            desktop.do_and_expect_change("key", key)
+    with desktop.expect_no_change():  # the freed mouse does not turn the view
         desktop.do("key", "Tab")
-        desktop.nudge()
+        desktop.move_mouse()
     desktop.do("key", "o")
-    desktop.responds("click", "--repeat", 3, 4)
+    desktop.do_and_expect_change("click", "--repeat", 3, 4)
 
 
 @pytest.mark.parametrize(("layout", "map_key"), [("ru", 58), ("fr", 47)])
@@ -173,13 +192,13 @@ def test_walking_goes_by_position_on_other_layouts(desktop, need, layout, map_ke
     assert desktop.start("setxkbmap", layout).wait() == 0
     desktop.view(paint(HALL))
     for code in 25, 38:  # where W and A are in the United States
-        with desktop.responding():
+        with desktop.expect_change():
             desktop.hold(code)
     desktop.frames(8)  # to come to a stand
     for code in 52, 24:  # French has its W and A here
-        with desktop.ending_unchanged():
+        with desktop.expect_no_change():
             desktop.hold(code)
-    desktop.responds("key", map_key)
+    desktop.do_and_expect_change("key", map_key)
 
 
 def test_windows_keys_go_by_position(monkeypatch):
@@ -216,14 +235,14 @@ def test_without_system_fonts_accents_are_left_off(monkeypatch):
 
 def test_losing_focus_lets_go_of_keys_and_mouse(desktop):
     desktop.view(paint(HALL))
-    desktop.responds("keydown", "Left")
+    desktop.do_and_expect_change("keydown", "Left")
     time.sleep(1)  # at least: the key's repeats queue up, as they do during a long frame
     desktop.do("windowfocus", 0)  # to no window, so the viewer never hears of the release
-    with desktop.ending_unchanged():
+    with desktop.expect_no_change():
         desktop.do("keyup", "Left")
-        desktop.nudge()
+        desktop.move_mouse()
     desktop.do("windowfocus", "--sync", desktop.window)
-    with desktop.responding():
+    with desktop.expect_change():
         desktop.hold("Left")
 
 
@@ -233,7 +252,7 @@ def test_full_screen_and_back(desktop, need):
     desktop.view(paint(HALL))
     for width, height in [(1400, 900), (1280, 720)] * 2:
         desktop.do("key", "F11")
-        desktop.soon(lambda size=(width, height): desktop.focused_size() == size)
+        desktop.wait_for(lambda size=(width, height): desktop.focused_size() == size)
         desktop.frames(2)
         assert desktop.screenshot().shape == (height, width, 3)
 
@@ -250,64 +269,66 @@ def test_text_is_drawn_larger_on_a_dense_screen_and_still_fits(size):
 
 def test_t_changes_the_theme_but_not_for_players(desktop):
     viewer = desktop.view(paint(HALL))
-    desktop.responds("key", "t", share=0.5)
+    desktop.do_and_expect_change("key", "t", fraction=0.5)
     viewer.kill()
-    desktop.soon(lambda: desktop.grab().mean() < 10)
+    desktop.wait_for(lambda: desktop.grab().mean() < 10)
     desktop.view("a.bmp", "--play")
-    with desktop.ending_unchanged():
-        desktop.responds("key", "t", "key", "m", share=0.02)  # the map shows that both arrived
-        desktop.responds("key", "m")
+    with desktop.expect_no_change():
+        desktop.do_and_expect_change(
+            "key", "t", "key", "m", fraction=0.02
+        )  # the map shows that both arrived
+        desktop.do_and_expect_change("key", "m")
 
 
 def test_saves_show_and_so_do_errors(desktop):
-    def is_alarmed():
+    def shows_error():
         red, green, _ = desktop.grab().transpose(2, 0, 1)
         return ((red > 100) & (green < 30)).mean() > 0.005
 
     desktop.view(paint(HALL))
     before = desktop.grab()
     Path("a.bmp").write_bytes(b"BM")
-    desktop.soon(is_alarmed)
+    desktop.wait_for(shows_error)
     paint(HALL.replace("#", "B"))
-    desktop.soon(lambda: not is_alarmed())
-    assert desktop.differs(before, 0.1)
+    desktop.wait_for(lambda: not shows_error())
+    assert desktop.wait_for_change(before, 0.1)
 
 
 def test_a_door_treasure_and_two_exits(desktop):
     viewer = desktop.view(paint("#X# #$# #D# #@#"), paint("X $ @", "b.bmp"))
     desktop.do("key", "e", "keydown", "w")
-    desktop.soon(lambda: desktop.xdo("getwindowname", desktop.window) == ["dungeon3d - b.bmp"])
+    desktop.wait_for(lambda: desktop.xdo("getwindowname", desktop.window) == ["dungeon3d - b.bmp"])
     desktop.frames(30)
     desktop.do("keyup", "w", "key", "Escape")
-    assert "Treasure 2 of 2" in viewer.communicate(timeout=PATIENCE)[0]
+    assert "Treasure 2 of 2" in viewer.communicate(timeout=TIMEOUT)[0]
 
 
 def test_a_player_gets_a_title_a_pause_and_another_go(desktop):
     viewer = desktop.view(paint("#B# #.# #.# #@# #X#"), "--play", "--yaw", "0")
     playing = desktop.grab()
-    with desktop.ending_unchanged():  # a player may not fly or orbit
+    with desktop.expect_no_change():  # a player may not fly or orbit
         desktop.do("key", "f", "key", "o")
-    desktop.responds("key", "Escape", share=0.3)
-    desktop.responds("key", "space", share=0.3)
+    desktop.do_and_expect_change("key", "Escape", fraction=0.3)
+    desktop.do_and_expect_change("key", "space", fraction=0.3)
     for _ in range(2):
         desktop.do("keydown", "s")  # the exit shimmers: keep it behind
         desktop.frames(6)
         desktop.do("keyup", "s")
-        desktop.differs(playing)
+        desktop.wait_for_change(playing)
         desktop.do("key", "Return")
-        desktop.soon(lambda: changed(desktop.grab(), playing).mean() < 0.01)
-    desktop.responds("key", "Escape", share=0.3)
+        desktop.wait_for(lambda: changed(desktop.grab(), playing).mean() < 0.01)
+    desktop.do_and_expect_change("key", "Escape", fraction=0.3)
     desktop.do("key", "Escape")
-    assert viewer.wait(PATIENCE) == 0
+    assert viewer.wait(TIMEOUT) == 0
 
 
 def test_the_patrol_example(desktop):
-    """This one runs by the real clock."""
+    """Unlike the other window tests, this runs by the real clock."""
     viewer = desktop.start(sys.executable, ROOT / "examples" / "patrol.py")
     desktop.enter_window()
-    assert desktop.differs(desktop.grab(), 0.01)
+    assert desktop.wait_for_change(desktop.grab(), 0.01)
     desktop.xdo("key", "Escape")
-    assert viewer.wait(PATIENCE) == 0
+    assert viewer.wait(TIMEOUT) == 0
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
