@@ -151,15 +151,16 @@ class Hud:
 
 
 def score_rows(score: Score) -> tuple[tuple[str, str], ...]:
-    """The (name, value) rows of the final score."""
+    """The (name, value) rows of the final score, leaving out what the levels do not have."""
     minutes, seconds = divmod(int(score.seconds), 60)
-    rows = (
-        ("Time", f"{minutes}:{seconds:02}"),
-        ("Treasure", f"{score.treasure:,} of {score.all_treasure:,}"),
-        ("Secrets", f"{score.secrets:,} of {score.all_secrets:,}"),
-    )
-    hurt = "Hurt", counted(score.hurts, "time") if score.hurts else "never"
-    return (*rows, hurt) if score.dangers or score.hurts else rows
+    rows = [("Time", f"{minutes}:{seconds:02}")]
+    if score.all_treasure:
+        rows.append(("Treasure", f"{score.treasure:,} of {score.all_treasure:,}"))
+    if score.all_secrets:
+        rows.append(("Secrets", f"{score.secrets:,} of {score.all_secrets:,}"))
+    if score.dangers or score.hurts:
+        rows.append(("Hurt", counted(score.hurts, "time") if score.hurts else "never"))
+    return tuple(rows)
 
 
 def _door_prompt(world: World) -> str:

@@ -69,7 +69,24 @@ def test_a_hurt_stops_play_for_a_moment_and_is_counted():
     campaign.advance(0.3, Input(forward=1))
     assert campaign.player.col > 1.5
     assert score_rows(campaign.world.score)[-1] == ("Hurt", "1 time")
-    assert len(score_rows(campaign_of("@.").world.score)) == 3
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("@X", {}),
+        ("$@X", {"Treasure": "0 of 1"}),
+        (".S@X", {"Secrets": "0 of 1"}),
+        ("!@$X", {"Treasure": "1 of 1", "Hurt": "never"}),
+    ],
+)
+def test_the_final_score_leaves_out_what_the_level_lacks(rows, expected):
+    campaign = campaign_of(rows)
+    for _ in range(15):
+        campaign.advance(0.1, Input(forward=1))
+    time, *others = score_rows(campaign.final_score)
+    assert time[0] == "Time" and dict(others) == expected
+    assert hud_pixels(campaign)
 
 
 def test_playing_again_starts_afresh():
