@@ -9,6 +9,7 @@ FLAGS = """--headless --disable-quic --no-first-run --disable-background-network
 
 @contextmanager
 def chromium():
+    """Yield a headless Playwright browser with software WebGL."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:

@@ -1,8 +1,8 @@
-// The loop, and what starts and stops it.
+// The game loop: input, simulation and drawing for each frame, and pausing and resuming.
 
 import { Renderer } from "./draw/renderer.js";
 import { Resolution } from "./draw/resolution.js";
-import { currentScreen, showEnd, showScreen, showTrouble } from "./ui/card.js";
+import { currentScreen, showEnd, showScreen, showNotice } from "./ui/screens.js";
 import { canvas, element, isTouch, setTouch } from "./ui/dom.js";
 import { Hud } from "./ui/hud.js";
 import { Keyboard, isShortcut } from "./ui/keyboard.js";
@@ -12,14 +12,15 @@ import { clamp } from "./world/space.js";
 /** @import { Campaign } from "./campaign.js" */
 /** @import { Library } from "./draw/renderer.js" */
 
+/** Owns the campaign, the input devices, the renderer and the HUD. */
 export class App {
   #view = canvas("view");
   #keyboard = new Keyboard();
   #pointers = new Pointers(this.#view);
   #hud = new Hud();
   #resolution = new Resolution();
-  #clock = 0; // milliseconds; 0 while the game stands still
-  #isStale = true; // a game that stands still is drawn only when it must be
+  #lastFrameTime = 0; // time of the last frame in milliseconds, or 0 while paused
+  #needsRedraw = true; // while paused, a frame is drawn only if this is set or the size changes
   #gl;
   #renderer;
   #newCampaign;
@@ -35,45 +36,51 @@ export class App {
     this.#newCampaign = newCampaign;
     this.campaign = newCampaign();
     this.#view.addEventListener("webglcontextlost", (event) => {
-      event.preventDefault(); // asks for it back
+      event.preventDefault(); // lets the browser restore the context
       this.#pointers.release();
-      showTrouble(
+      showNotice(
         "One moment",
         "The browser has lost the picture. If it does not come back, reload the page.",
       );
     });
     this.#view.addEventListener("webglcontextrestored", () => {
-      [this.#renderer, this.#isStale] = [new Renderer(gl, library), true];
+      [this.#renderer, this.#needsRedraw] = [new Renderer(gl, library), true];
       showScreen("pause", "Paused", "Go on");
     });
     this.#listen();
   }
 
-  /** @param {number} now in milliseconds */
+  /**
+   * Advance the game if it is being played, and draw it.
+   * @param {number} now in milliseconds
+   */
   async frame(now) {
     const isPlaying = currentScreen() === "play";
-    const seconds = this.#clock && (now - this.#clock) / 1000;
-    this.#clock = isPlaying ? now : 0;
-    if (isPlaying) await this.#play(seconds);
+    const seconds = this.#lastFrameTime && (now - this.#lastFrameTime) / 1000;
+    this.#lastFrameTime = isPlaying ? now : 0;
+    if (isPlaying) await this.#simulate(seconds);
 
     const [view, { campaign }] = [this.#view, this];
-    const [width, height] = this.#resolution.size(
+    const [width, height] = this.#resolution.canvasSize(
       view.clientWidth,
       view.clientHeight,
       devicePixelRatio,
     );
     const isResized = width !== view.width || height !== view.height;
-    if (this.#gl.isContextLost() || !(isPlaying || isResized || this.#isStale)) return;
+    if (this.#gl.isContextLost() || !(isPlaying || isResized || this.#needsRedraw)) return;
     if (isResized) Object.assign(view, { width, height });
     this.#renderer.draw(campaign.data.scene, campaign.world.state, campaign.player, campaign.time);
-    this.#hud.show(campaign);
-    this.#isStale = false;
+    this.#hud.update(campaign);
+    this.#needsRedraw = false;
   }
 
-  /** @param {number} seconds */
-  async #play(seconds) {
-    const [keys, pointers, { campaign }] = [this.#keyboard.take(), this.#pointers.take(), this];
-    if (seconds) this.#resolution.count(seconds);
+  /**
+   * Apply the input and advance the campaign; show the end screen when it is finished.
+   * @param {number} seconds
+   */
+  async #simulate(seconds) {
+    const [keys, pointers, { campaign }] = [this.#keyboard.poll(), this.#pointers.poll(), this];
+    if (seconds) this.#resolution.recordFrame(seconds);
     if (!campaign.stun) campaign.world.walker.look(pointers.look[0], pointers.look[1]);
     await campaign.advance(seconds, {
       forward: clamp(keys.forward + pointers.forward, -1, 1),
@@ -87,14 +94,15 @@ export class App {
     showEnd(campaign.score);
   }
 
+  /** Add the event listeners that pause, resume and work the on-screen buttons. */
   #listen() {
     const pause = () => this.#pause();
     addEventListener("blur", pause);
     document.addEventListener("visibilitychange", () => document.hidden && pause());
     document.addEventListener("pointerlockchange", () => this.#pointers.isLocked || pause());
     addEventListener("pointerdown", (event) => setTouch(event.pointerType !== "mouse"), true);
-    addEventListener("keydown", (event) => this.#press(event));
-    // A second finger makes no click, and the first one's would land on the screen that this opens.
+    addEventListener("keydown", (event) => this.#onKeyDown(event));
+    // On touchend, since a second finger makes no click and a first one's would hit the pause card.
     element("pause").addEventListener("touchend", (event) => {
       event.preventDefault();
       pause();
@@ -102,14 +110,17 @@ export class App {
     element("pause").addEventListener("click", pause);
     element("map").addEventListener("pointerdown", () => this.#hud.toggleMap());
     element("screens").addEventListener("click", ({ target }) => {
-      if (target === element("fill")) toggleFullScreen();
-      else if (target === element("go") || currentScreen() !== "end") this.#goOn();
+      if (target === element("fullscreen")) toggleFullScreen();
+      else if (target === element("go") || currentScreen() !== "end") this.#resume();
     });
-    element("fill").hidden = !document.fullscreenEnabled;
+    element("fullscreen").hidden = !document.fullscreenEnabled;
   }
 
-  /** @param {KeyboardEvent} event */
-  #press(event) {
+  /**
+   * Handle the keys that pause, resume and toggle the map. `Keyboard` handles movement.
+   * @param {KeyboardEvent} event
+   */
+  #onKeyDown(event) {
     const { key, code, repeat, target } = event;
     if (
       repeat ||
@@ -120,7 +131,7 @@ export class App {
     setTouch(false);
     if (key === "Escape") this.#pause();
     else if (currentScreen() !== "play") {
-      if (currentScreen() !== "end" || key === "Enter") this.#goOn();
+      if (currentScreen() !== "end" || key === "Enter") this.#resume();
     } else if (key.toLowerCase() === "m" || (code === "KeyM" && !/^[!-~]$/.test(key)))
       this.#hud.toggleMap();
   }
@@ -128,17 +139,18 @@ export class App {
   #pause() {
     if (currentScreen() !== "play") return;
     this.#pointers.release();
-    this.#clock = 0;
+    this.#lastFrameTime = 0;
     showScreen("pause", "Paused", "Go on");
   }
 
-  #goOn() {
-    if (currentScreen() === "trouble") return;
+  /** Leave the title, pause or end screen and play; from the end screen, start a new game. */
+  #resume() {
+    if (currentScreen() === "notice") return;
     if (currentScreen() === "end") this.campaign = this.#newCampaign();
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     showScreen("play");
-    this.#keyboard.take();
-    this.#pointers.take();
+    this.#keyboard.poll();
+    this.#pointers.poll();
     if (!isTouch()) this.#pointers.lock();
   }
 }
@@ -147,5 +159,5 @@ function toggleFullScreen() {
   const change = document.fullscreenElement
     ? document.exitFullscreen()
     : document.documentElement.requestFullscreen();
-  change.catch(() => (element("fill").hidden = true));
+  change.catch(() => (element("fullscreen").hidden = true));
 }

@@ -1,4 +1,4 @@
-// A play through the levels, against the clock, as in world/run.py and viewer/campaign.py.
+// Plays the levels in order with a fixed timestep, as world/run.py and viewer/campaign.py do.
 
 import { LONGEST_FRAME, MESSAGE_SECONDS, STEP, STUN_SECONDS } from "./world/constants.js";
 import { latestMessage } from "./world/events.js";
@@ -9,20 +9,21 @@ import { World } from "./world/world.js";
 /** @import { Player } from "./world/body.js" */
 /** @import { Input } from "./world/walker.js" */
 
+/** One play-through: the current level's world, the total score and the message on screen. */
 export class Campaign {
-  time = 0;
-  number = 0; // of the level being played
+  time = 0; // seconds of play
+  levelIndex = 0;
   /** @type {World["score"][]} */
-  #earlier = [];
+  #earlierScores = [];
   #message = { text: "", until: 0 };
   #stunnedUntil = 0;
-  #accumulator = 0;
+  #accumulator = 0; // seconds not yet simulated
   #wantsUse = false;
   #levels;
-  #before;
+  #previousPlayer; // the player before the last step
 
   /**
-   * @param {(() => Promise<LevelData>)[]} levels each is unpacked as it is entered
+   * @param {(() => Promise<LevelData>)[]} levels a loader for each level, called when it is entered
    * @param {LevelData} first
    * @param {Start} start
    */
@@ -30,45 +31,61 @@ export class Campaign {
     this.#levels = levels;
     this.data = first;
     this.world = new World(new Level(first.rules), start);
-    this.#before = this.world.player;
+    this.#previousPlayer = this.world.player;
   }
 
+  /** Whether the last level's exit has been reached. */
   get finished() {
-    return this.world.finished && this.number === this.#levels.length - 1;
+    return this.world.finished && this.levelIndex === this.#levels.length - 1;
   }
 
-  /** Of all levels so far. */
+  /** The score summed over all levels played so far. */
   get score() {
     const total = { ...this.world.score };
     for (const key of /** @type {(keyof typeof total)[]} */ (Object.keys(total))) {
-      for (const score of this.#earlier) total[key] += score[key];
+      for (const score of this.#earlierScores) total[key] += score[key];
     }
     return total;
   }
 
+  /** The message to show, or "" once it has expired. */
   get message() {
     return this.time < this.#message.until ? this.#message.text : "";
   }
 
-  /** Falls from 1, at the moment of a hurt, to 0, when play goes on. */
+  /** The fraction of a stun that remains: 1 on being hurt, falling to 0 when play resumes. */
   get stun() {
     return Math.max(this.#stunnedUntil - this.time, 0) / STUN_SECONDS;
   }
 
-  /** @returns {Player} between the last two steps, for frames that fall between them */
+  /**
+   * The player to draw, interpolated between the last two steps.
+   * @returns {Player}
+   */
   get player() {
     const [now, lag] = [this.world.player, 1 - this.#accumulator / STEP];
     /** @type {(key: keyof Player) => number} */
-    const between = (key) => now[key] + lag * (this.#before[key] - now[key]);
-    return { ...now, col: between("col"), row: between("row"), height: between("height") };
+    const interpolate = (key) => now[key] + lag * (this.#previousPlayer[key] - now[key]);
+    return {
+      ...now,
+      col: interpolate("col"),
+      row: interpolate("row"),
+      height: interpolate("height"),
+    };
   }
 
-  /** @type {(text: string, seconds?: number) => void} */
+  /**
+   * Show a message for a time.
+   * @type {(text: string, seconds?: number) => void}
+   */
   announce(text, seconds = MESSAGE_SECONDS) {
     this.#message = { text, until: this.time + seconds };
   }
 
-  /** @type {(seconds: number, controls: Input) => Promise<void>} */
+  /**
+   * Run as many fixed steps as fit in `seconds`, and enter the next level after an exit.
+   * @type {(seconds: number, controls: Input) => Promise<void>}
+   */
   async advance(seconds, controls) {
     this.time += seconds;
     if (this.world.finished || this.stun) return;
@@ -78,28 +95,31 @@ export class Campaign {
       if (!this.world.finished && !this.stun) this.#step({ ...controls, use: this.#wantsUse });
       this.#wantsUse = false;
     }
-    if (this.world.finished && !this.finished) await this.#moveOn();
+    if (this.world.finished && !this.finished) await this.#enterNextLevel();
   }
 
-  /** @param {Input} controls */
+  /**
+   * Step the world once, and turn its events into a stun and a message.
+   * @param {Input} controls
+   */
   #step(controls) {
     const { world } = this;
-    this.#before = world.player;
+    this.#previousPlayer = world.player;
     world.step(controls);
     if (world.events.some(({ kind }) => kind === "hurt")) {
-      this.#before = world.player;
+      this.#previousPlayer = world.player;
       this.#stunnedUntil = this.time + STUN_SECONDS;
     }
     const message = latestMessage(world.events);
     if (message) this.announce(message);
   }
 
-  async #moveOn() {
-    this.data = await this.#levels[this.number + 1]();
-    this.#earlier.push(this.world.score);
-    this.number++;
+  async #enterNextLevel() {
+    this.data = await this.#levels[this.levelIndex + 1]();
+    this.#earlierScores.push(this.world.score);
+    this.levelIndex++;
     this.world = new World(new Level(this.data.rules));
-    this.#before = this.world.player;
+    this.#previousPlayer = this.world.player;
     this.announce(this.data.hud.title);
   }
 }

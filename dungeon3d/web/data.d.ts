@@ -1,4 +1,4 @@
-// What the Python files in write/web/ write into a page.
+// The data that write/web/ embeds in a page. Each section names the file that writes it.
 
 export interface LevelData {
   rules: Rules;
@@ -6,14 +6,14 @@ export interface LevelData {
   hud: HudData;
 }
 
-// rules.py. A cell's number counts in reading order.
+// rules.py. A cell's number is row * width + col.
 
 export interface Rules {
   width: number;
   height: number;
   grid: Uint8Array; // index into `tiles`
   doorAxes: Uint8Array; // 1 for a door that runs west to east, 2 for north to south
-  ways: Uint8Array; // a bit for each compass direction in which the heights let one go on
+  ways: Uint8Array; // per cell, a bit for each compass direction in which the heights allow a step
   tiles: Tile[];
   body: Body;
   start: Start;
@@ -21,7 +21,7 @@ export interface Rules {
   collisionMap: CollisionData;
 }
 
-// In cells; see level/body.py.
+// The player's sizes in cells, and speeds in cells a second; see level/body.py.
 export interface Body {
   radius: number;
   spriteRadius: number;
@@ -59,14 +59,14 @@ export interface Tile {
 }
 
 export interface CollisionData {
-  floors: Float32Array; // for each cell, with a rim of one round the level
+  floors: Float32Array; // y in world units per cell, with one cell of padding round the level
   ceilings: Float32Array;
-  cornerOffsets: Float32Array; // likewise: how far each of its four corners has moved
+  cornerOffsets: Float32Array; // per padded cell, the x and y offsets in cells of its four corners
   lowestOpening: number;
   stairCells: Uint32Array;
-  stairs: Float64Array; // treads below four corners; floor and its rise; ceiling and its rise
-  blockSide: number;
-  blocks: Float64Array[]; // barriers: floor, ceiling and openness behind; from and to
+  stairs: Float64Array; // per cell: treads below its 4 corners; floor and rise; ceiling and rise
+  blockSide: number; // cells
+  blocks: Float64Array[]; // a row per edge: the floor, ceiling and isOpen behind it; its two ends
 }
 
 // scene.py
@@ -78,29 +78,30 @@ export interface Scene {
   sky: Material | null;
   background: [red: number, green: number, blue: number];
   uniforms: Uniforms;
-  flicker: Float32Array; // the lamps' brightness, 60 times a second
-  lampRange: number;
-  lens: { field: number; near: number; far: number };
-  yRange: number[];
+  flicker: Float32Array; // the lamps' brightness, a loop of 60 samples a second
+  lampRange: number; // world units within which halos and shadows are drawn
+  lens: { field: number; near: number; far: number }; // degrees, and world units
+  yRange: number[]; // the lowest and highest y of anything drawn
 }
 
 export type Uniforms = Record<string, boolean | number | number[]>;
 
 export interface Material {
-  program: number; // in the library
-  picture: number | null;
+  program: number; // index into the library's programs
+  picture: number | null; // index into the library's pictures
   uniforms: Uniforms;
-  blend: ["ONE", "ONE"] | null; // the names of any two blend factors
-  vertices: number; // of the strip for each sprite
+  blend: ["ONE", "ONE"] | null; // source and destination factors, by any of WebGL's names
+  vertices: number; // in each sprite's triangle strip
 }
 
 export interface SpriteKind {
   materials: Material[];
   fps: number;
   frames: number;
-  range: number; // times the focal length: where it has become too small to see
+  range: number; // times the focal length in pixels, the distance at which it is too small to draw
 }
 
+// Vertex or instance attributes by name, with `width` floats to a row.
 export type Columns = Record<string, { width: number; values: Float32Array }>;
 
 export interface MeshData {
@@ -110,16 +111,16 @@ export interface MeshData {
 }
 
 export interface GatesData {
-  mesh: MeshData; // shut
-  owners: Uint32Array; // each vertex's gate
-  cells: Uint32Array;
-  travels: Float32Array; // x, y and z by which a door opens
-  depths: Float32Array; // y by which a secret sinks
+  mesh: MeshData; // with every gate shut
+  owners: Uint32Array; // per vertex, the index of its gate
+  cells: Uint32Array; // per gate, its cell's number
+  travels: Float32Array; // per gate, the x, y and z by which a door moves to open
+  depths: Float32Array; // per gate, the y by which a secret sinks
 }
 
 export interface SpritesData {
   tile: number;
-  cells: Uint32Array; // empty for decor
+  cells: Uint32Array; // per sprite, its cell's number; empty for decor
   columns: Columns;
 }
 
@@ -134,11 +135,12 @@ export interface ChunkData {
 // light.py
 
 export interface LightData {
-  shape: number[];
-  texels: Uint8Array;
-  // The texels at these places, once the gates in these cells are open or their lamps gone.
+  shape: number[]; // height and width
+  texels: Uint8Array; // RGBA, with every gate shut and every lamp in place
+  // New `texels` for the texel indices in `places`, once the `cells`' gates are open or lamps gone.
   changes: { cells: Uint32Array; places: Uint32Array; texels: Uint8Array }[];
-  probes: [col: number, row: number, u: number, v: number][]; // two corners of the sprites' light
+  // Two opposite corners of the chunk, with their UVs in the lightmap's area for sprites.
+  probes: [col: number, row: number, u: number, v: number][];
 }
 
 // library.py
@@ -150,9 +152,9 @@ export interface LibraryData {
 
 export interface PictureData {
   shape: number[]; // layers if it has any, height and width
-  repeats: boolean[];
-  isCrisp: boolean;
-  isJpeg: boolean;
+  repeats: boolean[]; // whether u and v wrap
+  isCrisp: boolean; // nearest filtering with mipmaps, rather than linear
+  isJpeg: boolean; // whether `bytes` is a JPEG file, rather than raw RGBA
   bytes: Uint8Array<ArrayBuffer>;
 }
 
@@ -161,7 +163,7 @@ export interface PictureData {
 export interface HudData {
   title: string;
   style: Record<string, string>; // CSS variables
-  plans: Uint8Array<ArrayBuffer>[]; // PNGs of the map: as painted, and with all gone that can go
-  zoom: number; // its pixels to a cell
-  keys: Record<string, Uint8Array<ArrayBuffer>>; // PNGs
+  plans: Uint8Array<ArrayBuffer>[]; // PNGs of the map: as painted, and without gates and pickups
+  zoom: number; // pixels per cell in the plans
+  keys: Record<string, Uint8Array<ArrayBuffer>>; // a PNG icon for each key's tile name
 }

@@ -3,33 +3,39 @@
 import { readAddress } from "./address.js";
 import { App } from "./app.js";
 import { Campaign } from "./campaign.js";
-import { showScreen, showTrouble } from "./ui/card.js";
+import { showScreen, showNotice } from "./ui/screens.js";
 import { canvas, setTouch } from "./ui/dom.js";
-import { decodePicture, unpack } from "./unpack.js";
+import { decodeImage, unpack } from "./unpack.js";
 import { Level } from "./world/level.js";
 
 /** @import { LevelData, LibraryData } from "./data.js" */
 
-/** @type {(role: string) => (() => Promise<any>)[]} */
-function stored(role) {
+/**
+ * Return a function for each embedded `<script>` of this class, which unpacks its data.
+ * @type {(role: string) => (() => Promise<any>)[]}
+ */
+function dataLoaders(role) {
   return [...document.querySelectorAll(`script.${role}`)].map((it) => () => unpack(it.textContent));
 }
 
 /** @type {() => Promise<number>} */
 const nextFrame = () => new Promise(requestAnimationFrame);
 
-/** @param {WebGL2RenderingContext} gl */
+/**
+ * Load the library and the first level, then run the game loop for ever.
+ * @param {WebGL2RenderingContext} gl
+ */
 async function play(gl) {
-  const levels = stored("level");
+  const levels = dataLoaders("level");
   /** @type {[LibraryData, LevelData]} */
-  const [library, first] = await Promise.all([stored("library")[0](), levels[0]()]);
+  const [library, first] = await Promise.all([dataLoaders("library")[0](), levels[0]()]);
   const texels = await Promise.all(
-    library.pictures.map((it) => (it.isJpeg ? decodePicture(it.bytes) : it.bytes)),
+    library.pictures.map((it) => (it.isJpeg ? decodeImage(it.bytes) : it.bytes)),
   );
-  const { start, hasTitle, hasHud, complaint } = readAddress(location.hash, new Level(first.rules));
+  const { start, hasTitle, hasHud, warning } = readAddress(location.hash, new Level(first.rules));
   const app = new App(gl, { ...library, texels }, () => new Campaign(levels, first, start));
-  app.campaign.announce(complaint, 10);
-  document.body.classList.toggle("bare", !hasHud);
+  app.campaign.announce(warning, 10);
+  document.body.classList.toggle("no-hud", !hasHud);
   showScreen(hasTitle ? "title" : "play", document.title, "Play");
   addEventListener("hashchange", () => location.reload());
 
@@ -38,8 +44,11 @@ async function play(gl) {
   for (;;) await app.frame(await nextFrame());
 }
 
-/** @param {Campaign} campaign */
-function publicState({ number: level, world, finished }) {
+/**
+ * Return what `dungeon3d.state()` reports; docs/web.md describes it.
+ * @param {Campaign} campaign
+ */
+function publicState({ levelIndex: level, world, finished }) {
   const { col, row, yaw, height } = world.player;
   return {
     level,
@@ -56,15 +65,15 @@ function publicState({ number: level, world, finished }) {
 setTouch(matchMedia("(pointer: coarse)").matches);
 const gl = canvas("view").getContext("webgl2", { alpha: false, antialias: false });
 if (!gl) {
-  showTrouble(
+  showNotice(
     "This game needs WebGL2",
     "This browser has none, or it is switched off. Try another browser, or turn on its graphics acceleration.",
   );
 } else if (!window.DecompressionStream) {
-  showTrouble("This browser is too old", "The game needs one from 2023 or later.");
+  showNotice("This browser is too old", "The game needs one from 2023 or later.");
 } else {
   play(gl).catch((error) => {
-    showTrouble("The game cannot go on", error.message);
+    showNotice("The game cannot go on", error.message);
     throw error;
   });
 }

@@ -1,30 +1,36 @@
-// Undoes packing.py.
+// Decodes the data that write/web/packing.py embeds in the page.
 
-const ARRAYS = {
+const TYPED_ARRAYS = {
   uint8: Uint8Array,
   uint32: Uint32Array,
   float32: Float32Array,
   float64: Float64Array,
 };
 
-/** @type {(text: string) => Promise<any>} */
+/**
+ * Decode base64 text into a JSON value with typed arrays in it.
+ * @type {(text: string) => Promise<any>}
+ */
 export async function unpack(text) {
   const stream = new Blob([fromBase64(text)])
     .stream()
     .pipeThrough(new DecompressionStream("deflate"));
-  const whole = new Uint8Array(await new Response(stream).arrayBuffer());
-  const first = 4 + new DataView(whole.buffer).getUint32(0, true);
-  const json = new TextDecoder().decode(whole.subarray(4, first));
+  const payload = new Uint8Array(await new Response(stream).arrayBuffer());
+  const arraysStart = 4 + new DataView(payload.buffer).getUint32(0, true);
+  const json = new TextDecoder().decode(payload.subarray(4, arraysStart));
   return JSON.parse(json, (_, value) => {
     if (!value?.$type) return value;
-    const stored = whole.subarray(first + value.start, first + value.stop);
-    const bytes = value.stride ? fromPlanes(stored, value.stride) : stored.slice();
-    return new ARRAYS[/** @type {keyof ARRAYS} */ (value.$type)](bytes.buffer);
+    const stored = payload.subarray(arraysStart + value.start, arraysStart + value.stop);
+    const bytes = value.stride ? fromDeltaPlanes(stored, value.stride) : stored.slice();
+    return new TYPED_ARRAYS[/** @type {keyof TYPED_ARRAYS} */ (value.$type)](bytes.buffer);
   });
 }
 
-/** @type {(bytes: Uint8Array<ArrayBuffer>) => Promise<ImageBitmap>} */
-export function decodePicture(bytes) {
+/**
+ * Decode the bytes of a PNG or JPEG file.
+ * @type {(bytes: Uint8Array<ArrayBuffer>) => Promise<ImageBitmap>}
+ */
+export function decodeImage(bytes) {
   return createImageBitmap(new Blob([bytes]));
 }
 
@@ -36,8 +42,11 @@ function fromBase64(text) {
   return bytes;
 }
 
-/** @type {(planes: Uint8Array, stride: number) => Uint8Array<ArrayBuffer>} */
-function fromPlanes(planes, stride) {
+/**
+ * Undo the delta coding of `stride` byte planes, and interleave them into rows again.
+ * @type {(planes: Uint8Array, stride: number) => Uint8Array<ArrayBuffer>}
+ */
+function fromDeltaPlanes(planes, stride) {
   const rows = new Uint8Array(planes.length);
   for (let plane = 0, from = 0; plane < stride; plane++) {
     for (let to = plane, sum = 0; to < rows.length; to += stride) {

@@ -19,8 +19,8 @@ from dungeon3d.world.world import World
 
 SIZE = 360, 204
 PHONE = {"viewport": {"width": 640, "height": 300}, "has_touch": True, "is_mobile": True}
-PATIENCE = 120_000  # milliseconds; only a failing test waits so long
-# The page gets a frame only when a test asks, and each is a tenth of a second to it.
+TIMEOUT = 120_000  # milliseconds; only a failing test waits so long
+# Replaces requestAnimationFrame: the page gets a frame only from `step()`, and each lasts 100 ms.
 STEPPED = """{
     const ask = requestAnimationFrame.bind(window);
     let now = 0, waiting;
@@ -37,14 +37,14 @@ STEPPED = """{
 @pytest.fixture(scope="module")
 def browser(need):
     need("chromium")
-    expect.set_options(timeout=PATIENCE)
+    expect.set_options(timeout=TIMEOUT)
     with chromium() as browser:
         yield browser
 
 
 @pytest.fixture
 def opened(browser):
-    """Opens levels as a page, which may neither fail nor ask the network for anything."""
+    """Return a function that exports levels and opens the page. Errors and requests fail it."""
     contexts, faults = [], []
 
     def opened(levels, address="", before=STEPPED, frame=None, **options):
@@ -54,7 +54,7 @@ def opened(browser):
             url = Path("b.html").resolve().as_uri()
         options = {"viewport": dict(zip(("width", "height"), SIZE, strict=True))} | options
         contexts.append(browser.new_context(offline=True, **options))
-        contexts[-1].set_default_timeout(PATIENCE)
+        contexts[-1].set_default_timeout(TIMEOUT)
         page, own = contexts[-1].new_page(), (Path.cwd().as_uri(), "blob:", "data:")
         page.on("pageerror", faults.append)
         page.on("console", lambda it: "INVALID_" in it.text and faults.append(it.text))
@@ -72,6 +72,7 @@ def opened(browser):
 
 
 def wait_for(page, condition):
+    """Wait for a JavaScript condition, without stepping frames."""
     page.wait_for_function(condition, polling=30)
 
 
@@ -80,6 +81,7 @@ def advance(page, frames=1):
 
 
 def play_until(page, condition):
+    """Step frames until the Python function `condition` returns true."""
     for _ in range(300):
         advance(page)
         if condition():
@@ -88,6 +90,7 @@ def play_until(page, condition):
 
 
 def until(page, condition):
+    """Step frames until the JavaScript `condition` holds, where `s` is the page's state."""
     play_until(page, lambda: page.evaluate(f"(s => {condition})(dungeon3d.state())"))
 
 
@@ -95,8 +98,8 @@ def state(page):
     return page.evaluate("dungeon3d.state()")
 
 
-def distance(page, picture):
-    """The mean difference between blocks of 6×6 pixels, in steps of a byte."""
+def image_difference(page, picture):
+    """Return the mean difference (0 to 255) of a screenshot from a picture, in 6×6 blocks."""
     seen = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     blocks = (
         np.asarray(each.reduce(6), int) for each in (seen, Image.fromarray(np.uint8(picture)))
@@ -111,7 +114,7 @@ VIEWS = {
         (1, 4),
         40,
     ),
-    "pieces": (
+    "chunks": (
         lambda: level_of(" ".join(["#" * 70, "@" + "..L." * 17 + "X", "B" * 70, *["-" * 70] * 32])),
         (28, 1),
         90,
@@ -129,8 +132,8 @@ def themed(theme):
 def test_the_page_shows_what_render_draws(opengl, opened, view):
     make, at, yaw = VIEWS[view]
     page = opened(level := make(), f"at={at[0]},{at[1]}&yaw={yaw}&hud=0")
-    assert distance(page, shot(level, SIZE, at=at, yaw=yaw)) < 1.2
-    assert distance(page, shot(level, SIZE, at=at, yaw=yaw + 3)) > 1.2
+    assert image_difference(page, shot(level, SIZE, at=at, yaw=yaw)) < 1.2
+    assert image_difference(page, shot(level, SIZE, at=at, yaw=yaw + 3)) > 1.2
     assert Path("a.html").stat().st_size < 1_500_000
 
 
@@ -142,10 +145,10 @@ def test_light_comes_through_a_door_as_it_opens(opengl, opened, walls):
     world.doors.open(3, 2, at_once=True)
     wide = draw_picture(world, camera, 0, "lit", "merged")
     page = opened(level, "at=2,2&yaw=90&hud=0")
-    assert distance(page, shut) < 1.5 and distance(page, wide) > 10
+    assert image_difference(page, shut) < 1.5 and image_difference(page, wide) > 10
     page.keyboard.press("e")
     advance(page, 15)
-    assert distance(page, wide) < 1.5
+    assert image_difference(page, wide) < 1.5
 
 
 def test_a_chaser_comes_and_a_lamp_goes(opengl, opened):
@@ -159,7 +162,10 @@ def test_a_chaser_comes_and_a_lamp_goes(opengl, opened):
         game.step(Input())
     after = draw_picture(game.state, eye_camera(level, game.player, SIZE), 0, "lit", "merged")
     advance(page, 11)  # the first only starts the clock
-    assert distance(page, after) < 1.5 and distance(page, shot(level, SIZE, yaw=90)) > 10
+    assert (
+        image_difference(page, after) < 1.5
+        and image_difference(page, shot(level, SIZE, yaw=90)) > 10
+    )
 
 
 def test_two_levels_are_played_from_the_title_to_the_end_and_again(opened):
@@ -244,7 +250,7 @@ def test_a_hidden_page_stands_still(opened):
     assert state(page) == before
 
 
-def test_the_picture_follows_the_window_and_gives_way_when_slow(opened):
+def test_the_picture_follows_the_window_and_has_fewer_pixels_when_slow(opened):
     page = opened(ruled("@...."), before="", device_scale_factor=2)
     wait_for(page, f"view.width == {2 * SIZE[0]}")
     page.set_viewport_size({"width": 250, "height": 400})
@@ -263,7 +269,7 @@ def test_a_lost_context_is_survived(opengl, opened):
     page.evaluate("loser.restoreContext()")
     expect(page.get_by_text("One moment")).to_be_hidden()
     advance(page)
-    assert distance(page, shot(level, SIZE, yaw=120)) < 1.2
+    assert image_difference(page, shot(level, SIZE, yaw=120)) < 1.2
     page.keyboard.down("w")
     until(page, "s.col > 2")
 

@@ -1,13 +1,14 @@
-// Vertices on the graphics card.
+// Vertex and index buffers on the GPU.
 
 /** @import { Columns } from "../data.js" */
 /** @import { Program } from "./program.js" */
 
+/** One buffer for each vertex attribute of a mesh or sprite batch, and a VAO for each program. */
 export class Buffers {
   /** @type {Map<string, WebGLBuffer>} */
   #buffers = new Map();
   /** @type {Map<Program, WebGLVertexArrayObject>} */
-  #arrays = new Map();
+  #vertexArrays = new Map();
   #gl;
   #columns;
   #indices;
@@ -15,7 +16,7 @@ export class Buffers {
   /**
    * @param {WebGL2RenderingContext} gl
    * @param {Columns} columns
-   * @param {Uint32Array} [indices] without them, each row of the columns is an instance
+   * @param {Uint32Array} [indices] if omitted, the attributes are per instance
    */
   constructor(gl, columns, indices) {
     this.#gl = gl;
@@ -28,37 +29,44 @@ export class Buffers {
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.STATIC_DRAW);
   }
 
-  /** @type {(name: string, values: Float32Array) => void} */
+  /**
+   * Upload one attribute's values, replacing any earlier ones.
+   * @type {(name: string, values: Float32Array) => void}
+   */
   write(name, values) {
     const gl = this.#gl;
-    const known = this.#buffers.get(name);
-    const buffer = known ?? gl.createBuffer();
+    const existing = this.#buffers.get(name);
+    const buffer = existing ?? gl.createBuffer();
     this.#buffers.set(name, buffer);
     gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
-    gl.bufferData(gl.ARRAY_BUFFER, values, known ? gl.DYNAMIC_DRAW : gl.STATIC_DRAW);
+    gl.bufferData(gl.ARRAY_BUFFER, values, existing ? gl.DYNAMIC_DRAW : gl.STATIC_DRAW);
   }
 
-  /** @param {Program} program which is to read them */
+  /**
+   * Bind the VAO that feeds this program, creating it on first use.
+   * @param {Program} program
+   */
   bind(program) {
     const gl = this.#gl;
-    const known = this.#arrays.get(program);
-    const array = known ?? gl.createVertexArray();
+    const existing = this.#vertexArrays.get(program);
+    const array = existing ?? gl.createVertexArray();
     gl.bindVertexArray(array);
-    if (known) return;
-    this.#arrays.set(program, array);
+    if (existing) return;
+    this.#vertexArrays.set(program, array);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.#indices ?? null);
     for (const [name, buffer] of this.#buffers) {
-      const place = gl.getAttribLocation(program.handle, name);
-      if (place < 0) continue;
+      const location = gl.getAttribLocation(program.handle, name);
+      if (location < 0) continue;
       gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
-      gl.enableVertexAttribArray(place);
-      gl.vertexAttribPointer(place, this.#columns[name].width, gl.FLOAT, false, 0, 0);
-      gl.vertexAttribDivisor(place, this.#indices ? 0 : 1);
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(location, this.#columns[name].width, gl.FLOAT, false, 0, 0);
+      gl.vertexAttribDivisor(location, this.#indices ? 0 : 1);
     }
   }
 
+  /** Free the GPU objects. */
   release() {
-    for (const array of this.#arrays.values()) this.#gl.deleteVertexArray(array);
+    for (const array of this.#vertexArrays.values()) this.#gl.deleteVertexArray(array);
     for (const buffer of this.#buffers.values()) this.#gl.deleteBuffer(buffer);
     this.#gl.deleteBuffer(this.#indices ?? null);
   }

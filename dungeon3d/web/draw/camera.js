@@ -1,4 +1,4 @@
-// The player's eye, as in visibility/camera.py.
+// The first-person camera, as in visibility/camera.py.
 
 import { radians } from "../world/space.js";
 
@@ -6,12 +6,13 @@ import { radians } from "../world/space.js";
 /** @import { Player } from "../world/body.js" */
 /** @import { Level } from "../world/level.js" */
 
+/** A perspective camera at the player's eye. Positions are in world units. */
 export class Camera {
   /**
    * @param {Level} level
    * @param {Scene["lens"]} lens
    * @param {Player} player
-   * @param {number[]} size in pixels
+   * @param {number[]} size width and height in pixels
    */
   constructor(level, { field, near, far }, player, size) {
     const [x, z] = level.toWorld(player.col, player.row);
@@ -21,14 +22,15 @@ export class Camera {
     const back = [-sinYaw * cos, -sin, cosYaw * cos];
     this.position = [x, player.height, z];
     this.right = [cosYaw, 0, sinYaw];
+    /** The focal length in pixels. */
     this.focal = Math.min(...size) / 2 / Math.tan(radians(field) / 2);
-    const [across, down] = size.map((pixels) => (2 * this.focal) / pixels);
+    const [scaleX, scaleY] = size.map((pixels) => (2 * this.focal) / pixels);
     const depth = (far + near) / (near - far);
-    /** From places relative to the eye to clip space, column by column. */
+    /** The view-projection matrix, column-major, for positions relative to the eye. */
     this.matrix = [
       ...[0, 1, 2].flatMap((n) => [
-        across * this.right[n],
-        down * up[n],
+        scaleX * this.right[n],
+        scaleY * up[n],
         depth * back[n],
         -back[n],
       ]),
@@ -36,15 +38,21 @@ export class Camera {
     ];
   }
 
-  /** @type {(low: number[], high: number[]) => number} to a box's nearest point */
+  /**
+   * Return the distance to the nearest point of an axis-aligned box.
+   * @type {(low: number[], high: number[]) => number}
+   */
   distanceTo(low, high) {
     return Math.hypot(...this.position.map((at, n) => Math.max(low[n] - at, 0, at - high[n])));
   }
 
-  /** @type {(low: number[], high: number[]) => boolean} false if a box is outside the frame */
+  /**
+   * Frustum culling: return false if an axis-aligned box lies wholly outside a side plane.
+   * @type {(low: number[], high: number[]) => boolean}
+   */
   maySee(low, high) {
     const { matrix, position } = this;
-    /** @type {(axis: number, sign: number) => number} how far the box reaches into one side */
+    /** @type {(axis: number, sign: number) => number} above 0 if the box is inside a side plane */
     const reach = (axis, sign) =>
       position.reduce((sum, at, n) => {
         const inwards = matrix[4 * n + 3] + sign * matrix[4 * n + axis];

@@ -1,4 +1,4 @@
-// The chunks of one level that are on the graphics card, each put there when it is first seen.
+// Culls a level's chunks, and keeps those that have been seen on the GPU.
 
 import { Buffers } from "./buffers.js";
 import { Chunk } from "./chunk.js";
@@ -6,16 +6,17 @@ import { Chunk } from "./chunk.js";
 /** @import { ChunkData, Scene } from "../data.js" */
 /** @import { State } from "../world/state.js" */
 /** @import { Camera } from "./camera.js" */
-/** @import { Batch } from "./chunk.js" */
-/** @typedef {{chunk: Chunk, distance: number, sprites: Batch[]}} Seen */
+/** @import { SpriteBatch } from "./chunk.js" */
+/** @typedef {{chunk: Chunk, distance: number, sprites: SpriteBatch[]}} VisibleChunk */
 
 const OVERHANG = 2; // cells by which smooth walls and sprites may stand out of their chunk
 
+/** The chunks of one level. Each is uploaded when first seen, and stays until `release`. */
 export class ChunkCache {
   /** @type {Map<ChunkData, Chunk>} */
   #chunks = new Map();
-  /** @type {Map<number, Batch>} one for each chaser that has left its cell, by that cell */
-  #walkers = new Map();
+  /** @type {Map<number, SpriteBatch>} one for each chaser that has moved, keyed by its home cell */
+  #chaserBatches = new Map();
   #gl;
 
   /**
@@ -27,11 +28,14 @@ export class ChunkCache {
     this.scene = scene;
   }
 
-  /** @type {(camera: Camera, state: State) => Seen[]} nearest first */
-  view(camera, state) {
+  /**
+   * Return the chunks in the frustum, nearest first, uploaded and in step with the state.
+   * @type {(camera: Camera, state: State) => VisibleChunk[]}
+   */
+  visibleChunks(camera, state) {
     const [lowest, highest] = this.scene.yRange;
-    const walking = state.chasers.filter(({ home }) => state.taken.has(home));
-    const seen = this.scene.chunks.flatMap((data) => {
+    const moved = state.chasers.filter(({ home }) => state.taken.has(home));
+    const visible = this.scene.chunks.flatMap((data) => {
       const [left, top, right, bottom] = data.box;
       const [west, north] = state.level.toWorld(left - OVERHANG, top - OVERHANG);
       const [east, south] = state.level.toWorld(right + OVERHANG, bottom + OVERHANG);
@@ -41,43 +45,47 @@ export class ChunkCache {
 
       const chunk = this.#chunks.get(data) ?? new Chunk(this.#gl, data);
       this.#chunks.set(data, chunk);
-      chunk.follow(state);
-      const walkers = walking
-        .filter((chaser) => chunk.holds(chaser))
+      chunk.sync(state);
+      const chasers = moved
+        .filter((chaser) => chunk.contains(chaser))
         .map((chaser) => {
-          const batch = this.#walker(chaser.home, state.level.rules.grid[chaser.home]);
-          chunk.place(batch.buffers, chaser, state);
+          const batch = this.#chaserBatch(chaser.home, state.level.rules.grid[chaser.home]);
+          chunk.placeChaser(batch.buffers, chaser, state);
           return batch;
         });
       return {
         chunk,
         distance: camera.distanceTo(low, high),
-        sprites: [...chunk.sprites, ...walkers],
+        sprites: [...chunk.sprites, ...chasers],
       };
     });
-    return seen.sort((a, b) => a.distance - b.distance);
+    return visible.sort((a, b) => a.distance - b.distance);
   }
 
+  /** Free the GPU objects. */
   release() {
     for (const chunk of this.#chunks.values()) chunk.release();
-    for (const { buffers } of this.#walkers.values()) buffers.release();
+    for (const { buffers } of this.#chaserBatches.values()) buffers.release();
   }
 
-  /** @type {(home: number, tile: number) => Batch} it begins as a copy of the painted sprite */
-  #walker(home, tile) {
-    const known = this.#walkers.get(home);
-    if (known) return known;
+  /**
+   * Return a chaser's one-instance batch, which starts as a copy of its painted sprite.
+   * @type {(home: number, tile: number) => SpriteBatch}
+   */
+  #chaserBatch(home, tile) {
+    const existing = this.#chaserBatches.get(home);
+    if (existing) return existing;
     const painted = this.scene.chunks.flatMap((chunk) => chunk.sprites);
     const [{ cells, columns }] = painted.filter(
       (it) => it.tile === tile && it.cells.includes(home),
     );
     const row = cells.indexOf(home);
-    const own = Object.entries(columns).map(([name, { width, values }]) => [
+    const instance = Object.entries(columns).map(([name, { width, values }]) => [
       name,
       { width, values: values.subarray(row * width, (row + 1) * width) },
     ]);
-    const batch = { tile, buffers: new Buffers(this.#gl, Object.fromEntries(own)), count: 1 };
-    this.#walkers.set(home, batch);
+    const batch = { tile, buffers: new Buffers(this.#gl, Object.fromEntries(instance)), count: 1 };
+    this.#chaserBatches.set(home, batch);
     return batch;
   }
 }

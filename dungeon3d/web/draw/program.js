@@ -2,13 +2,14 @@
 
 /** @import { Uniforms } from "../data.js" */
 
+/** A compiled and linked program. The constructor throws the driver's log if linking fails. */
 export class Program {
   /** @type {Map<string, (values: number[]) => void>} */
   #setters = new Map();
 
   /**
    * @param {WebGL2RenderingContext} gl
-   * @param {string[]} sources of the vertex and the fragment shader
+   * @param {string[]} sources GLSL of the vertex and the fragment shader
    */
   constructor(gl, sources) {
     this.handle = gl.createProgram();
@@ -27,12 +28,15 @@ export class Program {
     for (let n = 0; n < gl.getProgramParameter(this.handle, gl.ACTIVE_UNIFORMS); n++) {
       const uniform = gl.getActiveUniform(this.handle, n);
       if (!uniform) continue;
-      const place = gl.getUniformLocation(this.handle, uniform.name);
-      this.#setters.set(uniform.name.replace("[0]", ""), setter(gl, uniform.type, place));
+      const location = gl.getUniformLocation(this.handle, uniform.name);
+      this.#setters.set(uniform.name.replace("[0]", ""), uniformSetter(gl, uniform.type, location));
     }
   }
 
-  /** @param {Uniforms} uniforms those that the compiler has dropped are skipped */
+  /**
+   * Set uniforms on this program, which must be in use. Those that it lacks are skipped.
+   * @param {Uniforms} uniforms
+   */
   set(uniforms) {
     for (const [name, value] of Object.entries(uniforms)) {
       this.#setters.get(name)?.(Array.isArray(value) ? value : [Number(value)]);
@@ -40,9 +44,12 @@ export class Program {
   }
 }
 
-/** @type {(gl: WebGL2RenderingContext, type: number, place: WebGLUniformLocation | null) => (values: number[]) => void} */
-function setter(gl, type, place) {
-  if (type === gl.FLOAT_MAT4) return (values) => gl.uniformMatrix4fv(place, false, values);
+/**
+ * Return a function that sets one uniform of this GLSL type.
+ * @type {(gl: WebGL2RenderingContext, type: number, location: WebGLUniformLocation | null) => (values: number[]) => void}
+ */
+function uniformSetter(gl, type, location) {
+  if (type === gl.FLOAT_MAT4) return (values) => gl.uniformMatrix4fv(location, false, values);
   /** @type {Record<number, typeof gl.uniform1fv>} */
   const floats = {
     [gl.FLOAT]: gl.uniform1fv,
@@ -50,5 +57,5 @@ function setter(gl, type, place) {
     [gl.FLOAT_VEC3]: gl.uniform3fv,
     [gl.FLOAT_VEC4]: gl.uniform4fv,
   };
-  return (floats[type] ?? gl.uniform1iv).bind(gl, place);
+  return (floats[type] ?? gl.uniform1iv).bind(gl, location);
 }

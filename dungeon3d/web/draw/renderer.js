@@ -1,4 +1,4 @@
-// Draws a level in the order of draw/renderer.py. What each draw materials like comes with the data.
+// Draws a level in the same passes as draw/renderer.py, with the materials that the export wrote.
 
 import { Camera } from "./camera.js";
 import { Program } from "./program.js";
@@ -8,10 +8,10 @@ import { Texture } from "./texture.js";
 /** @import { LibraryData, Material, Scene, Uniforms } from "../data.js" */
 /** @import { Player } from "../world/body.js" */
 /** @import { State } from "../world/state.js" */
-/** @import { Seen } from "./chunk_cache.js" */
+/** @import { VisibleChunk } from "./chunk_cache.js" */
 /** @typedef {LibraryData & {texels: (Uint8Array | ImageBitmap)[]}} Library */
 
-/** Holds all that is on the graphics card, so a lost context needs only a new one of these. */
+/** Owns every GPU object, so recovering from a lost context takes only a new Renderer. */
 export class Renderer {
   /** @type {Program[]} */
   #programs = [];
@@ -21,7 +21,7 @@ export class Renderer {
   #cache;
   /** @type {Uniforms} */
   #uniforms = {};
-  /** @type {Set<Program>} */
+  /** @type {Set<Program>} the programs that have this frame's uniforms */
   #upToDate = new Set();
   #gl;
   #library;
@@ -35,7 +35,10 @@ export class Renderer {
     this.#library = library;
   }
 
-  /** @type {(scene: Scene, state: State, player: Player, time: number) => void} */
+  /**
+   * Draw a frame: surfaces, sky, opaque sprites, then blended ones. `time` is in seconds.
+   * @type {(scene: Scene, state: State, player: Player, time: number) => void}
+   */
   draw(scene, state, player, time) {
     const gl = this.#gl;
     if (this.#cache?.scene !== scene) {
@@ -43,7 +46,7 @@ export class Renderer {
       this.#cache = new ChunkCache(gl, scene);
     }
     const camera = new Camera(state.level, scene.lens, player, [gl.canvas.width, gl.canvas.height]);
-    const view = this.#cache.view(camera, state);
+    const chunks = this.#cache.visibleChunks(camera, state);
     this.#uniforms = frameUniforms(scene, camera, time);
     this.#upToDate.clear();
 
@@ -52,27 +55,27 @@ export class Renderer {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     gl.enable(gl.DEPTH_TEST);
     gl.enable(gl.CULL_FACE);
-    for (const seen of view) this.#drawSurfaces(scene, seen);
+    for (const visible of chunks) this.#drawSurfaces(scene, visible);
     if (scene.sky) this.#drawSky(scene.sky);
-    for (const seen of view) this.#drawSprites(scene, seen, camera, time, false);
+    for (const visible of chunks) this.#drawSprites(scene, visible, camera, time, false);
 
     gl.disable(gl.CULL_FACE);
     gl.enable(gl.BLEND);
     gl.depthMask(false);
-    for (const seen of view) {
-      if (seen.distance < scene.lampRange) this.#drawSprites(scene, seen, camera, time, true);
+    for (const visible of chunks) {
+      if (visible.distance < scene.lampRange) this.#drawSprites(scene, visible, camera, time, true);
     }
     gl.depthMask(true);
     gl.disable(gl.BLEND);
   }
 
-  /** @type {(scene: Scene, seen: Seen) => void} */
+  /** @type {(scene: Scene, visible: VisibleChunk) => void} */
   #drawSurfaces(scene, { chunk }) {
     const gl = this.#gl;
-    chunk.light.texture.use(1);
+    chunk.lightmap.texture.bind(1);
     for (const { buffers, parts } of chunk.surfaces) {
       for (const [material, first, stop] of parts) {
-        buffers.bind(this.#use(scene.materials[material]));
+        buffers.bind(this.#bindMaterial(scene.materials[material]));
         gl.drawElements(gl.TRIANGLES, 3 * (stop - first), gl.UNSIGNED_INT, 12 * first);
       }
     }
@@ -81,34 +84,40 @@ export class Renderer {
   /** @param {Material} material */
   #drawSky(material) {
     const gl = this.#gl;
-    this.#use(material);
+    this.#bindMaterial(material);
     gl.bindVertexArray(null);
     gl.depthFunc(gl.LEQUAL); // a shallow depth buffer cannot tell it from the far plane
     gl.drawArrays(gl.TRIANGLE_STRIP, 0, 4);
     gl.depthFunc(gl.LESS);
   }
 
-  /** @type {(scene: Scene, seen: Seen, camera: Camera, time: number, isBlended: boolean) => void} */
+  /**
+   * Draw a chunk's sprites in either their opaque or their blended materials (halos, shadows).
+   * @type {(scene: Scene, visible: VisibleChunk, camera: Camera, time: number, isBlended: boolean) => void}
+   */
   #drawSprites(scene, { chunk, distance, sprites }, camera, time, isBlended) {
-    chunk.light.texture.use(1);
+    chunk.lightmap.texture.bind(1);
     for (const { tile, buffers, count } of sprites) {
       const { materials, fps, frames, range } = scene.sprites[tile];
-      const moment = {
+      const spriteUniforms = {
         u_frame: Math.floor(time * fps + 1e-6) % frames,
         u_range: range * camera.focal,
       };
       for (const material of materials) {
-        if (distance >= moment.u_range || Boolean(material.blend) !== isBlended) continue;
-        const program = this.#use(material);
-        program.set(moment);
+        if (distance >= spriteUniforms.u_range || Boolean(material.blend) !== isBlended) continue;
+        const program = this.#bindMaterial(material);
+        program.set(spriteUniforms);
         buffers.bind(program);
         this.#gl.drawArraysInstanced(this.#gl.TRIANGLE_STRIP, 0, material.vertices, count);
       }
     }
   }
 
-  /** @type {(material: Material) => Program} */
-  #use({ program: number, picture, uniforms, blend }) {
+  /**
+   * Set a material's program, uniforms, texture and blending, creating what is first needed.
+   * @type {(material: Material) => Program}
+   */
+  #bindMaterial({ program: number, picture, uniforms, blend }) {
     const [gl, { programs, pictures, texels }] = [this.#gl, this.#library];
     const program = (this.#programs[number] ??= new Program(gl, programs[number]));
     gl.useProgram(program.handle);
@@ -117,14 +126,17 @@ export class Renderer {
     program.set(uniforms);
     if (picture !== null) {
       this.#textures[picture] ??= new Texture(gl, pictures[picture], texels[picture]);
-      this.#textures[picture].use(0);
+      this.#textures[picture].bind(0);
     }
     if (blend) gl.blendFunc(gl[blend[0]], gl[blend[1]]);
     return program;
   }
 }
 
-/** @type {(scene: Scene, camera: Camera, time: number) => Uniforms} */
+/**
+ * Return the uniforms that all programs share in one frame.
+ * @type {(scene: Scene, camera: Camera, time: number) => Uniforms}
+ */
 function frameUniforms({ uniforms, flicker }, camera, time) {
   const [ambient, torch, lamps] = /** @type {number[]} */ (uniforms.u_lights);
   return {

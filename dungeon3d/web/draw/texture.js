@@ -1,5 +1,6 @@
-// A picture on the graphics card.
+// An RGBA texture on the GPU.
 
+/** A 2D texture, or a texture array if `shape` is (layers, height, width). */
 export class Texture {
   #gl;
   #target;
@@ -12,9 +13,9 @@ export class Texture {
    * @param {Uint8Array | ImageBitmap} texels
    */
   constructor(gl, { shape, repeats = [false, false], isCrisp = false }, texels) {
-    const most = gl.getParameter(gl.MAX_TEXTURE_SIZE) ?? Infinity;
-    if (Math.max(...shape) > most)
-      throw new Error(`this device takes pictures of ${most} pixels a side`);
+    const maxSide = gl.getParameter(gl.MAX_TEXTURE_SIZE) ?? Infinity;
+    if (Math.max(...shape) > maxSide)
+      throw new Error(`this device takes pictures of ${maxSide} pixels a side`);
     const target = shape.length > 2 ? gl.TEXTURE_2D_ARRAY : gl.TEXTURE_2D;
     this.#gl = gl;
     this.#target = target;
@@ -29,24 +30,31 @@ export class Texture {
     });
   }
 
-  /** @param {number} unit */
-  use(unit) {
+  /**
+   * Bind the texture to a texture unit.
+   * @param {number} unit
+   */
+  bind(unit) {
     this.#gl.activeTexture(this.#gl.TEXTURE0 + unit);
     this.#gl.bindTexture(this.#target, this.#handle);
   }
 
-  /** @param {Uint8Array | ImageBitmap} texels */
+  /**
+   * Upload all texels.
+   * @param {Uint8Array | ImageBitmap} texels
+   */
   write(texels) {
     const [gl, target] = [this.#gl, this.#target];
     const [width, height, layers] = [...this.#shape].reverse();
     const { RGBA, UNSIGNED_BYTE } = gl;
-    this.use(2); // which no shader reads
+    this.bind(2); // a spare unit, so that the textures being drawn with stay bound
     if (texels instanceof ImageBitmap) gl.texImage2D(target, 0, RGBA, RGBA, UNSIGNED_BYTE, texels);
     else if (layers)
       gl.texImage3D(target, 0, RGBA, width, height, layers, 0, RGBA, UNSIGNED_BYTE, texels);
     else gl.texImage2D(target, 0, RGBA, width, height, 0, RGBA, UNSIGNED_BYTE, texels);
   }
 
+  /** Free the GPU object. */
   release() {
     this.#gl.deleteTexture(this.#handle);
   }

@@ -1,4 +1,4 @@
-// The page's elements. Text only ever goes in as text.
+// Helpers for the page's elements.
 
 /** @type {(id: string) => HTMLElement} */
 export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -6,15 +6,21 @@ export const element = (id) => /** @type {HTMLElement} */ (document.getElementBy
 /** @type {(id: string) => HTMLCanvasElement} */
 export const canvas = (id) => /** @type {HTMLCanvasElement} */ (element(id));
 
-/** @type {(id: string, text: string) => void} */
-export function say(id, text) {
+/**
+ * Set an element's text, which is never parsed as HTML. Unchanged text causes no layout.
+ * @type {(id: string, text: string) => void}
+ */
+export function setText(id, text) {
   if (element(id).textContent !== text) element(id).textContent = text;
 }
 
 /** Whether a finger, rather than a mouse or keyboard, was used last. */
 export const isTouch = () => document.body.classList.contains("touch");
 
-/** @type {(isUsed: boolean) => void} */
+/**
+ * Switch between the touch controls and those for keyboard and mouse.
+ * @type {(isUsed: boolean) => void}
+ */
 export function setTouch(isUsed) {
   document.body.classList.toggle("touch", isUsed);
 }

@@ -1,46 +1,54 @@
-// What is written over the picture during play.
+// The HUD: treasure, keys, signs, prompts, messages and the map.
 
 import { ahead } from "../world/space.js";
-import { element, isTouch, say } from "./dom.js";
+import { element, isTouch, setText } from "./dom.js";
 import { Minimap } from "./minimap.js";
 
 /** @import { Campaign } from "../campaign.js" */
 /** @import { World } from "../world/world.js" */
 
+/** Keeps the elements over the 3D view in step with the game. */
 export class Hud {
   /** @type {{world: World, minimap: Minimap} | undefined} */
-  #shown;
+  #current;
 
+  /** Switch between the small and the large map. */
   toggleMap() {
     element("map").classList.toggle("large");
   }
 
-  /** @param {Campaign} campaign */
-  show({ world, data, message, stun }) {
-    if (this.#shown?.world !== world) {
-      this.#shown = { world, minimap: new Minimap(world, data.hud) };
+  /**
+   * Refresh the HUD for a frame. A new level also resets the map, the keys and the colours.
+   * @param {Campaign} campaign
+   */
+  update({ world, data, message, stun }) {
+    if (this.#current?.world !== world) {
+      this.#current = { world, minimap: new Minimap(world, data.hud) };
       element("keys").replaceChildren();
       for (const [name, value] of Object.entries(data.hud.style)) {
         document.documentElement.style.setProperty(name, value);
       }
     }
-    if (!element("hud").offsetWidth) return; // a screen covers it, or the address has hidden it
+    if (!element("hud").offsetWidth) return; // hidden by a screen, or by hud=0
     const { treasure, allTreasure } = world.score;
-    const prompt = promptOf(world);
-    say("treasure", allTreasure ? `Treasure ${treasure} / ${allTreasure}` : "");
-    say("sign", world.sign);
-    say("prompt", prompt === message ? "" : prompt);
-    say("news", message);
-    element("veil").style.opacity = String(stun);
+    const prompt = doorPrompt(world);
+    setText("treasure", allTreasure ? `Treasure ${treasure} / ${allTreasure}` : "");
+    setText("sign", world.sign);
+    setText("prompt", prompt === message ? "" : prompt);
+    setText("message", message);
+    element("hurt-flash").style.opacity = String(stun);
     for (const name of [...world.keys].slice(element("keys").childElementCount)) {
-      element("keys").append(badge(name, data.hud.keys[name]));
+      element("keys").append(keyIcon(name, data.hud.keys[name]));
     }
-    this.#shown.minimap.draw(element("map").classList.contains("large"));
+    this.#current.minimap.draw(element("map").classList.contains("large"));
   }
 }
 
-/** @type {(world: World) => string} for the door ahead; a secret gives no sign of itself */
-function promptOf(world) {
+/**
+ * Return the prompt for the door ahead, or "". Secrets get none, so that they stay hidden.
+ * @type {(world: World) => string}
+ */
+function doorPrompt(world) {
   const gate = world.gateAhead();
   if (!gate || world.state.doors.moving.has(world.level.numberOf(...gate))) return "";
   const { col, row, yaw } = world.player;
@@ -52,9 +60,12 @@ function promptOf(world) {
   return isTouch() ? "Tap to open" : "E  open";
 }
 
-/** @type {(name: string, picture: Uint8Array<ArrayBuffer>) => HTMLImageElement} */
-function badge(name, picture) {
-  const src = URL.createObjectURL(new Blob([picture], { type: "image/png" }));
+/**
+ * Create the image element for a key that the player holds.
+ * @type {(name: string, png: Uint8Array<ArrayBuffer>) => HTMLImageElement}
+ */
+function keyIcon(name, png) {
+  const src = URL.createObjectURL(new Blob([png], { type: "image/png" }));
   return Object.assign(new Image(), {
     src,
     alt: name.replaceAll("_", " "),

@@ -1,4 +1,4 @@
-// Keys by their position, so that W A S D is the same four keys on every layout.
+// Keyboard input. Keys go by position, so W A S D are the same four keys on every layout.
 
 /** @import { Input } from "../world/walker.js" */
 
@@ -13,11 +13,15 @@ const KEYS = {
   use: ["KeyE", "Space"],
 };
 
-/** @type {(event: KeyboardEvent) => boolean} whether it is meant for the browser or the desktop */
+/**
+ * Return whether a key press is meant for the browser or the desktop.
+ * @type {(event: KeyboardEvent) => boolean}
+ */
 export function isShortcut({ ctrlKey, metaKey, altKey, key }) {
   return ctrlKey || metaKey || altKey || /^(Tab|F\d+)$/.test(key);
 }
 
+/** Tracks which of the game's keys are held, and which were pressed since the last poll. */
 export class Keyboard {
   /** @type {Set<string>} */
   #held = new Set();
@@ -27,7 +31,8 @@ export class Keyboard {
   constructor() {
     addEventListener("keydown", (event) => {
       if (isShortcut(event) || !Object.values(KEYS).flat().includes(event.code)) return;
-      if (!(event.target instanceof HTMLButtonElement)) event.preventDefault(); // or a page round it scrolls
+      // Stop an embedding page from scrolling.
+      if (!(event.target instanceof HTMLButtonElement)) event.preventDefault();
       this.#held.add(event.code);
       if (!event.repeat) this.#pressed.add(event.code);
     });
@@ -35,8 +40,11 @@ export class Keyboard {
     addEventListener("blur", () => this.#held.clear());
   }
 
-  /** @returns {Input} since the last call; a tap that began and ended in between counts too */
-  take() {
+  /**
+   * Return the input for a frame. A key pressed and released since the last poll counts too.
+   * @returns {Input}
+   */
+  poll() {
     const pressed = this.#pressed;
     this.#pressed = new Set();
     /** @type {(codes: string[]) => number} */

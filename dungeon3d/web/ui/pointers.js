@@ -1,18 +1,19 @@
-// The mouse and fingers: a locked mouse or a drag looks, a thumb on the left walks, a tap uses.
+// Mouse and touch input: a locked mouse or a drag looks, a stick on the left walks, a tap uses.
 
 import { element } from "./dom.js";
 
 /** @typedef {{x: number, y: number, fromX: number, fromY: number, since: number, hasMoved: boolean}} Drag */
 
-const MOUSE_DEGREES = 0.12; // for a pixel
-const DRAG_DEGREES = 0.3;
-const STICK_SHARE = 0.45; // of the width, from the left
-const STICK_REACH = 48; // pixels to walk at full speed
-const STICK_SLACK = 0.15; // of that reach do nothing,
-const STICK_RUN = 1.6; // and so many of them run
-const TAP_PIXELS = 10;
-const TAP_MILLISECONDS = 400;
+const MOUSE_DEGREES = 0.12; // of turn per pixel that a locked mouse moves
+const DRAG_DEGREES = 0.3; // of turn per CSS pixel dragged
+const STICK_AREA = 0.45; // fraction of the width, from the left, in which a touch is the stick
+const STICK_REACH = 48; // CSS pixels of stick travel for full walking speed
+const STICK_DEAD_ZONE = 0.15; // fraction of STICK_REACH within which the stick does nothing
+const STICK_RUN = 1.6; // multiple of STICK_REACH beyond which the player runs
+const TAP_PIXELS = 10; // CSS pixels that a tap may move
+const TAP_MILLISECONDS = 400; // the longest press that counts as a tap
 
+/** Tracks the mouse and each finger on the 3D view, and draws the virtual stick. */
 export class Pointers {
   /** @type {Map<number, Drag>} */
   #drags = new Map();
@@ -25,25 +26,28 @@ export class Pointers {
   /** @param {HTMLElement} surface */
   constructor(surface) {
     this.#surface = surface;
-    surface.addEventListener("pointerdown", (event) => this.#press(event));
+    surface.addEventListener("pointerdown", (event) => this.#onDown(event));
     surface.addEventListener("contextmenu", (event) => event.preventDefault());
-    addEventListener("pointermove", (event) => this.#move(event));
-    addEventListener("pointerup", (event) => this.#lift(event));
-    addEventListener("pointercancel", (event) => this.#lift(event));
+    addEventListener("pointermove", (event) => this.#onMove(event));
+    addEventListener("pointerup", (event) => this.#onUp(event));
+    addEventListener("pointercancel", (event) => this.#onUp(event));
   }
 
+  /** Whether the view holds the pointer lock. */
   get isLocked() {
     return document.pointerLockElement === this.#surface;
   }
 
+  /** Ask for the pointer lock. */
   async lock() {
     try {
       if (!this.isLocked) await this.#surface.requestPointerLock();
     } catch {
-      // A frame or a browser may refuse. Dragging looks round then.
+      // A sandboxed frame or the browser may refuse; the player can still drag to look.
     }
   }
 
+  /** Give up the pointer lock, and forget all drags. */
   release() {
     if (this.isLocked) document.exitPointerLock();
     this.#drags.clear();
@@ -51,27 +55,27 @@ export class Pointers {
     this.#showStick();
   }
 
-  /** What has been asked for since the last call. `look` is in degrees, right and up. */
-  take() {
+  /** Return the input since the last poll. `look` is in degrees, right and up. */
+  poll() {
     const [x, y] = this.#tilt();
     const tilt = Math.hypot(x, y);
-    const scale = tilt > STICK_SLACK ? 1 / Math.max(tilt, 1) : 0;
-    const asked = { look: this.#look, use: this.#tapped, run: tilt > STICK_RUN };
+    const scale = tilt > STICK_DEAD_ZONE ? 1 / Math.max(tilt, 1) : 0;
+    const input = { look: this.#look, use: this.#tapped, run: tilt > STICK_RUN };
     [this.#look, this.#tapped] = [[0, 0], false];
-    return { ...asked, forward: -y * scale, right: x * scale };
+    return { ...input, forward: -y * scale, right: x * scale };
   }
 
   /** @param {PointerEvent} event */
-  #press({ pointerId, pointerType, clientX: x, clientY: y, timeStamp }) {
+  #onDown({ pointerId, pointerType, clientX: x, clientY: y, timeStamp }) {
     const drag = { x, y, fromX: x, fromY: y, since: timeStamp, hasMoved: false };
     this.#drags.set(pointerId, drag);
     if (pointerType === "mouse") this.lock();
-    else if (x < STICK_SHARE * innerWidth) this.#stick ??= drag;
+    else if (x < STICK_AREA * innerWidth) this.#stick ??= drag;
     this.#showStick();
   }
 
   /** @param {PointerEvent} event */
-  #move({ pointerId, clientX: x, clientY: y, movementX, movementY }) {
+  #onMove({ pointerId, clientX: x, clientY: y, movementX, movementY }) {
     if (this.isLocked) return this.#turn(movementX, movementY, MOUSE_DEGREES);
     const drag = this.#drags.get(pointerId);
     if (!drag) return;
@@ -82,7 +86,7 @@ export class Pointers {
   }
 
   /** @param {PointerEvent} event */
-  #lift({ pointerId, type, timeStamp }) {
+  #onUp({ pointerId, type, timeStamp }) {
     const drag = this.#drags.get(pointerId);
     if (!drag) return;
     this.#drags.delete(pointerId);
@@ -92,16 +96,21 @@ export class Pointers {
     this.#showStick();
   }
 
-  /** @type {(across: number, down: number, degrees: number) => void} */
+  /**
+   * Add a movement in pixels to the pending look, at `degrees` per pixel.
+   * @type {(across: number, down: number, degrees: number) => void}
+   */
   #turn(across, down, degrees) {
     this.#look = [this.#look[0] + across * degrees, this.#look[1] - down * degrees];
   }
 
+  /** Return the stick's deflection, right and down, in units of STICK_REACH. */
   #tilt() {
     const { x = 0, y = 0, fromX = 0, fromY = 0 } = this.#stick ?? {};
     return [(x - fromX) / STICK_REACH, (y - fromY) / STICK_REACH];
   }
 
+  /** Move the stick's ring to where the thumb landed, and its knob towards the thumb. */
   #showStick() {
     const [stick, [x, y]] = [this.#stick, this.#tilt()];
     const scale = STICK_REACH / Math.max(Math.hypot(x, y) / STICK_RUN, 1);

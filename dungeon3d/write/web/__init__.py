@@ -1,4 +1,4 @@
-"""One HTML file that plays levels, with nothing beside it. `page/data.d.ts` describes its data."""
+"""Export levels as one self-contained HTML file. `web/data.d.ts` describes the embedded data."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,11 +8,12 @@ from ...level import Level
 from ...level.navigation.start import require_start
 from ..files import Chunks
 
-MAX_SIDE = 256  # of a square with the largest area allowed
+MAX_SIDE = 256  # cells; a level's area may be at most this squared
 
 
 def html_files(levels: Sequence[Level], path: Path) -> dict[Path, Chunks]:
-    from .document import document  # late, so that other exports start fast
+    """Check that each level fits a page and has a start, and return the page's bytes lazily."""
+    from .document import page_text  # late, so that other exports start fast
 
     for level in levels:
         if level.grid.size > MAX_SIDE**2:
@@ -21,4 +22,4 @@ def html_files(levels: Sequence[Level], path: Path) -> dict[Path, Chunks]:
                 f"{MAX_SIDE}×{MAX_SIDE} in area; split it into several levels"
             )
         require_start(level)
-    return {path: (text.encode(errors="replace") for text in document(levels, path.stem))}
+    return {path: (text.encode(errors="replace") for text in page_text(levels, path.stem))}

@@ -1,4 +1,4 @@
-"""The page's text: its markup and style, each level's data, and the script."""
+"""Assemble the page from its markup, its style, each level's data and the script."""
 
 import html
 from collections.abc import Iterator, Sequence
@@ -14,26 +14,28 @@ from .rules import rules_data
 from .scene import scene_data
 from .script import linked
 
-_PAGE = Path(__file__).parents[2] / "web"
+_SOURCES = Path(__file__).parents[2] / "web"
 
 
-def document(levels: Sequence[Level], name: str) -> Iterator[str]:
-    head, foot = map(Template, (_PAGE / "index.html").read_text("utf-8").split("$data"))
-    style = (_PAGE / "style.css").read_text("utf-8")
+def page_text(levels: Sequence[Level], name: str) -> Iterator[str]:
+    """Yield the HTML in parts, building one level at a time. `name` is the output file's stem."""
+    head, foot = map(Template, (_SOURCES / "index.html").read_text("utf-8").split("$data"))
+    style = (_SOURCES / "style.css").read_text("utf-8")
     yield head.substitute(title=html.escape(_title(levels, name)), style=style)
     library = Library()
     for level in levels:
         parts = {"rules": rules_data(level), "scene": scene_data(level, library)}
-        yield _element("level", parts | {"hud": hud_data(level)})
-    yield _element("library", library.data())
-    yield foot.substitute(script=linked(_PAGE / "main.js"))
+        yield _data_element("level", parts | {"hud": hud_data(level)})
+    yield _data_element("library", library.data())
+    yield foot.substitute(script=linked(_SOURCES / "main.js"))
 
 
-def _element(role: str, data: object) -> str:
+def _data_element(role: str, data: object) -> str:
+    """Return an inert `<script>` of class `role` that holds the packed data."""
     return f'<script type="text/plain" class="{role}">{packed(data)}</script>\n'
 
 
 def _title(levels: Sequence[Level], name: str) -> str:
-    """A game of several levels is called after its file, unless that has a stock name."""
+    """Return the page's title: from the file's name for several levels, unless that is generic."""
     is_named = len(levels) > 1 and name.lower() not in ("game", "index")
     return title_of(name) if is_named else levels[0].title

@@ -1,4 +1,4 @@
-"""What the page lays over a level: its title and colours, its map, and the keys' pictures."""
+"""Build the data of the page's HUD: a level's title, colours, map images and key icons."""
 
 import numpy as np
 from PIL import Image
@@ -8,18 +8,19 @@ from ...level.top_view import plan_picture
 from ...scene.hud_style import Style, style_of
 from ..files import encode
 
-_PLAN_SIDE = 1024  # pixels, for a square level
-_LONGEST_PLAN = 8192  # for a long one; browsers limit a canvas's sides
-_MOST_ZOOM = 12  # pixels to a cell
+_PLAN_SIDE = 1024  # pixels; the map image's area is at most this squared
+_MAX_PLAN_LENGTH = 8192  # pixels on the map image's longer side; browsers limit a canvas's size
+_MAX_ZOOM = 12  # pixels per cell in the map image
 
 
 def hud_data(level: Level) -> dict[str, object]:
-    fitting = _PLAN_SIDE / np.sqrt(level.grid.size), _LONGEST_PLAN / max(level.grid.shape)
-    zoom = max(int(min(*fitting, _MOST_ZOOM)), 1)
-    may_go = level.is_gate | np.array([tile.pickup for tile in level.tiles])
+    """Return a level's `HudData`, as declared in `web/data.d.ts`."""
+    zoom_limits = _PLAN_SIDE / np.sqrt(level.grid.size), _MAX_PLAN_LENGTH / max(level.grid.shape)
+    zoom = max(int(min(*zoom_limits, _MAX_ZOOM)), 1)
+    can_vanish = level.is_gate | np.array([tile.pickup for tile in level.tiles])
     plans = (
         plan_picture(level, level.box, table[level.grid], zoom)
-        for table in (level.chases, level.chases | may_go)
+        for table in (level.chases, level.chases | can_vanish)
     )
     keys = {
         tile.name: Image.fromarray(tile.art.still)
@@ -28,15 +29,15 @@ def hud_data(level: Level) -> dict[str, object]:
     }
     return {
         "title": level.title,
-        "style": _variables(style_of(level.settings)),
+        "style": _css_variables(style_of(level.settings)),
         "plans": [encode(plan) for plan in plans],
         "zoom": zoom,
         "keys": {name: encode(image.crop(image.getbbox())) for name, image in keys.items()},
     }
 
 
-def _variables(style: Style) -> dict[str, str]:
-    """Those of `page/style.css`."""
+def _css_variables(style: Style) -> dict[str, str]:
+    """Return a HUD style as the custom properties that `web/style.css` reads."""
     return {
         "--ink": style.ink,
         "--accent": style.accent,

@@ -1,6 +1,7 @@
-"""JSON with arrays in it, as compressed text. `page/unpack.js` undoes it.
+"""Encode JSON that holds arrays as compressed base64 text. `web/unpack.js` decodes it.
 
-The bytes are the length of the JSON, the JSON, and then the arrays that it points at.
+Before compression, the bytes are the JSON's length (uint32), the JSON, then the arrays. In the
+JSON, each array is replaced by its type and its byte range.
 """
 
 import base64
@@ -13,26 +14,29 @@ from ...grid import Array
 
 
 def packed(data: object) -> str:
-    """`bytes` are stored as they are, and arrays in a form that suits rows of numbers."""
+    """Encode `data` as text. `bytes` in it are stored as they are, and arrays are delta-coded."""
     arrays = bytearray()
 
-    def pointer(value: Array | bytes | np.generic) -> object:
+    def store_array(value: Array | bytes | np.generic) -> object:
         if isinstance(value, np.generic):
             return value.item()
         start, kind, stride = len(arrays), "uint8", 0
         if not isinstance(value, bytes):
-            planes = _planes(value)
+            planes = _delta_planes(value)
             kind, stride, value = value.dtype.name, len(planes), planes.tobytes()
         arrays.extend(value)
         return {"$type": kind, "start": start, "stop": len(arrays), "stride": stride}
 
-    text = json.dumps(data, default=pointer, separators=(",", ":"), allow_nan=False).encode()
-    whole = len(text).to_bytes(4, "little") + text + arrays
-    return base64.b64encode(zlib.compress(whole)).decode()
+    text = json.dumps(data, default=store_array, separators=(",", ":"), allow_nan=False).encode()
+    payload = len(text).to_bytes(4, "little") + text + arrays
+    return base64.b64encode(zlib.compress(payload)).decode()
 
 
-def _planes(array: Array) -> Array:
-    """The first byte of every row, then the second and so on, each less the one before it."""
+def _delta_planes(array: Array) -> Array:
+    """Split rows into byte planes and delta-code each, so that they compress better.
+
+    Returns (bytes per row, rows) uint8.
+    """
     stride = array.itemsize * (array.shape[-1] if array.ndim > 1 else 1)
     rows = np.ascontiguousarray(array).reshape(-1).view(np.uint8).reshape(-1, stride)
     return np.diff(rows, axis=0, prepend=np.uint8(0)).T

@@ -1,6 +1,6 @@
-"""JavaScript modules joined into one script, since a single file can import none.
+"""Bundle JavaScript modules into one script, since a self-contained page cannot import files.
 
-They keep to two forms: `import { a, b } from "./module.js";`, and `export` before a declaration.
+Only two forms work: `import { a, b } from "./module.js";`, and `export` before a declaration.
 """
 
 import os
@@ -14,10 +14,11 @@ _EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+))", re.
 
 
 def linked(main: Path) -> str:
-    """Each module keeps a scope of its own, and runs after those that it imports."""
+    """Return `main` and its imports as one script, each in its own scope, dependencies first."""
     scopes: dict[Path, str] = {}
 
     def link(path: Path) -> str:
+        """Add a module once, after its imports, and return the expression for its exports."""
         name = f'modules["{Path(os.path.relpath(path, main.parent)).as_posix()}"]'
         if path not in scopes:
             source = _IMPORT.sub(

@@ -1,27 +1,36 @@
-// The screens between play: the title, a pause, the end, and what has gone wrong.
+// The screens shown instead of play: title, pause, end, and notices of loading or errors.
 
-import { element, say } from "./dom.js";
+import { element, setText } from "./dom.js";
 
 /** @import { Campaign } from "../campaign.js" */
-/** @typedef {"title" | "pause" | "end" | "trouble" | "play"} Screen the style shows its parts */
+/** @typedef {"title" | "pause" | "end" | "notice" | "play"} Screen */
 
 /** @returns {Screen} */
 export const currentScreen = () => /** @type {Screen} */ (document.body.dataset.screen);
 
-/** @type {(screen: Screen, heading?: string, button?: string) => void} */
+/**
+ * Switch to a screen, with its heading and its button's label. style.css shows and hides the parts.
+ * @type {(screen: Screen, heading?: string, button?: string) => void}
+ */
 export function showScreen(screen, heading = "", button = "") {
   document.body.dataset.screen = screen;
-  say("heading", heading);
-  say("go", button);
+  setText("heading", heading);
+  setText("go", button);
 }
 
-/** @type {(heading: string, text: string) => void} */
-export function showTrouble(heading, text) {
-  showScreen("trouble", heading);
-  say("trouble", text);
+/**
+ * Show a heading and a text with no button, so that the player cannot dismiss it.
+ * @type {(heading: string, text: string) => void}
+ */
+export function showNotice(heading, text) {
+  showScreen("notice", heading);
+  setText("notice", text);
 }
 
-/** @param {Campaign["score"]} score */
+/**
+ * Show the end screen with the final score.
+ * @param {Campaign["score"]} score
+ */
 export function showEnd({ seconds, treasure, allTreasure, secrets, allSecrets, hurts, dangers }) {
   const rows = [
     ["Time", `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`],

@@ -1,0 +1,73 @@
+// A chunk's baked lightmap, and the baked changes to it from write/web/light.py.
+
+import { OPEN } from "../world/constants.js";
+import { clamp } from "../world/space.js";
+import { Texture } from "./texture.js";
+
+/** @import { LightData } from "../data.js" */
+/** @import { State } from "../world/state.js" */
+
+const BLEND_LEVELS = 16; // blend levels between a change's absence and its full effect
+
+/** A lightmap texture that changes as gates open and lamps are taken. */
+export class Lightmap {
+  /** @type {{squares: Int32Array, texels: Uint8ClampedArray} | undefined} */
+  #blended;
+  #data;
+  #blendLevels;
+
+  /**
+   * @param {WebGL2RenderingContext} gl
+   * @param {LightData} data
+   */
+  constructor(gl, data) {
+    this.#data = data;
+    this.#blendLevels = data.changes.map(() => 0);
+    this.texture = new Texture(gl, data, data.texels);
+  }
+
+  /**
+   * Blend in each change as far as its gates are open or its lamps gone, and upload the result.
+   * @param {State} state
+   */
+  sync({ doors, taken }) {
+    const before = this.#blendLevels;
+    this.#blendLevels = this.#data.changes.map(({ cells }) => {
+      const progress = cells.reduce(
+        (sum, cell) => sum + (taken.has(cell) ? OPEN : doors.openness[cell]),
+        0,
+      );
+      return Math.round((BLEND_LEVELS * progress) / (OPEN * cells.length));
+    });
+    const gains = this.#blendLevels.map((level, n) => level - before[n]);
+    if (!gains.some(Boolean)) return;
+
+    // A texel holds the square root of the light, so changes are summed as squares.
+    const base = this.#data.texels;
+    this.#blended ??= {
+      squares: new Int32Array(base.length),
+      texels: new Uint8ClampedArray(base),
+    };
+    const { squares, texels } = this.#blended;
+    this.#data.changes.forEach((change, number) => {
+      for (let n = 0; gains[number] && n < change.texels.length; n++) {
+        const at = 4 * change.places[n >> 2] + (n & 3);
+        squares[at] += gains[number] * (change.texels[n] ** 2 - base[at] ** 2);
+        texels[at] = Math.sqrt(Math.max(base[at] ** 2 + squares[at] / BLEND_LEVELS, 0));
+      }
+    });
+    this.texture.write(new Uint8Array(texels.buffer));
+  }
+
+  /**
+   * Return the lightmap UV that lights a sprite at a column and row.
+   * @type {(...position: number[]) => number[]}
+   */
+  uvAt(...position) {
+    const [first, last] = this.#data.probes;
+    return position.map((at, n) => {
+      const fraction = clamp((at - first[n]) / (last[n] - first[n]), 0, 1);
+      return first[n + 2] + fraction * (last[n + 2] - first[n + 2]);
+    });
+  }
+}
