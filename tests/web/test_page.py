@@ -285,12 +285,12 @@ def test_a_wrong_address_is_named(opened):
     assert state(page)["col"] == 1.5
 
 
-def test_users_text_stays_text(opened):
+def test_users_text_stays_text(opened, monkeypatch):
     words = "<!--<script><img src=x onerror=alert(1)> $style &amp; zażółć"
     level = ruled(
         "@N", f'tiles.note = {{ kind = "floor", symbol = "N", says = "</script>{words}" }}'
     )
-    vars(level)["name"] = f"</title>{words}"
+    monkeypatch.setattr(type(level), "name", f"</title>{words}")
     page = opened(level)
     expect(page.get_by_role("heading")).to_have_text(f"</title>{words}".replace("--", " "))
     page.keyboard.down("w")
