@@ -1,4 +1,4 @@
-"""Reading a level: picture or text map, settings and art."""
+"""Load a level from a picture or text map, with its settings and art."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,7 @@ from ..values import Color
 from .formats import read_file
 from .heights import with_heights
 from .picture import read_image
-from .picture.strays import stray_notes
+from .picture.unknown_colors import unknown_color_notes
 from .reading import Reading, require_file
 from .settings import art_notes, decode_art, load_settings
 
@@ -69,10 +69,10 @@ def load(
     settings = settings_with({})
     with_theme = None if "theme" in settings.given else lambda name: settings_with({"theme": name})
     with keeping_flags(flags_of(options)):
-        reading = _read(source, replace(settings, with_theme=with_theme))
-    if reading.wanted:
-        settings = settings_with(reading.wanted)
-    verdict = reading.decided or _doubt_note(reading.doubt, path, settings, options)
+        reading = _read_source(source, replace(settings, with_theme=with_theme))
+    if reading.suggested_settings:
+        settings = settings_with(reading.suggested_settings)
+    verdict = reading.guess_note or _misread_note(reading.misread_warning, path, settings, options)
     notes = [verdict] * bool(verdict) + reading.notes
     if path and not config:
         notes += _misnamed_settings_notes(path)
@@ -81,21 +81,22 @@ def load(
         path,
         settings_path,
         options,
-        guessed=reading.wanted,
+        guessed=reading.suggested_settings,
         cells=reading.cells,
         squares=reading.squares,
-        unknown_colors=reading.strays,
+        unknown_colors=reading.unknown_colors,
         file_notes=tuple(notes),
         verdict=verdict,
     )
     level = Level(reading.grid, settings, origin, floor_shares=reading.floor_shares)
     decode_art(level)
     level = with_heights(level)
-    notes += [*stray_notes(level), *_leak_notes(level), *art_notes(level)]
+    notes += [*unknown_color_notes(level), *_leak_notes(level), *art_notes(level)]
     return replace(level, source=replace(origin, notes=tuple(notes)))
 
 
-def _read(source: PathLike | Image.Image, settings: Settings) -> Reading:
+def _read_source(source: PathLike | Image.Image, settings: Settings) -> Reading:
+    """Read a file or PIL image, and put its name in front of any error."""
     try:
         if isinstance(source, Image.Image):
             return read_image(source, settings)
@@ -107,16 +108,17 @@ def _read(source: PathLike | Image.Image, settings: Settings) -> Reading:
         raise FileError(name, str(error)) from None
 
 
-def _doubt_note(
-    doubt: str, path: Path | None, settings: Settings, options: Mapping[str, object]
+def _misread_note(
+    warning: str, path: Path | None, settings: Settings, options: Mapping[str, object]
 ) -> str:
-    if not doubt:
+    """Turn a misread warning into a note with the `--auto` command to try; "" if there is none."""
+    if not warning:
         return ""
-    # A cell or an offset that is given would not be worked out, and may be the fault.
+    # An explicit cell or offset may be the fault, and `--auto` would keep it, so leave both out.
     kept = {key: value for key, value in options.items() if key not in ("auto", "cell", "offset")}
     flags = ["--auto"] + ["--cell", "auto"] * ("cell" in settings.given and "cell" not in options)
     command = shell_command("view", path or "LEVEL", *flags_of(kept), *flags)
-    return f"this may be misread: {doubt}. To have it worked out: {command}"
+    return f"this may be misread: {warning}. To have it worked out: {command}"
 
 
 def _exists(path: Path) -> bool:
@@ -124,7 +126,10 @@ def _exists(path: Path) -> bool:
 
 
 def _misnamed_settings_notes(path: Path) -> list[str]:
-    """Notepad and TextEdit add a suffix of their own, and the file manager then hides it."""
+    """Warn of settings files with a wrong name, such as `level.toml.txt`.
+
+    Notepad and TextEdit add a suffix of their own, and the file manager then hides it.
+    """
     right = f"{path.stem}.toml"
     wrong = f"{right}.txt", f"{right}.rtf", f"{right}.toml", f"{path.name}.toml"
     return [
@@ -135,6 +140,7 @@ def _misnamed_settings_notes(path: Path) -> list[str]:
 
 
 def _leak_notes(level: Level) -> list[str]:
+    """Warn of the first floor cell that borders on empty space with no wall between."""
     leak = level.leaks is not None and first_true_cell(level.leaks)
     if not leak:
         return []

@@ -1,4 +1,4 @@
-"""Choosing the reader for a file."""
+"""Choose the reader for a level file."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -12,8 +12,10 @@ from .text import read_text_map, refuse_project
 
 
 class Reader(NamedTuple):
-    read: Callable[[Path, Settings], Reading]  # raises FileError for a file that is not its own
-    suffixes: tuple[str, ...] | None  # None: it goes by what the file holds
+    """A function that reads one file format, and the suffixes that it is tried on."""
+
+    read: Callable[[Path, Settings], Reading]  # raises FileError for a file in another format
+    suffixes: tuple[str, ...] | None  # None: try it on every file
 
 
 READERS = (
@@ -24,7 +26,7 @@ READERS = (
 
 
 def read_file(path: Path, settings: Settings) -> Reading:
-    """The first reader that takes the file wins. If none does, the last one says why."""
+    """Try each reader that suits the suffix in turn; if all fail, raise the last one's error."""
     suffix = path.suffix.lower()
     *earlier, last = (each for each in READERS if not each.suffixes or suffix in each.suffixes)
     for reader in earlier:

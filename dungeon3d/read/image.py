@@ -1,4 +1,4 @@
-"""Decoding picture files with Pillow, and mending what it gets wrong."""
+"""Decode picture files with Pillow, and work around its faults."""
 
 import struct
 import warnings
@@ -17,23 +17,27 @@ from ..grid import Array, lookup
 # Named one by one because some of Pillow's other readers start outside programs.
 # TGA has no signature, so it is tried last.
 FORMATS = ("BMP", "PNG", "GIF", "JPEG", "TIFF", "WEBP", "PCX", "PSD", "PPM", "TGA")
-MAX_SIDE = 8192  # of a square with the largest area allowed
-ERASED = 1 << 24  # stands for every transparent colour
+MAX_SIDE = 8192  # pixels; the limit is on the area, MAX_SIDE squared
+_TRANSPARENT = 1 << 24  # the packed RGB value that stands for every transparent colour
 _TOO_LARGE = f"over the limit of {MAX_SIDE}×{MAX_SIDE} pixels in area"
-_STRIP = 1 << 17  # pixels handled at a time, to stay in the processor's cache
+_STRIP_PIXELS = 1 << 17  # pixels handled at a time, to stay in the processor's cache
 
 
-class Indexed(NamedTuple):
-    """A picture as its distinct colours and, for each pixel, which of them it has."""
+class IndexedImage(NamedTuple):
+    """A picture as a palette of its distinct colours and a palette index for each pixel."""
 
     colors: Array  # (n, 3) uint8
-    erased: Array  # (n,) bool
+    transparent: Array  # (n,) bool: the entry stands for transparent pixels
     pixels: Array  # (H, W) uint8 or uint32
 
 
 def open_image(path: Path, require_size: Callable[[int, int], None]) -> Image.Image:
-    """Decode a picture, upright. `require_size` may refuse it before any pixel is read."""
-    with explained(path), path.open("rb") as stream:
+    """Decode a picture and apply its EXIF orientation.
+
+    `require_size` may refuse it before any pixel is read. For a lossy format, `image.info["lossy"]`
+    is set to the format's name.
+    """
+    with translate_image_errors(path), path.open("rb") as stream:
         if not stream.peek(1):
             raise DungeonError("the file is empty")
         image: Image.Image = Image.open(stream, formats=FORMATS)
@@ -41,7 +45,7 @@ def open_image(path: Path, require_size: Callable[[int, int], None]) -> Image.Im
         format = image.format
         if format == "BMP" and image.mode in ("1", "L"):
             stream.seek(0)
-            image = _with_grey_palette(stream.read())
+            image = _open_grey_palette_bmp(stream.read())
         image.load()
         lossy = format in ("JPEG", "MPO") or (format == "WEBP" and _is_lossy_webp(stream))
         if lossy or image.info.get("compression") == "jpeg":
@@ -51,12 +55,13 @@ def open_image(path: Path, require_size: Callable[[int, int], None]) -> Image.Im
 
 
 def require_area(width: int, height: int) -> None:
+    """Raise if a picture of this size has too many pixels."""
     if width * height > MAX_SIDE**2:
         raise DungeonError(f"{width}×{height} is {_TOO_LARGE}")
 
 
 def normalized(image: Image.Image) -> Image.Image:
-    """The picture as P, RGB or RGBA. Alpha that is the same everywhere is dropped."""
+    """Convert a picture to mode P, RGB or RGBA, dropping alpha that is all 0 or all 255."""
     if image.mode.startswith("I"):
         wide = np.asarray(image)
         grey = Image.fromarray(
@@ -75,30 +80,30 @@ def normalized(image: Image.Image) -> Image.Image:
 
 
 def palette_of(image: Image.Image) -> Array:
-    """All 256 colours of a P picture."""
+    """Return the palette of a mode P picture as (256, 3) uint8, padded with black."""
     colors = np.zeros((256, 3), np.uint8)
     listed = np.reshape(image.getpalette() or (), (-1, 3))
     colors[: len(listed)] = listed
     return colors
 
 
-def index_colors(image: Image.Image) -> Indexed:
-    """Work on distinct colours is far less than work on pixels. Takes a normalized picture."""
+def index_colors(image: Image.Image) -> IndexedImage:
+    """Convert a `normalized` picture to indexed form, so that work can be done once per colour."""
     if image.mode == "P":
         colors, merged = np.unique(palette_of(image), axis=0, return_inverse=True)
         pixels = lookup(merged.ravel().astype(np.uint8), np.asarray(image))
-        return Indexed(colors, np.zeros(len(colors), bool), pixels)
-    numbers = np.zeros(ERASED + 1, np.uint32)  # by packed colour, from 1; most pages stay untouched
+        return IndexedImage(colors, np.zeros(len(colors), bool), pixels)
+    numbers = np.zeros(_TRANSPARENT + 1, np.uint32)  # packed colour -> index + 1; sparsely written
     found: list[Array] = []
     count = 0
     pixels = np.empty((image.height, image.width), np.uint8)
-    rows = max(1, _STRIP // image.width)
+    rows = max(1, _STRIP_PIXELS // image.width)
     for top in range(0, image.height, rows):
         strip = image.crop((0, top, image.width, min(top + rows, image.height)))
         raw = np.frombuffer(strip.tobytes("raw", "RGBA" if image.mode == "RGBA" else "RGBX"), "<u4")
         packed = raw & 0xFFFFFF
         if image.mode == "RGBA":
-            packed[raw < 1 << 31] = ERASED
+            packed[raw < 1 << 31] = _TRANSPARENT
         if not (numbered := numbers.take(packed)).all():
             new = np.sort(packed[numbered == 0])
             found.append(new[np.append(True, new[1:] != new[:-1])])
@@ -109,11 +114,11 @@ def index_colors(image: Image.Image) -> Indexed:
                 pixels = pixels.astype(np.uint32, copy=False)
         pixels[top : top + rows] = (numbered - 1).reshape(-1, image.width)
     channels = np.concatenate(found).astype("<u4").view(np.uint8).reshape(-1, 4)
-    return Indexed(channels[:, :3], channels[:, 3] > 0, pixels)
+    return IndexedImage(channels[:, :3], channels[:, 3] > 0, pixels)
 
 
 def _is_lossy_webp(stream: BinaryIO) -> bool:
-    """Pillow does not tell. A colour profile or an alpha plane may come before the picture."""
+    """Scan a WebP file's RIFF chunks for lossy (VP8) data, which Pillow does not report."""
     stream.seek(12)
     while len(header := stream.read(8)) == 8:
         name, size = struct.unpack("<4sI", header)
@@ -124,8 +129,11 @@ def _is_lossy_webp(stream: BinaryIO) -> bool:
     return False
 
 
-def _with_grey_palette(bmp: bytes) -> Image.Image:
-    """Pillow drops a BMP's palette if it is all greys, and then misjudges the bit depth."""
+def _open_grey_palette_bmp(bmp: bytes) -> Image.Image:
+    """Open a BMP whose palette is all greys, for which Pillow misjudges the bit depth.
+
+    The first entry is tinted so that Pillow keeps the palette, and restored afterwards.
+    """
     first_blue = 14 + struct.unpack_from("<I", bmp, 14)[0]
     tinted = bmp[:first_blue] + b"\1" + bmp[first_blue + 1 :]
     image = Image.open(BytesIO(tinted), formats=["BMP"])
@@ -134,7 +142,8 @@ def _with_grey_palette(bmp: bytes) -> Image.Image:
 
 
 @contextmanager
-def explained(path: Path | str) -> Iterator[None]:
+def translate_image_errors(path: Path | str) -> Iterator[None]:
+    """Turn any error from decoding a picture into a FileError with advice, and mute warnings."""
     try:
         with warnings.catch_warnings(action="ignore"):
             yield

@@ -1,4 +1,4 @@
-"""What the readers of all formats share."""
+"""The result type, sanity checks and file access that all readers share."""
 
 import os
 import stat
@@ -11,50 +11,51 @@ from ..grid import Bytes, CellGrid, Ints
 from ..level import UnknownColors
 from ..level.tiles import Settings
 
-_FEW = 8  # starts or exits
-_SMALLEST = 25  # cells; a smaller level is a trial, and may lack anything
+_MAX_STARTS_OR_EXITS = 8  # cells of either kind; more suggest a misreading
+_MIN_CHECKED_CELLS = 25  # cells; a smaller level is a trial, and may lack floor or walls
 
 
 class Reading(NamedTuple):
-    """What a reader makes of a file."""
+    """The tile grid that a reader found in a file, with its notes for the user."""
 
     grid: Bytes  # (H, W) index into the tiles
     notes: list[str]
-    cells: CellGrid | None = None
-    strays: UnknownColors | None = None
-    doubt: str = ""  # why this looks like someone else's map, misread
-    decided: str = ""  # what was guessed
-    wanted: Mapping[str, object] = {}  # settings that suit the guess; none is among those given
-    floor_shares: Bytes | None = None  # as in Level
-    squares: CellGrid | None = None  # likewise
+    cells: CellGrid | None = None  # where the cells lie on the picture; None for a text map
+    unknown_colors: UnknownColors | None = None
+    misread_warning: str = ""  # why the result looks like a misread map from elsewhere
+    guess_note: str = ""  # tells the user what `--auto` guessed
+    suggested_settings: Mapping[str, object] = {}  # from the guess; no key that the user gave
+    floor_shares: Bytes | None = None  # (H, W) open fraction of each cell, 0 to 255
+    squares: CellGrid | None = None  # in cells: the grid that is drawn on a tabletop map
 
 
-def tile_doubt(census: Ints, settings: Settings) -> str:
-    """What no level has that was made for these tiles. `census` counts the cells of each."""
+def tile_count_warning(tile_counts: Ints, settings: Settings) -> str:
+    """Say why these cell counts per tile are implausible for a level, or return ""."""
 
     def cells(*kinds: str) -> int:
-        return int(census[: len(settings.tiles)] @ settings.of_kind(*kinds))
+        return int(tile_counts[: len(settings.tiles)] @ settings.of_kind(*kinds))
 
     floors, walls = cells("floor"), cells("wall")
     for kind in "start", "exit":
-        if cells(kind) > max(_FEW, floors / 20 if kind == "exit" else 0):
+        if cells(kind) > max(_MAX_STARTS_OR_EXITS, floors / 20 if kind == "exit" else 0):
             return f"it has {cells(kind):,} {kind}s"
-    if census.sum() < _SMALLEST:
+    if tile_counts.sum() < _MIN_CHECKED_CELLS:
         return ""
-    if floors < census[1:].sum() / 50 and cells("sprite") < walls:
+    if floors < tile_counts[1:].sum() / 50 and cells("sprite") < walls:
         return "it has next to no floor" if floors else "it has no floor"
-    is_flooded = census[settings.index("floor")] + walls < floors / 50  # as a map in blue ink is
+    # A map in blue ink is read as nearly all water.
+    is_flooded = tile_counts[settings.index("floor")] + walls < floors / 50
     if (
         (not walls or is_flooded)
         and not settings.seal
-        and census.sum() > floors + walls + cells("start")
+        and tile_counts.sum() > floors + walls + cells("start")
     ):
         return "it has next to no walls" if walls else "it has no walls"
     return ""
 
 
 def require_file(path: Path) -> os.stat_result:
-    """Refuse all but a plain file: to read a pipe or a device may never end."""
+    """Return the file's status; raise unless it is a regular file, as a pipe may never end."""
     try:
         status = path.stat()
     except OSError as error:
@@ -66,8 +67,9 @@ def require_file(path: Path) -> os.stat_result:
     return status
 
 
-def read_text_file(path: Path, most_bytes: int, limit: str) -> str:
-    if require_file(path).st_size > most_bytes:
+def read_text_file(path: Path, max_bytes: int, limit: str) -> str:
+    """Read a UTF-8 file of at most `max_bytes`. `limit` words that size for the error."""
+    if require_file(path).st_size > max_bytes:
         raise FileError(path, f"the file is over the limit of {limit}")
     try:
         return path.read_text("utf-8-sig")

@@ -1,4 +1,4 @@
-"""Other people's pictures: what --auto makes of them, and the note that they get without it."""
+"""What --auto makes of other people's pictures, and the warning that they get without it."""
 
 import json
 import shlex
@@ -21,26 +21,27 @@ from dungeon3d.viewer.campaign import Campaign
 
 MAZE, ROOMS = maps.maze(9, 6), maps.rooms(2, 2, seed=1)
 BLACK_AND_WHITE = {"wall": "black", "floor": "white"}
-AS_IT_COMES = {
+DISTORTIONS = {
     "clean": lambda image: image,
     "jpeg": maps.jpeg,
-    "titled": lambda image: maps.titled(image, 40),
-    "screenshot": lambda image: maps.screenshot(maps.titled(image, 40), 1.13),
-    "scan": lambda image: maps.jpeg(maps.scanned(maps.titled(image, 40), 1.3), 85),
+    "titled": lambda image: maps.add_title(image, 40),
+    "screenshot": lambda image: maps.screenshot(maps.add_title(image, 40), 1.13),
+    "scan": lambda image: maps.jpeg(maps.scanned(maps.add_title(image, 40), 1.3), 85),
 }
 
 
-def cells_of(image, **options):
-    """What --auto reads, without the nothing round it."""
+def auto_rows(image, **options):
+    """Read an image with --auto, and return its rows of symbols without the empty margin."""
     image.save("a.png", image.format or "PNG", compress_level=1)
-    return trimmed(load("a.png", auto=True, **options))
+    return trimmed_rows(load("a.png", auto=True, **options))
 
 
 def symbols_of(level):
+    """Return a level as a 2D array of symbols."""
     return np.array([list(row) for row in words(level).split()])
 
 
-def trimmed(level):
+def trimmed_rows(level):
     cells = symbols_of(level)
     return joined(cells[ndimage.find_objects((cells != "-").astype(int))[0]])
 
@@ -49,7 +50,7 @@ def enlarged(image, factor, method=Image.Resampling.NEAREST):
     return image.resize([round(factor * side) for side in image.size], method)
 
 
-def count(mask):
+def count_regions(mask):
     return ndimage.label(mask)[1]
 
 
@@ -62,7 +63,7 @@ def test_a_level_is_left_as_it_is_and_gets_no_note(path):
 
 @pytest.mark.parametrize("style", STYLES)
 @pytest.mark.parametrize("name", ["a.png", "a.txt"])
-def test_so_is_a_new_level(run, style, name):
+def test_a_new_level_is_left_as_it_is_and_gets_no_note(run, style, name):
     run("new", name, "--style", style, "--size", "200x120", "--seed", 1)
     assert not load(name).notes and read(name, auto=True) == read(name)
 
@@ -74,7 +75,7 @@ def test_so_is_a_new_level(run, style, name):
 @pytest.mark.parametrize("entrances", [False, True])
 def test_the_colour_on_the_outline_is_wall(colors, entrances):
     cells = maps.maze(9, 6, entrances=entrances)
-    assert cells_of(maps.two_colours(cells, *colors)) == joined(cells)
+    assert auto_rows(maps.two_colours(cells, *colors)) == joined(cells)
 
 
 @pytest.mark.parametrize("color", ["white", "#CDCDCD"])
@@ -89,8 +90,8 @@ def test_a_margin_is_nothing(color, width, entrances):
 
 def test_thick_rock_is_no_margin():
     cells = np.pad(np.where(ROOMS == "#", "#", "."), 3, constant_values="#")
-    assert cells_of(maps.two_colours(cells)) == joined(cells)
-    assert cells_of(maps.two_colours(cells, "white", "black")) == joined(cells)
+    assert auto_rows(maps.two_colours(cells)) == joined(cells)
+    assert auto_rows(maps.two_colours(cells, "white", "black")) == joined(cells)
 
 
 @pytest.mark.parametrize("factor", [1, 9])
@@ -100,7 +101,7 @@ def test_a_red_mark_is_the_start(factor):
     ImageDraw.Draw(image).circle((int(3.5 * factor), int(5.5 * factor)), factor // 3, "red")
     image.putpixel((int(3.5 * factor), int(5.5 * factor)), (255, 0, 0))
     cells[5, 3] = "@"
-    assert cells_of(image) == joined(cells)
+    assert auto_rows(image) == joined(cells)
 
 
 @pytest.mark.parametrize(
@@ -110,54 +111,54 @@ def test_enlarged_and_cropped(factor, method):
     for image, rows in (maps.two_colours(MAZE), joined(MAZE)), (picture(EVERY_TILE), EVERY_TILE):
         large = enlarged(image, factor, method)
         cut = int(factor / 4)
-        assert cells_of(large.crop((cut, 0, large.width, large.height - cut))) == rows
+        assert auto_rows(large.crop((cut, 0, large.width, large.height - cut))) == rows
 
 
-def test_a_lone_room_is_enlarged_by_what_fills_the_picture():
+def test_a_lone_room_gets_the_cell_size_that_fills_the_picture():
     cells = np.pad(np.full((8, 8), "."), 1, constant_values="#")
-    assert cells_of(enlarged(maps.two_colours(cells), 16)) == joined(cells)
-    assert cells_of(maps.two_colours(cells)) == joined(cells)
+    assert auto_rows(enlarged(maps.two_colours(cells), 16)) == joined(cells)
+    assert auto_rows(maps.two_colours(cells)) == joined(cells)
 
 
-@pytest.mark.parametrize("way", AS_IT_COMES)
+@pytest.mark.parametrize("way", DISTORTIONS)
 def test_a_maze_of_blocks(way):
-    assert cells_of(AS_IT_COMES[way](enlarged(maps.two_colours(MAZE), 14))) == joined(MAZE)
+    assert auto_rows(DISTORTIONS[way](enlarged(maps.two_colours(MAZE), 14))) == joined(MAZE)
 
 
-@pytest.mark.parametrize("way", AS_IT_COMES)
+@pytest.mark.parametrize("way", DISTORTIONS)
 @pytest.mark.parametrize(("pitch", "line"), [(10, 1), (20.5, 2), (33, 11)])
 def test_a_maze_of_thin_lines(way, pitch, line):
-    assert cells_of(AS_IT_COMES[way](maps.line_maze(MAZE, pitch, line))) == joined(MAZE)
+    assert auto_rows(DISTORTIONS[way](maps.line_maze(MAZE, pitch, line))) == joined(MAZE)
 
 
 @pytest.mark.parametrize("gap", [20, 33])
 def test_a_frame_round_a_maze_is_no_wall(gap):
     framed = ImageOps.expand(maps.line_maze(MAZE, 20, 2, margin=gap - 2), 2, "black")
-    assert cells_of(maps.titled(framed, 20)) == joined(MAZE)
+    assert auto_rows(maps.add_title(framed, 20)) == joined(MAZE)
 
 
 @pytest.mark.parametrize("stretch", [4 / 3, 0.6])
 def test_a_maze_that_is_stretched(stretch):
     image = maps.line_maze(MAZE, 28, 3, margin=20)
-    assert cells_of(image.resize((round(image.width * stretch), image.height))) == joined(MAZE)
+    assert auto_rows(image.resize((round(image.width * stretch), image.height))) == joined(MAZE)
 
 
 @pytest.mark.parametrize("ground", ["#202124", "#C9D3E2"])
 def test_toolbars_are_no_part_of_the_map(ground):
     maze = enlarged(maps.two_colours(MAZE), 20)
-    assert cells_of(maps.in_a_browser(maze, ground)) == joined(MAZE)
-    painting = cells_of(maps.in_a_browser(maps.freehand(12, soft=True), ground))
+    assert auto_rows(maps.in_a_browser(maze, ground)) == joined(MAZE)
+    painting = auto_rows(maps.in_a_browser(maps.freehand(12, soft=True), ground))
     assert [painting.count(thing) for thing in "@L$X"] == [1] * 4
 
 
 def test_a_title_that_is_bolder_than_the_map():
     image = enlarged(maps.two_colours(MAZE, "#555555", "#99CC99"), 12)
-    assert cells_of(maps.titled(image, 36)) == joined(MAZE)
+    assert auto_rows(maps.add_title(image, 36)) == joined(MAZE)
 
 
 def test_a_margin_is_nothing_even_round_the_colours_of_things():
     image = ImageOps.expand(maps.two_colours(MAZE, "#FDE724", "#440154"), 4, "white")
-    assert cells_of(image) == joined(MAZE)
+    assert auto_rows(image) == joined(MAZE)
 
 
 @pytest.mark.parametrize("colors", [("white", "black"), ("green", "white"), ("navy", "wheat")])
@@ -167,11 +168,11 @@ def test_a_maze_in_any_ink_with_loops_and_a_solution(colors):
     ImageDraw.Draw(image).line(
         (21, 21, 41, 21) if cells[1, 2] == "." else (21, 21, 21, 41), "blue", 2
     )
-    assert cells_of(image) == joined(cells)
+    assert auto_rows(image) == joined(cells)
 
 
 BLOCK_STYLES = {
-    Style(20): list(AS_IT_COMES),  # the smallest squares suffer most
+    Style(20): list(DISTORTIONS),  # the smallest squares suffer most
     Style(30.5, ink="#2A6FB5", grid_ink="#2A6FB5", sign="wide"): ["clean", "jpeg", "screenshot"],
     Style(36, grid="dashed", sign="filled"): ["clean", "scan"],
     Style(40, grid="none", sign="barred"): ["jpeg", "titled"],
@@ -184,13 +185,15 @@ BLOCK_STYLES = {
     ids=lambda each: each if isinstance(each, str) else each.sign,
 )
 def test_a_tabletop_map_of_blocks(way, style):
-    assert cells_of(AS_IT_COMES[way](maps.block_map(ROOMS, style))) == joined(maps.as_read(ROOMS))
+    assert auto_rows(DISTORTIONS[way](maps.block_map(ROOMS, style))) == joined(
+        maps.expected_symbols(ROOMS)
+    )
 
 
 @pytest.mark.parametrize(
     ("style", "way"),
     [
-        *[(Style(32), way) for way in AS_IT_COMES],
+        *[(Style(32), way) for way in DISTORTIONS],
         (Style(33.3, "#EADBB8", "#3B2A1A", "dashed", sign="wood", hatching="slant"), "jpeg"),
         (Style(32, grid_ink="black", pen=0.14, sign="wide", hatching="cross"), "titled"),
         (Style(32, grid="dotted", grid_ink="black", sign="filled", hatching="stipple"), "clean"),
@@ -204,24 +207,28 @@ def test_a_tabletop_map_of_blocks(way, style):
 )
 def test_a_tabletop_map_of_outlines(style, way):
     image, floor = maps.outline_map(ROOMS, style, entrance=style.hatching == "tufts")
-    level = load(AS_IT_COMES[way](image), auto=True)
-    cells, squares = symbols_of(level), maps.as_read(ROOMS)
+    level = load(DISTORTIONS[way](image), auto=True)
+    cells, squares = symbols_of(level), maps.expected_symbols(ROOMS)
     is_open = ~np.isin(cells, ["#", "-"])
-    assert count(is_open) == 1 and count(cells == "D") == count(squares == "D")
-    assert count(cells == ".") == count(squares == ".")
+    assert count_regions(is_open) == 1 and count_regions(cells == "D") == count_regions(
+        squares == "D"
+    )
+    assert count_regions(cells == ".") == count_regions(squares == ".")
     area = is_open.sum() * (level.source.cells.cell / (1.13 if way == "screenshot" else 1)) ** 2
     assert 0.7 < area / floor.sum() < 1.1
     assert not check_level(level, 1).findings
 
 
-def test_a_door_sign_in_the_thinnest_of_lines():
-    assert cells_of(maps.block_map(ROOMS, Style(60, sign="square"))) == joined(maps.as_read(ROOMS))
+def test_a_door_symbol_drawn_in_hairlines():
+    assert auto_rows(maps.block_map(ROOMS, Style(60, sign="square"))) == joined(
+        maps.expected_symbols(ROOMS)
+    )
 
 
 def test_a_compass_rose_is_no_room():
     image, _ = maps.outline_map(ROOMS, Style(32, grid="none", hatching="none"))
     ImageDraw.Draw(image).circle((image.width - 60, 60), 32, None, "black", 3)
-    assert count(~np.isin(symbols_of(load(image, auto=True)), ["#", "-"])) == 1
+    assert count_regions(~np.isin(symbols_of(load(image, auto=True)), ["#", "-"])) == 1
 
 
 def test_a_thin_wall_inside_a_room_stays():
@@ -241,7 +248,7 @@ def test_a_thin_wall_inside_a_room_stays():
 @pytest.mark.parametrize("way", ["clean", "jpeg", "scan"])
 def test_a_freehand_painting(brush, wall, soft, way):
     image = maps.freehand(brush + 3 * (way != "clean"), brush, wall, soft)
-    level = load(AS_IT_COMES[way](image), auto=True)
+    level = load(DISTORTIONS[way](image), auto=True)
     cells = symbols_of(level)
     assert 0.65 < level.source.cells.cell / (brush + 3 * (way != "clean")) < 1.25
     assert [(cells == thing).sum() for thing in "@L$X"] == [1] * 4
@@ -250,7 +257,7 @@ def test_a_freehand_painting(brush, wall, soft, way):
     assert not check_level(level, 1).findings
 
 
-def repainted(image, old, new):
+def replace_color(image, old, new):
     pixels = np.array(image)
     pixels[(pixels == ImageColor.getrgb(old)).all(axis=2)] = ImageColor.getrgb(new)
     return Image.fromarray(pixels)
@@ -266,7 +273,7 @@ def repainted(image, old, new):
     ],
 )
 def test_a_painting_in_a_themes_colours_gets_one(way, old, new, theme, tile):
-    image = AS_IT_COMES[way](repainted(maps.freehand(12), old, new))
+    image = DISTORTIONS[way](replace_color(maps.freehand(12), old, new))
     level = load(image, auto=True)
     assert f"--theme {theme}" in level.source.verdict and "unsure" not in level.source.verdict
     assert tile in level.tile_counts and [level.tile_counts[n] for n in ("start", "exit")] == [1, 1]
@@ -275,8 +282,8 @@ def test_a_painting_in_a_themes_colours_gets_one(way, old, new, theme, tile):
 
 
 def test_no_theme_for_tinted_paper_soft_edges_or_whole_cells():
-    level = repainted(picture(EVERY_TILE), "#FF7F27", "#FFC90E")
-    paper = repainted(maps.freehand(12), "white", "#EFE4B0")
+    level = replace_color(picture(EVERY_TILE), "#FF7F27", "#FFC90E")
+    paper = replace_color(maps.freehand(12), "white", "#EFE4B0")
     for image in paper, maps.jpeg(maps.freehand(12, soft=True)), level, enlarged(level, 9):
         assert not load(image, auto=True).settings.theme_files
     assert read(paper, auto=True) == read(maps.freehand(12), auto=True)
@@ -308,7 +315,7 @@ def test_shapes_in_two_colours_keep_their_narrow_passages_and_thin_walls():
         draw.circle((x, 150), 80, "white")
     draw.line((110, 120, 330, 190), "white", 12)
     cells = symbols_of(load(image, auto=True))
-    assert count(cells == ".") == 2 and cells.shape[1] < 200
+    assert count_regions(cells == ".") == 2 and cells.shape[1] < 200
 
 
 @pytest.mark.parametrize("blur", [0, 2, 12])
@@ -322,7 +329,7 @@ def test_a_photograph_is_refused(blur, mode):
 
 @pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("subject", ["fur", "stars"])
-def test_so_is_one_with_fine_detail(subject, seed):
+def test_a_photograph_with_fine_detail_is_refused(subject, seed):
     rng = np.random.default_rng(seed)
     fine, coarse = (ndimage.gaussian_filter(rng.normal(size=(300, 400)), s) * s for s in (1.5, 20))
     light = (
@@ -355,7 +362,8 @@ def test_many_colours_are_refused_with_advice_that_works():
     assert read(image, auto=True, colors={"floor": "#FFFFFF"}) == joined(MAZE)
 
 
-def with_a_dot(image):
+def add_red_dot(image):
+    """Add one start pixel, so that the picture has a tile and loads."""
     image.putpixel((1, 1), (255, 0, 0))
     return image
 
@@ -363,8 +371,8 @@ def with_a_dot(image):
 @pytest.mark.parametrize(
     ("image", "flags", "cause"),
     [
-        (with_a_dot(maps.two_colours(MAZE)), "", "black and white"),
-        (with_a_dot(maps.two_colours(MAZE, "pink", "black")), "", "colours that mean no tile"),
+        (add_red_dot(maps.two_colours(MAZE)), "", "black and white"),
+        (add_red_dot(maps.two_colours(MAZE, "pink", "black")), "", "colours that mean no tile"),
         (maps.two_colours(MAZE, "grey"), "", "no floor"),
         (maps.two_colours(MAZE, "black", "lime"), "", "no walls"),
         (maps.jpeg(maps.block_map(ROOMS, Style(20, ink="#3399CC"))), "", "walls"),
@@ -376,7 +384,7 @@ def with_a_dot(image):
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )
-def test_a_misreading_is_named_first_with_a_command_that_mends_it(run, image, flags, cause):
+def test_the_misread_warning_comes_first_with_a_command_that_fixes_it(run, image, flags, cause):
     image.save("my map.png")
     first, *_ = json.loads(run("info", "my map.png", "--json", *flags.split()).out)["notes"]
     assert cause in first and first in run("check", "my map.png", *flags.split(), status=None).err
@@ -385,7 +393,7 @@ def test_a_misreading_is_named_first_with_a_command_that_mends_it(run, image, fl
     assert facts["notes"][0].startswith("read as") and {"wall", "floor"} <= facts["tiles"].keys()
 
 
-def test_the_viewer_shows_that_note():
+def test_the_viewer_shows_the_misread_warning():
     level = load(maps.freehand(6))
     assert "--auto" in Campaign([level], require_start(level)).message
 
@@ -404,7 +412,7 @@ def test_the_reading_is_drawn_over_the_original_and_can_be_saved(run):
 def test_the_example_map():
     level = load(ROOT / "examples" / "barrow.png", auto=True)
     cells = symbols_of(level)
-    assert count(cells == "D") == 5 and not check_level(level, 1).findings
+    assert count_regions(cells == "D") == 5 and not check_level(level, 1).findings
     assert level.settings.walls == "smooth" and "--walls smooth" in level.source.verdict
     assert load(level.path, auto=True, walls="organic").settings.walls == "organic"
-    assert count(cells[35:47, 9:28] == "#") == 6, "the pillars"
+    assert count_regions(cells[35:47, 9:28] == "#") == 6, "the pillars"

@@ -1,4 +1,4 @@
-"""Pictures that are painted large."""
+"""Pictures with several pixels per cell."""
 
 import json
 
@@ -17,7 +17,7 @@ def test_an_enlargement_gives_the_same_level(rows, size):
     assert read(picture(rows, size), cell=size) == rows
 
 
-def test_an_enlargement_is_told_its_cell():
+def test_an_enlargement_gets_a_note_with_its_cell_size():
     assert "--cell 12" in load(picture(EVERY_TILE, 12)).notes[0]
     assert load(picture(EVERY_TILE, 12), cell=12).notes == ()
 
@@ -26,7 +26,7 @@ def test_a_size_that_does_not_divide():
     assert read(picture("#.B .~#", 10).crop((0, 0, 24, 13)), cell=10) == "#.B .~#"
 
 
-def test_a_cell_takes_its_main_tile():
+def test_a_cell_takes_its_majority_tile():
     assert read(picture("##.... ##..#. ...~~B"), cell=3) == ".."
     assert read(picture("##.#.. ##..#. #..BBB"), cell=3) == "#."
 
@@ -38,7 +38,7 @@ def test_a_cell_takes_its_main_tile():
     st.integers(0, 11),
     st.booleans(),
 )
-def test_a_dab_is_one_thing_under_its_middle(symbol, x, y, radius, is_round):
+def test_a_spot_is_one_thing_at_its_centre(symbol, x, y, radius, is_round):
     image = picture(joined(room(5, 5)), 16)
     draw = ImageDraw.Draw(image)
     shape = draw.ellipse if is_round and radius else draw.rectangle
@@ -49,7 +49,7 @@ def test_a_dab_is_one_thing_under_its_middle(symbol, x, y, radius, is_round):
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.jpg"])
-def test_smooth_dabs_are_one_thing_each(name):
+def test_antialiased_spots_are_one_thing_each(name):
     large = picture(joined(room(6, 5)), 64)
     draw = ImageDraw.Draw(large)
     for symbol, middle, radius in ("L", (132, 132), 36), ("@", (96, 224), 20), ("X", (290, 90), 24):
@@ -58,7 +58,7 @@ def test_smooth_dabs_are_one_thing_each(name):
     assert read(name, cell=16) == "###### #...X# #.L..# #@...# ######"
 
 
-def test_smears_on_walls_are_no_things():
+def test_blends_on_walls_are_not_things():
     rows = "B~B#S ~B.@B BS$L~"  # brick and water mix to the exit's purple
     assert read(picture(rows, 16).filter(ImageFilter.GaussianBlur(1.5)), cell=16) == rows
 
@@ -70,12 +70,12 @@ def test_a_stroke_is_a_row_of_things():
 
 
 def test_notes_count_cells_as_check_does():
-    stray, leak = load(picture("##### #...# #...T #####", 8), cell=8).notes
-    assert "column 4, row 2 (pixel 32, 16)" in stray and "column 3, row 2 (pixel 24, 16)" in leak
+    unknown, leak = load(picture("##### #...# #...T #####", 8), cell=8).notes
+    assert "column 4, row 2 (pixel 32, 16)" in unknown and "column 3, row 2 (pixel 24, 16)" in leak
 
 
 @pytest.mark.parametrize("cell", [1.5, 2.25, 12.49])
-def test_a_fraction(cell):
+def test_a_fractional_cell_size(cell):
     pixels = np.asarray(picture(EVERY_TILE))
     y, x = (np.arange(0.5, cell * side) // cell for side in pixels.shape[:2])
     large = Image.fromarray(pixels[np.ix_(y.astype(int), x.astype(int))])

@@ -1,4 +1,4 @@
-"""What a colour means, alone and at the edge of a soft brush."""
+"""Colour classification, for flat colours and for the antialiased edges of a soft brush."""
 
 import shlex
 
@@ -25,6 +25,7 @@ SHADES = {
 
 
 def strip(codes):
+    """Make a one-row image from hex colour codes."""
     return Image.frombytes("RGB", (len(codes.split()), 1), bytes.fromhex(codes))
 
 
@@ -44,7 +45,7 @@ def test_all_shades_in_one_picture():
 
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize("per_pixel", [False, True])
-def test_shades_picked_by_eye(seed, per_pixel):
+def test_slightly_wrong_shades(seed, per_pixel):
     pixels, rng = np.asarray(picture(EVERY_TILE)).astype(int), np.random.default_rng(seed)
     errors = rng.integers(-9, 10, (256, 3))[pixels.sum(axis=2) % 256]
     errors = rng.integers(-6, 7, pixels.shape) if per_pixel else errors
@@ -74,7 +75,7 @@ def test_a_picture_with_no_tile_offers_a_command_that_works(run):
     assert read("a.txt") == "#.#"
 
 
-def test_erased_pixels_and_all_other_colours_can_be_a_tile():
+def test_transparent_pixels_and_all_other_colours_can_be_a_tile():
     image = strip("FFFFFF 787878 22B14C FFAEC9 F9F9F9 000000").convert("RGBA")
     image.putpixel((5, 0), (0, 0, 0, 0))
     assert read(image, colors={"floor": "white", "wall": "other"}) == ".###.-"
@@ -82,12 +83,13 @@ def test_erased_pixels_and_all_other_colours_can_be_a_tile():
     assert read(image, colors={"floor": ["transparent", "white"], "brick": "other"}) == ".BBB.."
 
 
-def test_a_word_among_a_tiles_colours_leaves_it_one_to_be_painted_in():
+def test_a_tile_whose_only_colour_is_other_keeps_a_colour_for_export():
     level = level_of("#.T", 'tiles.floor.colors = ["other"]\ntiles.wall.colors = ["#787878"]')
     assert read(export(level, "b.png")[0]) == "#.."
 
 
-def dabbed(image, symbol, x, y, radius, softness, linear=False):
+def add_soft_spot(image, symbol, x, y, radius, softness, linear=False):
+    """Blend a soft-edged disc of a tile's colour into an image, optionally in linear light."""
     across, down = np.meshgrid(np.arange(image.width) - x, np.arange(image.height) - y)
     cover = np.clip((radius - np.hypot(across, down)) / softness + 0.5, 0, 1)[..., None]
     gamma = 2.2 if linear else 1
@@ -98,9 +100,9 @@ def dabbed(image, symbol, x, y, radius, softness, linear=False):
 @pytest.mark.parametrize("under", ".#~")
 @pytest.mark.parametrize("symbol", "#.L@B~DS$X-")
 @pytest.mark.parametrize("linear", [False, True])
-def test_a_soft_dab_invents_no_tile(under, symbol, linear):
+def test_a_soft_spot_invents_no_tile(under, symbol, linear):
     for radius, softness in (2, 1), (4, 3), (7, 8):
-        image = dabbed(picture(under, 31), symbol, 15.3, 14.8, radius, softness, linear)
+        image = add_soft_spot(picture(under, 31), symbol, 15.3, 14.8, radius, softness, linear)
         level = load(image)
         assert set(words(level)) == {under, symbol, " "}, (radius, softness)
         assert level.source.unknown_colors is None
@@ -126,34 +128,35 @@ def test_a_blurred_painting_keeps_its_crisp_single_pixels(blur):
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_a_soft_dab_leaves_grainy_walls_alone(seed):
+def test_a_soft_spot_leaves_noisy_walls_alone(seed):
     cells = room(24, 24)
     cells[:, 12] = "#"
     pixels = np.asarray(picture(joined(np.pad(cells, 1, constant_values="-")))).astype(int)
     pixels += np.random.default_rng(seed).integers(-6, 7, pixels.shape) * (pixels == 120)
-    level = load(dabbed(Image.fromarray(pixels.astype(np.uint8)), "@", 7, 12, 2, 2))
+    level = load(add_soft_spot(Image.fromarray(pixels.astype(np.uint8)), "@", 7, 12, 2, 2))
     assert level.tile_counts.keys() == {"wall", "floor", "start"}
     assert level.tile_counts["wall"] == np.count_nonzero(cells == "#")
 
 
-def grainy(image, grain, seed):
-    noise = np.random.default_rng(seed).normal(0, grain, (image.height, image.width, 3))
+def add_noise(image, sigma, seed):
+    """Add Gaussian noise with a standard deviation of `sigma`, out of 255."""
+    noise = np.random.default_rng(seed).normal(0, sigma, (image.height, image.width, 3))
     return Image.fromarray((np.asarray(image) + noise).clip(0, 255).round().astype(np.uint8))
 
 
-@pytest.mark.parametrize(("cell", "grain"), [(1, 5), (4, 5), (4, 10), (8, 5)])
-def test_grain_is_no_soft_edge(cell, grain):
+@pytest.mark.parametrize(("cell", "sigma"), [(1, 5), (4, 5), (4, 10), (8, 5)])
+def test_noise_is_not_taken_for_antialiasing(cell, sigma):
     rows = read(ROOT / "examples" / "showcase.bmp")
     for seed in range(4):
-        assert read(grainy(picture(rows, cell), grain, seed), cell=cell) == rows
+        assert read(add_noise(picture(rows, cell), sigma, seed), cell=cell) == rows
 
 
-def test_grain_gets_a_note_where_a_cell_has_too_few_pixels_to_outvote_it():
-    assert "grainy" in load(grainy(picture(EVERY_TILE), 9, 0)).notes[0]
-    assert not load(grainy(picture(EVERY_TILE, 8), 9, 0), cell=8).notes
+def test_noise_gets_a_note_only_if_cells_are_small():
+    assert "grainy" in load(add_noise(picture(EVERY_TILE), 9, 0)).notes[0]
+    assert not load(add_noise(picture(EVERY_TILE, 8), 9, 0), cell=8).notes
 
 
-def test_a_photo_gets_a_few_lines(run):
+def test_a_photo_gets_only_a_few_lines_of_output(run):
     noise = np.random.default_rng(0).integers(0, 256, (30, 40, 3), np.uint8)
     Image.fromarray(noise).resize((640, 480), Image.Resampling.BICUBIC).save("photo.jpg")
     assert len("".join(run("info", "photo.jpg")).splitlines()) <= 12

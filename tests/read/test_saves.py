@@ -16,7 +16,7 @@ PIXELS = np.asarray(PLAIN)
 
 
 def bmp(rows, width, bits, palette=(), header=40, compression=0, masks=(), top_down=False):
-    """A BMP file from rows of bytes, the top one first."""
+    """Build a BMP file from rows of bytes, the top one first."""
     height = len(rows)
     padded = rows if compression in (1, 2) else [row + bytes(-len(row) % 4) for row in rows]
     data = b"".join(padded if top_down else padded[::-1])
@@ -32,14 +32,16 @@ def bmp(rows, width, bits, palette=(), header=40, compression=0, masks=(), top_d
     return struct.pack("<2sI4xI", b"BM", start + len(data), start) + info + data
 
 
-def packed(indices, bits):
+def pack_rows(indices, bits):
+    """Pack palette indices into rows of bytes, at `bits` per pixel."""
     lowest = np.unpackbits(np.asarray(indices, np.uint8)[..., None], axis=2)[..., -bits:]
     return [np.packbits(row).tobytes() for row in lowest]
 
 
 def indexed_bmp(bits, **options):
+    """Encode the test picture as a paletted BMP."""
     palette = np.reshape(INDEXED.getpalette(), (-1, 3)).tolist()
-    rows = packed(INDEXED, bits)
+    rows = pack_rows(INDEXED, bits)
     if options.get("compression"):
         repeat = 0x11 if bits == 4 else 1
         runs = [bytes(x for i in row for x in (1, i * repeat)) for row in np.asarray(INDEXED)]
@@ -48,6 +50,7 @@ def indexed_bmp(bits, **options):
 
 
 def direct_bmp(bits, masks, declared=True, **options):
+    """Encode the test picture as a BMP with these channel masks, which the header may declare."""
     channels = np.dstack([PIXELS, np.full(PIXELS.shape[:2], 255)])
     value = sum(
         np.round(channels[..., i] / 255 * (mask // (mask & -mask))).astype(int) * (mask & -mask)
@@ -60,11 +63,13 @@ def direct_bmp(bits, masks, declared=True, **options):
 
 
 def psd():
+    """Encode the test picture as a Photoshop file."""
     head = struct.pack(">4sH6xHIIHH", b"8BPS", 1, 3, PLAIN.height, PLAIN.width, 8, 3)
     return head + bytes(14) + PIXELS.transpose(2, 0, 1).tobytes()
 
 
 def deep_png():
+    """Encode the test picture as a PNG with 16 bits per channel."""
     from zlib import compress, crc32
 
     def chunk(body):
@@ -120,7 +125,7 @@ def test_formats_whatever_the_suffix(image, format, options):
 @pytest.mark.parametrize("flipped", [False, True])
 def test_a_palette_of_black_and_white(bits, header, flipped):
     palette = [(0, 0, 0), (255, 255, 255)][:: -1 if flipped else 1]
-    rows = packed(np.array([[0, 1, 1, 0, 1], [1, 0, 0, 0, 0]]) ^ flipped, bits)
+    rows = pack_rows(np.array([[0, 1, 1, 0, 1], [1, 0, 0, 0, 0]]) ^ flipped, bits)
     Path("a.bmp").write_bytes(bmp(rows, 5, bits, palette, header))
     assert read("a.bmp", colors={"wall": "black", "floor": "white"}) == "#..#. .####"
 
@@ -132,14 +137,14 @@ def test_alpha_that_is_zero_everywhere_is_opaque(name):
 
 
 @pytest.mark.parametrize("name", ["a.png", "a.gif", "a.tga", "a.tif"])
-def test_erased_pixels_are_nothing_whatever_lies_under_them(name):
+def test_transparent_pixels_are_nothing_whatever_their_colour(name):
     image = picture("#..#")
     image.putalpha(Image.fromarray(np.array([[255, 0, 255, 255]], np.uint8)))
     image.save(name)
     assert read(name) == "#-.#"
 
 
-def test_half_transparent_is_the_line():
+def test_alpha_below_half_is_transparent():
     image = picture("...")
     image.putalpha(Image.fromarray(np.array([[127, 128, 255]], np.uint8)))
     assert read(image) == "-.."
@@ -168,7 +173,7 @@ def test_a_sixteen_colour_save_keeps_what_it_can_and_says_what_it_cannot():
     codes = "000000 800000 008000 808000 000080 800080 008080 808080 "
     codes += "C0C0C0 FF0000 00FF00 FFFF00 0000FF FF00FF 00FFFF FFFFFF"
     palette = [tuple(bytes.fromhex(code)) for code in codes.split()]
-    Path("a.bmp").write_bytes(bmp(packed([[7, 6, 11, 9, 1, 7]], 4), 6, 4, palette))
+    Path("a.bmp").write_bytes(bmp(pack_rows([[7, 6, 11, 9, 1, 7]], 4), 6, 4, palette))
     level = load("a.bmp")
     assert words(level) == "#.L@B#"
     assert "16-colour" in level.notes[0] and "24-bit" in level.notes[0]

@@ -1,3 +1,5 @@
+"""Settings files: their keys, art, limits and error messages."""
+
 import os
 import shutil
 from pathlib import Path
@@ -61,6 +63,7 @@ def test_every_key_of_the_format():
 
 
 def sprite_alpha(image, name, extra=""):
+    """Load an image as a sprite, and return the alpha of its first row."""
     image.save(name)
     level = level_of("T", f'{STATUE}texture = "{name}"\n{extra}')
     return level.tile_at(0, 0).art.still[0, :, 3].tolist()

@@ -1,3 +1,5 @@
+"""Text maps: plain, delimited, pasted from source code, and in foreign symbols."""
+
 from pathlib import Path
 
 import pytest
@@ -8,7 +10,7 @@ from maps import maze
 from dungeon3d import DungeonError, export, load
 
 
-def loaded(text, **options):
+def load_text(text, **options):
     Path("a.txt").write_text(text, "utf-8")
     return load("a.txt", **options)
 
@@ -24,7 +26,7 @@ def loaded(text, **options):
         b"121\n\xc2\xa00B\n11\n",
     ],
 )
-def test_as_people_type_it(text):
+def test_line_endings_case_and_padding_do_not_matter(text):
     Path("a.txt").write_bytes(text)
     assert read("a.txt") == "#L# -.B ##-"
 
@@ -66,11 +68,11 @@ def test_faults_are_named(text, message):
     ],
 )
 def test_what_is_likely_unintended_gets_a_note(text, note):
-    assert note in loaded(text).notes[0]
+    assert note in load_text(text).notes[0]
 
 
 def test_a_cell_size_does_nothing():
-    assert "--cell" in loaded("###", cell=4).notes[0]
+    assert "--cell" in load_text("###", cell=4).notes[0]
 
 
 @pytest.mark.parametrize(
@@ -99,22 +101,22 @@ def test_a_cell_size_does_nothing():
         "Hall (3, 3)\n1,1,1\n0,2,1\n1,1,1",
     ],
 )
-def test_parted_and_pasted(text):
-    level = loaded(text)
+def test_delimited_maps_and_source_code_literals(text):
+    level = load_text(text)
     assert (words(level), level.notes) == ("### .L# ###", ())
 
 
-def test_spaces_part_cells_only_where_nothing_stands_side_by_side():
-    assert words(loaded("# # #\n#   .\n")) == "### #-."
-    assert words(loaded("# # #\n#LL #\n# # #")) == "#-#-# #LL-# #-#-#"
-    assert words(loaded("# # #\n. . .", symbols={"floor": "space"})) == "#.#.# ....."
+def test_spaces_are_separators_only_if_no_symbols_are_adjacent():
+    assert words(load_text("# # #\n#   .\n")) == "### #-."
+    assert words(load_text("# # #\n#LL #\n# # #")) == "#-#-# #LL-# #-#-#"
+    assert words(load_text("# # #\n. . .", symbols={"floor": "space"})) == "#.#.# ....."
 
 
-def test_a_symbol_parts_nothing():
-    assert words(loaded("#,#\n#,#", symbols={"floor": ","})) == "#.# #.#"
+def test_a_tile_symbol_is_never_a_separator():
+    assert words(load_text("#,#\n#,#", symbols={"floor": ","})) == "#.# #.#"
 
 
-def test_symbols_win_in_reading_only(run):
+def test_chosen_symbols_apply_to_reading_but_not_to_export(run):
     Path("a.csv").write_text("37,-1,X\n5,,#")
     flags = "floor=-1,X", "water=space", "wall=other"
     run("export", "a.csv", *(f"--symbol={flag}" for flag in flags), "-o", "b.txt")
@@ -125,11 +127,11 @@ def test_symbols_win_in_reading_only(run):
 
 
 def test_moving_ai():
-    assert words(loaded("type octile\nheight 2\nwidth 4\nmap\n@OTW\n.GS.\n")) == "###~ ...."
+    assert words(load_text("type octile\nheight 2\nwidth 4\nmap\n@OTW\n.GS.\n")) == "###~ ...."
 
 
 @pytest.mark.parametrize(("name", "editor"), [("a.tmx", "Tiled"), ("a.ldtk", "LDtk")])
-def test_a_project_is_told_its_export(name, editor):
+def test_an_editor_project_is_refused_with_export_advice(name, editor):
     Path(name).write_text("{}")
     with pytest.raises(DungeonError, match=f"{editor}.*CSV"):
         load(name)
@@ -150,23 +152,23 @@ def test_a_project_is_told_its_export(name, editor):
     ],
 )
 def test_other_symbols_are_worked_out(text, rows):
-    assert words(loaded(text, auto=True)) == rows
+    assert words(load_text(text, auto=True)) == rows
 
 
-def test_noughts_all_round_may_be_meant_as_wall():
-    assert "unsure" in loaded("0,0,0\n0,1,0\n0,0,0", auto=True).source.verdict
-    assert "unsure" not in loaded("1,1,1\n1,0,1\n1,1,1", auto=True).source.verdict
+def test_a_border_of_zeros_gets_an_unsure_note():
+    assert "unsure" in load_text("0,0,0\n0,1,0\n0,0,0", auto=True).source.verdict
+    assert "unsure" not in load_text("1,1,1\n1,0,1\n1,1,1", auto=True).source.verdict
 
 
 @pytest.mark.parametrize(("symbols", "cause"), [("X.", "exits"), ("# ", "no floor")])
 def test_other_symbols_get_a_note(symbols, cause):
     text = "\n".join(map("".join, maze(5, 4))).translate(str.maketrans("#.", symbols))
-    level = loaded(text)
+    level = load_text(text)
     assert cause in level.notes[0] and level.notes[0].endswith("a.txt --auto")
 
 
 @given(rows_of("#.L@B~DS$X-"))
-def test_written_and_read_again(rows):
+def test_round_trip(rows):
     export(level_of(rows), "a.txt")
     assert Path("a.txt").read_text().split() == rows.split()
     assert read("a.txt") == rows

@@ -27,12 +27,14 @@ HALL = " ".join(["." * 9 + "#" * 5] * 4 + ["@" + "." * 13] + ["." * 9 + "#" * 5]
 
 
 def toolbar():
+    """Save a row of floor and the eight theme colours, and return the file's name."""
     codes = ["22B14C", *(code for _, code in ADDED.values())]
     Image.frombytes("RGB", (9, 1), bytes.fromhex("".join(codes))).save("a.png")
     return "a.png"
 
 
-def span(level, col, row):
+def floor_and_ceiling(level, col, row):
+    """Return a cell's (floor, ceiling) heights, for approximate comparison."""
     own = build_sector_map(level).at(np.array([col]), np.array([row]))
     return pytest.approx((own.floor[0], own.ceiling[0]))
 
@@ -69,7 +71,7 @@ def test_each_file_wins_over_the_theme_that_it_names():
     assert "monster" not in [tile.name for tile in load("a.png", theme="none").tiles]
 
 
-def test_a_tile_of_ones_own_keeps_nothing_of_a_namesake_in_the_theme():
+def test_a_redefined_tile_drops_the_themes_kind_and_sheet_layout():
     Image.new("RGB", (9, 7), "red").save("mine.png")
     toml = """tiles.window = { kind = "wall" }
     tiles.treasure.texture = "mine.png"
@@ -117,8 +119,9 @@ def test_a_mistake_in_a_theme_is_named(mine, message):
 @pytest.mark.parametrize("theme", THEME_NAMES[:3])
 def test_ceilings_rise_with_the_room(theme):
     level = themed(HALL, theme)
-    assert (span(level, 5, 5), span(level, 13, 5)) == ((0, 5.5), (0, 2.8))
-    assert span(themed(".... .#.. .... ...@", theme), 1, 1) == (0, 4.3)  # a pillar does not count
+    assert (floor_and_ceiling(level, 5, 5), floor_and_ceiling(level, 13, 5)) == ((0, 5.5), (0, 2.8))
+    # A pillar does not count.
+    assert floor_and_ceiling(themed(".... .#.. .... ...@", theme), 1, 1) == (0, 4.3)
 
 
 @settings(max_examples=20)
@@ -148,8 +151,14 @@ def test_water_lies_below_its_banks_and_is_waded_through(theme):
 
 def test_a_pond_has_a_roof_only_if_the_floor_round_it_has():
     level = themed("GGGG#.... G~$G#.~~G G~~G#.~V. GGGG#.@..")
-    assert span(level, 2, 2) == (-0.4, np.inf) and span(level, 3, 3) == (-0.4, np.inf)
-    assert span(level, 7, 2) == (-0.4, 4.3) and span(level, 8, 3) == (-2, 4.3)
+    assert floor_and_ceiling(level, 2, 2) == (-0.4, np.inf) and floor_and_ceiling(level, 3, 3) == (
+        -0.4,
+        np.inf,
+    )
+    assert floor_and_ceiling(level, 7, 2) == (-0.4, 4.3) and floor_and_ceiling(level, 8, 3) == (
+        -2,
+        4.3,
+    )
 
 
 def test_a_path_through_a_lawn_has_no_roof_but_a_cloister_and_a_hall_have():
@@ -169,8 +178,8 @@ def test_no_one_gets_through_a_window(toml):
 
 
 def test_a_window_has_its_sill_above_the_floor_beside_it():
-    assert span(themed("@.W.."), 3, 1) == (0.9, 2.05)
-    assert span(themed("@=^W^"), 4, 1) == (2.4, 3.55)
+    assert floor_and_ceiling(themed("@.W.."), 3, 1) == (0.9, 2.05)
+    assert floor_and_ceiling(themed("@=^W^"), 4, 1) == (2.4, 3.55)
 
 
 @pytest.mark.usefixtures("opengl")
@@ -194,9 +203,9 @@ def test_variants_are_chosen_by_place_and_all_occur():
         for corners in mesh.indices[part.triangles]:
             plane = np.column_stack([mesh.positions[corners][:, ::2], np.ones(3)])
             for col, row in itertools.product(range(4, 9), repeat=2):
-                shares = np.linalg.solve(plane.T, [*level.to_world(col + 0.4, row + 0.55), 1])
-                if (shares >= 0).all():
-                    u, v = (shares @ mesh.uvs[corners] % 1 * 4).astype(int)
+                barycentric = np.linalg.solve(plane.T, [*level.to_world(col + 0.4, row + 0.55), 1])
+                if (barycentric >= 0).all():
+                    u, v = (barycentric @ mesh.uvs[corners] % 1 * 4).astype(int)
                     found[col, row] = texture[v, u, :3].argmax()
         return found
 
@@ -207,7 +216,7 @@ def test_variants_are_chosen_by_place_and_all_occur():
 
 
 @pytest.mark.usefixtures("opengl")
-def test_each_theme_has_its_own_look_and_needs_no_lamp():
+def test_each_theme_renders_differently_and_needs_no_lamp():
     levels = [themed(HALL, theme) for theme in THEME_NAMES]
     shots = [shot(level) for level in levels]
     assert all(picture.mean() > 40 for picture in shots)

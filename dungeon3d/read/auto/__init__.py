@@ -1,8 +1,8 @@
-"""Working out how to read someone else's map.
+"""Guess how to read a map that was not painted for dungeon3d (`--auto`).
 
-Each kind of map has a file here. Its reader measures the picture, reads it, and returns a `Guess`,
-or None if that leaves too much unexplained. They share `sheet/` (the picture made ready), `ink/`
-(the parts of a drawing), `cells/` (choosing cells and tiles) and `blobs` (shapes in masks).
+Each kind of map has a module here. Its reader returns a `Guess`, or None if the picture does not
+fit that kind. They share `preprocess/` (cleanup and dominant colours), `ink/` (analysis of line
+drawings), `cells/` (choosing cells and tiles) and `morphology` (operations on binary masks).
 """
 
 from collections.abc import Iterator
@@ -21,66 +21,81 @@ from ..reading import Reading
 from .blocks import read_blocks
 from .freehand import read_freehand
 from .guess import Guess
-from .ink.drawing import drawings_on
-from .ink.ruling import find_ruling
+from .ink.drawing import candidate_drawings
+from .ink.grid_lines import find_drawn_grid
 from .maze import read_maze
-from .outlines import read_outlines, read_unruled_outlines
+from .outlines import read_gridless_outlines, read_outlines
 from .palette import Painting, find_painting, read_enlarged_level, read_level
 from .plain import read_enlarged_plain, read_plain
-from .sheet import Sheet, sheet_of
-from .themed import theme_for
+from .preprocess import PreparedImage, prepare_image
+from .themed import suggest_theme
 
-_ALL_EDGES = 0.93  # an enlargement that keeps these has no grid lines or hatching
-_WIDER_THAN_A_PEN = 12  # pixels
+_ALL_EDGES = 0.93  # fraction of edges; an enlargement that keeps more has no grid or hatching
+_WIDER_THAN_A_PEN = 12  # pixels; cells this large are not mistaken pen strokes
 
 
-def guess_picture(image: Image.Image, lossy: str, settings: Settings, label: str) -> Reading:
-    """Takes a normalized picture. Without `auto`, only the cell and the offset are guessed."""
-    sheet = sheet_of(image, lossy, settings)
-    painting = find_painting(sheet, label)
+def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name: str) -> Reading:
+    """Read a `normalized` picture as the first kind of map that fits it.
+
+    Without `settings.auto`, only the cell size and the offset are guessed.
+    """
+    prepared = prepare_image(image, lossy, settings)
+    painting = find_painting(prepared, level_name)
     may_be_a_level = painting and not painting.is_large(thinnest=2)
-    if not may_be_a_level and (tidy := sheet.tidied()) is not sheet:
-        sheet, painting = tidy, find_painting(tidy, label)
+    if not may_be_a_level and (tidy := prepared.clean_up()) is not prepared:
+        prepared, painting = tidy, find_painting(tidy, level_name)
 
-    painted = _read_themed(sheet, painting, label) or _read_painted(sheet, painting, label)
-    guess = painted or _read_drawn(sheet.straight())
+    painted = _read_themed(prepared, painting, level_name) or _read_painted(
+        prepared, painting, level_name
+    )
+    guess = painted or _read_drawn(prepared.deskew())
     require_size(*guess.grid.shape[::-1])
     if not settings.auto and not painted and not settings.chosen_colors:
-        return read_painting(image, lossy, guess.cells, settings, label)
+        return read_painting(image, lossy, guess.cells, settings, level_name)
 
-    wanted = _wanted(guess, settings) if settings.auto else {}
-    reading = guess.by_palette or Reading(
+    suggested = _suggest_settings(guess, settings) if settings.auto else {}
+    reading = guess.painted_reading or Reading(
         guess.grid, [], floor_shares=guess.floor_shares, squares=guess.squares
     )
-    return reading._replace(cells=guess.cells, doubt="", decided=guess.note(wanted), wanted=wanted)
+    return reading._replace(
+        cells=guess.cells,
+        misread_warning="",
+        guess_note=guess.note(suggested),
+        suggested_settings=suggested,
+    )
 
 
-def _read_themed(sheet: Sheet, painting: Painting | None, label: str) -> Guess | None:
-    with_theme = sheet.settings.with_theme if sheet.settings.auto else None
-    if not with_theme or not (theme := theme_for(sheet, painting)):
+def _read_themed(
+    prepared: PreparedImage, painting: Painting | None, level_name: str
+) -> Guess | None:
+    """Read a freehand painting under the theme that its colours suggest; None if there is none."""
+    with_theme = prepared.settings.with_theme if prepared.settings.auto else None
+    if not with_theme or not (theme := suggest_theme(prepared, painting)):
         return None
-    sheet = replace(sheet, settings=with_theme(theme), known_paints=sheet.paints)
-    guess = _read_painted(sheet, find_painting(sheet, label), label)
-    if not guess or guess.by_palette:  # a level of whole cells stays as it is
+    prepared = replace(prepared, settings=with_theme(theme), known_dominant=prepared.dominant)
+    guess = _read_painted(prepared, find_painting(prepared, level_name), level_name)
+    if not guess or guess.painted_reading:  # a level of whole cells stays as it is
         return None
-    return guess._replace(wanted={**guess.wanted, "theme": theme})
+    return guess._replace(suggested_settings={**guess.suggested_settings, "theme": theme})
 
 
-def _read_painted(sheet: Sheet, painting: Painting | None, label: str) -> Guess | None:
-    """The kinds that are in the tiles' own colours."""
+def _read_painted(
+    prepared: PreparedImage, painting: Painting | None, level_name: str
+) -> Guess | None:
+    """Try the kinds of map that use the tiles' own colours."""
     if not painting:
-        return read_enlarged_level(sheet, None, label)
-    if painting.is_bare and any(map(read_maze, drawings_on(sheet))):
-        return None  # in green ink
-    if sheet.paints.is_crisp and not painting.is_large(thinnest=2):
+        return read_enlarged_level(prepared, None, level_name)
+    if painting.is_bare and any(map(read_maze, candidate_drawings(prepared))):
+        return None  # a maze in green ink, not a floor
+    if prepared.dominant.is_exact and not painting.is_large(thinnest=2):
         return read_level(painting)
-    enlarged = read_enlarged_level(sheet, painting, label)
+    enlarged = read_enlarged_level(prepared, painting, level_name)
     return enlarged or read_freehand(painting) or read_level(painting)
 
 
-def _read_drawn(sheet: Sheet) -> Guess:
-    """The kinds that are in any colours."""
-    if guess := next(filter(None, _attempts(sheet)), None):
+def _read_drawn(prepared: PreparedImage) -> Guess:
+    """Try the kinds of map that may use any colours, and raise if none fits."""
+    if guess := next(filter(None, _attempts(prepared)), None):
         return guess
     raise DungeonError(
         "--auto finds no plain colours, lines or grid in it, as in a photograph or painted "
@@ -88,34 +103,39 @@ def _read_drawn(sheet: Sheet) -> Guess:
     )
 
 
-def _attempts(sheet: Sheet) -> Iterator[Guess | None]:
-    """Those with the most to check come first, as they are the least likely to fit by chance."""
-    drawings = drawings_on(sheet)
+def _attempts(prepared: PreparedImage) -> Iterator[Guess | None]:
+    """Yield each reader's result lazily, strictest first, as those seldom fit by chance."""
+    drawings = candidate_drawings(prepared)
     yield from map(read_maze, drawings)
-    rulings = [find_ruling(drawing) for drawing in drawings]
-    ruled = [(drawing, ruling) for drawing, ruling in zip(drawings, rulings, strict=True) if ruling]
-    yield from starmap(read_blocks, ruled)
+    drawn_grids = [find_drawn_grid(drawing) for drawing in drawings]
+    with_grid = [
+        (drawing, drawn_grid)
+        for drawing, drawn_grid in zip(drawings, drawn_grids, strict=True)
+        if drawn_grid
+    ]
+    yield from starmap(read_blocks, with_grid)
 
-    # Ink of even width looks like an enlargement too. The surer that is, the sooner it is tried.
-    found = sheet.enlargement
-    enlarged = cache(partial(read_enlarged_plain, sheet, drawings))
+    # Even pen strokes can pass for an enlargement, so a weaker fit is tried later.
+    found = prepared.enlargement
+    enlarged = cache(partial(read_enlarged_plain, prepared, drawings))
     if found and found.kept > _ALL_EDGES and found.cells.cell > 2:
         yield enlarged()
-    yield from starmap(read_outlines, ruled)
+    yield from starmap(read_outlines, with_grid)
     if found and found.cells.cell >= _WIDER_THAN_A_PEN:
         yield enlarged()
-    yield from map(read_unruled_outlines, drawings, rulings)
+    yield from map(read_gridless_outlines, drawings, drawn_grids)
     yield enlarged()
-    yield read_plain(sheet)
+    yield read_plain(prepared)
 
 
-def _wanted(guess: Guess, settings: Settings) -> dict[str, object]:
-    """The settings that suit a guess, less those that the user gave."""
-    wanted = dict(guess.wanted)
-    if not guess.by_palette and "theme" not in wanted and _leaks(guess.grid, settings):
-        wanted["seal"] = True
-    return {key: value for key, value in wanted.items() if key not in settings.given}
+def _suggest_settings(guess: Guess, settings: Settings) -> dict[str, object]:
+    """Return the settings that suit a guess, except those that the user gave."""
+    suggested = dict(guess.suggested_settings)
+    if not guess.painted_reading and "theme" not in suggested and _leaks(guess.grid, settings):
+        suggested["seal"] = True
+    return {key: value for key, value in suggested.items() if key not in settings.given}
 
 
 def _leaks(grid: Bytes, settings: Settings) -> bool:
+    """Return whether any open cell borders on empty space."""
     return bool((lookup(settings.is_open, grid) & adjacent_to(grid == NOTHING)).any())

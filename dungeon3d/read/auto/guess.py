@@ -1,4 +1,4 @@
-"""What every kind's reader returns, and the note that tells the user of it."""
+"""The result of every `--auto` reader, and the note that describes it to the user."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -10,20 +10,24 @@ from ..reading import Reading
 
 
 class Guess(NamedTuple):
-    kind: str  # such as "a maze of thin lines"
-    grid: Bytes
-    cells: CellGrid
-    findings: Sequence[str] = ()
-    unsure: Sequence[str] = ()
-    wanted: Mapping[str, object] = {}  # keys of the settings that suit this kind
-    floor_shares: Bytes | None = None  # as in Level
-    squares: CellGrid | None = None  # likewise
-    by_palette: Reading | None = None  # if the grid was read as a painting is
+    """One interpretation of a picture as a tile grid."""
 
-    def remarking(self, findings: Sequence[str], unsure: Sequence[str] = ()) -> "Guess":
+    kind: str  # such as "a maze of thin lines"
+    grid: Bytes  # (rows, cols) tile indices
+    cells: CellGrid  # where the cells lie on the picture
+    findings: Sequence[str] = ()  # phrases for the note
+    unsure: Sequence[str] = ()  # phrases that follow "unsure" in the note
+    suggested_settings: Mapping[str, object] = {}
+    floor_shares: Bytes | None = None  # as in Reading
+    squares: CellGrid | None = None  # as in Reading
+    painted_reading: Reading | None = None  # set if `read_painting` made the grid
+
+    def with_remarks(self, findings: Sequence[str], unsure: Sequence[str] = ()) -> "Guess":
+        """Return a copy with more findings and uncertainties for the note."""
         return self._replace(findings=[*self.findings, *findings], unsure=[*self.unsure, *unsure])
 
     def note(self, applied: Mapping[str, object]) -> str:
+        """Describe the guess to the user in one line, with the `applied` settings as flags."""
         rows, cols = self.grid.shape
         size = "one pixel" if self.cells.cell == 1 else f"{self.cells.cell:.4g} pixels"
         where = " from {:z.0f},{:z.0f}".format(*self.cells.offset) * (not self.cells.is_pixels)
@@ -41,8 +45,8 @@ class Guess(NamedTuple):
         return "; ".join(parts)
 
 
-def given_cells(size: tuple[int, int], settings: Settings, found: CellGrid) -> CellGrid:
-    """The cells that were found, but with the user's own cell or offset where there is one."""
+def override_cells(size: tuple[int, int], settings: Settings, found: CellGrid) -> CellGrid:
+    """Return the detected cell grid, overridden by any cell size or offset that the user gave."""
     cell = settings.fixed_cell
     if settings.offset is None and (cell is None or abs(cell / found.cell - 1) < 0.002):
         return found
@@ -50,5 +54,6 @@ def given_cells(size: tuple[int, int], settings: Settings, found: CellGrid) -> C
     return CellGrid.over(size, cell or found.cell, offset)
 
 
-def doors_found(count: int) -> str:
+def door_count_phrase(count: int) -> str:
+    """Format the number of doors for a guess's note."""
     return counted(count, "door") if count else "no door sign found"

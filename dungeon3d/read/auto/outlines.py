@@ -1,7 +1,7 @@
-"""A tabletop map of ink outlines: thin walls round a ruled floor, often hatched outside.
+"""Read tabletop maps of ink outlines: thin walls round a gridded floor, often hatched outside.
 
-Three cells go to a square, placed so that the grid's lines run through the middles of cells. A
-wall on a line is then one cell thick, and a passage or a door two cells wide.
+Each grid square becomes 3×3 cells, placed so that the grid lines run through cell centres. A wall
+on a line is then one cell thick, and a passage or a door two cells wide.
 """
 
 from typing import NamedTuple
@@ -11,132 +11,164 @@ from PIL import Image, ImageDraw
 
 from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, lookup, take_rows
 from ...level.tiles import NOTHING, Settings
-from ..picture.misreads import stretches
-from .blobs import grown, label, rim_of, shrunk, sizes_of, without_frames, without_ornaments
+from ..picture.misreads import run_lengths
 from .cells.fitting import fit_cells
 from .cells.marks import mark_start
-from .guess import Guess, doors_found
+from .guess import Guess, door_count_phrase
+from .ink.doors import INK_THRESHOLD, Doors, find_doors, sample_both_sides
 from .ink.drawing import Drawing
-from .ink.floors import ruled_floor, unruled_floor
-from .ink.ruling import Ruling
-from .ink.signs import INK, Doors, either_side, find_doors
-from .ink.strokes import pen_width, wall_strokes, without_lettering
+from .ink.floors import floor_from_enclosure, floor_from_grid
+from .ink.grid_lines import DrawnGrid
+from .ink.strokes import pen_width, remove_lettering, wall_strokes
+from .morphology import (
+    border_values,
+    dilate,
+    erode,
+    label_regions,
+    label_sizes,
+    remove_frames,
+    remove_ornaments,
+)
 
 _KIND = "a tabletop map of ink outlines"
-_WALL_HEIGHT = 4
-_CELLS = 3  # to a square
-_INSET = 0.08  # squares
-_LEAST_FLOOR = 0.02  # of the picture
-_ORNAMENT = 6  # squares of floor, at most
-_MOST_PARTS = 12
-_NARROWEST = 10  # pixels to a passage
-_SHADED = 0.18  # of a floor without a grid, at most, is neither paper nor ink
-_PAPER = 0.85  # of the floor, at the least, is free of ink
+_WALL_HEIGHT = 4  # world units; suits passages that are several cells wide
+_CELLS_PER_SQUARE = 3  # to a square
+_INSET = 0.08  # squares by which the floor is eroded
+_MIN_FLOOR_FRACTION = 0.02  # of the picture
+_MAX_ORNAMENT_AREA = 6  # squares of floor inside an isolated shape
+_MAX_REGIONS = 12  # more floor regions, all small, are a pattern and no map
+_MIN_PASSAGE_WIDTH = 10  # pixels
+_MAX_MIDTONES = 0.18  # fraction of a gridless floor that is neither paper nor ink
+_MIN_BLANK_FLOOR = 0.85  # fraction of the floor that is free of ink
 
 
-class _Ink(NamedTuple):
-    """Lengths are in pixels of `tone`."""
+class _Features(NamedTuple):
+    """The walls and doors detected in a drawing. Lengths are in pixels of `density`."""
 
-    tone: Floats  # without a dark grid
-    ruling: Ruling | None
-    square: float
+    density: Floats  # without a dark grid
+    drawn_grid: DrawnGrid | None
+    square: float  # the side of a grid square
     pen: float  # the width of a wall
     doors: Doors
-    shut: Mask  # the walls and the doors
+    barriers: Mask  # the walls and the doors
 
 
-def read_outlines(drawing: Drawing, ruling: Ruling) -> Guess | None:
-    """With a grid on its floor, and only there."""
-    if not (ink := _ink_of(drawing, ruling.square, ruling)):
+def read_outlines(drawing: Drawing, drawn_grid: DrawnGrid) -> Guess | None:
+    """Read an outline map whose grid is drawn only on the floor."""
+    if not (features := _detect_features(drawing, drawn_grid.square, drawn_grid)):
         return None
-    floor = ruled_floor(drawing.tone, ink.shut, ink.doors, ruling)
-    return None if floor is None else _read(drawing, ink, floor)
+    floor = floor_from_grid(drawing.density, features.barriers, features.doors, drawn_grid)
+    return None if floor is None else _build_guess(drawing, features, floor)
 
 
-def read_unruled_outlines(drawing: Drawing, ruling: Ruling | None) -> Guess | None:
-    """On squared paper, or with no grid: the width of the passages then stands for a square."""
-    tone, paints = ruling.erased if ruling else drawing.tone, drawing.sheet.paints
-    passage = _passage(tone)
+def read_gridless_outlines(drawing: Drawing, drawn_grid: DrawnGrid | None) -> Guess | None:
+    """Read an outline map whose grid is missing or covers the whole page.
+
+    With no grid, the width of the passages stands for a square.
+    """
+    density, dominant = (
+        drawn_grid.cleaned if drawn_grid else drawing.density,
+        drawing.prepared.dominant,
+    )
+    passage = _passage_width(density)
     # Long straight walls may pass for a grid, of several squares to one.
-    if ruling and ruling.square < 1.5 * (passage or np.inf):
-        return _read_unruled(drawing, ruling.square, ruling)
-    if not passage or passage < _NARROWEST or min(tone.shape) < 10 * _NARROWEST:
+    if drawn_grid and drawn_grid.square < 1.5 * (passage or np.inf):
+        return _read_by_enclosure(drawing, drawn_grid.square, drawn_grid)
+    if not passage or passage < _MIN_PASSAGE_WIDTH or min(density.shape) < 10 * _MIN_PASSAGE_WIDTH:
         return None
-    has_third_color = paints.is_crisp and np.count_nonzero(paints.shares > 0.003) > 2
-    if has_third_color or (tone > INK).mean() > 0.35 or rim_of(tone > INK).mean() > 0.3:
+    has_third_color = dominant.is_exact and np.count_nonzero(dominant.fractions > 0.003) > 2
+    if (
+        has_third_color
+        or (density > INK_THRESHOLD).mean() > 0.35
+        or border_values(density > INK_THRESHOLD).mean() > 0.3
+    ):
         return None  # plain shapes, not lines
-    return _read_unruled(drawing, passage, None)
+    return _read_by_enclosure(drawing, passage, None)
 
 
-def _read_unruled(drawing: Drawing, square: float, ruling: Ruling | None) -> Guess | None:
-    if not (ink := _ink_of(drawing, square, ruling)):
+def _read_by_enclosure(
+    drawing: Drawing, square: float, drawn_grid: DrawnGrid | None
+) -> Guess | None:
+    """Read an outline map whose floor is found from walls and doors; refuse photos and patterns."""
+    if not (features := _detect_features(drawing, square, drawn_grid)):
         return None
-    floor = unruled_floor(ink.tone, ink.shut, ink.doors, square)
-    shades = ink.tone[floor]
-    if np.count_nonzero((shades > 0.15) & (shades < 0.6)) > _SHADED * len(shades):
+    floor = floor_from_enclosure(features.density, features.barriers, features.doors, square)
+    shades = features.density[floor]
+    if np.count_nonzero((shades > 0.15) & (shades < 0.6)) > _MAX_MIDTONES * len(shades):
         return None  # a photograph
-    if not (guess := _read(drawing, ink, floor)):
+    if not (guess := _build_guess(drawing, features, floor)):
         return None
-    parts = _floor_parts(guess.grid, drawing.sheet.settings)
-    if len(parts) > _MOST_PARTS and parts.max() < parts.sum() / 4:
+    parts = _floor_region_sizes(guess.grid, drawing.prepared.settings)
+    if len(parts) > _MAX_REGIONS and parts.max() < parts.sum() / 4:
         return None  # a pattern
-    return guess.remarking([], ["which paper is floor, as no grid marks it out"])
+    return guess.with_remarks([], ["which paper is floor, as no grid marks it out"])
 
 
-def _passage(tone: Floats) -> float | None:
-    """The narrowest width that is common between two walls."""
-    if not (pen := pen_width(tone, max(tone.shape) / 30)):
+def _passage_width(density: Floats) -> float | None:
+    """Estimate the passage width in pixels: the narrowest common distance between two walls."""
+    if not (pen := pen_width(density, max(density.shape) / 30)):
         return None
-    gaps, _ = stretches(without_lettering(wall_strokes(tone, pen, None), 12 * pen), of=False)
+    gaps, _ = run_lengths(remove_lettering(wall_strokes(density, pen, None), 12 * pen), of=False)
     gaps = np.sort(gaps[gaps > max(3 * pen, 4)])
     alike = np.searchsorted(gaps, 1.2 * gaps + 1) - np.arange(len(gaps))
     if len(gaps) < 20:
         return None
     first = int((alike >= min(0.05 * len(gaps), alike.max())).argmax())
-    return min(float(gaps[first + alike[first] // 2]) + pen / 2, max(tone.shape) / 10)
+    return min(float(gaps[first + alike[first] // 2]) + pen / 2, max(density.shape) / 10)
 
 
-def _ink_of(drawing: Drawing, square: float, ruling: Ruling | None) -> _Ink | None:
-    tone = ruling.erased if ruling else drawing.tone
-    if not (pen := pen_width(tone, square)):
+def _detect_features(
+    drawing: Drawing, square: float, drawn_grid: DrawnGrid | None
+) -> _Features | None:
+    """Detect the pen width, doors and walls; None if the drawing has too few strokes."""
+    density = drawn_grid.cleaned if drawn_grid else drawing.density
+    if not (pen := pen_width(density, square)):
         return None
-    doors = find_doors(tone, drawing.wood, square, max(1.7 * pen, 0.2 * square))
+    doors = find_doors(density, drawing.brown_mask, square, max(1.7 * pen, 0.2 * square))
     bars = doors._replace(length=np.maximum(doors.length, square) + 2 * pen, width=doors.width + 1)
-    shut = without_lettering(_with_boxes(wall_strokes(tone, pen, ruling), bars, True), square)
-    return _Ink(tone, ruling, square, pen, doors, without_frames(shut))
+    barriers = remove_lettering(
+        _draw_boxes(wall_strokes(density, pen, drawn_grid), bars, True), square
+    )
+    return _Features(density, drawn_grid, square, pen, doors, remove_frames(barriers))
 
 
-def _read(drawing: Drawing, ink: _Ink, floor: Mask) -> Guess | None:
-    sheet, settings = drawing.sheet, drawing.sheet.settings
-    tone, ruling, square, pen, doors, shut = ink
-    if floor.mean() < _LEAST_FLOOR or (tone[floor] < INK).mean() < _PAPER:
+def _build_guess(drawing: Drawing, features: _Features, floor: Mask) -> Guess | None:
+    """Rasterize the floor, walls and doors to cells; None if the floor is implausible."""
+    prepared, settings = drawing.prepared, drawing.prepared.settings
+    density, drawn_grid, square, pen, doors, barriers = features
+    if (
+        floor.mean() < _MIN_FLOOR_FRACTION
+        or (density[floor] < INK_THRESHOLD).mean() < _MIN_BLANK_FLOOR
+    ):
         return None
-    floor = floor & without_ornaments(shut | floor, floor, _ORNAMENT * square**2)
-    doors = take_rows(doors, np.asarray(either_side(doors, floor, square).all(axis=1)))
+    floor = floor & remove_ornaments(barriers | floor, floor, _MAX_ORNAMENT_AREA * square**2)
+    doors = take_rows(doors, np.asarray(sample_both_sides(doors, floor, square).all(axis=1)))
     # Walls may be drawn just outside the grid's lines, but the cells on those lines are theirs.
-    inner = shrunk(floor, _INSET * 2 * square)
-    tiles = np.select([inner, floor | shut], [settings.index("floor"), settings.index("wall")])
-    tiles = _with_doors(tiles.astype(np.uint8), doors, pen, square, settings)
+    inner = erode(floor, _INSET * 2 * square)
+    tiles = np.select([inner, floor | barriers], [settings.index("floor"), settings.index("wall")])
+    tiles = _draw_doors(tiles.astype(np.uint8), doors, pen, square, settings)
 
-    through = (ruling.across.phase, ruling.down.phase) if ruling else None
-    guess = fit_cells(_KIND, tiles, drawing.step, sheet, square / _CELLS, through)
+    through = (drawn_grid.across.phase, drawn_grid.down.phase) if drawn_grid else None
+    guess = fit_cells(_KIND, tiles, drawing.step, prepared, square / _CELLS_PER_SQUARE, through)
     grid, cells = guess.grid, guess.cells
-    grid[~grown(lookup(settings.is_open, grid), 3)] = NOTHING  # hatching, rock and titles
+    grid[~dilate(lookup(settings.is_open, grid), 3)] = NOTHING  # hatching, rock and titles
     side = square * drawing.step / cells.cell
-    findings = [f"{side:.2g} cells to a square"] * bool(ruling)
+    findings = [f"{side:.2g} cells to a square"] * bool(drawn_grid)
     if side > 1.5:  # its passages are several cells wide
-        guess = guess._replace(wanted={**guess.wanted, "wall_height": _WALL_HEIGHT})
+        guess = guess._replace(
+            suggested_settings={**guess.suggested_settings, "wall_height": _WALL_HEIGHT}
+        )
         if through:
             lines = (np.multiply(through, drawing.step) - cells.offset) / cells.cell
-            guess = guess._replace(squares=_squares(grid, side, lines))
-    findings += [doors_found(len(doors.middle)), *mark_start(grid, cells, sheet)]
-    count = len(_floor_parts(grid, settings))
+            guess = guess._replace(squares=_square_grid(grid, side, lines))
+    findings += [door_count_phrase(len(doors.middle)), *mark_start(grid, cells, prepared)]
+    count = len(_floor_region_sizes(grid, settings))
     apart = f"whether its {count} parts are meant to lie apart, or have secret doors"
-    return guess.remarking(findings, [apart] * (count > 1 and not guess.unsure))
+    return guess.with_remarks(findings, [apart] * (count > 1 and not guess.unsure))
 
 
-def _squares(grid: Bytes, side: float, lines: Array) -> CellGrid:
-    """Enough to cover the grid, with a corner at `lines`."""
+def _square_grid(grid: Bytes, side: float, lines: Array) -> CellGrid:
+    """Cover the level with a grid of squares, each `side` cells wide, with a corner at `lines`."""
     xs, ys = (
         first + side * np.arange(np.ceil((length - first) / side - 1e-6) + 1)
         for first, length in zip(-(-lines % side), grid.shape[::-1], strict=True)
@@ -144,24 +176,25 @@ def _squares(grid: Bytes, side: float, lines: Array) -> CellGrid:
     return CellGrid(xs, ys)
 
 
-def _floor_parts(grid: Bytes, settings: Settings) -> Ints:
-    """The sizes of those that no passage or door joins."""
-    return sizes_of(label(lookup(settings.is_open, grid)))[1:]
+def _floor_region_sizes(grid: Bytes, settings: Settings) -> Ints:
+    """Return the size in cells of each connected region of floor and doors."""
+    return label_sizes(label_regions(lookup(settings.is_open, grid)))[1:]
 
 
-def _with_doors(tiles: Bytes, doors: Doors, pen: float, square: float, settings: Settings) -> Bytes:
-    """Each sign is cleared away as far as its opening goes, and a thin door put in its place."""
+def _draw_doors(tiles: Bytes, doors: Doors, pen: float, square: float, settings: Settings) -> Bytes:
+    """Replace each door symbol with floor across its opening, and draw a thin door there."""
     opening = doors._replace(length=np.maximum(doors.length - max(pen, square / 6), 0.62 * square))
-    cleared = _with_boxes(
+    cleared = _draw_boxes(
         tiles,
         opening._replace(width=doors.width + 4 + 2 * _INSET * square),
         settings.index("floor"),
     )
     leaf = opening._replace(length=opening.length + 3, width=np.full_like(doors.width, 2))
-    return _with_boxes(cleared, leaf, settings.index("door"))
+    return _draw_boxes(cleared, leaf, settings.index("door"))
 
 
-def _with_boxes(pixels: Array, boxes: Doors, value: int) -> Array:
+def _draw_boxes(pixels: Array, boxes: Doors, value: int) -> Array:
+    """Return a copy of `pixels` with these oriented rectangles filled with `value`."""
     picture = Image.fromarray(pixels.astype(np.uint8))
     corners = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) / 2
     for middle, heading, length, width in zip(*boxes, strict=True):

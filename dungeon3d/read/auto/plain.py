@@ -1,81 +1,90 @@
-"""Two or three plain colours, with or without marks: as pixels, enlarged, or as free shapes."""
+"""Read maps in two or three flat colours: one pixel per cell, enlarged, or as free shapes."""
 
 import numpy as np
 
 from ...grid import Bytes, CellGrid, lookup
-from ..picture.enlargement import probes
-from ..picture.misreads import stretches
-from .blobs import label, sizes_of
+from ..picture.enlargement import sample_cells
+from ..picture.misreads import run_lengths
 from .blocks import mark_doors
 from .cells.fitting import fit_cells
 from .cells.marks import mark_start
-from .cells.roles import tiles_of
-from .guess import Guess, doors_found
+from .cells.roles import assign_tiles
+from .guess import Guess, door_count_phrase
 from .ink.drawing import Drawing
-from .sheet import Sheet
+from .morphology import label_regions, label_sizes
+from .preprocess import PreparedImage
 
-_PLAIN = 0.85  # of the picture is in its paints themselves, at the least
-_LEAST_SIGN = 12  # pixels to a square in which a door sign can be made out
-_FEW_PIXELS = 160  # a side
-_FEWEST_CELLS = 64  # along the longer side of free shapes
-_WORKING_SIDE = 1400
+_MIN_FLAT_FRACTION = 0.85  # of the picture that its five commonest colours cover
+_MIN_DOOR_CELL = 12  # pixels per cell from which door symbols can be detected
+_PIXEL_ART_SIDE = 160  # pixels; a picture no larger is read at one pixel per cell
+_MIN_CELLS = 64  # along the longer side, for free shapes
+_WORKING_SIDE = 1400  # pixels; larger pictures are downsampled
 
 
-def read_enlarged_plain(sheet: Sheet, drawings: list[Drawing]) -> Guess | None:
-    if not (found := sheet.enlargement):
+def read_enlarged_plain(prepared: PreparedImage, drawings: list[Drawing]) -> Guess | None:
+    """Read an upscaled flat-colour map, with door symbols if its cells are large enough."""
+    if not (found := prepared.enlargement):
         return None
-    small, cells = sheet.reduced(found), found.cells
+    small, cells = prepared.downsample(found), found.cells
     if not _is_plain(small):
         return None
-    grid, findings, unsure = tiles_of(small.labels, small)
+    grid, findings, unsure = assign_tiles(small.labels, small)
     kind = "plain colours, enlarged"
-    is_floor = grid == sheet.settings.index("floor")
+    is_floor = grid == prepared.settings.index("floor")
     if not is_floor.any():
         return None
-    for drawing in drawings if cells.cell >= _LEAST_SIGN else ():
-        is_on_paper = probes(drawing.darkness, cells, 3)[is_floor].mean() < 128
-        if is_on_paper and (doors := mark_doors(grid, cells, drawing, drawing.tone)):
-            kind, findings = "a tabletop map of solid blocks", [*findings, doors_found(doors)]
-    findings += mark_start(grid, cells, sheet)
-    return Guess(kind, grid, cells, findings, unsure + sheet.smears(found))
+    for drawing in drawings if cells.cell >= _MIN_DOOR_CELL else ():
+        is_on_paper = sample_cells(drawing.darkness, cells, 3)[is_floor].mean() < 128
+        if is_on_paper and (doors := mark_doors(grid, cells, drawing, drawing.density)):
+            kind, findings = "a tabletop map of solid blocks", [*findings, door_count_phrase(doors)]
+    findings += mark_start(grid, cells, prepared)
+    return Guess(kind, grid, cells, findings, unsure + prepared.blur_warnings(found))
 
 
-def read_plain(sheet: Sheet) -> Guess | None:
-    if not _is_plain(sheet):
+def read_plain(prepared: PreparedImage) -> Guess | None:
+    """Read a flat-colour map at one pixel per cell if it is pixel art, or else as free shapes."""
+    if not _is_plain(prepared):
         return None
-    cells = sheet.placed(CellGrid.over(sheet.image.size, 1))
-    if not cells.is_pixels or not (sheet.settings.fixed_cell or _is_pixel_art(sheet)):
-        return _read_shapes(sheet)
-    grid, findings, unsure = tiles_of(sheet.labels, sheet)
-    return Guess("plain colours", grid, cells, findings + mark_start(grid, cells, sheet), unsure)
+    cells = prepared.place_cells(CellGrid.over(prepared.image.size, 1))
+    if not cells.is_pixels or not (prepared.settings.fixed_cell or _is_pixel_art(prepared)):
+        return _read_shapes(prepared)
+    grid, findings, unsure = assign_tiles(prepared.labels, prepared)
+    return Guess("plain colours", grid, cells, findings + mark_start(grid, cells, prepared), unsure)
 
 
-def _read_shapes(sheet: Sheet) -> Guess | None:
-    step = 1 + max(sheet.image.size) // _WORKING_SIDE
-    tiles, findings, unsure = tiles_of(sheet.labels[step // 2 :: step, step // 2 :: step], sheet)
-    cell = min(_passage(tiles, sheet) / 3, max(tiles.shape) / _FEWEST_CELLS)
-    guess = fit_cells("shapes in plain colours", tiles, step, sheet, cell)
-    floors = sizes_of(label(guess.grid == sheet.settings.index("floor")))
-    if not sheet.paints.is_crisp and floors.max() < max(floors.sum(), guess.grid.size / 5) / 5:
+def _read_shapes(prepared: PreparedImage) -> Guess | None:
+    """Read flat-colour shapes that follow no grid, with about three cells across a passage."""
+    step = 1 + max(prepared.image.size) // _WORKING_SIDE
+    tiles, findings, unsure = assign_tiles(
+        prepared.labels[step // 2 :: step, step // 2 :: step], prepared
+    )
+    cell = min(_passage_width(tiles, prepared) / 3, max(tiles.shape) / _MIN_CELLS)
+    guess = fit_cells("shapes in plain colours", tiles, step, prepared, cell)
+    floors = label_sizes(label_regions(guess.grid == prepared.settings.index("floor")))
+    if not prepared.dominant.is_exact and floors.max() < max(floors.sum(), guess.grid.size / 5) / 5:
         return None  # specks, such as stars or lettering
-    return guess.remarking(findings + mark_start(guess.grid, guess.cells, sheet), unsure)
+    return guess.with_remarks(findings + mark_start(guess.grid, guess.cells, prepared), unsure)
 
 
-def _is_plain(sheet: Sheet) -> bool:
-    return bool(len(sheet.paints.colors) > 1 and sheet.paints.shares[:5].sum() >= _PLAIN)
+def _is_plain(prepared: PreparedImage) -> bool:
+    """Return whether a few flat colours, and at least two, make up most of the picture."""
+    return bool(
+        len(prepared.dominant.colors) > 1
+        and prepared.dominant.fractions[:5].sum() >= _MIN_FLAT_FRACTION
+    )
 
 
-def _is_pixel_art(sheet: Sheet) -> bool:
-    """Whether it is small, or has many details of a pixel or two that are not blends."""
-    lengths, _ = stretches(sheet.labels)
-    if max(sheet.image.size) <= _FEW_PIXELS or not len(lengths):
+def _is_pixel_art(prepared: PreparedImage) -> bool:
+    """Return whether the picture is small, or has many 1 or 2 pixel details that are not blends."""
+    lengths, _ = run_lengths(prepared.labels)
+    if max(prepared.image.size) <= _PIXEL_ART_SIDE or not len(lengths):
         return True
     has_details = (lengths <= 2).mean() > 0.1
-    return bool(has_details and (sheet.paints.is_crisp or np.count_nonzero(lengths > 2) < 10))
+    return bool(has_details and (prepared.dominant.is_exact or np.count_nonzero(lengths > 2) < 10))
 
 
-def _passage(tiles: Bytes, sheet: Sheet) -> float:
-    """The width of a narrow part of the floor."""
-    is_floor = lookup(sheet.settings.of_kind("floor"), tiles)
-    lengths, _ = stretches(is_floor, of=True)
+def _passage_width(tiles: Bytes, prepared: PreparedImage) -> float:
+    """Estimate the width of a narrow passage, in pixels of `tiles`."""
+    is_floor = lookup(prepared.settings.of_kind("floor"), tiles)
+    lengths, _ = run_lengths(is_floor, of=True)
     return float(np.percentile(lengths, 20)) if len(lengths) else max(tiles.shape) / 16

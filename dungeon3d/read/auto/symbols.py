@@ -1,74 +1,87 @@
-"""A text map in other symbols: the one on most of its border is wall."""
+"""Guess the symbols of a foreign text map: the commonest one on its border is wall."""
 
 import numpy as np
 
 from ...errors import DungeonError, shown
 from ...grid import Bytes, Ints, Mask, lookup
 from ...level.tiles import NOTHING, Settings
-from ..reading import tile_doubt
-from ..text.plain import BLANK, UNKNOWN, Page
-from .blobs import box_round, reaching_rim, rim_of
+from ..reading import tile_count_warning
+from ..text.plain import BLANK, UNKNOWN, SymbolGrid
+from .morphology import border_values, bounding_box, connected_to_border
 
-_ON_THE_BORDER = 0.12  # of it; as each of + - | is in a maze
-_LINES = ["+", "|", *map(chr, range(0x2500, 0x2580))]  # and those for drawing boxes
-_MARKS = 0.1  # of the cells may hold further symbols
-_ALL_ROUND = 0.85  # of the border
-_TITLE_LINES = 10
-_OPEN = 0.2  # of the border in blanks: they are the paper round the map
+_MIN_BORDER_FRACTION = 0.12  # for further wall symbols, such as each of + - | in a maze
+_LINE_SYMBOLS = ["+", "|", *map(chr, range(0x2500, 0x2580))]  # with box drawing
+_MAX_UNKNOWN_FRACTION = 0.1  # of the cells; these are read as floor
+_ALL_ROUND = 0.85  # fraction of the border in floor that suggests swapped symbols
+_MAX_TITLE_LINES = 10
+_MIN_BLANK_BORDER = 0.2  # fraction of the border in blanks from which they are a margin
 
 
-def guess_symbols(page: Page, known: Bytes, settings: Settings) -> tuple[Bytes, str]:
-    """The grid, and what was decided. `known` holds the tile of each symbol, or UNKNOWN."""
-    page, titles = _without_titles(page, known)
-    counts = np.bincount(page.cells.ravel(), minlength=len(known))
-    census = np.bincount(known, counts, 256)
+def guess_symbols(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple[Bytes, str]:
+    """Guess which symbols are wall and floor; return the tile grid and a note for the user.
+
+    `known` holds the tile of each symbol, or UNKNOWN.
+    """
+    parsed, titles = _strip_titles(parsed, known)
+    counts = np.bincount(parsed.cells.ravel(), minlength=len(known))
+    tile_counts = np.bincount(known, counts, 256)
     wall, floor = settings.index("wall"), settings.index("floor")
     has_both = all(
-        census[: len(settings.tiles)] @ settings.of_kind(kind) for kind in ("wall", "floor")
+        tile_counts[: len(settings.tiles)] @ settings.of_kind(kind) for kind in ("wall", "floor")
     )
-    is_level = has_both and not tile_doubt(census.astype(int), settings)
-    if not counts[1:].any() or (is_level and not census[UNKNOWN]):
-        grid = lookup(known, page.cells)
-        is_inside_out = has_both and (rim_of(grid) == floor).mean() > _ALL_ROUND
+    is_level = has_both and not tile_count_warning(tile_counts.astype(int), settings)
+    if not counts[1:].any() or (is_level and not tile_counts[UNKNOWN]):
+        grid = lookup(known, parsed.cells)
+        is_inside_out = has_both and (border_values(grid) == floor).mean() > _ALL_ROUND
         unsure = "unsure, as floor goes all round it: if that is wall, say so with --symbol"
         return grid, "; ".join(
             ["read as a level, as it is", *titles, *[unsure] * bool(is_inside_out)]
         )
 
     tiles = known.copy()
-    is_given = np.isin(page.symbols, list(settings.chosen_symbols))
+    is_given = np.isin(parsed.symbols, list(settings.chosen_symbols))
     guessed = []
     if not is_level:
-        walls, floors = _walls_and_floor(page, counts, is_given, known, settings)
+        walls, floors = _guess_wall_and_floor(parsed, counts, is_given, known, settings)
         tiles[walls], tiles[floors] = wall, floor
         guessed = [*walls, *floors]
     marks = np.flatnonzero((tiles == UNKNOWN) & (counts > 0))
-    if counts[marks].sum() > _MARKS * counts.sum():
-        listed = ", ".join(_name(page, each) for each in marks[np.argsort(-counts[marks])][:6])
+    if counts[marks].sum() > _MAX_UNKNOWN_FRACTION * counts.sum():
+        listed = ", ".join(
+            _symbol_name(parsed, each) for each in marks[np.argsort(-counts[marks])][:6]
+        )
         raise DungeonError(f"--auto cannot tell what {listed} mean; say so with --symbol TILE=S")
     tiles[marks] = floor
-    grid = lookup(tiles, page.cells).copy()
-    if 0 in guessed and (rim_of(page.cells[box_round(page.cells > 0)]) == 0).mean() > _OPEN:
-        grid[reaching_rim(page.cells == 0)] = NOTHING
+    grid = lookup(tiles, parsed.cells).copy()
+    if (
+        0 in guessed
+        and (border_values(parsed.cells[bounding_box(parsed.cells > 0)]) == 0).mean()
+        > _MIN_BLANK_BORDER
+    ):
+        grid[connected_to_border(parsed.cells == 0)] = NOTHING
     elif 0 in guessed:
         inside = np.zeros(grid.shape, bool)
-        inside[box_round(page.cells > 0)] = True
+        inside[bounding_box(parsed.cells > 0)] = True
         grid *= inside
-    told = [f"{_name(page, each)} is {settings.tiles[tiles[each]].name}" for each in guessed]
+    told = [
+        f"{_symbol_name(parsed, each)} is {settings.tiles[tiles[each]].name}" for each in guessed
+    ]
     parts = ["read as a text map in other symbols", ", ".join(told), *titles]
     if len(marks):
-        parts.append(
-            f"unsure about {', '.join(_name(page, each) for each in marks[:6])}, read as floor"
-        )
+        listed = ", ".join(_symbol_name(parsed, each) for each in marks[:6])
+        parts.append(f"unsure about {listed}, read as floor")
     return grid, "; ".join(filter(None, parts))
 
 
-def _without_titles(page: Page, known: Bytes) -> tuple[Page, list[str]]:
-    """Lines at the top with several letters or digits that the lower half does not have."""
-    is_foreign = (known == UNKNOWN) & np.array([symbol.isalnum() for symbol in page.symbols])
-    is_foreign[page.cells[len(page.cells) // 2 :]] = False
+def _strip_titles(parsed: SymbolGrid, known: Bytes) -> tuple[SymbolGrid, list[str]]:
+    """Drop title lines from the top, and return any finding for the note.
+
+    A title has several letters or digits that do not occur in the lower half of the map.
+    """
+    is_foreign = (known == UNKNOWN) & np.array([symbol.isalnum() for symbol in parsed.symbols])
+    is_foreign[parsed.cells[len(parsed.cells) // 2 :]] = False
     first = 0
-    for number, row in enumerate(page.cells[: min(_TITLE_LINES, len(page.cells) // 2)], 1):
+    for number, row in enumerate(parsed.cells[: min(_MAX_TITLE_LINES, len(parsed.cells) // 2)], 1):
         is_title = (
             is_foreign[np.unique(row)].sum() >= 2 and is_foreign[row].sum() > (row > 0).sum() / 3
         )
@@ -76,18 +89,20 @@ def _without_titles(page: Page, known: Bytes) -> tuple[Page, list[str]]:
             break
         first = number
     if not first:
-        return page, []
-    cells = page.cells[first:]
-    cells = cells[:, : box_round(cells > 0)[1].stop] if cells.any() else cells
-    told = f"the map begins at line {page.lines[first]}"
-    return page._replace(cells=cells, lines=page.lines[first:]), [told]
+        return parsed, []
+    cells = parsed.cells[first:]
+    cells = cells[:, : bounding_box(cells > 0)[1].stop] if cells.any() else cells
+    told = f"the map begins at line {parsed.lines[first]}"
+    return parsed._replace(cells=cells, lines=parsed.lines[first:]), [told]
 
 
-def _walls_and_floor(
-    page: Page, counts: Ints, is_given: Mask, known: Bytes, settings: Settings
+def _guess_wall_and_floor(
+    parsed: SymbolGrid, counts: Ints, is_given: Mask, known: Bytes, settings: Settings
 ) -> tuple[list[int], list[int]]:
-    """Indices into the page's symbols. A blank is never wall."""
-    border = np.bincount(rim_of(page.cells[box_round(page.cells > 0)]), minlength=len(counts))
+    """Return the indices of the wall symbols and of the floor symbol. A blank is never wall."""
+    border = np.bincount(
+        border_values(parsed.cells[bounding_box(parsed.cells > 0)]), minlength=len(counts)
+    )
     border[0] = 0
     walls = []
     if settings.index("wall") not in known[is_given]:
@@ -96,9 +111,11 @@ def _walls_and_floor(
     free = [int(n) for n in np.argsort(-counts, kind="stable") if counts[n] and not is_given[n]]
     free = [n for n in free if n not in walls]
     floors = [] if settings.index("floor") in known[is_given] else free[:1]
-    is_line = (border > _ON_THE_BORDER * border.sum()) | np.isin(page.symbols, _LINES)
+    is_line = (border > _MIN_BORDER_FRACTION * border.sum()) | np.isin(
+        parsed.symbols, _LINE_SYMBOLS
+    )
     return walls + [n for n in free if n not in floors and is_line[n]], floors
 
 
-def _name(page: Page, index: int) -> str:
-    return "space" if page.symbols[index] == BLANK else shown(page.symbols[index])
+def _symbol_name(parsed: SymbolGrid, index: int) -> str:
+    return "space" if parsed.symbols[index] == BLANK else shown(parsed.symbols[index])

@@ -1,4 +1,4 @@
-"""A freehand painting in a theme's colours gets a theme: the garden if it is mostly grass."""
+"""Choose a theme for a freehand painting that uses the colours which only themes define."""
 
 import numpy as np
 
@@ -6,41 +6,47 @@ from ...grid import Bytes, Mask, lookup
 from ...level.tiles import NOTHING
 from ...values import Color
 from ..image import index_colors
-from ..picture.colors import STRAY, classify
+from ..picture.colors import UNKNOWN_COLOR, classify_colors
 from ..settings import theme_colors
-from .blobs import opened, rim_of, thumbnail
+from .morphology import binary_open, border_values, thumbnail
 from .palette import Painting
-from .sheet import Sheet
+from .preprocess import PreparedImage
 
-_ALIKE = 16  # steps of 255
-_WORKING_SIDE = 1000
-_DAB = 4  # pixels a side, at the least; a thinner patch is a blend of other paints
+_COLOR_TOLERANCE = 16  # of 255 per channel
+_WORKING_SIDE = 1000  # pixels; larger pictures are downsampled
+_MIN_SPOT_SIDE = 4  # pixels; a thinner region is a blend of other colours
 
 
-def theme_for(sheet: Sheet, painting: Painting | None) -> str | None:
-    """`painting` is the sheet as it is without a theme."""
-    settings, (paints, shares, _) = sheet.settings, sheet.paints
-    tiles = classify(paints, settings).tiles
-    grass = shares @ _is_like(paints, [c for c, name in theme_colors().items() if name == "grass"])
-    if grass > shares @ (tiles == settings.index("floor")):
+def suggest_theme(prepared: PreparedImage, painting: Painting | None) -> str | None:
+    """Return "garden" if grass outweighs floor, "castle" for other theme colours, or None.
+
+    `painting` is the picture as interpreted without a theme.
+    """
+    settings, (colors, fractions, _) = prepared.settings, prepared.dominant
+    tiles = classify_colors(colors, settings).tiles
+    grass = fractions @ _matches_any(
+        colors, [c for c, name in theme_colors().items() if name == "grass"]
+    )
+    if grass > fractions @ (tiles == settings.index("floor")):
         return (
             "garden"
-            if painting or shares @ (tiles == settings.index("wall")) > grass / 25
+            if painting or fractions @ (tiles == settings.index("wall")) > grass / 25
             else None
         )
     if not painting:
         return None
 
-    picture = index_colors(thumbnail(sheet.image, _WORKING_SIDE)[0])
-    is_free = np.isin(classify(picture.colors, settings).tiles, (STRAY, NOTHING))
+    picture = index_colors(thumbnail(prepared.image, _WORKING_SIDE)[0])
+    is_free = np.isin(classify_colors(picture.colors, settings).tiles, (UNKNOWN_COLOR, NOTHING))
     for color in theme_colors():
-        painted = lookup(_is_like(picture.colors, [color]) & is_free, picture.pixels)
-        is_paper = rim_of(painted).mean() > 0.5
-        if painted.any() and not is_paper and opened(painted, _DAB).any():
+        painted = lookup(_matches_any(picture.colors, [color]) & is_free, picture.pixels)
+        is_paper = border_values(painted).mean() > 0.5
+        if painted.any() and not is_paper and binary_open(painted, _MIN_SPOT_SIDE).any():
             return "castle"
     return None
 
 
-def _is_like(colors: Bytes, shades: list[Color]) -> Mask:
+def _matches_any(colors: Bytes, shades: list[Color]) -> Mask:
+    """Mark the (n, 3) colours that are close to any of the shades."""
     gaps = np.abs(colors[:, None] - np.array(shades)).max(axis=2)
-    return np.asarray((gaps <= _ALIKE).any(axis=1))
+    return np.asarray((gaps <= _COLOR_TOLERANCE).any(axis=1))

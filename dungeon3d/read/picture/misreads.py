@@ -1,4 +1,4 @@
-"""Signs that a picture is not what it was read as."""
+"""Heuristics that warn when a picture was probably read with the wrong colours or cell size."""
 
 import math
 
@@ -6,52 +6,71 @@ import numpy as np
 
 from ...grid import Array, Bytes, CellGrid, Ints, histogram, lookup, read_cells, true_cells
 from ...level.tiles import NOTHING, Settings
-from ..image import Indexed
-from ..reading import tile_doubt
-from .colors import STRAY
-from .enlargement import fit_enlargement, probes
+from ..image import IndexedImage
+from ..reading import tile_count_warning
+from .colors import UNKNOWN_COLOR
+from .enlargement import fit_enlargement, sample_cells
 
 _SAMPLED_LINES = 64
 _SAMPLED_THINGS = 2000
-_DROPPED = 0.25  # of the picture
-_BOTH_BLANKS = 0.04  # of the picture: the least of black, and of white, in a drawing
-_BLOB = 3  # pixels a side: no one paints a start, an exit or a lamp this large as so many cells
-_THIN = 0.02  # of all stretches of one tile, at most, are under three pixels in a large painting
-_LOST = 0.4  # of the walls' pixels
-_MISFIT = 0.08  # of the pixels are not of their cell's tile
+_MAX_UNKNOWN = 0.25  # fraction of the cells in unknown colours
+_MIN_BLACK_AND_WHITE = 0.04  # fraction of a drawing that is black, and that is white
+_BLOB_SIDE = 3  # pixels; a start, exit or lamp this large is one thing, not many
+_MAX_THIN_RUNS = 0.02  # fraction of the runs in a large painting that are only a pixel or two long
+_MAX_LOST_WALLS = 0.4  # fraction of the wall pixels that fall in other cells
+_MAX_MISMATCH = 0.08  # fraction of the pixels that differ from their cell's tile
 
 
-def picture_doubt(
-    picture: Indexed, counts: Ints, tiles: Bytes, grid: Bytes, cells: CellGrid, settings: Settings
+def find_misread_warning(
+    picture: IndexedImage,
+    counts: Ints,
+    tiles: Bytes,
+    grid: Bytes,
+    cells: CellGrid,
+    settings: Settings,
 ) -> str:
-    """The first reason to mistrust `grid`, if there is one. `tiles` holds each pixel's."""
-    census = histogram(grid, 256)
-    if census[STRAY] > max(_DROPPED * grid.size, 8):
-        return f"{census[STRAY] / grid.size:.0%} of the picture is in colours that mean no tile"
-    if _is_black_and_white(picture, counts, tiles, census):
+    """Return the first reason to think that `grid` misreads the picture, or "".
+
+    `counts` is the number of pixels of each colour, and `tiles` the tile of each pixel.
+    """
+    tile_counts = histogram(grid, 256)
+    if tile_counts[UNKNOWN_COLOR] > max(_MAX_UNKNOWN * grid.size, 8):
+        unknown = tile_counts[UNKNOWN_COLOR] / grid.size
+        return f"{unknown:.0%} of the picture is in colours that mean no tile"
+    if _is_black_and_white(picture, counts, tiles, tile_counts):
         return "it is drawn in black and white, and both mean nothing"
     if cells.is_pixels:
-        return _size_doubt(tiles, settings) or tile_doubt(census, settings)
-    return _cell_doubt(picture, tiles, grid, cells, settings) or tile_doubt(census, settings)
+        return _scale_warning(tiles, settings) or tile_count_warning(tile_counts, settings)
+    return _cell_grid_warning(picture, tiles, grid, cells, settings) or tile_count_warning(
+        tile_counts, settings
+    )
 
 
 def is_painted_large(
     tiles: Bytes, settings: Settings, thinnest: int = 3, blurred: bool = False
 ) -> bool:
-    """Whether things are blobs or, if there are none, next to nothing is thinner than this."""
-    lone, in_blobs = _thing_shares(tiles, settings)
+    """Return whether the picture seems to have several pixels per cell.
+
+    It does if things are blobs or, failing that evidence, if almost no run of one tile is shorter
+    than `thinnest` pixels.
+    """
+    lone, in_blobs = _thing_pixel_fractions(tiles, settings)
     if in_blobs > 0.2 or (lone > 0.1 and not blurred):
         return in_blobs > lone
-    lengths, lines = stretches(tiles)
-    if blurred and max(tiles.shape) > 100:  # the thin stretches may be blends, and are then rare
-        return bool(len(lengths) and np.average(lengths < thinnest, weights=lengths) < _THIN)
-    return len(lengths) >= max(1.5 * lines, 24) and bool((lengths < thinnest).mean() <= _THIN)
+    lengths, lines = run_lengths(tiles)
+    if blurred and max(tiles.shape) > 100:  # thin runs may be blends, so weight by length
+        return bool(
+            len(lengths) and np.average(lengths < thinnest, weights=lengths) < _MAX_THIN_RUNS
+        )
+    return len(lengths) >= max(1.5 * lines, 24) and bool(
+        (lengths < thinnest).mean() <= _MAX_THIN_RUNS
+    )
 
 
-def stretches(labels: Array, of: object = None) -> tuple[Ints, int]:
-    """The lengths between edges, along some rows and columns; and how many of those have any.
+def run_lengths(labels: Array, of: object = None) -> tuple[Ints, int]:
+    """Return the run lengths along sampled rows and columns, and how many lines have any.
 
-    With `of`, only the stretches of that label count.
+    Runs that touch the border are left out. With `of`, only runs of that label count.
     """
     lengths, lines = [], 0
     for whole in labels, labels.T:
@@ -65,18 +84,24 @@ def stretches(labels: Array, of: object = None) -> tuple[Ints, int]:
     return np.concatenate(lengths), lines
 
 
-def _is_black_and_white(picture: Indexed, counts: Ints, tiles: Bytes, census: Ints) -> bool:
-    """Blank paper round a level is no sign, nor are black lines on it that are part of a level."""
-    if census[NOTHING] < 0.7 * census.sum():
+def _is_black_and_white(
+    picture: IndexedImage, counts: Ints, tiles: Bytes, tile_counts: Ints
+) -> bool:
+    """Return whether the picture is mostly a drawing in two of black, white and transparent.
+
+    A blank margin round a level does not count, nor do a few black lines.
+    """
+    if tile_counts[NOTHING] < 0.7 * tile_counts.sum():
         return False
     light = picture.colors.mean(axis=1)
-    black, white = ((side & ~picture.erased) @ counts for side in (light < 32, light > 223))
-    blanks = sorted([black, white, picture.erased @ counts])
+    black, white = ((side & ~picture.transparent) @ counts for side in (light < 32, light > 223))
+    blanks = sorted([black, white, picture.transparent @ counts])
     painted = tiles.size - histogram(tiles, 256)[NOTHING]
-    return bool(blanks[1] > max(_BOTH_BLANKS * tiles.size, painted))
+    return bool(blanks[1] > max(_MIN_BLACK_AND_WHITE * tiles.size, painted))
 
 
-def _size_doubt(tiles: Bytes, settings: Settings) -> str:
+def _scale_warning(tiles: Bytes, settings: Settings) -> str:
+    """Warn if a picture read at one pixel per cell seems to be enlarged or painted large."""
     if (size := _block_size(tiles)) > 1:
         return f"the picture consists of {size}×{size} blocks, each a cell under --cell {size}"
     if is_painted_large(tiles, settings):
@@ -85,7 +110,7 @@ def _size_doubt(tiles: Bytes, settings: Settings) -> str:
 
 
 def _block_size(tiles: Bytes) -> int:
-    """The N for which the picture consists of N×N blocks; 1 if there is none."""
+    """Return the largest N for which the picture consists of N×N blocks; 1 if there is none."""
     size = math.gcd(*tiles.shape)
     changed = False
     for lines in tiles, tiles.T:
@@ -96,8 +121,11 @@ def _block_size(tiles: Bytes) -> int:
     return size if changed else 1
 
 
-def _thing_shares(tiles: Bytes, settings: Settings) -> tuple[float, float]:
-    """Of the pixels of things: those with no neighbour like them, and those that are in a blob."""
+def _thing_pixel_fractions(tiles: Bytes, settings: Settings) -> tuple[float, float]:
+    """Return the fractions of thing pixels that are isolated, and that lie inside a blob.
+
+    Pickups are left out of the second, since they are often painted in heaps.
+    """
     is_thing = settings.of_kind("sprite", "start", "exit")
     rows = np.flatnonzero(lookup(is_thing, tiles).any(axis=1))
     rows = rows[:: 1 + len(rows) // _SAMPLED_LINES]
@@ -105,25 +133,30 @@ def _thing_shares(tiles: Bytes, settings: Settings) -> tuple[float, float]:
     cols, rows = (each[:: 1 + len(cols) // _SAMPLED_THINGS] for each in (cols, rows[which]))
     if not len(cols):
         return 0, 0
-    own, near = tiles[rows, cols], range(-(_BLOB // 2), _BLOB // 2 + 1)
+    own, near = tiles[rows, cols], range(-(_BLOB_SIDE // 2), _BLOB_SIDE // 2 + 1)
     alike = np.sum(
         [read_cells(tiles, cols + x, rows + y) == own for x in near for y in near], axis=0
     )
-    no_hoard = alike[~np.array([tile.pickup for tile in settings.tiles])[own]]
-    return float(np.mean(alike == 1)), int(np.sum(no_hoard > 2 * _BLOB)) / max(len(no_hoard), 1)
+    non_pickups = alike[~np.array([tile.pickup for tile in settings.tiles])[own]]
+    return float(np.mean(alike == 1)), int(np.sum(non_pickups > 2 * _BLOB_SIDE)) / max(
+        len(non_pickups), 1
+    )
 
 
-def _cell_doubt(
-    picture: Indexed, tiles: Bytes, grid: Bytes, cells: CellGrid, settings: Settings
+def _cell_grid_warning(
+    picture: IndexedImage, tiles: Bytes, grid: Bytes, cells: CellGrid, settings: Settings
 ) -> str:
+    """Warn if the given cells lose most walls, or do not match the picture's own grid."""
     is_wall = settings.of_kind("wall")
     wall_pixels = cells.sums(lookup(is_wall, tiles))
-    if wall_pixels[~lookup(is_wall, grid)].sum() > _LOST * wall_pixels.sum():
+    if wall_pixels[~lookup(is_wall, grid)].sum() > _MAX_LOST_WALLS * wall_pixels.sum():
         return "most of its walls are thinner than a cell, and are lost"
-    if (probes(tiles, cells, min(4, int(cells.cell))) != grid[..., None, None]).mean() < _MISFIT:
+    if (
+        sample_cells(tiles, cells, min(4, int(cells.cell))) != grid[..., None, None]
+    ).mean() < _MAX_MISMATCH:
         return ""
     found, *_ = fit_enlargement(picture.colors[picture.pixels]) or (None,)
-    if found and _strays_from(found, cells) > 0.3:
+    if found and _max_misalignment(found, cells) > 0.3:
         return (
             f"its cells are {found.cell:.4g} pixels wide and start at "
             "{:.0f},{:.0f}, which does not fit the cells as given".format(*found.offset)
@@ -131,7 +164,7 @@ def _cell_doubt(
     return ""
 
 
-def _strays_from(found: CellGrid, given: CellGrid) -> float:
-    """How far, in given cells, a border that was found lies from the nearest given one, at most."""
-    places = np.append(found.xs[1:-1] - given.xs[0], found.ys[1:-1] - given.ys[0]) / given.cell
-    return float(np.abs(places - places.round()).max())
+def _max_misalignment(found: CellGrid, given: CellGrid) -> float:
+    """Return the largest distance, in given cells, from a found border to the nearest given one."""
+    positions = np.append(found.xs[1:-1] - given.xs[0], found.ys[1:-1] - given.ys[0]) / given.cell
+    return float(np.abs(positions - positions.round()).max())

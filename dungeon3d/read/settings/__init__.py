@@ -1,4 +1,4 @@
-"""Settings: the built-in file, then themes, then the level's own, then the options of this run."""
+"""Load settings in layers: built-in, then themes, the level's own file, and this run's options."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -13,14 +13,14 @@ from ...level import Level
 from ...level.tiles import Settings
 from ...options import THEME_NAMES, THEMES
 from ...values import Color
-from .art import Sheet, decode_all, is_on_white, load_art
+from .art import SheetLayout, decode_all, is_on_white, load_art
 from .document import Table, read_document
 from .keys import LEVEL_KEYS, checked
-from .layers import overlaid
-from .tiles import build_decor, build_tiles, owners_of
+from .layers import merge_settings
+from .tiles import build_decor, build_tiles, invert_assignments
 
 BUILT_IN = THEMES / "built_in.toml"
-_MOST_THEMES = 16
+_MAX_THEME_DEPTH = 16  # themes that inherit from one another
 
 
 def load_settings(
@@ -29,29 +29,33 @@ def load_settings(
     colors: Mapping[str, Any],
     symbols: Mapping[str, Any] | None = None,
 ) -> Settings:
-    """`options` holds LEVEL_KEYS; `colors` and `symbols` give further ones to tiles, by name."""
+    """Merge the built-in settings, themes, the file at `path` and `options`; later ones win.
+
+    `options` has keys of LEVEL_KEYS. `colors` and `symbols` map tile names to extra colours and
+    text symbols.
+    """
     given = values.table("", options, LEVEL_KEYS)
     table, chosen = _built_in(), {key: dict[Any, str]() for key in ("colors", "symbols")}
-    files = _files(path, given)
+    files = _settings_chain(path, given)
     for file, own in files:
-        with _blaming(file):
-            table = overlaid(table, own, _built_in()["tiles"])
-            # The colours of the built-in themes are shades, like those of the built-in tiles.
+        with _errors_attributed_to(file):
+            table = merge_settings(table, own, _built_in()["tiles"])
+            # A built-in theme's colours count as built-in shades, not as the user's choices.
             for key in chosen if not file.is_relative_to(THEMES) else ():
                 listed = {name: tile.get(key, ()) for name, tile in own.get("tiles", {}).items()}
-                chosen[key] |= owners_of(listed)
-    with _blaming(files[-1][0] if files else None):
+                chosen[key] |= invert_assignments(listed)
+    with _errors_attributed_to(files[-1][0] if files else None):
         tiles = build_tiles({name: dict(tile) for name, tile in table["tiles"].items()})
         names = [tile.name for tile in tiles]
         decor = build_decor(table.get("decor", {}), names)
-    chosen["colors"] |= _given_owners("colors", colors, values.paints, names)
-    chosen["symbols"] |= _given_owners("symbols", symbols or {}, values.symbols, names)
+    chosen["colors"] |= _parse_tile_assignments("colors", colors, values.paints, names)
+    chosen["symbols"] |= _parse_tile_assignments("symbols", symbols or {}, values.symbols, names)
     chosen_colors, chosen_symbols = (
-        {sign: names.index(name) for sign, name in owners.items()} for owners in chosen.values()
+        {marker: names.index(name) for marker, name in owners.items()} for owners in chosen.values()
     )
     table = table | given
     if table.get("sky"):
-        table["sky"] = load_art(table["sky"], Sheet())
+        table["sky"] = load_art(table["sky"], SheetLayout())
     return Settings(
         tiles,
         chosen_colors,
@@ -63,10 +67,10 @@ def load_settings(
     )
 
 
-def _files(path: Path | None, given: Table) -> list[tuple[Path, Table]]:
-    """Each settings file and its table, after the theme that it names."""
-    with _blaming(path):
-        files = [(path, _read(path))] if path else []
+def _settings_chain(path: Path | None, given: Table) -> list[tuple[Path, Table]]:
+    """Read the level's settings file and the themes it inherits from, base theme first."""
+    with _errors_attributed_to(path):
+        files = [(path, _read_validated(path))] if path else []
     chain = [] if "theme" in given else list(files)  # an option wins over the level's own theme
     theme = given["theme"] if "theme" in given else next((t.get("theme") for _, t in files), None)
     while theme:
@@ -74,68 +78,77 @@ def _files(path: Path | None, given: Table) -> list[tuple[Path, Table]]:
         if os.path.realpath(theme) in (os.path.realpath(file) for file, _ in chain):
             circle = " names ".join(str(file) for file, _ in [*chain, (theme, {})])
             raise DungeonError(f"the themes go round in a circle: {circle}")
-        if len(chain) > _MOST_THEMES:
-            raise FileError(theme, f"the themes are over the limit of {_MOST_THEMES} deep")
-        with _blaming(theme):
+        if len(chain) > _MAX_THEME_DEPTH:
+            raise FileError(theme, f"the themes are over the limit of {_MAX_THEME_DEPTH} deep")
+        with _errors_attributed_to(theme):
             chain.append(
-                (theme, _packaged(theme) if theme.is_relative_to(THEMES) else _read(theme))
+                (
+                    theme,
+                    _read_packaged(theme)
+                    if theme.is_relative_to(THEMES)
+                    else _read_validated(theme),
+                )
             )
         files.insert(0, chain[-1])
         theme = chain[-1][1].get("theme")
     return files
 
 
-def _given_owners(
+def _parse_tile_assignments(
     key: str, given: Mapping[str, Any], check: values.Check, names: list[str]
 ) -> dict[Any, str]:
+    """Validate the `colors` or `symbols` option, and invert it to {colour or symbol: tile name}."""
     if not isinstance(given, Mapping):
         example = "black" if key == "colors" else "X"
         raise values.wrong(key, f'a dict such as {{"wall": "{example}"}}', given)
     for name in given:
         require_choice("tile", name, names)
-    return owners_of({name: check(name, given[name]) for name in given})
+    return invert_assignments({name: check(name, given[name]) for name in given})
 
 
 def decode_art(level: Level) -> None:
-    """Decode what the level shows, so that a damaged texture is found now and not in a frame."""
+    """Decode the art that the level uses, so that a damaged texture fails at load, not mid-game."""
     used = {"wall", "floor", *level.tile_counts}  # those two stand in for other tiles
     arts = [art for tile in level.tiles if tile.name in used for art in tile.arts]
     arts += [art for decor in level.settings.decor for art in decor.tile.arts]
     arts += [level.settings.sky] if level.settings.sky else []
-    with _blaming(level.source.settings_path):
+    with _errors_attributed_to(level.source.settings_path):
         decode_all(list(dict.fromkeys(arts)))
 
 
 def art_notes(level: Level) -> list[str]:
-    shown = (look for look in level.settings.tiles_and_decor if look.is_cut_out)
+    """Warn of sprites that still have an opaque white background."""
+    shown = (tile for tile in level.settings.tiles_and_decor if tile.is_cut_out)
     return [
-        f'{look.name} shows in a white box; to cut it out, give it transparent = "white"'
-        for look in shown
-        if look.art and look.art.is_decoded and is_on_white(look.art)
+        f'{tile.name} shows in a white box; to cut it out, give it transparent = "white"'
+        for tile in shown
+        if tile.art and tile.art.is_decoded and is_on_white(tile.art)
     ]
 
 
 def theme_colors() -> dict[Color, str]:
-    """The colours that only a theme gives a meaning to, and the tile that each then is."""
-    tiles = _packaged(LEVEL_KEYS["theme"]("theme", THEME_NAMES[0]))["tiles"]
+    """Map each colour that has a meaning only under a theme to its tile's name."""
+    tiles = _read_packaged(LEVEL_KEYS["theme"]("theme", THEME_NAMES[0]))["tiles"]
     return {color: name for name, tile in tiles.items() for color in tile.get("colors", ())}
 
 
 def _built_in() -> Table:
-    return _packaged(BUILT_IN)
+    return _read_packaged(BUILT_IN)
 
 
 @cache
-def _packaged(path: Path) -> Table:
-    return _read(path)
+def _read_packaged(path: Path) -> Table:
+    """Read and cache a settings file that ships with the package."""
+    return _read_validated(path)
 
 
-def _read(path: Path) -> Table:
+def _read_validated(path: Path) -> Table:
     return checked(read_document(path), path.parent)
 
 
 @contextmanager
-def _blaming(path: Path | None) -> Iterator[None]:
+def _errors_attributed_to(path: Path | None) -> Iterator[None]:
+    """Name the settings file `path` in any error raised inside the block."""
     try:
         yield
     except FileError as error:

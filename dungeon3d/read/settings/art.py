@@ -1,4 +1,4 @@
-"""Textures and sprite sheets."""
+"""Load textures and sprite sheets, decoding their pixels lazily."""
 
 import math
 from collections.abc import Sequence
@@ -14,42 +14,47 @@ from ...errors import DungeonError, FileError
 from ...grid import Bytes
 from ...level.tiles import Art
 from ...values import Color
-from ..image import FORMATS, explained, normalized, open_image
+from ..image import FORMATS, normalized, open_image, translate_image_errors
 from ..reading import require_file
 
-MAX_SIDE = 4096
-MAX_TEXTURES = 16  # of the largest size, which take 1 GB
-MAX_PICTURES = 256  # in one sheet: the layers that OpenGL 3.3 promises
-MOSAIC = 4  # cells a side of the texture that variants are laid out in
+MAX_SIDE = 4096  # pixels
+MAX_TEXTURES = 16  # a level's art may total this many of the largest size, which is 1 GB
+MAX_PICTURES = 256  # in one sprite sheet: the array texture layers that OpenGL 3.3 guarantees
+MOSAIC = 4  # cells per side of the mosaic texture in which variants are laid out
+# The variant at each position of the mosaic, modulo their number.
 _SHUFFLE = np.array([(0, 5, 2, 15), (6, 11, 4, 9), (13, 8, 3, 14), (7, 10, 1, 12)])
 _MAGENTA = (255, 0, 255)
-_KEY_TOLERANCE = 8  # for 16-bit files, whose channels are rounded
-_LOSSY_KEY_TOLERANCE = 72
+_KEY_TOLERANCE = 8  # of 255; allows for the rounded channels of 16-bit files
+_LOSSY_KEY_TOLERANCE = 72  # of 255; allows for compression artefacts
 
-Key: TypeAlias = Color | int | Literal["alpha", "default", "none"]
+# What is transparent: a colour, a palette index, or one of three modes.
+ColorKey: TypeAlias = Color | int | Literal["alpha", "default", "none"]
 
 
-class Sheet(NamedTuple):
-    frames: int = 1
-    directions: int = 1
-    key: Key = "none"  # what is transparent
-    variants: int = 1  # side by side
+class SheetLayout(NamedTuple):
+    """How an art file divides into pictures, and which of its pixels are transparent."""
+
+    frames: int = 1  # animation frames, across
+    directions: int = 1  # viewing angles, down
+    key: ColorKey = "none"
+    variants: int = 1  # alternative textures, across
 
 
 # While an older level holds a picture, reloading costs nothing unless the file changed.
 _loaded: WeakValueDictionary[object, Art] = WeakValueDictionary()
 
 
-def load_art(path: Path, sheet: Sheet) -> Art:
-    """Reads only the file's header. The pixels are decoded when they are first asked for."""
+def load_art(path: Path, layout: SheetLayout) -> Art:
+    """Return the cached or new Art for a file. Only its header is read until pixels are needed."""
     status = require_file(path)
-    identity = path, status.st_ino, status.st_size, status.st_mtime_ns, sheet
-    art = _loaded.get(identity) or _described(path, sheet)
+    identity = path, status.st_ino, status.st_size, status.st_mtime_ns, layout
+    art = _loaded.get(identity) or _art_from_header(path, layout)
     _loaded[identity] = art
     return art
 
 
 def decode_all(arts: Sequence[Art]) -> None:
+    """Decode these pictures, or raise if their total area is over the limit."""
     if sum(math.prod(art.size) * art.pictures for art in arts) > MAX_TEXTURES * MAX_SIDE**2:
         raise DungeonError(
             f"the art of the painted tiles is over the limit of {MAX_TEXTURES} pictures "
@@ -60,14 +65,14 @@ def decode_all(arts: Sequence[Art]) -> None:
 
 
 def is_on_white(art: Art) -> bool:
-    """Something was drawn on a paint program's paper, and that paper still shows."""
+    """Return whether a picture has opaque white corners and something drawn between them."""
     picture = art.still
     return bool((picture[[0, 0, -1, -1], [0, -1, 0, -1]] == 255).all() and picture.min() < 255)
 
 
 @lru_cache(maxsize=256)  # so that settings which are read again equal those before
 def plain_art(color: Color, is_sprite: bool) -> Art:
-    """What a tile without a texture looks like: its colour, as a diamond if it is a sprite."""
+    """Make the fallback art of an untextured tile: flat colour, or a diamond for a sprite."""
     pixels = np.full((16, 16, 4), (*color, 255), np.uint8)
     if is_sprite:
         from_middle = np.abs(np.arange(16) - 7.5)
@@ -80,50 +85,55 @@ def _require_size(width: int, height: int) -> None:
         raise DungeonError(f"{width}×{height} is over the limit of {MAX_SIDE} pixels a side")
 
 
-def _described(path: Path, sheet: Sheet) -> Art:
+def _art_from_header(path: Path, layout: SheetLayout) -> Art:
+    """Validate a file's size against its layout, and return an Art that decodes on demand."""
     # Given a path in place of a stream, Pillow would import every one of its readers.
-    with explained(path), path.open("rb") as stream:
+    with translate_image_errors(path), path.open("rb") as stream:
         width, height = Image.open(stream, formats=FORMATS).size
         _require_size(width, height)
-    if sheet.variants > 1:
-        side = width // sheet.variants
-        if width % sheet.variants or max(side, height) * MOSAIC > MAX_SIDE:
+    if layout.variants > 1:
+        side = width // layout.variants
+        if width % layout.variants or max(side, height) * MOSAIC > MAX_SIDE:
             raise FileError(
                 path,
-                f"{width}×{height} pixels do not divide into variants = {sheet.variants} across, "
+                f"{width}×{height} pixels do not divide into variants = {layout.variants} across, "
                 f"each at most {MAX_SIDE // MOSAIC} a side",
             )
         size = side * MOSAIC, height * MOSAIC
-        return Art(partial(_mosaic, path, sheet.variants), size, path=path, cells=MOSAIC)
-    if width % sheet.frames or height % sheet.directions:
-        _decode(path, sheet)  # raises, unless it does divide once it is turned upright
-    size = -(-width // sheet.frames), -(-height // sheet.directions)
-    return Art(partial(_decode, path, sheet), size, sheet.frames * sheet.directions, path)
+        return Art(partial(_decode_mosaic, path, layout.variants), size, path=path, cells=MOSAIC)
+    if width % layout.frames or height % layout.directions:
+        _decode(path, layout)  # raises, unless it does divide once it is turned upright
+    size = -(-width // layout.frames), -(-height // layout.directions)
+    return Art(partial(_decode, path, layout), size, layout.frames * layout.directions, path)
 
 
-def _decode(path: Path, sheet: Sheet) -> Bytes:
+def _decode(path: Path, layout: SheetLayout) -> Bytes:
+    """Decode a sprite sheet to (directions, frames, height, width, 4) RGBA."""
     image = open_image(path, _require_size)
-    width, spare_x = divmod(image.width, sheet.frames)
-    height, spare_y = divmod(image.height, sheet.directions)
+    width, spare_x = divmod(image.width, layout.frames)
+    height, spare_y = divmod(image.height, layout.directions)
     if spare_x or spare_y:
         raise FileError(
             path,
-            f"{image.width}×{image.height} pixels do not divide into frames = {sheet.frames} "
-            f"across and directions = {sheet.directions} down",
+            f"{image.width}×{image.height} pixels do not divide into frames = {layout.frames} "
+            f"across and directions = {layout.directions} down",
         )
-    if isinstance(sheet.key, int) and image.mode != "P":
-        raise FileError(path, f"it has no palette, so transparent = {sheet.key} means nothing")
-    pixels = _keyed(image, sheet.key).reshape(sheet.directions, height, sheet.frames, width, 4)
+    if isinstance(layout.key, int) and image.mode != "P":
+        raise FileError(path, f"it has no palette, so transparent = {layout.key} means nothing")
+    pixels = _apply_color_key(image, layout.key).reshape(
+        layout.directions, height, layout.frames, width, 4
+    )
     return np.ascontiguousarray(pixels.swapaxes(1, 2))
 
 
-def _mosaic(path: Path, variants: int) -> Bytes:
-    """One texture, so that faces stay merged and every program can show them."""
-    rows = _decode(path, Sheet(frames=variants))[0, _SHUFFLE % variants]
+def _decode_mosaic(path: Path, variants: int) -> Bytes:
+    """Tile a texture's variants into one, so that faces stay merged and exports need no shader."""
+    rows = _decode(path, SheetLayout(frames=variants))[0, _SHUFFLE % variants]
     return np.concatenate([np.concatenate(row, axis=1) for row in rows])[None, None]
 
 
-def _keyed(image: Image.Image, key: Key) -> np.ndarray:
+def _apply_color_key(image: Image.Image, key: ColorKey) -> np.ndarray:
+    """Return (H, W, 4) RGBA pixels, with those that match the key made transparent."""
     plain = normalized(image)
     pixels = np.array(plain.convert("RGBA"))
     if key == "default":

@@ -1,4 +1,7 @@
-"""Checks of the values that only a settings file has, in the manner of `values`."""
+"""Validators for the values that occur only in settings, in the style of `dungeon3d.values`.
+
+Each takes the key's name and its raw value, and returns the parsed value or raises DungeonError.
+"""
 
 import re
 from functools import partial
@@ -9,38 +12,42 @@ from ... import values
 from ...errors import DungeonError, near_miss, require_choice, shown
 from ...level.tiles import KINDS, Hall
 from ...options import THEME_NAMES, THEMES
-from .art import MOSAIC, Key
+from .art import MOSAIC, ColorKey
 from .document import Table
 
 MAX_HALLS = 4
-MAX_SAYING = 240  # characters
-_MOST_PIXELS = 8192  # of a cell or an offset
+_MAX_TEXT_LENGTH = 240  # characters of a tile's `says`
+_MAX_PIXELS = 8192  # of a cell size or an offset
 SKIES = ("day", "dusk", "night")
 height = values.number(-100, 100)
 
 
 def cell(key: str, value: Any) -> float | str:
+    """Parse a cell size in pixels, or "auto"."""
     if isinstance(value, str) and value == "auto":
         return value
     try:
-        return values.number(1, _MOST_PIXELS)(key, value)
+        return values.number(1, _MAX_PIXELS)(key, value)
     except DungeonError:
-        raise values.wrong(key, f'a number from 1 to {_MOST_PIXELS}, or "auto"', value) from None
+        raise values.wrong(key, f'a number from 1 to {_MAX_PIXELS}, or "auto"', value) from None
 
 
 def offset(key: str, value: Any) -> tuple[float, ...]:
+    """Parse an (x, y) offset in pixels."""
     if not isinstance(value, tuple | list) or len(value) != 2:
         raise values.wrong(key, "two numbers of pixels, such as [4, 0]", value)
-    return tuple(values.number(-_MOST_PIXELS, _MOST_PIXELS)(key, each) for each in value)
+    return tuple(values.number(-_MAX_PIXELS, _MAX_PIXELS)(key, each) for each in value)
 
 
 def height_range(key: str, value: Any) -> tuple[float, float]:
+    """Parse the heights, in world units, of a heightmap's black and white."""
     if not isinstance(value, tuple | list) or len(value) != 2:
         raise values.wrong(key, "the heights of black and of white, such as [0, 8]", value)
     return height(key, value[0]), height(key, value[1])
 
 
 def sky(key: str, value: Any) -> Path | None:
+    """Parse a built-in sky's name or a file to a path; "background" gives None."""
     if isinstance(value, str) and "." not in value and "/" not in value:
         require_choice(key, value, (*SKIES, "background"))
         return THEMES / "skies" / f"{value}.jpg" if value in SKIES else None
@@ -48,6 +55,7 @@ def sky(key: str, value: Any) -> Path | None:
 
 
 def theme(key: str, value: Any) -> Path | None:
+    """Parse a built-in theme's name or a file to a path; "none" gives None."""
     if isinstance(value, str) and not re.search(r"[./\\]", value):
         if value not in (*THEME_NAMES, "none"):
             raise DungeonError(
@@ -59,6 +67,7 @@ def theme(key: str, value: Any) -> Path | None:
 
 
 def halls(key: str, value: Any) -> tuple[Hall, ...]:
+    """Parse a list of { width, rise } tables, and sort it by width."""
     expected = f"a list of at most {MAX_HALLS} tables such as {{ width = 4, rise = 1.5 }}"
     if not isinstance(value, list) or len(value) > MAX_HALLS:
         raise values.wrong(key, expected, value)
@@ -70,15 +79,19 @@ def halls(key: str, value: Any) -> tuple[Hall, ...]:
 
 
 def optional_color(key: str, value: Any) -> values.Color | None:
+    """Parse a colour; false gives None."""
     return None if value is False else values.color(key, value)
 
 
 class Texture(NamedTuple):
+    """A texture file, and the number of variants that lie side by side in it."""
+
     path: Path
     variants: int = 1
 
 
 def names(key: str, value: Any) -> tuple[str, ...]:
+    """Parse one tile name or a list of them."""
     listed = value if isinstance(value, list) else [value]
     if not all(isinstance(name, str) for name in listed):
         raise values.wrong(key, 'names of tiles, such as ["floor", "grass"]', value)
@@ -86,6 +99,7 @@ def names(key: str, value: Any) -> tuple[str, ...]:
 
 
 def texture(folder: Path, key: str, value: Any) -> Texture:
+    """Parse a file name or a { file, variants } table, relative to `folder`."""
     if not isinstance(value, dict):
         return Texture(path(folder, key, value))
     checks: dict[str, values.Check] = {
@@ -99,12 +113,14 @@ def texture(folder: Path, key: str, value: Any) -> Texture:
 
 
 def path(folder: Path, key: str, value: Any) -> Path:
+    """Parse a file name relative to `folder`."""
     if not isinstance(value, str) or not value or not value.isprintable():
         raise values.wrong(key, "a file name in quotes, with / between folders", value)
     return folder / value.replace("\\", "/")
 
 
 def kind(key: str, value: Any) -> str:
+    """Parse a tile's kind, which is one of KINDS."""
     if value not in KINDS:
         question = near_miss(value, KINDS)
         listed = f"{question} The" if question else "the"
@@ -113,46 +129,53 @@ def kind(key: str, value: Any) -> str:
 
 
 def symbol(key: str, value: Any) -> str:
+    """Parse the character that stands for a tile in text maps."""
     if not isinstance(value, str) or len(value) != 1 or not value.isprintable() or value in " -":
         raise values.wrong(key, "one character in quotes, other than a space or -", value)
     return value
 
 
 def ceiling(key: str, value: Any) -> bool | str:
+    """Parse a tile's ceiling rule: true, false, "around" or "between"."""
     if not isinstance(value, bool) and value not in ("around", "between"):
         raise values.wrong(key, 'true, false, "around" or "between"', value)
     return value if isinstance(value, bool) else str(value)
 
 
-def transparent(key: str, value: Any) -> Key:
+def transparent(key: str, value: Any) -> ColorKey:
+    """Parse a colour key: a colour, a palette index, "alpha" or "none"."""
     if value in ("alpha", "none"):
         return "alpha" if value == "alpha" else "none"
     return values.whole(0, 255)(key, value) if isinstance(value, int) else values.color(key, value)
 
 
 def needs(key: str, value: Any) -> str:
+    """Parse the name of the pickup that unlocks a tile; false gives ""."""
     if value is not False and not isinstance(value, str):
         raise values.wrong(key, 'the name of one pickup in quotes, such as "key"', value)
     return value or ""
 
 
 def chases(key: str, value: Any) -> float:
+    """Parse a chase speed in cells per second; false gives 0."""
     if value is True:
         raise values.wrong(key, "a speed in cells a second, such as 1.5", value)
     return 0 if value is False else values.number(0, 20)(key, value)
 
 
 def says(key: str, value: Any) -> str:
+    """Parse the text that a tile shows to the player; false gives ""."""
     if value is False:
         return ""
-    if not isinstance(value, str) or len(value) > MAX_SAYING:
-        raise values.wrong(key, f"text in quotes, of at most {MAX_SAYING} characters", value)
+    if not isinstance(value, str) or len(value) > _MAX_TEXT_LENGTH:
+        raise values.wrong(key, f"text in quotes, of at most {_MAX_TEXT_LENGTH} characters", value)
     if re.search(r"[\0-\10\16-\37]", value):
         raise values.wrong(key, "text with no control characters", value)
     return value.strip()
 
 
 def light(key: str, value: Any) -> Table | bool:
+    """Parse a { color, radius } table; true gives an empty table, which means the defaults."""
     if isinstance(value, bool):
         return value and {}
     return values.table(key, value, {"color": values.color, "radius": values.number(0, 64)})

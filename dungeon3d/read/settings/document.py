@@ -1,4 +1,4 @@
-"""From a TOML file to plain tables. It knows nothing of the keys."""
+"""Parse a TOML file into plain tables, without validating its keys."""
 
 import re
 import tomllib
@@ -11,7 +11,7 @@ from ..reading import read_text_file
 Table: TypeAlias = dict[str, Any]
 
 _MAX_BYTES = 1 << 20
-_MAX_DOTS = 16  # in one key; tomllib's time and memory grow with their square
+_MAX_DOTS = 16  # in one key; tomllib's time and memory are quadratic in their number
 _COMMENT_OR_STRING = re.compile(
     r"""\#[^\n]*
     | "{3} (?: \\. | [^\\] )*? (?: "{3,5} | \\?\Z )  |  '{3} .*? (?: '{3,5} | \Z )
@@ -22,6 +22,7 @@ _DEEP_KEY = re.compile(rf"(?:\.[\w \t-]++){{{_MAX_DOTS + 1}}}")
 
 
 def read_document(path: Path) -> Table:
+    """Parse a TOML file of limited size, adding hints for common mistakes to syntax errors."""
     text = read_text_file(path, _MAX_BYTES, "1 MB")
     if _DEEP_KEY.search(_COMMENT_OR_STRING.sub("_", text)):
         raise DungeonError(f"a key is over the limit of {_MAX_DOTS} dots")

@@ -1,4 +1,4 @@
-"""The keys of a settings file: what each may hold, and which kinds of tile it suits."""
+"""The schema of a settings file: each key's validator, and the kinds of tile it applies to."""
 
 from functools import partial
 from pathlib import Path
@@ -38,8 +38,8 @@ LEVEL_KEYS: dict[str, values.Check] = {
     "accent": values.color,
 }
 
-# The kinds of tile for which a key means something; other keys suit every kind.
-SUITED = {
+# The kinds of tile for which a key means something; other keys apply to every kind.
+TILE_KEY_KINDS = {
     "texture": ("wall", "floor", "stairs", "sprite", "door", "secret", "exit", "window"),
     "ceiling_texture": ("floor", "stairs", "window"),
     "side_texture": ("floor", "stairs"),
@@ -57,7 +57,8 @@ SUITED = {
     "says": tuple(kind for kind in KINDS if kind != "wall"),
 } | dict.fromkeys(("frames", "directions", "fps", "transparent"), ("sprite", "exit"))
 _BILLBOARDS = tuple(kind for kind in SCATTER if kind != "banner")
-DECOR_SUITED = {
+# The kinds of decor for which a key means something; other keys apply to every kind.
+DECOR_KEY_KINDS = {
     "height": ("skirting", "cornice", "arch", "beam", *SCATTER),
     "depth": ("skirting", "cornice", "pillar", "arch", "beam"),
     "curve": ("arch", "beam"),
@@ -70,11 +71,11 @@ DECOR_SUITED = {
 
 
 def checked(document: Table, folder: Path) -> Table:
-    """A file's tables with each value as it is used. Its paths start from `folder`."""
+    """Validate a settings document and parse its values, resolving paths against `folder`."""
     checks: dict[str, values.Check] = LEVEL_KEYS | {
         "heights": partial(check.path, folder),
-        "tiles": partial(_tile_tables, folder),
-        "decor": partial(_decor_tables, folder),
+        "tiles": partial(_parse_tile_tables, folder),
+        "decor": partial(_parse_decor_tables, folder),
     }
     table = values.table("", document, checks)
     for key in "sky", "theme":  # the paths of the built-in ones are absolute
@@ -83,7 +84,8 @@ def checked(document: Table, folder: Path) -> Table:
     return table
 
 
-def _tile_keys(folder: Path) -> dict[str, values.Check]:
+def _tile_validators(folder: Path) -> dict[str, values.Check]:
+    """Return the validator of each key of a [tiles.NAME] table."""
     return {
         "texture": partial(check.texture, folder),
         "ceiling_texture": partial(check.texture, folder),
@@ -112,20 +114,21 @@ def _tile_keys(folder: Path) -> dict[str, values.Check]:
     }
 
 
-def _tile_tables(folder: Path, key: str, tables: Any) -> dict[str, Table]:
+def _parse_tile_tables(folder: Path, key: str, tables: Any) -> dict[str, Table]:
+    """Validate and parse all [tiles.NAME] tables."""
     if not isinstance(tables, dict):
         raise values.wrong(key, "tables such as [tiles.wall]", tables)
     if len(tables) > MAX_TILES:
         raise DungeonError(f"{len(tables)} tiles are over the limit of {MAX_TILES}")
-    checks = _tile_keys(folder)
+    checks = _tile_validators(folder)
     for name, table in tables.items():
         if name == "nothing" or not name.isprintable() or not name.strip():
             raise DungeonError(f"a tile cannot be called {shown(name)}")
         if isinstance(table, dict) and (
-            astray := sorted(table.keys() & (LEVEL_KEYS.keys() - checks))
+            misplaced := sorted(table.keys() & (LEVEL_KEYS.keys() - checks))
         ):
             raise DungeonError(
-                f"{astray[0]} is not a key of a tile; move it above [tiles.{clipped(name)}]"
+                f"{misplaced[0]} is not a key of a tile; move it above [tiles.{clipped(name)}]"
             )
     return {
         name: values.table(f"{key}.{clipped(name)}", table, checks)
@@ -133,17 +136,20 @@ def _tile_tables(folder: Path, key: str, tables: Any) -> dict[str, Table]:
     }
 
 
-def _decor_tables(folder: Path, key: str, tables: Any) -> dict[str, Table | None] | None:
-    """None stands for `false`, which takes one of a theme's decor away, or all."""
+def _parse_decor_tables(folder: Path, key: str, tables: Any) -> dict[str, Table | None] | None:
+    """Validate and parse all [decor.NAME] tables.
+
+    `false` becomes None, which removes one of a theme's decor, or all of it.
+    """
     if tables is False:
         return None
     if not isinstance(tables, dict):
         raise values.wrong(key, "tables such as [decor.torch]", tables)
-    if astray := [
+    if misplaced := [
         name for name in tables.keys() & LEVEL_KEYS if not isinstance(tables[name], dict)
     ]:
-        raise DungeonError(f"{astray[0]} is no decor; move it above [{key}]")
-    shared = _tile_keys(folder)
+        raise DungeonError(f"{misplaced[0]} is no decor; move it above [{key}]")
+    shared = _tile_validators(folder)
     checks: dict[str, values.Check] = {
         "kind": values.choice((*TRIM, *SCATTER)),
         **{name: shared[name] for name in ("texture", "frames", "fps", "transparent", "light")},

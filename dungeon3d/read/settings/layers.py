@@ -1,4 +1,4 @@
-"""Laying one file's settings over another's."""
+"""Merge one settings file over another."""
 
 from collections.abc import Collection, Iterable
 
@@ -6,30 +6,34 @@ from ...errors import DungeonError, clipped, near_miss, require_choice
 from ...level.tiles import KINDS, SCATTER, TRIM
 from .art import MAX_PICTURES
 from .document import Table
-from .keys import DECOR_SUITED, MAX_DECOR, MAX_TILES, SUITED
+from .keys import DECOR_KEY_KINDS, MAX_DECOR, MAX_TILES, TILE_KEY_KINDS
 
 _DEFAULT_LIGHT = {"color": (255, 217, 160), "radius": 6.0}
 
 
-def overlaid(under: Table, over: Table, built_in: Collection[str]) -> Table:
-    """`under` is complete, and so is the result. Neither is changed.
+def merge_settings(base: Table, override: Table, built_in: Collection[str]) -> Table:
+    """Return the complete settings `base` with `override` merged over them, changing neither.
 
-    The tiles that are not `built_in` give up their colours and symbols to those of `over`.
+    A tile that is not in `built_in` loses any colour or symbol that `override` gives to another.
     """
-    own = over.get("tiles", {})
+    own = override.get("tiles", {})
     known = {
-        name: table if name in built_in else _giving_way(name, table, own)
-        for name, table in under["tiles"].items()
+        name: table if name in built_in else _drop_overridden(name, table, own)
+        for name, table in base["tiles"].items()
     }
-    tiles = {name: _overlaid_tile(name, known, own.get(name, {})) for name in known | own}
+    tiles = {name: _merge_tile(name, known, own.get(name, {})) for name in known | own}
     if len(tiles) > MAX_TILES + len(built_in):
         raise DungeonError(f"with its theme's, the tiles are over the limit of {MAX_TILES}")
-    own_decor = over.get("decor", {})
-    decor = {} if own_decor is None else _overlaid_decor(under.get("decor", {}), own_decor)
-    return under | over | {"tiles": tiles, "decor": decor}
+    own_decor = override.get("decor", {})
+    decor = {} if own_decor is None else _merge_decor(base.get("decor", {}), own_decor)
+    return base | override | {"tiles": tiles, "decor": decor}
 
 
-def _giving_way(name: str, table: Table, own: dict[str, Table]) -> Table:
+def _drop_overridden(name: str, table: Table, own: dict[str, Table]) -> Table:
+    """Return an inherited tile's table without the colours and symbol that other tiles claim.
+
+    If `own` changes the tile's kind, only its colours and symbol are inherited.
+    """
     others = [each for other, each in own.items() if other != name]
     colors = {color for each in others for color in each.get("colors", ())}
     symbols = {each["symbol"].upper() for each in others if "symbol" in each}
@@ -41,7 +45,8 @@ def _giving_way(name: str, table: Table, own: dict[str, Table]) -> Table:
     return table
 
 
-def _overlaid_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[str, Table]:
+def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[str, Table]:
+    """Merge a file's decor tables over the inherited ones; None removes an entry."""
     tables = dict(known)
     for name, table in own.items():
         title = f"decor.{clipped(name)}"
@@ -49,50 +54,53 @@ def _overlaid_decor(known: dict[str, Table], own: dict[str, Table | None]) -> di
             require_choice("decor", name, known)
             del tables[name]
             continue
-        tables[name] = merged = _merged(known.get(name, {}), table)
+        tables[name] = merged = _merge_table(known.get(name, {}), table)
         if not {"kind", "texture"} <= merged.keys():
             advice = near_miss(name, known) or f"the kinds are {', '.join(TRIM + SCATTER)}"
             raise DungeonError(f"{title} is new and needs a kind and a texture; {advice}")
         for key in table:
-            _require_suited(f"{title}.{key}", merged["kind"], DECOR_SUITED.get(key))
+            _require_key_applies(f"{title}.{key}", merged["kind"], DECOR_KEY_KINDS.get(key))
     if len(tables) > MAX_DECOR:
         raise DungeonError(f"{len(tables)} kinds of decor are over the limit of {MAX_DECOR}")
     return tables
 
 
-def _merged(under: Table, own: Table) -> Table:
+def _merge_table(base: Table, own: Table) -> Table:
+    """Merge one tile or decor table over another. `light` is merged key by key."""
     if "texture" in own:  # the old picture's layout says nothing about the new one
-        under = {key: under[key] for key in under.keys() - {"frames", "directions", "shape"}}
-    table = under | own
+        base = {key: base[key] for key in base.keys() - {"frames", "directions", "shape"}}
+    table = base | own
     if isinstance(table.get("light"), dict):
-        table["light"] = _DEFAULT_LIGHT | (under.get("light") or {}) | table["light"]
+        table["light"] = _DEFAULT_LIGHT | (base.get("light") or {}) | table["light"]
     return table
 
 
-def _require_suited(key: str, kind: str, suited: tuple[str, ...] | None) -> None:
-    if suited and kind not in suited:
+def _require_key_applies(key: str, kind: str, kinds: tuple[str, ...] | None) -> None:
+    """Raise if a key is set on a kind of tile or decor for which it does nothing."""
+    if kinds and kind not in kinds:
         raise DungeonError(
-            f"{key} does nothing for the kind {kind!r}; it is for {' and '.join(suited)}"
+            f"{key} does nothing for the kind {kind!r}; it is for {' and '.join(kinds)}"
         )
 
 
-def _overlaid_tile(name: str, known: dict[str, Table], own: Table) -> Table:
-    under, title = known.get(name, {}), f"tiles.{clipped(name)}"
-    table = _merged(under, own)
-    if own.get("kind") == "wall" != under.get("kind") and "height" not in own:
+def _merge_tile(name: str, known: dict[str, Table], own: Table) -> Table:
+    """Merge a file's table for one tile over the inherited one, and validate the result."""
+    base, title = known.get(name, {}), f"tiles.{clipped(name)}"
+    table = _merge_table(base, own)
+    if own.get("kind") == "wall" != base.get("kind") and "height" not in own:
         table.pop("height", None)  # it was a sprite's
     if "kind" not in table:
         raise DungeonError(f"{title} is a new tile and needs a kind; {_kind_advice(name, known)}")
     if name in ("wall", "floor") and table["kind"] != name:
         raise DungeonError(f"{title}.kind cannot be changed; add a new tile")
     for key in own:
-        if key == "ceiling" and table["kind"] not in SUITED[key]:
+        if key == "ceiling" and table["kind"] not in TILE_KEY_KINDS[key]:
             raise DungeonError(f"ceiling is no key of a {table['kind']}; move it above [{title}]")
         if own[key] is not False and not (key == "blocks" and table["kind"] in ("wall", "window")):
-            _require_suited(f"{title}.{key}", table["kind"], SUITED.get(key))
-    if painted := own.get("colors"):  # the words among them are no colours to paint with
-        shades = tuple(paint for paint in painted if not isinstance(paint, str))
-        table["colors"] = shades or under.get("colors", ())
+            _require_key_applies(f"{title}.{key}", table["kind"], TILE_KEY_KINDS.get(key))
+    if painted := own.get("colors"):  # "other" and "transparent" are not shades
+        shades = tuple(color for color in painted if not isinstance(color, str))
+        table["colors"] = shades or base.get("colors", ())
     if table["kind"] == "door" and "texture" not in table:
         table["texture"] = known["door"]["texture"]
     if table.get("frames", 1) * table.get("directions", 1) > MAX_PICTURES:
@@ -101,6 +109,7 @@ def _overlaid_tile(name: str, known: dict[str, Table], own: Table) -> Table:
 
 
 def _kind_advice(name: str, known: Iterable[str]) -> str:
+    """Suggest a fix for a new tile that has no kind, which is often a misspelt name."""
     if near_miss(name, ("ceiling", "roof")):
         return "to change the ceiling, set ceiling_texture in [tiles.floor]"
     return near_miss(name, known) or f"the kinds are {', '.join(KINDS)}"

@@ -1,4 +1,4 @@
-"""Building the tiles from their finished tables."""
+"""Build Tile and Decor objects from the merged settings tables."""
 
 import string
 from collections.abc import Mapping
@@ -8,23 +8,25 @@ from typing import TypeVar
 from ...errors import DungeonError, clipped, require_choice, shown, suggest
 from ...level.tiles import MAX_KEYS, SCATTER, TRIM, Art, Decor, Light, Tile, hex_color
 from ...values import Paint
-from .art import Sheet, load_art, plain_art
+from .art import SheetLayout, load_art, plain_art
 from .checks import Texture
 from .document import Table
-from .keys import DECOR_SUITED, SUITED
+from .keys import DECOR_KEY_KINDS, TILE_KEY_KINDS
 
-Sign = TypeVar("Sign", bound=Paint)
+_Marker = TypeVar("_Marker", bound=Paint)  # a colour or a text symbol
 
 _PLAIN_KEYS = {field.name for field in fields(Tile)} - {"kind", "light"} | {"height"}
-_WINDOW = {"floor_height": 0.9, "headroom": 1.15, "blocks": True}
-_DECOR: Table = {"height": 0.3, "depth": 0.15, "curve": 0, "spacing": 6, "on": ()}
-_DECOR_DEFAULTS: dict[str, Table] = {
-    kind: {"height": 1, "lift": int(kind in DECOR_SUITED["lift"])} for kind in SCATTER
+_WINDOW_DEFAULTS = {"floor_height": 0.9, "headroom": 1.15, "blocks": True}
+_DECOR_DEFAULTS: Table = {"height": 0.3, "depth": 0.15, "curve": 0, "spacing": 6, "on": ()}
+_SCATTER_DEFAULTS: dict[str, Table] = {
+    kind: {"height": 1, "lift": int(kind in DECOR_KEY_KINDS["lift"])} for kind in SCATTER
 }
-_DECOR_LOOKS = dict.fromkeys(TRIM, "trim") | {"bars": "decal", "banner": "decal"}  # or "sprite"
+# The kind of the tile that draws each kind of decor, where it is not "sprite".
+_DECOR_TILE_KINDS = dict.fromkeys(TRIM, "trim") | {"bars": "decal", "banner": "decal"}
 
 
 def build_tiles(tables: dict[str, Table]) -> tuple[Tile, ...]:
+    """Build all tiles, with "nothing" at index 0. Fills in defaults in `tables`, in place."""
     _assign_symbols(tables)
     for table in tables.values():
         if table["kind"] == "stairs":
@@ -32,35 +34,43 @@ def build_tiles(tables: dict[str, Table]) -> tuple[Tile, ...]:
         elif table["kind"] == "window":
             table.setdefault("texture", tables["wall"]["texture"])
             table.setdefault("ceiling_texture", table["texture"])
-    tiles = Tile("nothing", "nothing", symbol="-"), *map(_tile, tables, tables.values())
-    _require_keys(tiles)
+    tiles = Tile("nothing", "nothing", symbol="-"), *map(_build_tile, tables, tables.values())
+    _validate_locks(tiles)
     return tiles
 
 
 def build_decor(tables: dict[str, Table], tiles: list[str]) -> tuple[Decor, ...]:
+    """Build all decor. `tiles` lists the tile names that a decor's `on` may refer to."""
     built = []
     for name, own in tables.items():
-        table: Table = _DECOR | _DECOR_DEFAULTS.get(own["kind"], {}) | own
+        table: Table = _DECOR_DEFAULTS | _SCATTER_DEFAULTS.get(own["kind"], {}) | own
         for tile in table["on"]:
             require_choice(f"tile in decor.{clipped(name)}.on:", tile, tiles)
-        look = _tile(name, table | {"kind": _DECOR_LOOKS.get(table["kind"], "sprite")})
-        look = replace(look, sprite_height=table["height"], hangs=table["kind"] == "pendant")
-        built.append(Decor(table["kind"], look, **{key: table[key] for key in _DECOR}))
+        decor_tile = _build_tile(
+            name, table | {"kind": _DECOR_TILE_KINDS.get(table["kind"], "sprite")}
+        )
+        decor_tile = replace(
+            decor_tile, sprite_height=table["height"], hangs=table["kind"] == "pendant"
+        )
+        built.append(
+            Decor(table["kind"], decor_tile, **{key: table[key] for key in _DECOR_DEFAULTS})
+        )
     return tuple(built)
 
 
-def owners_of(listed: Mapping[str, tuple[Sign, ...]]) -> dict[Sign, str]:
-    """The name of the tile that each colour or symbol stands for."""
-    owners: dict[Sign, str] = {}
-    for name, signs in listed.items():
-        for sign in signs:
-            if (other := owners.setdefault(sign, name)) != name:
-                word = repr(sign) if isinstance(sign, str) else hex_color(sign)
+def invert_assignments(listed: Mapping[str, tuple[_Marker, ...]]) -> dict[_Marker, str]:
+    """Invert {tile name: colours or symbols}, and raise if two tiles claim the same one."""
+    owners: dict[_Marker, str] = {}
+    for name, markers in listed.items():
+        for marker in markers:
+            if (other := owners.setdefault(marker, name)) != name:
+                word = repr(marker) if isinstance(marker, str) else hex_color(marker)
                 raise DungeonError(f"{word} is given to both {other} and {name}")
     return owners
 
 
-def _require_keys(tiles: tuple[Tile, ...]) -> None:
+def _validate_locks(tiles: tuple[Tile, ...]) -> None:
+    """Raise if a tile `needs` something that is no pickup, or there are too many kinds of key."""
     pickups = [tile.name for tile in tiles if tile.pickup]
     for tile in tiles:
         if tile.needs and tile.needs not in pickups:
@@ -91,39 +101,45 @@ def _assign_symbols(tables: dict[str, Table]) -> None:
             owners[table["symbol"]] = name
 
 
-def _tile(name: str, table: Table) -> Tile:
+def _build_tile(name: str, table: Table) -> Tile:
+    """Build one tile from its table, ignoring the keys that do not apply to its kind."""
     kind, light = table["kind"], table.get("light")
     given = {
-        key: table[key] for key in _PLAIN_KEYS & table.keys() if kind in SUITED.get(key, [kind])
+        key: table[key]
+        for key in _PLAIN_KEYS & table.keys()
+        if kind in TILE_KEY_KINDS.get(key, [kind])
     }
     if "height" in given:
         given["wall_top" if kind == "wall" else "sprite_height"] = given.pop("height")
     if kind == "window":
-        given = _WINDOW | given
+        given = _WINDOW_DEFAULTS | given
     return Tile(
         name,
         kind,
-        art=_art(name, table),
-        ceiling_art=_surface(table.get("ceiling_texture")),
-        side_art=_surface(table.get("side_texture") if kind in SUITED["side_texture"] else None),
+        art=_load_tile_art(name, table),
+        ceiling_art=_load_surface_art(table.get("ceiling_texture")),
+        side_art=_load_surface_art(
+            table.get("side_texture") if kind in TILE_KEY_KINDS["side_texture"] else None
+        ),
         light=Light(**light) if light and light["radius"] else None,
         **given,
     )
 
 
-def _surface(texture: Texture | None) -> Art | None:
-    return load_art(texture.path, Sheet(variants=texture.variants)) if texture else None
+def _load_surface_art(texture: Texture | None) -> Art | None:
+    return load_art(texture.path, SheetLayout(variants=texture.variants)) if texture else None
 
 
-def _art(name: str, table: Table) -> Art | None:
-    is_sprite = table["kind"] in (*SUITED["frames"], "decal")
+def _load_tile_art(name: str, table: Table) -> Art | None:
+    """Load a tile's main texture or sprite sheet, or fall back to its flat colour."""
+    is_sprite = table["kind"] in (*TILE_KEY_KINDS["frames"], "decal")
     if texture := table.get("texture"):
         if texture.variants > 1 and (is_sprite or table["kind"] == "door"):
             raise DungeonError(f"the texture of {clipped(name)} shows whole, so it has no variants")
         if not is_sprite or table.get("shape") == "chest":
-            return _surface(texture)
+            return _load_surface_art(texture)
         layout = table.get("frames", 1), table.get("directions", 1)
-        return load_art(texture.path, Sheet(*layout, table.get("transparent", "default")))
+        return load_art(texture.path, SheetLayout(*layout, table.get("transparent", "default")))
     if table["kind"] in ("start", "secret"):
         return None
     return plain_art(Tile("", "", table.get("colors", ())).color, is_sprite)

@@ -1,4 +1,4 @@
-"""Text maps: one character for each cell, or cells that are parted by something."""
+"""Read text maps: one character per cell, delimited rows, or arrays pasted from source code."""
 
 import re
 from pathlib import Path
@@ -9,70 +9,83 @@ from ...errors import DungeonError, FileError, shell_command, shown
 from ...grid import Bytes, first_true_cell, histogram, lookup
 from ...level import MAX_SIDE
 from ...level.tiles import NOTHING, Settings
-from ..reading import Reading, read_text_file, require_file, tile_doubt
-from .arrays import array_page, string_page
-from .delimited import parted_page
-from .plain import BLANK, UNKNOWN, Page, plain_page
+from ..reading import Reading, read_text_file, require_file, tile_count_warning
+from .arrays import parse_array_literal, parse_string_literal
+from .delimited import parse_delimited
+from .plain import BLANK, UNKNOWN, SymbolGrid, parse_plain
 
 _ALIASES = {"0": "floor", "1": "wall", "2": "lamp"}
-_MOST_BYTES = 5 * MAX_SIDE**2
-_MOVING_AI = re.compile(r"\s*type +\w+\s+(?:(?:height|width) +\d+\s+){2}map *\n", re.IGNORECASE)
-_TERRAINS = dict.fromkeys(".GS", "floor") | dict.fromkeys("@OT", "wall") | {"W": "water"}
-_PROJECTS = {
+_MAX_BYTES = 5 * MAX_SIDE**2
+_MOVING_AI_HEADER = re.compile(
+    r"\s*type +\w+\s+(?:(?:height|width) +\d+\s+){2}map *\n", re.IGNORECASE
+)
+_MOVING_AI_TILES = dict.fromkeys(".GS", "floor") | dict.fromkeys("@OT", "wall") | {"W": "water"}
+# Editor: (a pattern that identifies its files, how to export CSV from it).
+_EDITOR_PROJECTS = {
     "Tiled": (r'<map\s|"tiledversion"', "choose File, Export As, CSV"),
     "LDtk": (r'"app"\s*:\s*"LDtk"|"layerInstances"', 'turn on "Super simple export"'),
 }
 
 
 def read_text_map(path: Path, settings: Settings) -> Reading:
-    text = read_text_file(path, _MOST_BYTES, f"{MAX_SIDE}×{MAX_SIDE} cells in area")
+    """Parse a text map in any supported syntax, and map its symbols to tiles."""
+    text = read_text_file(path, _MAX_BYTES, f"{MAX_SIDE}×{MAX_SIDE} cells in area")
     if "\0" in text:
         raise DungeonError("not UTF-8 text; save it again with the encoding UTF-8")
-    _refuse_projects(text)
+    _refuse_project_text(text)
     text = text.replace("\N{NO-BREAK SPACE}", BLANK)
     known = _built_in_symbols(settings)
-    if header := _MOVING_AI.match(text):
-        known = {symbol: settings.index(name) for symbol, name in _TERRAINS.items()}
+    if header := _MOVING_AI_HEADER.match(text):
+        known = {symbol: settings.index(name) for symbol, name in _MOVING_AI_TILES.items()}
         known[BLANK] = NOTHING
-        page = plain_page(text[header.end() :], header[0].count("\n"))
+        parsed = parse_plain(text[header.end() :], header[0].count("\n"))
     else:
         in_use = known.keys() - {BLANK} | settings.chosen_symbols.keys()
-        pasted = string_page(text, in_use) or array_page(text, in_use)
-        page = pasted or parted_page(text, in_use) or plain_page(text)
-    meanings = _meanings(page, known, settings)
+        pasted = parse_string_literal(text, in_use) or parse_array_literal(text, in_use)
+        parsed = pasted or parse_delimited(text, in_use) or parse_plain(text)
+    symbol_tiles = _symbol_tiles(parsed, known, settings)
 
-    grid, decided = lookup(meanings, page.cells), ""
+    grid, guess_note = lookup(symbol_tiles, parsed.cells), ""
     if settings.auto:
         from ..auto.symbols import guess_symbols
 
-        grid, decided = guess_symbols(page, meanings, settings)
+        grid, guess_note = guess_symbols(parsed, symbol_tiles, settings)
     if unknown := first_true_cell(grid == UNKNOWN):
-        raise DungeonError(_unknown_message(page, *unknown, path, settings))
+        raise DungeonError(_unknown_symbol_message(parsed, *unknown, path, settings))
     if not grid.any():
         raise DungeonError("no tile found; write # for a wall and . for a floor")
-    doubt = "" if settings.auto else tile_doubt(histogram(grid, 256), settings)
-    return Reading(grid, [*page.notes, *_unused_notes(settings)], doubt=doubt, decided=decided)
+    warning = "" if settings.auto else tile_count_warning(histogram(grid, 256), settings)
+    return Reading(
+        grid,
+        [*parsed.notes, *_unused_option_notes(settings)],
+        misread_warning=warning,
+        guess_note=guess_note,
+    )
 
 
 def refuse_project(path: Path, settings: Settings) -> Reading:
-    """The reader for the suffixes of level editors."""
+    """Raise an error that tells how to export a Tiled or LDtk project as CSV."""
     require_file(path)
     editor = "LDtk" if path.suffix.lower().startswith(".ldtk") else "Tiled"
     raise FileError(path, _project_message(editor))
 
 
-def _refuse_projects(text: str) -> None:
+def _refuse_project_text(text: str) -> None:
+    """Raise if the text is a Tiled or LDtk project, whatever the file's suffix."""
     if text.lstrip().startswith(("{", "<")):
-        for editor, (sign, _) in _PROJECTS.items():
-            if re.search(sign, text):
+        for editor, (pattern, _) in _EDITOR_PROJECTS.items():
+            if re.search(pattern, text):
                 raise DungeonError(_project_message(editor))
 
 
 def _project_message(editor: str) -> str:
-    return f"a project of {editor} is not read, but its CSV export is: {_PROJECTS[editor][1]}"
+    return (
+        f"a project of {editor} is not read, but its CSV export is: {_EDITOR_PROJECTS[editor][1]}"
+    )
 
 
 def _built_in_symbols(settings: Settings) -> dict[str, int]:
+    """Map each tile's symbol, in both cases, and the aliases 0, 1 and 2 to tile indices."""
     known = {BLANK: NOTHING} | {alias: settings.index(name) for alias, name in _ALIASES.items()}
     for index, tile in enumerate(settings.tiles):
         cases = tile.symbol, tile.symbol.lower(), tile.symbol.upper()
@@ -80,18 +93,21 @@ def _built_in_symbols(settings: Settings) -> dict[str, int]:
     return known
 
 
-def _meanings(page: Page, known: dict[str, int], settings: Settings) -> Bytes:
-    """The tile of each of the page's symbols."""
+def _symbol_tiles(parsed: SymbolGrid, known: dict[str, int], settings: Settings) -> Bytes:
+    """Return the tile index of each of `parsed.symbols`, or UNKNOWN. The user's choices win."""
     chosen = settings.chosen_symbols
     if "other" in chosen:  # blanks are no symbols, and stay nothing
-        known = dict.fromkeys(page.symbols, chosen["other"]) | {BLANK: NOTHING}
+        known = dict.fromkeys(parsed.symbols, chosen["other"]) | {BLANK: NOTHING}
     known = known | {symbol.swapcase(): tile for symbol, tile in chosen.items()} | chosen
-    return np.array([known.get(symbol, UNKNOWN) for symbol in page.symbols], np.uint8)
+    return np.array([known.get(symbol, UNKNOWN) for symbol in parsed.symbols], np.uint8)
 
 
-def _unknown_message(page: Page, col: int, row: int, path: Path, settings: Settings) -> str:
-    symbol = page.symbols[page.cells[row, col]]
-    start = f"line {page.lines[row]}, {page.unit} {col + 1}: {shown(symbol)} is no tile"
+def _unknown_symbol_message(
+    parsed: SymbolGrid, col: int, row: int, path: Path, settings: Settings
+) -> str:
+    """Format the error for an unknown symbol at this cell, with advice."""
+    symbol = parsed.symbols[parsed.cells[row, col]]
+    start = f"line {parsed.lines[row]}, {parsed.unit} {col + 1}: {shown(symbol)} is no tile"
     if symbol == "\t":
         return f"{start}; tabs must part all the cells of every row, or be left out"
     advice = f'say what it means with --symbol "TILE={symbol}"'
@@ -104,6 +120,7 @@ def _unknown_message(page: Page, col: int, row: int, path: Path, settings: Setti
     return f"{start}; {advice}"
 
 
-def _unused_notes(settings: Settings) -> list[str]:
+def _unused_option_notes(settings: Settings) -> list[str]:
+    """Warn of given options that apply only to pictures."""
     unused = {"--cell": settings.cell != 1, "--offset": settings.offset}
     return [f"{flag} does nothing for a text map" for flag, is_given in unused.items() if is_given]

@@ -1,40 +1,45 @@
-"""Text maps that are pasted from a program: an array in C, JavaScript, Python or the like."""
+"""Parse text maps pasted from source code: an array or string in C, JavaScript, Python etc."""
 
 import re
 from collections.abc import Set
 from textwrap import dedent
 
 from ...errors import DungeonError
-from .delimited import QUOTED, Line, is_cell, page_of, parted_page, without_comments
-from .plain import BLANK, Page, plain_page
+from .delimited import QUOTED, Line, is_cell, parse_delimited, parse_rows, strip_comments
+from .plain import BLANK, SymbolGrid, parse_plain
 
 _INNERMOST_LIST = re.compile(rf"""[\[{{(]((?:{QUOTED}|[^\[\]{{}}()"']+)*+)[\]}})]""")
 _BETWEEN_ROWS = re.compile(r"(?:[\s,]|#.*|new \w* ?\[\])*+")
 _CLOSING_QUOTES = re.compile(r"""\n *("{3}|'{3}|`{3}|`);?\s*\Z""")
 
 
-def string_page(text: str, symbols: Set[str]) -> Page | None:
-    """One long string of Python or JavaScript, or a block of Markdown; None for any other."""
+def parse_string_literal(text: str, symbols: Set[str]) -> SymbolGrid | None:
+    """Parse a map inside a multi-line string or a Markdown code block; None if there is none."""
     closing = _CLOSING_QUOTES.search(text, max(len(text) - 100, 0))
     if not closing or closing[1][0] in symbols or text.count(closing[1]) != 2:
         return None
     start = text.index("\n", text.index(closing[1])) + 1
     if re.search(rf"{closing[1]}\w*\\?\s*\Z", text[:start]):
-        return _page_in(dedent(text[start : closing.start()]), text.count("\n", 0, start), symbols)
+        return _parse_embedded(
+            dedent(text[start : closing.start()]), text.count("\n", 0, start), symbols
+        )
     return None
 
 
-def array_page(text: str, symbols: Set[str]) -> Page | None:
-    """A list of rows, of strings, or of all the cells with a line to a row; None for any other."""
+def parse_array_literal(text: str, symbols: Set[str]) -> SymbolGrid | None:
+    """Parse a map inside an array literal; None if there is none.
+
+    Accepts a list of rows, a list of strings, or a flat list with one line per row.
+    """
     brackets = {bracket for bracket in "[{(" if bracket in text}
     if not brackets - symbols:
         return None
-    groups = _lists_in_a_row(without_comments(text))
+    groups = _group_adjacent_lists(strip_comments(text))
     maps = [rows for rows in groups if len(rows) > 1 or _is_whole_map(rows[0].text)]
     if len(maps) > 1:
         raise DungeonError(f"line {maps[1][0].number}: a second map begins; a file holds one map")
     if not maps:
-        if groups and not parted_page(_INNERMOST_LIST.sub("()", text), symbols):
+        if groups and not parse_delimited(_INNERMOST_LIST.sub("()", text), symbols):
             _refuse_one_long_row(groups[-1][0])
         return None
 
@@ -44,18 +49,19 @@ def array_page(text: str, symbols: Set[str]) -> Page | None:
         if _are_strings(body):
             joined = "\n".join(string[1:-1] for string in re.findall(QUOTED, body))
             above = first - 1 + body[: len(body) - len(body.lstrip())].count("\n")
-            return _page_in(joined, above, symbols)
+            return _parse_embedded(joined, above, symbols)
         rows = [Line(*each) for each in enumerate(body.split("\n"), first) if each[1].strip()]
     separator = "," if "," in rows[0].text else BLANK
-    return page_of([Line(number, row.replace("\n", " ")) for number, row in rows], separator)
+    return parse_rows([Line(number, row.replace("\n", " ")) for number, row in rows], separator)
 
 
-def _page_in(rows: str, lines_above: int, symbols: Set[str]) -> Page:
-    return parted_page("\n" * lines_above + rows, symbols) or plain_page(rows, lines_above)
+def _parse_embedded(rows: str, lines_above: int, symbols: Set[str]) -> SymbolGrid:
+    """Parse map text that was cut out of a file, keeping its original line numbers."""
+    return parse_delimited("\n" * lines_above + rows, symbols) or parse_plain(rows, lines_above)
 
 
-def _lists_in_a_row(code: str) -> list[list[Line]]:
-    """The insides of the innermost lists of cells, in groups that only commas part."""
+def _group_adjacent_lists(code: str) -> list[list[Line]]:
+    """Return the bodies of the innermost lists of cells, grouping those that are adjacent."""
     groups: list[list[Line]] = []
     number, start, end = 1, 0, 0
     for found in _INNERMOST_LIST.finditer(code):
@@ -71,15 +77,17 @@ def _lists_in_a_row(code: str) -> list[list[Line]]:
 
 
 def _are_strings(body: str) -> bool:
+    """Return whether a list's body starts with a string of several characters, i.e. a row."""
     first = re.match(rf"\s*({QUOTED})\s*[,\n]", body)
     return bool(first and len(first[1]) > len("'#'"))
 
 
 def _is_whole_map(body: str) -> bool:
-    """As against a size, such as the (24, 24) of a declaration."""
+    """Return whether a single list's body is a map, not a size such as (24, 24)."""
     return "\n" in body.strip() or _are_strings(body)
 
 
 def _refuse_one_long_row(row: Line) -> None:
+    """Raise if this looks like a whole map in a flat list with no line breaks."""
     if row.text.count(",") > 3:
         raise DungeonError(f"line {row.number}: the list has no rows; give each row its own line")

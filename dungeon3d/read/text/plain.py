@@ -1,4 +1,4 @@
-"""A page of symbols, and the plain way to write one: a character to a cell."""
+"""The parsed form of a text map, and the parser for maps with one character per cell."""
 
 import re
 from collections.abc import Sequence
@@ -10,21 +10,22 @@ from ...errors import DungeonError
 from ...grid import Ints
 from ...level import require_size
 
-BLANK = " "  # also what a short row ends in
-UNKNOWN = 255  # in place of the tile of a symbol
+BLANK = " "  # the symbol of an empty cell; short rows are padded with it
+UNKNOWN = 255  # the tile index of a symbol that means no tile
 
 
-class Page(NamedTuple):
-    """A text map as its distinct symbols and, for each cell, which of them it holds."""
+class SymbolGrid(NamedTuple):
+    """A parsed text map: its distinct symbols, and a symbol index for each cell."""
 
     symbols: list[str]  # the first is BLANK
-    cells: Ints  # (H, W)
-    lines: Sequence[int]  # where each row stands in the file, from 1
-    unit: str  # what messages call a place in a line
+    cells: Ints  # (H, W) index into `symbols`
+    lines: Sequence[int]  # each row's line number in the file, from 1
+    unit: str  # "character" or "cell": what messages call a position in a line
     notes: list[str]
 
 
-def plain_page(text: str, lines_before: int = 0) -> Page:
+def parse_plain(text: str, lines_before: int = 0) -> SymbolGrid:
+    """Parse a map with one character per cell, which starts after `lines_before` lines."""
     rows = [line.rstrip() for line in text.rstrip().split("\n")]
     width = max(map(len, rows))
     if not width:
@@ -39,10 +40,13 @@ def plain_page(text: str, lines_before: int = 0) -> Page:
     numbers = np.zeros(len(is_used), np.min_scalar_type(len(used)))
     numbers[used] = np.arange(len(used)) + 1
     lines = range(lines_before + 1, lines_before + len(rows) + 1)
-    return Page([BLANK, *map(chr, used)], numbers[codes], lines, "character", _notes(rows))
+    return SymbolGrid(
+        [BLANK, *map(chr, used)], numbers[codes], lines, "character", _layout_notes(rows)
+    )
 
 
-def _notes(rows: list[str]) -> list[str]:
+def _layout_notes(rows: list[str]) -> list[str]:
+    """Warn of double-spaced lines, or of spaced numbers that are read digit by digit."""
     if len(rows) > 4 and not any(rows[1::2]):
         return ["every second line is blank, and so a row of empty cells; remove those lines"]
     is_spaced = all(re.fullmatch(r"\s*-?\d{1,4}(\s+-?\d{1,4}){2,}", row) for row in rows)

@@ -1,1 +1,1 @@
-"""From shapes and colours to cells and tiles, for the kinds that have these to choose."""
+"""Turn shapes and colours into cells and tiles, for maps that do not dictate them."""

@@ -1,1 +1,1 @@
-"""The parts of a drawing in ink: its grid, its walls, its door signs and its floor."""
+"""Analysis of line drawings: their grid, walls, door symbols and floor."""

@@ -1,4 +1,4 @@
-"""Which paper of an outline map is floor: what the grid is ruled on, or a door leads to."""
+"""Decide which regions of an outline map are floor, from its grid lines, walls and doors."""
 
 from typing import NamedTuple
 
@@ -6,112 +6,140 @@ import numpy as np
 from scipy import ndimage
 
 from ....grid import Array, Floats, Ints, Mask, take_rows
-from ...picture.enlargement import Beat
-from ..blobs import enlarged, grown, label, opened, reaching_rim, reduced, sizes_of
-from .ruling import SIDE, Ruling, line_places
-from .signs import INK, Doors, either_side
+from ...picture.enlargement import GridAxis
+from ..morphology import (
+    binary_open,
+    connected_to_border,
+    dilate,
+    downsample_mask,
+    label_regions,
+    label_sizes,
+    upsample_mask,
+)
+from .doors import INK_THRESHOLD, Doors, sample_both_sides
+from .grid_lines import LINE_RADIUS, DrawnGrid, line_positions
 
-_RULED = 0.4  # of the usual strength of the grid
-_FAINTEST = 0.004
-_FEWEST_SIDES = 8
-_HATCHED = 0.09  # of the paper along the walls
-_ROUGH = 0.11  # the deviation of the tone along the walls
-_COVERED = 0.9  # of a room lies close to ink
-_SMALLEST = 0.3  # squares of floor
-_ENTRANCE = 2.2  # squares: a wider gap in the walls is no entrance
+_MIN_LINE_STRENGTH = 0.4  # fraction of the grid's usual contrast
+_MIN_LINE_CONTRAST = 0.004  # ink density
+_MIN_SIDES = 8  # square sides that must show a grid line
+_HATCHED = 0.09  # inked fraction of the paper along the walls, above which it is hatching
+_ROUGH = 0.11  # standard deviation of the density along the walls, above which it is stipple
+_COVERED = 0.9  # fraction of a region close to ink, from which it is filled with hatching
+_MIN_ROOM_AREA = 0.3  # squares
+_MAX_ENTRANCE_WIDTH = 2.2  # squares; a wider gap in the walls is open paper
 
 
 class _Sides(NamedTuple):
-    x: Ints  # of the middle of each
+    """Sides of grid squares, and how strongly a line is drawn on each. Arrays are (n,)."""
+
+    x: Ints  # of the midpoint
     y: Ints
     contrast: Floats  # how much darker it is than the paper on both sides
 
 
-def ruled_floor(tone: Floats, shut: Mask, doors: Doors, ruling: Ruling) -> Mask | None:
-    """`shut` is the walls and the doors. None if the grid says nothing, as on squared paper."""
-    square = ruling.square
-    sides = _square_sides(tone, shut, ruling)
-    telling = sides.contrast[sides.contrast > _FAINTEST]
-    if len(telling) < _FEWEST_SIDES:
-        return None
-    usual = float(np.quantile(telling, 0.4, weights=np.sqrt(telling), method="inverted_cdf"))
-    is_lined = sides.contrast > max(_RULED * usual, _FAINTEST)
+def floor_from_grid(
+    density: Floats, barriers: Mask, doors: Doors, drawn_grid: DrawnGrid
+) -> Mask | None:
+    """Mask the floor: the regions that show grid lines, or that a door leads to.
 
-    pieces = _pieces(shut, ruling)
-    lined, blank = _votes(sides, is_lined, pieces, -1, 1)
-    ruled = ((lined >= blank) & (lined > 0))[pieces] & (pieces > 0)
-    beyond = ~_between_walls(shut)
-    if np.count_nonzero(ruled & beyond) > 0.25 * np.count_nonzero(beyond) > square**2:
+    `barriers` masks the walls and doors. Returns None if the grid does not mark out the floor, as
+    on squared paper.
+    """
+    square = drawn_grid.square
+    sides = _square_sides(density, barriers, drawn_grid)
+    visible = sides.contrast[sides.contrast > _MIN_LINE_CONTRAST]
+    if len(visible) < _MIN_SIDES:
+        return None
+    usual = float(np.quantile(visible, 0.4, weights=np.sqrt(visible), method="inverted_cdf"))
+    is_lined = sides.contrast > max(_MIN_LINE_STRENGTH * usual, _MIN_LINE_CONTRAST)
+
+    regions = _split_along_grid(barriers, drawn_grid)
+    lined, blank = _count_sides(sides, is_lined, regions, -1, 1)
+    gridded = ((lined >= blank) & (lined > 0))[regions] & (regions > 0)
+    beyond = ~_between_walls(barriers)
+    if np.count_nonzero(gridded & beyond) > 0.25 * np.count_nonzero(beyond) > square**2:
         return None
 
-    # An open entrance joins the floor to the paper outside, so that is taken away square by square.
-    outside = reaching_rim(~shut & ~grown(ruled, 3))
-    rooms = label(~shut & ~outside)
-    lined, blank = _votes(sides, is_lined, rooms, 0)
-    mouth, walled = (sizes_of(rooms, grown(each, 3)) for each in (outside, shut))
-    is_room = (walled > 2 * mouth) & (sizes_of(rooms) > _SMALLEST * square**2)
+    # An open entrance joins the floor to the paper outside, so remove that square by square.
+    outside = connected_to_border(~barriers & ~dilate(gridded, 3))
+    rooms = label_regions(~barriers & ~outside)
+    lined, blank = _count_sides(sides, is_lined, rooms, 0)
+    mouth, walled = (label_sizes(rooms, dilate(each, 3)) for each in (outside, barriers))
+    is_room = (walled > 2 * mouth) & (label_sizes(rooms) > _MIN_ROOM_AREA * square**2)
     is_floor = is_room & (lined > blank) & (lined >= np.where(mouth, 4, 2))
-    if lined[is_floor].sum() < max(_FEWEST_SIDES, lined.sum() / 2):
+    if lined[is_floor].sum() < max(_MIN_SIDES, lined.sum() / 2):
         return None
-    led_to = either_side(doors, rooms, square)
-    roughness = _roughness(rooms, ruling.erased, shut, square)
+    led_to = sample_both_sides(doors, rooms, square)
+    roughness = _roughness(rooms, drawn_grid.cleaned, barriers, square)
     is_bare = roughness < max(2 * float(np.median(roughness[is_floor])), _ROUGH)
-    is_floor[led_to] |= (is_bare & ~_is_hatched(rooms, ruling.erased, shut, square))[led_to]
-    is_floor &= ~_is_covered(rooms, ruling.erased, shut, square)  # hatching in step with the grid
+    is_floor[led_to] |= (is_bare & ~_is_hatched(rooms, drawn_grid.cleaned, barriers, square))[
+        led_to
+    ]
+    # Hatching that is in step with the grid can pass for grid lines.
+    is_floor &= ~_is_covered(rooms, drawn_grid.cleaned, barriers, square)
     return np.asarray((is_floor & is_room)[rooms])
 
 
-def unruled_floor(tone: Floats, shut: Mask, doors: Doors, square: float) -> Mask:
-    """What a door leads to, or a wall parts from the outside. Paper between passages is neither."""
+def floor_from_enclosure(density: Floats, barriers: Mask, doors: Doors, square: float) -> Mask:
+    """Mask the floor without a grid: regions behind a door, or one wall away from the outside.
+
+    Paper that is merely enclosed between passages is neither.
+    """
     step = max(1, int(square / 8))  # the outside needs no fine detail
-    walls = reduced(shut, step)
-    outside = _outside(walls, int(_ENTRANCE * square / step) + 1)
-    rooms = label(~shut & ~enlarged(outside, step, shut.shape))
-    sizes = sizes_of(rooms)
-    is_room = (sizes > _SMALLEST * square**2) & ~_is_hatched(rooms, tone, shut, square)
+    walls = downsample_mask(barriers, step)
+    outside = _outside(walls, int(_MAX_ENTRANCE_WIDTH * square / step) + 1)
+    rooms = label_regions(~barriers & ~upsample_mask(outside, step, barriers.shape))
+    sizes = label_sizes(rooms)
+    is_room = (sizes > _MIN_ROOM_AREA * square**2) & ~_is_hatched(rooms, density, barriers, square)
 
     def squares_along(edge: Mask) -> Array:
         return np.bincount(rooms[::step, ::step][edge], minlength=len(sizes)) * step / square
 
-    barrier = reduced(~is_room[rooms], step)
+    barrier = downsample_mask(~is_room[rooms], step)
     depth = max(2, int(0.7 * square / step))
     through = ndimage.binary_dilation(outside, iterations=depth, mask=barrier)
-    behind_a_wall = squares_along(grown(through & ~grown(outside, 3), 3) & ~barrier)
-    mouth = squares_along(grown(outside, 3) & ~walls)
+    behind_a_wall = squares_along(dilate(through & ~dilate(outside, 3), 3) & ~barrier)
+    mouth = squares_along(dilate(outside, 3) & ~walls)
     is_floor = behind_a_wall > 1.5 + 2.5 * mouth
-    led_to = either_side(doors, rooms, square)
+    led_to = sample_both_sides(doors, rooms, square)
     is_floor[led_to] |= sizes[led_to] > 2 * mouth[led_to] * square**2
     return np.asarray((is_floor & is_room)[rooms])
 
 
 def _outside(walls: Mask, gap: int) -> Mask:
-    """The paper that is reached from the rim without passing a gap narrower than this."""
-    wide = reaching_rim(opened(np.pad(~walls, gap, constant_values=True), gap))[gap:-gap, gap:-gap]
+    """Mask the paper that is reachable from the border through openings at least `gap` wide."""
+    wide = connected_to_border(binary_open(np.pad(~walls, gap, constant_values=True), gap))[
+        gap:-gap, gap:-gap
+    ]
     return np.asarray(ndimage.binary_dilation(wide, iterations=gap // 3, mask=~walls))
 
 
-def _votes(sides: _Sides, is_lined: Mask, labels: Ints, *shifts: int) -> tuple[Array, Array]:
-    """For each label, how many of the sides that border on it are lined, and how many not."""
+def _count_sides(sides: _Sides, is_lined: Mask, labels: Ints, *shifts: int) -> tuple[Array, Array]:
+    """Count, per label, the adjacent square sides that have a grid line and that have none.
+
+    Each side votes for the label at each of the diagonal `shifts` from its midpoint.
+    """
     owners = np.concatenate([labels[sides.y + shift, sides.x + shift] for shift in shifts])
     lined, count = np.tile(is_lined, len(shifts)), labels.max() + 1
     return np.bincount(owners, lined, count), np.bincount(owners, ~lined, count)
 
 
-def _square_sides(tone: Floats, shut: Mask, ruling: Ruling) -> _Sides:
-    """The sides of the squares, as far as they are clear of the walls."""
-    is_clear = ~grown(shut, 2 * SIDE + 3)
+def _square_sides(density: Floats, barriers: Mask, drawn_grid: DrawnGrid) -> _Sides:
+    """Measure the line contrast on every side of a grid square that is clear of the walls."""
+    is_clear = ~dilate(barriers, 2 * LINE_RADIUS + 3)
     is_clear[[0, -1]] = is_clear[:, [0, -1]] = False
-    upright = _upright_sides(tone, is_clear, ruling.across, ruling.down)
-    y, x, contrast = _upright_sides(tone.T, is_clear.T, ruling.down, ruling.across)
+    vertical = _vertical_sides(density, is_clear, drawn_grid.across, drawn_grid.down)
+    y, x, contrast = _vertical_sides(density.T, is_clear.T, drawn_grid.down, drawn_grid.across)
     return _Sides(
-        np.append(upright.x, x), np.append(upright.y, y), np.append(upright.contrast, contrast)
+        np.append(vertical.x, x), np.append(vertical.y, y), np.append(vertical.contrast, contrast)
     )
 
 
-def _upright_sides(tone: Floats, is_clear: Mask, across: Beat, down: Beat) -> _Sides:
-    places = line_places(across, tone.shape[1])
-    line, y = np.nonzero(is_clear[:, places].T)
-    x, row = places[line], (y + 0.5 - down.phase) // down.spacing
+def _vertical_sides(density: Floats, is_clear: Mask, across: GridAxis, down: GridAxis) -> _Sides:
+    """Measure the line contrast on the vertical sides of the squares, within `is_clear`."""
+    positions = line_positions(across, density.shape[1])
+    line, y = np.nonzero(is_clear[:, positions].T)
+    x, row = positions[line], (y + 0.5 - down.phase) // down.spacing
     begins = (np.diff([line, row, y - np.arange(len(y))], prepend=-1) != 0).any(axis=0)
     firsts = np.flatnonzero(begins)
     lengths = np.diff(firsts, append=len(y))
@@ -119,47 +147,51 @@ def _upright_sides(tone: Floats, is_clear: Mask, across: Beat, down: Beat) -> _S
     def mean(values: Array) -> Array:
         return np.asarray(np.bincount(begins.cumsum() - 1, values) / lengths)
 
-    middle = mean(tone[y, x - 1] + tone[y, x] + tone[y, x + 1]) / 3
-    left, right = tone[y, x - SIDE - 1], tone[y, x + SIDE + 1]
+    middle = mean(density[y, x - 1] + density[y, x] + density[y, x + 1]) / 3
+    left, right = density[y, x - LINE_RADIUS - 1], density[y, x + LINE_RADIUS + 1]
     contrast = middle - np.maximum(mean(left), mean(right))
-    contrast[mean(np.maximum(left, right) > INK) > 0.25] = 0  # hatching
+    contrast[mean(np.maximum(left, right) > INK_THRESHOLD) > 0.25] = 0  # hatching
     halfway = firsts + lengths // 2
     return take_rows(_Sides(x[halfway], y[halfway], contrast), lengths > 0.35 * down.spacing)
 
 
-def _is_hatched(rooms: Ints, tone: Floats, shut: Mask, square: float) -> Mask:
-    """For each room, whether there is much ink along its walls."""
-    along_walls = grown(shut, square / 2) & ~grown(shut, 3)
-    inked = sizes_of(rooms, along_walls & (tone > INK * 0.8))
-    return np.asarray(inked > _HATCHED * sizes_of(rooms, along_walls))
+def _is_hatched(rooms: Ints, density: Floats, barriers: Mask, square: float) -> Mask:
+    """Return, per region, whether there is much ink along its walls."""
+    along_walls = dilate(barriers, square / 2) & ~dilate(barriers, 3)
+    inked = label_sizes(rooms, along_walls & (density > INK_THRESHOLD * 0.8))
+    return np.asarray(inked > _HATCHED * label_sizes(rooms, along_walls))
 
 
-def _roughness(rooms: Ints, tone: Floats, shut: Mask, square: float) -> Floats:
-    """For each room, how much the tone varies along its walls. Faint stipple is no ink."""
-    along_walls = grown(shut, square / 2 + 3) & ~grown(shut, 5)
-    areas = np.maximum(sizes_of(rooms, along_walls), 1)
-    owners, tones = rooms[along_walls], tone[along_walls]
-    mean, of_squares = (np.bincount(owners, each, len(areas)) / areas for each in (tones, tones**2))
+def _roughness(rooms: Ints, density: Floats, barriers: Mask, square: float) -> Floats:
+    """Return, per region, the density's standard deviation along its walls, to detect stipple."""
+    along_walls = dilate(barriers, square / 2 + 3) & ~dilate(barriers, 5)
+    areas = np.maximum(label_sizes(rooms, along_walls), 1)
+    owners, densities = rooms[along_walls], density[along_walls]
+    mean, of_squares = (
+        np.bincount(owners, each, len(areas)) / areas for each in (densities, densities**2)
+    )
     return np.asarray(np.sqrt(np.abs(of_squares - mean**2)))
 
 
-def _is_covered(rooms: Ints, tone: Floats, shut: Mask, square: float) -> Mask:
-    """For each room, whether there is ink all over it."""
-    near_ink = grown((tone > INK * 0.8) & ~grown(shut, 3), square / 3)
-    return np.asarray(sizes_of(rooms, near_ink) >= _COVERED * sizes_of(rooms))
+def _is_covered(rooms: Ints, density: Floats, barriers: Mask, square: float) -> Mask:
+    """Return, per region, whether there is ink all over it."""
+    near_ink = dilate((density > INK_THRESHOLD * 0.8) & ~dilate(barriers, 3), square / 3)
+    return np.asarray(label_sizes(rooms, near_ink) >= _COVERED * label_sizes(rooms))
 
 
-def _pieces(shut: Mask, ruling: Ruling) -> Ints:
-    """The open paper, cut along the grid."""
-    paper = ~shut
-    paper[:, line_places(ruling.across, shut.shape[1])] = False
-    paper[line_places(ruling.down, shut.shape[0])] = False
-    return label(paper)
+def _split_along_grid(barriers: Mask, drawn_grid: DrawnGrid) -> Ints:
+    """Label the regions into which the barriers and the grid lines cut the paper."""
+    paper = ~barriers
+    paper[:, line_positions(drawn_grid.across, barriers.shape[1])] = False
+    paper[line_positions(drawn_grid.down, barriers.shape[0])] = False
+    return label_regions(paper)
 
 
-def _between_walls(shut: Mask) -> Mask:
+def _between_walls(barriers: Mask) -> Mask:
+    """Mask the pixels that have a barrier somewhere to their left, right, top and bottom."""
+
     def between(axis: int) -> Array:
-        ahead = np.flip(np.logical_or.accumulate(np.flip(shut, axis), axis), axis)
-        return np.asarray(np.logical_or.accumulate(shut, axis) & ahead)
+        ahead = np.flip(np.logical_or.accumulate(np.flip(barriers, axis), axis), axis)
+        return np.asarray(np.logical_or.accumulate(barriers, axis) & ahead)
 
     return np.asarray(between(0) & between(1))

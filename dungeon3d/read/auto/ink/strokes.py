@@ -1,27 +1,27 @@
-"""Which ink of an outline map is wall: the heavy strokes, not hatching, lettering or the grid."""
+"""Separate an outline map's walls, its heavy strokes, from hatching, lettering and the grid."""
 
 import numpy as np
 from scipy import ndimage
 
 from ....grid import Floats, Mask
-from ..blobs import grown, label, measure, opened, sizes_of
-from .ruling import Ruling, line_places
-from .signs import INK
+from ..morphology import binary_open, dilate, label_regions, label_sizes, measure_blobs
+from .doors import INK_THRESHOLD
+from .grid_lines import DrawnGrid, line_positions
 
 _SAMPLED_LINES = 300
-_THICKEST = 0.3  # squares; thicker ink is solid rock, or a line seen along its length
-_PEN = 0.18  # squares: the most that is taken for the pen's width
-_HEAVY = 0.56  # after a blur of a third of the pen, a line half as wide is about this dark
-_LETTER = 1.4  # squares
-_PILLAR = 0.2
+_MAX_STROKE_WIDTH = 0.3  # squares; thicker ink is solid rock, or a line scanned lengthwise
+_MAX_PEN_WIDTH = 0.18  # squares
+_WALL_THRESHOLD = 0.56  # density that a line of half the pen's width has after the blur
+_MAX_LETTER_SIZE = 1.4  # squares
+_MIN_PILLAR_WIDTH = 0.2  # squares
 
 
-def pen_width(tone: Floats, square: float) -> float | None:
-    """Of the strokes that border on open paper; None if there are next to none."""
+def pen_width(density: Floats, square: float) -> float | None:
+    """Estimate the walls' stroke width in pixels from ink beside open paper; None if too rare."""
     widths, lines = [], 0
-    for whole in tone, tone.T:
+    for whole in density, density.T:
         sample = whole[:: 1 + len(whole) // _SAMPLED_LINES]
-        rows, cols = np.nonzero(np.diff(sample > INK, prepend=False, append=False))
+        rows, cols = np.nonzero(np.diff(sample > INK_THRESHOLD, prepend=False, append=False))
         rows, begins, ends = rows[::2], cols[::2], cols[1::2]
         gaps = np.where(rows[1:] == rows[:-1], begins[1:] - ends[:-1], 0)
         is_by_paper = np.maximum(np.append(gaps, 0), np.append(0, gaps))[: len(rows)] > square / 2
@@ -32,42 +32,54 @@ def pen_width(tone: Floats, square: float) -> float | None:
     found = np.concatenate(widths)
     if len(found) < lines / 4:
         return None
-    strokes = found[found < _THICKEST * square]
+    strokes = found[found < _MAX_STROKE_WIDTH * square]
     if len(strokes) < len(found) / 3:
-        return _PEN * square / 2
+        return _MAX_PEN_WIDTH * square / 2
     # The outer fringe of hatching borders on paper as often as the walls do.
-    return float(np.clip(np.percentile(strokes, 68), 1, _PEN * square))
+    return float(np.clip(np.percentile(strokes, 68), 1, _MAX_PEN_WIDTH * square))
 
 
-def wall_strokes(tone: Floats, pen: float, ruling: Ruling | None) -> Mask:
-    walls = ndimage.gaussian_filter(tone, pen / 3) > _HEAVY if pen > 2 else tone > INK
-    if ruling and not ruling.is_dark:
-        walls |= _thin_walls(tone, pen, ruling)
+def wall_strokes(density: Floats, pen: float, drawn_grid: DrawnGrid | None) -> Mask:
+    """Mask the walls: strokes about `pen` pixels wide, and long thin lines on a faint grid."""
+    walls = (
+        ndimage.gaussian_filter(density, pen / 3) > _WALL_THRESHOLD
+        if pen > 2
+        else density > INK_THRESHOLD
+    )
+    if drawn_grid and not drawn_grid.is_dark:
+        walls |= _thin_walls(density, pen, drawn_grid)
     return walls
 
 
-def without_lettering(walls: Mask, square: float) -> Mask:
-    """Small shapes that stand alone are numbers and furniture, unless solid like a pillar."""
-    parts = label(walls, corners=True)
-    blobs = measure(parts)
-    cores = sizes_of(parts, opened(walls, _PILLAR * square))[1:]
+def remove_lettering(walls: Mask, square: float) -> Mask:
+    """Remove small isolated shapes, such as numbers and furniture, but keep solid pillars."""
+    parts = label_regions(walls, diagonal=True)
+    blobs = measure_blobs(parts)
+    cores = label_sizes(parts, binary_open(walls, _MIN_PILLAR_WIDTH * square))[1:]
     is_pillar = (cores > 0.6 * blobs.area) & (blobs.length < 1.5 * blobs.width)
-    return np.asarray(np.append(False, (blobs.length > _LETTER * square) | is_pillar)[parts])
+    return np.asarray(
+        np.append(False, (blobs.length > _MAX_LETTER_SIZE * square) | is_pillar)[parts]
+    )
 
 
-def _thin_walls(tone: Floats, pen: float, ruling: Ruling) -> Mask:
-    """Long dark lines along a faint grid. Steps are such lines too, but lie close together."""
-    found = np.zeros(tone.shape, bool)
+def _thin_walls(density: Floats, pen: float, drawn_grid: DrawnGrid) -> Mask:
+    """Mask long dark lines along a faint grid, except closely spaced ones, which are stairs."""
+    found = np.zeros(density.shape, bool)
     reach = round(pen / 2) + 1
-    for lines, into, beat in (tone, found, ruling.across), (tone.T, found.T, ruling.down):
-        places = line_places(beat, lines.shape[1])
-        width = round(0.4 * ruling.square)
+    for lines, into, axis in (
+        (density, found, drawn_grid.across),
+        (density.T, found.T, drawn_grid.down),
+    ):
+        positions = line_positions(axis, lines.shape[1])
+        width = round(0.4 * drawn_grid.square)
         across = np.arange(-width, width + 1)
-        strips = lines[:, (places[:, None] + across).clip(0, lines.shape[1] - 1)]
+        strips = lines[:, (positions[:, None] + across).clip(0, lines.shape[1] - 1)]
         is_near = np.abs(across) <= reach
-        on_line = opened(strips[..., is_near].max(axis=2) > 0.65, (1.5 * ruling.square, 1))
-        beside = strips[..., ~is_near][..., 1:-1].max(axis=2, initial=0) > INK
-        on_line &= ~grown(opened(beside, (0.8 * ruling.square, 1)), (ruling.square, 1))
+        on_line = binary_open(strips[..., is_near].max(axis=2) > 0.65, (1.5 * drawn_grid.square, 1))
+        beside = strips[..., ~is_near][..., 1:-1].max(axis=2, initial=0) > INK_THRESHOLD
+        on_line &= ~dilate(
+            binary_open(beside, (0.8 * drawn_grid.square, 1)), (drawn_grid.square, 1)
+        )
         for shift in -1, 0, 1:
-            into[:, places + shift] |= on_line
+            into[:, positions + shift] |= on_line
     return found

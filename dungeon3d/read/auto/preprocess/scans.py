@@ -1,22 +1,22 @@
-"""Undoing a scan: uneven light and a crooked sheet."""
+"""Correct a scan's uneven lighting and skew."""
 
 import numpy as np
 from PIL import Image, ImageChops
 
 from ....grid import Array, true_cells
-from ..blobs import rim_of
+from ..morphology import border_values
 
-_THUMBNAIL = 160  # pixels a side, at most
-_EVEN = 10  # steps of 255 by which the light may vary
-_MOST_TURN = 5.0  # degrees
-_EDGE = 24  # steps of 255
+_THUMBNAIL = 160  # pixels per side for the lighting fit; smaller pictures are not corrected
+_MAX_EVEN_RANGE = 10  # of 255; lighting that varies less is left alone
+_MAX_SKEW = 5.0  # degrees
+_MIN_EDGE_CONTRAST = 24  # of 255
 _EDGE_SAMPLES = 40_000
-_WORKING_SIDE = 1500
-_SHARPER = 1.25
+_WORKING_SIDE = 1500  # pixels; larger pictures are downsampled
+_MIN_SHARPNESS_GAIN = 1.25  # factor by which deskewing must sharpen the projection
 
 
-def evenly_lit(image: Image.Image) -> Image.Image:
-    """Fit a smooth surface to the brightness of the paper, and lighten where it is low."""
+def correct_lighting(image: Image.Image) -> Image.Image:
+    """Flat-field a scan: fit a quadratic to the paper's brightness, and lighten where it is low."""
     size = min(image.width, _THUMBNAIL), min(image.height, _THUMBNAIL)
     light = np.asarray(image.resize(size, Image.Resampling.NEAREST).convert("L"), float).ravel()
     y, x = (each.ravel() for each in np.mgrid[-1 : 1 : size[1] * 1j, -1 : 1 : size[0] * 1j])
@@ -30,7 +30,11 @@ def evenly_lit(image: Image.Image) -> Image.Image:
     low, high = np.percentile(paper[is_paper], [1, 99])
     # Two flat tones side by side also tilt the surface, but it does not then explain them.
     left_over = np.abs(light - paper)[is_paper].mean()
-    if high - low < _EVEN or left_over > 0.8 * np.abs(light[is_paper] - high).mean() or low < 80:
+    if (
+        high - low < _MAX_EVEN_RANGE
+        or left_over > 0.8 * np.abs(light[is_paper] - high).mean()
+        or low < 80
+    ):
         return image
     if np.bincount(light[is_paper].astype(int)).max() > 0.5 * is_paper.sum():
         return image
@@ -40,40 +44,48 @@ def evenly_lit(image: Image.Image) -> Image.Image:
     return ImageChops.add(image, ImageChops.multiply(image, lack))
 
 
-def crookedness(image: Image.Image) -> float:
-    """The anticlockwise turn, in degrees, after which most edges run straight across or down."""
+def estimate_skew(image: Image.Image) -> float:
+    """Return the anticlockwise rotation, in degrees, that best aligns edges with the axes.
+
+    Uses projection profiles. Returns 0 unless rotating is clearly better.
+    """
     if min(image.size) < _THUMBNAIL:
         return 0
     grey = np.asarray(image.convert("L").reduce(1 + max(image.size) // _WORKING_SIDE), np.int16)
-    level, upright = _edge_points(grey), _edge_points(grey.T)
+    horizontal, vertical = _edge_points(grey), _edge_points(grey.T)
 
     def sharpness(degrees: float) -> float:
         slope = np.tan(np.radians(degrees))
-        return _bunching(*level, slope) + _bunching(*upright, -slope)
+        return _projection_sharpness(*horizontal, slope) + _projection_sharpness(*vertical, -slope)
 
     least = np.degrees(1 / max(grey.shape))  # one pixel over the whole length
-    rough = max(np.arange(-_MOST_TURN, _MOST_TURN, 2.5 * least), key=sharpness)
+    rough = max(np.arange(-_MAX_SKEW, _MAX_SKEW, 2.5 * least), key=sharpness)
     turn = max(rough + least * np.arange(-2, 2.1, 0.25), key=sharpness)
-    return float(turn) if abs(turn) > least and sharpness(turn) > _SHARPER * sharpness(0) else 0
+    return (
+        float(turn)
+        if abs(turn) > least and sharpness(turn) > _MIN_SHARPNESS_GAIN * sharpness(0)
+        else 0
+    )
 
 
-def straightened(image: Image.Image, turn: float) -> Image.Image:
-    fill = tuple(np.median(rim_of(np.asarray(image)), axis=0).astype(int).tolist())
-    # In a large picture, the jagged edges that the quick way leaves are too small to matter.
+def rotate_image(image: Image.Image, turn: float) -> Image.Image:
+    """Rotate anticlockwise by `turn` degrees, filling the corners with the border's colour."""
+    fill = tuple(np.median(border_values(np.asarray(image)), axis=0).astype(int).tolist())
+    # In a large picture, the jagged edges of nearest-neighbour sampling are too small to matter.
     is_large = max(image.size) > 2 * _WORKING_SIDE
     method = Image.Resampling.NEAREST if is_large else Image.Resampling.BILINEAR
     return image.rotate(turn, method, fillcolor=fill)
 
 
 def _edge_points(grey: Array) -> tuple[Array, Array]:
-    """Places where the picture darkens downwards."""
-    x, y = true_cells(grey[:-1] - grey[1:] > _EDGE)
+    """Return the x and y of a sample of the pixels that are clearly lighter than the one below."""
+    x, y = true_cells(grey[:-1] - grey[1:] > _MIN_EDGE_CONTRAST)
     step = 1 + len(x) // (_EDGE_SAMPLES // 2)
     return x[::step].astype(np.float32), y[::step].astype(np.float32)
 
 
-def _bunching(x: Array, y: Array, slope: float) -> float:
-    """Large if the points lie on few lines of this slope."""
+def _projection_sharpness(x: Array, y: Array, slope: float) -> float:
+    """Score how tightly the points gather on a few lines of this slope."""
     if not len(x):
         return 0
     across = y - np.float32(slope) * x

@@ -1,0 +1,157 @@
+"""Detect door symbols: hollow, filled or brown bars that reach across an opening.
+
+Each candidate shape is measured as a rectangle, at any angle. It is a door if it has open floor on
+both sides and a wall at both ends.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ....grid import Array, Floats, Mask, concat_rows, read_cells, take_rows
+from ..morphology import (
+    Blobs,
+    binary_open,
+    dilate,
+    erode,
+    label_regions,
+    label_sizes,
+    measure_blobs,
+)
+
+INK_THRESHOLD = 0.42  # ink density from which a pixel counts as ink
+
+_MIN_LENGTH, _MAX_LENGTH = 0.28, 2.1  # squares
+_MAX_BAR_LENGTH = 1.25  # squares; a longer filled bar is a wall
+_MAX_BAR_WIDTH = 0.5  # squares; a thicker filled bar is a block
+_MAX_WIDTH = 0.72  # squares, for a symbol of any style
+_MIN_POCKET_AREA = 0.028  # squares; a smaller pocket of paper lies between hatch lines
+_SMALL_SQUARE = 36  # pixels; in smaller squares, a symbol's outline may be blurred to grey
+_CLEARANCE = 0.22  # squares of open floor on either side of a door
+
+
+class Doors(NamedTuple):
+    """Door symbols as oriented rectangles, in pixels. Arrays are (n,); points are x + yj."""
+
+    middle: Array
+    heading: Array  # unit vector from jamb to jamb
+    length: Floats  # including the symbol's outline
+    width: Floats
+
+
+def find_doors(density: Floats, brown_mask: Mask, square: float, thinnest_bar: float) -> Doors:
+    """Find the door symbols in a drawing whose grid squares are `square` pixels wide.
+
+    A filled bar under `thinnest_bar` pixels thick is a wall, not a door.
+    """
+    ink = density > INK_THRESHOLD
+    # The thin outline of a small symbol may be blurred to a grey.
+    limits = [INK_THRESHOLD, 0.6 * INK_THRESHOLD] if square < _SMALL_SQUARE else [INK_THRESHOLD]
+    hollow = [_hollow_shapes(density > darker, square) for darker in limits]
+    filled, brown = (
+        measure_blobs(label_regions(_filled_bars(ink, square, thinnest_bar))),
+        measure_blobs(label_regions(brown_mask)),
+    )
+    filled = take_rows(filled, filled.length < _MAX_BAR_LENGTH * square)
+    shapes = concat_rows([*hollow, filled, brown])
+    shapes = take_rows(shapes, _is_door_sized(shapes, square))
+    # A square shape has no long axis, so try both orientations.
+    turned = take_rows(shapes, shapes.length < 1.25 * shapes.width)
+    headings = np.concatenate([_snapped_headings(shapes), 1j * _snapped_headings(turned)])
+    shapes = concat_rows([shapes, turned])
+    doors = Doors(shapes.middle, headings, shapes.length, shapes.width)
+    ink |= brown_mask
+    doors = take_rows(doors, _has_clearance(doors, ink, square) & _spans_a_gap(doors, ink, square))
+    gaps = np.abs(doors.middle[:, None] - doors.middle)
+    is_found_twice = np.tril(gaps < 0.4 * square, -1).any(axis=1)
+    return take_rows(doors, ~is_found_twice)
+
+
+def sample_both_sides(doors: Doors, pixels: Array, square: float) -> Array:
+    """Sample `pixels` just in front of and just behind each door; returns (doors, 2)."""
+    across = (doors.width[:, None] / 2 + 0.2 * square + 1) * np.array([-1, 1])
+    return read_cells(pixels, *_door_to_pixels(doors, np.zeros((len(across), 1)), across))[:, 0]
+
+
+def _door_to_pixels(doors: Doors, along: Array, across: Array) -> tuple[Array, Array]:
+    """Convert (doors, n) offsets along and across each door to pixel x and y.
+
+    Both results have the shape (doors, along, across).
+    """
+    steps = along[:, :, None] + 1j * across[:, None, :]
+    positions = doors.middle[:, None, None] + doors.heading[:, None, None] * steps
+    return np.floor(positions.real).astype(np.intp), np.floor(positions.imag).astype(np.intp)
+
+
+def _hollow_shapes(ink: Mask, square: float) -> Blobs:
+    """Find small rectangles of paper enclosed by ink, merging those split by a thin line."""
+    outline = max(1.0, square / 14)
+    papers = label_regions(~ink)
+    sizes = label_sizes(papers)
+    pockets = ((sizes > _MIN_POCKET_AREA * square**2) & (sizes < 0.55 * square**2))[papers]
+    labels = label_regions(pockets)
+    single = measure_blobs(labels)
+    # The pockets of hatching lie just beyond the wall, but are seldom axis-aligned rectangles.
+    is_aligned = _is_rectangle(single) & np.isclose(_snapped_headings(single) ** 4, 1)
+    aligned = np.append(False, is_aligned)[labels]
+    joined = measure_blobs(label_regions(erode(dilate(aligned, outline + 3), outline + 3)))
+    shapes = concat_rows([joined, take_rows(single, ~is_aligned)])
+    shapes = take_rows(shapes, _is_rectangle(shapes))
+    return shapes._replace(length=shapes.length + 2 * outline, width=shapes.width + 2 * outline)
+
+
+def _is_rectangle(shapes: Blobs) -> Mask:
+    """Mark the blobs that fill most of their equivalent rectangle."""
+    return np.asarray(shapes.area > 0.75 * shapes.length * shapes.width)
+
+
+def _filled_bars(ink: Mask, square: float, thinnest: float) -> Mask:
+    """Mask the axis-aligned strips of ink too thick for a wall and too thin for a block."""
+    bars = np.zeros_like(ink)
+    for flip in slice(None), slice(None, None, -1):
+        strips = binary_open(ink, (thinnest, _MIN_LENGTH * square)[flip])
+        strips &= ~binary_open(ink, (_MAX_BAR_WIDTH * square, 1)[flip])
+        bars |= binary_open(strips, (1, _MIN_LENGTH * square)[flip])
+    return bars
+
+
+def _is_door_sized(shapes: Blobs, square: float) -> Mask:
+    is_long = (shapes.length > _MIN_LENGTH * square) & (shapes.length < _MAX_LENGTH * square)
+    return np.asarray(is_long & (shapes.width < _MAX_WIDTH * square))
+
+
+def _snapped_headings(shapes: Blobs) -> Array:
+    """Return the blobs' headings, snapped to an axis if close to one or if the blob is square."""
+    nearest = 1j ** np.round(np.angle(shapes.heading) / (np.pi / 2))
+    is_near = (np.abs(shapes.heading - nearest) < 0.15) | (shapes.length < 1.25 * shapes.width)
+    return np.where(is_near, nearest, shapes.heading)
+
+
+def _has_clearance(doors: Doors, ink: Mask, square: float) -> Mask:
+    """Mark the doors that have nearly blank paper on both sides."""
+    along = np.minimum(doors.length, 0.7 * square)[:, None] * np.linspace(-0.4, 0.4, 9)
+    beyond = doors.width[:, None] / 2 + 1 + np.arange(0.05 * square, _CLEARANCE * square + 0.5)
+    sides = np.array(
+        [read_cells(ink, *_door_to_pixels(doors, along, side * beyond)) for side in (1, -1)]
+    )
+    is_lined = sides.any(axis=3).mean(axis=2) > 0.9  # as by the next step of a stair
+    return np.asarray(((sides.mean(axis=(2, 3)) < 0.12) & ~is_lined).all(axis=0))
+
+
+def _spans_a_gap(doors: Doors, ink: Mask, square: float) -> Mask:
+    """Mark the doors whose ink crosses most of a square, and meets a wall at both ends."""
+    half = np.maximum(doors.length / 2, square / 2)[:, None]
+    across = (doors.width[:, None] / 2 + 0.5) * np.linspace(-1, 1, int(_MAX_WIDTH * square) + 3)
+
+    aside = (doors.width[:, None] / 2 + 1 + square / 8) * np.array([-1, 1])
+
+    def inked(along: Array, across: Array) -> Array:
+        return np.asarray(read_cells(ink, *_door_to_pixels(doors, along, across)).any(axis=2))
+
+    def is_held(end: int) -> Array:
+        goes_on = inked(end * (half + square * np.linspace(0.02, 0.14, 6)), across)
+        meets = inked(end * (half + square * np.linspace(-0.12, 0.04, 12)), aside)
+        return np.asarray(goes_on.any(axis=1) | meets.any(axis=1))
+
+    is_barred = inked(half * np.linspace(-1, 1, 21), across).mean(axis=1) > 0.68
+    return np.asarray(is_barred & is_held(1) & is_held(-1))

@@ -1,0 +1,162 @@
+"""Detect the grid drawn on a tabletop map: solid, dashed or dotted, and faint or dark."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage
+
+from ....grid import COMPASS, Array, Floats, Ints, read_cells
+from ...picture.enlargement import GridAxis
+from ..morphology import dilate
+from .drawing import Drawing
+
+LINE_RADIUS = 3  # pixels from the middle of a line to the paper beside it
+
+_MIN_SQUARE = 8  # pixels
+_MIN_SQUARES = 7  # along the longer side
+_RIDGE_CAP = 0.12  # ink density; the cap keeps a few walls from outweighing the grid
+_SHORT_RIDGE_WEIGHT = 0.25  # of dots and dashes, relative to long lines
+_TRIED_SPACINGS = 3
+_MIN_SIGNAL_TO_NOISE = 2.0  # a line's profile value over the deviation between lines
+_DARK = 0.33  # ink density from which a grid line could be taken for a wall
+_WALL_WEIGHT_RATIO = 1.6  # a line with this many times the grid's ink is a wall
+_MAX_LINE_WIDTH = 2 * LINE_RADIUS  # pixels
+
+
+class DrawnGrid(NamedTuple):
+    """The grid of a tabletop map, in pixels of `Drawing.density`."""
+
+    across: GridAxis  # the vertical lines
+    down: GridAxis  # the horizontal lines
+    is_dark: bool  # its lines could be taken for walls
+    cleaned: Floats  # the ink density, with the grid erased if it is dark
+
+    @property
+    def square(self) -> float:
+        """The side of a grid square, in pixels."""
+        return self.across.spacing
+
+
+def find_drawn_grid(drawing: Drawing) -> DrawnGrid | None:
+    """Detect a drawing's grid from projection profiles of its thin lines; None if it has none."""
+    density = drawing.density
+    if min(density.shape) < 4 * _MIN_SQUARE or max(density.shape) <= _MIN_SQUARES * _MIN_SQUARE:
+        return None
+    profiles = _line_profile(density), _line_profile(density.T)
+    for spacing in _candidate_spacings(profiles):
+        across, down = (_fit_lines(profile, spacing) for profile in profiles)
+        if across and down:
+            break
+    else:
+        return None
+    sections = np.concatenate([_cross_sections(density, across), _cross_sections(density.T, down)])
+    if not len(sections):
+        return None
+    if not _has_dark_crossings(density, across, down):
+        return DrawnGrid(across, down, False, density)
+    weight = float(np.median(sections.sum(axis=1) - len(sections.T) * sections[:, 0]))
+    cleaned = _erase_lines(_erase_lines(density, across, weight).T, down, weight).T
+    return DrawnGrid(across, down, True, np.ascontiguousarray(cleaned))
+
+
+def line_positions(axis: GridAxis, length: int) -> Ints:
+    """Return the pixel coordinate of each grid line, except those at the picture's very edge."""
+    positions = np.arange(axis.phase % axis.spacing, length, axis.spacing).astype(np.intp)
+    return np.asarray(positions[(positions > LINE_RADIUS) & (positions < length - LINE_RADIUS - 1)])
+
+
+def _line_profile(density: Floats) -> Floats:
+    """Project thin vertical ridges onto the x axis, and subtract the local median."""
+    vertical = np.minimum(density[:-2], density[2:])  # suppresses horizontal lines
+    strips = vertical[: len(vertical) // 4 * 4].reshape(-1, 4, density.shape[1]).mean(axis=1)
+    beside = np.maximum(strips[:, : -2 * LINE_RADIUS], strips[:, 2 * LINE_RADIUS :])
+    ridges = (strips[:, LINE_RADIUS:-LINE_RADIUS] - beside).clip(0, _RIDGE_CAP) * (beside < 0.45)
+    # Hatching crosses a column only briefly. So do dots, which therefore still count a little.
+    long = np.minimum(np.minimum(ridges[:-2], ridges[2:]), ridges[1:-1])
+    profile = np.pad(
+        long.sum(axis=0) + _SHORT_RIDGE_WEIGHT * ridges.sum(axis=0), LINE_RADIUS, "edge"
+    )
+    return np.asarray(profile - ndimage.median_filter(profile, 2 * _MAX_LINE_WIDTH + 1))
+
+
+def _candidate_spacings(profiles: tuple[Floats, Floats]) -> list[float]:
+    """Return the likeliest grid spacings, best first, by a comb over the autocorrelation."""
+    length = max(map(len, profiles))
+    compressed = [np.sign(each) * np.sqrt(np.abs(each)) for each in profiles]
+    power = sum(np.abs(np.fft.rfft(each - each.mean(), 2 * length)) ** 2 for each in compressed)
+    autocorrelation = np.fft.irfft(power)[: length // 2]
+    spacings = np.exp(
+        np.arange(np.log(_MIN_SQUARE), np.log(length / _MIN_SQUARES) + 1e-3, 1 / length)
+    )
+    lags = spacings[:, None] * np.arange(1, length / 2 / _MIN_SQUARE + 1)
+    sums = np.interp(lags, np.arange(len(autocorrelation)), autocorrelation, right=0).sum(axis=1)
+    # Half the spacing has as many hits among twice the tries, and twice the spacing half the hits.
+    scores = sums * np.sqrt(spacings)
+    peaks = np.flatnonzero(scores == ndimage.maximum_filter1d(scores, length // 8))
+    return list(spacings[peaks[np.argsort(-scores[peaks])][:_TRIED_SPACINGS]])
+
+
+def _fit_lines(profile: Floats, spacing: float) -> GridAxis | None:
+    """Fit lines of about this spacing to a profile; None unless they stand well above its noise."""
+    near = spacing * (1 + np.arange(-12, 12.1, 0.25) / max(len(profile), 1200))
+    near = np.append(round(spacing), near) if abs(round(spacing) / spacing - 1) < 0.005 else near
+    phases = np.arange(0, spacing, 0.25)
+    positions = phases[:, None] + near[:, None, None] * np.arange(len(profile) / spacing + 1)
+    smooth = ndimage.gaussian_filter1d(profile, 0.7)
+    sums = np.interp(positions, np.arange(len(profile)) + 0.5, smooth, right=0).sum(axis=2)
+    if (best := sums.max(axis=1))[0] >= 0.995 * best.max() and near[0].is_integer():
+        sums[1:] = 0
+    which, phase = np.unravel_index(sums.argmax(), sums.shape)
+    axis = GridAxis(float(near[which]), float(phases[phase]))
+
+    on_lines = smooth[line_positions(axis, len(profile))]
+    offsets = (np.arange(len(profile)) + 0.5 - axis.phase) % axis.spacing
+    between = smooth[np.minimum(offsets, axis.spacing - offsets) > LINE_RADIUS]
+    if len(on_lines) < 2 or not len(between):
+        return None
+    chance = _MIN_SIGNAL_TO_NOISE * 1.5 * np.percentile(np.abs(between), 75) + 0.03
+    return axis if np.count_nonzero(on_lines > chance) >= max(3, 0.25 * len(on_lines)) else None
+
+
+def _has_dark_crossings(density: Floats, across: GridAxis, down: GridAxis) -> bool:
+    """Return whether dark lines cross at many grid points, which walls and dashes seldom do."""
+    x, y = np.meshgrid(line_positions(across, density.shape[1]), line_positions(down, len(density)))
+    dark = dilate(density > _DARK, 3)
+    steps = (across.spacing * np.linspace(0.1, 0.5, 9)).astype(np.intp)[:, None, None]
+    arms = [
+        read_cells(dark, x + steps * east, y + steps * south).all(axis=0) for east, south in COMPASS
+    ]
+    corners = [(east, south) for east in (-1, 1) for south in (-1, 1)]
+    between = [
+        read_cells(density, x + steps[6] * east, y + steps[6] * south) for east, south in corners
+    ]
+    on_paper = np.max(between, axis=0) <= _DARK
+    crossings = np.count_nonzero(np.all(arms, axis=0) & on_paper)
+    return bool(crossings >= max(3, 0.1 * np.count_nonzero(np.any(arms, axis=0) & on_paper)))
+
+
+def _cross_sections(density: Floats, axis: GridAxis) -> Array:
+    """Return (n, 2 * LINE_RADIUS + 1) density profiles across vertical lines on blank paper."""
+    positions = line_positions(axis, density.shape[1])
+    sections = density[::3][
+        :, positions[:, None] + np.arange(-LINE_RADIUS, LINE_RADIUS + 1)
+    ].reshape(-1, 2 * LINE_RADIUS + 1)
+    beside = np.maximum(sections[:, 0], sections[:, -1])
+    return np.asarray(sections[(beside < 0.3) & (sections.max(axis=1) > beside + 0.06)])
+
+
+def _erase_lines(density: Floats, axis: GridAxis, weight: float) -> Floats:
+    """Erase the vertical grid lines, but keep walls: lines with much more ink than `weight`.
+
+    `weight` is the summed density across a typical grid line.
+    """
+    near = line_positions(axis, density.shape[1])[:, None] + np.arange(
+        -LINE_RADIUS, LINE_RADIUS + 1
+    )
+    sections = density[:, near]
+    beside = np.maximum(sections[..., :1], sections[..., -1:])
+    is_line = (sections - beside).clip(0).sum(axis=2, keepdims=True) < _WALL_WEIGHT_RATIO * weight
+    is_line &= (beside < _DARK) | (np.minimum(sections[..., :1], sections[..., -1:]) > _DARK / 2)
+    cleaned = density.copy()
+    cleaned[:, near] = np.where(is_line, np.minimum(sections, beside), sections)
+    return cleaned
