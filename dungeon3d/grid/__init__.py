@@ -1,4 +1,4 @@
-"""Tools for 2D arrays, indexed [row, col]. Nothing here knows of dungeons."""
+"""Algorithms on 2D arrays, indexed [row, col]. Nothing here depends on the rest of the package."""
 
 from .arrays import (
     COMPASS,

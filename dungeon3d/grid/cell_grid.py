@@ -1,4 +1,4 @@
-"""Where the cells lie on a picture that has several pixels to a cell."""
+"""The mapping between cells and pixels, for a picture that has several pixels to a cell."""
 
 import cmath
 import math
@@ -12,7 +12,7 @@ from .arrays import Array, Floats, Ints, Mask
 
 @dataclass(frozen=True, eq=False)
 class CellGrid:
-    """The borders between cells, in pixels. They may be fractions, and lie outside the picture.
+    """The grid lines between cells, in pixels. They may be fractional, or outside the picture.
 
     A pixel belongs to the cell that holds its middle.
 
@@ -31,68 +31,76 @@ class CellGrid:
     def over(
         cls, size: tuple[int, int], cell: float, offset: tuple[float, float] | None = None
     ) -> Self:
-        """A last strip under half a cell is dropped, unless `cell` is whole and has no offset."""
+        """Lay cells of `cell` pixels over a picture of (width, height) pixels, from `offset`.
+
+        A last strip of under half a cell is dropped, unless `cell` is an integer and there is no
+        offset.
+        """
         keeps_strips = offset is None and float(cell).is_integer()
-        borders = []
+        bounds = []
         for length, first in zip(size, offset or (0, 0), strict=True):
             cells = (length - first) / cell
             count = math.ceil(cells) if keeps_strips else max(math.floor(cells + 0.5), 1)
-            borders.append(first + cell * np.arange(count + 1.0))
-        return cls(borders[0], borders[1])
+            bounds.append(first + cell * np.arange(count + 1.0))
+        return cls(bounds[0], bounds[1])
 
     @property
     def shape(self) -> tuple[int, int]:
+        """The numbers of rows and columns of cells."""
         return len(self.ys) - 1, len(self.xs) - 1
 
     @property
     def cell(self) -> float:
+        """The width of a cell, in pixels."""
         return float(self.xs[1] - self.xs[0])
 
     @property
     def offset(self) -> tuple[float, float]:
+        """The x and y of the first cell's top left corner, in pixels."""
         return float(self.xs[0]), float(self.ys[0])
 
     @property
     def is_pixels(self) -> bool:
-        """Each cell is the pixel with its own column and row."""
+        """Whether cells and pixels correspond one to one."""
         return self.cell == 1 and self.offset == (0, 0)
 
     def scaled(self, factor: float) -> "CellGrid":
+        """Return these grid lines for a picture `factor` times as large, without any `turn`."""
         return CellGrid(self.xs * factor, self.ys * factor)
 
     def corner_of(self, col: int, row: int) -> tuple[int, int]:
-        """The top left pixel of a cell, in the picture as it was before any turn."""
+        """Return a cell's top left pixel in the original picture, undoing `turn`."""
         upright = complex(*self.offset) + complex(self.cell * col, (self.ys[1] - self.ys[0]) * row)
         pivot = complex(*self.pivot)
         place = pivot + (upright - pivot) * cmath.rect(1, math.radians(self.turn))
         return math.ceil(place.real - 0.5), math.ceil(place.imag - 0.5)
 
     def cells_at(self, x: Array, y: Array) -> tuple[Ints, Ints]:
-        """The columns and rows of these places. Those outside get the nearest cell."""
+        """Return the columns and rows of the cells at these pixels, clamped to the grid."""
         return self.xs[1:-1].searchsorted(x, "right"), self.ys[1:-1].searchsorted(y, "right")
 
     def middles(self, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
-        """The pixel in the middle of each column and of each row, or the nearest in the picture."""
-        x, y = ((borders[:-1] + borders[1:]) // 2 for borders in (self.xs, self.ys))
+        """Return the middle pixel of each column and each row, clamped to a picture's shape."""
+        x, y = ((bounds[:-1] + bounds[1:]) // 2 for bounds in (self.xs, self.ys))
         return x.clip(0, shape[1] - 1).astype(np.intp), y.clip(0, shape[0] - 1).astype(np.intp)
 
-    def spans(self, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
-        """The first pixel of each column and of each row, and the one after the last."""
+    def pixel_bounds(self, shape: tuple[int, ...]) -> tuple[Ints, Ints]:
+        """Return the x and y of each column's and row's first pixel, then one past the last."""
         x, y = np.ceil(self.xs - 0.5), np.ceil(self.ys - 0.5)
         return x.clip(0, shape[1]).astype(np.intp), y.clip(0, shape[0]).astype(np.intp)
 
     def areas(self, shape: tuple[int, ...]) -> Ints:
-        """How many of the picture's pixels each cell has."""
-        x, y = self.spans(shape)
+        """Count the pixels in each cell, for a picture of this shape."""
+        x, y = self.pixel_bounds(shape)
         return np.outer(np.diff(y).astype(np.int32), np.diff(x).astype(np.int32))
 
     def sums(self, pixels: Mask) -> Ints:
-        """How many true pixels each cell has."""
+        """Count the true pixels in each cell."""
         return self.gather(np.add, pixels, np.min_scalar_type(math.ceil(self.cell + 2) ** 2))
 
     def gather(self, combine: np.ufunc, pixels: Array, dtype: np.dtype) -> Array:
-        """Combine the pixels of each cell, starting from zero."""
-        x, y = self.spans(pixels.shape)
+        """Reduce the pixels of each cell to one value with `combine`, starting from zero."""
+        x, y = self.pixel_bounds(pixels.shape)
         for axis, spans in (0, y), (1, x):
             lengths = np.diff(spans)
             shape = (len(lengths), pixels.shape[1]) if axis == 0 else self.shape

@@ -1,14 +1,14 @@
-"""Groups of rows in flat arrays: the sorts and running sums that stand in for loops."""
+"""Grouping, deduplicating and hashing the rows of flat arrays, without Python loops over them."""
 
 import numpy as np
 
 from .arrays import Array
 
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
+_HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
 
 
 def group_starts(sizes: Array) -> Array:
-    """Where each of (groups,) begins when they are laid end to end.
+    """Return where each group begins if they are laid end to end: an exclusive prefix sum.
 
     >>> group_starts(np.array([2, 0, 3]))
     array([0, 2, 2], dtype=int32)
@@ -19,7 +19,7 @@ def group_starts(sizes: Array) -> Array:
 
 
 def expand_groups(sizes: Array) -> tuple[Array, Array]:
-    """For (groups,) laid end to end: each member's group, and its number within that.
+    """List the members of groups of these sizes: each one's group, and its index within that.
 
     >>> expand_groups(np.array([2, 0, 3]))
     (array([0, 0, 2, 2, 2], dtype=int32), array([0, 1, 0, 1, 2], dtype=int32))
@@ -29,14 +29,14 @@ def expand_groups(sizes: Array) -> tuple[Array, Array]:
 
 
 def stable_order(keys: Array) -> Array:
-    """The order that sorts (n,) whole numbers, none negative, and leaves equal ones as they are.
+    """Return the stable argsort of (n,) non-negative integers, faster than numpy's own.
 
     >>> stable_order(np.array([7, 0, 7, 0])).tolist()
     [1, 3, 0, 2]
     """
     highest, shift = int(keys.max(initial=0)), len(keys).bit_length()
     bits = highest.bit_length() + shift
-    if highest < 1 << 16:  # a radix sort, which unlike the other is quick on every processor
+    if highest < 1 << 16:  # numpy then uses a radix sort, which is quick on every processor
         return np.argsort(keys.astype(np.min_scalar_type(highest)), kind="stable")
     if bits > 64:
         return np.argsort(keys, kind="stable")
@@ -50,7 +50,7 @@ def stable_order(keys: Array) -> Array:
 
 
 def group_by(keys: Array) -> list[tuple[int, Array]]:
-    """Each of (n,) small whole numbers, once, with the indices at which it occurs.
+    """Return each distinct value of (n,) non-negative integers, with the indices where it occurs.
 
     >>> [(key, where.tolist()) for key, where in group_by(np.array([7, 0, 7]))]
     [(0, [1]), (7, [0, 2])]
@@ -64,7 +64,7 @@ def group_by(keys: Array) -> list[tuple[int, Array]]:
 
 
 def run_begins(*columns: Array) -> Array:
-    """Whether each row of (n,) columns differs from the row before it.
+    """Return whether each row of (n,) columns differs from the row before. The first does.
 
     >>> run_begins(np.array([4, 4, 4, 5]), np.array([0, 0, 1, 1])).tolist()
     [True, False, True, True]
@@ -77,7 +77,7 @@ def run_begins(*columns: Array) -> Array:
 
 
 def distinct(values: Array) -> Array:
-    """(n,) values sorted, each once. For integers, `np.unique` is several times slower.
+    """Return the distinct values, sorted. For integers, `np.unique` is several times slower.
 
     >>> distinct(np.array([7, 0, 7])).tolist()
     [0, 7]
@@ -87,24 +87,28 @@ def distinct(values: Array) -> Array:
 
 
 def distinct_rows(*columns: Array) -> tuple[Array, Array]:
-    """For (n,) columns: one index for each distinct row, in sorted order, and each row's number.
+    """Deduplicate the rows of (n,) columns, like `np.unique` with its index and inverse.
+
+    Returns the index at which each distinct row first occurs, in sorted order, and (n,) the number
+    of each row among the distinct ones.
 
     >>> [each.tolist() for each in distinct_rows(np.array([0.5, 0, 0.5]), np.array([1, 1, 1]))]
     [[1, 0], [1, 0, 1]]
     """
-    return _numbered(np.lexsort(columns[::-1]), *columns)
+    return _number_sorted_rows(np.lexsort(columns[::-1]), *columns)
 
 
 def distinct_keys(keys: Array) -> tuple[Array, Array]:
-    """The same, several times faster, for one column that `stable_order` takes.
+    """Deduplicate (n,) non-negative integers: `distinct_rows` for one column, but faster.
 
     >>> [each.tolist() for each in distinct_keys(np.array([7, 0, 7]))]
     [[1, 0], [1, 0, 1]]
     """
-    return _numbered(stable_order(keys), keys)
+    return _number_sorted_rows(stable_order(keys), keys)
 
 
-def _numbered(order: Array, *columns: Array) -> tuple[Array, Array]:
+def _number_sorted_rows(order: Array, *columns: Array) -> tuple[Array, Array]:
+    """Return the result of `distinct_rows`, given the order that sorts the rows."""
     begins = run_begins(*(column.take(order) for column in columns))
     numbers = np.empty(len(order), np.int32)
     numbers[order] = np.cumsum(begins, dtype=np.int32) - 1
@@ -112,11 +116,12 @@ def _numbered(order: Array, *columns: Array) -> tuple[Array, Array]:
 
 
 def weld(rows: Array) -> tuple[Array, Array]:
-    """For (n, k) float32: the indices of the rows that no earlier one equals, and each row's number
-    among those.
+    """Merge identical rows of an (n, k) float32 array, as in vertex welding.
 
-    Equal rows are brought together by sorting their hashes, which is far quicker than sorting
-    rows. If two hashes collide, a row may be listed twice, but none is ever wrong.
+    Returns the indices of the rows to keep, ascending, and (n,) each row's number among those.
+
+    It sorts the rows' hashes, which is far quicker than sorting rows. After a hash collision a
+    duplicate may be kept, but different rows are never merged.
 
     >>> [each.tolist() for each in weld(np.float32([(1, 2), (0, 2), (1, 2)]))]
     [[0, 1], [0, 1, 0]]
@@ -125,33 +130,33 @@ def weld(rows: Array) -> tuple[Array, Array]:
     words, own = rows.view(np.uint32), np.arange(len(rows))
     for column in words.T:
         keys ^= column
-        keys *= _SCRAMBLE
-    indices = (np.uint64(1) << shift) - np.uint64(1)
-    keys &= ~indices
+        keys *= _HASH_MULTIPLIER
+    index_bits = (np.uint64(1) << shift) - np.uint64(1)
+    keys &= ~index_bits
     keys |= own.view(np.uint64)
     keys.sort()
-    order, starts = (keys & indices).view(np.int64), np.flatnonzero(run_begins(keys >> shift))
+    order, starts = (keys & index_bits).view(np.int64), np.flatnonzero(run_begins(keys >> shift))
     firsts = np.empty_like(own)
     firsts[order] = order.take(starts).repeat(np.diff(starts, append=len(rows)))
     collided = np.flatnonzero(words.take(firsts, axis=0) != words) // rows.shape[1]
     firsts[collided] = collided
-    listed, numbers = np.flatnonzero(firsts == own), np.empty(len(rows), np.int32)
-    numbers[listed] = np.arange(len(listed), dtype=np.int32)
-    return listed, numbers.take(firsts)
+    kept, numbers = np.flatnonzero(firsts == own), np.empty(len(rows), np.int32)
+    numbers[kept] = np.arange(len(kept), dtype=np.int32)
+    return kept, numbers.take(firsts)
 
 
 def hash_rows(*columns: Array | int) -> Array:
-    """A uint32 that looks random, but depends only on the whole numbers in its row."""
+    """Hash each row of integer columns, which are broadcast together, to a uint32."""
     keys = np.zeros(np.broadcast_shapes(*map(np.shape, columns)), np.uint64)
     for column in columns:
         keys += np.asarray(column).astype(np.uint64)
-        keys *= _SCRAMBLE
+        keys *= _HASH_MULTIPLIER
         keys ^= keys >> np.uint64(29)
-    return np.asarray((keys * _SCRAMBLE >> np.uint64(32)).astype(np.uint32))
+    return np.asarray((keys * _HASH_MULTIPLIER >> np.uint64(32)).astype(np.uint32))
 
 
 def conflict_free_batches(values: Array) -> list[Array]:
-    """Indices into (n,) values, in as few groups as can be with no value twice in one.
+    """Split the indices of (n,) values into the fewest batches in which no value repeats.
 
     `totals[values] += ...` counts a repeated value once, but is right for each of these groups.
 

@@ -1,4 +1,4 @@
-"""Long work as a generator that yields wherever it may be put aside, so that frames can go on."""
+"""Jobs: generators that yield between slices of work, so that frames can be drawn in between."""
 
 from collections.abc import Generator
 from typing import TypeAlias, TypeVar
@@ -7,8 +7,8 @@ Result = TypeVar("Result")
 Job: TypeAlias = Generator[None, None, Result]
 
 
-def run_to_end(steps: Job[Result]) -> Result:
-    """Takes all the steps that are left.
+def run_to_end(job: Job[Result]) -> Result:
+    """Run the rest of a job without pausing, and return its result.
 
     >>> def answer():
     ...     yield
@@ -18,7 +18,7 @@ def run_to_end(steps: Job[Result]) -> Result:
     """
     try:
         while True:
-            next(steps)
+            next(job)
     except StopIteration as end:
         result: Result = end.value
         return result

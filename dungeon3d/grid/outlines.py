@@ -1,4 +1,4 @@
-"""Joining segments into closed outlines."""
+"""Joining line segments into closed polylines, and simplifying those."""
 
 import numpy as np
 
@@ -8,9 +8,10 @@ from .regions import union_find
 
 
 def outlines(starts: Array, ends: Array) -> tuple[Array, Array]:
-    """(n, 2) corners, loop after loop, and how many each loop has. Each ends where it began.
+    """Join directed segments, given by (m, 2) ends, into closed loops without collinear points.
 
-    As many of the (m, 2) segments must start at any point as end there.
+    Returns the (n, 2) corners, loop after loop, and the number in each loop. A loop repeats its
+    first corner at its end. As many segments must start at any point as end there.
     """
     points = distinct_rows(*np.concatenate([starts, ends]).T)[1].reshape(2, -1)
     leaving, arriving = np.argsort(points, axis=1, kind="stable")
@@ -29,27 +30,27 @@ def outlines(starts: Array, ends: Array) -> tuple[Array, Array]:
 
 
 def simplified(corners: Array, sizes: Array, tolerance: float) -> tuple[Array, Array]:
-    """The same loops with fewer corners, and nowhere further off than `tolerance`.
+    """Simplify all the loops from `outlines` at once, by the Douglas-Peucker algorithm.
 
-    Douglas and Peucker's method, on all stretches at once.
+    No corner that is dropped lies further than `tolerance` from the result.
     """
     is_kept = np.zeros(len(corners), bool)
     is_kept[group_starts(sizes)] = is_kept[sizes.cumsum() - 1] = True
     points = corners @ (1, 1j)
     while not is_kept.all():
-        kept, stretch = np.flatnonzero(is_kept), is_kept.cumsum() - 1
-        start, chord = points[kept][stretch], np.diff(points[kept], append=0)[stretch]
+        kept, segment = np.flatnonzero(is_kept), is_kept.cumsum() - 1
+        start, chord = points[kept][segment], np.diff(points[kept], append=0)[segment]
         along = np.clip(((points - start) * chord.conj()).real / (np.abs(chord) ** 2 + 1e-12), 0, 1)
         gaps = np.abs(points - start - along * chord)
-        worst = (gaps == np.maximum.reduceat(gaps, kept)[stretch]) & (gaps > tolerance)
+        worst = (gaps == np.maximum.reduceat(gaps, kept)[segment]) & (gaps > tolerance)
         if not worst.any():
             break
-        is_kept[np.flatnonzero(worst)[run_begins(stretch[worst])]] = True
+        is_kept[np.flatnonzero(worst)[run_begins(segment[worst])]] = True
     return corners[is_kept], np.bincount(expand_groups(sizes)[0][is_kept], minlength=len(sizes))
 
 
 def _steps_to(goals: Array, following: Array) -> Array:
-    """How far each node is from its goal along `following`, by pointer jumping."""
+    """Count the steps along `following` from each node to its goal, by pointer jumping."""
     is_goal = goals == np.arange(len(goals))
     steps, jump = (~is_goal).astype(np.intp), np.where(is_goal, goals, following)
     while (jump != goals).any():

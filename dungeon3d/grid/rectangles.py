@@ -1,4 +1,4 @@
-"""Covering a grid with few runs, or few rectangles."""
+"""Greedy meshing: merging the cells of a grid into runs and rectangles."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from .grouping import run_begins, stable_order
 
 
 class Rects(NamedTuple):
-    """(n,) each, with sides as in a Box."""
+    """Rectangles, (n,) each, with sides as in a Box and the value that each one holds."""
 
     left: Array
     top: Array
@@ -19,17 +19,19 @@ class Rects(NamedTuple):
     values: Array
 
     def take(self, which: Array) -> "Rects":
+        """Select rectangles by index or by mask."""
         return take_rows(self, which)
 
     def within(self, box: Box) -> "Rects":
+        """Select the rectangles that lie wholly in a box."""
         inside = (self.left >= box.left) & (self.right <= box.right)
         return self.take(inside & (self.top >= box.top) & (self.bottom <= box.bottom))
 
 
 def runs_along_rows(mask: Mask, stops: Mask) -> tuple[Array, Array, Array]:
-    """Left, right and row of each run of true cells from one stop to the next, in reading order.
+    """Return the left, right and row of each horizontal run of true cells, in reading order.
 
-    `stops` is (H, W + 1), and must be true at both ends of every run.
+    Runs are cut wherever `stops`, (H, W + 1), is true. It must be true at both ends of every run.
     """
     padded = np.zeros((len(mask), mask.shape[1] + 2), bool)
     padded[:, 1:-1] = mask
@@ -39,7 +41,10 @@ def runs_along_rows(mask: Mask, stops: Mask) -> tuple[Array, Array, Array]:
 
 
 def runs_down_columns(mask: Mask, stops: Mask) -> tuple[Array, Array, Array]:
-    """Top, bottom and column likewise, column after column. `stops` is (H + 1, W)."""
+    """Return the top, bottom and column of each vertical run of true cells, column by column.
+
+    Runs are cut wherever `stops`, (H + 1, W), is true. It must be true at both ends of every run.
+    """
     padded = np.zeros((len(mask) + 2, mask.shape[1]), bool)
     padded[1:-1] = mask
     cols, rows = true_cells(stops & (padded[:-1] | padded[1:]))
@@ -50,9 +55,9 @@ def runs_down_columns(mask: Mask, stops: Mask) -> tuple[Array, Array, Array]:
 
 
 def greedy_rectangles(grid: Array, cut: int | None = None) -> Rects:
-    """Rectangles of one value each, other than 0: runs along rows, stacked where they are alike.
+    """Cover the non-zero cells with rectangles of one value each, by stacking equal row runs.
 
-    None crosses a multiple of `cut` cells. They are in the order of `left`, and then of `top`.
+    No rectangle crosses a multiple of `cut` cells. They are sorted by `left`, and then by `top`.
     """
     if not grid.size:
         return Rects(*np.zeros((5, 0), np.int32))
@@ -73,8 +78,8 @@ def greedy_rectangles(grid: Array, cut: int | None = None) -> Rects:
     return Rects(left[tops], rows[tops], right[tops], rows[bottoms] + 1, values[tops])
 
 
-def coinciding(some: Rects, others: Rects) -> tuple[Array, Array]:
-    """Where two covers have the very same rectangle: its index in either."""
+def match_rectangles(some: Rects, others: Rects) -> tuple[Array, Array]:
+    """Find the rectangles that two `greedy_rectangles` results share; return indices into both."""
     own, other = (each.left.astype(np.int64) << 32 | each.top for each in (some, others))
     twins = np.searchsorted(other, own)
     which = np.flatnonzero(twins < len(other))

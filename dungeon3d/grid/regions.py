@@ -1,4 +1,4 @@
-"""Connected regions of a mask, found by joining its horizontal runs."""
+"""Connected-component labelling, by union-find over the horizontal runs of a mask."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,29 +10,30 @@ from .arrays import Array, read_cells, true_cells
 
 @dataclass(frozen=True)
 class Regions:
-    """Regions numbered from 1, in the reading order of their first cells."""
+    """The connected regions of a mask, as runs. Labels count from 1, in reading order."""
 
     mask: Array
     run_starts: Array  # (runs,) flat index into the mask
-    run_lengths: Array
-    run_labels: Array
-    first_runs: Array  # (regions,)
+    run_lengths: Array  # (runs,) cells
+    run_labels: Array  # (runs,) the region that each belongs to
+    first_runs: Array  # (regions,) index of each one's first run
 
     def __len__(self) -> int:
         return len(self.first_runs)
 
     @cached_property
     def sizes(self) -> Array:
+        """(regions,): the number of cells in each."""
         return np.bincount(self.run_labels, self.run_lengths)[1:].astype(np.int64)
 
     @cached_property
     def firsts(self) -> tuple[Array, Array]:
-        """Each region's first column and row."""
+        """The column and row of each region's first cell in reading order."""
         rows, cols = np.divmod(self.run_starts[self.first_runs], self.mask.shape[1])
         return cols, rows
 
     def label_at(self, cols: Array, rows: Array) -> Array:
-        """The region at each place; 0 outside the mask."""
+        """Return the label of each cell, or 0 where the mask is false or the cell outside it."""
         if not len(self):
             return np.zeros(len(cols), np.int32)
         runs = np.searchsorted(self.run_starts, rows * self.mask.shape[1] + cols, "right") - 1
@@ -43,29 +44,33 @@ class Regions:
 def find_regions(
     mask: Array, corners: Array | bool = False, sides: tuple[Array, Array] | None = None
 ) -> Regions:
-    """Cells join across their sides, and across corners where `corners` allows it.
+    """Label the connected regions of an (H, W) mask.
 
-    `corners` is one bool for all, or a mask of the inner corners, (H − 1, W − 1). `sides` limits
-    the joins to those true in two masks: eastwards, (H, W − 1), and southwards, (H − 1, W).
+    Cells join across their sides, and diagonally where `corners` is true: that is one bool for all,
+    or an (H − 1, W − 1) mask of the inner corners. `sides` limits the joins to those true in two
+    masks: eastwards, (H, W − 1), and southwards, (H − 1, W).
     """
     width = mask.shape[1]
-    opens, closes = mask.copy(), mask.copy()
-    parted, down = ~(mask[:, :-1] & mask[:, 1:]), mask[:-1] & mask[1:]
+    is_run_start, is_run_end = mask.copy(), mask.copy()
+    is_gap, joins_down = ~(mask[:, :-1] & mask[:, 1:]), mask[:-1] & mask[1:]
     if sides:
-        parted, down = parted | ~sides[0], down & sides[1]
-    opens[:, 1:] &= parted
-    closes[:, :-1] &= parted
-    starts = np.flatnonzero(opens).astype(np.int32)
-    lengths = np.flatnonzero(closes).astype(np.int32) - starts + 1
+        is_gap, joins_down = is_gap | ~sides[0], joins_down & sides[1]
+    is_run_start[:, 1:] &= is_gap
+    is_run_end[:, :-1] &= is_gap
+    starts = np.flatnonzero(is_run_start).astype(np.int32)
+    lengths = np.flatnonzero(is_run_end).astype(np.int32) - starts + 1
 
-    # Two runs overlap exactly once where either of them begins.
-    begins = opens[:-1] | opens[1:]
+    # Link two overlapping runs only once: in the column where the later of them begins.
+    begins = is_run_start[:-1] | is_run_start[1:]
     if sides:
-        begins[:, 1:] |= ~down[:, :-1]
-    above = np.flatnonzero(down & begins)
+        begins[:, 1:] |= ~joins_down[:, :-1]
+    above = np.flatnonzero(joins_down & begins)
     links = [(above, above + width)]
     if corners is not False:
-        diagonals = closes[:-1, :-1] & opens[1:, 1:], opens[:-1, 1:] & closes[1:, :-1]
+        diagonals = (
+            is_run_end[:-1, :-1] & is_run_start[1:, 1:],
+            is_run_start[:-1, 1:] & is_run_end[1:, :-1],
+        )
         for shift, touching in enumerate(diagonals):
             cols, rows = true_cells(touching & corners)
             links.append((rows * width + cols + shift, (rows + 1) * width + cols + 1 - shift))
@@ -80,7 +85,10 @@ def find_regions(
 
 
 def union_find(count: int, a: Array, b: Array) -> Array:
-    """The lowest node that each node is linked to: union-find by hooking and pointer jumping."""
+    """Return the lowest node connected to each of `count` nodes, given edges `a[i]` to `b[i]`.
+
+    This is a vectorised union-find, by hooking and pointer jumping.
+    """
     parent = np.arange(count, dtype=np.int32)
     while len(a):
         np.minimum.at(parent, np.maximum(a, b), np.minimum(a, b))

@@ -1,4 +1,4 @@
-"""Array work on several cores: numpy lets go of the interpreter's lock while it computes."""
+"""Array work on several cores, which pays because numpy releases the GIL while it computes."""
 
 import os
 from collections.abc import Callable, Iterable
@@ -7,19 +7,19 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_SMALLEST = 1 << 16  # job for which threads repay their start
-_MOST_THREADS = 4  # more would only queue for the lock
+_MIN_PARALLEL_SIZE = 1 << 16  # cells or points; less work does not repay starting threads
+_MAX_THREADS = 4  # more would only queue for the GIL
 
 
 def parallel_map(work: Callable[[Item], Result], items: Iterable[Item], size: int) -> list[Result]:
-    """The result for each item, in order. `size` counts the cells or points of the whole job.
+    """Map `work` over `items` in order, on threads if `size`, in cells or points, is large.
 
     >>> parallel_map(abs, [-1, 2], size=1_000_000)
     [1, 2]
     """
-    if size < _SMALLEST:
+    if size < _MIN_PARALLEL_SIZE:
         return list(map(work, items))
-    from concurrent.futures import ThreadPoolExecutor  # late, for the sake of small levels
+    from concurrent.futures import ThreadPoolExecutor  # late, so that small levels start faster
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as pool:
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MAX_THREADS)) as pool:
         return list(pool.map(work, items))

@@ -1,32 +1,32 @@
-"""What follows from the cells round a gate: which way it runs, and what wall it is set in."""
+"""The orientation, height and surrounding wall of doors, secrets and windows."""
 
 import numpy as np
 
 from ..grid import COMPASS, Array, Bytes, Mask, read_cells
 from .level import Level
 
-_SEARCH = 4  # cells along which a gate looks for its wall
+_WALL_SEARCH_DISTANCE = 4  # cells from a gate within which its wall is searched for
 
 
 def spans_x(level: Level, cols: Array, rows: Array) -> Mask:
-    """Whether the gates at these cells run west to east, rather than north to south."""
-    grip = 2 * level.is_wall + level.is_gate - level.is_free
+    """Return whether the gates at these cells run west to east, rather than north to south."""
+    solidity = 2 * level.is_wall + level.is_gate - level.is_free
     north, east, south, west = (
-        grip[read_cells(level.grid, cols + x, rows + y)] for x, y in COMPASS
+        solidity[read_cells(level.grid, cols + x, rows + y)] for x, y in COMPASS
     )
     return np.asarray(east + west >= north + south)
 
 
 def door_heights(level: Level) -> Array:
-    """For each tile: how tall it is as a door, if there is room."""
+    """Return each tile's height as a door or window, in world units, if the ceiling allows."""
     return np.array([tile.headroom or level.settings.wall_height for tile in level.tiles])
 
 
 def nearest_walls(level: Level, cols: Array, rows: Array) -> Bytes:
-    """The tile of the wall that each gate is set in."""
+    """Return the tile of the wall that each gate is set in, or the default wall if none is near."""
     found = np.zeros(len(cols), np.uint8)
     is_wall, along_x = level.settings.of_kind("wall"), spans_x(level, cols, rows)
-    for distance in range(1, _SEARCH + 1):
+    for distance in range(1, _WALL_SEARCH_DISTANCE + 1):
         for in_line in along_x, ~along_x:
             for step in -distance, distance:
                 near = read_cells(level.grid, cols + step * in_line, rows + step * ~in_line)

@@ -1,4 +1,4 @@
-"""Where two sectors meet: the one source of wall faces, collision, occlusion and outlines."""
+"""Edges between sectors, from which wall faces, collision, occlusion and outlines all derive."""
 
 from typing import NamedTuple
 
@@ -9,34 +9,36 @@ from ..grid.rectangles import runs_along_rows, runs_down_columns
 from .heights.sectors import VOID, can_cross
 from .sector_map import SectorMap
 
-_PROBE = 1e-5  # cells beyond a tread's side at which its neighbour is looked for
-_FINEST = 4096  # parts of a cell; points on such a lattice add up exactly in every box
+_PROBE_DISTANCE = 1e-5  # cells beyond a tread's side at which its neighbour is sampled
+_SNAP_DIVISIONS = 4096  # to a cell; snapped points add up exactly, whatever the box
 
 
 class Edges(NamedTuple):
-    """Straight borders, each as one side sees it: left to right from `starts` to `ends`.
+    """Directed segments between two sectors, running left to right as seen from the front.
 
-    Points are in grid space, and count from the corner of the terrain's box.
+    Points are in cells, relative to the top left of the sector map's box.
     """
 
     starts: Array  # (n, 2) col, row
     ends: Array
-    front: Array  # (n,) the sector that looks at it
-    back: Array
+    front: Array  # (n,) index of the sector that it faces
+    back: Array  # (n,) index of the sector behind it
 
     def take(self, which: Array) -> "Edges":
+        """Select edges by index or by mask."""
         return take_rows(self, which)
 
 
 class Spans(NamedTuple):
-    """The stretches of edges, from one y to another, over which air meets something solid."""
+    """The visible vertical intervals of edges, with air in front and solid behind: wall faces."""
 
     edges: Array  # (n,) index into the edges
-    low: Floats
-    high: Floats
-    tiles: Bytes
+    low: Floats  # world y of the bottom
+    high: Floats  # world y of the top
+    tiles: Bytes  # the tile whose texture it shows
 
     def take(self, which: Array) -> "Spans":
+        """Select spans by index or by mask."""
         return take_rows(self, which)
 
 
@@ -46,10 +48,10 @@ def edges(
     cut: int | None = None,
     keep_hidden: bool = False,
 ) -> Edges:
-    """The edges in a terrain's box and on its outline, facing north, east, south and then west.
+    """Find the edges in a sector map's box and on its outline, ordered north, east, south, west.
 
     Each is as long as it can be without passing a true corner of `breaks`, (H + 1, W + 1), or a
-    multiple of `cut` cells. `keep_hidden` adds those between two walls, as if the one in front
+    multiple of `cut` cells. `keep_hidden` adds the edges between two walls, as if the one in front
     were not there.
     """
     cells, is_wall = sector_map.padded, sector_map.sectors.is_wall
@@ -59,15 +61,15 @@ def edges(
     if cut:
         row_stops[:, ::cut] = column_stops[::cut] = True
     if corners := sector_map.corners:
-        breaks = corners.is_near if breaks is None else corners.is_near | breaks
+        breaks = corners.touches_deformed if breaks is None else corners.touches_deformed | breaks
     if breaks is not None:
         row_stops |= breaks
         column_stops |= breaks
     if keep_hidden:
         solid = lookup(is_wall, cells)
         across, down = across | solid[:, 1:], down | solid[1:]
-    south = _along_rows(cells, down[:, 1:-1], row_stops)
-    west = _along_columns(cells, across[1:-1], column_stops)
+    south = _south_facing_edges(cells, down[:, 1:-1], row_stops)
+    west = _west_facing_edges(cells, across[1:-1], column_stops)
 
     if corners:
         from_floor = sector_map.sectors.is_open[south.front]
@@ -75,13 +77,13 @@ def edges(
         south = south._replace(starts=starts, ends=ends)
         west = Edges(corners.placed(west.starts, True), corners.placed(west.ends, False), *west[2:])
 
-    level, sides = sector_map.level, [_turned(south), _turned(west), south, west]
+    level, sides = sector_map.level, [_flip(south), _flip(west), south, west]
     if corners:
-        sides += _across_splits(sector_map)
+        sides += _split_corner_edges(sector_map)
     if len(sector_map.stairs.cols):
         is_stairs = sector_map.sectors.is_stairs
         sides = [side.take(~(is_stairs[side.front] | is_stairs[side.back])) for side in sides]
-        sides += _round_treads(sector_map)
+        sides += _tread_edges(sector_map)
     if keep_hidden:
         sides = [
             side._replace(front=side.front * ~(is_wall[side.front] & is_wall[side.back]))
@@ -92,24 +94,26 @@ def edges(
     return concat_rows(sides)
 
 
-def snapped(points: Array) -> Array:
-    return np.asarray(np.rint(points * _FINEST) / _FINEST)
+def snap_points(points: Array) -> Array:
+    """Round points to 1/4096 of a cell, so that those which should coincide do so exactly."""
+    return np.asarray(np.rint(points * _SNAP_DIVISIONS) / _SNAP_DIVISIONS)
 
 
 def is_closed(sector_map: SectorMap, found: Edges) -> Mask:
-    """Whether each edge has a wall, or the seal, behind it."""
+    """Return whether each edge has a wall, or the level's seal, behind it."""
     closed = lookup(sector_map.sectors.is_wall, found.back)
     return np.asarray(closed | _is_sealed(sector_map, found))
 
 
 def is_barrier(sector_map: SectorMap, found: Edges) -> Mask:
-    """Whether each edge stops a player who stands in front of it. No tread stops one on stairs."""
+    """Return whether each edge stops a player in front of it. One between treads never does."""
     front, back = sector_map.sectors.take(found.front), sector_map.sectors.take(found.back)
     on_stairs = sector_map.is_tread[found.front] & sector_map.is_tread[found.back]
     return np.asarray(front.is_open & ~can_cross(sector_map.level, front, back) & ~on_stairs)
 
 
 def spans(sector_map: SectorMap, found: Edges) -> Spans:
+    """Find the wall faces of edges: full walls, risers below floors and lintels above ceilings."""
     sectors, level = sector_map.sectors, sector_map.level
     floor, rise = sectors.floor.take(found.front), sectors.floor.take(found.back)
     ceiling = sectors.ceiling.take(found.front)
@@ -118,7 +122,7 @@ def spans(sector_map: SectorMap, found: Edges) -> Spans:
     fence = np.maximum(floor[sealed], 0) + np.float32(level.settings.wall_height)
     rise[sealed] = np.where(np.isfinite(under_roof), under_roof, fence)
 
-    # Each stretch of air in front meets each stretch of solid behind.
+    # Intersect each interval of air in front with each interval of solid behind.
     overlaps = [(floor, np.minimum(ceiling, rise), sectors.side_tile)]
     if not level.is_flat:
         lintel, roof = sectors.ceiling.take(found.back), sectors.top.take(found.back)
@@ -135,16 +139,18 @@ def spans(sector_map: SectorMap, found: Edges) -> Spans:
 
 
 def _is_sealed(sector_map: SectorMap, found: Edges) -> Mask:
+    """Return whether each edge faces a floor and has the void of a sealed level behind it."""
     from_floor = lookup(sector_map.sectors.is_open & sector_map.level.settings.seal, found.front)
     return np.asarray(from_floor & (found.back == VOID))
 
 
-def _turned(found: Edges) -> Edges:
+def _flip(found: Edges) -> Edges:
+    """Return the same edges as seen from their other side."""
     return Edges(found.ends, found.starts, found.back, found.front)
 
 
-def _across_splits(sector_map: SectorMap) -> list[Edges]:
-    """Where smoothing has joined two unlike solid cells that met only at a corner."""
+def _split_corner_edges(sector_map: SectorMap) -> list[Edges]:
+    """Return the edges between unlike solid cells that smoothing has joined at a split corner."""
     assert sector_map.corners
     corners, upper, lower = sector_map.corners.splits()
     (cols, rows), falls_east = corners.T, upper[:, 0] < lower[:, 0]
@@ -153,36 +159,37 @@ def _across_splits(sector_map: SectorMap) -> list[Edges]:
         sector_map.padded[rows + ~falls_east, cols + 1],
     )
     found = Edges(upper, lower, west, east).take(west != east)
-    return [found, _turned(found)]
+    return [found, _flip(found)]
 
 
-def _round_treads(sector_map: SectorMap) -> list[Edges]:
-    """The treads' sides as they see them, and as the cells beside the stairs do."""
+def _tread_edges(sector_map: SectorMap) -> list[Edges]:
+    """Return the edges round stair treads, facing both the treads and the cells beside them."""
     outlines, sectors, _ = sector_map.treads
     ends, starts = outlines.reshape(-1, 2), np.roll(outlines, -1, axis=1).reshape(-1, 2)
     sides = Edges(starts, ends, sectors.repeat(4), sectors.repeat(4))
-    sides = sides.take((snapped(starts) != snapped(ends)).any(axis=1))
+    sides = sides.take((snap_points(starts) != snap_points(ends)).any(axis=1))
     along = sides.ends - sides.starts
     outwards = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None]
-    beyond = (sides.starts + sides.ends) / 2 + _PROBE * outwards
+    beyond = (sides.starts + sides.ends) / 2 + _PROBE_DISTANCE * outwards
     sides = Edges(
-        snapped(sides.starts), snapped(sides.ends), sides.front, sector_map.locate(*beyond.T)
+        snap_points(sides.starts),
+        snap_points(sides.ends),
+        sides.front,
+        sector_map.locate(*beyond.T),
     )
     sides = sides.take(sides.front != sides.back)
-    return [sides, _turned(sides.take(~sector_map.is_tread[sides.back]))]
+    return [sides, _flip(sides.take(~sector_map.is_tread[sides.back]))]
 
 
-def _along_rows(cells: Array, is_border: Mask, stops: Mask) -> Edges:
-    """Seen from the south."""
-    left, right, rows = runs_along_rows(is_border, stops)
+def _south_facing_edges(cells: Array, is_boundary: Mask, stops: Mask) -> Edges:
+    left, right, rows = runs_along_rows(is_boundary, stops)
     north = rows * cells.shape[1] + left + 1
     starts, ends = np.stack([left, rows], axis=1), np.stack([right, rows], axis=1)
     return Edges(starts, ends, cells.take(north + cells.shape[1]), cells.take(north))
 
 
-def _along_columns(cells: Array, is_border: Mask, stops: Mask) -> Edges:
-    """Seen from the west."""
-    top, bottom, cols = runs_down_columns(is_border, stops)
+def _west_facing_edges(cells: Array, is_boundary: Mask, stops: Mask) -> Edges:
+    top, bottom, cols = runs_down_columns(is_boundary, stops)
     west = (top + 1) * cells.shape[1] + cols
     starts, ends = np.stack([cols, top], axis=1), np.stack([cols, bottom], axis=1)
     return Edges(starts, ends, cells.take(west), cells.take(west + 1))

@@ -1,4 +1,4 @@
-"""Doors and secrets: how they stand, what they wear, how they move and what they let through."""
+"""Gates, which are doors and secret walls: their shape, texture, motion and effect on light."""
 
 from typing import NamedTuple
 
@@ -22,40 +22,41 @@ from .doorways import door_heights, nearest_walls, spans_x
 from .level import CELL, Level
 from .sector_map import SectorMap
 
-DOOR_THICKNESS = 0.5  # two samples of the light map, which keeps the light of its sides apart
-DOOR_SECONDS = 0.7  # to open
-SECRET_SECONDS = 1.8
+DOOR_THICKNESS = 0.5  # world units; two lightmap samples, so that its sides are lit separately
+DOOR_SECONDS = 0.7  # for a door to open
+SECRET_SECONDS = 1.8  # for a secret to open
 OPEN = 255  # the openness of a gate that is wide open; 0 is shut
-_DOOR_TRAVEL = 0.94  # of its width; the rest still shows in the wall
-SLIDE_SHARE = 0.55  # of a secret's opening is spent sliding back, the rest sinking
-_GONE = -1e6
+_DOOR_TRAVEL = 0.94  # fraction of its width that a door slides; the rest stays visible
+SLIDE_SHARE = 0.55  # fraction of its opening time that a secret slides back, before it sinks
+_HIDDEN_Y = -1e6  # world units; moves a gate that has sunk far out of sight
 
 
 class Gates(NamedTuple):
-    """(n,) each."""
+    """A table of doors and secrets, (n,) each."""
 
     cols: Array
     rows: Array
     is_door: Mask
     spans_x: Mask  # it runs west to east
-    skins: Bytes  # the tile whose art it wears
-    floor: Floats  # the y of its foot,
-    top: Floats  # and of its head
-    has_lid: Mask  # its head can be seen
-    phases: Array  # where a secret lies in its wall's mosaic of variants
+    skins: Bytes  # the tile whose texture it shows
+    floor: Floats  # world y of its bottom
+    top: Floats  # world y of its top
+    has_lid: Mask  # it has no ceiling, so its top face is visible
+    variants: Array  # its position in its texture's mosaic of variants
 
     def take(self, which: Array) -> "Gates":
+        """Select gates by index or by mask."""
         return take_rows(self, which)
 
     def by_shape(self) -> list[Array]:
-        """The indices of each set of gates that one mesh can stand for."""
-        shape = self.skins, self.is_door, self.spans_x & self.is_door, self.has_lid, self.phases
-        extent = self.top - self.floor, self.floor * ~self.is_door  # a secret's art follows y
+        """Group the indices of gates that look identical, and so can share one mesh."""
+        shape = self.skins, self.is_door, self.spans_x & self.is_door, self.has_lid, self.variants
+        extent = self.top - self.floor, self.floor * ~self.is_door  # a secret's V depends on y
         return [which for _, which in group_by(distinct_rows(*shape, *extent)[1])]
 
 
 def find_gates(sector_map: SectorMap, box: Box | None = None) -> Gates:
-    """Those in `box`, or else in the whole terrain."""
+    """Find the doors and secrets in `box`, or else in the whole sector map."""
     level = sector_map.level
     cols, rows = level.find(level.is_gate, box or sector_map.box)
     if not len(cols):
@@ -68,25 +69,25 @@ def find_gates(sector_map: SectorMap, box: Box | None = None) -> Gates:
     usual = own.floor + door_heights(level)[level.grid[rows, cols]]
     in_the_open = np.where(is_door | (wall_top <= own.floor), usual, wall_top)
     top = np.where(np.isfinite(own.ceiling), own.ceiling, in_the_open).astype(np.float32)
-    worn = gate_textures(level, cols, rows)
-    cells = np.array([tile.art.cells if tile.art else 1 for tile in level.tiles])[worn]
-    phases = cols % cells + cells * (rows % cells)
+    skins = gate_textures(level, cols, rows)
+    cells = np.array([tile.art.cells if tile.art else 1 for tile in level.tiles])[skins]
+    variants = cols % cells + cells * (rows % cells)
     return Gates(
-        cols, rows, is_door, spans_x(level, cols, rows), worn, own.floor, top, has_lid, phases
+        cols, rows, is_door, spans_x(level, cols, rows), skins, own.floor, top, has_lid, variants
     )
 
 
 def gate_textures(level: Level, cols: Array, rows: Array) -> Bytes:
-    """The tile whose art each gate wears. One without art borrows the nearest wall's."""
+    """Return the tile whose texture each gate shows: its own, or else the nearest wall's."""
     has_art = np.array([tile.art is not None for tile in level.tiles])
-    worn = level.grid[rows, cols]
-    bare = np.flatnonzero(~has_art[worn])
-    worn[bare] = nearest_walls(level, cols[bare], rows[bare])
-    return np.asarray(worn)
+    tiles = level.grid[rows, cols]
+    untextured = np.flatnonzero(~has_art[tiles])
+    tiles[untextured] = nearest_walls(level, cols[untextured], rows[untextured])
+    return np.asarray(tiles)
 
 
 def footprint(level: Level, col: int, row: int) -> tuple[float, float, float, float]:
-    """Left, top, right and bottom of a shut gate or any other solid cell, in grid space."""
+    """Return left, top, right and bottom of a shut gate or other solid cell, in grid space."""
     if level.tile_at(col, row).kind != "door":
         return col, row, col + 1, row + 1
     inset = (1 - DOOR_THICKNESS / CELL) / 2
@@ -96,7 +97,7 @@ def footprint(level: Level, col: int, row: int) -> tuple[float, float, float, fl
 
 
 def door_axes(level: Level, box: Box) -> Bytes:
-    """For each cell: 0 if it is no door, 1 if it runs west to east, 2 if north to south."""
+    """Return (H, W): 1 for a door that runs west to east, 2 for north to south, or else 0."""
     axes = np.zeros((box.height, box.width), np.uint8)
     cols, rows = true_cells(lookup(level.settings.of_kind("door"), crop(level.grid, box)))
     if len(cols):
@@ -105,13 +106,13 @@ def door_axes(level: Level, box: Box) -> Bytes:
 
 
 def transmittance(level: Level, grid: Bytes, openness: Bytes) -> Bytes:
-    """How much light each cell of `grid` lets through, from 0 to OPEN."""
+    """Return how much light each cell of `grid` lets through, from 0 to OPEN."""
     fixed = ~lookup(level.is_wall, grid) * np.uint8(OPEN)
     return np.where(lookup(level.is_gate, grid), openness, fixed)
 
 
 def door_travel(level: Level, gates: Gates) -> Floats:
-    """(n, 3): how far each door moves to open. With no wall to slide into, it sinks."""
+    """Return (n, 3): each door's world offset when open. With no wall to slide into, it sinks."""
     along = np.stack([gates.spans_x, ~gates.spans_x]).astype(np.intp)
     before, after = (
         level.is_wall[
@@ -124,10 +125,10 @@ def door_travel(level: Level, gates: Gates) -> Floats:
 
 
 def gate_offsets(level: Level, gates: Gates, openness: Floats, pushes: Bytes) -> Floats:
-    """(n, 3): where each gate is, from its place when shut.
+    """Return (n, 3): each gate's world offset from its shut position.
 
-    `openness` runs from 0 to 1. `pushes` is 1 + the compass step along which a secret slides
-    before it sinks, or 0 if it has no room to.
+    `openness` runs from 0 to 1. `pushes` is 1 + the index into COMPASS along which a secret slides
+    before it sinks, or 0 if it has no room to slide.
     """
     slid = np.minimum(openness / SLIDE_SHARE, 1) * CELL / 2
     sinking = np.maximum(openness - SLIDE_SHARE, 0) / (1 - SLIDE_SHARE)
@@ -135,10 +136,11 @@ def gate_offsets(level: Level, gates: Gates, openness: Floats, pushes: Bytes) ->
     secrets = np.stack([x, sinking * sink_depths(gates), z], axis=1)
     doors = door_travel(level, gates) * (openness**2 * (3 - 2 * openness))[:, None]
     offsets = np.where(gates.is_door[:, None], doors, secrets)
-    offsets[(openness == 1) & (offsets[:, 1] < 0), 1] = _GONE  # or it might show in a pit beside it
+    # A sunken gate might otherwise show in a pit beside it.
+    offsets[(openness == 1) & (offsets[:, 1] < 0), 1] = _HIDDEN_Y
     return offsets
 
 
 def sink_depths(gates: Gates) -> Floats:
-    """How far up each gate moves to be out of sight, which is negative."""
+    """Return the negative y offset that puts each gate just below its floor."""
     return np.asarray(gates.floor - gates.top - 0.01, float)

@@ -1,4 +1,4 @@
-"""What a tile is and how a level is set up. No pixels of the level, no geometry."""
+"""Tile types, their art, decor types and a level's settings: all of a level but its grid."""
 
 import math
 from collections.abc import Callable
@@ -13,62 +13,67 @@ from ..grid import Array, Bytes, Mask
 from ..values import Color, Paint
 
 KINDS = ("wall", "floor", "stairs", "sprite", "door", "secret", "start", "exit", "window")
-TRIM = ("skirting", "cornice", "pillar", "arch", "beam", "bars")  # kinds of decor along edges
-SCATTER = ("prop", "litter", "pendant", "banner", "sconce", "tree")  # and here and there
+TRIM = ("skirting", "cornice", "pillar", "arch", "beam", "bars")  # decor that follows edges
+SCATTER = ("prop", "litter", "pendant", "banner", "sconce", "tree")  # decor placed singly
 NOTHING = 0  # the index of the tile that has no geometry
-BURIED = 0.6  # of a wall's height holds the foot of a tree
-CHEST_WIDTH = 1.5  # times its height
-GAMMA = 2.2
-MAX_KEYS = 8  # kinds
+TREE_DEPTH = 0.6  # how far a tree's foot lies below its wall's top, as a fraction of `wall_height`
+CHEST_WIDTH = 1.5  # a chest's width over its height
+GAMMA = 2.2  # the exponent that converts sRGB to linear light
+MAX_KEYS = 8  # kinds of key in one level
 
 
 def hex_color(color: Color | Array) -> str:
+    """Format a colour as #RRGGBB."""
     return "#{:02X}{:02X}{:02X}".format(*color[:3])
 
 
 def linear_color(color: Color | Array) -> Array:
+    """Convert an sRGB colour, 0 to 255, to linear light, 0 to 1."""
     return (np.asarray(color, np.float32) / 255) ** GAMMA
 
 
 @dataclass(frozen=True, eq=False)
 class Art:
-    """A texture or sprite sheet, decoded when it is first looked at."""
+    """A texture or sprite sheet, decoded when its pixels are first needed."""
 
     decode: Callable[[], Bytes] = field(repr=False)
-    size: tuple[int, int]  # of one frame, as the file's header has it
-    pictures: int = 1
+    size: tuple[int, int]  # width and height of one frame in pixels, from the file's header
+    pictures: int = 1  # frames × directions
     path: Path | None = None
-    cells: int = 1  # along each of its sides; more than one in a mosaic of variants
+    cells: int = 1  # cells that it covers along each side; more than 1 for a mosaic of variants
 
     @cached_property
     def pixels(self) -> Bytes:
-        """(directions, frames, height, width, RGBA)"""
+        """The decoded image: (directions, frames, height, width, RGBA)."""
         return self.decode()
 
     @property
     def is_decoded(self) -> bool:
+        """Whether `pixels` has been read yet."""
         return "pixels" in vars(self)
 
     @property
     def still(self) -> Array:
-        """The first frame, seen from the front."""
+        """(height, width, RGBA): the first frame, seen from the front."""
         first: Array = self.pixels[0, 0]
         return first
 
     @property
     def aspect(self) -> float:
-        # A photograph may turn out to lie on its side.
+        """A frame's width over its height."""
+        # Decoding a photograph may rotate it, so the header's size is only a fallback.
         width, height = self.still.shape[1::-1] if self.is_decoded else self.size
         return float(width / height)
 
     @cached_property
     def mean_color(self) -> Array:
+        """The mean RGB of the first frame, 0 to 255, weighted by opacity."""
         pixels = self.still.reshape(-1, 4)[:: 1 + self.still.size // 65536]
         return np.asarray(np.average(pixels[:, :3], axis=0, weights=pixels[:, 3] + 1e-3))
 
     @cached_property
-    def glow_level(self) -> float:
-        """Where the picture is brightest, from 0 at its foot to 1 at its top."""
+    def brightest_height(self) -> float:
+        """The height of the picture's brightest part, from 0 at its foot to 1 at its top."""
         pixels = self.still[:, :: 1 + self.still.shape[1] // 256] / 255
         weights = (pixels[..., :3].mean(axis=2) ** 8 * pixels[..., 3]).sum(axis=1) + 1e-12
         return 1 - float(np.average(np.arange(len(weights)) + 0.5, weights=weights)) / len(weights)
@@ -76,138 +81,153 @@ class Art:
 
 @dataclass(frozen=True)
 class Light:
+    """A point light that a tile or decor gives off."""
+
     color: Color
     radius: float  # in cells
 
 
 @dataclass(frozen=True)
 class Tile:
+    """A type of cell, or the appearance of a decor. Heights are in world units."""
+
     name: str
-    kind: str  # one of KINDS or "nothing"; the look of a decor may also be "trim" or "decal"
+    kind: str  # one of KINDS or "nothing"; a decor's tile may also be "trim" or "decal"
     colors: tuple[Color, ...] = ()  # the first is the one to paint with
-    symbol: str = ""
+    symbol: str = ""  # its character in text maps
     art: Art | None = None
     ceiling_art: Art | None = None
-    side_art: Art | None = None
-    shape: str = "billboard"
-    lift: float = 0.0  # of its foot above the floor
+    side_art: Art | None = None  # for the vertical faces below a floor
+    shape: str = "billboard"  # of a sprite: "billboard" or "chest"
+    lift: float = 0.0  # height of a sprite's foot above the floor
     hangs: bool = False  # from the ceiling
-    fps: float = 6.0
+    fps: float = 6.0  # animation frames a second
     sprite_height: float = 2.0
-    blocks: bool = False
-    pickup: bool = False
-    ripples: bool = False
+    blocks: bool = False  # the player cannot walk through it
+    pickup: bool = False  # the player collects it by touching it
+    ripples: bool = False  # its texture is animated like water
     light: Light | None = None
     floor_height: float = 0.0  # above the ground
-    headroom: float | None = None
-    ceiling: bool | Literal["around", "between"] | None = None  # None leaves it to the settings
+    headroom: float | None = None  # from its floor to its ceiling; None for the default
+    # Whether it has a ceiling. None follows the settings; the two rules are in heights/open_sky.py.
+    ceiling: bool | Literal["around", "between"] | None = None
     wall_top: float | None = None  # above the ground
-    needs: str = ""  # the name of its key
-    hurts: bool = False
-    chases: float = 0.0  # cells a second
-    says: str = ""
+    needs: str = ""  # the name of the key that unlocks it
+    hurts: bool = False  # it sends the player back to the start
+    chases: float = 0.0  # its speed towards the player, in cells a second
+    says: str = ""  # a message for the player
 
     @property
     def color(self) -> Color:
+        """The colour to paint this tile with, or grey if it has none."""
         return self.colors[0] if self.colors else (120, 120, 120)
 
     @property
     def is_billboard(self) -> bool:
+        """Whether it is a sprite or an exit, of any `shape`."""
         return self.kind in ("sprite", "exit")
 
     @property
     def arts(self) -> list[Art]:
+        """All of its textures."""
         return [art for art in (self.art, self.ceiling_art, self.side_art) if art]
 
     @property
     def is_cut_out(self) -> bool:
-        """Parts of its picture are transparent."""
+        """Whether it is drawn with an alpha test: a decal or a flat sprite."""
         return self.kind == "decal" or (self.is_billboard and self.shape == "billboard")
 
     @property
     def is_barred(self) -> bool:
-        """Is open to sight, but no one can enter its cell."""
+        """Whether it blocks movement through its whole cell, though not sight."""
         return self.blocks and not self.is_billboard
 
     @property
     def glows(self) -> bool:
-        """Is a sprite that needs no light on it."""
+        """Whether it is a sprite that is drawn at full brightness: an exit or a lamp."""
         return self.kind == "exit" or (self.is_billboard and self.light is not None)
 
     @property
     def sprite_width(self) -> float:
+        """The width of its sprite, in world units."""
         if self.shape == "chest":
             return self.sprite_height * CHEST_WIDTH
         return self.sprite_height * (self.art.aspect if self.art else 1)
 
     @property
     def light_y(self) -> float:
-        """How far above the floor its light would hang, if the ceiling allowed."""
+        """The height of its light above the floor; infinite if it hangs from the ceiling."""
         return math.inf if self.hangs else self.lift + self.glow_y
 
     @property
     def glow_y(self) -> float:
-        """How far above its foot it is brightest."""
-        return self.sprite_height * self.art.glow_level if self.is_billboard and self.art else 1.0
+        """The height of its brightest part above its foot."""
+        return (
+            self.sprite_height * self.art.brightest_height
+            if self.is_billboard and self.art
+            else 1.0
+        )
 
 
 class Decor(NamedTuple):
-    """Something that no one paints: it is put wherever it suits, and is never in the way."""
+    """A type of trim or scatter. It is placed automatically, and never blocks the player."""
 
     kind: str  # one of TRIM or SCATTER
     tile: Tile  # its name, art and light
-    height: float
-    depth: float  # how far it stands out
-    curve: float  # the radius of its corners
-    spacing: int  # cells
-    on: tuple[str, ...]  # the tiles that it suits; empty for all
+    height: float  # world units
+    depth: float  # world units by which it stands out
+    curve: float  # the radius of its corners, in world units
+    spacing: int  # cells from one to the next
+    on: tuple[str, ...]  # the names of the tiles that it may be placed on; empty for all
 
 
 class Hall(NamedTuple):
-    """Wherever a square of `width` cells fits, the ceiling is higher by `rise`."""
+    """A rule that raises the ceiling of rooms that are large enough."""
 
-    width: int
-    rise: float
+    width: int  # cells along the side of a square of floor that must fit
+    rise: float  # world units that are added to the ceiling
 
 
 @dataclass(frozen=True)
 class Settings:
+    """A level's settings, after defaults, themes, its own file and options are merged."""
+
     tiles: tuple[Tile, ...]
-    chosen_colors: dict[Paint, int]  # the user's own, which win over the built-in shades
-    chosen_symbols: dict[str, int]  # likewise, for reading text maps
+    chosen_colors: dict[Paint, int]  # the user's colours to tile indices; these beat the built-in
+    chosen_symbols: dict[str, int]  # the user's text map symbols to tile indices
     given: frozenset[str]  # the keys that the level's own file or an option sets
-    auto: bool
-    cell: float | Literal["auto"]
-    wall_height: float
+    auto: bool  # guess how to read the picture
+    cell: float | Literal["auto"]  # pixels along a cell's side
+    wall_height: float  # world units
     ceiling: bool
-    seal: bool
+    seal: bool  # close the gaps between floor and "nothing" with walls
     background: Color
-    ambient: float
-    offset: tuple[float, float] | None = None
-    heights: Path | None = None
-    height_range: tuple[float, float] = (0, 8)
+    ambient: float  # the brightness of unlit surfaces
+    offset: tuple[float, float] | None = None  # pixels from the picture's corner to the first cell
+    heights: Path | None = None  # a greyscale heightmap
+    height_range: tuple[float, float] = (0, 8)  # world units, for its black and its white
     sky: Art | None = None  # a panorama
-    walls: str = "square"
+    walls: str = "square"  # "square", "smooth" or "organic"
     theme_files: tuple[Path, ...] = ()
     halls: tuple[Hall, ...] = ()  # narrowest first
     decor: tuple[Decor, ...] = ()
     ambient_color: Color | None = None
     fog: Color | None = None
     fog_distance: float = 32  # at which half of what is seen is fog
-    shadows: bool = False
-    accent: Color = (255, 217, 160)
+    shadows: bool = False  # draw shadows under sprites
+    accent: Color = (255, 217, 160)  # the HUD's highlight colour
     square_cells: int = 1  # cells along the side of a square, which is a corridor's width
-    # While a level that names no theme is read: these settings as they would be with one.
+    # Returns these settings with a theme applied. Set only while a level that names none is read.
     with_theme: "Callable[[str], Settings] | None" = None
 
     @cached_property
     def tiles_and_decor(self) -> tuple[Tile, ...]:
-        """All that can be drawn: the tiles, and after them the decor."""
+        """Everything that can be drawn: the tiles, followed by each decor's tile."""
         return *self.tiles, *(decor.tile for decor in self.decor)
 
     @property
     def files(self) -> list[Path]:
-        """The theme files and pictures that these settings name."""
+        """The theme files and pictures that these settings refer to."""
         arts = [art for tile in self.tiles_and_decor for art in tile.arts]
         arts += [self.sky] if self.sky else []
         paths = [self.heights, *self.theme_files, *(art.path for art in arts)]
@@ -215,24 +235,25 @@ class Settings:
 
     @property
     def fixed_cell(self) -> float | None:
-        """The pixels to a cell's side, unless they are to be worked out."""
-        is_open = self.auto and "cell" not in self.given
-        return None if self.cell == "auto" or is_open else self.cell
+        """The pixels along a cell's side, or None if that is to be detected."""
+        is_guessed = self.auto and "cell" not in self.given
+        return None if self.cell == "auto" or is_guessed else self.cell
 
     def index(self, name: str) -> int:
+        """Return the index of the tile with this name."""
         return [tile.name for tile in self.tiles].index(name)
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
-        """The pickups that some tile needs."""
+        """The names of the pickups that unlock some tile."""
         needed = {tile.needs for tile in self.tiles}
         return tuple(tile.name for tile in self.tiles if tile.name in needed)
 
     @property
     def is_open(self) -> Mask:
-        """For each tile, whether it has a floor and a ceiling."""
+        """For each tile, whether it has a floor: all but walls and "nothing"."""
         return ~self.of_kind("wall", "nothing")
 
     def of_kind(self, *kinds: str) -> Mask:
-        """A bool for each tile."""
+        """Return, for each tile, whether it is of one of these kinds."""
         return np.array([tile.kind in kinds for tile in self.tiles])

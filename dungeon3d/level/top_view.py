@@ -1,4 +1,4 @@
-"""A level from straight above: a colour for each cell, and shades for its heights."""
+"""Top-down pictures of a level: a colour for each cell, and shading that shows heights."""
 
 import numpy as np
 from PIL import Image
@@ -10,59 +10,62 @@ from .doorways import nearest_walls
 from .sector_map import SectorMap, build_sector_map, y_range
 from .tiles import Settings, Tile
 
-PAPER = 14, 12, 18, 200  # where a player's map shows nothing
+PAPER = 14, 12, 18, 200  # RGBA of the empty parts of the player's map
+# The colours of the built-in tiles on the player's map.
 _PLAN_COLORS = {"floor": (62, 56, 54), "water": (30, 96, 132)}
 _PLAN_COLORS |= {"wall": (150, 148, 152), "brick": (168, 92, 72)}
-_OWN_COLOR = 0.3  # of a floor's paint shows on that map, so that walls and dangers stand out
-_THEMED_DOOR = 176, 92, 24
-_THEMED_WALL = 160  # in its brightest channel
-_WALL_TOP = 0.62  # of its colour; dark walls make a plan readable
-_STRIP = 32  # rows
-_DAYLIGHT = 1.12, 1.2, 1.3
+_FLOOR_PAINT_FRACTION = 0.3  # on the player's map; low, so that walls and dangers stand out
+_THEMED_DOOR_COLOR = 176, 92, 24  # on the player's map, if it needs no key
+_THEMED_WALL_BRIGHTNESS = 160  # on the player's map: the brightest channel, out of 255
+_WALL_TOP_SHADE = 0.62  # factor on a wall's colour from above; dark walls make a map readable
+_STRIP_ROWS = 32  # output rows that are downscaled at a time
+_DAYLIGHT_TINT = 1.12, 1.2, 1.3  # RGB factors for floors under open sky
 
 
 def paint_colors(settings: Settings) -> Array:
-    """(tiles, RGBA): the colours that the level is painted in."""
+    """Return (tiles, RGBA): the colour that each tile is painted in."""
     return np.array([(255,) * 4, *((*tile.color, 255) for tile in settings.tiles[1:])], np.uint8)
 
 
 def material_colors(level: Level) -> Array:
-    """(tiles, RGBA): what each tile looks like from far above. A secret looks like a wall."""
+    """Return (tiles, RGBA): each tile's mean texture colour. A secret takes the wall's."""
     colors = np.zeros((len(level.tiles), 4), np.uint8)
     for index, tile in enumerate(level.tiles[1:], 1):
         stand_in = level.tiles[level.settings.index("wall" if tile.kind == "secret" else "floor")]
         art = (tile.art if level.cell_counts[index] else None) or stand_in.art
         assert art is not None
-        shade = _WALL_TOP if tile.kind in ("wall", "secret") else 1
+        shade = _WALL_TOP_SHADE if tile.kind in ("wall", "secret") else 1
         colors[index] = *(art.mean_color * shade), 255
     return colors
 
 
 def grid_picture(grid: Array, colors: Array) -> Image.Image:
+    """Return a palette image with one pixel for each cell, given (tiles, RGBA) colours."""
     picture = Image.fromarray(grid)
     picture.putpalette(colors.tobytes(), "RGBA")
     return picture
 
 
 def map_picture(level: Level, colors: Array, longest_side: int) -> Image.Image:
-    """The whole level as RGBA, shrunk if need be."""
+    """Draw the whole level as RGBA, downscaled to at most `longest_side` pixels."""
     factors = -(-level.width // longest_side), -(-level.height // longest_side)
     # In strips, which fit the processor's cache.
-    strips = np.split(level.grid, range(0, level.height, _STRIP * factors[1])[1:])
+    strips = np.split(level.grid, range(0, level.height, _STRIP_ROWS * factors[1])[1:])
     shrunk = [grid_picture(each, colors).convert("RGBA").reduce(factors) for each in strips]
     return Image.fromarray(np.concatenate([np.asarray(each) for each in shrunk]))
 
 
 def plan_picture(level: Level, cells: Box, gone: Mask, zoom: int) -> Image.Image:
-    """The map that a player sees, with bare floor in the cells whose things are `gone`."""
+    """Draw the player's map of a box, at `zoom` pixels to a cell.
+
+    `gone` is an (H, W) mask of the cells to draw as bare floor, as their things are gone.
+    """
     grid = crop(level.grid, cells)
-    # The map keeps a secret until it has been found.
+    # Draw each secret as its wall, until it has been found.
     cols, rows = level.find(level.settings.of_kind("secret"), cells)
     grid[rows - cells.top, cols - cells.left] = nearest_walls(level, cols, rows)
-    sector_map, gone = (
-        build_sector_map(level, cells),
-        gone | (grid == level.settings.index("start")),
-    )
+    sector_map = build_sector_map(level, cells)
+    gone = gone | (grid == level.settings.index("start"))
     dots = grid * (_is_dot(level)[grid] & ~gone)
     bare = gone | (dots > 0)
     grid[bare] = sector_map.sectors.floor_tile[sector_map.cells[bare]]
@@ -82,27 +85,28 @@ def plan_picture(level: Level, cells: Box, gone: Mask, zoom: int) -> Image.Image
 
 
 def _is_dot(level: Level) -> Mask:
-    """For each tile. A theme has many floors, which show round all sprites but keys."""
+    """Return which tiles are drawn as a dot on their floor: a theme's sprites, except keys."""
     is_key = np.array([tile.name in level.settings.keys for tile in level.tiles])
     return np.asarray(level.settings.of_kind("sprite") & ~is_key & bool(level.settings.theme_files))
 
 
 def _plan_color(level: Level, tile: Tile) -> Array:
+    """Return a tile's RGB on the player's map. A themed lock has the colour of its key."""
     if level.settings.theme_files and tile.kind == "door":
         key = tile.needs and level.tiles[level.settings.index(tile.needs)]
-        return np.array(key.color if key else _THEMED_DOOR)
+        return np.array(key.color if key else _THEMED_DOOR_COLOR)
     is_themed_wall = level.settings.theme_files and tile.kind == "wall"
     if is_themed_wall and tile.art and tile.name in ("wall", *level.tile_counts):
         pale = tile.art.mean_color + 150
-        return np.asarray(pale * _THEMED_WALL / pale.max())
+        return np.asarray(pale * _THEMED_WALL_BRIGHTNESS / pale.max())
     is_ground = tile.kind in ("floor", "stairs") and not (tile.hurts or tile.blocks)
-    own = _OWN_COLOR if is_ground else 1
+    own = _FLOOR_PAINT_FRACTION if is_ground else 1
     mixed = own * np.array(tile.color) + (1 - own) * np.array(_PLAN_COLORS["floor"])
     return np.array(_PLAN_COLORS.get(tile.name, mixed))
 
 
 def height_tint(level: Level) -> tuple[float, float]:
-    """From above, floors are brighter the higher they are: the y that stays, and the slope."""
+    """Return how height brightens floors from above: the neutral y, and the gain per world unit."""
     lowest, highest = y_range(level)
     highest -= level.settings.wall_height
     middle = (lowest + highest) / 2 if level.heightmap else 0
@@ -110,14 +114,14 @@ def height_tint(level: Level) -> tuple[float, float]:
 
 
 def relief_shades(sector_map: SectorMap, pixels: int) -> Floats:
-    """(H × pixels, W × pixels, RGB): factors that bring out heights, steps, drops and open sky."""
+    """Return (H × pixels, W × pixels, RGB): colour factors that show heights, steps and sky."""
     sectors, raster = sector_map.sectors, sector_map.raster(pixels)
     middle, slope = height_tint(sector_map.level)
     tints = np.clip(1 + slope * (sectors.floor - middle), 0.5, 1.3)[:, None].repeat(3, axis=1)
     if sector_map.level.settings.ceiling:
-        tints[np.isinf(sectors.ceiling)] *= _DAYLIGHT
+        tints[np.isinf(sectors.ceiling)] *= _DAYLIGHT_TINT
     tints[~sectors.is_open] = 1
-    # The foot of a step or a drop lies in its shadow.
+    # Draw a shadow line along the lower side of each step, and a wider one below each drop.
     floors = np.where(sectors.is_open, sectors.floor, -1e4).astype(np.float32).take(raster)
     lines = np.ones_like(floors)
     highest = floors

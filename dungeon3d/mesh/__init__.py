@@ -1,1 +1,1 @@
-"""Geometry: arrays in, arrays out."""
+"""Meshing: the triangles of a level's walls, floors, ceilings, gates, sprites and trim."""

@@ -1,4 +1,4 @@
-"""The arrays that every mesher returns and every consumer reads."""
+"""The vertex and index buffers that every mesher returns, and a builder that joins them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -16,23 +16,28 @@ from ..level import Level
 from ..level.tiles import Art, Tile
 
 UP, DOWN = np.array([(0, 1, 0), (0, -1, 0)], np.float32)
-QUAD = np.array([(0, 1, 2), (0, 2, 3)], np.uint32)
+QUAD = np.array([(0, 1, 2), (0, 2, 3)], np.uint32)  # the two triangles of a quad
 
 
 class MaterialId(NamedTuple):
-    tile: int  # index into the settings' `looks`
+    """Identifies a texture by its tile, and by which of that tile's textures it is."""
+
+    tile: int  # index into the settings' `tiles_and_decor`
     role: str = ""  # "ceiling" or "side" for a tile's other textures
 
     def tile_in(self, level: Level) -> Tile:
+        """Return the tile, or the decor's tile, that this refers to."""
         return level.settings.tiles_and_decor[self.tile]
 
     def art(self, level: Level) -> Art:
+        """Return the texture that this refers to."""
         tile = self.tile_in(level)
         art = {"": tile.art, "ceiling": tile.ceiling_art, "side": tile.side_art}[self.role]
         assert art is not None
         return art
 
     def name(self, level: Level) -> str:
+        """Return the material's name in exported files."""
         name = self.tile_in(level).name
         if (name, self.role) == ("floor", "ceiling"):
             return self.role
@@ -40,7 +45,7 @@ class MaterialId(NamedTuple):
 
 
 class Part(NamedTuple):
-    """The stretch of a mesh that has one material."""
+    """The ranges of a mesh's vertices and triangles that have one group and material."""
 
     group: str  # walls, floors, ceilings, gates or trim
     material: MaterialId
@@ -57,65 +62,73 @@ class Mesh:
     uvs: NDArray[np.float32]  # (n, 2)
     indices: NDArray[np.uint32]  # (m, 3)
     parts: tuple[Part, ...]
-    side_batches: tuple[Array, ...] = ()  # see `sides`
+    side_batches: tuple[Array, ...] = ()  # `sides`, not yet concatenated
 
     def __repr__(self) -> str:
         return f"<Mesh, {self.vertex_count} vertices, {self.triangle_count} triangles>"
 
     @cached_property
     def sides(self) -> Array:
-        """(faces, 4), as in Faces."""
+        """(faces, 4): the number of vertices on each side of each face; see Faces."""
         return np.concatenate([np.zeros((0, 4), np.int32), *self.side_batches])
 
     @cached_property
     def face_starts(self) -> Array:
+        """(faces,): the index of each face's first vertex."""
         return group_starts(self.sides @ np.ones(4, np.int32))
 
     @property
     def vertex_count(self) -> int:
+        """The number of vertices."""
         return len(self.positions)
 
     @property
     def triangle_count(self) -> int:
+        """The number of triangles."""
         return len(self.indices)
 
 
 class Faces(NamedTuple):
-    """A batch of geometry on its way into a mesh; its indices count from its own first vertex."""
+    """Four-sided faces that are not yet part of a Mesh. Indices count from their first vertex."""
 
     positions: Array
     normals: Array
     uvs: Array
     indices: Array
-    # Face after face, the vertices go once round its outline. This says how many begin each of its
-    # four sides, (faces, 4). None stands for quads.
+    # Vertices are stored face by face, in order round the outline. This is (faces, 4): how many lie
+    # on each side, counting its first corner but not its last. None means plain quads.
     sides: Array | None = None
 
     @property
     def side_counts(self) -> Array:
+        """(faces, 4): `sides`, or all ones for plain quads."""
         if self.sides is None:
             return np.broadcast_to(np.int32(1), (len(self.positions) // 4, 4))
         return self.sides
 
 
 class MeshSize(NamedTuple):
+    """The numbers of vertices and triangles in a mesh."""
+
     vertices: int
     triangles: int
 
 
 class MeshBuilder:
-    """Has a place ready for each batch, so that they can come in any order and from any thread,
-    and no large mesh is ever held twice."""
+    """Fills one preallocated mesh from batches, which may arrive in any order and on any thread.
+
+    Sizes are given up front, so that no large mesh is ever held in memory twice.
+    """
 
     def __init__(self, batches: Iterable[tuple[str, MaterialId, MeshSize]]) -> None:
-        self._places: list[Part] = []
+        self._slots: list[Part] = []
         vertices = triangles = slice(0, 0)
         for group, material, size in batches:
             vertices = slice(vertices.stop, vertices.stop + size.vertices)
             triangles = slice(triangles.stop, triangles.stop + size.triangles)
-            self._places.append(Part(group, material, vertices, triangles))
+            self._slots.append(Part(group, material, vertices, triangles))
         self._sides: dict[int, Array] = {}
-        # One block, as a large one gets huge pages: small ones take longer to map than to fill.
+        # One allocation, so that it gets huge pages: small ones take longer to map than to fill.
         block = np.empty(8 * vertices.stop + 3 * triangles.stop, np.float32)
         positions, normals, uvs, indices = np.split(block, np.multiply(vertices.stop, (3, 6, 8)))
         self._mesh = Mesh(
@@ -128,6 +141,7 @@ class MeshBuilder:
 
     @classmethod
     def of(cls, group: str, batches: list[tuple[MaterialId, Faces]]) -> Mesh:
+        """Join batches that are already built into one mesh, all in the same group."""
         builder = cls(
             (group, material, MeshSize(len(faces.positions), len(faces.indices)))
             for material, faces in batches
@@ -137,25 +151,28 @@ class MeshBuilder:
         return builder.finish()
 
     def put(self, number: int, faces: Faces) -> None:
-        mesh, (_, _, vertices, triangles) = self._mesh, self._places[number]
+        """Copy the faces of batch `number` into their slot."""
+        mesh, (_, _, vertices, triangles) = self._mesh, self._slots[number]
         mesh.positions[vertices], mesh.uvs[vertices] = faces.positions, faces.uvs
         mesh.normals[vertices] = faces.normals
         np.add(faces.indices, vertices.start, out=mesh.indices[triangles], casting="unsafe")
         self._sides[number] = faces.side_counts
 
     def finish(self) -> Mesh:
+        """Return the mesh, merging consecutive batches of one group and material into parts."""
         parts = []
-        for (group, material), alike in groupby(self._places, attrgetter("group", "material")):
-            places = list(alike)
-            first, last = places[0], places[-1]
+        for (group, material), alike in groupby(self._slots, attrgetter("group", "material")):
+            slots = list(alike)
+            first, last = slots[0], slots[-1]
             vertices = slice(first.vertices.start, last.vertices.stop)
             triangles = slice(first.triangles.start, last.triangles.stop)
             parts.append(Part(group, material, vertices, triangles))
-        sides = tuple(self._sides[number] for number in range(len(self._places)))
+        sides = tuple(self._sides[number] for number in range(len(self._slots)))
         return replace(self._mesh, parts=tuple(parts), side_batches=sides)
 
 
 def faces_of(mesh: Mesh, part: Part) -> Faces:
+    """Extract one part of a mesh, with indices that count from its first vertex."""
     own = part.vertices
     indices = mesh.indices[part.triangles] - np.uint32(own.start)
     first, stop = np.searchsorted(mesh.face_starts, np.array([own.start, own.stop], np.int32))
@@ -164,16 +181,19 @@ def faces_of(mesh: Mesh, part: Part) -> Faces:
 
 
 def corner_vertices(sides: Array) -> Array:
-    """(faces, 4). A side of no length begins where the next one does."""
+    """Return (faces, 4): the vertex index of each face's corners, given its side counts.
+
+    A triangle has an empty side, and so repeats a corner.
+    """
     firsts = group_starts(sides.ravel()).reshape(-1, 4)
-    for last in 3, 2:  # or, if it is the last, where the first does
+    for last in 3, 2:  # empty sides at the end wrap round to the face's first vertex
         wraps = (sides[:, last] | sides[:, 3]) == 0
         firsts[wraps, last] = firsts[wraps, 0]
     return firsts
 
 
 def facing(normal: Array, count: int) -> Array:
-    """(count, 3): the same normal for every vertex."""
+    """Return (count, 3): the same normal for every vertex."""
     normals = np.zeros((count, 3), np.float32)
     for axis in np.flatnonzero(normal):
         normals[:, axis] = normal[axis]
@@ -181,7 +201,7 @@ def facing(normal: Array, count: int) -> Array:
 
 
 def quad_indices(count: int) -> Array:
-    """Not to be written to."""
+    """Return the (2 × count, 3) triangles of `count` quads. The array is shared: never write it."""
     return _quad_indices(1 << count.bit_length())[: 2 * count]
 
 

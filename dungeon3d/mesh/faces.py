@@ -1,4 +1,4 @@
-"""The vertices and triangles of each kind of face."""
+"""Building the vertices and triangles of walls, merged rectangles and polygons."""
 
 from typing import Any
 
@@ -10,15 +10,15 @@ from ..level import CELL
 from ..level.sector_map import Polygons, SectorMap
 from ..level.smoothing.moved_corners import MovedCorners
 from .buffers import DOWN, QUAD, UP, Faces, corner_vertices, facing, quad_indices
-from .t_junctions import Lattice, Ranges
+from .t_junctions import PlanMarks, SideRanges
 from .triangulate import triangulate
 
-_SAME_CURVE = 0.6  # cosine
-_MOST_STRETCH = 0.3
+_SAME_CURVE_COS = 0.6  # a wall takes a curve's normal only if its cosine with its own is greater
+_MAX_STRETCH = 0.3  # fraction by which a texture may stretch to meet the next wall's
 
 
 def wall_quads(sector_map: SectorMap, points: list[Array], low: Array, high: Array) -> Faces:
-    """`points` are the (n, 2) left ends and right ends.
+    """Build vertical quads from y `low` to `high`, given (n, 2) left and right ends in `points`.
 
     U counts cells along the wall, and V follows y, so that neighbouring faces match.
     """
@@ -48,24 +48,27 @@ def wall_quads(sector_map: SectorMap, points: list[Array], low: Array, high: Arr
 def _follow_curves(
     corners: MovedCorners, ends: tuple[Array, Array], us: tuple[Any, Array], own: Array
 ) -> tuple[tuple[Array, Array], list[Array]]:
-    """U and the normals at both ends of walls, bent with the curves there. Pairs are (2, n)."""
-    bends, places, normals, is_bent = corners.table, [], [], False
+    """Return the U and the normal at both ends of walls, made continuous along smooth curves.
+
+    `ends` and the walls' `own` normals are (2, n).
+    """
+    table, curve_us, normals, is_curved = corners.table, [], [], False
     for points in ends:
-        numbers = corners.numbers_at(points)
-        curve = bends.normals.take(numbers, axis=0).T.copy()
+        numbers = corners.table_rows_at(points)
+        curve = table.normals.take(numbers, axis=0).T.copy()
         agreement = np.add(*curve * own)
-        is_soft = ~bends.is_sharp.take(numbers) & (np.abs(agreement) > _SAME_CURVE)
+        is_soft = ~table.is_sharp.take(numbers) & (np.abs(agreement) > _SAME_CURVE_COS)
         normals.append(curve * (np.sign(agreement) * is_soft) + own * ~is_soft)
-        places.append(bends.us.take(numbers) * np.sign(agreement))
-        is_bent |= agreement != 0
-    first, lengths = np.where(is_bent, places[0], us[0]), us[1] - us[0]
-    last = places[1] + np.rint(first + lengths - places[1])
-    is_fitting = is_bent & (np.abs(last - first - lengths) < _MOST_STRETCH * lengths)
+        curve_us.append(table.us.take(numbers) * np.sign(agreement))
+        is_curved |= agreement != 0
+    first, lengths = np.where(is_curved, curve_us[0], us[0]), us[1] - us[0]
+    last = curve_us[1] + np.rint(first + lengths - curve_us[1])
+    is_fitting = is_curved & (np.abs(last - first - lengths) < _MAX_STRETCH * lengths)
     return (first, np.where(is_fitting, last, first + lengths)), normals
 
 
-def with_marks(quads: Faces, ys: Array, ranges: Ranges) -> Faces:
-    """Wall quads with a vertex at each height that meets one of their upright sides."""
+def split_wall_sides(quads: Faces, ys: Array, ranges: SideRanges) -> Faces:
+    """Add a vertex to wall quads at each height where another face meets their vertical sides."""
     marks, corners, triangles = triangulate(ranges)
     positions, normals, uvs = (each.take(corners, axis=0) for each in quads[:3])
     positions[:, 1] = ys.take(marks)
@@ -73,42 +76,43 @@ def with_marks(quads: Faces, ys: Array, ranges: Ranges) -> Faces:
     return Faces(positions, normals, uvs, triangles, np.abs(ranges.lengths))
 
 
-def rect_faces(sector_map: SectorMap, rects: Rects, ranges: Ranges, lattice: Lattice) -> Faces:
-    marks, sides, triangles = triangulate(ranges)
+def rect_faces(sector_map: SectorMap, rects: Rects, ranges: SideRanges, marks: PlanMarks) -> Faces:
+    """Triangulate rectangles as floors at y = 0, with a vertex at each mark on their sides."""
+    indices, sides, triangles = triangulate(ranges)
     faces = sides >> 2
     own = (each.astype(np.float32).take(faces) for each in (rects.left, rects.bottom))
-    level = _level_faces(sector_map, lattice.cols.take(marks), lattice.rows.take(marks), *own)
-    return Faces(*level, triangles, np.abs(ranges.lengths))
+    flat = _floor_vertices(sector_map, marks.cols.take(indices), marks.rows.take(indices), *own)
+    return Faces(*flat, triangles, np.abs(ranges.lengths))
 
 
-def patch_faces(sector_map: SectorMap, patches: Polygons, sides: Array) -> Faces:
-    """`sides` are those of `patch_sides`."""
+def polygon_faces(sector_map: SectorMap, polygons: Polygons, sides: Array) -> Faces:
+    """Triangulate polygons as floors at y = 0. `sides` is the result of `polygon_sides`."""
     vertices = np.flatnonzero(sides)
-    cols, rows = patches.outlines.reshape(-1, 2).take(vertices, axis=0).T.astype(np.float32)
-    left, top = (axis.astype(np.float32).take(vertices >> 2) for axis in patches.cells.T)
-    level = _level_faces(sector_map, cols, rows, left, top + 1)
+    cols, rows = polygons.outlines.reshape(-1, 2).take(vertices, axis=0).T.astype(np.float32)
+    left, top = (axis.astype(np.float32).take(vertices >> 2) for axis in polygons.cells.T)
+    flat = _floor_vertices(sector_map, cols, rows, left, top + 1)
 
-    a, b, c, d = patches.outlines.transpose(1, 2, 0).astype(np.float32, order="C")
-    is_turned = np.minimum(_turn(b, c, d), _turn(d, a, b)) > np.minimum(
-        _turn(a, b, c), _turn(c, d, a)
+    a, b, c, d = polygons.outlines.transpose(1, 2, 0).astype(np.float32, order="C")
+    uses_other_diagonal = np.minimum(_signed_area(b, c, d), _signed_area(d, a, b)) > np.minimum(
+        _signed_area(a, b, c), _signed_area(c, d, a)
     )
-    corners = np.array([QUAD, (QUAD + 1) % 4]).reshape(2, 6).take(is_turned, axis=0)
+    corners = np.array([QUAD, (QUAD + 1) % 4]).reshape(2, 6).take(uses_other_diagonal, axis=0)
     corners += 4 * np.arange(len(sides), dtype=np.uint32)[:, None]
     triangles = corner_vertices(sides).take(corners).reshape(-1, 3)
     first, second, third = triangles.T
     has_area = (first != second) & (second != third) & (third != first)
-    return Faces(*level, triangles.take(np.flatnonzero(has_area), axis=0), sides)
+    return Faces(*flat, triangles.take(np.flatnonzero(has_area), axis=0), sides)
 
 
-def patch_sides(patches: Polygons) -> Array:
-    """(n, 4): 1 for each side that has a length."""
-    points = np.ascontiguousarray(patches.outlines, np.float32).view(np.complex64)[..., 0]
+def polygon_sides(polygons: Polygons) -> Array:
+    """Return (n, 4): 1 for each side of a polygon, or 0 if it has no length."""
+    points = np.ascontiguousarray(polygons.outlines, np.float32).view(np.complex64)[..., 0]
     points = (points + np.float32(0)).view(np.int64)  # quicker to compare, once no zero is negative
     return np.asarray((points != np.roll(points, -1, axis=1)).astype(np.int32))
 
 
-def lifted(flat: Faces, ys: Array) -> Faces:
-    """Level faces, each at its own height."""
+def lift_faces(flat: Faces, ys: Array) -> Faces:
+    """Move horizontal faces from y = 0 to their heights, given as one y for each face."""
     if not ys.any():
         return flat
     positions = flat.positions.copy()
@@ -117,18 +121,21 @@ def lifted(flat: Faces, ys: Array) -> Faces:
     return flat._replace(positions=positions)
 
 
-def overhead(floor: Faces) -> Faces:
-    """The same faces as a ceiling, whose texture is unmirrored when seen from below."""
+def flip_to_ceiling(floor: Faces) -> Faces:
+    """Turn floor faces into ceilings, whose texture is unmirrored when seen from below."""
     uvs, indices = floor.uvs.copy(), floor.indices.copy()
     uvs[:, 1] = 1 - floor.uvs[:, 1]
     indices[:, 0], indices[:, 2] = floor.indices[:, 2], floor.indices[:, 0]
     return Faces(floor.positions, facing(DOWN, len(uvs)), uvs, indices, floor.sides)
 
 
-def _level_faces(
+def _floor_vertices(
     sector_map: SectorMap, cols: Array, rows: Array, left: Array, bottom: Array
 ) -> tuple[Array, Array, Array]:
-    """At a y of 0. UVs count from each face's own corner: small numbers stay exact in a shader."""
+    """Return the positions, normals and UVs of floor vertices at y = 0.
+
+    UVs count from each face's own corner, because small numbers stay exact in a shader.
+    """
     positions, uvs = np.zeros((len(cols), 3), np.float32), np.empty((len(cols), 2), np.float32)
     positions[:, 0], positions[:, 2] = _to_world(sector_map, cols, rows)
     uvs[:, 0], uvs[:, 1] = cols - left, bottom - rows
@@ -136,11 +143,12 @@ def _level_faces(
 
 
 def _to_world(sector_map: SectorMap, cols: Array, rows: Array) -> tuple[Array, Array]:
+    """Convert points from cells relative to the sector map's box to world x and z."""
     x, z = sector_map.level.to_world(sector_map.box.left, sector_map.box.top)
     return cols * CELL + x, rows * CELL + z
 
 
-def _turn(a: Array, b: Array, c: Array) -> Array:
-    """Twice the area of each triangle; positive if it is counter-clockwise from above."""
+def _signed_area(a: Array, b: Array, c: Array) -> Array:
+    """Return twice the area of each triangle; positive if it is counter-clockwise from above."""
     (first_x, first_y), (second_x, second_y) = b - a, c - a
     return np.asarray(first_y * second_x - first_x * second_y)

@@ -1,4 +1,4 @@
-"""Where the faces of a level lie, as upright spans and level polygons in grid space."""
+"""The first stage of meshing: where the faces lie, as wall spans, rectangles and polygons."""
 
 from typing import NamedTuple
 
@@ -6,48 +6,48 @@ import numpy as np
 
 from ..grid import Array, Box, Mask, concat_rows, lookup
 from ..grid.grouping import distinct_rows
-from ..grid.rectangles import Rects, coinciding, greedy_rectangles
+from ..grid.rectangles import Rects, greedy_rectangles, match_rectangles
 from ..level import Level
-from ..level.edges import Edges, Spans, edges, snapped, spans
+from ..level.edges import Edges, Spans, edges, snap_points, spans
 from ..level.sector_map import Polygons, SectorMap, build_sector_map
-from .t_junctions import UprightMarks, upright_marks
+from .t_junctions import WallMarks, find_wall_marks
 
 
 class Layer(NamedTuple):
-    """The floors, the ceilings or the tops: what each sector has of them."""
+    """One horizontal surface of every sector: its floor, its ceiling or its top."""
 
-    tiles: Array  # 0 for none
-    ys: Array
+    tiles: Array  # (sectors,) 0 where there is no such face
+    ys: Array  # (sectors,) world units
 
 
 class Layout(NamedTuple):
-    """Points count from the corner of the terrain's box."""
+    """The faces of a box, before they have vertices. Points are relative to `sector_map.box`."""
 
     sector_map: SectorMap
     edges: Edges
     walls: Spans
-    wall_marks: UprightMarks | None
+    wall_marks: WallMarks | None  # None in a flat level, where all walls are plain quads
     rects: Rects  # their values are (n, 3): the sector in each layer, or 0
-    patches: Polygons  # in every layer that their sector has
-    marks: tuple[Mask, Array]  # what a Lattice is made from
+    polygons: Polygons  # treads and deformed cells, in every layer that their sector has
+    marks: tuple[Mask, Array]  # the arguments for PlanMarks
 
 
 def lay_out(level: Level, mode: str, box: Box, cut: int | None) -> Layout:
-    """The faces in `box`.
+    """Find the faces in a box, and the marks at which they need extra vertices.
 
     With a `cut`, no face crosses a multiple of that many cells, and `box` must begin and end on
     such multiples or the level's edge. Boxes laid out one by one then fit without T-junctions.
     """
     if mode != "merged":
         cut = 1
-    # The marks on the rim depend on the neighbouring pieces too.
+    # The marks on the box's outline depend on the neighbouring chunks too.
     area = box.grown(max(cut, 2) if cut else 0).clipped(level.box)
     sector_map = build_sector_map(level, area)
-    rects = _rectangles(sector_map, cut)
-    patches = sector_map.treads._replace(outlines=snapped(sector_map.treads.outlines))
-    between = patches.outlines.reshape(-1, 2)
+    rects = _merge_rectangles(sector_map, cut)
+    polygons = sector_map.treads._replace(outlines=snap_points(sector_map.treads.outlines))
+    between = polygons.outlines.reshape(-1, 2)
     if sector_map.corners:
-        patches = concat_rows([patches, sector_map.loose_cells()])
+        polygons = concat_rows([polygons, sector_map.deformed_cells()])
 
     marks = np.zeros((area.height + 1, area.width + 1), bool)
     for rows in rects.top, rects.bottom:
@@ -55,18 +55,19 @@ def lay_out(level: Level, mode: str, box: Box, cut: int | None) -> Layout:
         _mark(marks, rects.right, rows)
     _mark(marks, *between.T)
     if sector_map.corners:
-        marks |= sector_map.corners.is_near
+        marks |= sector_map.corners.touches_deformed
     found = edges(sector_map, marks, cut, keep_hidden=mode == "cubes")
     walls = spans(sector_map, found)
     for points in found.starts, found.ends:
         _mark(marks, *points.take(walls.edges, axis=0).T)
 
-    wall_marks = None if level.is_flat else upright_marks(found, walls, marks.shape[1])
-    layout = Layout(sector_map, found, walls, wall_marks, rects, patches, (marks, between))
-    return layout if area == box else _within(layout, box)
+    wall_marks = None if level.is_flat else find_wall_marks(found, walls, marks.shape[1])
+    layout = Layout(sector_map, found, walls, wall_marks, rects, polygons, (marks, between))
+    return layout if area == box else _crop_layout(layout, box)
 
 
-def layers(sector_map: SectorMap) -> tuple[Layer, Layer, Layer]:
+def sector_layers(sector_map: SectorMap) -> tuple[Layer, Layer, Layer]:
+    """Return the floors, the ceilings, and the tops of walls and roofs."""
     sectors = sector_map.sectors
     on_walls = sectors.side_tile * (sectors.is_wall & sector_map.level.has_outside)
     on_roofs = sectors.upper_tile * np.isfinite(sectors.top)
@@ -78,12 +79,15 @@ def layers(sector_map: SectorMap) -> tuple[Layer, Layer, Layer]:
 
 
 def mergeable_cells(sector_map: SectorMap) -> list[Array]:
-    """For each layer, a grid in which cells that may merge hold the same sector; 0 for none."""
+    """Return a grid for each layer, in which cells that may merge hold the same sector index.
+
+    It holds 0 for no face, stairs and deformed cells. A layer without such faces has an empty grid.
+    """
     cells, grids = np.ascontiguousarray(sector_map.cells), []
     if sector_map.corners:
         cells = cells * ~sector_map.corners.is_loose[1:-1, 1:-1]
     count = int(cells.max()) + 1  # the treads come after these
-    for tiles, ys in layers(sector_map):
+    for tiles, ys in sector_layers(sector_map):
         tiles = (tiles * ~sector_map.sectors.is_stairs)[:count]
         firsts, numbers = distinct_rows(tiles, ys[:count])
         first_equal = (firsts[numbers] * (tiles != 0)).astype(cells.dtype)
@@ -93,8 +97,8 @@ def mergeable_cells(sector_map: SectorMap) -> list[Array]:
     return grids
 
 
-def is_own(sector_map: SectorMap, found: Edges, box: Box) -> Mask:
-    """Whether each edge is in `box`. One on the line between two belongs to the later box."""
+def edges_in_box(sector_map: SectorMap, found: Edges, box: Box) -> Mask:
+    """Return whether each edge is in `box`. One between two boxes belongs to the later box."""
     inner = box.relative_to(sector_map.box)
     cols, rows = (found.starts + found.ends).T / 2
     right = inner.right + (box.right == sector_map.level.width)
@@ -102,47 +106,49 @@ def is_own(sector_map: SectorMap, found: Edges, box: Box) -> Mask:
     return np.asarray((cols >= inner.left) & (cols < right) & (rows >= inner.top) & (rows < bottom))
 
 
-def _rectangles(sector_map: SectorMap, cut: int | None) -> Rects:
-    """Most floors lie exactly under a ceiling, and then the two share a rectangle."""
+def _merge_rectangles(sector_map: SectorMap, cut: int | None) -> Rects:
+    """Greedy-mesh the three layers. A floor and a ceiling that coincide share one rectangle."""
     floor_cells, ceiling_cells, top_cells = mergeable_cells(sector_map)
     floors, tops = greedy_rectangles(floor_cells, cut), greedy_rectangles(top_cells, cut)
     if np.array_equal(floor_cells, ceiling_cells):
         over, ceilings = floors.values, floors.take(np.arange(0))
     else:
         ceilings = greedy_rectangles(ceiling_cells, cut)
-        shared, twins = coinciding(floors, ceilings)
+        shared, twins = match_rectangles(floors, ceilings)
         over, is_left = np.zeros_like(floors.values), np.ones(len(ceilings.values), bool)
         over[shared], is_left[twins] = ceilings.values[twins], False
         ceilings = ceilings.take(is_left)
     return concat_rows(
         [
-            _in_layers(floors, floors.values, over, 0),
-            _in_layers(ceilings, 0, ceilings.values, 0),
-            _in_layers(tops, 0, 0, tops.values),
+            _with_layer_sectors(floors, floors.values, over, 0),
+            _with_layer_sectors(ceilings, 0, ceilings.values, 0),
+            _with_layer_sectors(tops, 0, 0, tops.values),
         ]
     )
 
 
-def _in_layers(rects: Rects, *sectors: Array | int) -> Rects:
+def _with_layer_sectors(rects: Rects, *sectors: Array | int) -> Rects:
+    """Return rectangles whose values are (n, 3): their floor, ceiling and top sectors."""
     values = np.empty((len(rects.values), 3), np.int32)
     values[:, 0], values[:, 1], values[:, 2] = sectors
     return rects._replace(values=values)
 
 
 def _mark(marks: Mask, cols: Array, rows: Array) -> None:
-    """The corners nearest to these points."""
+    """Set `marks` at the cell corner nearest to each point."""
     if cols.dtype.kind == "f":
         cols, rows = np.rint(cols).astype(np.int32), np.rint(rows).astype(np.int32)
     marks.ravel()[(rows * marks.shape[1] + cols).astype(np.intp)] = True
 
 
-def _within(layout: Layout, box: Box) -> Layout:
-    inner, cells = box.relative_to(layout.sector_map.box), layout.patches.cells
-    own = np.flatnonzero(is_own(layout.sector_map, layout.edges, box)[layout.walls.edges])
+def _crop_layout(layout: Layout, box: Box) -> Layout:
+    """Keep only the faces that belong to a box."""
+    inner, cells = box.relative_to(layout.sector_map.box), layout.polygons.cells
+    own = np.flatnonzero(edges_in_box(layout.sector_map, layout.edges, box)[layout.walls.edges])
     marks = layout.wall_marks
     return layout._replace(
         walls=layout.walls.take(own),
         wall_marks=marks._replace(rows=marks.rows.take(own)) if marks else None,
         rects=layout.rects.within(inner),
-        patches=layout.patches.take(inner.covers(*cells.T)),
+        polygons=layout.polygons.take(inner.covers(*cells.T)),
     )

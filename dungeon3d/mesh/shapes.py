@@ -1,4 +1,4 @@
-"""Shapes of what stands in a level: doors, secrets, and sprites for programs without billboards."""
+"""Small models: doors, secrets, chests, and crossed quads that stand in for billboards."""
 
 from itertools import pairwise
 
@@ -12,20 +12,21 @@ from .buffers import UP, Faces, MaterialId, quad_indices
 from .variants import varied
 
 _NORTH, _EAST, _SOUTH, _WEST = _HEADINGS = np.array([(x, 0, z) for x, z in COMPASS], np.float32)
-_ROUND_A_TOP = (-1, 1), (1, 1), (1, -1), (-1, -1)
-_CHEST = (0.5, 0), (0.5, 0.72), (0.4, 0.9), (0.24, 1)  # its front as z and y, for a height of 1
-_DOOR_EDGE = 0.125  # of its texture, shown on its narrow sides
+_TOP_CORNERS = (-1, 1), (1, 1), (1, -1), (-1, -1)  # x and z, counter-clockwise from above
+_CHEST_PROFILE = (0.5, 0), (0.5, 0.72), (0.4, 0.9), (0.24, 1)  # z and y of its front, at height 1
+_DOOR_EDGE = 0.125  # fraction of a door's texture that its narrow sides show
 
 
 def gate_shape(level: Level, gates: Gates) -> Faces:
-    """The shape that these doors or secrets share, standing on the origin."""
-    shape = _bare_gate(gates)
+    """Build the one model that a group from `Gates.by_shape` shares, standing on the origin."""
+    shape = _gate_box(gates)
     x, z = level.to_world(gates.cols[0] + 0.5, gates.rows[0] + 0.5)
     placed = shape._replace(positions=shape.positions + np.array([x, gates.floor[0], z]))
     return shape._replace(uvs=varied(level, MaterialId(int(gates.skins[0])), placed).uvs)
 
 
-def _bare_gate(gates: Gates) -> Faces:
+def _gate_box(gates: Gates) -> Faces:
+    """Build the box of the first gate, with UVs that take no account of texture variants."""
     has_lid, first_v = gates.has_lid[0], float(gates.floor[0]) / CELL
     is_door, size_y = gates.is_door[0], float(gates.top[0] - gates.floor[0])
     half = np.array([CELL / 2, 0, CELL / 2], np.float32)
@@ -33,7 +34,7 @@ def _bare_gate(gates: Gates) -> Faces:
         half[2 if gates.spans_x[0] else 0] = DOOR_THICKNESS / 2
     top = UP * np.float32(size_y)
     if is_door and has_lid:
-        top *= 0.99  # or it would flicker through the top of the wall that it slides into
+        top *= 0.99  # or it would z-fight with the top of the wall that it slides into
     corners, uvs, normals = [], [], list(_HEADINGS)
     for side, normal in enumerate(_HEADINGS):
         middle, right = normal * half, _HEADINGS[side - 1] * half
@@ -42,7 +43,7 @@ def _bare_gate(gates: Gates) -> Faces:
         low, high = (0, 1.0) if is_door else (first_v, first_v + size_y / CELL)
         uvs += [(0, low), (u, low), (u, high), (0, high)]
     if not is_door or has_lid:
-        corners += [top + half * (x, 0, z) for x, z in _ROUND_A_TOP]
+        corners += [top + half * (x, 0, z) for x, z in _TOP_CORNERS]
         u, v = (np.where(half[::2] < CELL / 2, _DOOR_EDGE, 1)).tolist()
         uvs += [(0, 0), (u, 0), (u, v), (0, v)]
         normals.append(UP)
@@ -55,24 +56,24 @@ def _bare_gate(gates: Gates) -> Faces:
 
 
 def sprite_shape(tile: Tile) -> Faces:
-    """Standing on the origin, and facing south."""
+    """Build a sprite's model, a chest or two crossed quads, on the origin and facing south."""
     return _chest(tile) if tile.shape == "chest" else _crossed_quads(tile)
 
 
 def painted_yaws(level: Level, cols: Array, rows: Array) -> Array:
-    """A solid sprite turns its back to a wall. Any other faces down the picture."""
+    """Return the yaw of painted sprites, in degrees: chests back onto a wall, others face south."""
     is_solid = np.array([tile.shape != "billboard" for tile in level.tiles])[level.grid[rows, cols]]
     is_open = np.array(
         [level.is_free[read_cells(level.grid, cols + x, rows + y)] for x, y in COMPASS]
     )
-    merits = is_open * (2 + ~np.roll(is_open, 2, axis=0)) + np.array([[0], [0], [0.5], [0]])
-    return np.where(is_solid, 90.0 * merits.argmax(axis=0), 180.0)
+    scores = is_open * (2 + ~np.roll(is_open, 2, axis=0)) + np.array([[0], [0], [0.5], [0]])
+    return np.where(is_solid, 90.0 * scores.argmax(axis=0), 180.0)
 
 
 def _chest(tile: Tile) -> Faces:
-    """Its picture has three panels side by side: the front and back, the ends, and the lid."""
+    """Build a chest. Its texture has three panels in a row: front and back, ends, and lid."""
     corners, uvs = [], []
-    for (lower_z, lower_y), (upper_z, upper_y) in pairwise(_CHEST):
+    for (lower_z, lower_y), (upper_z, upper_y) in pairwise(_CHEST_PROFILE):
         right = _EAST * CHEST_WIDTH / 2
         lower, upper = np.array([(0, lower_y, lower_z), (0, upper_y, upper_z)])
         front = np.array([lower - right, lower + right, upper + right, upper - right])
@@ -93,8 +94,8 @@ def _chest(tile: Tile) -> Faces:
         for side, us in (front, np.array([0, 1, 1, 0])), (end, 1.5 - end[:, 2]):
             corners += [side, side * (-1, 1, -1)]
             uvs += [np.stack([us / 3, side[:, 1]], axis=1)] * 2
-    half_lid = _CHEST[-1][0]
-    corners.append(np.array([(x * CHEST_WIDTH / 2, 1, z * half_lid) for x, z in _ROUND_A_TOP]))
+    half_lid = _CHEST_PROFILE[-1][0]
+    corners.append(np.array([(x * CHEST_WIDTH / 2, 1, z * half_lid) for x, z in _TOP_CORNERS]))
     uvs.append(np.array([(2 / 3, 0), (1, 0), (1, 1), (2 / 3, 1)]))
     quads = np.array(corners, np.float32) * np.float32(tile.sprite_height)
     normals = np.cross(quads[:, 1] - quads[:, 0], quads[:, 3] - quads[:, 0])
@@ -108,6 +109,7 @@ def _chest(tile: Tile) -> Faces:
 
 
 def _crossed_quads(tile: Tile) -> Faces:
+    """Build two upright quads at right angles, for programs that have no billboards."""
     up = UP * np.float32(tile.sprite_height)
     rights = np.array([_EAST, _NORTH]) * np.float32(tile.sprite_width / 2)
     corners = [corner for right in rights for corner in (-right, right, right + up, -right + up)]
@@ -117,7 +119,7 @@ def _crossed_quads(tile: Tile) -> Faces:
 
 
 def repeated(shape: Faces, origins: Floats) -> Faces:
-    """One copy of a shape at each of (n, 3) origins."""
+    """Return one copy of a shape at each of (n, 3) origins."""
     count, size = len(origins), len(shape.positions)
     firsts: Array = size * np.arange(count, dtype=np.uint32)[:, None, None]
     return Faces(
@@ -129,19 +131,19 @@ def repeated(shape: Faces, origins: Floats) -> Faces:
 
 
 def turned(shape: Faces, yaw: float) -> Faces:
-    """A shape that faced south, facing so many degrees clockwise from north."""
+    """Rotate a shape that faces south, so that it faces `yaw` degrees clockwise from north."""
     sine, cosine = np.round([np.sin(np.radians(yaw)), np.cos(np.radians(yaw))], 6)
     turn = np.array([(-cosine, 0, -sine), (0, 1, 0), (sine, 0, -cosine)], np.float32)
     return shape._replace(positions=shape.positions @ turn + 0, normals=shape.normals @ turn + 0)
 
 
 def sprite_kinds(level: Level) -> list[int]:
-    """The billboard tiles that occur in the level."""
+    """Return the indices of the sprite and exit tiles that occur in the level."""
     return np.flatnonzero(level.is_billboard & (level.cell_counts > 0)).tolist()
 
 
 def shape_triangles(level: Level) -> int:
-    """At most this many triangles are in the level's gates and painted sprites."""
+    """Return an upper bound on the triangles of the level's gates and painted sprites."""
     kinds = sprite_kinds(level)
     sprites = sum(
         level.cell_counts[each] * len(sprite_shape(level.tiles[each]).indices) for each in kinds

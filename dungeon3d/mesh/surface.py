@@ -1,4 +1,4 @@
-"""The mesh of a level's walls, floors and ceilings."""
+"""Building and measuring the mesh of a level's walls, floors and ceilings."""
 
 from collections.abc import Iterator
 from itertools import accumulate
@@ -12,17 +12,17 @@ from ..level import Level
 from ..level.edges import edges, spans
 from ..level.sector_map import build_sector_map
 from ..progress import tallied
-from .batches import batches_of, size_of
+from .batches import plan_batches, total_size
 from .buffers import MaterialId, Mesh, MeshBuilder, MeshSize
-from .layout import Layout, is_own, lay_out, mergeable_cells
+from .layout import Layout, edges_in_box, lay_out, mergeable_cells
 from .variants import varied
 
 MODES = ("merged", "culled", "cubes")
-MAX_TRIANGLES = 20_000_000
+MAX_TRIANGLES = 20_000_000  # in the mesh of a whole level
 _GROUPS = "walls", "floors", "ceilings"
-_COUNTED_SIDE = 512  # cells that are counted at a time, to spare memory
-_SAMPLE_STEP = 9  # one in so many of those boxes tells whether a level may be too large
-_SEAMS = 1.1  # merged faces end at the boxes' borders, so their sum is a little too high
+_COUNTED_SIDE = 512  # cells along the side of the boxes that are counted singly, to save memory
+_SAMPLE_STEP = 9  # one in this many boxes is counted to estimate the size of a mesh
+_SEAM_ALLOWANCE = 1.1  # factor by which counting box by box may overestimate a merged mesh
 
 
 def build_mesh(level: Level, mode: str = "merged") -> Mesh:
@@ -33,41 +33,47 @@ def build_mesh(level: Level, mode: str = "merged") -> Mesh:
 
 
 def whole_mesh(level: Level, mode: str, cut: int | None = None) -> Mesh:
+    """Build a level's mesh, or raise DungeonError if it is too large. See `lay_out` for `cut`."""
     require_choice("mesh mode", mode, MODES)
     # No flat cell has more than twelve triangles, so most levels need no count beforehand.
     if mode != "merged" and 12 * level.grid.size > MAX_TRIANGLES:
-        require_triangles(level, 2 * _unmerged_quads(level, mode))
-    if (estimate := _estimate(level)) > _SEAMS * MAX_TRIANGLES:
+        require_triangles(level, 2 * _count_unmerged_quads(level, mode))
+    if (estimate := _estimate_triangles(level)) > _SEAM_ALLOWANCE * MAX_TRIANGLES:
         totals = accumulate(size.triangles for size in _box_sizes(level, mode))
-        if any(total > _SEAMS * MAX_TRIANGLES for total in totals):
+        if any(total > _SEAM_ALLOWANCE * MAX_TRIANGLES for total in totals):
             raise _too_large(level, f"some {estimate / 1e6:.0f} million")
     return mesh_layout(lay_out(level, mode, level.box, cut))
 
 
 def measure_mesh(level: Level, mode: str) -> MeshSize:
-    """Without building it. A merged one that is too large to build is counted a little high."""
-    if mode != "merged" and _is_plain(level):
-        return MeshSize(4 * (quads := _unmerged_quads(level, mode)), 2 * quads)
-    if mode != "merged" or _estimate(level) > _SEAMS * MAX_TRIANGLES:
+    """Count a mesh's vertices and triangles without building it.
+
+    The count is a little high for a merged mesh that is too large to build.
+    """
+    if mode != "merged" and _is_flat_and_square(level):
+        return MeshSize(4 * (quads := _count_unmerged_quads(level, mode)), 2 * quads)
+    if mode != "merged" or _estimate_triangles(level) > _SEAM_ALLOWANCE * MAX_TRIANGLES:
         size = MeshSize(*map(sum, zip(*_box_sizes(level, mode), strict=True)))
-        if mode != "merged" or size.triangles > _SEAMS * MAX_TRIANGLES:
+        if mode != "merged" or size.triangles > _SEAM_ALLOWANCE * MAX_TRIANGLES:
             return size
-    return _size(level, mode, level.box)
+    return _measure_box(level, mode, level.box)
 
 
 def require_triangles(level: Level, count: int) -> None:
+    """Raise DungeonError if `count` triangles are over the limit."""
     if count > MAX_TRIANGLES:
         raise _too_large(level, f"{count:,}")
 
 
 def mesh_layout(layout: Layout) -> Mesh:
+    """Build the mesh of a layout, with its parts sorted by group and tile."""
     level = layout.sector_map.level
-    require_triangles(level, 2 * len(layout.walls.tiles))  # spares the marks' memory
-    batches = batches_of(layout)
-    require_triangles(level, size_of(batches).triangles)
+    require_triangles(level, 2 * len(layout.walls.tiles))  # fail before indexing the marks
+    batches = plan_batches(layout)
+    require_triangles(level, total_size(batches).triangles)
     uses = [(*use, number) for number, batch in enumerate(batches) for use in batch.uses]
     uses.sort(key=lambda use: (_GROUPS.index(use[0]), use[1]))
-    places = {use: place for place, use in enumerate(uses)}
+    slots = {use: slot for slot, use in enumerate(uses)}
     mesh = MeshBuilder(
         (group, _material(level, group, tile), batches[number].size) for group, tile, number in uses
     )
@@ -76,7 +82,7 @@ def mesh_layout(layout: Layout) -> Mesh:
         batch = batches[number]
         for (group, tile), faces in zip(batch.uses, batch.build(), strict=True):
             material = _material(level, group, tile)
-            mesh.put(places[group, tile, number], varied(level, material, faces))
+            mesh.put(slots[group, tile, number], varied(level, material, faces))
 
     parallel_map(build, range(len(batches)), layout.sector_map.cells.size)
     return mesh.finish()
@@ -95,33 +101,36 @@ def _too_large(level: Level, count: str) -> DungeonError:
     )
 
 
-def _is_plain(level: Level) -> bool:
+def _is_flat_and_square(level: Level) -> bool:
     return level.is_flat and level.settings.walls == "square"
 
 
-def _estimate(level: Level) -> float:
-    """The merged triangles of a level that would take gigabytes to lay out whole; else 0."""
+def _estimate_triangles(level: Level) -> float:
+    """Estimate a merged mesh's triangles from sample boxes; 0 if it is cheap to lay out whole."""
     boxes = level.box.split(_COUNTED_SIDE)
-    if _is_plain(level) or len(boxes) <= _SAMPLE_STEP:
+    if _is_flat_and_square(level) or len(boxes) <= _SAMPLE_STEP:
         return 0
-    sample = [_size(level, "merged", box).triangles for box in boxes[::_SAMPLE_STEP]]
+    sample = [_measure_box(level, "merged", box).triangles for box in boxes[::_SAMPLE_STEP]]
     return sum(sample) / len(sample) * len(boxes)
 
 
 def _box_sizes(level: Level, mode: str) -> Iterator[MeshSize]:
+    """Yield the mesh size of each box of a level in turn, showing progress."""
     for box in tallied(level.box.split(_COUNTED_SIDE), "counting part"):
-        yield _size(level, mode, box)
+        yield _measure_box(level, mode, box)
 
 
-def _size(level: Level, mode: str, box: Box) -> MeshSize:
-    return size_of(batches_of(lay_out(level, mode, box, None)))
+def _measure_box(level: Level, mode: str, box: Box) -> MeshSize:
+    return total_size(plan_batches(lay_out(level, mode, box, None)))
 
 
-def _unmerged_quads(level: Level, mode: str) -> int:
+def _count_unmerged_quads(level: Level, mode: str) -> int:
+    """Count the quads of a `culled` or `cubes` mesh, without laying it out."""
+
     def count(box: Box) -> int:
         sector_map = build_sector_map(level, box, square=True)
         found = edges(sector_map, keep_hidden=mode == "cubes")
-        found = found.take(is_own(sector_map, found, box))
+        found = found.take(edges_in_box(sector_map, found, box))
         lengths = np.abs(found.ends - found.starts).take(spans(sector_map, found).edges, axis=0)
         return int(lengths.sum() + sum(map(np.count_nonzero, mergeable_cells(sector_map))))
 

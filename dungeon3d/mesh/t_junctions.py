@@ -1,4 +1,4 @@
-"""The points at which faces need a vertex, so that there is no T-junction.
+"""Finding the extra vertices that faces need, so that a mesh has no T-junctions.
 
 A T-junction is a vertex of one face in the middle of another's side. To have none, every corner of
 every face is *marked*, and every face gets a vertex at each mark along its outline. Marks are kept
@@ -15,30 +15,31 @@ from ..grid.rectangles import Rects
 from ..level.edges import Edges, Spans
 
 
-class Ranges(NamedTuple):
-    """(faces, 4): where in a list each side begins, and how many marks on it ends; < 0 is back."""
+class SideRanges(NamedTuple):
+    """The marks along the four sides of faces, as ranges of a list of marks: (faces, 4) each."""
 
-    starts: Array
-    lengths: Array
+    starts: Array  # index of the mark at which the side begins
+    lengths: Array  # index of the mark at which it ends, minus `starts`; may be negative
 
-    def take(self, which: Array) -> "Ranges":
+    def take(self, which: Array) -> "SideRanges":
+        """Select faces by index or by mask."""
         return take_rows(self, which)
 
 
-class Lattice:
-    """Marks as seen from above, listed by rows and then again by columns."""
+class PlanMarks:
+    """The marks of horizontal faces. `cols` and `rows` list them by row, then again by column."""
 
     def __init__(self, corners: Mask, between: Array) -> None:
-        """`between` are (n, 2) further points; those on a cell's side are marked."""
+        """Mark the true `corners`, and those (n, 2) points `between` that lie on a cell's side."""
         cols, rows = true_cells(corners)
         self._stride, order = corners.shape[1], stable_order(cols)
         is_whole = between % 1 == 0
         on_rows, on_columns = (
             between[is_whole[:, axis] & ~is_whole[:, 1 - axis]] for axis in (1, 0)
         )
-        *by_row, row_ranks = _merged(rows, cols, on_rows[:, ::-1], self._stride)
+        *by_row, row_ranks = _insert_sorted(rows, cols, on_rows[:, ::-1], self._stride)
         in_order = cols.take(order), rows.take(order)
-        *by_column, column_ranks = _merged(*in_order, on_columns, len(corners))
+        *by_column, column_ranks = _insert_sorted(*in_order, on_columns, len(corners))
         self.cols = np.concatenate([by_row[1], by_column[0]], dtype=np.float32)
         self.rows = np.concatenate([by_row[0], by_column[1]], dtype=np.float32)
         self._row_rank = np.empty(corners.size, np.int32)
@@ -46,18 +47,22 @@ class Lattice:
         self._column_rank = np.empty(len(by_row[0]), np.int32)
         self._column_rank[row_ranks.take(order).astype(np.intp)] = column_ranks + len(by_row[0])
 
-    def ranges(self, rects: Rects) -> Ranges:
-        """The sides are bottom, right, top and left: counter-clockwise seen from above."""
+    def ranges(self, rects: Rects) -> SideRanges:
+        """Return the marks along the bottom, right, top and left side of each rectangle."""
         top, bottom = rects.top * self._stride, rects.bottom * self._stride
         cells = bottom + rects.left, bottom + rects.right, top + rects.right, top + rects.left
         across = [self._row_rank.take(corner) for corner in cells]
         down = [self._column_rank.take(rank) for rank in across]
         starts = np.stack([across[0], down[1], across[2], down[3]], axis=1)
-        return Ranges(starts, np.stack([across[1], down[2], across[3], down[0]], axis=1) - starts)
+        return SideRanges(
+            starts, np.stack([across[1], down[2], across[3], down[0]], axis=1) - starts
+        )
 
 
-def _merged(lines: Array, along: Array, more: Array, stride: int) -> tuple[Array, Array, Array]:
-    """Sorted points with (n, 2) more put among them, and where the first ones now are."""
+def _insert_sorted(
+    lines: Array, along: Array, more: Array, stride: int
+) -> tuple[Array, Array, Array]:
+    """Insert (n, 2) `more` points among sorted ones; return both axes and the old ones' indices."""
     ranks = np.arange(len(lines), dtype=np.int32)
     if not len(more):
         return lines, along, ranks
@@ -69,22 +74,26 @@ def _merged(lines: Array, along: Array, more: Array, stride: int) -> tuple[Array
     return np.insert(lines, slots, more_lines), np.insert(along, slots, more_along), ranks
 
 
-class UprightMarks(NamedTuple):
-    """The heights that meet at each point, and the spans that need more than four of them."""
+class WallMarks(NamedTuple):
+    """The marks on the vertical sides of walls, for the spans that need over four vertices."""
 
-    ys: Array  # the list of marks
-    ranges: Ranges  # their sides are bottom, right, top and left
+    ys: Array  # world y of each mark, sorted by position and then by height
+    ranges: SideRanges  # for the sides bottom, right, top and left
     rows: Array  # for each span: its row in `ranges`, or −1 if it is a plain quad
 
 
-def upright_marks(edges: Edges, walls: Spans, stride: int) -> UprightMarks:
+def find_wall_marks(edges: Edges, walls: Spans, stride: int) -> WallMarks:
+    """Find the heights at which wall spans touch the vertical sides of other spans.
+
+    `stride` is the number of cell corners in a row of the box.
+    """
     points = np.stack([ends.take(walls.edges, axis=0) for ends in (edges.starts, edges.ends)])
     nearest = np.rint(points).astype(np.int32) if points.dtype.kind == "f" else points
     corners = (nearest[..., 1] * stride + nearest[..., 0]).astype(np.intp)
     spans = np.stack([walls.low, walls.high], axis=1, dtype=np.float32)
-    mixed = _meeting_others(corners, spans)
+    mixed = _spans_meeting_other_heights(corners, spans)
 
-    # A corner's number names the place. Only those between corners have to be told apart.
+    # A corner's index identifies its position. Points off the corners need indices of their own.
     places, spans = corners.take(mixed, axis=1), spans.take(mixed, axis=0)
     if points.dtype.kind == "f":
         points = points.take(mixed, axis=1).astype(np.float32)
@@ -101,12 +110,12 @@ def upright_marks(edges: Edges, walls: Spans, stride: int) -> UprightMarks:
     lengths = [ones, sides[2] - sides[1], ones, sides[0] - sides[3]]
     rows = np.full(len(walls.edges), -1, np.int32)
     rows[mixed.take(split)] = np.arange(len(split))
-    ranges = Ranges(np.stack(sides, axis=1), np.stack(lengths, axis=1))
-    return UprightMarks(np.tile(spans.ravel(), 2).take(firsts), ranges, rows)
+    ranges = SideRanges(np.stack(sides, axis=1), np.stack(lengths, axis=1))
+    return WallMarks(np.tile(spans.ravel(), 2).take(firsts), ranges, rows)
 
 
-def _meeting_others(corners: Array, spans: Array) -> Array:
-    """Which of (n, 2) spans share one of their (2, n) corners with a span of other heights."""
+def _spans_meeting_other_heights(corners: Array, spans: Array) -> Array:
+    """Return the indices of the (n, 2) spans that share a corner with a span of other heights."""
     some_span = np.empty(corners.max(initial=0) + 1, np.int32)
     some_span[corners] = np.arange(len(spans), dtype=np.int32)
     heights = spans.view(np.int64)[:, 0]  # the two as one number

@@ -1,18 +1,20 @@
-"""Triangles for rectangles that have further vertices along their sides."""
+"""Triangulating rectangles that have extra vertices along their sides."""
 
 import numpy as np
 
 from ..grid import Array
 from ..grid.grouping import group_starts
-from .t_junctions import Ranges
+from .t_junctions import SideRanges
 
 
-def triangulate(ranges: Ranges) -> tuple[Array, Array, Array]:
-    """Each vertex's place in the list of marks, its side (4 × face + 0 to 3), and triangles.
+def triangulate(ranges: SideRanges) -> tuple[Array, Array, Array]:
+    """Triangulate rectangles with a vertex at each mark on their sides.
 
-    A diagonal parts each rectangle. In either half, the pieces of the horizontal side fan out
+    Returns each vertex's index in the list of marks, its side (4 × face + 0 to 3), and triangles.
+
+    A diagonal halves each rectangle. In either half, the segments of the horizontal side fan out
     from the first vertex past the corner, and the rest of the vertical side from the half's far
-    end. That gives n − 2 triangles for n vertices, none of them flat.
+    end. That gives n − 2 triangles for n vertices, none of them degenerate.
     """
     lengths, steps = np.abs(ranges.lengths).ravel(), np.sign(ranges.lengths).ravel()
     firsts = group_starts(lengths)

@@ -1,15 +1,15 @@
-"""Which variant of a texture a face shows. It follows from the place alone, so no edit moves it."""
+"""Choosing a face's texture variant from its position alone, so that no edit changes it."""
 
 import numpy as np
 
 from ..level import CELL, Level
 from .buffers import Faces, MaterialId
 
-_SLACK = 1e-3
+_EPSILON = 1e-3  # cells
 
 
 def varied(level: Level, material: MaterialId, faces: Faces) -> Faces:
-    """Faces whose UVs count cells, with UVs into the material's mosaic if it is one."""
+    """Remap UVs that count cells into the material's mosaic of variants, if it has one."""
     cells = material.art(level).cells
     if cells == 1 or not len(faces.uvs):
         return faces
@@ -22,7 +22,7 @@ def varied(level: Level, material: MaterialId, faces: Faces) -> Faces:
     upright = col * south - row * east + np.rint(col * east + row * south), y / CELL
     wanted = np.where(up == 0, upright, (col, -row * up)).T
     gaps = wanted - faces.uvs.take(firsts, axis=0)
-    # A curve's texture follows its own length, and stays as it is.
-    is_straight = np.abs(gaps - np.rint(gaps)).max(axis=1, keepdims=True) < _SLACK
+    # A curved wall's U follows its arc length, so it is not shifted.
+    is_straight = np.abs(gaps - np.rint(gaps)).max(axis=1, keepdims=True) < _EPSILON
     shifts = (np.rint(gaps) % cells * is_straight).astype(np.float32)
     return faces._replace(uvs=(faces.uvs + shifts.repeat(sizes, axis=0)) / np.float32(cells))

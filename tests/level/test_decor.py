@@ -22,31 +22,34 @@ ROOMS = """
 
 
 def trim_of(level, boxes=None):
+    """Return a level's trim by the name of its decor."""
     found = run_to_end(trim_in(level, boxes or [level.box]))
     return {each.material.name(level): each for each in found}
 
 
 def area(faces):
+    """Return the total area of faces."""
     a, b, c = faces.positions[faces.indices].astype(float).swapaxes(0, 1)
     return np.linalg.norm(np.cross(b - a, c - a), axis=1).sum() / 2
 
 
 def scattered(level):
+    """Return the (tile, col, row) of all of a level's scatter."""
     found = scatter_in(level, level.box)
     return set(zip(found.tiles.tolist(), found.cols.tolist(), found.rows.tolist(), strict=True))
 
 
 @settings(max_examples=25)
 @given(rows_of("....##BDSW~G^V=L+"), st.sampled_from(THEME_NAMES))
-def test_trim_is_sound_and_the_same_in_pieces_as_whole(rows, theme):
+def test_trim_is_valid_and_the_same_in_chunks_as_whole(rows, theme):
     level = themed(rows, theme)
-    whole, pieces = trim_of(level), trim_of(level, level.box.split(4))
-    assert whole.keys() == pieces.keys()
+    whole, chunks = trim_of(level), trim_of(level, level.box.split(4))
+    assert whole.keys() == chunks.keys()
     for name, (_, faces, *_) in whole.items():
         assert np.isfinite(faces.positions).all() and np.isfinite(faces.uvs).all()
         assert np.allclose(np.linalg.norm(faces.normals, axis=1), 1, atol=1e-4)
-        if name not in ("beam", "rib"):  # which are capped where a piece ends
-            assert area(pieces[name].faces) == pytest.approx(area(faces), rel=1e-3)
+        if name not in ("beam", "rib"):  # which are capped where a chunk ends
+            assert area(chunks[name].faces) == pytest.approx(area(faces), rel=1e-3)
 
 
 @settings(max_examples=25)
@@ -109,7 +112,7 @@ def test_scatter_keeps_off_things_water_and_secrets(theme):
 @pytest.mark.parametrize("theme", THEME_NAMES)
 @pytest.mark.parametrize("wall", "#B")
 def test_a_secret_cannot_be_told_from_its_wall(theme, wall):
-    # The dice for the scatter fall otherwise, which tells nothing. Curves stop at a secret.
+    # Turn off scatter, which is dealt differently but reveals nothing. Curves stop at a secret.
     decor = themed("@", theme).settings.decor
     off = [each.tile.name for each in decor if each.kind in ("banner", "sconce", "prop", "tree")]
     toml = 'walls = "square"\n' + "".join(f"decor.{name} = false\n" for name in off)
@@ -120,7 +123,7 @@ def test_a_secret_cannot_be_told_from_its_wall(theme, wall):
     assert changed(secret, plain).mean() < 0.004
 
 
-def test_the_trim_on_a_secret_goes_with_it():
+def test_the_trim_on_a_secret_moves_with_it():
     level = themed("... #S# .@.")
     skirting = trim_of(level)["skirting"]
     moving = skirting.take(skirting.secrets != STILL)

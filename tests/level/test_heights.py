@@ -28,7 +28,7 @@ levels = rows_of(ROOFED, 7) | rows_of(OPEN, 7)
 
 
 def inside(level, sides):
-    """Those that do not lie on the level's outer rim."""
+    """Return the triangle sides that do not lie on the level's outline."""
     sides = sides.reshape(-1, 2, 3)
     return sides[~(np.abs(sides[..., ::2]) == (level.width, level.height)).all(axis=1).any(axis=1)]
 
@@ -69,10 +69,10 @@ def test_normals_textures_and_counts(rows, mode):
 
 @settings(max_examples=25)
 @given(levels, st.integers(2, 4))
-def test_pieces_fit(rows, side):
+def test_chunks_fit_without_cracks(rows, side):
     level = relief(rows)
-    pieces = [mesh_layout(lay_out(level, "merged", box, side)) for box in level.box.split(side)]
-    corners = np.concatenate([piece.positions[piece.indices] for piece in pieces])
+    chunks = [mesh_layout(lay_out(level, "merged", box, side)) for box in level.box.split(side)]
+    corners = np.concatenate([chunk.positions[chunk.indices] for chunk in chunks])
     assert not len(inside(level, loose_sides(corners)))
     assert area(corners) == pytest.approx(area(triangles(level)), rel=1e-5)
 
@@ -113,7 +113,7 @@ def test_a_wall_has_its_height_but_is_never_lower_than_a_roof_beside_it():
         ("##^ #L# ###", (0, 2)),
     ],
 )
-def test_a_thing_takes_the_floor_round_it(rows, expected):
+def test_a_thing_inherits_the_floor_round_it(rows, expected):
     assert span(relief(rows), 2.4, 2.3, expected[0] + 0.5) == expected
 
 
@@ -149,10 +149,8 @@ def test_stairs_climb_evenly_in_low_treads(name):
         for col, row, y in zip(cols, rows, ramp, strict=True)
     ]
     rises = np.diff(ys).round(3)
-    assert (round(ys[0], 3), round(ys[-1], 3)) == (
-        0,
-        1.5,
-    ) and 0 <= rises.min() < rises.max() <= 0.25
+    assert (round(ys[0], 3), round(ys[-1], 3)) == (0, 1.5)
+    assert 0 <= rises.min() < rises.max() <= 0.25
     assert np.allclose(ceilings - ramp, 2)
     assert not check_level(level, 9).findings
 
@@ -191,8 +189,8 @@ def test_the_eye_stoops_before_it_meets_a_low_ceiling():
 def test_a_random_walk_goes_only_where_check_says_and_never_through_a_face(rows, seed):
     level = relief(rows, ceiling=seed % 2 == 0)
     game, ways, sector_map = play(level, at=(1, 1)), walkable(level), build_sector_map(level)
-    wishes = np.random.default_rng(seed).uniform(-1, 1, (12, 2))
-    trail = np.concatenate([walk(game, 0.5, right=a, turn=b, run=True) for a, b in wishes])
+    inputs = np.random.default_rng(seed).uniform(-1, 1, (12, 2))
+    trail = np.concatenate([walk(game, 0.5, right=a, turn=b, run=True) for a, b in inputs])
     floors, ceilings = sector_map.footing(trail[:, 0], trail[:, 1])
     assert ((trail[:, 2] > floors) & (trail[:, 2] < ceilings)).all()
     labels = ways.regions.label_at(*trail.T[:2].astype(int))
@@ -217,7 +215,7 @@ def test_a_door_far_above_is_out_of_reach():
         ("@==X", {"flat-stairs"}),
     ],
 )
-def test_check_knows_the_rules(rows, codes):
+def test_check_finds_unreachable_areas_traps_and_flat_stairs(rows, codes):
     assert {finding.code for finding in check_level(relief(rows), 9).findings} == codes
 
 
@@ -225,7 +223,7 @@ def test_a_slope_that_is_cut_off_is_one_finding():
     assert len(check_level(relief("@#TT^^..VV", ceiling=False), 9).findings) == 1
 
 
-def test_a_picture_of_heights(run):
+def test_a_heightmap_sets_the_floors(run):
     Image.fromarray(np.tile(np.uint8([0, 0, 15, 33, 255, 0]), (3, 1))).save("hill.png")
     level = relief("@...", 'heights = "hill.png"\nheight_range = [-1, 7]')
     floors = [span(level, col + 0.5, 1.5, y) for col, y in ((1, 0), (2, 0), (3, 1), (4, 8))]
@@ -244,7 +242,7 @@ def test_heights_may_have_the_size_of_a_large_painting():
 @pytest.mark.parametrize(
     ("picture", "cause"), [(("L", (5, 4)), "5×4.*4×3"), (("RGB", (4, 3), "red"), "greys")]
 )
-def test_a_wrong_picture_of_heights_is_named(picture, cause):
+def test_a_wrong_heightmap_is_named(picture, cause):
     Image.new(*picture).save("hill.png")
     with pytest.raises(DungeonError, match=f"hill.png: .*{cause}"):
         relief("@.", heights="hill.png")

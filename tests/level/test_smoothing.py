@@ -28,17 +28,18 @@ from dungeon3d.mesh.surface import measure_mesh, mesh_layout
 from dungeon3d.read.settings import load_settings
 
 modes = st.sampled_from(["smooth", "organic"])
-strokes = st.none() | st.integers(0, 999)
+coverage_seeds = st.none() | st.integers(0, 999)
 
 
 def shape(size, is_floor, floor=".", other="#", **options):
+    """Make a smooth level whose floor is where `is_floor(x, y)`, in cells from its middle."""
     x, y = np.meshgrid(*[np.arange(size) + 0.5 - size / 2] * 2)
     return relief(joined(np.where(is_floor(x, y), floor, other)), **{"walls": "smooth"} | options)
 
 
 @st.composite
 def noise(draw, symbols, side=13):
-    """From single specks to blobs, with a little of each further symbol."""
+    """Draw random rows, from single specks to blobs, with a little of each further symbol."""
     rng, blur = (
         np.random.default_rng(draw(st.integers(0, 999))),
         draw(st.sampled_from([0, 0.7, 1.2])),
@@ -54,7 +55,7 @@ def noise(draw, symbols, side=13):
 
 
 def on_strokes(level, seed):
-    """As if it were painted large, with the edges anywhere in their cells."""
+    """Return a level as if it were painted large, with its edges anywhere in their cells."""
     if seed is None:
         return level
     misses = np.random.default_rng(seed).integers(0, 128, level.grid.shape, np.uint8)
@@ -62,6 +63,7 @@ def on_strokes(level, seed):
 
 
 def rays(angles):
+    """Return horizontal unit vectors at these angles, in radians."""
     return np.stack([np.cos(angles), 0 * angles, np.sin(angles)], axis=1)
 
 
@@ -126,7 +128,7 @@ def test_the_tips_of_a_diamond_are_sharp():
     assert np.allclose(np.abs(mesh.normals[is_wall][:, ::2]), 0.707, atol=0.1)
 
 
-def test_a_curve_is_shaded_as_one_and_its_texture_runs_on():
+def test_a_curve_has_continuous_normals_and_uvs():
     mesh = build_mesh(shape(44, lambda x, y: np.hypot(x, y) < 20))
     on_wall = (mesh.normals[:, 1] == 0) & (np.hypot(*mesh.positions.T[::2]) < 42)
     quads = [
@@ -144,14 +146,14 @@ def test_a_curve_is_shaded_as_one_and_its_texture_runs_on():
 
 
 @pytest.mark.parametrize("tile", "V^~")
-def test_pits_ledges_and_shores_follow(tile):
+def test_pits_ledges_and_shores_are_smoothed_too(tile):
     level = shape(22, lambda x, y: np.hypot(x, y) < 8, tile, "H")
     sector_map = build_sector_map(level)
     radii = np.hypot(*(edges(sector_map).starts - 12).T)
     assert np.abs(radii[radii < 10] - 8).max() < 0.25
 
 
-@given(noise("#") | noise("#V^G=~LDP"), modes, st.booleans(), strokes)
+@given(noise("#") | noise("#V^G=~LDP"), modes, st.booleans(), coverage_seeds)
 def test_no_gap_and_no_fold(rows, walls, ceiling, seed):
     level = on_strokes(relief(rows, walls=walls, ceiling=ceiling), seed)
     mesh = build_mesh(level)
@@ -166,10 +168,10 @@ def test_no_gap_and_no_fold(rows, walls, ceiling, seed):
 
 @settings(max_examples=12)
 @given(noise("#V-G="), modes, st.integers(3, 5))
-def test_pieces_fit(rows, walls, side):
+def test_chunks_fit_without_cracks(rows, walls, side):
     level = relief(rows, walls=walls, seal=True)
-    pieces = [mesh_layout(lay_out(level, "merged", box, side)) for box in level.box.split(side)]
-    corners = np.concatenate([piece.positions[piece.indices] for piece in pieces])
+    chunks = [mesh_layout(lay_out(level, "merged", box, side)) for box in level.box.split(side)]
+    corners = np.concatenate([chunk.positions[chunk.indices] for chunk in chunks])
     assert area(corners) == pytest.approx(area(triangles(level)), rel=1e-5)
     assert len(loose_sides(corners)) < 2 * len(loose_sides(triangles(level, "culled")))
 
@@ -188,9 +190,9 @@ def test_there_is_no_seam_between_the_blocks_that_are_smoothed_apart():
 
 
 @settings(max_examples=25)
-@given(noise("#") | noise("#L$D"), modes, strokes)
+@given(noise("#") | noise("#L$D"), modes, coverage_seeds)
 def test_the_same_cells_can_be_reached(rows, walls, seed):
-    """Where the body fits, on a fine raster, against the regions of whole cells."""
+    """Compare where the body fits, on a fine raster, with the regions of whole cells."""
     level, fine = on_strokes(relief(rows, walls=walls), seed), 24
     sector_map = build_sector_map(level)
     found = edges(sector_map)
@@ -227,10 +229,10 @@ def test_the_player_slides_round_the_wall_that_is_drawn_without_catching():
 
 @settings(max_examples=8)
 @given(noise("#V^$"), modes, st.integers(0, 99))
-def test_a_random_walk_stays_in_the_air(rows, walls, seed):
+def test_a_random_walk_never_enters_a_wall_or_floor(rows, walls, seed):
     level = relief(rows, walls=walls)
-    game, wishes = play(level, at=(7, 7)), np.random.default_rng(seed).uniform(-1, 1, (10, 2))
-    trail = np.concatenate([walk(game, 0.4, right=a, turn=b, run=True) for a, b in wishes])
+    game, inputs = play(level, at=(7, 7)), np.random.default_rng(seed).uniform(-1, 1, (10, 2))
+    trail = np.concatenate([walk(game, 0.4, right=a, turn=b, run=True) for a, b in inputs])
     sector_map = build_sector_map(level)
     under = sector_map.sectors.take(sector_map.locate(trail[:, 0], trail[:, 1]))
     assert under.is_open.all() and (trail[:, 2] > under.floor).all()

@@ -1,3 +1,5 @@
+"""The mesh of flat levels: its faces against a plain loop, T-junctions, UVs and size limits."""
+
 from collections import Counter
 
 import numpy as np
@@ -43,7 +45,7 @@ def test_vertices_counted_by_hand(rows, cubes, culled, merged):
 
 
 def expected_squares(rows, mode, seal, ceiling, wall_height):
-    """(material, normal, middle) of each cell's faces, by plain loops."""
+    """Yield the (material, normal, middle) of each cell's faces, found by plain loops."""
     rows = rows.split()
     width, height = len(rows[0]), len(rows)
     names = {"#": "wall", "B": "brick"}
@@ -71,7 +73,7 @@ def expected_squares(rows, mode, seal, ceiling, wall_height):
 
 
 def turns(corners, normals, point):
-    """(triangles, 3): positive where `point` is on the inner side of an edge."""
+    """Return (triangles, 3): positive where `point` is on the inner side of an edge."""
     edges = np.roll(corners, -1, axis=1) - corners
     return (np.cross(edges, point - corners) * normals[:, None]).sum(axis=2)
 
@@ -100,6 +102,7 @@ def test_the_surface_is_that_of_the_plain_loop(rows, mode, options):
 
 
 def t_junctions(corners):
+    """Count the vertices that lie inside a side of one of (n, 3, 3) triangles."""
     points = np.unique(corners.reshape(-1, 3), axis=0)
     starts, ends = corners.reshape(-1, 1, 3), np.roll(corners, 1, axis=1).reshape(-1, 1, 3)
     in_line = ~np.cross(ends - starts, points - starts).any(axis=2)
@@ -118,17 +121,18 @@ def test_merged_has_no_t_junction(rows, options):
 
 
 @given(levels, options, st.integers(2, 4))
-def test_pieces_fit_without_cracks(rows, options, side):
+def test_chunks_fit_without_cracks(rows, options, side):
     level = level_of(rows, **options)
     boxes = [level.box.chunk(col, row, side) for col, row in level.box.chunks(side).tolist()]
-    pieces = [mesh_layout(lay_out(level, "merged", box, side)) for box in boxes]
-    corners = np.concatenate([piece.positions[piece.indices] for piece in pieces])
+    chunks = [mesh_layout(lay_out(level, "merged", box, side)) for box in boxes]
+    corners = np.concatenate([chunk.positions[chunk.indices] for chunk in chunks])
     whole = build_mesh(level, "culled")
     assert t_junctions(corners) == 0
     assert area(corners) == area(whole.positions[whole.indices])
 
 
 def area(corners):
+    """Return twice the total area of axis-aligned triangles."""
     return np.abs(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])).sum()
 
 
@@ -196,9 +200,9 @@ def test_an_unknown_mode_is_named():
 
 
 @pytest.mark.parametrize("walls", ["square", "smooth"])
-def test_threads_build_and_bake_the_very_same(walls, monkeypatch):
+def test_threads_do_not_change_a_baked_export(walls, monkeypatch):
     level = relief(random_rows(70, 4, "##B..~L^"), walls=walls)
-    monkeypatch.setattr(batches, "_MOST_FACES", 50)
+    monkeypatch.setattr(batches, "_MAX_BATCH_FACES", 50)
     alone = export(level, "a.glb", lights="baked")[0].read_bytes()
-    monkeypatch.setattr(threads, "_SMALLEST", 0)
+    monkeypatch.setattr(threads, "_MIN_PARALLEL_SIZE", 0)
     assert export(level, "a.glb", lights="baked")[0].read_bytes() == alone

@@ -1,1 +1,1 @@
-"""Where a theme scatters its props, banners, sconces and trees."""
+"""The placement of scatter: a theme's props, litter, pendants, banners, sconces and trees."""

@@ -1,4 +1,8 @@
-"""Tiles whose ceiling follows the floor near them: a pond or a path in a lawn has no roof."""
+"""The ceiling rules that let a pond or a path in a lawn share its open sky.
+
+A region of tiles with `ceiling = "around"` has no roof if it touches more roofless floor than
+roofed. A tile with `ceiling = "between"` has none where it is a narrow path between roofless cells.
+"""
 
 from typing import NamedTuple
 
@@ -9,37 +13,41 @@ from ...grid.regions import find_regions
 from ..cache import cached_per_region
 from ..level import Level
 
-_WIDEST_PATH = 3  # cells
+_WIDEST_PATH = 3  # cells across which the "between" rule reaches
 
 
 class _Cells(NamedTuple):
+    """A table of cells, (n,) each, in level coordinates."""
+
     cols: Array
     rows: Array
 
 
-def may_open(level: Level, *rules: str) -> Mask:
-    """The tiles that have one of these rules, if the level has both roofs and sky."""
+def tiles_with_ceiling_rule(level: Level, *rules: str) -> Mask:
+    """Return the tiles in use that have one of these rules; none unless there are roofs and sky."""
     follows = np.array([tile.ceiling in rules for tile in level.tiles]) & (level.cell_counts > 0)
     return np.asarray(follows & (level.settings.ceiling and level.has_sky))
 
 
 def open_sky_cells(level: Level, box: Box) -> Mask:
-    """The cells that these rules open to the sky, and the things that stand among them."""
+    """Return (H, W): the cells left roofless by their tile or a rule, and things among them."""
     area = box.grown(2 * _WIDEST_PATH)
     grid = crop(level.grid, area)
-    is_open = lookup(_is_open(level), grid).copy()
-    if may_open(level, "around").any():
-        cols, rows = _open_patches(level, area)
-        is_open[rows - area.top, cols - area.left] = True
-    if (paths := may_open(level, "between")).any() and is_open.any():
-        is_path = lookup(paths | _things(level), grid)
+    is_roofless = lookup(_roofless_tiles(level), grid).copy()
+    if tiles_with_ceiling_rule(level, "around").any():
+        cols, rows = _roofless_regions(level, area)
+        is_roofless[rows - area.top, cols - area.left] = True
+    if (paths := tiles_with_ceiling_rule(level, "between")).any() and is_roofless.any():
+        is_path = lookup(paths | _thing_tiles(level), grid)
         for _ in range(2):  # the second time for where two paths cross
-            is_open |= _between(is_open, is_path) | _between(is_open.T, is_path.T).T
-    return np.asarray(is_open[box.relative_to(area).slices])
+            is_roofless |= (
+                _paths_between(is_roofless, is_path) | _paths_between(is_roofless.T, is_path.T).T
+            )
+    return np.asarray(is_roofless[box.relative_to(area).slices])
 
 
-def _between(ends: Mask, is_path: Mask) -> Mask:
-    """The short runs of path that have one of `ends` above them and one below."""
+def _paths_between(ends: Mask, is_path: Mask) -> Mask:
+    """Return the short vertical runs of path that have a cell of `ends` both above and below."""
     found = np.zeros_like(ends)
     begun = ends
     for width in range(1, _WIDEST_PATH + 1):
@@ -49,23 +57,23 @@ def _between(ends: Mask, is_path: Mask) -> Mask:
     return found
 
 
-def _is_open(level: Level) -> Mask:
+def _roofless_tiles(level: Level) -> Mask:
     return np.array([tile.ceiling is False for tile in level.tiles])
 
 
-def _things(level: Level) -> Mask:
+def _thing_tiles(level: Level) -> Mask:
     return level.settings.of_kind("sprite", "start", "exit")
 
 
-@cached_per_region(lambda level: may_open(level, "around") | _things(level))
-def _open_patches(level: Level, box: Box) -> _Cells:
-    """The cells of those patches that touch more open floor than roofed."""
-    follows, grid = may_open(level, "around"), crop(level.grid, box)
-    votes = np.where(_is_open(level), 1, -1).astype(np.int8) * (
+@cached_per_region(lambda level: tiles_with_ceiling_rule(level, "around") | _thing_tiles(level))
+def _roofless_regions(level: Level, box: Box) -> _Cells:
+    """Return the cells of the "around" regions that touch more roofless floor than roofed."""
+    follows, grid = tiles_with_ceiling_rule(level, "around"), crop(level.grid, box)
+    votes = np.where(_roofless_tiles(level), 1, -1).astype(np.int8) * (
         level.settings.of_kind("floor") & ~follows
     )
-    patches = lookup(follows, grid)
-    regions = find_regions(patches | (lookup(_things(level), grid) & adjacent_to(patches)))
+    has_rule = lookup(follows, grid)
+    regions = find_regions(has_rule | (lookup(_thing_tiles(level), grid) & adjacent_to(has_rule)))
     cols, rows = true_cells(regions.mask)
     labels = regions.run_labels.repeat(regions.run_lengths)
     ballots = sum(votes[read_cells(grid, cols + x, rows + y)] for x, y in COMPASS)

@@ -1,4 +1,4 @@
-"""The sector of each cell, once its neighbours have had their say."""
+"""Resolve each cell's final sector, where that depends on its neighbours as well as its tile."""
 
 import numpy as np
 
@@ -6,13 +6,13 @@ from ...grid import Array, Box, concat_rows, crop, lookup, max_filter, neighbour
 from ...grid.grouping import distinct_keys, distinct_rows, expand_groups, group_starts
 from ..doorways import door_heights, nearest_walls
 from ..level import Level
-from .sectors import VOID, Sectors, floor_tiles, on_the_ground, tile_heights, tile_sectors
+from .sectors import VOID, Sectors, floor_tiles, tile_heights, tile_sector_indices, tile_sectors
 from .stairs import NO_STAIRS, Stairs, find_stairs
-from .treads import ramp
+from .treads import ramp_height
 
 
 def resolve_sectors(level: Level, box: Box) -> tuple[Sectors, Array, Stairs, Array]:
-    """The fields of a Terrain, from `sectors` to `tread_sectors`."""
+    """Return the `sectors`, `padded`, `stairs` and `tread_sectors` of a box's SectorMap."""
     if level.is_flat:
         cells = floor_tiles(level, box.grown(1))
         return tile_sectors(level), cells, NO_STAIRS, np.zeros(0, int)
@@ -20,19 +20,20 @@ def resolve_sectors(level: Level, box: Box) -> tuple[Sectors, Array, Stairs, Arr
 
 
 class _Resolver:
-    """Begins with the sectors of the tiles, and gives new ones to the cells that need their own."""
+    """Starts from each tile's sector, and appends new sectors for cells that need their own."""
 
     def __init__(self, level: Level, box: Box) -> None:
         self._level, self._box = level, box
-        self._area = area = box.grown(2)  # the rim's walls depend on the ceilings beyond it
+        self._area = area = box.grown(2)  # walls in the padding depend on ceilings beyond it
         self._stairs, tiles = find_stairs(level, area), floor_tiles(level, area)
-        if level.settings.seal and level.has_outside:  # a thin seal would show its back
+        if level.settings.seal and level.has_outside:  # seen from outside, it needs a thickness
             is_inside = crop(np.broadcast_to(True, level.grid.shape), area)
             is_border = max_filter(lookup(level.is_open, tiles)) & (tiles == VOID) & is_inside
             tiles[is_border] = level.settings.index("wall")
-        self._sectors, self._cells = tile_sectors(level), on_the_ground(level, tiles, area)
+        self._sectors, self._cells = tile_sectors(level), tile_sector_indices(level, tiles, area)
 
     def build(self) -> tuple[Sectors, Array, Stairs, Array]:
+        """Run every pass, and return the result of `resolve_sectors`."""
         self._match_lintels()
         self._frame_gates()
         self._frame_windows()
@@ -44,7 +45,7 @@ class _Resolver:
         return self._sectors, padded, stairs, tread_sectors
 
     def _match_lintels(self) -> None:
-        """Above the mouth of a passage, the wall of a hall carries on in its own art."""
+        """Give the lintel over a passage's mouth the texture of the wall beside it."""
         level, usual = self._level, self._level.settings.index("wall")
         is_other = level.settings.of_kind("wall") & (np.arange(len(level.tiles)) != usual)
         if not level.settings.halls or not level.cell_counts[is_other].any():
@@ -58,10 +59,10 @@ class _Resolver:
         self._cells.flat[cells] = self._append(matched) + numbers
 
     def _frame_gates(self) -> None:
-        """A door keeps its height under a lintel, and the wall carries on above and below."""
+        """Lower the ceiling over doors, and texture what is above and below gates as their wall."""
         level = self._level
         cols, rows = level.find(level.is_gate, self._area)
-        cells, tiles = self._indices(cols, rows), level.grid[rows, cols]
+        cells, tiles = self._flat_indices(cols, rows), level.grid[rows, cols]
         walls, under = nearest_walls(level, cols, rows), self._cells.take(cells)
         firsts, numbers = distinct_rows(under, tiles, walls)
         own, tiles, walls = self._sectors.take(under[firsts]), tiles[firsts], walls[firsts]
@@ -70,16 +71,18 @@ class _Resolver:
         ceiling = np.where(has_lintel, np.minimum(own.ceiling, head), own.ceiling)
         has_headroom = np.array([tile.headroom is not None for tile in level.tiles])[tiles]
         ceiling = np.where(has_headroom & level.settings.ceiling, head, ceiling)
-        framed = own._replace(side_tile=walls, upper_tile=walls).spanning(level, own.floor, ceiling)
+        framed = own._replace(side_tile=walls, upper_tile=walls).with_heights(
+            level, own.floor, ceiling
+        )
         self._cells.flat[cells] = self._append(framed) + numbers
 
     def _frame_windows(self) -> None:
-        """A window is a hole in its wall, with a sill above the floor round it."""
+        """Make each window an opening in its wall, with a sill above the surrounding floor."""
         level = self._level
         cols, rows = level.find(level.settings.of_kind("window"), self._area)
         if not len(cols):
             return
-        cells, tiles = self._indices(cols, rows), level.grid[rows, cols]
+        cells, tiles = self._flat_indices(cols, rows), level.grid[rows, cols]
         walls, under = nearest_walls(level, cols, rows), self._cells.take(cells)
         ground = level.heightmap.ys[level.heightmap.steps[rows, cols]] if level.heightmap else 0
         tile_floors = tile_heights(level)[0]
@@ -89,24 +92,25 @@ class _Resolver:
             np.maximum(own.floor, np.broadcast_to(ground, len(cols))[firsts]) + tile_floors[tiles]
         )
         framed = own._replace(floor_tile=tiles, side_tile=walls[firsts], upper_tile=walls[firsts])
-        framed = framed.spanning(level, sill, sill + door_heights(level)[tiles])
+        framed = framed.with_heights(level, sill, sill + door_heights(level)[tiles])
         wall_top = (tile_floors[walls] + ground)[firsts].astype(np.float32)
         framed = framed._replace(top=np.maximum(framed.top, wall_top))
         self._cells.flat[cells] = self._append(framed) + numbers
 
     def _place_stairs(self) -> None:
-        """Seen as a whole, a stair cell has the floor of its middle and its highest ceiling."""
+        """Give each whole stair cell the floor height at its middle, and its highest ceiling."""
         stairs = self._stairs
-        cells, middles = self._indices(stairs.cols, stairs.rows), np.full(len(stairs.cols), 0.5)
-        floor, _ = stairs.heights(ramp(stairs.corners, middles, middles))
+        cells = self._flat_indices(stairs.cols, stairs.rows)
+        middles = np.full(len(stairs.cols), 0.5)
+        floor, _ = stairs.heights(ramp_height(stairs.corners, middles, middles))
         ends = stairs.corners.min(axis=1), stairs.corners.max(axis=1)
         ceiling = np.maximum(*(stairs.heights(treads)[1] for treads in ends))
-        own = self._sectors.take(self._cells.take(cells)).spanning(self._level, floor, ceiling)
+        own = self._sectors.take(self._cells.take(cells)).with_heights(self._level, floor, ceiling)
         firsts, numbers = distinct_rows(own.floor_tile, own.floor, own.ceiling)
         self._cells.flat[cells] = self._append(own.take(firsts)) + numbers
 
     def _raise_tops(self) -> None:
-        """No wall and no roof is lower than a roof beside it, or a gap would show under that."""
+        """Raise each wall and roof to the highest roof beside it, so that no gap shows below it."""
         sectors = self._sectors
         roofs = np.where(np.isfinite(sectors.top), sectors.top, sectors.ceiling)
         tops = np.where(sectors.is_wall, sectors.floor, sectors.top)
@@ -114,7 +118,7 @@ class _Resolver:
         roof_ranks, ranks = np.searchsorted(ys, [roofs, tops]).astype(np.min_scalar_type(len(ys)))
         needed = max_filter(lookup(roof_ranks * np.isfinite(roofs), self._cells))
         cells = np.flatnonzero(needed > lookup(ranks, self._cells))
-        # Walls that end up equally high are the same, whatever ground they stood on.
+        # Walls of one tile that end up equally high share a sector, whatever their ground.
         kinds = np.where(sectors.is_wall, sectors.side_tile, 256 + np.arange(len(tops)))
         before, needed = self._cells.take(cells), needed.take(cells)
         firsts, numbers = distinct_keys(kinds.take(before) * len(ys) + needed)
@@ -126,21 +130,24 @@ class _Resolver:
         self._cells.flat[cells] = self._append(raised) + numbers
 
     def _add_treads(self, stairs: Stairs) -> Array:
+        """Append a sector for every tread of every stair cell, and return `tread_sectors`."""
         lowest = stairs.corners.min(axis=1)
         counts = stairs.corners.max(axis=1) - lowest + 1
         owners, numbers = expand_groups(counts)
         whole = self._sectors.take(
-            self._cells.take(self._indices(stairs.cols, stairs.rows))[owners]
+            self._cells.take(self._flat_indices(stairs.cols, stairs.rows))[owners]
         )
-        treads = whole.spanning(self._level, *stairs.take(owners).heights(lowest[owners] + numbers))
+        treads = whole.with_heights(
+            self._level, *stairs.take(owners).heights(lowest[owners] + numbers)
+        )
         first = self._append(treads._replace(top=whole.top, is_stairs=~whole.is_stairs))
         return np.asarray(first + group_starts(counts) - lowest)
 
-    def _indices(self, cols: Array, rows: Array) -> Array:
+    def _flat_indices(self, cols: Array, rows: Array) -> Array:
         return np.asarray((rows - self._area.top) * self._area.width + cols - self._area.left)
 
     def _append(self, more: Sectors) -> int:
-        """Returns the number of the first."""
+        """Append sectors to the table, and return the index of the first new one."""
         first = len(self._sectors.floor)
         self._sectors = concat_rows([self._sectors, more])
         return first

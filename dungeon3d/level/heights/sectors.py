@@ -1,7 +1,7 @@
-"""Sectors, and the one that each tile gives before its neighbours have a say.
+"""Sectors, the default sector of each tile, and the floors that things and gates inherit.
 
-A sector is an upright column. From below it is solid up to `floor`, air up to `ceiling`, solid up
-to `top`, and air again. A wall is a sector whose floor is its top.
+A sector is a vertical column. From below it is solid up to `floor`, air up to `ceiling`, solid up
+to `top`, and air again. A wall is a sector whose `floor` is the top of the wall.
 """
 
 from typing import NamedTuple
@@ -14,40 +14,46 @@ from ..cache import cached_per_level
 from ..level import Level
 from ..tiles import NOTHING
 from .halls import hall_ranks
-from .open_sky import may_open, open_sky_cells
+from .open_sky import open_sky_cells, tiles_with_ceiling_rule
 
 VOID = NOTHING  # the sector of cells with no geometry, and of all outside the level
-ROOF = 0.25  # thick
-_HEAP_DEPTH = 6  # cells into a heap of things to which the floor round it carries on
-_SLACK = 1e-3
+ROOF_THICKNESS = 0.25  # world units
+_INHERIT_DISTANCE = 6  # cells that the surrounding floor spreads into a cluster of things
+_EPSILON = 1e-3  # world units
 
 
 class Sectors(NamedTuple):
-    """(n,) each. Heights are float32 world units; a tile of 0 means that there is no such face."""
+    """A table of sectors, (n,) each. Heights are in world units; a tile of 0 means no face."""
 
     floor: Floats
     ceiling: Floats  # infinite under open sky
-    top: Floats  # infinite where no one can look down on the roof
+    top: Floats  # of the roof; infinite if there is none, or it cannot be seen from above
     floor_tile: Bytes
     ceiling_tile: Bytes
-    side_tile: Bytes  # of the solid below `floor`
-    upper_tile: Bytes  # of the solid above `ceiling`
+    side_tile: Bytes  # textures the sides of the solid below `floor`
+    upper_tile: Bytes  # textures the solid above `ceiling`
     is_wall: Mask
-    is_stairs: Mask  # it stands for a whole cell of treads
+    is_stairs: Mask  # it stands for a whole stair cell, whose treads have sectors of their own
 
     def take(self, which: Array) -> "Sectors":
+        """Select sectors by index or by mask."""
         return take_rows(self, which)
 
     @property
     def is_open(self) -> Mask:
+        """Whether each sector has a floor, and so is neither a wall nor the void."""
         return np.asarray(self.floor_tile != NOTHING)
 
     @property
     def span(self) -> tuple[Floats, Floats]:
+        """The y of each sector's floor and ceiling."""
         return self.floor, self.ceiling
 
-    def spanning(self, level: Level, floor: Array, ceiling: Array) -> "Sectors":
-        """With other heights. They are rounded, so that sums which should be equal are."""
+    def with_heights(self, level: Level, floor: Array, ceiling: Array) -> "Sectors":
+        """Return these sectors with new heights, and with the roofs and ceiling tiles to match.
+
+        Heights are rounded, so that sums which should be equal compare equal.
+        """
         floor, ceiling = (np.round(y.astype(float), 4).astype(np.float32) for y in (floor, ceiling))
         has_roof = (level.with_roofs or level).has_outside
         has_art = np.array([tile.ceiling_art is not None for tile in level.tiles])
@@ -56,26 +62,32 @@ class Sectors(NamedTuple):
         return self._replace(
             floor=floor,
             ceiling=ceiling,
-            top=ceiling + np.float32(ROOF if has_roof else np.inf),
+            top=ceiling + np.float32(ROOF_THICKNESS if has_roof else np.inf),
             ceiling_tile=tiles * np.isfinite(ceiling),
         )
 
 
 def can_cross(level: Level, here: Sectors, there: Sectors) -> Mask:
-    """Whether the player can walk, step or drop from each sector into the other."""
+    """Return whether the player can walk, step or drop from each of `here` into `there`."""
     return np.asarray(there.is_open & fits(level, here.span, there.span))
 
 
 def fits(level: Level, here: tuple[Array, Array], there: tuple[Array, Array]) -> Mask:
-    """The same for floors and ceilings alone."""
+    """Return whether the step up is low enough, and the opening tall enough, for the player.
+
+    `here` and `there` are each the y of floors and of ceilings.
+    """
     opening = np.minimum(here[1], there[1]) - np.maximum(here[0], there[0])
     least = min(LOWEST_OPENING, level.settings.wall_height)
-    return np.asarray((there[0] - here[0] < HIGHEST_STEP + _SLACK) & (opening > least - _SLACK))
+    return np.asarray((there[0] - here[0] < HIGHEST_STEP + _EPSILON) & (opening > least - _EPSILON))
 
 
 @cached_per_level
 def tile_sectors(level: Level) -> Sectors:
-    """(rises, grounds, tiles), flattened. The rises are none, each hall's, and open sky."""
+    """Return the sector of every combination of ceiling rise, ground height and tile.
+
+    The table is (rises, grounds, tiles), flattened. The rises are none, each hall's, and open sky.
+    """
     settings, tiles = level.settings, np.arange(len(level.tiles), dtype=np.uint8)
     is_wall, wall = settings.of_kind("wall"), np.uint8(settings.index("wall"))
     is_stairs = settings.of_kind("stairs")
@@ -87,17 +99,17 @@ def tile_sectors(level: Level) -> Sectors:
     )
 
     grounds = level.heightmap.ys if level.heightmap else np.zeros(1)
-    rises = 0, *(hall.rise for hall in settings.halls), *[np.inf] * any(_may_open(level))
+    rises = 0, *(hall.rise for hall in settings.halls), *[np.inf] * any(_may_be_roofless(level))
     heights = np.array([tile_heights(level, rise) for rise in rises])
     floor, ceiling = heights.swapaxes(0, 1)[:, :, None] + grounds[:, None]
     floors = heights[0, 0, level.is_open & (level.cell_counts > 0)]
     floor[..., VOID] = grounds[0] + floors.min(initial=0)
     every = one.take(np.resize(tiles, floor.size))
-    return every.spanning(level, floor.ravel(), ceiling.ravel())
+    return every.with_heights(level, floor.ravel(), ceiling.ravel())
 
 
 def tile_heights(level: Level, rise: float = 0) -> tuple[Array, Array]:
-    """Each tile's floor and ceiling above the ground, in a hall that is higher by `rise`."""
+    """Return each tile's floor and ceiling above the ground, in a hall raised by `rise`."""
     usual, floors, ceilings = level.settings.wall_height, [], []
     for tile, is_open in zip(level.tiles, level.is_open, strict=True):
         floor = (tile.wall_top or usual) if tile.kind == "wall" else tile.floor_height
@@ -108,8 +120,11 @@ def tile_heights(level: Level, rise: float = 0) -> tuple[Array, Array]:
     return np.array(floors), np.array(ceilings)
 
 
-def on_the_ground(level: Level, tiles: Bytes, box: Box) -> Array:
-    """The rows of `tile_sectors` for a grid of tiles that covers `box`."""
+def tile_sector_indices(level: Level, tiles: Bytes, box: Box) -> Array:
+    """Return each cell's index into `tile_sectors`, from its tile, ground height and ceiling.
+
+    `tiles` is the result of `floor_tiles` for `box`.
+    """
     rows, stride = tiles.astype(np.int32), np.int32(len(level.tiles))
     if level.heightmap:
         rows += crop(level.heightmap.steps, box) * (tiles != NOTHING) * stride
@@ -118,25 +133,28 @@ def on_the_ground(level: Level, tiles: Bytes, box: Box) -> Array:
     if halls:
         rises = tile_heights(level)[1] != tile_heights(level, max(rise for _, rise in halls))[1]
         ranks = hall_ranks(level, box) * lookup(rises, tiles)
-    if (follows := _may_open(level)).any():
+    if (follows := _may_be_roofless(level)).any():
         ranks[open_sky_cells(level, box) & lookup(follows, tiles)] = len(halls) + 1
     if ranks.any():
         rows += ranks * stride
     return rows
 
 
-def _may_open(level: Level) -> Mask:
-    return may_open(level, "around", "between")
+def _may_be_roofless(level: Level) -> Mask:
+    """Return the tiles whose ceiling depends on the cells near them."""
+    return tiles_with_ceiling_rule(level, "around", "between")
 
 
 def floor_tiles(level: Level, box: Box) -> Bytes:
-    """The grid, with the floor that it stands on in place of each sprite, gate and start."""
+    """Return a box's tiles, with each thing, gate, window and start replaced by its floor."""
     is_thing = level.is_open & ~level.settings.of_kind("floor", "stairs")
-    return (_commonest_floors if level.has_heights else _wet_or_dry)(level, box, is_thing)
+    return (_inherit_floors_by_vote if level.has_heights else _inherit_floors_flat)(
+        level, box, is_thing
+    )
 
 
-def _wet_or_dry(level: Level, box: Box, is_thing: Mask) -> Bytes:
-    """A thing with only water by it is in water."""
+def _inherit_floors_flat(level: Level, box: Box, is_thing: Mask) -> Bytes:
+    """Put things on plain floor, unless the only floors beside them are others, such as water."""
     plain = level.settings.index("floor")
     padded = crop(level.grid, box.grown(1))
     own = np.where(is_thing, plain, np.arange(len(level.tiles))).astype(np.uint8)
@@ -144,43 +162,43 @@ def _wet_or_dry(level: Level, box: Box, is_thing: Mask) -> Bytes:
     if level.cell_counts[special > 0].any():
         cols, rows = true_cells(lookup(is_thing, padded)[1:-1, 1:-1])
         things = (rows + 1) * padded.shape[1] + cols + 1
-        around = padded.take(things + _sides(padded.shape[1]))
+        around = padded.take(things + _neighbour_offsets(padded.shape[1]))
         wet = lookup(special, around).max(axis=0) * (around != plain).all(axis=0)
         floors = floors.copy()
         floors.put(things, np.where(wet > 0, wet, plain))
     return np.ascontiguousarray(floors[1:-1, 1:-1])
 
 
-def _sides(width: int) -> Array:
-    """(4, 1): from a flat index to those of the cells beside it."""
+def _neighbour_offsets(width: int) -> Array:
+    """Return (4, 1): the offsets from a flat index to its four neighbours."""
     return np.array([[-width], [-1], [1], [width]])
 
 
-def _commonest_floors(level: Level, box: Box, is_thing: Mask) -> Bytes:
-    """The floors on a thing's four sides vote on its floor, then its ceiling, then its art."""
-    area = box.grown(_HEAP_DEPTH + 1)
+def _inherit_floors_by_vote(level: Level, box: Box, is_thing: Mask) -> Bytes:
+    """Give each thing the commonest adjacent floor, by floor height, then ceiling, then tile."""
+    area = box.grown(_INHERIT_DISTANCE + 1)
     grid = crop(level.grid, area)
     is_waiting = lookup(is_thing, grid).copy()
     is_waiting[[0, -1]] = is_waiting[:, [0, -1]] = False
-    waiting, sides = np.flatnonzero(is_waiting), _sides(area.width)
+    waiting, sides = np.flatnonzero(is_waiting), _neighbour_offsets(area.width)
     ballots = [np.unique(y, return_inverse=True)[1].astype(np.uint8) for y in tile_heights(level)]
     ballots.append(np.arange(len(level.tiles), dtype=np.uint8))
-    for _ in range(_HEAP_DEPTH):
+    for _ in range(_INHERIT_DISTANCE):
         around = grid.take(waiting + sides)
         may_vote = lookup(level.settings.of_kind("floor"), around)
         decided = may_vote.any(axis=0)
         if not decided.any():
             break
         for ballot in ballots:
-            may_vote = _winners(lookup(ballot, around), may_vote)
+            may_vote = _majority_voters(lookup(ballot, around), may_vote)
         grid.flat[waiting[decided]] = (around * may_vote).max(axis=0)[decided]
         waiting = waiting[~decided]
     grid.flat[waiting] = level.settings.index("floor")
     return grid[box.relative_to(area).slices]
 
 
-def _winners(votes: Bytes, may_vote: Mask) -> Mask:
-    """(4, n): the voters who cast the commonest vote, or on a tie the lowest."""
+def _majority_voters(votes: Bytes, may_vote: Mask) -> Mask:
+    """Return (4, n): the voters who cast the commonest vote, or on a tie the lowest vote."""
     counts = ((votes[:, None] == votes) & may_vote).sum(axis=1, dtype=np.int16)
     scores = (256 * counts - votes) * may_vote
     return np.asarray(may_vote & (scores == scores.max(axis=0)))

@@ -1,4 +1,4 @@
-"""The treads of stair cells: bands between the contours of a ramp made of two triangles."""
+"""The treads of stair cells: the bands between the contours of a ramp made of two triangles."""
 
 import numpy as np
 
@@ -6,29 +6,31 @@ from ...grid import Array
 from ...grid.grouping import expand_groups
 from .stairs import CORNERS
 
-# Counter-clockwise from above, for either diagonal.
+# A cell's two triangles for either diagonal: indices into CORNERS, counter-clockwise from above.
 _HALVES = np.array([[(0, 3, 2), (2, 1, 0)], [(1, 0, 3), (3, 2, 1)]])
 
 
-def ramp(corners: Array, x: Array, y: Array) -> Array:
-    """How many treads lie below a point of each cell, as a fraction. `x` and `y` run to 1."""
-    is_mirrored = _diagonals(corners)
+def ramp_height(corners: Array, x: Array, y: Array) -> Array:
+    """Interpolate (n, 4) corner heights, in treads, at a point of each cell, from 0 to 1."""
+    is_mirrored = _uses_antidiagonal(corners)
     x = np.where(is_mirrored, 1 - x, x)
     first, across, last, down = np.where(is_mirrored[:, None], corners[:, [1, 0, 3, 2]], corners).T
     between, near, far = np.where(x > y, across, down), np.minimum(x, y), np.maximum(x, y)
     return np.asarray(first * (1 - far) + between * (far - near) + last * near)
 
 
-def tread_under(ramp_height: Array) -> Array:
-    return np.asarray(np.ceil(ramp_height - 1e-7).astype(np.int32))
+def tread_under(heights: Array) -> Array:
+    """Return the number of the tread at each ramp height, by rounding up."""
+    return np.asarray(np.ceil(heights - 1e-7).astype(np.int32))
 
 
 def tread_outlines(corners: Array) -> tuple[Array, Array, Array]:
-    """For each band: its cell, its tread, and (n, 4, 2) points in the cell, counter-clockwise.
+    """Cut cells with (n, 4) corner heights into one band for each tread of each triangle.
 
-    A band with three corners has one of them twice in a row.
+    Returns each band's cell, its tread, and (bands, 4, 2) points within the cell, counter-clockwise
+    from above. A triangular band repeats one point.
     """
-    halves = _HALVES[_diagonals(corners).astype(int)].reshape(-1, 3)
+    halves = _HALVES[_uses_antidiagonal(corners).astype(int)].reshape(-1, 3)
     cells = np.arange(len(corners)).repeat(2)
     order = np.argsort(corners[cells[:, None], halves], axis=1, kind="stable")
     is_reversed = (order[:, 1] - order[:, 0]) % 3 != 1
@@ -40,11 +42,11 @@ def tread_outlines(corners: Array) -> tuple[Array, Array, Array]:
     below = numbers[:, 0] + band
     above = np.minimum(below + 1, numbers[:, 2])
 
-    def crossing(start: Array | int, end: Array | int, number: Array, if_level: int) -> Array:
+    def crossing(start: Array | int, end: Array | int, number: Array, if_flat: int) -> Array:
         climb = numbers[each, end] - numbers[each, start]
-        share = np.where(climb, (number - numbers[each, start]) / np.maximum(climb, 1), if_level)
+        fraction = np.where(climb, (number - numbers[each, start]) / np.maximum(climb, 1), if_flat)
         first, last = points[each, start], points[each, end]
-        return np.asarray(first + share[:, None] * (last - first))
+        return np.asarray(first + fraction[:, None] * (last - first))
 
     # A band lies between the triangle's longest climb and one of its two other sides.
     side = (below >= numbers[:, 1]).astype(int)
@@ -60,6 +62,6 @@ def tread_outlines(corners: Array) -> tuple[Array, Array, Array]:
     return cells[half], above, np.where(is_reversed[half, None, None], outlines[:, ::-1], outlines)
 
 
-def _diagonals(corners: Array) -> Array:
-    """Whether each cell is parted from its top right corner: the more level way."""
+def _uses_antidiagonal(corners: Array) -> Array:
+    """Return whether each cell's more level diagonal runs from top right to bottom left."""
     return np.asarray(np.abs(corners[:, 1] - corners[:, 3]) < np.abs(corners[:, 0] - corners[:, 2]))

@@ -1,6 +1,6 @@
-"""Smooth walls: where the corners of cells lie once the borders between them are smoothed.
+"""The offsets by which smooth and organic walls move the corners of cells.
 
-They are worked out a block at a time and kept, so that all who ask get the very same numbers.
+They are computed in fixed blocks and cached, so that every caller gets identical numbers.
 """
 
 from typing import NamedTuple
@@ -19,126 +19,131 @@ from ...grid import (
     neighbours,
     take_rows,
 )
-from ...grid.chains import STEPS, Chains, find_chains, run_to
+from ...grid.chains import COMPASS_STEPS, Chains, find_chains, walk_to_goal
 from ...grid.grouping import distinct_rows, hash_rows
 from ..cache import cached_per_block
 from ..heights.resolve import resolve_sectors
 from ..heights.sectors import VOID
 from ..level import Level
-from .laplacian import FARTHEST, HEADINGS, Strokes, offsets
+from .laplacian import HEADINGS, MAX_OFFSET, PaintedEdges, smooth_chains
 
-_BLOCK = 128  # corners a side
-_MARGIN = 28  # cells round a block that have a say in it
-_NARROW = 0.22  # cells that a wall may move into a passage one cell wide; the player needs 0.5
-_THIN = 0.2  # and into itself, where it is one cell thick and organic
-_SHARP = np.cos(np.radians(33))
-_SHARP_IF_ORGANIC = np.cos(np.radians(100))
-_SHARP_ON_A_HOP = np.cos(np.radians(70))
-_FINEST = 1024  # parts of a cell
+_BLOCK = 128  # corners along the side of the blocks that are computed and cached
+_MARGIN = 28  # cells round a block that can affect its result
+_MAX_INTO_PASSAGE = 0.22  # cells that a wall may move into a one-cell passage; the player needs 0.5
+_MAX_INTO_THIN_WALL = 0.2  # cells that an organic wall one cell thick may move into itself
+_SHARP_COS = np.cos(np.radians(33))  # a curve that turns by more has a crease in its shading
+_SHARP_COS_ORGANIC = np.cos(np.radians(100))  # crease angle at the moved corners of organic walls
+_SHARP_COS_AT_JOG = np.cos(np.radians(70))  # crease angle where a painted edge jogs by one cell
+_SNAP_DIVISIONS = 1024  # to a cell; offsets are rounded to these
 
 
 class CornerOffsets(NamedTuple):
-    """A row for each corner that moves, or lies next to one that does."""
+    """A table with a row for each corner that moves, or is next to one on its boundary."""
 
     cols: Array
     rows: Array
-    offsets: Array  # (n, 2)
-    normals: Array  # (n, 2), at right angles to the curve
-    us: Array  # how far through its texture a wall is here, if `normals` points out of it
-    is_sharp: Mask
-    is_split: Mask  # as in Chains
+    offsets: Array  # (n, 2) cells
+    normals: Array  # (n, 2) unit normals of the curve
+    us: Array  # texture U of the wall that faces along `normals`; negated for the other side
+    is_sharp: Mask  # walls keep their own normals here, instead of the curve's
+    is_split: Mask  # it is one half of a split corner; see Chains
 
 
 def corner_offsets_in(level: Level, box: Box) -> CornerOffsets:
-    """Those of the corners of a box's cells."""
+    """Return the offsets of the corners of a box's cells, including those on its outline."""
     corners = Box(box.left, box.top, box.right + 1, box.bottom + 1)
-    blocks = _blocks(level, corners)
+    blocks = _smooth_blocks(level, corners)
     return concat_rows([take_rows(each, corners.covers(each.cols, each.rows)) for each in blocks])
 
 
 @cached_per_block(_BLOCK, kept=256)
-def _blocks(level: Level, box: Box) -> CornerOffsets:
+def _smooth_blocks(level: Level, box: Box) -> CornerOffsets:
+    """Trace the boundaries of walls, heights and floors round a block, and smooth them."""
     area = box.grown(_MARGIN).clipped(level.box) if box.clipped(level.box).width else box
     sectors, cells, *_ = resolve_sectors(level, area)
     area, is_open = area.grown(1), lookup(sectors.is_open, cells)
     heights = distinct_rows(sectors.is_open, sectors.floor * sectors.is_open, sectors.ceiling)[1]
     floors = distinct_rows(heights, sectors.floor_tile)[1]
-    chains = find_chains([is_open, cells != VOID, lookup(_narrowed(floors), cells)])
+    chains = find_chains([is_open, cells != VOID, lookup(_to_smallest_dtype(floors), cells)])
 
     grid, is_organic = crop(level.grid, area), level.settings.walls == "organic"
     cols, rows = chains.cols + area.left, chains.rows + area.top
     is_pinned = _is_pinned(level, grid, chains) | ~level.box.covers(cols, rows) | (cols * rows == 0)
-    moved = offsets(chains, is_pinned, is_organic, _strokes(level, area, chains))
-    moved = _leaving_room(level, grid, lookup(_narrowed(heights), cells), chains, moved)
-    moved = (np.rint(moved.view(np.float32) * _FINEST) / _FINEST).view(np.complex64)
+    moved = smooth_chains(chains, is_pinned, is_organic, _painted_edges(level, area, chains))
+    moved = _clamp_offsets(level, grid, lookup(_to_smallest_dtype(heights), cells), chains, moved)
+    moved = (np.rint(moved.view(np.float32) * _SNAP_DIVISIONS) / _SNAP_DIVISIONS).view(np.complex64)
 
     sides = HEADINGS.take(chains.leaving) + moved.take(chains.after) - moved
     lengths, is_moved = np.abs(sides), moved != 0
-    ways = sides * (1 / lengths)
-    normals = 1j * (ways + ways.take(chains.before))
+    directions = sides * (1 / lengths)
+    normals = 1j * (directions + directions.take(chains.before))
     normals *= 1 / np.maximum(np.abs(normals), 1e-6)
-    bending = (ways * ways.take(chains.before).conj()).real
-    is_soft = is_moved & (bending > (_SHARP_IF_ORGANIC if is_organic else _SHARP))
+    bending = (directions * directions.take(chains.before).conj()).real
+    is_soft = is_moved & (bending > (_SHARP_COS_ORGANIC if is_organic else _SHARP_COS))
     is_kept = is_moved | is_moved.take(chains.before) | is_moved.take(chains.after)
     is_kept[chains.is_split] = is_kept[chains.is_split].reshape(-1, 2).any(axis=1).repeat(2)
-    bends = CornerOffsets(
+    table = CornerOffsets(
         cols,
         rows,
         np.stack([moved.real, moved.imag], axis=1),
         np.stack([normals.real, normals.imag], axis=1),
-        _texture_places(chains, lengths, ~is_moved, cols, rows),
-        ~is_soft & (bending < _SHARP),
+        _texture_us(chains, lengths, ~is_moved, cols, rows),
+        ~is_soft & (bending < _SHARP_COS),
         chains.is_split,
     )
-    return take_rows(bends, is_kept & box.covers(cols, rows))
+    return take_rows(table, is_kept & box.covers(cols, rows))
 
 
-def _narrowed(numbers: Array) -> Array:
+def _to_smallest_dtype(numbers: Array) -> Array:
     return numbers.astype(np.min_scalar_type(numbers.max()))
 
 
-def _round_corners(grid: Array, chains: Chains) -> Array:
-    """(4, n): the cells that touch each node."""
+def _cells_around_nodes(grid: Array, chains: Chains) -> Array:
+    """Return (4, n): the values of the four cells that touch each node."""
     width = grid.shape[1]
     steps = np.array([[width + 1], [width], [1], [0]])
     return np.asarray(grid.take(chains.rows * width + chains.cols - steps))
 
 
 def _is_pinned(level: Level, grid: Array, chains: Chains) -> Mask:
-    """Gates, stairs and blocking floors stay square."""
+    """Return the nodes that must not move: those of gates, blocking floors, stairs and landings."""
     is_square = level.is_gate | (level.is_open & ~level.is_passable & ~level.is_billboard)
     stairs = lookup(level.settings.of_kind("stairs"), grid)
     corners = any_around_corners(lookup(is_square, grid) | stairs | adjacent_to(stairs))
     return np.asarray(corners.take((chains.rows - 1) * corners.shape[1] + chains.cols - 1))
 
 
-def _strokes(level: Level, area: Box, chains: Chains) -> Strokes | None:
+def _painted_edges(level: Level, area: Box, chains: Chains) -> PaintedEdges | None:
+    """Estimate where a large painting's walls lie within their cells, from the cells' coverage."""
     if level.floor_shares is None:
         return None
-    shares = crop(level.floor_shares, area) / np.float32(255)
-    way, across = STEPS[chains.leaving], STEPS[(chains.leaving + 1) % 4]
+    coverage = crop(level.floor_shares, area) / np.float32(255)
+    way, across = COMPASS_STEPS[chains.leaving], COMPASS_STEPS[(chains.leaving + 1) % 4]
     right, left = (
-        shares[chains.rows + (y - 1) // 2, chains.cols + (x - 1) // 2]
+        coverage[chains.rows + (y - 1) // 2, chains.cols + (x - 1) // 2]
         for x, y in ((way + across).T, (way - across).T)
     )
-    shifts = 1j * HEADINGS[chains.leaving] * np.clip(1 - right - left, -FARTHEST, FARTHEST)
-    around = _round_corners(shares, chains)
+    shifts = 1j * HEADINGS[chains.leaving] * np.clip(1 - right - left, -MAX_OFFSET, MAX_OFFSET)
+    around = _cells_around_nodes(coverage, chains)
     normals = np.array([-1 - 1j, 1 - 1j, -1 + 1j, 1 + 1j]) @ around
     bending = normals[chains.after] * normals[chains.before].conj()
-    # A true corner has a quarter or three of the cells round it. An edge that hops has half.
-    sharp = np.where(np.abs(around.mean(axis=0) - 0.5) < 0.17, _SHARP_ON_A_HOP, _SHARP)
-    return Strokes(shifts, (bending.real > sharp * np.abs(bending)) & (chains.layers == 0))
+    # At a true corner, 1/4 or 3/4 of the four cells is open. At a mere jog, about half is.
+    sharp = np.where(np.abs(around.mean(axis=0) - 0.5) < 0.17, _SHARP_COS_AT_JOG, _SHARP_COS)
+    return PaintedEdges(shifts, (bending.real > sharp * np.abs(bending)) & (chains.layers == 0))
 
 
-def _leaving_room(level: Level, grid: Array, heights: Array, chains: Chains, moved: Array) -> Array:
-    """Cut moves short so that no passage closes, none opens, and no thing ends up in a wall."""
+def _clamp_offsets(
+    level: Level, grid: Array, heights: Array, chains: Chains, moved: Array
+) -> Array:
+    """Shorten offsets so that no passage closes, none opens, and no thing ends up in a wall."""
     is_thing = level.is_open & ~level.settings.of_kind("floor")
-    is_open, blocks = lookup(level.is_open, grid), lookup(level.is_open & ~level.is_passable, grid)
-    thin_wall = _THIN if level.settings.walls == "organic" else FARTHEST
+    is_open = lookup(level.is_open, grid)
+    is_blocking = lookup(level.is_open & ~level.is_passable, grid)
+    thin_wall = _MAX_INTO_THIN_WALL if level.settings.walls == "organic" else MAX_OFFSET
     width, moves = grid.shape[1], np.stack([moved.real, moved.imag])
-    # The two halves of a split corner part along its diagonal, each into its own cell.
+    # The two halves of a split corner move apart diagonally, each into its own cell.
     split = np.flatnonzero(chains.is_split)
-    own_cell = (STEPS[chains.leaving[split]] - STEPS[chains.arriving[split]]).T
+    own_cell = (COMPASS_STEPS[chains.leaving[split]] - COMPASS_STEPS[chains.arriving[split]]).T
     moves[:, split] = own_cell * np.maximum(moves[:, split] * own_cell, 0).mean(axis=0)
     sizes, is_back, strides = np.abs(moves), moves < 0, np.array([[1], [width]], np.int32)
     ahead = chains.rows * width + chains.cols - is_back[0] - is_back[1] * strides[1]
@@ -148,29 +153,27 @@ def _leaving_room(level: Level, grid: Array, heights: Array, chains: Chains, mov
     # How far a corner may move into each cell, going east, west, south and north.
     is_narrow = np.stack([east, west, south, north]) | is_tight
     kinds = is_narrow * (is_open + np.uint8(1))
-    rooms = np.array([FARTHEST, thin_wall, _NARROW], np.float32)
+    max_moves = np.array([MAX_OFFSET, thin_wall, _MAX_INTO_PASSAGE], np.float32)
 
     steps, limits = strides - 2 * strides * is_back, np.empty_like(sizes)
     for axis in 0, 1:
         way = (is_back[axis] + np.int32(2 * axis)) * grid.size
         next_to, behind = ahead - steps[1 - axis], ahead - steps[axis]
-        in_front, aside = (rooms.take(kinds.take(way + cells)) for cells in (ahead, next_to))
-        # The cell beside is entered only as far as the move does not lead away from it.
-        aside += np.minimum(sizes[1 - axis], _NARROW) * 1.25
-        is_leaving_a_block = blocks.take(behind) | blocks.take(behind - steps[1 - axis])
-        limits[axis] = np.minimum(in_front, aside) * ~is_leaving_a_block
+        in_front, aside = (max_moves.take(kinds.take(way + cells)) for cells in (ahead, next_to))
+        # The cell beside limits the move less, the further the other axis moves away from it.
+        aside += np.minimum(sizes[1 - axis], _MAX_INTO_PASSAGE) * 1.25
+        leaves_blocking_cell = is_blocking.take(behind) | is_blocking.take(behind - steps[1 - axis])
+        limits[axis] = np.minimum(in_front, aside) * ~leaves_blocking_cell
     limits[:, split] = limits[:, split].min(axis=0)
     x, y = np.copysign(np.minimum(sizes, limits), moves)
     return np.asarray(x + 1j * y, np.complex64)
 
 
-def _texture_places(
-    chains: Chains, lengths: Array, is_still: Mask, cols: Array, rows: Array
-) -> Array:
-    """A texture begins anew at each anchor, and repeats a whole number of times between two.
+def _texture_us(chains: Chains, lengths: Array, is_still: Mask, cols: Array, rows: Array) -> Array:
+    """Return each node's texture U: arc length, scaled to whole repeats between two anchors.
 
-    Along a curve, the anchors are the corners whose place hashes higher than any near them. So
-    they lie far enough apart that no stretch shows, and yet do not depend on anything far away.
+    The anchors are the nodes that stay still, and those whose position hashes higher than any near
+    them. So they lie far enough apart that no stretching shows, yet depend on nothing far away.
     """
     hashes = highest = np.where(is_still, np.iinfo(np.uint32).max, hash_rows(cols, rows))
     for _ in range(6):
@@ -178,7 +181,11 @@ def _texture_places(
             highest, np.maximum(highest.take(chains.before), highest.take(chains.after))
         )
     is_anchor = hashes == highest
-    anchors, gone = run_to(is_anchor, chains.before, lengths.take(chains.before), 6)
-    whole = gone + run_to(is_anchor, chains.after, lengths, 6)[1]
+    anchors, from_anchor = walk_to_goal(is_anchor, chains.before, lengths.take(chains.before), 6)
+    between_anchors = from_anchor + walk_to_goal(is_anchor, chains.after, lengths, 6)[1]
     first = hashes.take(anchors) % 4  # which variant of the texture comes first
-    return np.where(is_anchor, hashes % 4, first + gone * np.maximum(np.rint(whole), 1) / whole)
+    return np.where(
+        is_anchor,
+        hashes % 4,
+        first + from_anchor * np.maximum(np.rint(between_anchors), 1) / between_anchors,
+    )

@@ -1,4 +1,4 @@
-"""The corners of a box's cells where smooth walls have moved them."""
+"""Geometric queries on a box of cells whose corners smoothing has moved."""
 
 from functools import cached_property
 
@@ -8,43 +8,46 @@ from ...grid import Array, Box, Mask, any_around_corners, true_cells
 from ..heights.stairs import CORNERS
 from .corner_offsets import CornerOffsets
 
-_COUNTER_CLOCKWISE = CORNERS[[3, 2, 1, 0]]  # from above, from the bottom left
+_COUNTER_CLOCKWISE = CORNERS[[3, 2, 1, 0]]  # a cell's corners from above, from the bottom left
 
 
 class MovedCorners:
-    """Points count from the corner of `box`. Its rim of one cell is covered too."""
+    """The corner offsets of a box and one cell of padding. Points are relative to the box.
 
-    def __init__(self, box: Box, bends: CornerOffsets, is_open: Mask) -> None:
-        """`is_open` covers the box and its rim."""
+    A cell with a moved corner is *deformed*. A split corner (see Chains) has an upper and a lower
+    half, between which `is_lower` arguments choose.
+    """
+
+    def __init__(self, box: Box, offsets: CornerOffsets, is_open: Mask) -> None:
+        """`is_open` is (H + 2, W + 2): the cells of the padded box that have a floor."""
         self.is_open = is_open
-        # Row 0 stands for every corner that stays.
-        self.table = CornerOffsets(*(np.insert(column, 0, 0, axis=0) for column in bends))
+        # Row 0 stands for every corner that does not move.
+        self.table = CornerOffsets(*(np.insert(column, 0, 0, axis=0) for column in offsets))
         self._moves = np.ascontiguousarray(self.table.offsets.T)
-        self._numbers = np.zeros((box.height + 3, box.width + 3), np.int32)
-        cells = bends.rows - box.top + 1, bends.cols - box.left + 1
-        self._numbers[cells] = np.arange(1, len(bends.cols) + 1)
-        halves = np.flatnonzero(bends.is_split)[::2]
-        self._numbers[cells[0][halves], cells[1][halves]] = halves + 1
-        moves = np.zeros(self._numbers.shape, bool)
-        moving = (bends.offsets != 0) @ np.ones(2, bool)
+        self._rows = np.zeros((box.height + 3, box.width + 3), np.int32)
+        cells = offsets.rows - box.top + 1, offsets.cols - box.left + 1
+        self._rows[cells] = np.arange(1, len(offsets.cols) + 1)
+        halves = np.flatnonzero(offsets.is_split)[::2]
+        self._rows[cells[0][halves], cells[1][halves]] = halves + 1
+        moves = np.zeros(self._rows.shape, bool)
+        moving = (offsets.offsets != 0) @ np.ones(2, bool)
         moves[cells[0][moving], cells[1][moving]] = True
-        self.is_loose: Mask = any_around_corners(
-            moves
-        )  # (H + 2, W + 2): cells with a corner that moves
+        self.is_loose: Mask = any_around_corners(moves)  # (H + 2, W + 2): the deformed cells
 
     @cached_property
-    def is_near(self) -> Mask:
-        """(H + 1, W + 1): the corners of loose cells."""
+    def touches_deformed(self) -> Mask:
+        """(H + 1, W + 1): whether each corner belongs to a deformed cell."""
         return any_around_corners(self.is_loose)
 
-    def numbers(self, corners: Array, is_lower: Array | bool) -> Array:
-        """Rows of `bends` for (..., 2) corners. Of a split one, the lower cell has its own."""
-        return self._numbers_of(self._flat(corners[..., 0], corners[..., 1]), is_lower)
+    def table_rows(self, corners: Array, is_lower: Array | bool) -> Array:
+        """Return the rows of `table` for (..., 2) integer corners."""
+        return self._rows_of(self._flat_indices(corners[..., 0], corners[..., 1]), is_lower)
 
-    def numbers_at(self, points: Array) -> Array:
-        """The same for (2, n) points that `placed` gave. Those that are no corner get row 0."""
+    def table_rows_at(self, points: Array) -> Array:
+        """Return the rows of `table` for (2, n) moved corners, and 0 for any other point."""
         corners = np.rint(points)
-        moves, numbers = points - corners, self._numbers.take(self._flat(*corners.astype(np.intp)))
+        moves = points - corners
+        numbers = self._rows.take(self._flat_indices(*corners.astype(np.intp)))
 
         def is_elsewhere() -> Array:
             return np.asarray(np.add(*np.abs(self._moves.take(numbers, axis=1) - moves)) > 1e-4)
@@ -53,25 +56,29 @@ class MovedCorners:
         return np.asarray(numbers * ~is_elsewhere())
 
     def placed(self, corners: Array, is_lower: Array | bool) -> Array:
-        moves = self.table.offsets.take(self.numbers(corners, is_lower), axis=0)
+        """Return the moved positions of (..., 2) integer corners."""
+        moves = self.table.offsets.take(self.table_rows(corners, is_lower), axis=0)
         return np.asarray(corners + moves)
 
     def outlines(self, cells: Array) -> Array:
-        """(n, 4, 2) for (n, 2) cells, counter-clockwise from above."""
+        """Return (n, 4, 2): the moved corners of (n, 2) cells, counter-clockwise from above."""
         (cols, rows), outlines = cells.T, np.empty((len(cells), 4), np.complex64)
         is_open = self.is_open.take((rows + 1) * self.is_open.shape[1] + cols + 1)
         own, moves = (
             each.astype(np.float32).view(np.complex64)[:, 0] for each in (cells, self.table.offsets)
         )
         for corner, (x, y) in enumerate(_COUNTER_CLOCKWISE.tolist()):
-            numbers = self._numbers_of(self._flat(cols + x, rows + y), is_open & (y == 0))
+            numbers = self._rows_of(self._flat_indices(cols + x, rows + y), is_open & (y == 0))
             outlines[:, corner] = own + complex(x, y) + moves.take(numbers)
         return outlines.view(np.float32).reshape(-1, 4, 2)
 
     def fillers(self, cells: Array) -> tuple[Array, Array]:
-        """What these solid cells leave open at split corners: whose it is, and outlines."""
+        """Return the quads that fill the gaps beside (n, 2) solid cells at split corners.
+
+        The results are each quad's index into `cells`, and the (quads, 4, 2) outlines.
+        """
         corners = cells[:, None] + _COUNTER_CLOCKWISE
-        owners = np.flatnonzero(self.table.is_split[self.numbers(corners, False)].any(axis=1))
+        owners = np.flatnonzero(self.table.is_split[self.table_rows(corners, False)].any(axis=1))
         starts, ends = corners[owners, :, None], np.roll(corners[owners], -1, axis=1)[:, :, None]
         sides = np.concatenate([starts, ends], axis=2)
         rows_beyond = cells[owners, 1, None] + np.array([1, 0, -1, 0])
@@ -84,53 +91,56 @@ class MovedCorners:
         return owners[which], outlines
 
     def splits(self) -> tuple[Array, Array, Array]:
-        """(n, 2) each: the split corners of the box that have opened, and their two halves."""
-        numbers = self._numbers[1:-1, 1:-1]
+        """Return (n, 2) each: the split corners that have moved apart, and their two halves."""
+        numbers = self._rows[1:-1, 1:-1]
         corners = np.stack(true_cells(self.table.is_split.take(numbers)), axis=1)
         upper, lower = self.placed(corners, False), self.placed(corners, True)
         is_apart = upper[:, 0] != lower[:, 0]
         return corners[is_apart], upper[is_apart], lower[is_apart]
 
     def cells_under(self, x: Array, y: Array, plain: Array) -> Array:
-        """Flat indices into the box with its rim. Square cells would give `plain`."""
-        loose = np.flatnonzero(self.is_loose.take(plain))
-        if not len(loose):
+        """Return the flat index, in the padded box, of the deformed cell that holds each point.
+
+        `plain` is the answer for square cells, which stands wherever no corner has moved.
+        """
+        deformed = np.flatnonzero(self.is_loose.take(plain))
+        if not len(deformed):
             return plain
-        x, y, found, (height, width) = (
-            x.take(loose),
-            y.take(loose),
-            plain.copy(),
-            self.is_loose.shape,
-        )
+        x, y, found = x.take(deformed), y.take(deformed), plain.copy()
+        height, width = self.is_loose.shape
         # No corner moves half a cell, so a point is in one of the four cells round the nearest.
         cols, rows = np.clip(np.rint(x), 0, width - 2), np.clip(np.rint(y), 0, height - 2)
         x, y, cols, rows = x - cols, y - rows, cols.astype(np.intp), rows.astype(np.intp)
         first = rows * width + cols
-        east, south = self._quarter(cols, rows, x, y, False)
-        is_split = self.table.is_split.take(self._numbers[rows + 1, cols + 1])
+        east, south = self._quadrant(cols, rows, x, y, False)
+        is_split = self.table.is_split.take(self._rows[rows + 1, cols + 1])
         again = np.flatnonzero(is_split & south & self.is_open.take(first + width + east))
         if len(again):
-            beside, below = self._quarter(cols[again], rows[again], x[again], y[again], True)
+            beside, below = self._quadrant(cols[again], rows[again], x[again], y[again], True)
             east[again] = np.where(below, beside, east[again])  # between the halves, all is solid
             south[again] = below
-        found[loose] = first + south * width + east
+        found[deformed] = first + south * width + east
         return found
 
-    def _flat(self, cols: Array, rows: Array) -> Array:
-        return np.asarray((rows + 1) * self._numbers.shape[1] + (cols + 1))
+    def _flat_indices(self, cols: Array, rows: Array) -> Array:
+        return np.asarray((rows + 1) * self._rows.shape[1] + (cols + 1))
 
-    def _numbers_of(self, corners: Array, is_lower: Array | bool) -> Array:
-        numbers = self._numbers.take(corners)
+    def _rows_of(self, corners: Array, is_lower: Array | bool) -> Array:
+        """Return the rows of `table` for corners that are given as flat indices."""
+        numbers = self._rows.take(corners)
         return np.asarray(numbers + (self.table.is_split.take(numbers) & is_lower))
 
-    def _quarter(
+    def _quadrant(
         self, cols: Array, rows: Array, x: Array, y: Array, is_lower: bool
     ) -> tuple[Mask, Mask]:
-        """Whether points lie east and south of the borders through their nearest corners."""
-        stride, corners = self._numbers.shape[1], self._flat(cols, rows)
+        """Return whether points lie east, and south, of the cell sides that meet at a corner.
+
+        `x` and `y` are relative to the unmoved corner at `cols`, `rows`.
+        """
+        stride, corners = self._rows.shape[1], self._flat_indices(cols, rows)
 
         def moves(corners: Array, is_lower: Array | bool) -> Array:
-            return self._moves.take(self._numbers_of(corners, is_lower), axis=1)
+            return self._moves.take(self._rows_of(corners, is_lower), axis=1)
 
         own_x, own_y = moves(corners, is_lower)
         x, y = x - own_x, y - own_y

@@ -1,4 +1,4 @@
-"""Decor that follows a level's edges. Collision, occlusion and `build_mesh` know nothing of it."""
+"""Trim: decor that follows a level's edges. Collision, occlusion and `build_mesh` ignore it."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -11,15 +11,15 @@ from ...level import Level
 from ...level.tiles import Decor
 from ..buffers import Faces, MaterialId, quad_indices
 from .arches import arches, beams
+from .context import TrimContext
 from .decals import banners, bars
 from .pillars import pillars
-from .quads import STILL, Quads, faces
-from .site import Site
+from .quads import STILL, Quads, quad_faces
 from .strips import cornice, skirting
 
 __all__ = ["STILL", "Trim", "bent", "trim_in"]
 
-_BUILDERS: dict[str, Callable[[Site, Decor], Quads]] = {
+_BUILDERS: dict[str, Callable[[TrimContext, Decor], Quads]] = {
     "skirting": skirting,
     "cornice": cornice,
     "pillar": pillars,
@@ -28,17 +28,20 @@ _BUILDERS: dict[str, Callable[[Site, Decor], Quads]] = {
     "bars": bars,
     "banner": banners,
 }
-_CLEARANCE = 0.25  # world units
-_LEAN = 0.7
+_LIGHT_OFFSET = 0.25  # world units from a vertex to the point where its light is sampled
+_NORMAL_BEND = 0.7  # weight of the direction to that point in a bent normal
 
 
 class Trim(NamedTuple):
+    """The quads of one decor, with the points at which to sample their light."""
+
     material: MaterialId
     faces: Faces
-    lit_at: Array  # (n, 3): each vertex, moved clear of the wall that it is half sunk in
-    secrets: Array  # for each quad, as in Quads
+    lit_at: Array  # (n, 3) each vertex, moved clear of the wall that it is half sunk in
+    secrets: Array  # (quads,) the secret that each moves with; see Quads
 
     def take(self, quads: Mask) -> "Trim":
+        """Select quads by mask."""
         kept = np.flatnonzero(quads.repeat(4))
         positions, normals, uvs, lit_at = (
             rows.take(kept, axis=0) for rows in (*self.faces[:3], self.lit_at)
@@ -48,32 +51,35 @@ class Trim(NamedTuple):
 
 
 def trim_in(level: Level, boxes: Sequence[Box]) -> Job[list[Trim]]:
-    """One for each decor that occurs in the boxes."""
+    """Build the trim of some boxes as a job, with one Trim for each decor that occurs."""
     numbered = enumerate(level.settings.decor, len(level.tiles))
-    wanted = {look: decor for look, decor in numbered if decor.kind in _BUILDERS}
-    built: dict[int, list[Quads]] = {look: [] for look in wanted}
+    wanted = {tile: decor for tile, decor in numbered if decor.kind in _BUILDERS}
+    built: dict[int, list[Quads]] = {tile: [] for tile in wanted}
     for box in boxes if wanted else ():
-        site = Site(level, box)
-        for look, decor in wanted.items():
+        context = TrimContext(level, box)
+        for tile, decor in wanted.items():
             yield
-            built[look].append(_BUILDERS[decor.kind](site, decor))
-    joined = {look: concat_rows(batches) for look, batches in built.items()}
+            built[tile].append(_BUILDERS[decor.kind](context, decor))
+    joined = {tile: concat_rows(batches) for tile, batches in built.items()}
     return [
-        _trim(level, MaterialId(look), each) for look, each in joined.items() if len(each.corners)
+        _to_trim(level, MaterialId(tile), each)
+        for tile, each in joined.items()
+        if len(each.corners)
     ]
 
 
 def bent(normals: Array, shifts: Array) -> Array:
-    """Normals that lean the way their vertices are moved to be lit, as if the edges were round."""
-    leaning = normals + shifts * np.float32(_LEAN / _CLEARANCE)
+    """Bend (n, 3) normals towards their light samples, `shifts` away, so that edges look round."""
+    leaning = normals + shifts * np.float32(_NORMAL_BEND / _LIGHT_OFFSET)
     return np.asarray(leaning / np.sqrt(leaning**2 @ np.ones((3, 1), np.float32) + 1e-9))
 
 
-def _trim(level: Level, material: MaterialId, found: Quads) -> Trim:
+def _to_trim(level: Level, material: MaterialId, found: Quads) -> Trim:
+    """Convert one decor's quads to world-space faces, with their light sample points."""
     cells = None if material.tile_in(level).is_cut_out else material.art(level).cells
-    own = faces(level, found, cells)
+    own = quad_faces(level, found, cells)
     shifts = np.stack(
         [found.clearance.real, np.zeros(len(found.clearance)), found.clearance.imag], axis=1
     )
-    lit_at = own.positions + (_CLEARANCE * shifts).astype(np.float32).repeat(4, axis=0)
+    lit_at = own.positions + (_LIGHT_OFFSET * shifts).astype(np.float32).repeat(4, axis=0)
     return Trim(material, own, lit_at, found.secrets)

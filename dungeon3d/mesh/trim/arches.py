@@ -1,4 +1,4 @@
-"""What spans a gap from wall to wall: arches round openings, and beams under ceilings."""
+"""Trim that spans from wall to wall: arches round openings, and beams under ceilings."""
 
 from itertools import pairwise
 
@@ -9,47 +9,59 @@ from ...grid.rectangles import runs_along_rows
 from ...level import CELL
 from ...level.body import EYE_HEIGHT, HEAD_CLEARANCE
 from ...level.tiles import Decor
-from .quads import Quads, points, quads, ribbon, together
-from .site import Site
+from .context import TrimContext
+from .quads import Quads, join_quads, make_quads, points_3d, ribbon
 
-_QUARTER = np.exp(1j * np.linspace(np.pi, np.pi / 2, 4))  # the left one, from its side to its top
-_PROUD = 0.05  # world units by which an arch stands into its opening
+_QUARTER_CIRCLE = np.exp(1j * np.linspace(np.pi, np.pi / 2, 4))  # from its left end to its top
+_ARCH_INSET = 0.05  # world units by which an arch stands into its opening
 
 
-def arches(site: Site, decor: Decor) -> Quads:
-    found, feet, heads = site.openings
+def arches(context: TrimContext, decor: Decor) -> Quads:
+    """Build a frame with rounded top corners round each door, window and passage mouth."""
+    found, feet, heads = context.openings
     found, feet, heads = found.take(own := found.is_own), feet[own], heads[own]
     widths = np.abs(found.ends - found.starts) * CELL
-    radii = np.minimum(decor.curve, np.minimum(widths / 2 - _PROUD, 0.45 * (heads - feet)))
-    # Outlines are complex too: the way along the opening + i × y.
-    centres = (_PROUD + radii + 1j * (heads - _PROUD - radii))[:, None]
+    radii = np.minimum(decor.curve, np.minimum(widths / 2 - _ARCH_INSET, 0.45 * (heads - feet)))
+    # Outlines are complex, in world units: distance along the opening + i × y.
+    centres = (_ARCH_INSET + radii + 1j * (heads - _ARCH_INSET - radii))[:, None]
     outlines = []
     for radius in radii, radii + decor.height:
-        corner = centres + radius[:, None] * _QUARTER
+        corner = centres + radius[:, None] * _QUARTER_CIRCLE
         left = np.hstack([corner[:, :1].real + 1j * feet[:, None], corner])
         outlines.append(np.hstack([left, widths[:, None] - left[:, ::-1].conj()]))
     (inner, inner_back), (outer, outer_back) = (
-        _extruded(found.starts, found.normals, each, decor.depth, 2 * decor.depth)
+        _extrude(found.starts, found.normals, each, decor.depth, 2 * decor.depth)
         for each in outlines
     )
     paths = inner, outer, outer_back, inner_back, inner
     sides = np.stack([ribbon(*pair) for pair in pairwise(paths)], axis=1)
-    return together([quads(sides, found.normals)])
+    return join_quads([make_quads(sides, found.normals)])
 
 
-def beams(site: Site, decor: Decor) -> Quads:
-    # Those from north to south are a little shallower, or their undersides would flicker.
-    ys = _even_ceilings(site, decor)
-    return together([*_beams(site, decor, ys, False, 1), *_beams(site, decor, ys, True, 0.8)])
+def beams(context: TrimContext, decor: Decor) -> Quads:
+    """Build a grid of ceiling beams, with curved brackets where they meet walls."""
+    # Beams from north to south are shallower, or the undersides would z-fight where they cross.
+    ys = _even_ceilings(context, decor)
+    return join_quads(
+        [
+            *_parallel_beams(context, decor, ys, False, 1),
+            *_parallel_beams(context, decor, ys, True, 0.8),
+        ]
+    )
 
 
-def _beams(site: Site, decor: Decor, even: Array, is_turned: bool, share: float) -> list[Quads]:
-    """On every line of the lattice whose number is a multiple of the spacing."""
-    sector_map, sectors, area = site.sector_map, site.sectors, site.box.grown(1)
-    near, grid = area.relative_to(sector_map.box).slices, crop(site.level.grid, area)
+def _parallel_beams(
+    context: TrimContext, decor: Decor, even: Array, is_turned: bool, scale: float
+) -> list[Quads]:
+    """Build beams on every `spacing`th grid line, west to east unless `is_turned`.
+
+    `even` is the result of `_even_ceilings`, and `scale` multiplies the beams' height.
+    """
+    sector_map, sectors, area = context.sector_map, context.sectors, context.box.grown(1)
+    near, grid = area.relative_to(sector_map.box).slices, crop(context.level.grid, area)
     cells, ceilings = (
         sector_map.cells[near],
-        np.where(lookup(site.is_framed, grid), np.nan, even[near]),
+        np.where(lookup(context.is_framed, grid), np.nan, even[near]),
     )
     if is_turned:
         cells, ceilings, grid = cells.T, ceilings.T, grid.T
@@ -61,42 +73,42 @@ def _beams(site: Site, decor: Decor, even: Array, is_turned: bool, share: float)
     )
     left, right, lines = runs_along_rows(is_under, ys[:, 1:] != ys[:, :-1])
     tops = ys[lines, left + 1]
-    heads = tops - decor.height * share
+    heads = tops - decor.height * scale
 
     ends, radii = [], []
-    is_solid, floors = lookup(site.level.looks_solid, grid), sectors.floor[cells]
+    is_solid, floors = lookup(context.level.looks_solid, grid), sectors.floor[cells]
     for along, inside, beyond in (left, left + 1, left), (right, right, right + 1):
         room = heads - np.maximum(floors[lines, inside], floors[lines + 1, inside]) - EYE_HEIGHT
         radius = np.clip(
             np.minimum(room - HEAD_CLEARANCE, (right - left) * CELL / 2), 0, decor.curve
         )
         radii.append(radius * (is_solid[lines, beyond] & is_solid[lines + 1, beyond]))
-        corners = np.stack([along, lines][:: -1 if is_turned else 1], axis=1) + site.box[:2]
+        corners = np.stack([along, lines][:: -1 if is_turned else 1], axis=1) + context.box[:2]
         if sector_map.corners:
             corners = (
                 sector_map.corners.placed(corners - sector_map.box[:2], False) + sector_map.box[:2]
             )
         ends.append(corners @ (1, 1j))
     widths, normals = np.abs(ends[1] - ends[0]), 1j * (ends[1] - ends[0])
-    first, last = ((r + 1j * (heads - r))[:, None] + r[:, None] * _QUARTER for r in radii)
+    first, last = ((r + 1j * (heads - r))[:, None] + r[:, None] * _QUARTER_CIRCLE for r in radii)
     outline = np.hstack([first, widths[:, None] * CELL - last[:, ::-1].conj()])
     (inner, inner_back), (outer, outer_back) = (
-        _extruded(ends[0], normals / widths, each, decor.depth, decor.depth)
+        _extrude(ends[0], normals / widths, each, decor.depth, decor.depth)
         for each in (outline, outline.real + 1j * tops[:, None])
     )
     sides = ribbon(inner, outer), ribbon(inner_back, inner), ribbon(outer_back, inner_back)
     caps = np.stack([inner_back, inner, outer, outer_back], axis=2)
     none = np.zeros(len(tops), complex)
     return [
-        quads(np.stack(sides, axis=1), none),
-        quads(caps[:, 0], none).take(radii[0] == 0),
-        quads(caps[:, -1, ::-1], none).take(radii[1] == 0),
+        make_quads(np.stack(sides, axis=1), none),
+        make_quads(caps[:, 0], none).take(radii[0] == 0),
+        make_quads(caps[:, -1, ::-1], none).take(radii[1] == 0),
     ]
 
 
-def _even_ceilings(site: Site, decor: Decor) -> Array:
-    """The y of each cell's ceiling, or NaN where it climbs, or leaves no room for a beam."""
-    sector_map, sectors = site.sector_map, site.sectors
+def _even_ceilings(context: TrimContext, decor: Decor) -> Array:
+    """Return the y of each cell's ceiling; NaN where it slopes, or has no room for a beam."""
+    sector_map, sectors = context.sector_map, context.sectors
     has_room = sectors.ceiling - sectors.floor > EYE_HEIGHT + decor.height + HEAD_CLEARANCE
     is_roofed = sectors.is_open & np.isfinite(sectors.ceiling)
     ys = np.where(is_roofed & has_room, sectors.ceiling, np.nan).take(sector_map.padded)
@@ -105,12 +117,17 @@ def _even_ceilings(site: Site, decor: Decor) -> Array:
     return np.asarray(ys[1:-1, 1:-1])
 
 
-def _extruded(
+def _extrude(
     starts: Array, normals: Array, outlines: Array, ahead: float, behind: float
 ) -> tuple[Array, Array]:
-    """(n, k, 3) each: upright outlines, moved forwards and backwards."""
+    """Extrude (n, k) upright complex outlines; return the front and back paths, (n, k, 3) each.
+
+    `ahead` and `behind` are distances along `normals`, in world units.
+    """
     front, back = (
-        points(starts[:, None] + normals[:, None] * (by - 1j * outlines.real) / CELL, outlines.imag)
+        points_3d(
+            starts[:, None] + normals[:, None] * (by - 1j * outlines.real) / CELL, outlines.imag
+        )
         for by in (ahead, -behind)
     )
     return front, back

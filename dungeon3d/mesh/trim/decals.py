@@ -1,4 +1,4 @@
-"""Flat cut-outs: the bars in windows, and banners on walls."""
+"""Flat, alpha-tested trim: the bars in windows, and banners on walls."""
 
 import numpy as np
 
@@ -7,27 +7,34 @@ from ...level import CELL
 from ...level.decor.scatter import scatter_in
 from ...level.doorways import spans_x
 from ...level.tiles import Decor
-from .quads import Quads, points, quads, ribbon, together
-from .site import Site
+from .context import TrimContext
+from .quads import Quads, join_quads, make_quads, points_3d, ribbon
 
 
-def bars(site: Site, _decor: Decor) -> Quads:
-    level = site.level
-    cols, rows = level.find(level.settings.of_kind("window"), site.box)
-    sill, lintel = site.real.roofed().at(cols, rows).span
+def bars(context: TrimContext, _decor: Decor) -> Quads:
+    """Build a two-sided quad across the middle of each window."""
+    level = context.level
+    cols, rows = level.find(level.settings.of_kind("window"), context.box)
+    sill, lintel = context.real_map.roofed().at(cols, rows).span
     middles, normals = cols + 0.5 + 1j * (rows + 0.5), np.where(spans_x(level, cols, rows), 1j, 1)
-    return together([_upright(middles, way * normals, CELL, sill, lintel) for way in (1, -1)])
+    return join_quads(
+        [_upright_quads(middles, way * normals, CELL, sill, lintel) for way in (1, -1)]
+    )
 
 
-def banners(site: Site, decor: Decor) -> Quads:
-    level, found = site.level, scatter_in(site.level, site.box)
+def banners(context: TrimContext, decor: Decor) -> Quads:
+    """Build a quad for each banner of this decor that the scatter has placed."""
+    level, found = context.level, scatter_in(context.level, context.box)
     found = found.take(found.tiles == len(level.tiles) + level.settings.decor.index(decor))
     x, y, z = found.feet.T.astype(float)
     cols, rows = level.to_grid(x, z)
     normals, width = found.normals @ (1, 1j), decor.tile.sprite_width
-    return _upright(cols + 1j * rows, normals, width, y, y + decor.height)
+    return _upright_quads(cols + 1j * rows, normals, width, y, y + decor.height)
 
 
-def _upright(middles: Array, normals: Array, width: float, low: Array, high: Array) -> Quads:
+def _upright_quads(middles: Array, normals: Array, width: float, low: Array, high: Array) -> Quads:
+    """Build vertical quads `width` world units wide, centred on complex points."""
     plan = middles[:, None] + normals[:, None] * np.array([0.5j, -0.5j]) * width / CELL
-    return quads(ribbon(points(plan, low[:, None]), points(plan, high[:, None])), normals)
+    return make_quads(
+        ribbon(points_3d(plan, low[:, None]), points_3d(plan, high[:, None])), normals
+    )

@@ -1,4 +1,4 @@
-"""Pillars: at the corners of walls, and at even steps along those of halls and courtyards."""
+"""Pillars: at the corners of walls, and evenly spaced along the walls of halls and courtyards."""
 
 from typing import NamedTuple
 
@@ -8,56 +8,63 @@ from ...grid import Array, Mask, concat_rows, take_rows
 from ...grid.grouping import expand_groups
 from ...level import CELL
 from ...level.tiles import Decor
-from .quads import Quads, points, quads, ribbon, together
-from .site import Borders, Site, followers
+from .context import TrimContext, TrimEdges, match_points
+from .quads import Quads, join_quads, make_quads, points_3d, ribbon
 
-# From the foot up: the radius as a share of the depth, and the y from the foot or from the top.
+# A pillar's six rings, from the bottom up: their half-widths as multiples of the decor's depth, and
+# their heights in world units, three from the floor and three from the top.
 _RADII = np.array([1.3, 1.3, 1, 1, 1.45, 0])
 _FROM_FOOT, _FROM_TOP = np.array([0, 0.45, 0.6]), np.array([-0.4, 0, 0.2])
-_SQUARE = np.array([-1 + 1j, 1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j])
-_FACINGS = np.array([1j, 1, -1j, -1])
-_CORNER = 0.5  # the cosine of the least turn
-_HALL = 0.5  # higher than a passage
+_SQUARE = np.array([-1 + 1j, 1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j])  # a ring's closed outline
+_FACINGS = np.array([1j, 1, -1j, -1])  # the normal of each side of a ring
+_CORNER_COS = 0.5  # a wall that turns by more than this cosine gets a pillar
+_HALL_RISE = 0.5  # world units above `wall_height` from which a room counts as a hall
 
 
 class _Spots(NamedTuple):
-    places: Array  # complex
-    outwards: Array
+    """Candidate positions for pillars, (n,) each. Points are complex: column + i × row."""
+
+    places: Array
+    outwards: Array  # the direction away from the wall
     floor: Array
     top: Array
     is_roofed: Mask
     is_convex: Mask
 
 
-def pillars(site: Site, decor: Decor) -> Quads:
-    walls = site.borders
-    walls = walls.take(walls.is_closed & walls.is_plain & site.suits(decor, walls))
-    spots = _spots(site, walls, decor.spacing)
-    kept = site.owns(spots.places) & (spots.top - spots.floor > 1.5) & np.isfinite(spots.top)
-    if any(each.kind == "arch" for each in site.level.settings.decor):
-        arches = site.openings[0]
+def pillars(context: TrimContext, decor: Decor) -> Quads:
+    """Build square pillars with a base and a capital, leaving out the sides inside walls."""
+    walls = context.edges
+    walls = walls.take(walls.is_closed & walls.is_plain & context.suits(decor, walls))
+    spots = _pillar_spots(context, walls, decor.spacing)
+    kept = context.owns(spots.places) & (spots.top - spots.floor > 1.5) & np.isfinite(spots.top)
+    if any(each.kind == "arch" for each in context.level.settings.decor):
+        arches = context.openings[0]
         kept &= ~np.isin(spots.places, [arches.starts, arches.ends])
     spots = take_rows(spots, kept)
 
     ys = np.hstack([spots.floor[:, None] + _FROM_FOOT, spots.top[:, None] + _FROM_TOP])
     ys[~spots.is_roofed, 3:] += 0.1  # clear of the wall's top
     plans = spots.places[:, None, None] + _RADII[:, None] * _SQUARE * decor.depth / CELL
-    rings = points(plans, ys[..., None])
+    rings = points_3d(plans, ys[..., None])
     sides = ribbon(*(each.reshape(-1, 5, 3) for each in (rings[:, :-1], rings[:, 1:])))
     is_seen = (spots.outwards[:, None] * _FACINGS.conj()).real > -0.5
-    by_secret = site.level.settings.of_kind("secret")[
-        site.tiles_at(spots.places + _SQUARE[:4, None] / 2)
+    by_secret = context.level.settings.of_kind("secret")[
+        context.tiles_at(spots.places + _SQUARE[:4, None] / 2)
     ]
-    is_free = spots.is_convex | ~spots.is_roofed | by_secret.any(axis=0)  # now, or once it opens
+    is_free = spots.is_convex | ~spots.is_roofed | by_secret.any(axis=0)  # may be seen all round
     is_seen = (is_seen | is_free[:, None])[:, None].repeat(5, axis=1)
     is_seen[spots.is_roofed, -1] = False
-    return together([quads(sides.reshape(-1, 20, 4, 3), spots.outwards).take(is_seen.ravel())])
+    return join_quads(
+        [make_quads(sides.reshape(-1, 20, 4, 3), spots.outwards).take(is_seen.ravel())]
+    )
 
 
-def _spots(site: Site, walls: Borders, spacing: int) -> _Spots:
-    floor, tops = site.sectors.floor[walls.front], site.tops(walls)
-    is_roofed = np.isfinite(site.sectors.ceiling[walls.front])
-    before = followers(*([end.real, end.imag] for end in (walls.starts, walls.ends)))
+def _pillar_spots(context: TrimContext, walls: TrimEdges, spacing: int) -> _Spots:
+    """Return the corners of walls, and every `spacing`th cell corner along tall or open ones."""
+    floor, tops = context.sectors.floor[walls.front], context.tops(walls)
+    is_roofed = np.isfinite(context.sectors.ceiling[walls.front])
+    before = match_points(*([end.real, end.imag] for end in (walls.starts, walls.ends)))
     turns = walls.normals * walls.normals[before].conj()
     corners = _Spots(
         walls.starts,
@@ -68,15 +75,15 @@ def _spots(site: Site, walls: Borders, spacing: int) -> _Spots:
         turns.imag < 0,
     )
 
-    is_hall = ~is_roofed | (tops - floor > site.level.settings.wall_height + _HALL)
+    is_hall = ~is_roofed | (tops - floor > context.level.settings.wall_height + _HALL_RISE)
     is_square = (walls.starts == np.round(walls.starts)) & (walls.ends == np.round(walls.ends))
     lengths = np.abs(walls.ends - walls.starts).astype(np.intp) * (is_hall & is_square)
     owners, steps = expand_groups(lengths)
-    ways = -1j * walls.normals[owners]
-    places = walls.starts[owners] + steps * ways
+    directions = -1j * walls.normals[owners]
+    places = walls.starts[owners] + steps * directions
     carries_on = (steps > 0) | ((before >= 0) & (turns.real > 0.99))[owners]
-    is_even = np.rint((places * ways.conj()).real) % spacing == 0
+    is_even = np.rint((places * directions.conj()).real) % spacing == 0
     never = np.zeros(len(owners), bool)
-    along = _Spots(places, 1j * ways, floor[owners], tops[owners], is_roofed[owners], never)
-    is_corner = (before >= 0) & (turns.real < _CORNER)
+    along = _Spots(places, 1j * directions, floor[owners], tops[owners], is_roofed[owners], never)
+    is_corner = (before >= 0) & (turns.real < _CORNER_COS)
     return concat_rows([take_rows(corners, is_corner), take_rows(along, carries_on & is_even)])

@@ -1,4 +1,4 @@
-"""Loose quads, of which all trim is made."""
+"""Unconnected quads, of which all trim is built."""
 
 from typing import NamedTuple
 
@@ -8,50 +8,55 @@ from ...grid import Array, Floats, concat_rows, take_rows
 from ...level import CELL, Level
 from ..buffers import Faces, quad_indices
 
-STILL = -1  # in place of a secret
+STILL = -1  # in `Quads.secrets`: the quad moves with no secret
 
 
 class Quads(NamedTuple):
-    """x and z count cells in the level's grid space; y is in world units."""
+    """A table of quads. x and z are in the level's grid space; y is in world units."""
 
     corners: Floats  # (n, 4, 3) counter-clockwise; the texture's grain follows the first side
-    clearance: Array  # (n,) complex: from each to open air, where it takes its light
+    clearance: Array  # (n,) complex: the direction to the open air where its light is sampled
     secrets: Array  # (n,) the secret that each moves with: row × width + column; or STILL
 
     def take(self, which: Array) -> "Quads":
+        """Select quads by index or by mask."""
         return take_rows(self, which)
 
 
-def points(plan: Array, ys: Array) -> Floats:
-    """(..., 3) from complex places on the plan and their heights."""
+def points_3d(plan: Array, ys: Array) -> Floats:
+    """Return (..., 3) points, from complex positions (x + i × z) and heights."""
     return np.stack(np.broadcast_arrays(plan.real, ys, plan.imag), axis=-1)
 
 
-def quads(corners: Array, clearance: Array, secrets: Array | int = STILL) -> Quads:
-    """From (n, ..., 4, 3) corners, with the other two the same for all that follow one `n`."""
+def make_quads(corners: Array, clearance: Array, secrets: Array | int = STILL) -> Quads:
+    """Flatten (n, ..., 4, 3) corners into Quads, repeating the (n,) values to match."""
     each = int(np.prod(corners.shape[1:-2]))
     secrets = np.broadcast_to(secrets, len(corners))
     return Quads(corners.reshape(-1, 4, 3), clearance.repeat(each), secrets.repeat(each))
 
 
 def ribbon(lower: Array, upper: Array) -> Floats:
-    """(n, k − 1, 4, 3): the quads between two (n, k, 3) paths that run from left to right."""
+    """Return (n, k − 1, 4, 3): the quads between two (n, k, 3) paths that run left to right."""
     return np.stack([lower[:, :-1], lower[:, 1:], upper[:, 1:], upper[:, :-1]], axis=2)
 
 
-def together(batches: list[Quads]) -> Quads:
-    """Without those that have no area."""
+def join_quads(batches: list[Quads]) -> Quads:
+    """Concatenate quads, dropping those that have no area."""
     joined = concat_rows(batches)
-    return joined.take(_lengths(_crosswise(joined.corners)) > 1e-5)
+    return joined.take(_lengths(_area_normals(joined.corners)) > 1e-5)
 
 
-def faces(level: Level, found: Quads, texture_cells: int | None) -> Faces:
-    """A texture of so many cells is laid on flat and carries on next door; None shows it whole."""
+def quad_faces(level: Level, found: Quads, texture_cells: int | None) -> Faces:
+    """Convert quads to world-space faces, with flat normals and UVs.
+
+    A texture that covers `texture_cells` cells is projected on to each quad's plane, so that it
+    continues across neighbours. With None, each quad shows the whole texture.
+    """
     corners = found.corners.copy()
     corners[..., 0], corners[..., 2] = level.to_world(corners[..., 0], corners[..., 2])
-    normals = _units(np.round(_units(_crosswise(corners)), 4) + 0.0)
+    normals = _normalize(np.round(_normalize(_area_normals(corners)), 4) + 0.0)
     if texture_cells:
-        along = _units(corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3])
+        along = _normalize(corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3])
         uvs = corners @ np.stack([along, np.cross(normals, along)], axis=2) / (CELL * texture_cells)
         uvs -= np.floor(uvs[:, :1])
     else:
@@ -64,7 +69,8 @@ def faces(level: Level, found: Quads, texture_cells: int | None) -> Faces:
     )
 
 
-def _crosswise(corners: Array) -> Array:
+def _area_normals(corners: Array) -> Array:
+    """Return the cross product of each quad's diagonals: a normal twice its area long."""
     return np.cross(corners[:, 2] - corners[:, 0], corners[:, 3] - corners[:, 1])
 
 
@@ -72,5 +78,5 @@ def _lengths(vectors: Array) -> Array:
     return np.asarray(np.sqrt(vectors**2 @ np.ones(3)))
 
 
-def _units(vectors: Array) -> Array:
+def _normalize(vectors: Array) -> Array:
     return np.asarray(vectors / _lengths(vectors)[:, None])

@@ -1,4 +1,4 @@
-"""A box of a level as its trim sees it: a secret is a wall, so that no trim gives one away."""
+"""The input of the trim builders. Secrets count as walls, so that no trim gives one away."""
 
 from dataclasses import replace
 from functools import cached_property
@@ -17,48 +17,57 @@ from ...level.sector_map import SectorMap, build_sector_map
 from ...level.tiles import Decor
 from .quads import STILL
 
-WIDEST_OPENING = 3  # cells
+WIDEST_OPENING = 3  # cells; a wider opening gets no arch
 
 
-class Borders(NamedTuple):
-    """Edges as an open cell sees them. Points and ways are complex: column + i × row."""
+class TrimEdges(NamedTuple):
+    """Edges that face an open cell, (n,) each.
+
+    Points and normals are complex, column + i × row, in the level's grid space.
+    """
 
     starts: Array
     ends: Array
     normals: Array
     front: Array  # index into the sectors
     back: Array
-    is_closed: Mask
+    is_closed: Mask  # a wall or the seal lies behind it
     is_plain: Mask  # no stairs, door or window lies in front
     is_own: Mask  # the cell behind it is in the box
 
-    def take(self, which: Array) -> "Borders":
+    def take(self, which: Array) -> "TrimEdges":
+        """Select edges by index or by mask."""
         return take_rows(self, which)
 
 
-class Site:
+class TrimContext:
+    """The sectors, edges and openings round a box, which all trim builders share.
+
+    In `sector_map` each secret is a wall; `real_map` is the level's true sector map.
+    """
+
     def __init__(self, level: Level, box: Box) -> None:
         self.level, self.box = level, box
-        self.real = build_sector_map(level, box.grown(WIDEST_OPENING + 1))
-        gates = find_gates(self.real)
+        self.real_map = build_sector_map(level, box.grown(WIDEST_OPENING + 1))
+        gates = find_gates(self.real_map)
         self._secrets = gates.take(~gates.is_door)
-        self.sector_map = self._walled(self.real)
+        self.sector_map = self._with_secrets_as_walls(self.real_map)
         self.sectors: Sectors = self.sector_map.sectors
         self.is_framed = level.settings.of_kind("door", "window")
 
     @cached_property
-    def borders(self) -> Borders:
-        """They end at the outline of the box."""
+    def edges(self) -> TrimEdges:
+        """The edges in and round the box, cut where they cross its outline."""
         area = self.sector_map.box
         left, top, right, bottom = self.box.relative_to(area)
         breaks = np.zeros((area.height + 1, area.width + 1), bool)
         breaks[[top, bottom], left : right + 1] = breaks[top : bottom + 1, [left, right]] = True
-        return self._seen(edges(self.sector_map, breaks))
+        return self._to_trim_edges(edges(self.sector_map, breaks))
 
     @cached_property
-    def openings(self) -> tuple[Borders, Array, Array]:
-        """The mouths of doors, windows and lower passages, and the y of their feet and heads."""
-        found = self._seen(edges(self.sector_map))
+    def openings(self) -> tuple[TrimEdges, Array, Array]:
+        """The mouths of doors, windows and lower passages, and the y of their bottom and top."""
+        found = self._to_trim_edges(edges(self.sector_map))
         found = found.take(self.sectors.is_open[found.back] & ~self.sector_map.is_tread[found.back])
         front, back = self.sectors.take(found.front), self.sectors.take(found.back)
         behind, half = -found.normals / 2, -0.5j * found.normals
@@ -75,7 +84,8 @@ class Site:
         feet = np.where(is_window, back.floor, np.minimum(front.floor, back.floor))
         return found.take(is_mouth), feet[is_mouth], heads[is_mouth]
 
-    def _seen(self, found: Edges) -> Borders:
+    def _to_trim_edges(self, found: Edges) -> TrimEdges:
+        """Keep the edges that face an open cell, and classify them."""
         sector_map = self.sector_map
         found = found.take(self.sectors.is_open[found.front])
         starts, ends = ((each + sector_map.box[:2]) @ (1, 1j) for each in found[:2])
@@ -84,39 +94,42 @@ class Site:
         is_plain = ~self.is_framed[self.tiles_at(middles + normals / 4)]
         is_plain &= ~sector_map.is_tread[found.front]
         closed, is_own = is_closed(sector_map, found), self.owns(middles - normals / 4)
-        return Borders(starts, ends, normals, *found[2:], closed, is_plain, is_own)
+        return TrimEdges(starts, ends, normals, *found[2:], closed, is_plain, is_own)
 
     def tiles_at(self, places: Array) -> Array:
+        """Return the tile at each complex point."""
         cols, rows = (np.floor(axis).astype(np.intp) for axis in (places.real, places.imag))
         return read_cells(self.level.grid, cols, rows)
 
     def owns(self, places: Array) -> Mask:
-        """What lies just outside the level belongs to the box beside it."""
+        """Return whether each complex point is in the box, after clamping it to the level."""
         cols = np.clip(places.real, 0, self.level.width - 1)
         return self.box.covers(cols, np.clip(places.imag, 0, self.level.height - 1))
 
-    def tops(self, borders: Borders) -> Array:
-        """The y at which the wall of each border meets its ceiling or the sky."""
-        front, back = self.sectors.take(borders.front), self.sectors.take(borders.back)
+    def tops(self, found: TrimEdges) -> Array:
+        """Return the y at which each edge's wall meets the ceiling or the sky."""
+        front, back = self.sectors.take(found.front), self.sectors.take(found.back)
         wall_tops = back.floor if self.level.has_outside else np.inf
         return np.asarray(np.minimum(front.ceiling, np.where(back.is_open, back.top, wall_tops)))
 
-    def suits(self, decor: Decor, borders: Borders) -> Mask:
+    def suits(self, decor: Decor, found: TrimEdges) -> Mask:
+        """Return whether a decor may go on each edge, judging by its floor and wall tiles."""
         if not decor.on:
-            return np.ones(len(borders.front), bool)
-        tiles = self.sectors.floor_tile[borders.front], self.sectors.side_tile[borders.back]
+            return np.ones(len(found.front), bool)
+        tiles = self.sectors.floor_tile[found.front], self.sectors.side_tile[found.back]
         return np.asarray(
             np.isin(tiles, list(map(self.level.settings.index, decor.on))).any(axis=0)
         )
 
-    def secrets_behind(self, borders: Borders, ys: Array) -> Array:
-        """The secret, if any, that stands behind each border at its y."""
+    def secrets_behind(self, found: TrimEdges, ys: Array) -> Array:
+        """Return the secret behind each edge at height `ys`, or STILL; see `Quads.secrets`."""
         secrets = self._secrets
-        numbers = np.maximum(borders.back.astype(np.intp) - len(self.real.sectors.floor), -1)
+        numbers = np.maximum(found.back.astype(np.intp) - len(self.real_map.sectors.floor), -1)
         cells = np.append(secrets.rows.astype(np.int64) * self.level.width + secrets.cols, STILL)
         return np.where(ys < np.append(secrets.top, 0)[numbers], cells[numbers], STILL)
 
-    def _walled(self, sector_map: SectorMap) -> SectorMap:
+    def _with_secrets_as_walls(self, sector_map: SectorMap) -> SectorMap:
+        """Return a sector map in which each secret has a wall sector of its own."""
         secrets, roofed = self._secrets, sector_map.roofed()
         own = roofed.at(secrets.cols, secrets.rows)
         walls = own._replace(
@@ -133,8 +146,8 @@ class Site:
         return replace(sector_map, sectors=concat_rows([sector_map.sectors, walls]), padded=padded)
 
 
-def followers(ends: list[Array], starts: list[Array]) -> Array:
-    """For each row of the columns `ends`: a row of `starts` that equals it, or −1."""
+def match_points(ends: list[Array], starts: list[Array]) -> Array:
+    """Return, for each row of the columns `ends`, the index of an equal row of `starts`, or −1."""
     columns = [np.round(np.append(*pair), 3) for pair in zip(ends, starts, strict=True)]
     numbers = distinct_rows(*columns)[1].reshape(2, -1)
     starting = np.full(numbers.size, -1)
