@@ -1,4 +1,4 @@
-"""The level, enlarged, with the findings of `check` ringed and numbered."""
+"""The picture of `check --picture`: the level, enlarged, with each finding ringed and numbered."""
 
 from collections.abc import Sequence
 
@@ -11,25 +11,28 @@ from ..write.lettering import font
 from .check import Finding
 from .route import draw_keys, draw_way
 
-_SIDE = 1024  # pixels aimed at
-_LARGEST = 4096
-_MARGIN = 48  # room for the rings of cells on the edge
-_PAPER = "#E8E8E8"
-_TINT = 0.55
-_INKS = {"error": "#D00000", "warning": "#101010"}
+_TARGET_SIDE = 1024  # pixels that a small level's longer side is enlarged to, roughly
+_MAX_SIDE = 4096  # pixels
+_MARGIN = 48  # pixels; room for the rings round cells on the edge
+_BACKGROUND = "#E8E8E8"
+_TINT_OPACITY = 0.55  # of the tiles' colours over the original picture
+_SEVERITY_COLORS = {"error": "#D00000", "warning": "#101010"}
 
 
 def marked_picture(
     level: Level, findings: Sequence[Finding], original: Image.Image | None = None
 ) -> Image.Image:
-    """With the `original` picture, the level is drawn over it, for the reading to be judged."""
+    """Draw the level from above, with the route to its exit and a numbered ring on each finding.
+
+    Given the `original` picture, the tiles are blended over it, to show how it was read.
+    """
     cells = (
-        _over(original, level, level.source.cells)
+        _overlay_on_original(original, level, level.source.cells)
         if original and level.source.cells
-        else _enlarged(level)
+        else _draw_cells(level)
     )
     zoom = cells.width / level.width
-    picture = Image.new("RGB", (cells.width + 2 * _MARGIN, cells.height + 2 * _MARGIN), _PAPER)
+    picture = Image.new("RGB", (cells.width + 2 * _MARGIN, cells.height + 2 * _MARGIN), _BACKGROUND)
     picture.paste(cells, (_MARGIN, _MARGIN))
 
     draw, radius = ImageDraw.Draw(picture), max(12, 0.7 * zoom)
@@ -43,7 +46,7 @@ def marked_picture(
     badges = []
     for index, finding in enumerate(findings):
         x, y = middle(finding.col, finding.row)
-        ink = _INKS[finding.severity]
+        ink = _SEVERITY_COLORS[finding.severity]
         draw.circle((x, y), radius + 2, outline="white", width=8)
         draw.circle((x, y), radius, outline=ink, width=4)
         earlier = sum(other[2:4] == finding[2:4] for other in findings[:index])
@@ -54,8 +57,9 @@ def marked_picture(
     return picture
 
 
-def _enlarged(level: Level) -> Image.Image:
-    cells = map_picture(level, paint_colors(level.settings), _LARGEST).convert("RGB")
+def _draw_cells(level: Level) -> Image.Image:
+    """Draw each cell as a square of its paint colour; unknown colours stay as painted."""
+    cells = map_picture(level, paint_colors(level.settings), _MAX_SIDE).convert("RGB")
     if level.source.unknown_colors and cells.size == (level.width, level.height):
         colors = level.source.unknown_colors.cells[..., None].repeat(3, axis=2).astype("u1")
         colors[level.source.unknown_colors.cells] = level.source.unknown_colors.colors
@@ -63,13 +67,13 @@ def _enlarged(level: Level) -> Image.Image:
             Image.fromarray(colors), mask=Image.fromarray(level.source.unknown_colors.cells)
         )
     longest = max(cells.size)
-    zoom = min(48, max(_SIDE // longest, min(4, _LARGEST // longest)))
+    zoom = min(48, max(_TARGET_SIDE // longest, min(4, _MAX_SIDE // longest)))
     return cells.resize((cells.width * zoom, cells.height * zoom), Image.Resampling.NEAREST)
 
 
-def _over(original: Image.Image, level: Level, cells: CellGrid) -> Image.Image:
-    """The part of the picture that the cells cover, tinted with their tiles."""
-    tints = _enlarged(level)
+def _overlay_on_original(original: Image.Image, level: Level, cells: CellGrid) -> Image.Image:
+    """Straighten and crop the original picture to the cell grid, and tint it with the tiles."""
+    tints = _draw_cells(level)
     page = Image.new("RGBA", original.size, "white")
     page.alpha_composite(original.convert("RGBA"))
     page = page.convert("RGB").rotate(cells.turn, Image.Resampling.BILINEAR, fillcolor="white")
@@ -78,6 +82,6 @@ def _over(original: Image.Image, level: Level, cells: CellGrid) -> Image.Image:
     extent = [each / step for each in (cells.xs[0], cells.ys[0], cells.xs[-1], cells.ys[-1])]
     smooth = Image.Resampling.BILINEAR if cells.cell > 1 else Image.Resampling.NEAREST
     page = page.reduce(step).transform(
-        tints.size, Image.Transform.EXTENT, extent, smooth, fillcolor=_PAPER
+        tints.size, Image.Transform.EXTENT, extent, smooth, fillcolor=_BACKGROUND
     )
-    return Image.blend(page, tints, _TINT)
+    return Image.blend(page, tints, _TINT_OPACITY)

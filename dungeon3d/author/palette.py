@@ -10,16 +10,18 @@ from ..values import Color
 from ..write.files import encode
 from ..write.lettering import font
 
-_ROW, _SWATCH, _WIDTH = 40, 96, 340
+_ROW, _SWATCH, _WIDTH = 40, 96, 340  # pixels: a row's height, a swatch's right edge, the picture
 
 
 def _entries(settings: Settings) -> list[tuple[str, Color, str]]:
+    """Each tile's name, colour and symbol; `nothing` comes last, in white."""
     nothing, *tiles = settings.tiles
     entries = [(tile.name, tile.color, tile.symbol) for tile in tiles]
     return [*entries, (nothing.name, (255, 255, 255), nothing.symbol)]
 
 
 def palette_table(settings: Settings) -> str:
+    """Format the palette as text: a line of name, hex colour, RGB and symbol for each tile."""
     return "\n".join(
         f"{name:<10} {hex_color(color)}  {color[0]:>3} {color[1]:>3} {color[2]:>3}  {symbol}"
         for name, color, symbol in _entries(settings)
@@ -27,6 +29,7 @@ def palette_table(settings: Settings) -> str:
 
 
 def palette_file(settings: Settings, path: Path) -> bytes:
+    """Encode the palette by the suffix of `path`: a GIMP palette (.gpl) or swatches (.png)."""
     entries = _entries(settings)
     if path.suffix.lower() == ".gpl":
         rows = [f"{r:>3} {g:>3} {b:>3}\t{name}\n" for name, (r, g, b), _ in entries]

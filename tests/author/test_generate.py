@@ -51,10 +51,12 @@ def theme_settings(name):
 
 
 def themed(style, theme="castle", size=(48, 32), seed=0):
+    """A level as `new --theme` generates it."""
     return Level(generate(style, *size, seed, theme_settings(theme)), theme_settings(theme))
 
 
 def codes(level):
+    """The codes of all that `check` finds in a level."""
     return {finding.code for finding in check_level(level, 1).findings}
 
 
@@ -87,28 +89,31 @@ def test_rooms_of_the_usual_size_use_every_tile(seed):
 
 
 @pytest.mark.parametrize(
-    ("sheet", "role"),
+    ("group", "role"),
     [("rooms", role) for role in ROLES if role != "clearing"]
     + [("islands", role) for role in ROLES[:4]],
 )
-def test_each_set_piece_is_clean_by_itself(sheet, role):
-    for piece, *_ in prefabs(sheet, role):
-        cells = np.pad(piece.cells, 2, constant_values=ord("#"))
+def test_each_prefab_is_clean_by_itself(group, role):
+    for prefab, *_ in prefabs(group, role):
+        cells = np.pad(prefab.cells, 2, constant_values=ord("#"))
         cells[cells == ord("-")] = ord("#")
-        (row, col), side = np.array(cells.shape) // 2, (piece.ways_in & -piece.ways_in).bit_length()
+        (row, col), side = (
+            np.array(cells.shape) // 2,
+            (prefab.entrances & -prefab.entrances).bit_length(),
+        )
         if role != "start":
             cells[[(1, col), (row, -2), (-2, col), (row, 1)][side - 1]] = ord("@")
         Path("a.txt").write_bytes(b"\n".join(map(bytes, cells)).replace(b"+", b"D"))
         level = load("a.txt", theme="castle")
         assert not codes(level), Path("a.txt").read_text()
-        assert role != "start" or find_start(level).yaw == 0  # it faces the rest of the piece
+        assert role != "start" or find_start(level).yaw == 0  # it faces the rest of the prefab
 
 
 def test_a_theme_is_named_from_where_the_level_lies(run):
-    Path("looks").mkdir()
-    Path("looks/zámek.toml").write_text('theme = "crypt"\ntiles.key.symbol = "Q"')
-    assert "a.toml" in run("new", "levels/a.txt", "--theme", "looks/zámek.toml").out
-    assert Path("levels/a.toml").read_text("utf-8") == 'theme = "../looks/zámek.toml"\n'
+    Path("themes").mkdir()
+    Path("themes/zámek.toml").write_text('theme = "crypt"\ntiles.key.symbol = "Q"')
+    assert "a.toml" in run("new", "levels/a.txt", "--theme", "themes/zámek.toml").out
+    assert Path("levels/a.toml").read_text("utf-8") == 'theme = "../themes/zámek.toml"\n'
     assert "Q" in Path("levels/a.txt").read_text() and not codes(load("levels/a.txt"))
 
 

@@ -1,4 +1,4 @@
-"""The styles under a theme. Each has set pieces, and a key for the lock before its exit."""
+"""The generators used under a theme. Each level has a key, for the lock before its exit."""
 
 from .blank import blank
 from .caves import caves
@@ -6,4 +6,4 @@ from .maze import maze
 from .rooms import rooms
 
 STYLES = {"rooms": rooms, "caves": caves, "maze": maze, "blank": blank}
-SMALLEST = 13  # two of the smallest set pieces, with walls
+SMALLEST = 13  # cells a side: two of the smallest prefabs, with their walls

@@ -3,11 +3,12 @@
 import numpy as np
 
 from ....grid import Array
-from ..kit import EXIT, KEY, LAMP, LEDGE, LOCK, STAIRS, START, WALL, Random, walled
+from ..common import EXIT, KEY, LAMP, LEDGE, LOCK, STAIRS, START, WALL, Random, surround_with_walls
 
 
 def blank(width: int, height: int, _: Random) -> Array:
-    cells, middle = walled(np.ones((height - 2, width - 2), bool)), width // 2
+    """Generate the room, as (height, width) symbols."""
+    cells, middle = surround_with_walls(np.ones((height - 2, width - 2), bool)), width // 2
     cells[1:3] = WALL
     cells[1:3, middle] = EXIT, LOCK
     cells[3:6, middle - 3 : middle + 4] = LEDGE
