@@ -1,3 +1,8 @@
+"""Run the suites and print their rows as a Markdown table.
+
+A suite is a generator that takes the folder of levels and yields (what, figures, result) rows.
+"""
+
 import argparse
 import tempfile
 from pathlib import Path

@@ -17,7 +17,7 @@ from tests.browser import chromium
 from .levels import (
     caves,
     furnished,
-    in_relief,
+    height_variants,
     lit_noise,
     noise,
     save,
@@ -26,23 +26,24 @@ from .levels import (
 )
 from .meshing import render_seconds
 from .pages import BLANK_PAGE, first_frame
-from .processes import apart, best_of, command_seconds, peak_bytes, python_seconds
-from .rows import against_plain, faster, ratio, times
-from .viewing import peak_of_viewing
+from .processes import best_of, command_seconds, in_subprocess, peak_bytes, python_seconds
+from .rows import against_baseline, ratio_row, speedup_row, times
+from .viewing import viewer_peak_bytes
 
 
 def commands(folder):
+    """Measure starting and `render` as whole processes, and writing an OBJ against trimesh."""
     starts = {
         "`import dungeon3d`": ("-c", "import dungeon3d"),
         "`info`, 32²": ("-m", "dungeon3d", "info", folder / "rooms-32.png"),
     }
     peer = "-c", "import numpy, PIL.Image"
-    for what, *seconds in against_plain(lambda args: python_seconds(*args), peer, starts, 15):
-        yield ratio(f"{what} / importing numpy and Pillow", *seconds)
+    for what, *seconds in against_baseline(lambda args: python_seconds(*args), peer, starts, 15):
+        yield ratio_row(f"{what} / importing numpy and Pillow", *seconds)
 
     larger = {side: folder / f"rooms-{side}.png" for side in (1024, 4096)}
-    for side, *seconds in against_plain(render_seconds, folder / "rooms-32.png", larger):
-        yield ratio(f"`render`, whole process, {side}² / 32²", *seconds)
+    for side, *seconds in against_baseline(render_seconds, folder / "rooms-32.png", larger):
+        yield ratio_row(f"`render`, whole process, {side}² / 32²", *seconds)
 
     level = dungeon3d.load(folder / "rooms-1024.png")
     ours = best_of(3, dungeon3d.export, level, folder / "ours.obj")
@@ -52,18 +53,22 @@ def commands(folder):
         built.positions, built.indices, None, built.normals, visual=visual, process=False
     )
     theirs = best_of(3, partial(same.export, folder / "theirs.obj", include_normals=True))
-    yield faster("writing OBJ / trimesh, rooms 1024²", ours, theirs)
+    yield speedup_row("writing OBJ / trimesh, rooms 1024²", ours, theirs)
 
 
 def memory(folder):
+    """Measure the peak memory of viewing and exporting a level of 4096²."""
     path = folder / "rooms-4096.png"
-    peaks = {"view": apart(peak_of_viewing, path)}
-    peaks |= {f"export {each}": apart(_peak_of_export, path, each) for each in (".obj", ".glb")}
+    peaks = {"view": in_subprocess(viewer_peak_bytes, path)}
+    peaks |= {
+        f"export {each}": in_subprocess(_export_peak_bytes, path, each) for each in (".obj", ".glb")
+    }
     for what, peak in peaks.items():
         yield f"peak memory, {what}, 4096²", "", f"{peak / 1e9:.2f} GB"
 
 
 def scaling(folder):
+    """Measure what ten times the cells cost in time and memory, from loading to each export."""
     plain = [folder / f"part-{side}.png" for side in (2048, 648)]
     rooms = np.tile(furnished("rooms", 41, load_settings(None, {"theme": "castle"}, {})), (4, 4))
     castle = [themed_game("castle", side, folder, rooms[:side, :side]) for side in (130, 41)]
@@ -79,24 +84,29 @@ def scaling(folder):
         ("export .html, castle", castle, export, ".html"),
     ]
     for what, paths, job, *more in jobs:
-        large, small = (apart(_cost, job, path, *more) for path in paths)
-        yield ratio(f"10× the cells, {what}: time", large[0], small[0])
+        large, small = (in_subprocess(_cost, job, path, *more) for path in paths)
+        yield ratio_row(f"10× the cells, {what}: time", large[0], small[0])
         figures = f"{large[1] / 1e6:.0f} / {small[1] / 1e6:.1f} MB"
-        yield ratio(f"10× the cells, {what}: memory", large[1], small[1], figures)
+        yield ratio_row(f"10× the cells, {what}: memory", large[1], small[1], figures)
 
 
 def baking(folder):
+    """Measure a GLB export with baked light against one without lights."""
     path, output = folder / "lit-noise.png", folder / "baked.glb"
-    for share in 0.02, 0.1:
-        save(lit_noise(256, share), path)
+    for fraction in 0.02, 0.1:
+        save(lit_noise(256, fraction), path)
         export = partial(dungeon3d.export, dungeon3d.load(path), output)
         baked, unlit = (best_of(5, partial(export, lights=each)) for each in ("baked", "none"))
-        yield ratio(f"export GLB, baked / no lights, 256² noise, {share:.0%} lamps", baked, unlit)
+        yield ratio_row(
+            f"export GLB, baked / no lights, 256² noise, {fraction:.0%} lamps", baked, unlit
+        )
 
 
 def solids(folder):
+    """Measure STL and 3MF exports, and how they grow with the level."""
+
     def cost(path, suffix):
-        return np.min([apart(_printing, path, suffix) for _ in range(3)], axis=0)
+        return np.min([in_subprocess(_solid_cost, path, suffix) for _ in range(3)], axis=0)
 
     paths = {name: folder / f"print-{name}.png" for name in ("furnished", "caves", "noise")}
     save(furnished("rooms", 128), paths["furnished"])
@@ -104,7 +114,7 @@ def solids(folder):
     save(noise(128), paths["noise"])
     paths["caves, organic"] = with_settings(paths.pop("caves"), "organic", 'walls = "organic"')
     paths["furnished, castle"] = with_settings(paths["furnished"], "castle", 'theme = "castle"')
-    paths["furnished, on hills"] = dict(in_relief(paths["furnished"]))["hills"]
+    paths["furnished, on hills"] = dict(height_variants(paths["furnished"]))["hills"]
     paths["noise with stairs, organic"] = stairs = folder / "print-stairs.txt"
     stairs.write_text(kit.random_rows(128, 128, "##B...~DL^V=-").replace(" ", "\n"))
     stairs.with_suffix(".toml").write_text(f'walls = "organic"\n{kit.RELIEF}')
@@ -117,12 +127,13 @@ def solids(folder):
         save(np.tile(furnished("rooms", 81), (4, 4))[:side, :side], path)
     for suffix in ".stl", ".3mf":
         large, small = (cost(path, suffix) for path in sizes.values())
-        yield ratio(f"10× the cells, export {suffix}: time", large[0], small[0])
+        yield ratio_row(f"10× the cells, export {suffix}: time", large[0], small[0])
         figures = f"{large[1] / 1e6:.0f} / {small[1] / 1e6:.0f} MB"
-        yield ratio(f"10× the cells, export {suffix}: memory", large[1], small[1], figures)
+        yield ratio_row(f"10× the cells, export {suffix}: memory", large[1], small[1], figures)
 
 
 def web(folder):
+    """Measure a web page's size, export time and first frame."""
     blank = folder / "blank.html"
     blank.write_text(BLANK_PAGE)
     with chromium() as browser:
@@ -136,17 +147,20 @@ def web(folder):
             ours, base = np.min(rounds, axis=0)
             what = f"web page, first frame / a blank one's, {side}², theme {theme}"
             figures = f"{page.stat().st_size / 1e6:.2f} MB, written in {export:.1f} s"
-            yield ratio(what, ours, base, f"{times(ours, base)}; {figures}")
+            yield ratio_row(what, ours, base, f"{times(ours, base)}; {figures}")
 
 
-def _peak_of_export(path, suffix):
+def _export_peak_bytes(path, suffix):
     dungeon3d.export(path, path.with_suffix(suffix))
     path.with_suffix(suffix).unlink()
     return peak_bytes()
 
 
 def _cost(job, path, suffix=None, options=None):
-    """Seconds, and the peak of memory. Each run loads anew, as a level keeps its results."""
+    """Return a job's best seconds of three, and its peak bytes by tracemalloc.
+
+    Each run loads the level anew, as a level caches its results.
+    """
 
     def work():
         if job is dungeon3d.load:
@@ -160,8 +174,8 @@ def _cost(job, path, suffix=None, options=None):
     return seconds, tracemalloc.get_traced_memory()[1]
 
 
-def _printing(path, suffix):
-    """Seconds, and the memory that it adds to a process that has printed two cells."""
+def _solid_cost(path, suffix):
+    """Return a solid export's CPU seconds, and the peak bytes that it adds after a warm-up."""
     level = dungeon3d.load(path)
     dungeon3d.export(dungeon3d.load(Image.new("RGB", (2, 1), "grey")), path.with_suffix(suffix))
     before, started = peak_bytes(), time.process_time()

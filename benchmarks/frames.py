@@ -13,8 +13,11 @@ from dungeon3d.viewer.campaign import Campaign
 from dungeon3d.visibility.culling import CHUNK
 
 
-class Puppet:
-    """A viewer whose player is put in place for each frame, and opens the doors ahead."""
+class ScriptedViewer:
+    """A viewer whose player is put in place for each frame, and opens the doors ahead.
+
+    `shift` is added to every column and row, to walk a level that is embedded in a larger one.
+    """
 
     def __init__(self, window, path, shading="lit", shift=0):
         self.path, self._shift = path, shift
@@ -24,10 +27,12 @@ class Puppet:
 
     @staticmethod
     def _middle(level):
+        """The level's middle cell if it is open, else None."""
         middle = level.width // 2, level.height // 2
         return middle if level.is_open[level.grid[middle[::-1]]] else None
 
     def frame(self, col, row, yaw):
+        """Draw one frame from this pose, and return its seconds."""
         world = self.campaign.world
         place = {"col": col + self._shift, "row": row + self._shift}
         world.walker.player = self.campaign._previous_player = replace(
@@ -40,31 +45,31 @@ class Puppet:
         return time.perf_counter() - started
 
 
-def in_turns(puppets, poses):
-    """Median frame times. The viewers take turns, so that a busy machine slows them alike."""
-    return np.median([[puppet.frame(*pose) for puppet in puppets] for pose in poses], axis=0)
+def median_frame_times(viewers, poses):
+    """Each viewer's median seconds a frame. They take turns, so a busy machine slows all alike."""
+    return np.median([[viewer.frame(*pose) for viewer in viewers] for pose in poses], axis=0)
 
 
-def reload_times(puppet, pose, runs=9):
+def reload_times(viewer, pose, runs=9):
     """Median seconds from a save to the frame that shows it, and for Pillow to decode the file."""
     reloads, decodes = [], []
-    in_turns([puppet], [pose] * 10)
+    median_frame_times([viewer], [pose] * 10)
     for _ in range(runs):
         started = time.perf_counter()
-        with Image.open(puppet.path) as picture:
+        with Image.open(viewer.path) as picture:
             picture.load()
         decodes.append(time.perf_counter() - started)
-        before = puppet.campaign.world
+        before = viewer.campaign.world
         _repaint_a_wall(picture, before.level, *map(int, pose[:2]))
-        picture.save(puppet.path)
-        # At worst, the save lands just after the viewer has looked: one more frame passes.
-        reloads.append(puppet.frame(*pose) + puppet.frame(*pose))
-        assert puppet.campaign.world is not before
+        picture.save(viewer.path)
+        # At worst, the save lands just after the viewer has polled: one more frame passes.
+        reloads.append(viewer.frame(*pose) + viewer.frame(*pose))
+        assert viewer.campaign.world is not before
     return np.median(reloads), np.median(decodes)
 
 
 def _repaint_a_wall(picture, level, col, row):
-    """The nearest in the player's own piece, which then has to be built and lit anew."""
+    """Change the nearest wall in the player's chunk, which must then be rebuilt and relit."""
     cols, rows = level.find(level.is_wall, level.box.chunk(col // CHUNK, row // CHUNK, CHUNK))
     nearest = np.hypot(cols - col, rows - row).argmin()
     cell = int(cols[nearest]), int(rows[nearest])

@@ -17,8 +17,8 @@ SETTINGS = load_settings(None, {}, {})
 WALL, FLOOR, LAMP, START, EXIT = map(SETTINGS.index, ("wall", "floor", "lamp", "start", "exit"))
 ORDINARY = ("rooms-32", "rooms-256", "rooms-1024", "rooms-4096", "caves-1024")
 HARD = ("checkerboard", "open-floor", "maze", "all-lamps")
-STAMP = 2030  # where the small level lies in the large one: across four pieces
-_ROOM_PLOT = 17  # cells a side
+EMBED_OFFSET = 2030  # the small level's column and row in the large one: across four chunks
+_ROOM_SPACING = 17  # cells from one room to the next
 
 
 def make_all(folder, given=None):
@@ -32,9 +32,9 @@ def make_all(folder, given=None):
     for side in 48, 1024, 4096:
         save(furnished("rooms", side), folder / f"furnished-{side}.png")
     small, large = (dungeon3d.load(folder / f"rooms-{side}.png").grid for side in (32, 4096))
-    stamped = np.where(large == START, FLOOR, large).astype(np.uint8)
-    stamped[STAMP : STAMP + 32, STAMP : STAMP + 32] = small
-    save(stamped, folder / "stamped.png")
+    embedded = np.where(large == START, FLOOR, large).astype(np.uint8)
+    embedded[EMBED_OFFSET : EMBED_OFFSET + 32, EMBED_OFFSET : EMBED_OFFSET + 32] = small
+    save(embedded, folder / "embedded.png")
     for side in 648, 2048:  # ten times the cells
         save(large[:side, :side].copy(), folder / f"part-{side}.png")
 
@@ -47,7 +47,7 @@ def make_all(folder, given=None):
 
 def rooms(side):
     """Bare rooms with a lamp each, joined by corridors. 4096² has some 58,000."""
-    count, rng = max(2, round(side / _ROOM_PLOT)), np.random.default_rng(1)
+    count, rng = max(2, round(side / _ROOM_SPACING)), np.random.default_rng(1)
     edges = np.arange(count + 1) * (side - 1) // count
     corners = np.stack(np.meshgrid(edges[:-1], edges[:-1]), axis=-1)
     firsts = corners + rng.integers(1, 7, corners.shape)
@@ -82,19 +82,19 @@ def furnished(style, side, settings=SETTINGS):
 
 
 def noise(side):
-    """Any of four tiles in each cell."""
+    """A grid with one of four tiles, at random, in each cell."""
     tiles = np.uint8([WALL, FLOOR, SETTINGS.index("brick"), SETTINGS.index("water")])
     return np.random.default_rng(1).choice(tiles, (side, side))
 
 
-def lit_noise(side, share):
-    """Wall or floor in each cell, and a lamp in this share of them."""
-    odds = (1 - share) / 2, (1 - share) / 2, share
+def lit_noise(side, fraction):
+    """A grid of random walls and floors, with a lamp in `fraction` of the cells."""
+    odds = (1 - fraction) / 2, (1 - fraction) / 2, fraction
     return np.random.default_rng(1).choice(np.uint8([WALL, FLOOR, LAMP]), (side, side), p=odds)
 
 
 def themed_game(theme, side, folder, grid=None):
-    """The file of what `new --theme` makes. Its monsters chase, but would not end a walk."""
+    """Write what `new --theme` makes, with harmless monsters, and return its path."""
     settings, path = load_settings(None, {"theme": theme}, {}), folder / f"{theme}-{side}.png"
     style = "caves" if theme == "cave" else "rooms"
     save(furnished(style, side, settings) if grid is None else grid, path, settings)
@@ -102,8 +102,8 @@ def themed_game(theme, side, folder, grid=None):
     return path
 
 
-def stamped_game(theme, side, folder):
-    """The files of a game of 48², and of a large one that holds it from cell 1000, 1000."""
+def embedded_game(theme, side, folder):
+    """Write a themed level of 48², and a large one that holds it at cell 1000, 1000."""
     paths = [themed_game(theme, each, folder) for each in (48, side)]
     small, large = (dungeon3d.load(path).grid.copy() for path in paths)
     large[large == START] = FLOOR
@@ -111,8 +111,8 @@ def stamped_game(theme, side, folder):
     return paths[0], themed_game(theme, side, folder, large)
 
 
-def haunted(level, walk, count, folder):
-    """Files of a level with `count` chasers, with those within 32 cells of a walk, and none."""
+def chaser_levels(level, walk, count, folder):
+    """Yield the paths of a level with `count` chasers, with those near a walk, and with none."""
     floors = np.argwhere(level.grid == FLOOR)
     cells = np.random.default_rng(1).choice(floors, count, replace=False)
     gaps = np.linalg.norm(cells[:, None] - np.array(walk)[:, 1::-1], axis=2).min(axis=1)
@@ -124,38 +124,43 @@ def haunted(level, walk, count, folder):
         yield path
 
 
-def in_relief(path):
-    """Files of the same level on terraces a room wide, and on rolling hills."""
+def height_variants(path):
+    """Yield (name, path) for the level on terraces a room wide, and on rolling hills."""
     grid = dungeon3d.load(path).grid
     rows, cols = np.ogrid[: grid.shape[0], : grid.shape[1]]
-    plots = np.random.default_rng(1).choice(
-        np.uint8([0, 128, 255]), np.array(grid.shape) // _ROOM_PLOT + 1, p=[0.2, 0.6, 0.2]
+    terraces = np.random.default_rng(1).choice(
+        np.uint8([0, 128, 255]), np.array(grid.shape) // _ROOM_SPACING + 1, p=[0.2, 0.6, 0.2]
     )
     waves = np.sin(cols / 37, dtype=np.float32) * np.cos(rows / 29, dtype=np.float32)
-    grounds = {
-        "terraces": (plots[rows // _ROOM_PLOT, cols // _ROOM_PLOT], [-0.5, 0.5]),
+    heightmaps = {
+        "terraces": (terraces[rows // _ROOM_SPACING, cols // _ROOM_SPACING], [-0.5, 0.5]),
         "hills": ((128 + 127 * waves).astype(np.uint8), [0, 8]),
     }
-    for name, (greys, span) in grounds.items():
+    for name, (greys, span) in heightmaps.items():
         picture = path.with_stem(f"{path.stem}-{name}-heights")
         Image.fromarray(greys).save(picture, compress_level=1)
         yield name, with_settings(path, name, f'heights = "{picture.name}"\nheight_range = {span}')
 
 
 def with_settings(path, name, text):
+    """Copy a level under a new name, with `text` as its settings file; return the copy."""
     copy = shutil.copyfile(path, path.with_stem(f"{path.stem}-{name}"))
     copy.with_suffix(".toml").write_text(text)
     return copy
 
 
 def save(grid, path, settings=SETTINGS):
+    """Write a grid of tile indices as a paletted picture."""
     picture = Image.fromarray(grid)
     picture.putpalette(paint_colors(settings)[:, :3].tobytes())
     picture.save(path)
 
 
 def route(level, frames, stride):
-    """(col, row, yaw) for each frame of the shortest way from the start to a far cell, and back."""
+    """Return (col, row, yaw) for each frame of a walk to a far cell and back.
+
+    The walk follows the shortest path from the start, at `stride` cells a frame.
+    """
     start = find_start(level)[:2]
     came_from, queue = {start: None}, deque([(start, 0)])
     while queue:
@@ -168,13 +173,13 @@ def route(level, frames, stride):
             if beside not in came_from and tile.kind not in ("wall", "nothing") and not tile.blocks:
                 came_from[beside] = cell
                 queue.append((beside, steps + 1))
-    way = [cell]
-    while came_from[way[-1]]:
-        way.append(came_from[way[-1]])
-    way = np.array(way[::-1] + way[1:]) + 0.5
+    path = [cell]
+    while came_from[path[-1]]:
+        path.append(came_from[path[-1]])
+    path = np.array(path[::-1] + path[1:]) + 0.5
 
     def place(steps):
-        return [np.interp(steps % (len(way) - 1), range(len(way)), axis) for axis in way.T]
+        return [np.interp(steps % (len(path) - 1), range(len(path)), axis) for axis in path.T]
 
     steps = np.arange(frames) * stride
     (cols, rows), (next_cols, next_rows) = place(steps), place(steps + 1.5)

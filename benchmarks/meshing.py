@@ -5,74 +5,83 @@ import time
 import dungeon3d
 from dungeon3d.viewer.window import Window
 
-from .frames import Puppet, in_turns
+from .frames import ScriptedViewer, median_frame_times
 from .levels import (
-    STAMP,
-    in_relief,
+    EMBED_OFFSET,
+    height_variants,
     route,
     with_settings,
 )
 from .peer import raylib_times
-from .processes import apart, best_of, command_seconds
-from .rows import against_plain, faster, ratio
-from .viewing import WALK, peak_of_viewing
+from .processes import best_of, command_seconds, in_subprocess
+from .rows import against_baseline, ratio_row, speedup_row
+from .viewing import WALK, viewer_peak_bytes
 
 
 def mesh(folder):
+    """Measure `build_mesh` against raylib."""
     for style in "rooms", "caves", "furnished":
         path = folder / f"{style}-1024.png"
-        theirs, _ = apart(raylib_times, path, [], 3)
+        theirs, _ = in_subprocess(raylib_times, path, [], 3)
         ours = best_of(3, dungeon3d.build_mesh, dungeon3d.load(path))
-        yield faster(f"`build_mesh` / raylib, {style} 1024²", ours, theirs)
+        yield speedup_row(f"`build_mesh` / raylib, {style} 1024²", ours, theirs)
 
 
 def heights(folder):
+    """Measure what heights add to meshing, rendering, memory and frames."""
     for style in "rooms", "caves", "furnished":
         flat = folder / f"{style}-1024.png"
-        paths = dict(in_relief(flat))
-        for name, seconds, base in against_plain(_meshing, flat, paths):
+        paths = dict(height_variants(flat))
+        for name, seconds, base in against_baseline(_mesh_seconds, flat, paths):
             more, few = (
                 dungeon3d.build_mesh(dungeon3d.load(each)).triangle_count
                 for each in (paths[name], flat)
             )
             what = f"`build_mesh`, {style} 1024², {name} ({more / few:.1f}× the triangles) / flat"
-            yield ratio(what, seconds, base)
+            yield ratio_row(what, seconds, base)
     flat = folder / "rooms-4096.png"
-    paths = dict(in_relief(flat))
-    for name, *seconds in against_plain(render_seconds, flat, paths):
-        yield ratio(f"`render`, whole process, 4096², {name} / flat", *seconds)
-        peak = apart(peak_of_viewing, paths[name])
+    paths = dict(height_variants(flat))
+    for name, *seconds in against_baseline(render_seconds, flat, paths):
+        yield ratio_row(f"`render`, whole process, 4096², {name} / flat", *seconds)
+        peak = in_subprocess(viewer_peak_bytes, paths[name])
         yield f"peak memory, view, 4096², {name}", "", f"{peak / 1e9:.2f} GB"
 
     window, small = Window("benchmark"), folder / "rooms-32.png"
     tall = [
         with_settings(path, "tall", "tiles.floor.headroom = 4")
-        for path in (small, folder / "stamped.png")
+        for path in (small, folder / "embedded.png")
     ]
-    puppets = Puppet(window, small), Puppet(window, tall[0]), Puppet(window, tall[1], shift=STAMP)
-    plain, few, many = in_turns(puppets, route(dungeon3d.load(small), 200, WALK))
-    yield ratio("frame, tall rooms / flat, 32²", few, plain)
-    yield ratio("frame, tall rooms, 4096² / 32², the same walk", many, few)
+    viewers = (
+        ScriptedViewer(window, small),
+        ScriptedViewer(window, tall[0]),
+        ScriptedViewer(window, tall[1], shift=EMBED_OFFSET),
+    )
+    plain, few, many = median_frame_times(viewers, route(dungeon3d.load(small), 200, WALK))
+    yield ratio_row("frame, tall rooms / flat, 32²", few, plain)
+    yield ratio_row("frame, tall rooms, 4096² / 32², the same walk", many, few)
     window.close()
 
 
 def curves(folder):
+    """Measure what smooth and organic walls add to meshing and rendering."""
     for what, measure, square in (
-        ("`build_mesh`, caves 1024²", _meshing, folder / "caves-1024.png"),
+        ("`build_mesh`, caves 1024²", _mesh_seconds, folder / "caves-1024.png"),
         ("`render`, whole process, 4096²", render_seconds, folder / "rooms-4096.png"),
     ):
         paths = {
             each: with_settings(square, each, f'walls = "{each}"') for each in ("smooth", "organic")
         }
-        for name, *seconds in against_plain(measure, square, paths):
-            yield ratio(f"{what}, {name} / square", *seconds)
+        for name, *seconds in against_baseline(measure, square, paths):
+            yield ratio_row(f"{what}, {name} / square", *seconds)
 
 
-def _meshing(path):
-    level, started = dungeon3d.load(path), time.process_time()  # anew, as a level keeps its curves
+def _mesh_seconds(path):
+    """The CPU seconds of `build_mesh`."""
+    level, started = dungeon3d.load(path), time.process_time()  # anew: a level caches its curves
     dungeon3d.build_mesh(level)
     return time.process_time() - started
 
 
 def render_seconds(path):
+    """The wall-clock seconds of the whole command `render`."""
     return command_seconds("render", path, "-o", path.with_name("shot.png"))

@@ -12,7 +12,7 @@ _FINISH = """Object.defineProperty(window, "dungeon3d", {set() {
 
 
 def first_frame(browser, path):
-    """CPU seconds of all the browser's processes, in a fresh tab of 1280×720."""
+    """The CPU seconds, over all the browser's processes, to open a page and draw one frame."""
     page, session = browser.new_page(), browser.new_browser_cdp_session()
     page.add_init_script(_FINISH)
     before = _cpu_seconds(session)
@@ -24,5 +24,6 @@ def first_frame(browser, path):
 
 
 def _cpu_seconds(session):
+    """The CPU seconds so far of each of the browser's processes, by id."""
     processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
     return {each["id"]: each["cpuTime"] for each in processes}

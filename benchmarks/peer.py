@@ -15,11 +15,10 @@ from dungeon3d.world.sprites import ahead
 
 
 def raylib_times(path, poses, meshes):
-    """Seconds for the mesh, the best of so many, and for the median frame."""
+    """Return raylib's best seconds of `meshes` meshings, and its median frame over `poses`."""
     logging.disable()
-    os.environ.setdefault(
-        "XDG_RUNTIME_DIR", str(path.parent)
-    )  # or its search for Wayland complains
+    # Without this, raylib's search for Wayland complains.
+    os.environ.setdefault("XDG_RUNTIME_DIR", str(path.parent))
     import pyray as rl
 
     level = dungeon3d.load(path)

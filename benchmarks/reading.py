@@ -9,13 +9,13 @@ from PIL import Image, ImageOps
 import dungeon3d
 from tests import maps
 
-from .processes import apart, command_cpu_seconds
+from .processes import command_cpu_seconds, in_subprocess
 
 _LARGE = 4000, 3000
 
 
 def _pictures(scale):
-    """Each kind, with cells in proportion to `scale` squared, at the same pixels to a cell."""
+    """A picture of each kind of map, by name. Its number of cells grows as `scale` squared."""
     rooms = maps.rooms(2 * scale, 2 * scale)
     maze = maps.maze(25 * scale, 18 * scale)
     painting = np.tile(np.asarray(maps.freehand(12, soft=True)), (scale, scale, 1))
@@ -30,6 +30,7 @@ def _pictures(scale):
 
 
 def _texts(side):
+    """A text map of side × side cells in each format, by name."""
     digits = np.where(np.resize(maps.maze(20, 20), (side, side)) == "#", "1", "0")
     digits[[0, -1]] = digits[:, [0, -1]] = "1"
     plain = "\n".join(map("".join, digits))
@@ -59,6 +60,7 @@ def _cost(path):
 
 
 def readers(folder):
+    """Measure what ten times the cells cost each reader in time and memory."""
     paths = {}
     for name, scale, side in ("large", 3, 2048), ("small", 1, 648):
         for kind, image in _pictures(scale).items():
@@ -68,13 +70,14 @@ def readers(folder):
             paths.setdefault(kind, []).append(path := folder / f"{kind}-{name}.txt")
             path.write_text(text)
     for kind, (large, small) in paths.items():
-        seconds, memory, size = np.divide(apart(_cost, large), apart(_cost, small))
+        seconds, memory, size = np.divide(in_subprocess(_cost, large), in_subprocess(_cost, small))
         figures = f"{seconds:.1f}× and {memory:.1f}× for {size:.1f}× the size"
         tenfold = " and ".join(f"{10 * each / size:.1f}×" for each in (seconds, memory))
         yield f"10× the cells, reading {kind}: time and memory", figures, tenfold
 
 
 def auto(folder):
+    """Measure `info --auto` on each kind of large picture, against a tiny one."""
     ink = maps.outline_map(maps.rooms(4, 4), maps.Style(46))[0]
     themed = np.array(maps.freehand(90, soft=True))
     themed[(themed == (0xFF, 0x7F, 0x27)).all(axis=2)] = 0xFF, 0xC9, 0x0E

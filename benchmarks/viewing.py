@@ -10,138 +10,155 @@ from dungeon3d.level.body import Body
 from dungeon3d.options import THEME_NAMES
 from dungeon3d.viewer.window import Window
 
-from .frames import Puppet, in_turns, reload_times
+from .frames import ScriptedViewer, median_frame_times, reload_times
 from .levels import (
+    EMBED_OFFSET,
     HARD,
-    STAMP,
-    haunted,
+    chaser_levels,
+    embedded_game,
     route,
-    stamped_game,
     themed_game,
     with_settings,
 )
 from .peer import raylib_times
-from .processes import apart, peak_bytes
-from .rows import against_plain, faster, ratio, times
+from .processes import in_subprocess, peak_bytes
+from .rows import against_baseline, ratio_row, speedup_row, times
 
 WALK, RUN = Body().walk_speed / 30, Body().run_speed / 30  # cells a frame
 
 
 def frames(folder):
+    """Measure frame times by level size, by shading and against raylib, and a reload."""
     window = Window("benchmark")
     small = folder / "rooms-32.png"
     walk = route(dungeon3d.load(small), 200, WALK)
-    puppets = [Puppet(window, small), Puppet(window, small, "unlit")]
-    lit, unlit, large = in_turns(
-        [*puppets, Puppet(window, folder / "stamped.png", shift=STAMP)], walk
+    viewers = [ScriptedViewer(window, small), ScriptedViewer(window, small, "unlit")]
+    lit, unlit, large = median_frame_times(
+        [*viewers, ScriptedViewer(window, folder / "embedded.png", shift=EMBED_OFFSET)], walk
     )
-    yield ratio("frame, 4096² / 32², the same walk", large, lit)
-    yield ratio("frame, lit / unlit", lit, unlit)
+    yield ratio_row("frame, 4096² / 32², the same walk", large, lit)
+    yield ratio_row("frame, lit / unlit", lit, unlit)
     yield "frames a second, lit, 32²", times(lit), f"{1 / lit:.1f}"
 
     for style in "rooms", "furnished":
-        puppet = Puppet(window, folder / f"{style}-4096.png")
-        run = [puppet.frame(*pose) for pose in route(puppet.campaign.world.level, 1500, RUN)]
+        viewer = ScriptedViewer(window, folder / f"{style}-4096.png")
+        run = [viewer.frame(*pose) for pose in route(viewer.campaign.world.level, 1500, RUN)]
         slowest = np.sort(run[1:])[-len(run) // 100 :].mean()
-        yield ratio(f"slowest 1% of frames / median, {style} 4096²", slowest, np.median(run))
+        yield ratio_row(f"slowest 1% of frames / median, {style} 4096²", slowest, np.median(run))
 
     for side in 256, 1024:
-        puppet = Puppet(window, folder / f"rooms-{side}.png")
-        poses = route(puppet.campaign.world.level, 200, WALK)
+        viewer = ScriptedViewer(window, folder / f"rooms-{side}.png")
+        poses = route(viewer.campaign.world.level, 200, WALK)
         rounds = [
             (
-                apart(raylib_times, puppet.path, poses[first::10], 1)[1],
-                *in_turns([puppet], poses[first::2]),
+                in_subprocess(raylib_times, viewer.path, poses[first::10], 1)[1],
+                *median_frame_times([viewer], poses[first::2]),
             )
             for first in range(3)
         ]
         theirs, ours = np.median(rounds, axis=0)
-        yield faster(f"frame, ours lit / raylib, {side}²", ours, theirs)
-    reload, decode = reload_times(puppet, poses[-1])
-    yield ratio(
+        yield speedup_row(f"frame, ours lit / raylib, {side}²", ours, theirs)
+    reload, decode = reload_times(viewer, poses[-1])
+    yield ratio_row(
         "save to new frame / (5 decodes + 10 frames), 1024²", reload, 5 * decode + 10 * ours
     )
     window.close()
 
 
 def chasers(folder):
+    """Measure what 10,000 chasers add to a frame."""
     window = Window("benchmark")
     level = dungeon3d.load(folder / "rooms-1024.png")
     walk = route(level, 200, WALK)
-    paths = haunted(level, walk, 10_000, folder)
-    many, few, none = in_turns([Puppet(window, path) for path in paths], walk)
-    yield ratio("frame, 10,000 chasers / only those near by, 1024²", many, few)
-    yield ratio("frame, 10,000 chasers / none, 1024²", many, none)
+    paths = chaser_levels(level, walk, 10_000, folder)
+    many, few, none = median_frame_times([ScriptedViewer(window, path) for path in paths], walk)
+    yield ratio_row("frame, 10,000 chasers / only those near by, 1024²", many, few)
+    yield ratio_row("frame, 10,000 chasers / none, 1024²", many, none)
     window.close()
 
 
 def themes(folder):
+    """Measure frames and reloads in each theme."""
     window = Window("benchmark")
     classic = folder / "furnished-48.png"
     paths = [with_settings(classic, each, f'theme = "{each}"') for each in THEME_NAMES]
     walk = route(dungeon3d.load(classic), 200, WALK)
-    plain, *themed = in_turns([Puppet(window, path) for path in (classic, *paths)], walk)
+    plain, *themed = median_frame_times(
+        [ScriptedViewer(window, path) for path in (classic, *paths)], walk
+    )
     for theme, seconds in zip(THEME_NAMES, themed, strict=True):
-        yield ratio(f"frame, {theme} / no theme, furnished 48²", seconds, plain)
+        yield ratio_row(f"frame, {theme} / no theme, furnished 48²", seconds, plain)
 
-    small, large = stamped_game("castle", 2048, folder)
-    puppets = Puppet(window, small), Puppet(window, large, shift=1000)
-    few, many = in_turns(puppets, route(dungeon3d.load(small), 200, WALK))
-    yield ratio("frame, castle, 2048² / 48², the same walk", many, few)
+    small, large = embedded_game("castle", 2048, folder)
+    viewers = ScriptedViewer(window, small), ScriptedViewer(window, large, shift=1000)
+    few, many = median_frame_times(viewers, route(dungeon3d.load(small), 200, WALK))
+    yield ratio_row("frame, castle, 2048² / 48², the same walk", many, few)
 
     for theme in THEME_NAMES:
-        puppet = Puppet(window, themed_game(theme, 256, folder))
-        poses = route(puppet.campaign.world.level, 600, RUN)
-        run = [puppet.frame(*pose) for pose in poses]
+        viewer = ScriptedViewer(window, themed_game(theme, 256, folder))
+        poses = route(viewer.campaign.world.level, 600, RUN)
+        run = [viewer.frame(*pose) for pose in poses]
         slowest, median = np.sort(run[1:])[-len(run) // 100 :].mean(), np.median(run)
-        yield ratio(f"slowest 1% of frames / median, {theme} 256²", slowest, median)
-        reloads = [reload_times(puppet, pose, 1)[0] for pose in poses[::100]]
-        yield ratio(f"save to new frame / frame, {theme} 256²", np.median(reloads), median)
+        yield ratio_row(f"slowest 1% of frames / median, {theme} 256²", slowest, median)
+        reloads = [reload_times(viewer, pose, 1)[0] for pose in poses[::100]]
+        yield ratio_row(f"save to new frame / frame, {theme} 256²", np.median(reloads), median)
     window.close()
 
 
 def openings(folder):
+    """Measure the time to the first frame, and peak memory, in large themed levels."""
     for theme in THEME_NAMES:
         small, large = (themed_game(theme, side, folder) for side in (48, 4096))
-        ((_, *seconds),) = against_plain(partial(apart, _first_frame), small, {"": large}, 3)
-        yield ratio(f"opening to the first frame, {theme}, 4096² / 48²", *seconds)
+        ((_, *seconds),) = against_baseline(
+            partial(in_subprocess, _first_frame), small, {"": large}, 3
+        )
+        yield ratio_row(f"opening to the first frame, {theme}, 4096² / 48²", *seconds)
         yield (
             f"peak memory, view, {theme} 4096²",
             "",
-            f"{apart(peak_of_viewing, large) / 1e9:.2f} GB",
+            f"{in_subprocess(viewer_peak_bytes, large) / 1e9:.2f} GB",
         )
 
 
 def hard(folder):
+    """Measure frames in the worst-case levels, such as a checkerboard."""
     for name in HARD:
-        first, turns, peak = apart(_turning, folder / f"{name}.png", folder / "rooms-32.png")
+        first, turns, peak = in_subprocess(
+            _spin_twice, folder / f"{name}.png", folder / "rooms-32.png"
+        )
         yield f"first frame and peak memory, {name} 4096²", times(first), f"{peak / 1e9:.2f} GB"
         for turn, seconds in zip(("first", "second"), turns, strict=True):
-            yield ratio(f"frame, {turn} turn, {name} 4096² / rooms 32²", *seconds)
+            yield ratio_row(f"frame, {turn} turn, {name} 4096² / rooms 32²", *seconds)
 
 
 def _first_frame(path):
+    """The seconds to open a window, load a level and draw its first frame."""
     started = time.perf_counter()
-    puppet = Puppet(Window("benchmark"), path)
-    player = puppet.campaign.world.player
-    puppet.frame(player.col, player.row, player.yaw)
+    viewer = ScriptedViewer(Window("benchmark"), path)
+    player = viewer.campaign.world.player
+    viewer.frame(player.col, player.row, player.yaw)
     return time.perf_counter() - started
 
 
-def _turning(*paths):
-    """The first frame, each level's median one in either of two turns, and peak memory."""
+def _spin_twice(*paths):
+    """Turn the player round twice in each level.
+
+    Returns the first frame's seconds, the (2 turns, levels) median seconds a frame, and the peak
+    bytes.
+    """
     window = Window("benchmark")
-    puppets = [Puppet(window, path) for path in paths]
-    players = [each.campaign.world.player for each in puppets]
+    viewers = [ScriptedViewer(window, path) for path in paths]
+    players = [each.campaign.world.player for each in viewers]
     seconds = [
-        [each.frame(at.col, at.row, yaw) for each, at in zip(puppets, players, strict=True)]
+        [each.frame(at.col, at.row, yaw) for each, at in zip(viewers, players, strict=True)]
         for yaw in range(0, 720, 6)
     ]
     return seconds[0][0], np.median(np.split(np.array(seconds), 2), axis=1), peak_bytes()
 
 
-def peak_of_viewing(path):
-    puppet = Puppet(Window("benchmark"), path)
-    for pose in route(puppet.campaign.world.level, 300, 2):
-        puppet.frame(*pose)
+def viewer_peak_bytes(path):
+    """This process's peak memory after a fast walk of 300 frames through a level."""
+    viewer = ScriptedViewer(Window("benchmark"), path)
+    for pose in route(viewer.campaign.world.level, 300, 2):
+        viewer.frame(*pose)
     return peak_bytes()

@@ -6,18 +6,18 @@ from pathlib import Path
 import dungeon3d
 
 SPEED = 0.9  # cells a second
-SIGHT = 2.0  # cells
+SIGHT = 2.0  # cells; a guard stops when the player is nearer than this
 
 
 def patrol(game: dungeon3d.Game) -> None:
-    """Called 60 times a second."""
+    """Move each guard by one step; the viewer calls this 60 times a second."""
     player = game.player
     for guard in game.sprites("guard"):
         east, south = player.col - guard.col, player.row - guard.row
         if math.hypot(east, south) < SIGHT:
             guard.yaw = math.degrees(math.atan2(east, -south))
             continue
-        guard.yaw = 90 * round(guard.yaw / 90)  # back on the beat
+        guard.yaw = 90 * round(guard.yaw / 90)  # after staring, face along a corridor again
         if game.is_solid(*guard.ahead(0.5)):
             guard.yaw -= 90
         else:

@@ -18,6 +18,7 @@ WAYS = [  # for each level, the cells to run through: to the key, and on to the 
 
 
 def follow(game: dungeon3d.Game, way: str) -> None:
+    """Walk through the middle of each "col,row" cell in turn."""
     for cell in way.split():
         walk_to(game, *(int(number) + 0.5 for number in cell.split(",")))
 

@@ -1,3 +1,5 @@
+"""Fixtures and settings for all tests. Each test runs in an empty folder of its own."""
+
 import gc
 import importlib
 import os
@@ -29,7 +31,7 @@ def pytest_addoption(parser):
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers(config):
-    """Named files run in this process, which starts sooner. None leaves the count to xdist."""
+    """Run named files in this process, which starts sooner. None leaves the count to xdist."""
     return 0 if config.args_source is config.ArgsSource.ARGS else None
 
 
@@ -44,7 +46,7 @@ def pytest_collection_finish():
 
 @pytest.fixture(scope="session")
 def need():
-    """Skips a test that lacks something, or fails it where nothing may be lacking."""
+    """A function that skips a test for a missing program, or fails it under DUNGEON3D_NO_SKIP."""
 
     def need(*programs, lacking=None):
         if lacking := lacking or ", ".join(name for name in programs if not shutil.which(name)):
@@ -56,7 +58,10 @@ def need():
 
 @pytest.fixture(scope="session")
 def opengl(need):
-    """The renderer's name. Pictures share one context, as llvmpipe compiles much for each anew."""
+    """Require OpenGL, and yield the renderer's name.
+
+    All offscreen pictures then share one context, as llvmpipe compiles its shaders anew for each.
+    """
     from dungeon3d.draw import offscreen
 
     @contextmanager
@@ -77,7 +82,7 @@ def opengl(need):
 
 @pytest.fixture
 def display(need, opengl):
-    """The name of a fresh virtual screen."""
+    """Start Xvfb, and yield its value for DISPLAY."""
     need("Xvfb", "xdotool")
     command = ["Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1400x900x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
@@ -87,7 +92,7 @@ def display(need, opengl):
 
 @pytest.fixture(scope="session", autouse=True)
 def _compiled_once(tmp_path_factory):
-    """Where Python may leave no bytecode beside the code, the commands keep theirs elsewhere."""
+    """If Python may not write bytecode beside the code, give subprocesses a cache elsewhere."""
     with pytest.MonkeyPatch.context() as patch:
         if sys.dont_write_bytecode:
             folder = tmp_path_factory.getbasetemp()
@@ -104,7 +109,10 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def run(capsys):
-    """The command, in this process. A failure must end in one line."""
+    """A function that runs the command in this process, and returns its `out` and `err`.
+
+    It checks the exit status, and that a failure prints one line.
+    """
 
     def run(*args, status=0):
         try:

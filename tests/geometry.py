@@ -1,4 +1,4 @@
-"""Slow and plain judges of triangles, (n, 3 corners, xyz)."""
+"""Slow, simple geometry for checking meshes. `corners` is (triangles, 3, xyz), in world units."""
 
 import numpy as np
 
@@ -6,21 +6,23 @@ from dungeon3d import build_mesh
 
 
 def triangles(level, mode="merged"):
+    """The corners of the level's mesh."""
     mesh = build_mesh(level, mode)
     return mesh.positions[mesh.indices].astype(float)
 
 
 def normals(corners):
-    """Each is twice its triangle's area long."""
+    """(triangles, 3) normals, each as long as twice its triangle's area."""
     return np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
 
 
 def area(corners):
+    """The total area of the triangles."""
     return np.linalg.norm(normals(corners), axis=1).sum() / 2
 
 
 def loose_sides(corners):
-    """The sides that no triangle has the other way round: a gap, a T-junction or a rim."""
+    """(n, 2, 3) edges that have no opposite half-edge: gaps, T-junctions or an open border."""
     corners = np.ascontiguousarray(corners, float) + 0.0  # compared as bytes, so no minus zero
     sides = np.concatenate([np.roll(corners, 1, axis=1), corners], axis=2).reshape(-1, 6)
     both_ways = np.concatenate([sides, np.roll(sides, 3, axis=1)])
@@ -30,7 +32,7 @@ def loose_sides(corners):
 
 
 def cast(corners, origin, directions):
-    """For each ray: how far it gets, and whether it then meets the front of a triangle."""
+    """Cast rays from one origin; return each hit's distance, and whether it is a front face."""
     directions, facing = np.atleast_2d(directions).astype(float), normals(corners)
     with np.errstate(all="ignore"):
         distances = ((corners[:, 0] - origin) * facing).sum(axis=1) / (directions @ facing.T)
@@ -42,11 +44,12 @@ def cast(corners, origin, directions):
 
 
 def point(level, col, row, y):
+    """The world position of a column and row, at the height `y`."""
     x, z = level.to_world(col, row)
     return np.array([x, y, z], float)
 
 
 def span(level, col, row, y):
-    """The floor under a place and the ceiling over it, in the mesh."""
+    """The heights of the mesh's floor below a point and of its ceiling above it."""
     (down, up), _ = cast(triangles(level), point(level, col, row, y), [(0, -1, 0), (0, 1, 0)])
     return round(y - down, 3), round(y + up, 3)

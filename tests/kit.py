@@ -1,4 +1,4 @@
-"""Levels for the tests, written as words: one word is one row."""
+"""Helpers for the tests. A level is written as `rows`: a string of symbols, one word to a row."""
 
 from pathlib import Path
 
@@ -23,26 +23,31 @@ EVERY_TILE = "#########-- #@..L.~~#-- #..$..~~#-- ###D###S#BB B.......X.B BBBBBB
 
 
 def rgb(symbol):
+    """The paint colour of a symbol."""
     return tuple(bytes.fromhex(COLORS[symbol]))
 
 
 def picture(rows, zoom=1):
+    """Paint rows as an image, with `zoom` pixels to a cell."""
     pixels = np.array([[rgb(symbol) for symbol in row] for row in rows.split()], np.uint8)
     return Image.fromarray(pixels.repeat(zoom, axis=0).repeat(zoom, axis=1))
 
 
 def paint(rows, name="a.bmp", zoom=1):
+    """Save rows as a picture file, and return its path."""
     picture(rows, zoom).save(name)
     return Path(name)
 
 
 def level_of(rows, toml=None, **options):
+    """Load rows as a level, with `toml` as its settings file."""
     if toml is not None:
         Path("settings.toml").write_text(toml, "utf-8")
         options["config"] = "settings.toml"
     return dungeon3d.load(picture(rows), **options)
 
 
+# Settings for tiles with heights.
 RELIEF = """
 tiles.ledge = { kind = "floor", symbol = "^", floor_height = 1.5 }
 tiles.kerb = { kind = "floor", symbol = "K", floor_height = 0.5 }
@@ -57,13 +62,14 @@ tiles.parapet = { kind = "wall", symbol = "P", height = 1 }
 
 
 def relief(rows, toml="", **options):
-    """A level that may use the tiles above, with a wall all round: its first cell is at 1, 1."""
+    """Load rows with the RELIEF tiles and a wall all round, so the first cell is at 1, 1."""
     cells = np.pad(np.array([list(row) for row in rows.split()]), 1, constant_values="#")
     Path("relief.txt").write_text(joined(cells).replace(" ", "\n"), "utf-8")
     Path("relief.toml").write_text(f"{toml}\n{RELIEF}", "utf-8")
     return dungeon3d.load("relief.txt", **options)
 
 
+# Settings for keys, locks, dangers and signs.
 RULES = """
 tiles.key = { kind = "sprite", symbol = "F", pickup = true }
 tiles.gem = { kind = "sprite", symbol = "J", pickup = true }
@@ -79,12 +85,12 @@ tiles.sign = { kind = "sprite", symbol = "?", blocks = true, says = "Keep out" }
 
 
 def ruled(rows, toml="", **options):
-    """The same, with the tiles of both tables."""
+    """Load rows with the RELIEF and RULES tiles and a wall all round; the first cell is at 1, 1."""
     return relief(rows, f"{toml}\n{RULES}", **options)
 
 
 def themed(rows, theme="castle", toml="", **options):
-    """A text map with a wall all round, under a theme: its first cell is at 1, 1."""
+    """Load rows under a theme, with a wall all round, so the first cell is at 1, 1."""
     cells = np.pad(np.array([list(row) for row in rows.split()]), 1, constant_values="#")
     Path("themed.txt").write_text(joined(cells).replace(" ", "\n"), "utf-8")
     Path("themed.toml").write_text(f'theme = "{theme}"\n{toml}', "utf-8")
@@ -92,15 +98,18 @@ def themed(rows, theme="castle", toml="", **options):
 
 
 def words(level):
+    """Convert a level back into rows."""
     symbols = np.array([tile.symbol for tile in level.tiles])
     return joined(symbols[level.grid])
 
 
 def joined(cells):
+    """Convert a 2D array of symbols into rows."""
     return " ".join("".join(row) for row in cells)
 
 
 def read(source, **options):
+    """Load a level, and return it as rows."""
     return words(dungeon3d.load(source, **options))
 
 
@@ -110,12 +119,13 @@ def room(width, height):
 
 
 def random_rows(width, height, symbols, seed=0):
+    """Rows with a random one of the symbols in each cell."""
     return joined(np.random.default_rng(seed).choice(list(symbols), (height, width)))
 
 
 @st.composite
 def rows_of(draw, symbols, side=9):
-    """Random levels, in patches and in specks, whose first cell is floor."""
+    """A Hypothesis strategy for rows of random rectangles and specks; the first cell is floor."""
     width, height = draw(st.integers(1, side)), draw(st.integers(1, side))
     rng = np.random.default_rng(draw(st.integers(0, 1 << 20)))
     cells = np.full((height, width), ".")
@@ -128,7 +138,7 @@ def rows_of(draw, symbols, side=9):
 
 
 def walk(game, seconds, **wish):
-    """Forwards, unless told otherwise. Returns the column, row and eye's y after each step."""
+    """Play for `seconds`, forwards by default; return (steps, 3) column, row and eye height."""
     trail = []
     for _ in range(round(60 * seconds)):
         game.step(**{"forward": 1} | wish)
@@ -137,10 +147,12 @@ def walk(game, seconds, **wish):
 
 
 def shot(level, size=(320, 180), **options):
+    """Render a level as (height, width, 3) integers."""
     return np.asarray(dungeon3d.render(level, size, **options)).astype(int)
 
 
 def changed(a, b, by=12):
+    """The mask of pixels at which two pictures differ by more than `by` in any channel."""
     return np.abs(a - b).max(axis=2) > by
 
 

@@ -11,12 +11,13 @@ THEMES = {"castle": castle, "crypt": crypt, "cave": cave, "garden": garden}
 
 
 def true_colour(pixels):
+    """Convert pixels to an RGBA image, or to RGB if all are opaque."""
     image = Image.fromarray(pixels.astype(np.uint8))
     return image.convert("RGB") if pixels[..., 3].all() else image
 
 
-def compact(pixels):
-    """With a palette, unless the picture is a cut-out or has too many colours for one."""
+def smallest_image(pixels):
+    """Convert pixels to a paletted image, unless they have alpha or over 256 colours."""
     colours, index = np.unique(pixels[..., :3].reshape(-1, 3), axis=0, return_inverse=True)
     if len(colours) > 256 or not pixels[..., 3].all():
         return true_colour(pixels)
@@ -26,6 +27,7 @@ def compact(pixels):
 
 
 def write(folder, pictures, encode):
+    """Save each picture as NAME.png in a folder of the project, converted by `encode`."""
     (ROOT / folder).mkdir(exist_ok=True)
     for name, pixels in pictures.items():
         encode(pixels).save(ROOT / folder / f"{name}.png")
@@ -34,10 +36,10 @@ def write(folder, pictures, encode):
 def main():
     for folder, pictures in classic.folders().items():
         write(folder, pictures, true_colour)
-    write("examples/forge", forge.pictures(), compact)
-    write("examples/castle/art", story.pictures(), compact)
+    write("examples/forge", forge.pictures(), smallest_image)
+    write("examples/castle/art", story.pictures(), smallest_image)
     for name, theme in THEMES.items():
-        write(f"dungeon3d/themes/{name}", theme.surfaces() | theme.sprites(), compact)
+        write(f"dungeon3d/themes/{name}", theme.surfaces() | theme.sprites(), smallest_image)
 
 
 if __name__ == "__main__":

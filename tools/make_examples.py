@@ -231,6 +231,7 @@ LEVELS = {
 
 
 def tower():
+    """Paint tower.png, whose round and diagonal rooms show off smooth walls."""
     picture = Image.new("RGB", (42, 28), "#787878")
     brush, floor = ImageDraw.Draw(picture), "#22B14C"
     brush.ellipse((2, 2, 19, 19), floor)

@@ -24,21 +24,25 @@ from dungeon3d.write.lettering import font
 
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES, IMAGES = ROOT / "examples", ROOT / "docs" / "images"
-PAPER, GAP = "#2F2F2F", 12
+PAPER, GAP = "#2F2F2F", 12  # a sheet's background, and the pixels between its pictures
+# The (col, row) waypoints of the README's animation, in showcase.bmp.
 WALK = [(13.5, 16.4), (15.2, 14.4), (13.5, 12.5), (12.4, 10.4), (13.5, 8.4), (13.5, 0.5)]
 WALK_SIZE, WALK_FPS = (560, 315), 16
 
 
-def enlarged(picture, height):
+def enlarge(picture, height):
+    """Scale a picture to this height, with hard pixels."""
     size = round(picture.width * height / picture.height), height
     return picture.convert("RGB").resize(size, Image.Resampling.NEAREST)
 
 
-def smooth_render(level, size, **options):
+def render_antialiased(level, size, **options):
+    """Render at twice the size and scale down (2×2 supersampling)."""
     return dungeon3d.render(level, (2 * size[0], 2 * size[1]), **options).reduce(2)
 
 
 def in_a_row(*pictures, captions=()):
+    """Put pictures side by side on a dark sheet, with captions below them."""
     width = sum(picture.width + GAP for picture in pictures) + GAP
     bottom = pictures[0].height + GAP
     sheet = Image.new("RGB", (width, bottom + (36 if captions else GAP)), PAPER)
@@ -50,11 +54,13 @@ def in_a_row(*pictures, captions=()):
     return sheet
 
 
-def painted_and_seen(path, **view):
-    return in_a_row(enlarged(Image.open(path), 400), smooth_render(path, (712, 400), **view))
+def painting_and_render(path, **view):
+    """A level's picture, enlarged, beside a view of it."""
+    return in_a_row(enlarge(Image.open(path), 400), render_antialiased(path, (712, 400), **view))
 
 
 def keep():
+    """Two sheets by name: four views of the keep, and the keep under each sky."""
     path, size = EXAMPLES / "keep" / "keep.png", (480, 270)
     views = [
         {"at": (5, 16), "yaw": 48, "pitch": 4},
@@ -62,39 +68,45 @@ def keep():
         {"at": (15, 6), "yaw": 75, "pitch": -4},
         {"camera": "overview"},
     ]
-    shots = [smooth_render(path, size, **view) for view in views]
+    shots = [render_antialiased(path, size, **view) for view in views]
     rows = np.asarray(in_a_row(*shots[:2]))[:-GAP], np.asarray(in_a_row(*shots[2:]))
     skies = "day", "dusk", "night"
     under = [
-        smooth_render(dungeon3d.load(path, sky=sky), (320, 200), at=(17, 14), yaw=288, pitch=8)
+        render_antialiased(dungeon3d.load(path, sky=sky), (320, 200), at=(17, 14), yaw=288, pitch=8)
         for sky in skies
     ]
     return {"keep": Image.fromarray(np.vstack(rows)), "skies": in_a_row(*under, captions=skies)}
 
 
 def walls():
+    """The tower with each kind of walls, from above and from inside."""
     levels = [dungeon3d.load(EXAMPLES / "tower.png", walls=each, wall_height=3) for each in WALLS]
-    above = in_a_row(*(smooth_render(each, (320, 214), camera="top") for each in levels))
-    inside = [smooth_render(each, (320, 200), at=(14, 14), yaw=320, pitch=-8) for each in levels]
+    above = in_a_row(*(render_antialiased(each, (320, 214), camera="top") for each in levels))
+    inside = [
+        render_antialiased(each, (320, 200), at=(14, 14), yaw=320, pitch=-8) for each in levels
+    ]
     return Image.fromarray(np.vstack([np.asarray(above)[:-GAP], in_a_row(*inside, captions=WALLS)]))
 
 
 def themes():
+    """One view of the showcase in each theme."""
     view = {"at": (15, 12), "yaw": 240, "pitch": 5}
     levels = [dungeon3d.load(EXAMPLES / "showcase.bmp", theme=each) for each in THEME_NAMES]
-    shots = [smooth_render(level, (480, 270), **view) for level in levels]
+    shots = [render_antialiased(level, (480, 270), **view) for level in levels]
     rows = (in_a_row(*shots[at : at + 2], captions=THEME_NAMES[at:]) for at in (0, 2))
     return Image.fromarray(np.vstack(list(rows)))
 
 
 def styles(folder):
+    """The level that `new` makes in each style; the files go in `folder`."""
     for style in STYLES:
         command(["new", str(folder / f"{style}.png"), "--style", style, "--seed", "3"])
-    pictures = [enlarged(Image.open(folder / f"{style}.png"), 160) for style in STYLES]
+    pictures = [enlarge(Image.open(folder / f"{style}.png"), 160) for style in STYLES]
     return in_a_row(*pictures, captions=STYLES)
 
 
 def painted_large():
+    """A painting with 32 pixels to a cell, the cells read from it, and the level built."""
     picture = Image.new("RGB", (384, 256), "#787878")
     brush = ImageDraw.Draw(picture)
     brush.rounded_rectangle((28, 30, 165, 222), 18, "#22B14C")
@@ -113,12 +125,13 @@ def painted_large():
     picture = picture.filter(ImageFilter.GaussianBlur(1))
     level = dungeon3d.load(picture, cell=32)
     cells = Image.fromarray(paint_colors(level.settings)[level.grid])
-    overview = smooth_render(level, (384, 256), camera="overview")
+    overview = render_antialiased(level, (384, 256), camera="overview")
     captions = "as painted", "as read with --cell 32", "as built"
-    return in_a_row(picture, enlarged(cells, 256), overview, captions=captions)
+    return in_a_row(picture, enlarge(cells, 256), overview, captions=captions)
 
 
 def mistakes(folder):
+    """Paint mistakes into a level in `folder`, and have `check` draw check.png of it."""
     picture = Image.open(EXAMPLES / "lochy.bmp")
     for place, color in ((0, 8), "white"), ((12, 11), "#787878"), ((13, 8), "#787878"):
         ImageDraw.Draw(picture).point(place, color)
@@ -128,8 +141,8 @@ def mistakes(folder):
     command(["check", str(folder / "mistakes.bmp"), "--picture", str(IMAGES / "check.png")])
 
 
-def toward(world, goal):
-    """What a player would press to get there."""
+def steer_towards(world, goal):
+    """The controls that walk the player to the (col, row) `goal`, opening doors on the way."""
     east, south = goal[0] - world.player.col, goal[1] - world.player.row
     turn = (math.degrees(math.atan2(east, -south)) - world.player.yaw + 180) % 360 - 180
     use = world.gate_ahead() is not None
@@ -137,7 +150,7 @@ def toward(world, goal):
 
 
 def walk():
-    """The frames of a real game, played by `toward`."""
+    """Yield the frames of a real game that follows the waypoints of WALK."""
     level = dungeon3d.load(EXAMPLES / "showcase.bmp")
     campaign = Campaign([level], require_start(level), pitch=-6)
     world, size = campaign.world, (2 * WALK_SIZE[0], 2 * WALK_SIZE[1])
@@ -145,7 +158,7 @@ def walk():
         target, renderer, overlay, hud = framebuffer(ctx, size), Renderer(ctx), Overlay(ctx), Hud()
         for goal in WALK:
             while math.dist(goal, (world.player.col, world.player.row)) > 0.7:
-                campaign.advance(1 / WALK_FPS, toward(world, goal))
+                campaign.advance(1 / WALK_FPS, steer_towards(world, goal))
                 if campaign.final_score:
                     return
                 assert campaign.time < 30, "the walk is stuck"
@@ -156,7 +169,7 @@ def walk():
 
 
 def forge():
-    """What a player sees, and the way that `check` draws."""
+    """Three views of the forge as a player sees it, and the route that `check` draws."""
     path, size = EXAMPLES / "forge" / "forge.png", (960, 540)
     level, shots = dungeon3d.load(path), []
     campaign, hud = Campaign([level], require_start(level), pitch=-8), Hud(for_players=True)
@@ -177,13 +190,13 @@ def forge():
 
 
 def main():
-    painted_and_seen(EXAMPLES / "lochy.bmp", at=(8, 13), pitch=-6).save(
+    painting_and_render(EXAMPLES / "lochy.bmp", at=(8, 13), pitch=-6).save(
         IMAGES / "lochy.jpg", quality=92, subsampling=0
     )
-    painted_and_seen(EXAMPLES / "crypt" / "crypt.png", at=(1, 7), yaw=60, pitch=-6).save(
+    painting_and_render(EXAMPLES / "crypt" / "crypt.png", at=(1, 7), yaw=60, pitch=-6).save(
         IMAGES / "crypt.jpg", quality=92, subsampling=0
     )
-    castle = painted_and_seen(EXAMPLES / "castle" / "2-great-hall.bmp", pitch=4)
+    castle = painting_and_render(EXAMPLES / "castle" / "2-great-hall.bmp", pitch=4)
     for name, picture in (
         keep() | {"walls": walls(), "themes": themes(), "castle": castle}
     ).items():

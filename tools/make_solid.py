@@ -28,6 +28,7 @@ LIGHT = np.array([-0.35, -0.3, 0.89])
 
 
 def solid_picture(level, size, square=25.4):
+    """Render the level's printable solid, flat shaded; `square` is in millimetres."""
     plan = plan_of(level)
     body = body_of(plan, plan.bounds(), square)
     corners = body.points[body.triangles]

@@ -1,27 +1,28 @@
-"""The brushes of make_art.py. All noise and all shading wrap round, so textures tile."""
+"""2D drawing: palettes, noise, masks and compositing. Noise and shading wrap, so textures tile."""
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-SIZE = 64
-FRAMES = 8
-Y, X = np.mgrid[:SIZE, :SIZE]
+SIZE = 64  # pixels a side of a texture
+FRAMES = 8  # in an animation
+Y, X = np.mgrid[:SIZE, :SIZE]  # the row and column of each pixel of a texture
 
 
 def ramp(*codes, steps=14):
-    """A palette that runs through these colours, dark to light."""
+    """A (steps, 3) palette interpolated through these hex colours, dark to light."""
     stops = np.array([list(bytes.fromhex(code)) for code in codes])
     at = np.linspace(0, len(stops) - 1, steps)
     return np.stack([np.interp(at, range(len(stops)), channel) for channel in stops.T], axis=1)
 
 
 def paint(tone, palette):
-    """RGBA for tones from 0 to 1."""
+    """Turn tones into an opaque picture, by looking them up in a palette."""
     rgb = palette[np.clip((tone * len(palette)).astype(int), 0, len(palette) - 1)]
     return np.dstack([rgb, np.full(tone.shape, 255)]).astype(np.uint8)
 
 
 def over(below, above, mask):
+    """The picture `above` where the mask is true, and `below` elsewhere."""
     return np.where(mask[..., None], above, below)
 
 
@@ -33,15 +34,18 @@ def noise(seed, grain, stretch=1.0, shape=(SIZE, SIZE)):
     return (field.real - field.real.mean()) / field.real.std()
 
 
-def relief(height):
-    """How a height field catches light from above and a little to the left."""
+def slope_light(height):
+    """The tone that a height field gains or loses under light from above and a little left."""
     down = np.roll(height, -1, 0) - np.roll(height, 1, 0)
     across = np.roll(height, -1, 1) - np.roll(height, 1, 1)
     return 0.8 * down + 0.45 * across
 
 
-def blocks(rects, seed, wobble, rounding):
-    """For blocks (x, y, w, h): each pixel's depth inside its block, and that block's number."""
+def block_depths(rects, seed, wobble, rounding):
+    """For rounded blocks (x, y, w, h): each pixel's depth inside its block, and its index.
+
+    The depth is a signed distance in pixels, negative between blocks.
+    """
     x, y = X + 0.5 + wobble * noise(seed, 9), Y + 0.5 + wobble * noise(seed + 1, 9)
     depths = []
     for left, top, width, height in rects:
@@ -53,7 +57,7 @@ def blocks(rects, seed, wobble, rounding):
 
 
 def courses(*rows):
-    """Blocks for rows of (height, shift, widths)."""
+    """Lay rows of (height, shift, widths) one below another, as blocks (x, y, w, h)."""
     rects, top = [], 0
     for height, shift, widths in rows:
         rects += [(shift + sum(widths[:i]), top, width, height) for i, width in enumerate(widths)]
@@ -62,12 +66,12 @@ def courses(*rows):
 
 
 def masonry(rects, seed, wobble=0.5, rounding=3.0, bevel=2.5, rough=1.0, variety=0.07):
-    """Tones of worn blocks, where the joints are, and the block numbers."""
-    depth, block = blocks(rects, seed, wobble, rounding)
+    """Shade blocks as worn stone; return the tones, the mask of joints and each pixel's block."""
+    depth, block = block_depths(rects, seed, wobble, rounding)
     rng = np.random.default_rng(seed)
     chips = np.round(noise(seed + 2, 11) * 0.9) * 0.16 * rough
     height = np.sqrt(np.clip((depth - 0.5) / bevel, 0, 1)) * (1 + chips)
-    tone = 0.56 + rng.uniform(-variety, variety, len(rects))[block] + 0.24 * relief(height)
+    tone = 0.56 + rng.uniform(-variety, variety, len(rects))[block] + 0.24 * slope_light(height)
     tone += 0.028 * noise(seed + 3, 12) + 0.022 * rough * noise(seed + 4, 2.2)
     pits = noise(seed + 5, 2.5) > 2.5
     tone += 0.09 * np.roll(pits, 1, 0) - 0.15 * pits
@@ -83,8 +87,8 @@ def mask(size, *shapes):
     return np.array(image)
 
 
-def solid(shape, palette, base=0.5, curve=0.3):
-    """A sprite's part, shaded row by row like something round."""
+def shade_round(shape, palette, base=0.5, curve=0.3):
+    """Paint a mask as if it were round, shading each row like a cylinder."""
     cols = np.arange(shape.shape[1])
     left = np.where(shape, cols, 999).min(axis=1, keepdims=True)
     right = np.where(shape, cols, -1).max(axis=1, keepdims=True)
@@ -94,7 +98,8 @@ def solid(shape, palette, base=0.5, curve=0.3):
     return paint(tone, palette) * shape[..., None]
 
 
-def layered(*layers):
+def composite(*layers):
+    """Stack pictures, first at the bottom; any pixel that is not clear hides those below."""
     picture = layers[0]
     for layer in layers[1:]:
         picture = over(picture, layer, layer[..., 3] > 0)
@@ -111,7 +116,7 @@ def planks(seed, widths):
 
 
 def flame(size, foot, height, width, frame, palette):
-    """A fire whose tongues rise; it comes round again after FRAMES frames."""
+    """One frame of a looping fire, `height` pixels tall, that stands on the row `foot`."""
     y, x = np.mgrid[: size[1], : size[0]]
     up = (foot - y) / height
     wisps = np.roll(noise(21, 5, stretch=0.55, shape=(32, size[0])), -4 * frame, 0)[y % 32, x]
@@ -120,32 +125,35 @@ def flame(size, foot, height, width, frame, palette):
     return paint(heat, palette) * ((heat > 0.06) & (up >= 0))[..., None]
 
 
-def sheet(draw):
+def sprite_sheet(draw):
+    """Put the FRAMES pictures of `draw(frame)` side by side."""
     return np.hstack([draw(frame) for frame in range(FRAMES)])
 
 
-def cut(picture, shape):
+def cut_out(picture, shape):
+    """Make the picture clear outside the mask `shape`."""
     return picture * shape[..., None]
 
 
-def shaded(picture, where=np.True_, by=0.62):
-    """Darker where `where` holds, and a little bluer, as shadows are."""
+def darken(picture, where=np.True_, by=0.62):
+    """Multiply the picture by `by` within a mask, leaving it a little bluer, as shadows are."""
     return over(picture, (picture * (by, by, by + 0.06, 1)).astype(np.uint8), where)
 
 
-def fixed(picture, *parts):
-    """Parts laid on a picture, each with its shadow below it."""
+def attach(picture, *parts):
+    """Lay parts over a picture, each with a drop shadow of one pixel."""
     for part in parts:
-        picture = layered(shaded(picture, np.roll(part[..., 3] > 0, 1, 0)), part)
+        picture = composite(darken(picture, np.roll(part[..., 3] > 0, 1, 0)), part)
     return picture
 
 
-def embossed(shape, palette, tone=0.55):
-    """A flat part whose upper edges catch the light."""
-    return cut(paint(tone + 0.2 * relief(1.0 * shape), palette), shape)
+def emboss(shape, palette, tone=0.55):
+    """Paint a mask as a flat raised part whose upper edges catch the light."""
+    return cut_out(paint(tone + 0.2 * slope_light(1.0 * shape), palette), shape)
 
 
 def lines(size, *paths, width=1):
+    """A mask of polylines."""
     image = Image.new("1", size)
     for path in paths:
         ImageDraw.Draw(image).line([tuple(point) for point in path], fill=1, width=width)
@@ -160,28 +168,32 @@ def glyph(size, left, top, rows):
     return shape
 
 
-def mirrored(shape):
+def mirror(shape):
+    """The union of a mask and its left-right mirror image."""
     return shape | shape[:, ::-1]
 
 
-def shrunk(shape, by=1):
+def erode(shape, by=1):
+    """Shrink a mask by `by` pixels (morphological erosion with four neighbours)."""
     for _ in range(by):
         wide = np.pad(shape, 1)
         shape = shape & wide[2:, 1:-1] & wide[:-2, 1:-1] & wide[1:-1, 2:] & wide[1:-1, :-2]
     return shape
 
 
-def grown(shape, by=1):
-    return ~shrunk(np.pad(~shape, by, constant_values=True), by)[by:-by, by:-by]
+def dilate(shape, by=1):
+    """Grow a mask by `by` pixels (morphological dilation with four neighbours)."""
+    return ~erode(np.pad(~shape, by, constant_values=True), by)[by:-by, by:-by]
 
 
-def placed(size, picture, left, top):
-    """A picture on a clear ground of this size."""
+def place(size, picture, left, top):
+    """Paste a picture at left, top on a clear canvas of this size."""
     ground = Image.new("RGBA", size)
     ground.paste(Image.fromarray(picture), (int(left), int(top)))
     return np.array(ground)
 
 
-def trimmed(picture):
+def autocrop(picture):
+    """Crop away a picture's clear margins."""
     image = Image.fromarray(picture)
     return np.array(image.crop(image.getbbox()))

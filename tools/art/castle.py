@@ -5,23 +5,24 @@ import numpy as np
 from .brushes import (
     X,
     Y,
-    cut,
-    embossed,
-    fixed,
+    attach,
+    autocrop,
+    composite,
+    cut_out,
+    emboss,
+    erode,
     flame,
-    layered,
     lines,
     mask,
-    mirrored,
+    mirror,
     noise,
     over,
     paint,
     ramp,
-    sheet,
-    shrunk,
-    trimmed,
+    sprite_sheet,
 )
 from .fittings import (
+    add_lock,
     arch,
     banner,
     chain,
@@ -30,7 +31,6 @@ from .fittings import (
     cobweb,
     gateway,
     key,
-    locked,
     ring_pull,
     rubble,
 )
@@ -38,37 +38,37 @@ from .palettes import BRASS, FIRE, GOLD, INK, IRON, IVORY, LEAF, ROPE, SCARLET, 
 from .sculpt import (
     ball,
     box,
-    carved,
+    carve,
     hoop,
     lathe,
     legs,
     limb,
-    moved,
-    paired,
+    mirror_x,
     prop,
-    traced,
+    ray_march,
+    transform,
     union,
-    walker,
+    walk_sheet,
 )
 from .surfaces import (
     INSET,
     TILE,
+    ashlar,
     boards,
     bond,
     crack,
-    dressed,
-    exposed,
     flowers,
-    fluted,
+    fluted_stone,
     moulding,
     pebbles,
+    set_brightness,
     stain,
     timber,
     turf,
+    variant_noise,
     variants,
-    varied,
     water,
-    worn,
+    worn_stone,
 )
 
 SANDSTONE = ramp("34262C", "6C5246", "A48462", "CCB080", "F0E0B4", steps=22)
@@ -83,12 +83,11 @@ CROWN = """......##...... ##...####...## ##....##....## .#...####...#. .##..####
 
 
 def wall(variant):
-    tone, _, luck = dressed(
-        bond(3, variant, (16, 16, 16, 16), 23), 3, variant, 0.3, 2.4, 2.2, 0.085
-    )
+    """Sandstone blocks, some weathered grey."""
+    tone, _, rand = ashlar(bond(3, variant, (16, 16, 16, 16), 23), 3, variant, 0.3, 2.4, 2.2, 0.085)
     tone += (variant == 2) * 0.8 * crack(4, (30, 14), (38, 44))
     sandy, grey = paint(tone, SANDSTONE), paint(tone + 0.03, PAVING)
-    weathered = (luck * 7 % 1 * 0.7 * (tone > 0.36))[..., None]
+    weathered = (rand * 7 % 1 * 0.7 * (tone > 0.36))[..., None]
     return (sandy + np.round(weathered * 4) / 4 * (grey - 1.0 * sandy)).astype(np.uint8)
 
 
@@ -97,7 +96,7 @@ def ceiling(variant):
     aside = np.abs(Y % 32 - 15.5)
     plaster = (
         0.66
-        + 0.018 * varied(9, variant, 12)
+        + 0.018 * variant_noise(9, variant, 12)
         + 0.012 * noise(10, 3)
         - 0.12 * np.clip(1 - (aside - 4) / 4, 0, 1)
     )
@@ -107,14 +106,16 @@ def ceiling(variant):
 
 
 def brick(variant):
+    """Red bricks in pale mortar."""
     rects = bond(7, variant, (8,) * 8, 16)
-    tone, joints, luck = dressed(rects, 7, variant, 0.18, 1.4, 1.4, 0.1, wear=0.5)
-    lost = (luck > 0.93) & (variant == 3) & (INSET > 6)
+    tone, joints, rand = ashlar(rects, 7, variant, 0.18, 1.4, 1.4, 0.1, wear=0.5)
+    lost = (rand > 0.93) & (variant == 3) & (INSET > 6)
     tone = np.where(lost, 0.3 + 0.14 * np.roll(lost, 3, 0), tone)
     return over(paint(tone, REDBRICK), paint(tone + 0.1, SANDSTONE), joints)
 
 
 def floor(variant):
+    """Grey flagstones, laid differently in each variant."""
     rim = [(-10, 0, 22, 22), (-14, 22, 22, 20), (-8, 42, 24, 22)]
     layouts = (
         [(12, 0, 20, 22), (32, 0, 22, 22), (8, 22, 42, 20), (16, 42, 20, 22), (36, 42, 20, 22)],
@@ -129,7 +130,7 @@ def floor(variant):
             (36, 42, 20, 22),
         ],
     )
-    tone, _, _ = dressed(rim + layouts[variant], 12, variant, 0.45, 3, 1.6, 0.06, wear=0.7)
+    tone, _, _ = ashlar(rim + layouts[variant], 12, variant, 0.45, 3, 1.6, 0.06, wear=0.7)
     return paint(0.03 + 0.97 * tone + (variant == 1) * 0.7 * crack(2, (30, 4), (38, 38)), PAVING)
 
 
@@ -137,43 +138,47 @@ def dais(variant):
     """Red and cream tiles, laid corner to corner."""
     u, v = (X + Y + 1) % 32, (X - Y) % 32
     red = ((X + Y + 1) // 32 + (X - Y) // 32) % 2 == 0
-    tone = worn(15) + 0.015 * varied(15, variant, 9) - 0.22 * ((u == 0) | (v == 0))
+    tone = worn_stone(15) + 0.015 * variant_noise(15, variant, 9) - 0.22 * ((u == 0) | (v == 0))
     tone += 0.08 * ((u == 1) | (v == 31)) + (variant == 3) * 0.6 * crack(8)
     return over(paint(tone + 0.08, SANDSTONE), paint(tone - 0.1, REDBRICK), red)
 
 
 def pit(variant):
-    earth = paint(0.42 + 0.03 * varied(17, variant, 7), PAVING)
+    """Earth covered with pebbles."""
+    earth = paint(0.42 + 0.03 * variant_noise(17, variant, 7), PAVING)
     return pebbles(earth, 17, variant, 7, 4.4, PAVING, 0.85, 0.54)
 
 
 def door():
+    """Oak boards with iron hinges."""
     hinges = np.zeros(TILE, bool)
     for y in 13, 50:
         hinges |= (np.abs(Y - y) < 2.5) & (X < 48) | (np.abs(X - 50) / 1.6 + np.abs(Y - y) < 4.5)
         hinges |= (np.abs(np.hypot(X - 17, Y - y) - 8) < 1.3) & (X < 20)
     studs = (X % 8 // 2 == 2) & np.isin(Y, (12, 13, 49, 50)) & (X < 54)
-    wood = exposed(paint(boards(21, 0, 8).T, OAK), 122)
-    frame = embossed(INSET < 2, IRON, 0.55)
-    return fixed(
+    wood = set_brightness(paint(boards(21, 0, 8).T, OAK), 122)
+    frame = emboss(INSET < 2, IRON, 0.55)
+    return attach(
         wood,
         frame,
-        embossed(hinges, IRON, 0.56),
-        embossed(studs, STEEL, 0.65),
+        emboss(hinges, IRON, 0.56),
+        emboss(studs, STEEL, 0.65),
         ring_pull(50.5, 29.5, BRASS),
     )
 
 
 def bars():
+    """A window's iron grille."""
     rails = np.isin(Y, (14, 15, 16, 47, 48, 49)) | (INSET < 2)
     posts = paint(0.8 - 0.2 * ((X + 2) % 13), IRON)
     rivets = ((X + 2) % 13 == 1) & np.isin(Y, (15, 48))
-    return fixed(
-        cut(posts, (X + 2) % 13 < 3), embossed(rails, IRON, 0.55), embossed(rivets, BRASS, 0.8)
+    return attach(
+        cut_out(posts, (X + 2) % 13 < 3), emboss(rails, IRON, 0.55), emboss(rivets, BRASS, 0.8)
     )
 
 
 def surfaces():
+    """The theme's textures, by file name."""
     return {
         "wall": variants(wall, 142),
         "brick": variants(brick, 118),
@@ -183,21 +188,22 @@ def surfaces():
         "ledge": variants(dais, 132),
         "pit": variants(pit, 112),
         "water": water(19, MOAT),
-        "stairs": exposed(paint(worn(23), PAVING), 140),
-        "side": exposed(paint(dressed(bond(25, 0, (16,) * 4, 32), 25, 0)[0], PAVING), 120),
-        "trim": exposed(paint(moulding(27) + 0.08, SANDSTONE), 150),
-        "pillar": exposed(paint(fluted(29) + 0.05, SANDSTONE), 148),
-        "beam": exposed(paint(timber(31) - 0.06, OAK), 110),
+        "stairs": set_brightness(paint(worn_stone(23), PAVING), 140),
+        "side": set_brightness(paint(ashlar(bond(25, 0, (16,) * 4, 32), 25, 0)[0], PAVING), 120),
+        "trim": set_brightness(paint(moulding(27) + 0.08, SANDSTONE), 150),
+        "pillar": set_brightness(paint(fluted_stone(29) + 0.05, SANDSTONE), 148),
+        "beam": set_brightness(paint(timber(31) - 0.06, OAK), 110),
         "door": door(),
-        "lock": locked(door()),
+        "lock": add_lock(door()),
         "bars": bars(),
         "chest": chest(REDWOOD, BRASS, WATER),
     }
 
 
 def brazier():
+    """The sprite sheet of a fire in a brass bowl on a stand."""
     size = 28, 52
-    feet = paired(
+    feet = mirror_x(
         union(
             limb((1, 12, 0), (7, 6, 2), 1.3),
             limb((7, 6, 2), (8, 1, 2), 1.3),
@@ -208,7 +214,7 @@ def brazier():
         limb((9.5 * np.sin(a), 30, 9.5 * np.cos(a)), (12 * np.sin(a), 37, 12 * np.cos(a)), 1.1, 0.7)
         for a in (-1.5, -0.5, 0.5, 1.5)
     ]
-    stand = traced(
+    stand = ray_march(
         size,
         [
             (union(feet, limb((0, 4, 0), (0, 25, 0), 1.8), *prongs), IRON, 0.62),
@@ -217,19 +223,20 @@ def brazier():
             (hoop((0, 31, 0), 9.6, 1.3, axis=1), BRASS, 0.75),
         ],
     )
-    return sheet(lambda frame: layered(flame(size, 20, 19, 10, frame, FIRE), stand))
+    return sprite_sheet(lambda frame: composite(flame(size, 20, 19, 10, frame, FIRE), stand))
 
 
 def torch():
+    """The sprite sheet of a wall torch."""
     size = 14, 26
-    stick = traced(
+    stick = ray_march(
         size,
         [
             (limb((0, 1, 0), (0, 11, 0), 1, 1.8), OAK, 0.55),
             (union(lathe((10, 2), (14, 4.2)), box((0, 5.5, 0), (3, 1, 2.4))), IRON, 0.66),
         ],
     )
-    return sheet(lambda frame: layered(flame(size, 12, 12, 5, frame, FIRE), stick))
+    return sprite_sheet(lambda frame: composite(flame(size, 12, 12, 5, frame, FIRE), stick))
 
 
 def knight(stride, bob):
@@ -249,12 +256,12 @@ def knight(stride, bob):
     body = [
         (lathe((29, 7.4), (39, 7.8), (42, 6), (44.5, 1.5)), STEEL, visor),
         (hoop((0, 39, 0), 7.4, 1, axis=1), BRASS, 0.75),
-        (paired(ball((3, 36, 6.8), 1.4, 1.1, 1.1)), FIRE, 0.8),
+        (mirror_x(ball((3, 36, 6.8), 1.4, 1.1, 1.1)), FIRE, 0.8),
         (plume, SCARLET, 0.62),
         (lathe((10, 8), (16, 6.6), (23, 7.6), (29, 5)), SCARLET, tabard),
         (hoop((0, 16, 0), 6.3, 1.2, axis=1), OAK, 0.3),
         (union(box((0, 16, 7), (1.8, 1.8, 1)), ball((0, 23, 7), 2, 2.8, 1)), GOLD, 0.7),
-        (paired(ball((8.5, 26, 0), 4.4, 3.4, 4.4)), STEEL, 0.62),
+        (mirror_x(ball((8.5, 26, 0), 4.4, 3.4, 4.4)), STEEL, 0.62),
         (
             union(
                 limb((-10, 24, 0), (-13, 18, 4 + swing), 2.3),
@@ -270,8 +277,8 @@ def knight(stride, bob):
         (ball((0, 0, 0), 6, 6, 1.6), SCARLET, 0.55),
         (union(hoop((0, 0, 0), 6, 1), ball((0, 0, 1.2), 2)), GOLD, 0.62),
     ]
-    body += moved(buckler, (12, 18, 6 - swing), turn=0.6)
-    return moved(body, (0, bob, 0)) + legs(stride, bob, 11, 2.4, STEEL, STEEL)
+    body += transform(buckler, (12, 18, 6 - swing), turn=0.6)
+    return transform(body, (0, bob, 0)) + legs(stride, bob, 11, 2.4, STEEL, STEEL)
 
 
 def barrel():
@@ -295,7 +302,7 @@ def crate():
         brace = np.abs(y - 9 - np.where(np.abs(z) > np.abs(x), x, z)) < 1.8
         return np.where((edges > 1) | brace, 0.72, 0.5 - 0.16 * (y % 4 < 1))
 
-    return moved([(box((0, 9, 0), (9, 9, 9)), OAK, battens)], turn=0.5)
+    return transform([(box((0, 9, 0), (9, 9, 9)), OAK, battens)], turn=0.5)
 
 
 def sacks():
@@ -307,22 +314,27 @@ def sacks():
         ),
         (hoop((0, 15.5, 0), 2.3, 0.9, axis=1), SCARLET, 0.45),
     ]
-    return moved(sack, (-4, 0, -2), lean=-0.1) + moved(sack, (6, 0, 4), lean=0.3, scale=0.75)
+    return transform(sack, (-4, 0, -2), lean=-0.1) + transform(
+        sack, (6, 0, 4), lean=0.3, scale=0.75
+    )
 
 
 def shield():
+    """A shield over two crossed swords."""
     size = 40, 40
     y, x = np.mgrid[:40, :40]
-    blade = embossed(
+    blade = emboss(
         (np.abs(x - y) < 2) & (x < 34) & (np.minimum(x, y) > 0), STEEL, 0.66 + 0.1 * (x - y)
     )
-    hilt = embossed(lines(size, [(28, 35), (35, 28)], [(33, 33), (38, 38)], width=2), BRASS, 0.68)
-    sword = layered(blade, hilt)
+    hilt = emboss(lines(size, [(28, 35), (35, 28)], [(33, 33), (38, 38)], width=2), BRASS, 0.68)
+    sword = composite(blade, hilt)
     face = (y > 6) & (np.hypot(np.abs(x - 19.5) + 9, np.maximum(y - 17, 0)) < 20.5)
     chevron = np.abs(y - 18 - np.abs(x - 19.5)) < 3.2
     tone = 0.58 - 0.12 * (x > 19) - (y - 16) / 150
     field = over(paint(tone, SCARLET), paint(tone + 0.08, GOLD), chevron)
-    return trimmed(fixed(sword, sword[:, ::-1], embossed(face, STEEL), cut(field, shrunk(face, 2))))
+    return autocrop(
+        attach(sword, sword[:, ::-1], emboss(face, STEEL), cut_out(field, erode(face, 2)))
+    )
 
 
 def tapestry():
@@ -331,7 +343,7 @@ def tapestry():
     y, x = np.mgrid[:44, :44]
     cloth = (np.abs(x - 21.5) < 20) & (y > 1) & (y < 40)
     folds = 0.05 * np.sin(x * 0.6)
-    tower = mirrored(
+    tower = mirror(
         mask(
             size,
             ("rectangle", (17, 17, 21, 34)),
@@ -340,36 +352,37 @@ def tapestry():
             ("rectangle", (20, 12, 21, 14)),
         )
     )
-    gate = mirrored(mask(size, ("rectangle", (20, 29, 21, 34)), ("rectangle", (21, 20, 21, 23))))
-    scene = layered(
+    gate = mirror(mask(size, ("rectangle", (20, 29, 21, 34)), ("rectangle", (21, 20, 21, 23))))
+    scene = composite(
         paint(0.2 + y / 130 + folds, WATER),
-        embossed(np.hypot(x - 32, y - 12) < 3.3, GOLD, 0.65),
-        embossed(y > 30 + 2 * np.cos(x / 5), LEAF, 0.45 + folds),
-        embossed(tower, SANDSTONE, 0.72 + folds),
-        embossed(gate, INK),
+        emboss(np.hypot(x - 32, y - 12) < 3.3, GOLD, 0.65),
+        emboss(y > 30 + 2 * np.cos(x / 5), LEAF, 0.45 + folds),
+        emboss(tower, SANDSTONE, 0.72 + folds),
+        emboss(gate, INK),
     )
     border = over(
         paint(0.45 + folds, SCARLET),
         paint(0.55 + folds, GOLD),
-        ~shrunk(cloth, 3) & shrunk(cloth) & ((x + y) % 4 == 0),
+        ~erode(cloth, 3) & erode(cloth) & ((x + y) % 4 == 0),
     )
-    fringe = embossed((y >= 40) & (y < 43) & (x % 2 == 0) & cloth[10], GOLD, 0.45)
-    return trimmed(
-        layered(
-            fringe, cut(over(border, scene, shrunk(cloth, 4)), cloth), embossed(y < 2, OAK, 0.4)
+    fringe = emboss((y >= 40) & (y < 43) & (x % 2 == 0) & cloth[10], GOLD, 0.45)
+    return autocrop(
+        composite(
+            fringe, cut_out(over(border, scene, erode(cloth, 4)), cloth), emboss(y < 2, OAK, 0.4)
         )
     )
 
 
 def sprites():
-    hook = carved(hoop((0, 5, 0), 3.6, 1.1), box((-4, 8, 0), (3, 2.5, 3)))
+    """The theme's sprites, by file name."""
+    hook = carve(hoop((0, 5, 0), 3.6, 1.1), box((-4, 8, 0), (3, 2.5, 3)))
     return {
         "lamp": brazier(),
         "torch": torch(),
         "chandelier": chandelier(IRON, FIRE),
-        "exit": gateway(traced((56, 61), arch(SANDSTONE, GOLD)), DAYLIGHT, 17),
+        "exit": gateway(ray_march((56, 61), arch(SANDSTONE, GOLD)), DAYLIGHT, 17),
         "key": key([(hoop((0, 15, 0), 3.6, 1.3), GOLD, 0.7), (ball((0, 15, 0), 2), SCARLET, 0.6)]),
-        "monster": walker(knight),
+        "monster": walk_sheet(knight),
         "barrel": prop(barrel(), 0.1),
         "crate": prop(crate()),
         "sacks": prop(sacks()),

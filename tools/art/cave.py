@@ -6,55 +6,55 @@ from .brushes import (
     FRAMES,
     X,
     Y,
-    embossed,
-    fixed,
-    grown,
-    layered,
+    attach,
+    autocrop,
+    composite,
+    darken,
+    dilate,
+    emboss,
     lines,
     noise,
     over,
     paint,
-    placed,
+    place,
     ramp,
-    relief,
-    shaded,
-    sheet,
-    solid,
-    trimmed,
+    shade_round,
+    slope_light,
+    sprite_sheet,
 )
-from .fittings import chest, creeper, gateway, key, locked, ring_pull, rubble, twinkling
+from .fittings import add_lock, add_sparkles, chest, creeper, gateway, key, ring_pull, rubble
 from .palettes import FIRE, GOLD, IRON, IVORY, MAGIC, ROPE
 from .sculpt import (
     ball,
     box,
-    carved,
+    carve,
     hoop,
     lathe,
     legs,
     limb,
-    moved,
-    paired,
+    mirror_x,
     prop,
-    traced,
+    ray_march,
+    transform,
     union,
-    walker,
+    walk_sheet,
 )
 from .surfaces import (
     INSET,
     TILE,
+    add_moss,
     bedrock,
     boards,
     crags,
-    exposed,
     flowers,
-    overgrown,
     pebbles,
+    set_brightness,
     timber,
     turf,
+    variant_noise,
     variants,
-    varied,
     water,
-    worn,
+    worn_stone,
 )
 
 ROCK = ramp("221830", "503C4C", "866854", "B4946C", "E4CCA0", steps=22)
@@ -72,14 +72,16 @@ DRIFTWOOD = ramp("241A22", "524036", "84684C", "B0946C", "D8C49C", steps=18)
 
 
 def crystal(at, tall, lean, palette, radius=None):
+    """The parts of one crystal: a pointed prism, standing at `at`."""
     radius = radius or 1.2 + tall / 9
     prism = lathe((0, radius * 0.7), (tall - 1.7 * radius, radius), (tall, 0), sides=5)
-    return moved(
+    return transform(
         [(prism, palette, lambda x, y, z: 0.42 + 0.36 * y / tall - 0.03 * x)], at, lean=lean
     )
 
 
 def cluster(palette, scale=1.0):
+    """The parts of five crystals on a rock."""
     spikes = (
         (0, -1, 20, 0.08),
         (-3, 1, 14, -0.55),
@@ -90,14 +92,15 @@ def cluster(palette, scale=1.0):
     parts = [
         part for x, z, tall, lean in spikes for part in crystal((x, 1, z), tall, lean, palette)
     ]
-    return moved([*parts, (ball((0, 0.5, 0), 9, 2.6, 5), VIOLET, 0.42)], scale=scale)
+    return transform([*parts, (ball((0, 0.5, 0), 9, 2.6, 5), VIOLET, 0.42)], scale=scale)
 
 
 def wall(variant):
+    """Slabs of brown rock, with lichen in one variant."""
     tone, height = bedrock(71, variant)
     sills = (height > np.roll(height, 3, 0) + 0.8) & (noise(70, 3) > -0.8)
     moss = (variant == 3) & (np.hypot(X - 32, Y - 30) < 20) & sills
-    return overgrown(paint(tone, ROCK), tone - 0.15, moss, LICHEN)
+    return add_moss(paint(tone, ROCK), tone - 0.15, moss, LICHEN)
 
 
 def seam(variant):
@@ -105,30 +108,31 @@ def seam(variant):
     picture = paint(crags(73, variant, 5, 3, 0.9, 4)[0], VIOLET)
     for x, y in ([], [], [], [(34, 12), (14, 38)])[variant]:
         shards = crystal((0, 0, 0), 12, 0.2, AMETHYST) + crystal((-2, 0, 2), 8, -0.6, AMETHYST)
-        picture = fixed(picture, placed(TILE, prop(shards, 0), x, y))
+        picture = attach(picture, place(TILE, prop(shards, 0), x, y))
     return picture
 
 
 def floor(variant):
     """Trodden earth, through which flat rock shows."""
-    tone, height, luck = crags(77, variant, 5, 5, 0.7, 2)
-    dirt = 0.5 + 0.025 * varied(76, variant, 12) + 0.02 * varied(77, variant, 2.4)
-    bare = (height > 1.2) & (luck > 0.58)
-    slabs = paint(tone + 0.04 + 0.09 * relief(1.0 * bare), EARTH)
-    ground = over(shaded(paint(dirt, EARTH), grown(bare), 0.78), slabs, bare)
+    tone, height, rand = crags(77, variant, 5, 5, 0.7, 2)
+    dirt = 0.5 + 0.025 * variant_noise(76, variant, 12) + 0.02 * variant_noise(77, variant, 2.4)
+    bare = (height > 1.2) & (rand > 0.58)
+    slabs = paint(tone + 0.04 + 0.09 * slope_light(1.0 * bare), EARTH)
+    ground = over(darken(paint(dirt, EARTH), dilate(bare), 0.78), slabs, bare)
     return pebbles(ground, 79, variant, 6, 2.2, ROOF, 0.2, 0.56)
 
 
 def door():
+    """Driftwood boards, lashed with rope."""
     picture = paint(boards(81, 1, 16).T + 0.07 * np.cos((X % 16 - 6) / 2.6), DRIFTWOOD)
     grain = timber(82) + 0.08
-    brace = embossed(lines(TILE, [(6, 49), (57, 14)], width=7), DRIFTWOOD, grain - 0.05)
-    rails = embossed((np.abs(np.abs(Y - 31.5 + X / 40) - 19) < 4) & (INSET > 1), DRIFTWOOD, grain)
+    brace = emboss(lines(TILE, [(6, 49), (57, 14)], width=7), DRIFTWOOD, grain - 0.05)
+    rails = emboss((np.abs(np.abs(Y - 31.5 + X / 40) - 19) < 4) & (INSET > 1), DRIFTWOOD, grain)
     knots = (np.abs(np.abs(X % 16 - 7.5) - np.abs(np.abs(Y - 31) - 19)) < 1.1) & (
         np.abs(np.abs(Y - 31) - 19) < 5
     )
-    return exposed(
-        fixed(picture, brace, rails, embossed(knots, ROPE, 0.7), ring_pull(52.5, 30.5, IRON)), 116
+    return set_brightness(
+        attach(picture, brace, rails, emboss(knots, ROPE, 0.7), ring_pull(52.5, 30.5, IRON)), 116
     )
 
 
@@ -137,11 +141,12 @@ def bars():
     picture = np.zeros((*TILE, 4), np.uint8)
     for x, waist in (3, 30), (18, 38), (32, 25), (46, 40), (61, 29):
         shape = np.abs(X - x + 0.5 * noise(x, 9)) < 1.1 + (np.abs(Y - waist) / 19) ** 2
-        picture = layered(picture, solid(shape, ROCK, 0.5 + 0.04 * noise(x, 3, 4)))
+        picture = composite(picture, shade_round(shape, ROCK, 0.5 + 0.04 * noise(x, 3, 4)))
     return picture
 
 
 def surfaces():
+    """The theme's textures, by file name."""
     return {
         "wall": variants(wall, 126),
         "brick": variants(seam, 116),
@@ -158,72 +163,80 @@ def surfaces():
             111,
         ),
         "water": water(91, POOL),
-        "stairs": exposed(paint(worn(93), ROCK), 134),
-        "side": exposed(paint(crags(95, 0, 3, 8, 0.9, 2.6)[0], ROCK), 114),
-        "trim": exposed(paint(worn(97, 3) + 0.03 * noise(98, 4, 5), ROCK), 126),
-        "pillar": exposed(
+        "stairs": set_brightness(paint(worn_stone(93), ROCK), 134),
+        "side": set_brightness(paint(crags(95, 0, 3, 8, 0.9, 2.6)[0], ROCK), 114),
+        "trim": set_brightness(paint(worn_stone(97, 3) + 0.03 * noise(98, 4, 5), ROCK), 126),
+        "pillar": set_brightness(
             paint(
-                worn(99, 0.4)
-                + 0.07 * relief(noise(100, 7, 6).T)
+                worn_stone(99, 0.4)
+                + 0.07 * slope_light(noise(100, 7, 6).T)
                 + 0.04 * np.sin(Y * np.pi / 8 + noise(101, 14)),
                 ROCK,
             ),
             128,
         ),
-        "beam": exposed(paint(timber(103), DRIFTWOOD), 112),
+        "beam": set_brightness(paint(timber(103), DRIFTWOOD), 112),
         "door": door(),
-        "lock": locked(door()),
+        "lock": add_lock(door()),
         "bars": bars(),
         "chest": chest(DRIFTWOOD, IRON, CRYSTAL),
     }
 
 
-def glowing(size, parts, *sparks):
-    """Frames in which a band of light climbs the model."""
+def glow_sheet(size, parts, *sparks):
+    """Render a sprite sheet in which a band of light climbs the model's crystals."""
 
     def draw(frame):
-        def pulsed(tone):
+        def pulse(tone):
             return lambda x, y, z: (
                 tone(x, y, z) + 0.1 + 0.09 * np.sin(y / 6 - 2 * np.pi * frame / FRAMES)
             )
 
-        lit = [(s, p, pulsed(t) if p is CRYSTAL or p is AMETHYST else t) for s, p, t in parts]
-        return twinkling(traced(size, lit), frame, *sparks)
+        lit = [(s, p, pulse(t) if p is CRYSTAL or p is AMETHYST else t) for s, p, t in parts]
+        return add_sparkles(ray_march(size, lit), frame, *sparks)
 
-    return sheet(draw)
+    return sprite_sheet(draw)
 
 
 def lamp():
+    """The sprite sheet of tall glowing crystals."""
     spikes = (0, -1, 46, 0.04), (-3, 1, 30, -0.3), (4, 1, 25, 0.38), (-1, 6, 15, -0.12)
     parts = [
         part for x, z, tall, lean in spikes for part in crystal((x, 5, z), tall, lean, CRYSTAL)
     ]
-    return glowing(
-        (36, 52), parts + moved(rubble(VIOLET, 2), (0, 0, 4), scale=0.9), (17, 8), (7, 22), (28, 26)
+    return glow_sheet(
+        (36, 52),
+        parts + transform(rubble(VIOLET, 2), (0, 0, 4), scale=0.9),
+        (17, 8),
+        (7, 22),
+        (28, 26),
     )
 
 
 def torch():
+    """The sprite sheet of fiery crystals on a wall."""
     parts = (
         crystal((0, 4, 0), 21, 0, FIRE, 3)
         + crystal((-1, 4, 2), 13, -0.42, FIRE)
         + crystal((1, 4, 2), 11, 0.5, FIRE)
     )
-    return glowing(
+    return glow_sheet(
         (18, 26), [*parts, (lathe((0, 1), (4, 5), (7, 5.6), z=1, sides=5), VIOLET, 0.5)], (8, 5)
     )
 
 
 def mushroom(at, tall, radius, palette, lean=0.0):
+    """The parts of one spotted mushroom."""
+
     def spots(x, y, z):
         return 0.6 + 0.4 * (
             np.sin(x * 6.5 / radius + 1) * np.sin((y - tall) * 7.5 / radius) * np.sign(z) > 0.62
         )
 
-    cap = carved(
+    cap = carve(
         ball((0, tall, 0), radius, radius * 0.75, radius), box((0, tall - 10, 0), (20, 9.5, 20))
     )
-    return moved(
+    return transform(
         [
             (cap, palette, spots),
             (limb((0, 1, 0), (0, tall, 0), radius / 3, radius / 4.5), IVORY, 0.72),
@@ -242,7 +255,7 @@ def toadstool(stride, bob):
         )
         for a, b in dots
     ]
-    cap = carved(ball((0, 36, 0), 16.5, 13.5, 16.5), box((0, 25, 0), (20, 10, 20)))
+    cap = carve(ball((0, 36, 0), 16.5, 13.5, 16.5), box((0, 25, 0), (20, 10, 20)))
 
     def face(x, y, z):
         eyes = (np.hypot((np.abs(x) - 4) / 0.8, y - 26) < 2.9) & (y < 25 + 0.7 * np.abs(x))
@@ -257,13 +270,15 @@ def toadstool(stride, bob):
         (union(cap, hoop((0, 36, 0), 15, 1.9, axis=1)), CAP, 0.56),
         (union(*spots), GLOW, 0.85),
         (union(ball((0, 17, 0), 10, 10, 9), limb((0, 20, 0), (0, 34, 0), 8.4, 7.4)), IVORY, face),
-        (paired(ball((3.5, 25.5, 7.2), 0.9)), GLOW, 1.1),
+        (mirror_x(ball((3.5, 25.5, 7.2), 0.9)), GLOW, 1.1),
         (union(*arms), IVORY, 0.66),
     ]
-    return moved(body, (stride, bob, 0)) + legs(stride, bob, 9, 2.6, IVORY, EARTH, 4.4)
+    return transform(body, (stride, bob, 0)) + legs(stride, bob, 9, 2.6, IVORY, EARTH, 4.4)
 
 
 def dripstones(palette, *cones):
+    """The parts of stalagmites, each given as (x, z, height, radius)."""
+
     def rings(x, y, z):
         return 0.64 + 0.05 * np.sin(y * 1.2 + x / 2)
 
@@ -278,12 +293,13 @@ def dripstones(palette, *cones):
 
 
 def stalactites():
-    """Modelled hanging, so that the light still comes from above."""
+    """A picture of stalactites, modelled hanging so that the light still comes from above."""
     cones = dripstones(ROOF, (0, 0, 34, 6.5), (-8, 2, 19, 5), (8, 2, 24, 4.6), (14, 0, 9, 3))
-    return prop(moved(cones, (0, 40, 0), lean=np.pi), 0)
+    return prop(transform(cones, (0, 40, 0), lean=np.pi), 0)
 
 
 def roots():
+    """A picture of hanging roots, some with a glowing bead."""
     size = 32, 36
     y, x = np.mgrid[:36, :32]
     picture = np.zeros((*y.shape, 4), np.uint8)
@@ -291,10 +307,10 @@ def roots():
         middle = col + 2 * np.sin(y / 4 + 2 * n) * np.minimum(y / 10, 1)
         root = (np.abs(x - middle) < 0.55 + 1.8 * (1 - y / tall)) & (y < tall)
         bead = np.hypot(x - middle[tall], y - tall) < 1.6
-        picture = layered(
-            picture, solid(root, DRIFTWOOD, 0.42), embossed(bead & (n % 2 == 0), GLOW, 0.8)
+        picture = composite(
+            picture, shade_round(root, DRIFTWOOD, 0.42), emboss(bead & (n % 2 == 0), GLOW, 0.8)
         )
-    return trimmed(placed(size, picture, 0, 0))
+    return autocrop(place(size, picture, 0, 0))
 
 
 def vein():
@@ -302,13 +318,14 @@ def vein():
     y, x = np.mgrid[:32, :44]
     along, aside = x - 21.5, y - 15.5 + 0.4 * (x - 21.5)
     outcrop = np.hypot(along / 19, aside / 8) + 0.09 * noise(3, 7, shape=y.shape) < 1
-    rock = embossed(outcrop, VIOLET, crags(74, 0, 7, 7)[0][:32, :44] - 0.16)
+    rock = emboss(outcrop, VIOLET, crags(74, 0, 7, 7)[0][:32, :44] - 0.16)
     nuggets = (8, 21, 2), (14, 16, 3), (19, 20, 2), (23, 13, 4), (30, 15, 2), (34, 9, 3)
     lumps = [np.abs(x - a - 0.5) + np.abs(y - b - 0.5) <= r for a, b, r in nuggets]
-    return trimmed(fixed(rock, *(embossed(lump, GOLD, 0.62) for lump in lumps)))
+    return autocrop(attach(rock, *(emboss(lump, GOLD, 0.62) for lump in lumps)))
 
 
 def brackets():
+    """A picture of bracket fungi."""
     shelves = (-5, 26, 8), (7, 18, 6.5), (-6, 11, 5.5), (4, 4, 4)
     parts = []
     for x, y, r in shelves:
@@ -326,6 +343,7 @@ def brackets():
 
 
 def sprites():
+    """The theme's sprites, by file name."""
     gate = []
     for n, a in enumerate(np.linspace(-2.45, 2.45, 13)):
         at = (
@@ -333,10 +351,12 @@ def sprites():
             26 + 27 * np.cos(a),
             0,
         )
-        gate += moved(
+        gate += transform(
             [(box((0, 0, 0), (5, 5.4, 4.6), 2), ROCK, 0.46 + n % 3 / 16)], at, n, a + n % 3 / 4
         )
-    gate += moved(cluster(AMETHYST, 0.8), (-18, 0, 9)) + moved(cluster(CRYSTAL, 0.65), (19, 0, 9))
+    gate += transform(cluster(AMETHYST, 0.8), (-18, 0, 9)) + transform(
+        cluster(CRYSTAL, 0.65), (19, 0, 9)
+    )
     fungi = (
         mushroom((-1, 0, -1), 13, 7, GLOW, -0.1)
         + mushroom((7, 0, 3), 7, 4.6, GLOW, 0.3)
@@ -346,14 +366,14 @@ def sprites():
     return {
         "lamp": lamp(),
         "torch": torch(),
-        "exit": gateway(traced((56, 61), gate), MAGIC, 19),
+        "exit": gateway(ray_march((56, 61), gate), MAGIC, 19),
         "key": key(
             [
                 (hoop((0, 15, 0), 3.8, 1.1), GOLD, 0.7),
                 (lathe((11, 0), (15, 2.6), (19, 0), sides=4), CRYSTAL, 0.7),
             ]
         ),
-        "monster": walker(toadstool),
+        "monster": walk_sheet(toadstool),
         "stalagmite": prop(dripstones(ROOF, (0, 0, 28, 6.5), (-8, 2, 14, 4.6), (7, 3, 9, 4)), 0.1),
         "mushrooms": prop(fungi, 0.1),
         "crystals": prop(cluster(AMETHYST)),
@@ -362,5 +382,5 @@ def sprites():
         "roots": roots(),
         "ore": vein(),
         "fungus": brackets(),
-        "moss": trimmed(creeper((42, 52), 3, stems, CAVE_MOSS, 2.6, 2)),
+        "moss": autocrop(creeper((42, 52), 3, stems, CAVE_MOSS, 2.6, 2)),
     }

@@ -7,9 +7,9 @@ from .brushes import (
     SIZE,
     X,
     Y,
+    composite,
     courses,
     flame,
-    layered,
     mask,
     masonry,
     noise,
@@ -17,9 +17,9 @@ from .brushes import (
     paint,
     planks,
     ramp,
-    relief,
-    sheet,
-    solid,
+    shade_round,
+    slope_light,
+    sprite_sheet,
 )
 from .palettes import (
     BONE,
@@ -41,6 +41,7 @@ from .palettes import (
 
 
 def stone():
+    """A wall of grey blocks, mossy at its foot."""
     rows = (14, 3, (24, 17, 23)), (11, 14, (21, 27, 16)), (14, -6, (28, 15, 21))
     rows += (12, 9, (19, 25, 20)), (13, -2, (22, 18, 24))
     tone, joints, _ = masonry(courses(*rows), seed=11)
@@ -63,6 +64,7 @@ def flagstones():
 
 
 def ceiling():
+    """Planks under a pegged beam."""
     tone = planks(8, (11, 10, 11, 11, 10, 11)) - 0.08
     from_beam = np.abs(Y - 31.5)
     tone -= 0.2 * np.clip(1 - (from_beam - 6) / 6, 0, 1)
@@ -73,6 +75,7 @@ def ceiling():
 
 
 def water():
+    """Ripples, along the borders of Voronoi cells."""
     points = np.random.default_rng(6).uniform(0, SIZE, (16, 2, 1, 1))
     offsets = np.stack([X + 1.6 * noise(1, 14), Y + 1.6 * noise(2, 14)]) - points
     distances = np.sort(np.hypot(*((offsets + 32) % SIZE - 32).swapaxes(0, 1)), axis=0)
@@ -81,6 +84,7 @@ def water():
 
 
 def door():
+    """Planks with iron straps and a brass ring."""
     picture = paint(planks(14, (13, 13, 12, 13, 13)) + 0.06, WOOD)
     straps = (np.abs(Y - 13.5) < 3) | (np.abs(Y - 50.5) < 3)
     straps |= (np.abs(X - 31.5) > 29) | (np.abs(Y - 31.5) > 30)
@@ -89,12 +93,13 @@ def door():
     ring = (np.abs(radius - 5) < 1.1) | (np.hypot(X - 31.5, Y - 28) < 2.6)
     shadow = np.roll(straps | ring, 1, 0)
     picture = over(picture, (picture * (0.55, 0.55, 0.55, 1)).astype(np.uint8), shadow)
-    iron = 0.46 + 0.2 * relief(straps + 1.3 * studs) + 0.2 * studs + 0.04 * noise(15, 3)
+    iron = 0.46 + 0.2 * slope_light(straps + 1.3 * studs) + 0.2 * studs + 0.04 * noise(15, 3)
     picture = over(picture, paint(iron, IRON), straps)
-    return over(picture, paint(0.68 + 0.2 * relief(1.0 * ring), BRASS), ring)
+    return over(picture, paint(0.68 + 0.2 * slope_light(1.0 * ring), BRASS), ring)
 
 
 def lamp(frame):
+    """One frame of a brazier."""
     size = 24, 52
     feet = [("polygon", [(11, 41), (12, 41), (21, 51), (18, 51), (12, 45), (5, 51), (2, 51)])]
     stem = ("rectangle", (10, 24, 13, 50))
@@ -102,17 +107,18 @@ def lamp(frame):
     bowl = ("polygon", [(2, 20), (21, 20), (19, 24), (14, 27), (9, 27), (4, 24)])
     rim = [("rectangle", (1, 19, 22, 20))]
     rim += [("rectangle", (col, 16, col, 19)) for col in (1, 22)]
-    return layered(
-        solid(mask(size, *feet), IRON, 0.42, 0.15),
-        solid(mask(size, stem), IRON, 0.5),
-        solid(mask(size, *knots), BRASS, 0.42),
+    return composite(
+        shade_round(mask(size, *feet), IRON, 0.42, 0.15),
+        shade_round(mask(size, stem), IRON, 0.5),
+        shade_round(mask(size, *knots), BRASS, 0.42),
         flame(size, 19, 17, 9.5, frame, FIRE),
-        solid(mask(size, bowl), BRASS, 0.36),
-        solid(mask(size, *rim), BRASS, 0.62, 0.2),
+        shade_round(mask(size, bowl), BRASS, 0.36),
+        shade_round(mask(size, *rim), BRASS, 0.62, 0.2),
     )
 
 
 def treasure(frame):
+    """One frame of an open chest of glinting coins."""
     size = 34, 29
     y, x = np.mgrid[: size[1], : size[0]]
     lid = mask(size, ("ellipse", (5, 2, 28, 12)), ("rectangle", (5, 7, 28, 16)))
@@ -123,15 +129,15 @@ def treasure(frame):
     spill = mask(size, ("ellipse", (0, 25, 10, 31)), ("ellipse", (24, 26, 33, 31)))
     gleam = 0.3 * np.exp(-(((x + y - 7 * frame - 4) / 3.5) ** 2))
     coins = paint(0.6 + 0.17 * noise(4, 2, stretch=1.8, shape=y.shape) + gleam, GOLD)
-    picture = layered(
-        solid(lid, BRASS, 0.5, 0.15),
-        solid(lining, CLOTH, 0.25, 0.15),
+    picture = composite(
+        shade_round(lid, BRASS, 0.5, 0.15),
+        shade_round(lining, CLOTH, 0.25, 0.15),
         coins * hoard[..., None],
-        solid(mask(size, ("rectangle", (12, 12, 13, 13))), CLOTH, 0.9),
-        solid(mask(size, ("rectangle", (21, 13, 22, 14))), WATER, 0.7),
+        shade_round(mask(size, ("rectangle", (12, 12, 13, 13))), CLOTH, 0.9),
+        shade_round(mask(size, ("rectangle", (21, 13, 22, 14))), WATER, 0.7),
         paint(0.55 - 0.2 * (y % 4 == 0) + 0.04 * noise(2, 2, 6, y.shape), WOOD) * body[..., None],
-        solid(bands | mask(size, ("rectangle", (15, 17, 18, 22))), BRASS, 0.62, 0.15),
-        solid(mask(size, ("rectangle", (16, 19, 17, 20))), IRON, 0.0),
+        shade_round(bands | mask(size, ("rectangle", (15, 17, 18, 22))), BRASS, 0.62, 0.15),
+        shade_round(mask(size, ("rectangle", (16, 19, 17, 20))), IRON, 0.0),
         coins * spill[..., None],
     )
     for delay, (col, row) in enumerate([(10, 11), (24, 9), (17, 8), (4, 23)]):
@@ -142,6 +148,7 @@ def treasure(frame):
 
 
 def exit_arch(frame):
+    """One frame of a stone arch round a swirl of light."""
     size = 50, 61
     y, x = np.mgrid[: size[1], : size[0]]
     dx, dy = x - 24.5, np.minimum(y - 24.5, 0)
@@ -153,12 +160,12 @@ def exit_arch(frame):
     turn, reach = np.arctan2(y - 33, dx * 1.4), np.hypot(y - 33, dx * 1.4)
     swirl = np.sin(3 * turn + reach / 2.6 + 2 * np.pi * frame / FRAMES)
     glow = 0.36 + 0.15 * swirl + 0.66 * np.exp(-((reach / 12) ** 2)) + 0.25 * (radius > 16.8)
-    step = solid(mask(size, ("rectangle", (0, 58, 49, 60))), STONE, 0.36, 0.05)
-    return layered(over(arch, paint(glow, MAGIC), radius < 18) * (radius < 25)[..., None], step)
+    step = shade_round(mask(size, ("rectangle", (0, 58, 49, 60))), STONE, 0.36, 0.05)
+    return composite(over(arch, paint(glow, MAGIC), radius < 18) * (radius < 25)[..., None], step)
 
 
 def guard(frame, direction):
-    """A suit of armour, built from balls so that it can be turned. Direction 0 is its front."""
+    """One frame of a suit of armour, made of balls so it can turn. Direction 0 is its front."""
     size = 36, 56
     swing = 4 * np.sin(2 * np.pi * frame / 4)
 
@@ -197,14 +204,15 @@ def guard(frame, direction):
 
 
 def crypt_wall():
+    """Slate blocks round a niche with a skull."""
     rows = (16, 0, (32, 32)), (32, 8, (48, 16)), (16, 16, (32, 32))
     tone, _, _ = masonry(courses(*rows), seed=51, wobble=0.3)
     niche = mask((SIZE, SIZE), ("ellipse", (18, 19, 45, 40)), ("rectangle", (18, 30, 45, 44)))
     skull = mask((SIZE, SIZE), ("ellipse", (25, 29, 38, 40)), ("rectangle", (28, 39, 35, 44)))
     holes = [("rectangle", box) for box in [(27, 34, 30, 36), (33, 34, 36, 36), (31, 38, 32, 39)]]
     holes += [("rectangle", (col, 42, col, 44)) for col in (30, 33)]
-    wall = paint(np.where(niche, (Y - 16) / 130, tone - 0.2 * relief(1.0 * niche)), SLATE)
-    return layered(wall, solid(skull & ~mask((SIZE, SIZE), *holes), BONE, 0.58))
+    wall = paint(np.where(niche, (Y - 16) / 130, tone - 0.2 * slope_light(1.0 * niche)), SLATE)
+    return composite(wall, shade_round(skull & ~mask((SIZE, SIZE), *holes), BONE, 0.58))
 
 
 def crypt_floor():
@@ -213,6 +221,7 @@ def crypt_floor():
 
 
 def candle(frame):
+    """One frame of a candle with a blue flame."""
     size = 16, 40
     wax = mask(size, ("rectangle", (5, 13, 10, 26)), ("rectangle", (4, 14, 4, 18)))
     stand = (
@@ -220,16 +229,16 @@ def candle(frame):
         ("rectangle", (2, 26, 13, 27)),
         ("ellipse", (2, 36, 13, 43)),
     )
-    return layered(
-        solid(wax, BONE, 0.68),
-        solid(mask(size, *stand), IRON),
+    return composite(
+        shade_round(wax, BONE, 0.68),
+        shade_round(mask(size, *stand), IRON),
         flame(size, 12, 12, 3.6, frame, GHOST_FIRE),
     )
 
 
 def grass():
     blades = noise(41, 1.6, stretch=0.35)
-    tone = 0.5 + 0.05 * noise(40, 16) + 0.07 * blades + 0.05 * relief(blades)
+    tone = 0.5 + 0.05 * noise(40, 16) + 0.07 * blades + 0.05 * slope_light(blades)
     return paint(tone, ramp("1C3018", "38602A", "5C8A38", "8CB052"))
 
 
@@ -240,6 +249,7 @@ def paving():
 
 
 def folders():
+    """The pictures by file name, for each folder that they go in."""
     guards = np.vstack([np.hstack([guard(f, turn) for f in range(4)]) for turn in range(8)])
     return {
         "dungeon3d/themes/art": {
@@ -249,15 +259,15 @@ def folders():
             "ceiling": ceiling(),
             "water": water(),
             "door": door(),
-            "lamp": sheet(lamp),
-            "treasure": sheet(treasure),
-            "exit": sheet(exit_arch),
+            "lamp": sprite_sheet(lamp),
+            "treasure": sprite_sheet(treasure),
+            "exit": sprite_sheet(exit_arch),
         },
         "examples/keep": {"grass": grass(), "paving": paving()},
         "examples/crypt": {
             "niches": crypt_wall(),
             "slabs": crypt_floor(),
-            "candle": sheet(candle),
+            "candle": sprite_sheet(candle),
             "guard": guards,
         },
     }

@@ -6,26 +6,27 @@ from .brushes import (
     FRAMES,
     X,
     Y,
+    attach,
+    autocrop,
+    composite,
     courses,
-    cut,
-    embossed,
-    fixed,
+    cut_out,
+    darken,
+    dilate,
+    emboss,
+    erode,
     flame,
     glyph,
-    grown,
-    layered,
     mask,
     noise,
     paint,
-    placed,
+    place,
     ramp,
-    relief,
-    shaded,
-    sheet,
-    shrunk,
-    trimmed,
+    slope_light,
+    sprite_sheet,
 )
 from .fittings import (
+    add_lock,
     arch,
     banner,
     bone,
@@ -35,7 +36,6 @@ from .fittings import (
     cobweb,
     gateway,
     key,
-    locked,
     ring_pull,
     skull,
 )
@@ -43,35 +43,35 @@ from .palettes import BRASS, FIRE, GOLD, IRON, IVORY
 from .sculpt import (
     ball,
     box,
-    carved,
+    carve,
     hoop,
     lathe,
     legs,
     limb,
-    moved,
-    paired,
+    mirror_x,
     prop,
-    traced,
+    ray_march,
+    transform,
     union,
-    walker,
+    walk_sheet,
 )
 from .surfaces import (
     INSET,
     TILE,
+    add_moss,
+    ashlar,
     bond,
     crack,
-    dressed,
-    exposed,
-    fluted,
+    fluted_stone,
     moulding,
-    overgrown,
     pebbles,
+    set_brightness,
     stain,
     turf,
+    variant_noise,
     variants,
-    varied,
     water,
-    worn,
+    worn_stone,
 )
 
 TOMB = ramp("1A1E30", "3C4A54", "6A7C7A", "9CAAA0", "D4DCC8", steps=22)
@@ -87,28 +87,30 @@ DEATHS_HEAD = """..########.. .##########. ############ ############ #...####...
 
 
 def head(scale=1.0, turn=0.0):
-    return trimmed(traced((24, 24), moved(skull(), (0, 12, 0), turn, scale=scale)))
+    """A picture of a skull."""
+    return autocrop(ray_march((24, 24), transform(skull(), (0, 12, 0), turn, scale=scale)))
 
 
 def recess(picture, hole):
-    """With a hole sunk in it, whose roof is in shadow and whose sill is lit."""
+    """Sink the mask `hole` into a wall, with its roof in shadow and its sill lit."""
     depth = 0.1 + 0.12 * np.roll(hole, 5, 0) * np.roll(hole, 3, 1) + 0.02 * noise(3, 4)
-    surround = embossed(grown(hole, 3) & ~hole, TOMB, worn(5) + 0.04)
-    return layered(fixed(picture, surround), cut(paint(depth, TOMB), hole))
+    surround = emboss(dilate(hole, 3) & ~hole, TOMB, worn_stone(5) + 0.04)
+    return composite(attach(picture, surround), cut_out(paint(depth, TOMB), hole))
 
 
 def wall(variant):
-    tone, joints, _ = dressed(
+    """Slate blocks, with a crack, lichen or a skull's niche in three of the variants."""
+    tone, joints, _ = ashlar(
         bond(41, variant, (16,) * 4, 30), 41, variant, 0.45, 2.8, 2.4, 0.09, wear=1.2
     )
     picture = paint(tone + (variant == 1) * crack(6), TOMB)
     if variant == 2:
-        picture = overgrown(picture, tone, stain(42, variant) + 1.5 * joints > 1.5, LICHEN)
+        picture = add_moss(picture, tone, stain(42, variant) + 1.5 * joints > 1.5, LICHEN)
     if variant == 3:
         picture = recess(
             picture, (np.hypot(np.abs(X - 31.5) + 5, np.minimum(Y - 32, 0)) < 15) & (Y < 45)
         )
-        picture = layered(picture, placed(TILE, shaded(head(0.9, 0.3), by=0.72), 26, 34))
+        picture = composite(picture, place(TILE, darken(head(0.9, 0.3), by=0.72), 26, 34))
     return picture
 
 
@@ -124,7 +126,7 @@ def ossuary(variant):
         ],
         0,
     )
-    jar = prop(moved(urn(), scale=0.72), 0)
+    jar = prop(transform(urn(), scale=0.72), 0)
     for row, col in np.ndindex(2, 2):
         left, right = (head(turn=turn) for turn in rng.uniform(-0.5, 0.5, 2))
         # Each thing is (picture, its middle across the niche, its height above the sill).
@@ -132,64 +134,71 @@ def ossuary(variant):
         choices = [*pair, (head(), 16, 9)], [(bones, 16, 0)], pair, [(jar, 16, 0)], [(left, 15, 0)]
         for thing, x, y in choices[(3 * variant + 2 * row + col) % 5]:
             height, width = thing.shape[:2]
-            picture = fixed(
-                picture, placed(TILE, thing, 32 * col + x - width // 2, 32 * row + 30 - y - height)
+            picture = attach(
+                picture, place(TILE, thing, 32 * col + x - width // 2, 32 * row + 30 - y - height)
             )
     bay = np.abs(X % 32 - 15.5)
     stone = (np.hypot(bay / 1.25, np.minimum(Y % 32 - 14, 0)) > 10.5) | (Y % 32 > 29)
-    tone = worn(44) - 0.22 * (Y % 32 == 0) - 0.2 * ((X % 32 == 15) | (Y % 32 == 15) & (bay > 12))
-    return fixed(shaded(picture, by=0.82), embossed(stone, TOMB, tone))
+    tone = (
+        worn_stone(44) - 0.22 * (Y % 32 == 0) - 0.2 * ((X % 32 == 15) | (Y % 32 == 15) & (bay > 12))
+    )
+    return attach(darken(picture, by=0.82), emboss(stone, TOMB, tone))
 
 
 def floor(variant):
+    """Grey slabs with lichen; one variant has a tombstone."""
     rects = courses((32, 0, (32, 32)), (32, 0, (32, 32)))
     if variant == 3:
         rects = [*rects[::2], (32, 0, 32, 64)]
-    tone, joints, _ = dressed(rects, 45, variant, 0.3, 3, 1.8, 0.08, wear=1.1)
+    tone, joints, _ = ashlar(rects, 45, variant, 0.3, 3, 1.8, 0.08, wear=1.1)
     if variant == 3:
         cross = mask(TILE, ("rectangle", (46, 10, 49, 36)), ("rectangle", (40, 17, 55, 20)))
         cross |= np.isin(Y, (44, 48, 52)) & (np.abs(X - 47.5) < 9) & (noise(4, 1.5) > -0.7)
-        tone += -0.12 * cross - 0.08 * relief(1.0 * cross)
+        tone += -0.12 * cross - 0.08 * slope_light(1.0 * cross)
     picture = paint(0.02 + 0.96 * tone + (variant == 1) * 0.6 * crack(9, (12, 6), (22, 56)), ASH)
-    return overgrown(picture, tone, stain(46, variant, 18) + 2.4 * joints > 2.9, LICHEN)
+    return add_moss(picture, tone, stain(46, variant, 18) + 2.4 * joints > 2.9, LICHEN)
 
 
 def vault(variant):
-    tone, _, _ = dressed(bond(47, variant, (11, 10, 11, 11, 10, 11), 21), 47, variant, variety=0.05)
+    """The ceiling: small blocks of slate."""
+    tone, _, _ = ashlar(bond(47, variant, (11, 10, 11, 11, 10, 11), 21), 47, variant, variety=0.05)
     return paint(0.12 + 0.75 * tone + (variant == 2) * 0.7 * crack(3), TOMB)
 
 
 def dais(variant):
-    tone, _, _ = dressed(
+    """Smooth slabs with violet inlays."""
+    tone, _, _ = ashlar(
         courses(*[(32, 0, (32, 32))] * 2), 49, variant, 0.1, 1.5, 1.4, 0.03, wear=0.4
     )
     inlay = np.abs((X + 16) % 32 - 15.5) + np.abs((Y + 16) % 32 - 15.5) < 7
-    return fixed(paint(tone + 0.08 + (variant == 2) * crack(1), TOMB), embossed(inlay, SHROUD, 0.5))
+    return attach(paint(tone + 0.08 + (variant == 2) * crack(1), TOMB), emboss(inlay, SHROUD, 0.5))
 
 
 def pit(variant):
+    """Ash, strewn with bones."""
     picture = pebbles(
-        paint(0.45 + 0.03 * varied(51, variant, 8), ASH), 51, variant, 7, 2.6, ASH, 0.5, 0.55
+        paint(0.45 + 0.03 * variant_noise(51, variant, 8), ASH), 51, variant, 7, 2.6, ASH, 0.5, 0.55
     )
     rng = np.random.default_rng(variant)
     for x, y in rng.integers(2, 40, (4, 2)):
-        shape = traced(
-            (22, 22), moved([bone((-6, 0, 0), (6, 0, 0))], (0, 11, 0), lean=rng.uniform(0, 3))
+        shape = ray_march(
+            (22, 22), transform([bone((-6, 0, 0), (6, 0, 0))], (0, 11, 0), lean=rng.uniform(0, 3))
         )
-        picture = fixed(picture, placed(TILE, shape, x, y))
-    return fixed(picture, placed(TILE, head(0.85, 0.4), 30, 24)) if variant == 2 else picture
+        picture = attach(picture, place(TILE, shape, x, y))
+    return attach(picture, place(TILE, head(0.85, 0.4), 30, 24)) if variant == 2 else picture
 
 
 def door():
+    """A bronze door with a skull and a pointed arch."""
     lancet = (np.hypot(np.abs(X - 31.5) + 8, np.minimum(Y - 33, 0)) < 30) & (Y < 58)
-    plates = worn(53, 0.4) - 0.1 * lancet - 0.2 * (X == 31) + 0.08 * (X == 32)
-    ribs = (lancet & ~shrunk(lancet, 3)) | (INSET < 3) | lancet & (np.abs(Y - 38) < 1.5)
+    plates = worn_stone(53, 0.4) - 0.1 * lancet - 0.2 * (X == 31) + 0.08 * (X == 32)
+    ribs = (lancet & ~erode(lancet, 3)) | (INSET < 3) | lancet & (np.abs(Y - 38) < 1.5)
     studs = (INSET == 5) & ((X + Y) % 6 == 0) & ~lancet
-    return exposed(
-        fixed(
+    return set_brightness(
+        attach(
             paint(plates + 0.3 * studs, VERDIGRIS),
-            embossed(ribs, ASH, worn(54)),
-            placed(TILE, head(1.35), 24, 16),
+            emboss(ribs, ASH, worn_stone(54)),
+            place(TILE, head(1.35), 24, 16),
             ring_pull(22.5, 44.5, IVORY),
             ring_pull(40.5, 44.5, IVORY),
         ),
@@ -198,14 +207,16 @@ def door():
 
 
 def bars():
+    """A window's bronze tracery."""
     bay = np.abs(X % 32 - 15.5)
     lancets = np.abs(np.hypot(bay + 14, np.minimum(Y - 30, 0)) - 29) < 1.3
     rings = np.abs(np.hypot(bay, Y - 24) - 6) < 1
     posts = (bay < 1) & (Y > 29) | (np.abs(Y - 46.5) < 1)
-    return embossed(lancets | rings | posts | (INSET < 2), VERDIGRIS, 0.45)
+    return emboss(lancets | rings | posts | (INSET < 2), VERDIGRIS, 0.45)
 
 
 def surfaces():
+    """The theme's textures, by file name."""
     dead_grass = ramp("26302E", "4C5E48", "7C8C64", "ACB488", steps=16)
     return {
         "wall": variants(wall, 124),
@@ -216,27 +227,28 @@ def surfaces():
         "ledge": variants(dais, 134),
         "pit": variants(pit, 111),
         "water": water(57, MIRE),
-        "stairs": exposed(paint(worn(59), ASH), 134),
-        "side": exposed(paint(dressed(bond(61, 0, (16,) * 4, 21), 61, 0)[0], ASH), 114),
-        "trim": exposed(paint(moulding(63), ASH), 144),
-        "pillar": exposed(paint(fluted(65), ASH), 140),
-        "beam": exposed(paint(moulding(67), TOMB), 130),
+        "stairs": set_brightness(paint(worn_stone(59), ASH), 134),
+        "side": set_brightness(paint(ashlar(bond(61, 0, (16,) * 4, 21), 61, 0)[0], ASH), 114),
+        "trim": set_brightness(paint(moulding(63), ASH), 144),
+        "pillar": set_brightness(paint(fluted_stone(65), ASH), 140),
+        "beam": set_brightness(paint(moulding(67), TOMB), 130),
         "door": door(),
-        "lock": locked(door()),
+        "lock": add_lock(door()),
         "bars": bars(),
         "chest": chest(SHROUD, IVORY, SPIRIT),
     }
 
 
-def lit(size, picture, frame, *wicks):
-    """With a ghost flame on each wick, given as (x, height)."""
+def add_flames(size, picture, frame, *wicks):
+    """Draw a ghost flame on each wick, given as (x, height)."""
     for n, (x, y) in enumerate(wicks):
         fire = flame((8, 11), 10, 10, 3.1, (frame + 3 * n) % FRAMES, SPIRIT)
-        picture = layered(picture, placed(size, fire, size[0] // 2 + x - 4, size[1] - y - 11))
+        picture = composite(picture, place(size, fire, size[0] // 2 + x - 4, size[1] - y - 11))
     return picture
 
 
 def candle(x, foot, top, z=0):
+    """One part: a candle with a drip of wax."""
     return (
         union(
             lathe((foot, 2), (top, 2), x=x, z=z),
@@ -248,25 +260,27 @@ def candle(x, foot, top, z=0):
 
 
 def candelabra():
+    """The sprite sheet of three candles on a stand."""
     size, wicks = (30, 52), ((-10, 37), (0, 41), (10, 37))
-    arms = carved(hoop((0, 30, 0), 10, 1.2), box((0, 40, 0), (14, 10, 4)))
+    arms = carve(hoop((0, 30, 0), 10, 1.2), box((0, 40, 0), (14, 10, 4)))
     cups = [lathe((y - 9, 1), (y - 7, 3.6), x=x) for x, y in wicks]
     stem = lathe((0, 7.5), (2, 7), (5, 2), (9, 1.4), (11, 3), (13, 1.4), (33, 1.4))
     parts = [(union(arms, stem, *cups), VERDIGRIS, 0.58), *(candle(x, y - 7, y) for x, y in wicks)]
-    stand = traced(size, parts + moved(skull(SPIRIT), (0, 21, 1), scale=0.75))
-    return sheet(lambda frame: lit(size, stand, frame, *wicks))
+    stand = ray_march(size, parts + transform(skull(SPIRIT), (0, 21, 1), scale=0.75))
+    return sprite_sheet(lambda frame: add_flames(size, stand, frame, *wicks))
 
 
 def torch():
+    """The sprite sheet of a burning skull on a wall."""
     size = 14, 26
-    sconce = traced(
+    sconce = ray_march(
         size,
         [
             (limb((0, 1, 0), (0, 6, 0), 0.8, 2), VERDIGRIS, 0.5),
-            *moved(skull(FIRE), (0, 9.5, 0), scale=0.8),
+            *transform(skull(FIRE), (0, 9.5, 0), scale=0.8),
         ],
     )
-    return sheet(lambda frame: layered(flame(size, 13, 13, 5.4, frame, FIRE), sconce))
+    return sprite_sheet(lambda frame: composite(flame(size, 13, 13, 5.4, frame, FIRE), sconce))
 
 
 def skeleton(stride, bob):
@@ -282,7 +296,7 @@ def skeleton(stride, bob):
         limb((-10, 23, 2), (-13, 26, 7), 1.1),
         ball((10, 16, 2 - swing), 2),
     )
-    cape = carved(lathe((12, 9.5), (27, 7), (31, 4.5), z=-1), box((0, 18, 9), (12, 11, 10)))
+    cape = carve(lathe((12, 9.5), (27, 7), (31, 4.5), z=-1), box((0, 18, 9), (12, 11, 10)))
     lantern = -13, 19, 7 + stride
     body = [
         (
@@ -300,9 +314,9 @@ def skeleton(stride, bob):
             IRON,
             0.55,
         ),
-        *moved(skull(SPIRIT), (0, 41, 0.5), lean=0.08 * stride, scale=1.4),
+        *transform(skull(SPIRIT), (0, 41, 0.5), lean=0.08 * stride, scale=1.4),
     ]
-    return moved(body, (0, bob, 0)) + legs(stride, bob, 15, 1.3, IVORY, IVORY, 3.2)
+    return transform(body, (0, bob, 0)) + legs(stride, bob, 15, 1.3, IVORY, IVORY, 3.2)
 
 
 def urn():
@@ -313,7 +327,7 @@ def urn():
     pot = lathe(
         (0, 5), (2, 3), (8, 7), (14, 8.2), (18, 6), (20, 3.8), (22, 5.6), (24, 2), (26, 1.4)
     )
-    return [(pot, VERDIGRIS, bands), (paired(hoop((7.5, 17, 0), 2.8, 0.9)), BRASS, 0.5)]
+    return [(pot, VERDIGRIS, bands), (mirror_x(hoop((7.5, 17, 0), 2.8, 0.9)), BRASS, 0.5)]
 
 
 def headstone():
@@ -322,25 +336,31 @@ def headstone():
             (np.abs(x) < 1.1) & (np.abs(y - 14) < 6) | (np.abs(x) < 4) & (np.abs(y - 16) < 1)
         )
 
-    slab = carved(
+    slab = carve(
         union(box((0, 8, 0), (8, 9, 2)), ball((0, 17, 0), 8, 7.5, 2.4)), ball((8, 22, 0), 3.6)
     )
     return [
-        *moved([(slab, ASH, cross)], turn=0.3, lean=-0.1),
+        *transform([(slab, ASH, cross)], turn=0.3, lean=-0.1),
         (union(ball((-4, 0.5, 2), 7, 2.6, 4), ball((5, 0, 3), 6, 2, 4)), LICHEN, 0.45),
     ]
 
 
 def cage():
+    """The parts of a hanging cage with a skull in it."""
     ribs = [
         limb((7 * np.sin(a), 2, 7 * np.cos(a)), (7 * np.sin(a), 15, 7 * np.cos(a)), 0.7)
         for a in (-1.5, -0.6, 0.6, 1.5)
     ]
     frame = union(*ribs, lathe((0, 7.5), (2, 7.5)), lathe((15, 7.6), (18, 5.5), (20, 1)))
-    return [(frame, IRON, 0.62), *moved(skull(SPIRIT), (0, 7.5, 0), scale=0.8), *chain(0, 30, 3)]
+    return [
+        (frame, IRON, 0.62),
+        *transform(skull(SPIRIT), (0, 7.5, 0), scale=0.8),
+        *chain(0, 30, 3),
+    ]
 
 
 def plaque():
+    """A memorial tablet with a cross and lines of lettering."""
     size = 32, 30
     y, x = np.mgrid[:30, :32]
     slab = np.hypot(np.abs(x - 15.5) / 2, np.minimum(y - 8, 0)) < 8.2
@@ -350,13 +370,14 @@ def plaque():
         & (noise(6, 1.4, shape=y.shape) > -0.8)
     )
     words |= glyph(size, 13, 6, "..##.. ..##.. ###### ###### ..##.. ..##.. ..##.. ..##.. ..##..")
-    face = paint(worn(7)[:30, :32] + 0.08 - 0.36 * words + 0.1 * np.roll(words, 1, 0), ASH)
-    return fixed(
-        embossed(slab, ASH, 0.34), embossed(shrunk(slab), ASH, 0.66), cut(face, shrunk(slab, 3))
+    face = paint(worn_stone(7)[:30, :32] + 0.08 - 0.36 * words + 0.1 * np.roll(words, 1, 0), ASH)
+    return attach(
+        emboss(slab, ASH, 0.34), emboss(erode(slab), ASH, 0.66), cut_out(face, erode(slab, 3))
     )
 
 
 def sprites():
+    """The theme's sprites, by file name."""
     crossed = [bone((-12, 4, -2), (12, 22, -2), 1.4), bone((12, 4, -3), (-12, 22, -3), 1.4)]
     heap = [
         bone((-13, 1.5, 4), (0, 2, 7)),
@@ -368,26 +389,26 @@ def sprites():
         (ball((0, 0, 1), 10, 1.6, 5), IVORY, 0.6)
     ]
     wax += [(limb((x, top + 2, z), (x, top + 5, z), 1.4, 0.4), FIRE, 0.85) for x, top, z in stubs]
-    gate = arch(ASH, ASH) + moved(skull(SPIRIT), (0, 54, 6))
+    gate = arch(ASH, ASH) + transform(skull(SPIRIT), (0, 54, 6))
     return {
         "lamp": candelabra(),
         "torch": torch(),
         "chandelier": chandelier(VERDIGRIS, SPIRIT),
-        "exit": gateway(traced((56, 61), gate), SPIRIT, 17),
+        "exit": gateway(ray_march((56, 61), gate), SPIRIT, 17),
         "key": key(
             [
                 (shape, GOLD if palette is IVORY else palette, tone)
-                for shape, palette, tone in moved(skull(), (0, 15, 0), scale=0.72)
+                for shape, palette, tone in transform(skull(), (0, 15, 0), scale=0.72)
             ]
         ),
-        "monster": walker(skeleton),
-        "bones": prop(heap + moved(skull(), (1, 7, 0), -0.3, 0.15, 0.9)),
+        "monster": walk_sheet(skeleton),
+        "bones": prop(heap + transform(skull(), (1, 7, 0), -0.3, 0.15, 0.9)),
         "urn": prop(urn()),
         "gravestone": prop(headstone()),
         "candles": prop(wax),
         "cobweb": cobweb(ASH),
         "cage": prop(cage(), 0),
         "banner": banner(SHROUD, IVORY, DEATHS_HEAD, ragged=5),
-        "skull": prop(crossed + moved(skull(), (0, 15, 2), scale=1.2), 0),
+        "skull": prop(crossed + transform(skull(), (0, 15, 2), scale=1.2), 0),
         "plaque": plaque(),
     }

@@ -6,64 +6,65 @@ from .brushes import (
     FRAMES,
     X,
     Y,
-    cut,
-    embossed,
-    fixed,
+    attach,
+    autocrop,
+    composite,
+    cut_out,
+    dilate,
+    emboss,
+    erode,
     flame,
     glyph,
-    grown,
-    layered,
     lines,
     mask,
-    mirrored,
+    mirror,
     noise,
     over,
     paint,
-    placed,
-    sheet,
-    shrunk,
-    trimmed,
+    place,
+    sprite_sheet,
 )
 from .palettes import BRASS, GOLD, INK, IRON, IVORY, STEEL
-from .sculpt import ball, box, carved, hoop, lathe, limb, moved, paired, traced, union
-from .surfaces import TILE, exposed, leaf, timber
+from .sculpt import ball, box, carve, hoop, lathe, limb, mirror_x, ray_march, transform, union
+from .surfaces import TILE, leaf, set_brightness, timber
 
 KEYHOLE = ".####. ###### ###### ###### .####. ..##.. ..##.. .####. .####. ######"
 
 
-def locked(door):
-    """The door with chains across it, held by a big gold plate."""
+def add_lock(door):
+    """Draw chains across a door, held by a big gold plate."""
     chains = []
     for slope in -0.55, 0.55:
         along = ((X - 31.5) + slope * (Y - 33)) / np.hypot(1, slope)
         aside = ((Y - 33) - slope * (X - 31.5)) / np.hypot(1, slope)
         link = np.abs(np.hypot(((along % 10) - 5) / 1.45, aside) - 2.1) < 0.95
         chains.append(
-            embossed(link | (np.abs((along + 5) % 10 - 5) < 3) & (np.abs(aside) < 1), STEEL, 0.5)
+            emboss(link | (np.abs((along + 5) % 10 - 5) < 3) & (np.abs(aside) < 1), STEEL, 0.5)
         )
-    plate = mirrored(
+    plate = mirror(
         mask(TILE, ("polygon", [(31, 19), (23, 19), (20, 22), (20, 39), (25, 45), (31, 48)]))
     )
-    rivets = mirrored(glyph(TILE, 24, 23, "## ##") | glyph(TILE, 24, 37, "## ##"))
+    rivets = mirror(glyph(TILE, 24, 23, "## ##") | glyph(TILE, 24, 37, "## ##"))
     face = 0.6 + 0.16 * (np.abs(X + Y - 56) < 3) - (Y - 30) / 110
-    return fixed(
+    return attach(
         door,
         *chains,
-        embossed(grown(plate), BRASS, 0.12),
-        embossed(plate, GOLD, 0.5),
-        cut(paint(face, GOLD), shrunk(plate, 2)),
-        embossed(rivets, GOLD, 0.85),
-        embossed(glyph(TILE, 29, 27, KEYHOLE), INK),
+        emboss(dilate(plate), BRASS, 0.12),
+        emboss(plate, GOLD, 0.5),
+        cut_out(paint(face, GOLD), erode(plate, 2)),
+        emboss(rivets, GOLD, 0.85),
+        emboss(glyph(TILE, 29, 27, KEYHOLE), INK),
     )
 
 
 def ring_pull(x, y, metal):
+    """A door's ring handle, hanging from pixel x, y."""
     ring = np.abs(np.hypot(X - x, Y - y - 4) - 3.8) < 0.95
-    return embossed(ring | (np.hypot(X - x, Y - y) < 2.4), metal, 0.66)
+    return emboss(ring | (np.hypot(X - x, Y - y) < 2.4), metal, 0.66)
 
 
 def chest(wood, metal, gem):
-    """The front, the side and the top of the lid, side by side."""
+    """A chest's texture: the front, the side and the top of the lid, side by side."""
     y, x = np.mgrid[:32, :32]
     size, edge = (32, 32), np.abs(x - 15.5)
     staves = timber(5)[:32, :32] - 0.2 * (y % 6 == 0) + 0.07 * (y % 6 == 1)
@@ -72,22 +73,22 @@ def chest(wood, metal, gem):
 
     def panel(bands, *parts):
         studs = bands & (np.abs(edge - 9.5) < 0.1) & (y % 6 == 3)
-        return fixed(paint(staves, wood), embossed(bands, metal, 0.58 + 0.3 * studs), *parts)
+        return attach(paint(staves, wood), emboss(bands, metal, 0.58 + 0.3 * studs), *parts)
 
-    gap = embossed(y == 12, INK)
+    gap = emboss(y == 12, INK)
     hasp = mask(size, ("polygon", [(12, 8), (19, 8), (19, 18), (16, 21), (15, 21), (12, 18)]))
-    hole = embossed(glyph(size, 15, 14, "## ## ## ##"), INK)
+    hole = emboss(glyph(size, 15, 14, "## ## ## ##"), INK)
     handle = (np.abs(np.hypot(x - 15.5, y - 19) - 4.6) < 0.9) & (y > 17)
     jewel = edge + np.abs(y - 15.5)
-    return exposed(
+    return set_brightness(
         np.hstack(
             [
-                panel(rims | straps, gap, embossed(hasp, GOLD, 0.62), hole),
-                panel(rims, gap, embossed(handle, metal, 0.7)),
+                panel(rims | straps, gap, emboss(hasp, GOLD, 0.62), hole),
+                panel(rims, gap, emboss(handle, metal, 0.7)),
                 panel(
                     straps | (edge > 14) | (np.abs(y - 15.5) > 14),
-                    embossed(jewel < 5.5, metal, 0.6),
-                    embossed(jewel < 3.5, gem, 0.6),
+                    emboss(jewel < 5.5, metal, 0.6),
+                    emboss(jewel < 3.5, gem, 0.6),
                 ),
             ]
         ),
@@ -95,7 +96,8 @@ def chest(wood, metal, gem):
     )
 
 
-def twinkling(picture, frame, *places):
+def add_sparkles(picture, frame, *places):
+    """Draw one frame of a twinkling star at each (col, row)."""
     y, x = np.indices(picture.shape[:2])
     picture = picture.copy()
     for delay, (col, row) in enumerate(places):
@@ -110,32 +112,34 @@ def twinkling(picture, frame, *places):
 
 
 def key(bow):
-    """A gold key that turns; `bow` is the parts of its head, round (0, 15, 0)."""
+    """The sprite sheet of a turning gold key; `bow` is the parts of its head, round (0, 15, 0)."""
     bit = union(box((2.5, 1.5, 0), (2.5, 1, 1)), box((2.5, 5, 0), (2.5, 1, 1)))
     parts = [
         (union(limb((0, 1, 0), (0, 10, 0), 1.2), bit, ball((0, 9, 0), 2.4, 1.1, 2.4)), GOLD, 0.7),
         *bow,
     ]
     turns = 0, 0.5, 1.0, 2.2, np.pi, 3.7, 4.2, 5.5
-    return sheet(lambda frame: twinkling(traced((16, 20), parts, turns[frame]), frame, (4, 3)))
+    return sprite_sheet(
+        lambda frame: add_sparkles(ray_march((16, 20), parts, turns[frame]), frame, (4, 3))
+    )
 
 
 def portal(frame, opening, palette):
-    """Light that spirals in an opening, with motes that rise through it."""
+    """One frame of light that spirals in the mask `opening`, with motes rising through it."""
     y, x = np.indices(opening.shape)
     dx, dy = (x + 0.5 - opening.shape[1] / 2) * 1.45, y - 35
     reach = np.hypot(dx, dy)
     swirl = np.sin(3 * np.arctan2(dy, dx) + reach / 3 + 2 * np.pi * frame / FRAMES)
-    tone = 0.36 + 0.13 * swirl + 0.66 * np.exp(-((reach / 14) ** 2)) + 0.22 * ~shrunk(opening, 2)
+    tone = 0.36 + 0.13 * swirl + 0.66 * np.exp(-((reach / 14) ** 2)) + 0.22 * ~erode(opening, 2)
     motes = (noise(8, 1, shape=(24, opening.shape[1])) > 2.5)[(y + 3 * frame) % 24, x]
-    return cut(paint(tone + 0.5 * motes, palette), opening)
+    return cut_out(paint(tone + 0.5 * motes, palette), opening)
 
 
 def gateway(surround, palette, half_width=16):
-    """An exit: a picture of an arch, 56 × 61, with a portal behind it."""
+    """The sprite sheet of an exit: the 56 × 61 picture `surround`, with a portal behind it."""
     y, x = np.mgrid[:61, :56]
     opening = np.hypot(x - 27.5, np.minimum(y - 26, 0)) < half_width
-    return sheet(lambda frame: layered(portal(frame, opening, palette), surround))
+    return sprite_sheet(lambda frame: composite(portal(frame, opening, palette), surround))
 
 
 def arch(stone, keystone):
@@ -145,33 +149,34 @@ def arch(stone, keystone):
         (box((0, 4, 0), (24, 1.5, 7)), stone, 0.62),
     ]
     parts += [
-        (paired(box((19, y, 0), (4, 4, 4), 1.4)), stone, 0.55 + y % 3 / 25) for y in (9, 17, 25)
+        (mirror_x(box((19, y, 0), (4, 4, 4), 1.4)), stone, 0.55 + y % 3 / 25) for y in (9, 17, 25)
     ]
-    parts.append((paired(box((19, 31, 0), (5.6, 2, 5.4), 1)), stone, 0.68))
+    parts.append((mirror_x(box((19, 31, 0), (5.6, 2, 5.4), 1)), stone, 0.68))
     for n in range(-3, 4):
         wedge = (
             box((0, 19.5, 0), (4.9, 4.2, 4 + n % 2), 1.5)
             if n
             else box((0, 21.5, 0), (4.4, 5.5, 5.5), 1.5)
         )
-        parts += moved(
+        parts += transform(
             [(wedge, stone if n else keystone, 0.52 + n % 2 / 7)], (0, 33.5, 0), lean=n * 0.44
         )
     return parts
 
 
 def rubble(stone, rounding=1.2):
+    """The parts of a heap of stones."""
     stones = (-8, 3, 2, 5, 3.4, 0.2), (5, 4, -1, 6.5, 4.4, -0.1), (-1, 9, -2, 5, 3, 0.45)
     stones += (13, 1.6, 4, 2.6, 1.8, 0.3), (0, 1.6, 7, 2.8, 2, -0.4), (-15, 1.2, 4, 1.8, 1.5, 0)
     parts = []
     for n, (x, y, z, wide, tall, lean) in enumerate(stones):
         block = box((0, 0, 0), (wide, tall, wide * 0.7), min(rounding, tall))
-        parts += moved([(block, stone, 0.52 + n % 3 / 16)], (x, y, z), 0.5 + n, lean)
+        parts += transform([(block, stone, 0.52 + n % 3 / 16)], (x, y, z), 0.5 + n, lean)
     return parts
 
 
 def skull(eyes=INK):
-    """About 12 wide, round the origin."""
+    """The parts of a skull, about 12 pixels wide, round the origin."""
     head = union(ball((0, 1, 0), 6.2, 5.6, 5.8), box((0, -4, 2), (3.6, 2.8, 3), 1.4))
 
     def marks(x, y, z):
@@ -180,11 +185,12 @@ def skull(eyes=INK):
         teeth = (y < -4.2) & (np.abs(np.abs(x) - 1.5) < 0.45)
         return 0.74 - (z > 1.5) * (0.9 * (sockets | nose) + 0.4 * teeth)
 
-    hollow = carved(head, paired(ball((2.7, 0, 5.6), 1.9)))
-    return [(hollow, IVORY, marks), (paired(ball((2.6, 0, 3.6), 1)), eyes, 0.75)]
+    hollow = carve(head, mirror_x(ball((2.7, 0, 5.6), 1.9)))
+    return [(hollow, IVORY, marks), (mirror_x(ball((2.6, 0, 3.6), 1)), eyes, 0.75)]
 
 
 def bone(start, end, radius=1.1):
+    """One part: a long bone with knobs at both ends."""
     knobs = [
         ball(np.add(at, (0, y * radius, 0)), radius * 1.35)
         for at in (start, end)
@@ -194,6 +200,7 @@ def bone(start, end, radius=1.1):
 
 
 def chain(x, top, links):
+    """The parts of a chain that hangs from x, `top`."""
     parts = []
     for n in range(links):
         at = x, top - 4 * n, 0
@@ -202,18 +209,18 @@ def chain(x, top, links):
 
 
 def chandelier(metal, fire):
-    """A wheel of candles on three chains."""
+    """The sprite sheet of a wheel of candles on three chains."""
     size, angles = (56, 72), np.arange(7) * 2 * np.pi / 7 + 0.22
     wicks = [(23 * np.sin(a), 23 * np.cos(a)) for a in angles]
     stays = [limb((21 * np.sin(a), 9, 21 * np.cos(a)), (0, 38, 0), 0.7) for a in (1.3, -1.3, 3.1)]
     wheel = union(hoop((0, 8, 0), 23, 1.7, axis=1), ball((0, 38, 0), 2.4), *stays)
     candles = union(*(lathe((9, 1.7), (17, 1.7), x=x, z=z) for x, z in wicks))
     parts = [(wheel, metal, 0.6), (candles, IVORY, 0.82), *chain(0, 74, 7)]
-    body = traced(size, parts, tilt=-0.2)
+    body = ray_march(size, parts, tilt=-0.2)
 
-    def lit(frame):
+    def draw(frame):
         flames = [
-            placed(
+            place(
                 size,
                 flame((8, 10), 9, 8, 2.4, frame + 3 * n, fire),
                 round(24 + x),
@@ -221,13 +228,13 @@ def chandelier(metal, fire):
             )
             for n, (x, z) in enumerate(wicks)
         ]
-        return layered(body, *flames)
+        return composite(body, *flames)
 
-    return sheet(lit)
+    return sprite_sheet(draw)
 
 
 def creeper(size, seed, stems, palette, leaf_size=3.2, spacing=3):
-    """Leaves along stems that wander from one point to another."""
+    """A picture of leaves along wandering stems, each given as (start, end)."""
     rng = np.random.default_rng(seed)
     y, x = np.mgrid[: size[1], : size[0]]
     picture, spots = np.zeros((*y.shape, 4), np.uint8), []
@@ -241,20 +248,21 @@ def creeper(size, seed, stems, palette, leaf_size=3.2, spacing=3):
         shape, fold = leaf(
             x - col - 2.4 * side, y - row, side * rng.uniform(0.3, 1.2), leaf_size * scale
         )
-        picture = fixed(picture, cut(paint(rng.uniform(0.38, 0.72) + fold, palette), shape))
+        picture = attach(picture, cut_out(paint(rng.uniform(0.38, 0.72) + fold, palette), shape))
     return picture
 
 
-def blooming(picture, palette, *places):
-    """With a rose at each place."""
+def add_roses(picture, palette, *places):
+    """Draw a rose at each (x, y)."""
     y, x = np.mgrid[:7, :7] - 3
     reach = np.hypot(x, y)
     curl = np.sin(np.arctan2(y, x) + 2.6 * reach) > 0.55
-    rose = cut(paint(0.7 - 0.05 * (x + y) - 0.3 * curl, palette), reach < 3.2)
-    return fixed(picture, *(placed(picture.shape[1::-1], rose, x - 3, y - 3) for x, y in places))
+    rose = cut_out(paint(0.7 - 0.05 * (x + y) - 0.3 * curl, palette), reach < 3.2)
+    return attach(picture, *(place(picture.shape[1::-1], rose, x - 3, y - 3) for x, y in places))
 
 
 def cobweb(palette):
+    """A picture of half a web, which hangs from the ceiling."""
     size, hub = (44, 30), np.array((21.5, 0))
     angles = np.linspace(0, np.pi, 7)
     spokes = np.stack([np.cos(angles), 1.25 * np.sin(angles)], axis=1)
@@ -264,12 +272,13 @@ def cobweb(palette):
         threads += [
             hub + reach * np.array(trio) for trio in zip(spokes, sags, spokes[1:], strict=False)
         ]
-    return trimmed(
-        cut(paint(0.52 + 0.08 * noise(2, 5, shape=size[::-1]), palette), lines(size, *threads))
+    return autocrop(
+        cut_out(paint(0.52 + 0.08 * noise(2, 5, shape=size[::-1]), palette), lines(size, *threads))
     )
 
 
 def banner(cloth, border, emblem, ragged=0.0):
+    """A picture of a hanging banner; `emblem` is in the rows of `glyph`."""
     size = 28, 56
     y, x = np.mgrid[:56, :28]
     edge = np.abs(x - 13.5)
@@ -277,13 +286,12 @@ def banner(cloth, border, emblem, ragged=0.0):
     flag = (edge < 11) & (y > 0) & (y < hem)
     folds = 0.07 * np.sin(x * 0.8 + y / 22) * (0.4 + y / 50)
     device = glyph(size, 14 - len(emblem.split()[0]) // 2, 17, emblem)
-    braid = (shrunk(flag) & ~shrunk(flag, 2) & (y > 6)) | (flag & np.isin(y, (7, 9)))
+    braid = (erode(flag) & ~erode(flag, 2) & (y > 6)) | (flag & np.isin(y, (7, 9)))
     rod = (np.abs(y - 2.5) < 1) | (edge > 12) & (y < 5) & (y > 0)
-    field = over(
-        paint(0.5 + folds - 0.15 * ~shrunk(flag), cloth), paint(0.6 + folds, border), braid
-    )
-    return trimmed(
-        fixed(
-            layered(embossed(rod, BRASS), cut(field, flag)), embossed(device, border, 0.64 + folds)
+    field = over(paint(0.5 + folds - 0.15 * ~erode(flag), cloth), paint(0.6 + folds, border), braid)
+    return autocrop(
+        attach(
+            composite(emboss(rod, BRASS), cut_out(field, flag)),
+            emboss(device, border, 0.64 + folds),
         )
     )

@@ -5,59 +5,59 @@ import numpy as np
 from .brushes import (
     X,
     Y,
+    attach,
+    autocrop,
+    composite,
     courses,
-    cut,
-    embossed,
-    fixed,
+    cut_out,
+    darken,
+    emboss,
     flame,
-    layered,
     noise,
     over,
     paint,
     ramp,
-    shaded,
-    sheet,
-    trimmed,
+    sprite_sheet,
 )
-from .fittings import arch, blooming, chest, creeper, gateway, key, locked, ring_pull
+from .fittings import add_lock, add_roses, arch, chest, creeper, gateway, key, ring_pull
 from .palettes import BRASS, FIRE, GOLD, INK, LEAF, ROPE, SCARLET, STEEL, TURF
 from .sculpt import (
     ball,
     box,
-    carved,
+    carve,
     hoop,
     lathe,
     legs,
     limb,
-    moved,
-    paired,
+    mirror_x,
     prop,
-    traced,
+    ray_march,
+    transform,
     union,
-    walker,
+    walk_sheet,
 )
 from .surfaces import (
     INSET,
     TILE,
+    add_moss,
+    ashlar,
     boards,
     bond,
     crags,
-    dressed,
-    exposed,
     flowers,
-    fluted,
+    fluted_stone,
     foliage,
     leaf,
     moulding,
-    overgrown,
     pebbles,
+    set_brightness,
     stain,
     timber,
     turf,
+    variant_noise,
     variants,
-    varied,
     water,
-    worn,
+    worn_stone,
 )
 
 HEDGE = ramp("142C30", "2E543C", "547E40", "88A850", "C8D878", steps=16)
@@ -74,6 +74,7 @@ SUNLIGHT = ramp("183058", "287880", "78C080", "F0E894", "FFFFF0", steps=10)
 
 
 def hedge(variant):
+    """A clipped hedge, with flowers in two of the variants."""
     picture = paint(foliage(111, variant), HEDGE)
     return flowers(
         picture, 112, variant, (0, 0, 0.12, 0.25)[variant], (MARBLE, ROSE)[variant % 2], GOLD
@@ -81,13 +82,14 @@ def hedge(variant):
 
 
 def brick(variant):
-    tone, joints, _ = dressed(
+    """Mossy terracotta bricks, with a creeper in one variant."""
+    tone, joints, _ = ashlar(
         bond(113, variant, (8,) * 8, 16), 113, variant, 0.22, 1.6, 1.4, 0.1, wear=0.6
     )
     picture = over(paint(tone, TERRACOTTA), paint(tone + 0.22, GRAVEL), joints)
-    picture = overgrown(picture, tone, stain(114, variant) + 1.3 * joints > 3 - 0.3 * variant, TURF)
+    picture = add_moss(picture, tone, stain(114, variant) + 1.3 * joints > 3 - 0.3 * variant, TURF)
     return (
-        fixed(picture, creeper(TILE, 5, [((30, 54), (22, 14)), ((30, 50), (44, 24))], LEAF))
+        attach(picture, creeper(TILE, 5, [((30, 54), (22, 14)), ((30, 50), (44, 24))], LEAF))
         if variant == 3
         else picture
     )
@@ -96,37 +98,41 @@ def brick(variant):
 def paving(variant):
     """Round-cornered flags, bedded in gravel and moss."""
     rects = bond(115, variant, (22, 20, 22), 21)
-    tone, joints, _ = dressed(rects, 115, variant, 0.7, 5.5, 1.8, 0.06, wear=0.6)
+    tone, joints, _ = ashlar(rects, 115, variant, 0.7, 5.5, 1.8, 0.06, wear=0.6)
     grit = paint(0.38 + 0.07 * noise(116, 1.8), GRAVEL)
     picture = over(paint(0.1 + 0.85 * tone, GRAVEL), grit, joints)
-    moss = joints & (varied(117, variant, 18) + 0.4 * noise(118, 2) > 0.1)
+    moss = joints & (variant_noise(117, variant, 18) + 0.4 * noise(118, 2) > 0.1)
     return over(picture, paint(0.34 + 0.07 * noise(122, 2), TURF), moss)
 
 
 def marble(seed, variant=0):
-    veins = np.abs(varied(seed, variant, 26) + 0.16 * noise(seed + 1, 6))
+    """Tones of veined marble."""
+    veins = np.abs(variant_noise(seed, variant, 26) + 0.16 * noise(seed + 1, 6))
     return 0.64 + 0.018 * noise(seed + 2, 10) - 0.07 * (veins < 0.08) - 0.03 * (veins < 0.25)
 
 
 def terrace(variant):
-    tone, joints, _ = dressed(
+    """Marble slabs with grass in their joints."""
+    tone, joints, _ = ashlar(
         courses(*[(32, 0, (32, 32))] * 2), 119, variant, 0.1, 2, 1.4, 0.05, wear=0.3
     )
     picture = paint(tone + marble(120, variant) - 0.56, MARBLE)
-    return overgrown(picture, tone, joints & (varied(121, variant, 12) > 0.5), TURF)
+    return add_moss(picture, tone, joints & (variant_noise(121, variant, 12) > 0.5), TURF)
 
 
 def pergola(variant):
+    """The ceiling: wooden slats under flowering leaves."""
     slats = (np.abs(X % 32 - 15.5) < 2.5), (np.abs(Y % 32 - 15.5) < 2.5)
-    roof = fixed(
+    roof = attach(
         paint(foliage(123, variant), HEDGE),
-        embossed(slats[0], GRAVEL, timber(124).T),
-        embossed(slats[1], GRAVEL, timber(125)),
+        emboss(slats[0], GRAVEL, timber(124).T),
+        emboss(slats[1], GRAVEL, timber(125)),
     )
     return flowers(roof, 126, variant, 0.3, IRIS, MARBLE)
 
 
 def door():
+    """A painted gate with a round window."""
     picture = paint(0.2 + 0.65 * boards(127, 0, 8).T, PAINTED)
     window = np.hypot(X - 31.5, Y - 19)
     frame = (
@@ -135,21 +141,22 @@ def door():
         | (np.abs(np.abs(X - 31.5) - np.abs(Y - 49.5) * 2.8) < 5) & (Y > 40)
     )
     spokes = (window < 11.5) & ((window > 9) | (np.abs(X - 31.5) < 1) | (np.abs(Y - 18.5) < 1))
-    leaves = cut(paint(foliage(128, 0) - 0.2, HEDGE), window < 10)
-    return fixed(
+    leaves = cut_out(paint(foliage(128, 0) - 0.2, HEDGE), window < 10)
+    return attach(
         picture,
-        embossed(frame, PAINTED, 0.36 + timber(129) / 2),
+        emboss(frame, PAINTED, 0.36 + timber(129) / 2),
         leaves,
-        embossed(spokes, MARBLE, 0.75),
+        emboss(spokes, MARBLE, 0.75),
         ring_pull(53.5, 30.5, BRASS),
     )
 
 
 def trellis():
-    laths = [embossed((X + sign * Y) % 16 < 2, MARBLE, 0.72) for sign in (1, -1)]
+    """A window's lattice, with climbing roses."""
+    laths = [emboss((X + sign * Y) % 16 < 2, MARBLE, 0.72) for sign in (1, -1)]
     vine = creeper(TILE, 7, [((7, 60), (9, 8)), ((9, 7), (30, 5)), ((56, 60), (55, 38))], LEAF)
-    return blooming(
-        fixed(*laths, embossed(INSET < 2, MARBLE, 0.7), vine),
+    return add_roses(
+        attach(*laths, emboss(INSET < 2, MARBLE, 0.7), vine),
         ROSE,
         (8, 16),
         (9, 42),
@@ -159,7 +166,8 @@ def trellis():
 
 
 def surfaces():
-    flutes = fluted(139) + marble(140) - 0.56
+    """The theme's textures, by file name."""
+    flutes = fluted_stone(139) + marble(140) - 0.56
     return {
         "wall": variants(hedge, 111),
         "brick": variants(brick, 120),
@@ -176,36 +184,38 @@ def surfaces():
             111,
         ),
         "water": water(135, POND),
-        "stairs": exposed(paint(worn(136) + 0.08, MARBLE), 152),
-        "side": exposed(
-            paint(dressed(bond(137, 0, (11, 10, 11, 11, 10, 11), 21), 137, 0, 0.6, 3.4)[0], GRAVEL),
+        "stairs": set_brightness(paint(worn_stone(136) + 0.08, MARBLE), 152),
+        "side": set_brightness(
+            paint(ashlar(bond(137, 0, (11, 10, 11, 11, 10, 11), 21), 137, 0, 0.6, 3.4)[0], GRAVEL),
             130,
         ),
-        "trim": exposed(paint(marble(138) + moulding(138) - 0.56, MARBLE), 152),
-        "pillar": exposed(paint(flutes, MARBLE), 152),
-        "beam": exposed(paint(timber(141), GRAVEL), 132),
+        "trim": set_brightness(paint(marble(138) + moulding(138) - 0.56, MARBLE), 152),
+        "pillar": set_brightness(paint(flutes, MARBLE), 152),
+        "beam": set_brightness(paint(timber(141), GRAVEL), 132),
         "door": door(),
-        "lock": locked(door()),
+        "lock": add_lock(door()),
         "bars": trellis(),
         "chest": chest(PAINTED, BRASS, ROSE),
     }
 
 
 def lantern(size, foot, stand):
-    """A glazed lantern whose floor is `foot` up, on the parts `stand`."""
+    """The sprite sheet of a glazed lantern, `foot` pixels up, on the parts `stand`."""
     y, x = np.mgrid[: size[1], : size[0]]
     up, aside = size[1] - y - foot, np.abs(x + 0.5 - size[0] / 2)
     glass = (up > 0) & (up < 12) & (aside < 4 + up / 5)
-    leading = embossed(glass & (aside > 3 + up / 5), PAINTED, 0.15)
+    leading = emboss(glass & (aside > 3 + up / 5), PAINTED, 0.15)
     roof = lathe((foot + 11, 7.6), (foot + 14, 3), (foot + 16, 1), (foot + 18, 1.4))
-    metal = traced(size, [(union(roof, lathe((foot - 3, 1.5), (foot, 5))), PAINTED, 0.28), *stand])
+    metal = ray_march(
+        size, [(union(roof, lathe((foot - 3, 1.5), (foot, 5))), PAINTED, 0.28), *stand]
+    )
 
     def draw(frame):
         halo = 0.66 - np.hypot(aside, up - 5) / 22 + 0.04 * np.sin(frame * np.pi / 2)
         fire = flame(size, size[1] - foot - 2, 8, 2.8, frame, FIRE[3:])
-        return layered(cut(paint(halo, FIRE), glass), fire, leading, metal)
+        return composite(cut_out(paint(halo, FIRE), glass), fire, leading, metal)
 
-    return sheet(draw)
+    return sprite_sheet(draw)
 
 
 def gnome(stride, bob):
@@ -227,14 +237,14 @@ def gnome(stride, bob):
         (
             union(
                 ball((0, 29.5, 1), 6.8, 6, 6.4),
-                paired(ball((7.4, 30, 1), 1.6, 2.2, 1.2)),
+                mirror_x(ball((7.4, 30, 1), 1.6, 2.2, 1.2)),
                 *(ball(hand, 2.4) for hand in hands),
             ),
             SKIN,
             0.74,
         ),
         (ball((0, 28, 8), 2.3), SKIN, 0.58),
-        (paired(ball((3.2, 30.6, 6.3), 1.1, 1.4, 1)), INK, 0.3),
+        (mirror_x(ball((3.2, 30.6, 6.3), 1.1, 1.4, 1)), INK, 0.3),
         (beard, MARBLE, lambda x, y, z: 0.85 + 0.07 * np.sin(2.2 * x)),
         (
             union(
@@ -250,7 +260,7 @@ def gnome(stride, bob):
         (limb((-14, 5, 5 + swing), (-14, 41, 5 + swing), 1), ROPE, 0.5),
         (union(box((-14, 41.5, 5 + swing), (5.4, 1, 1)), *teeth), STEEL, 0.55),
     ]
-    return moved(body, (0, bob, 0)) + legs(stride, bob, 8, 2.6, SOIL, SOIL, 4)
+    return transform(body, (0, bob, 0)) + legs(stride, bob, 8, 2.6, SOIL, SOIL, 4)
 
 
 def bush(size, seed, clumps, leaf_size=3.0):
@@ -279,11 +289,11 @@ def tree():
         limb((0, 50, 0), (25, 80, 0), 4.4, 2.4),
         limb((0, 50, 0), (2, 90, 0), 4.4),
     )
-    trunk = traced(
+    trunk = ray_march(
         size,
         [(wood, SOIL, lambda x, y, z: 0.55 - 0.16 * (np.sin(1.5 * x + 1.4 * np.sin(y / 6)) > 0.5))],
     )
-    back = shaded(bush(size, 1, [(36, 72, 17), (78, 72, 17), (56, 58, 22)], 3.6), by=0.7)
+    back = darken(bush(size, 1, [(36, 72, 17), (78, 72, 17), (56, 58, 22)], 3.6), by=0.7)
     clumps = [
         (56, 23, 19),
         (35, 35, 18),
@@ -295,7 +305,7 @@ def tree():
         (75, 63, 14),
         (57, 62, 13),
     ]
-    return trimmed(layered(back, trunk, bush(size, 2, clumps, 3.6)))
+    return autocrop(composite(back, trunk, bush(size, 2, clumps, 3.6)))
 
 
 def flower_bed(seed, palette, spikes):
@@ -318,7 +328,7 @@ def flower_bed(seed, palette, spikes):
         else:
             parts.append(
                 (
-                    carved(
+                    carve(
                         ball((x, tall + 1, 0), 2.6, 3.2, 2.6),
                         box((x, tall + 4.4, 0), (0.7, 1.6, 4)),
                     ),
@@ -330,15 +340,16 @@ def flower_bed(seed, palette, spikes):
 
 
 def topiary():
+    """A picture of a round bush in a pot."""
     size = 22, 29
-    pot = traced(
+    pot = ray_march(
         size,
         [
             (union(lathe((0, 4), (7, 5.6)), lathe((6, 6.6), (8.5, 6.6))), TERRACOTTA, 0.58),
             (limb((0, 8, 0), (0, 14, 0), 1), SOIL, 0.5),
         ],
     )
-    return trimmed(layered(pot, bush(size, 3, [(10.5, 9, 7.4)], 2)))
+    return autocrop(composite(pot, bush(size, 3, [(10.5, 9, 7.4)], 2)))
 
 
 def bird_bath():
@@ -356,6 +367,8 @@ def bird_bath():
 
 
 def sun_mask():
+    """A picture of a brass sun with a face."""
+
     def face(x, y, z):
         eyes = np.hypot(np.abs(x) - 3.5, y - 18) < 1.2
         smile = (np.abs(np.hypot(x, y - 17) - 5) < 0.6) & (y < 14)
@@ -363,7 +376,7 @@ def sun_mask():
 
     parts = [(union(ball((0, 16, 0), 9, 9, 4), ball((0, 15.5, 4), 1.5)), BRASS, face)]
     for n in range(12):
-        parts += moved(
+        parts += transform(
             [(limb((0, 9, 0), (0, 15 - n % 2 * 2, 0), 2.2, 0.5), BRASS, 0.7)],
             (0, 16, 0),
             lean=n * np.pi / 6,
@@ -372,6 +385,7 @@ def sun_mask():
 
 
 def sprites():
+    """The theme's sprites, by file name."""
     post = [
         (
             lathe((0, 5), (3, 4.4), (5, 2.4), (12, 2.2), (13, 3), (15, 1.4), (32, 1.2)),
@@ -381,8 +395,8 @@ def sprites():
         (box((0, 28, 0), (5, 0.9, 1)), BRASS, 0.65),
     ]
     vines = [((7, 54), (8, 24)), ((8, 24), (22, 6)), ((49, 52), (48, 30)), ((47, 20), (36, 7))]
-    gate = fixed(traced((56, 61), arch(MARBLE, MARBLE)), creeper((56, 61), 9, vines, LEAF))
-    gate = blooming(gate, ROSE, (7, 44), (9, 27), (16, 12), (41, 11), (49, 37))
+    gate = attach(ray_march((56, 61), arch(MARBLE, MARBLE)), creeper((56, 61), 9, vines, LEAF))
+    gate = add_roses(gate, ROSE, (7, 44), (9, 27), (16, 12), (41, 11), (49, 37))
     fan = [((23, 60), end) for end in ((8, 26), (16, 8), (27, 5), (39, 20), (39, 42), (8, 46))]
     petals = union(
         *(
@@ -395,13 +409,13 @@ def sprites():
         "torch": lantern((16, 26), 8, [(limb((0, 1, 0), (0, 6, 0), 0.8, 1.4), BRASS, 0.6)]),
         "exit": gateway(gate, SUNLIGHT, 17),
         "key": key([(petals, GOLD, 0.7), (ball((0, 15, 0), 1.9), ROSE, 0.6)]),
-        "monster": walker(gnome),
+        "monster": walk_sheet(gnome),
         "poppies": flower_bed(1, SCARLET, spikes=False),
         "lavender": flower_bed(2, IRIS, spikes=True),
         "topiary": topiary(),
         "birdbath": prop(bird_bath()),
-        "roses": trimmed(
-            blooming(
+        "roses": autocrop(
+            add_roses(
                 creeper((48, 64), 11, fan, LEAF),
                 ROSE,
                 (10, 28),
@@ -427,7 +441,7 @@ def wisteria():
     for col, tall in (8, 20), (24, 24), (40, 18), (16, 32), (32, 28):
         down = (y - 10) / tall
         tassel = (np.abs(x - col) < 3.9 * (1 - down**2) + 3 * petals) & (down > 0) & (down < 1)
-        picture = fixed(
-            picture, cut(paint(0.78 - 0.3 * down + petals - (x - col) / 22, IRIS), tassel)
+        picture = attach(
+            picture, cut_out(paint(0.78 - 0.3 * down + petals - (x - col) / 22, IRIS), tassel)
         )
-    return trimmed(fixed(picture, creeper(size, 14, [((6, 8), (42, 8))], LEAF)))
+    return autocrop(attach(picture, creeper(size, 14, [((6, 8), (42, 8))], LEAF)))

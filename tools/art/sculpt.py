@@ -1,4 +1,4 @@
-"""Sprites modelled as solids and traced to pixels, so that they turn and share one light.
+"""Sprites modelled as signed distance fields and ray marched, so they turn and share one light.
 
 A shape is a function from points (3 × N) to distances. Lengths are in pixels: x runs to the right
 as seen from the front, y up from the ground, and z ahead. A part is (shape, palette, tone), whose
@@ -7,26 +7,29 @@ tone is a number or a function of x, y and z.
 
 import numpy as np
 
-from .brushes import paint, trimmed
+from .brushes import autocrop, paint
 
-LIGHT = np.array((-0.48, 0.66, 0.58))
+LIGHT = np.array((-0.48, 0.66, 0.58))  # the direction to the light, from the camera's view
 
 
 def column(values):
+    """Values as an (n, 1) array, which broadcasts against points."""
     return np.reshape(values, (-1, 1)).astype(float)
 
 
 def length(vectors):
+    """The length of each column."""
     return np.sqrt((vectors * vectors).sum(axis=0))
 
 
 def ball(at, *radii):
+    """A sphere or, with three radii, an ellipsoid."""
     at, radii = column(at), column(radii)
     return lambda p: (length((p - at) / radii) - 1) * radii.min()
 
 
 def limb(start, end, radius, tip=None):
-    """A rod with round ends, which tapers to the radius `tip`."""
+    """A capsule, which tapers to the radius `tip`."""
     start, axis = column(start), column(end) - column(start)
     taper = 0 if tip is None else tip - radius
 
@@ -38,6 +41,7 @@ def limb(start, end, radius, tip=None):
 
 
 def box(at, half, rounding=0.6):
+    """A rounded box with the half sizes `half`."""
     at, half = column(at), column(half) - rounding
 
     def distance(p):
@@ -48,12 +52,13 @@ def box(at, half, rounding=0.6):
 
 
 def hoop(at, radius, thickness, axis=2):
+    """A torus round the axis of this index."""
     at, others = column(at), [i for i in range(3) if i != axis]
     return lambda p: np.hypot(length((p - at)[others]) - radius, (p - at)[axis]) - thickness
 
 
 def lathe(*profile, x=0, z=0, sides=None):
-    """Turned from (height, radius) pairs, bottom first; with `sides`, cut in facets."""
+    """A solid of revolution from (height, radius) pairs, bottom first; `sides` facets it."""
     heights, radii = np.transpose(profile)
 
     def distance(p):
@@ -68,25 +73,28 @@ def lathe(*profile, x=0, z=0, sides=None):
 
 
 def union(*shapes):
+    """The shape that is all of these together."""
     return lambda p: np.min([shape(p) for shape in shapes], axis=0)
 
 
-def carved(shape, *holes):
+def carve(shape, *holes):
+    """A shape with the holes subtracted from it."""
     return lambda p: np.maximum(shape(p), -union(*holes)(p))
 
 
-def paired(shape):
-    """A shape on the right, and its mirror image."""
+def mirror_x(shape):
+    """The half of a shape at positive x, and its mirror image."""
     return lambda p: shape(np.stack([np.abs(p[0]), p[1], p[2]]))
 
 
 def rotation(turn=0.0, lean=0.0):
-    """From the world into a thing that is turned about y, then leant to the right."""
+    """The matrix from world to model space, for a model turned about y, then leant right."""
     (c, k), (s, t) = np.cos((turn, lean)), np.sin((turn, lean))
     return np.array([[c, 0, -s], [0, 1, 0], [s, 0, c]]) @ [[k, -t, 0], [t, k, 0], [0, 0, 1]]
 
 
-def moved(parts, to=(0, 0, 0), turn=0.0, lean=0.0, scale=1.0):
+def transform(parts, to=(0, 0, 0), turn=0.0, lean=0.0, scale=1.0):
+    """Scale, turn, lean and move parts, with their tones. Angles are in radians."""
     matrix, to = rotation(turn, lean) / scale, column(to)
 
     def one(shape, palette, tone):
@@ -98,31 +106,35 @@ def moved(parts, to=(0, 0, 0), turn=0.0, lean=0.0, scale=1.0):
     return [one(*part) for part in parts]
 
 
-def traced(size, parts, turn=0.0, tilt=0.0, ground=0):
-    """The picture of a model, seen `tilt` from above, with y = 0 `ground` rows from the bottom."""
+def ray_march(size, parts, turn=0.0, tilt=0.0, ground=0):
+    """Render parts by sphere tracing, with an orthographic camera.
+
+    The model is turned by `turn` radians, and seen from above by the slope `tilt`. Its y = 0 lies
+    `ground` rows from the bottom of the picture.
+    """
     width, height = size
     view = rotation(turn)
-    solid = union(*(shape for shape, _, _ in parts))
+    scene = union(*(shape for shape, _, _ in parts))
     row, col = np.mgrid[:height, :width].reshape(2, -1)
     eye = view @ np.stack([col + 0.5 - width / 2, height - ground - row - 0.5, 0 * col])
     ray = view @ column((0, tilt, 1))
     depth, hit = np.full(len(col), width / 2 + 4), np.zeros(len(col), bool)
-    flying = np.arange(len(col))
+    marching = np.arange(len(col))
     for _ in range(40):
-        gap = solid(eye[:, flying] + ray * depth[flying])
-        hit[flying] = gap < 0.12
-        depth[flying] -= gap
-        flying = flying[(gap >= 0.12) & (depth[flying] > -width / 2)]
-        if not len(flying):
+        gap = scene(eye[:, marching] + ray * depth[marching])
+        hit[marching] = gap < 0.12
+        depth[marching] -= gap
+        marching = marching[(gap >= 0.12) & (depth[marching] > -width / 2)]
+        if not len(marching):
             break
 
     points = (eye + ray * depth)[:, hit]
     normal = np.stack(
-        [solid(points + 0.3 * e) - solid(points - 0.3 * e) for e in np.eye(3)[..., None]]
+        [scene(points + 0.3 * e) - scene(points - 0.3 * e) for e in np.eye(3)[..., None]]
     )
     normal /= length(normal) + 1e-9
-    hollow = 1 - np.clip(solid(points + 2 * normal) / 1.5, 0, 1)
-    light = 0.42 * ((view @ LIGHT) @ normal - 0.5) - 0.16 * hollow
+    occlusion = 1 - np.clip(scene(points + 2 * normal) / 1.5, 0, 1)
+    light = 0.42 * ((view @ LIGHT) @ normal - 0.5) - 0.16 * occlusion
 
     # A dark line runs under and beside whatever stands in front, and round the lower outline.
     near = np.pad(np.where(hit, depth, -99).reshape(height, width), 1, constant_values=-99)
@@ -142,18 +154,19 @@ def traced(size, parts, turn=0.0, tilt=0.0, ground=0):
 
 
 def prop(parts, tilt=0.2):
-    """A still thing, cropped to its outline."""
-    return trimmed(traced((56, 72), parts, tilt=tilt, ground=6))
+    """Render a still sprite, cropped to its outline."""
+    return autocrop(ray_march((56, 72), parts, tilt=tilt, ground=6))
 
 
-def walker(model, size=(44, 52)):
-    """Four steps across and eight directions down, of `model(stride, bob)`."""
+def walk_sheet(model, size=(44, 52)):
+    """Render `model(stride, bob)` as a sheet of four steps across and eight directions down."""
     poses = [model(stride, bob) for stride, bob in ((0, 1), (1, 0), (0, 1), (-1, 0))]
     turns = np.arange(8) * np.pi / 4
-    return np.vstack([np.hstack([traced(size, pose, turn) for pose in poses]) for turn in turns])
+    return np.vstack([np.hstack([ray_march(size, pose, turn) for pose in poses]) for turn in turns])
 
 
 def legs(stride, bob, hip, radius, cloth, boot, apart=3.5):
+    """The parts of two legs in boots. `stride`, from −1 to 1, says which is ahead."""
     parts = []
     for side in -1, 1:
         x, z, lift = side * apart, 4.5 * stride * side, 2.0 * (stride * side > 0)

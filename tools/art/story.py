@@ -5,11 +5,11 @@ import numpy as np
 from . import castle, forge, garden
 from .brushes import X, Y, noise, over, paint
 from .palettes import GOLD, SCARLET
-from .surfaces import boards, bond, dressed, variants
+from .surfaces import ashlar, boards, bond, variants
 
 
 def cobbles(variant):
-    tone = dressed(bond(71, variant, (8,) * 8, 11), 71, variant, 0.5, 3.4, 2.6, 0.09)[0]
+    tone = ashlar(bond(71, variant, (8,) * 8, 11), 71, variant, 0.5, 3.4, 2.6, 0.09)[0]
     return paint(tone, castle.PAVING)
 
 
@@ -24,6 +24,7 @@ def carpet():
 
 
 def pictures():
+    """The example's pictures, by file name."""
     return {
         "stone": variants(castle.wall, 142),
         "hedge": variants(garden.hedge, 111),

@@ -1,40 +1,59 @@
-"""Walls and floors. The variants of one share their border, so any may lie beside any other."""
+"""Wall and floor textures. The variants of a texture share a border, so they tile in any order."""
 
 import numpy as np
 
-from .brushes import SIZE, X, Y, blocks, cut, layered, lines, noise, over, paint, relief, shaded
+from .brushes import (
+    SIZE,
+    X,
+    Y,
+    block_depths,
+    composite,
+    cut_out,
+    darken,
+    lines,
+    noise,
+    over,
+    paint,
+    slope_light,
+)
 from .palettes import TURF
 
 TILE = SIZE, SIZE
+# Each pixel's distance from the texture's border, in pixels.
 INSET = np.minimum(np.minimum(X, SIZE - 1 - X), np.minimum(Y, SIZE - 1 - Y))
-LUMA = 0.299, 0.587, 0.114
+LUMA = 0.299, 0.587, 0.114  # the weights of red, green and blue in brightness
 
 
-def exposed(picture, mean):
-    """Scaled to this mean brightness: the light that falls on a surface only darkens it."""
+def set_brightness(picture, mean):
+    """Scale a picture to this mean luma, from 0 to 255. Lighting can only darken a texture."""
     gain = mean / (picture[..., :3] @ LUMA).mean()
     return np.minimum(picture * (gain, gain, gain, 1), 255).astype(np.uint8)
 
 
 def variants(draw, mean):
+    """Put the four pictures of `draw(variant)` side by side, with one border and this mean luma."""
     tiles = [draw(variant) for variant in range(4)]
-    return exposed(np.hstack([over(tiles[0], tile, INSET > 0) for tile in tiles]), mean)
+    return set_brightness(np.hstack([over(tiles[0], tile, INSET > 0) for tile in tiles]), mean)
 
 
-def varied(seed, variant, grain, stretch=1.0):
-    """Noise that is the same at the border of every variant."""
+def variant_noise(seed, variant, grain, stretch=1.0):
+    """Noise that differs between variants, except at the border."""
     own = np.clip((INSET - 1) / 9, 0, 1) * np.pi / 2
     inner = noise(seed + 1000 * (variant + 1), grain, stretch)
     return np.cos(own) * noise(seed, grain, stretch) + np.sin(own) * inner
 
 
 def stain(seed, variant, grain=12):
-    """Ragged patches, above 0, that keep clear of the border."""
-    return varied(seed, variant, grain) + 0.45 * noise(seed + 1, 3) - np.maximum(9 - INSET, 0) / 3
+    """Noise whose values above 0 form ragged stains that keep clear of the border."""
+    return (
+        variant_noise(seed, variant, grain)
+        + 0.45 * noise(seed + 1, 3)
+        - np.maximum(9 - INSET, 0) / 3
+    )
 
 
 def bond(seed, variant, heights, width):
-    """Courses of blocks about `width` long. Those that cross the border are the same each time."""
+    """Lay out courses of blocks about `width` long; the border's are alike in all variants."""
     shared, own = np.random.default_rng(seed), np.random.default_rng((seed, variant))
     rects, top = [], 0
     count = round(SIZE / width)
@@ -48,27 +67,30 @@ def bond(seed, variant, heights, width):
     return rects
 
 
-def dressed(rects, seed, variant, wobble=0.35, rounding=2.2, bevel=2.0, variety=0.07, wear=1.0):
-    """Tones of cut stones, their joints, and for each pixel its stone's luck, from 0 to 1."""
-    depth, block = blocks(rects, seed, wobble, rounding)
+def ashlar(rects, seed, variant, wobble=0.35, rounding=2.2, bevel=2.0, variety=0.07, wear=1.0):
+    """Shade blocks as cut stone; return the tones, the joints and a random 0 to 1 for each stone.
+
+    All three are arrays over the pixels.
+    """
+    depth, block = block_depths(rects, seed, wobble, rounding)
     shared = np.array([x < 0 or y < 0 or x + w > SIZE or y + h > SIZE for x, y, w, h in rects])
     common, own = (np.random.default_rng((seed, n)).random(len(rects)) for n in (9, variant))
-    luck = np.where(shared, 0.15 + 0.7 * common, own)[block]
-    depth = depth - wear * 1.1 * (varied(seed + 2, variant, 6) > 1.25) * (INSET > 1)
-    flakes = varied(seed + 3, variant, 13, 1.5) + 4 * luck
+    rand = np.where(shared, 0.15 + 0.7 * common, own)[block]
+    depth = depth - wear * 1.1 * (variant_noise(seed + 2, variant, 6) > 1.25) * (INSET > 1)
+    flakes = variant_noise(seed + 3, variant, 13, 1.5) + 4 * rand
     flakes = 0.2 * wear * (np.floor(flakes / 1.5) % 2)
     height = np.sqrt(np.clip((depth - 0.4) / bevel, 0, 1)) * (1 + flakes)
-    tone = 0.56 + variety * (2 * luck - 1) + 0.19 * relief(height) + 0.12 * flakes
-    tone += 0.016 * varied(seed + 4, variant, 2.4, 1.6) - 0.04 * (depth < 2.2)
-    pits = varied(seed + 5, variant, 2.5) > 3.6 - wear
+    tone = 0.56 + variety * (2 * rand - 1) + 0.19 * slope_light(height) + 0.12 * flakes
+    tone += 0.016 * variant_noise(seed + 4, variant, 2.4, 1.6) - 0.04 * (depth < 2.2)
+    pits = variant_noise(seed + 5, variant, 2.5) > 3.6 - wear
     tone += 0.07 * np.roll(pits, 1, 0) - 0.12 * pits
     joints = depth < 0.7
     mortar = 0.22 + 0.1 * np.roll(joints, 1, 0) * np.roll(joints, 1, 1) + 0.04 * noise(seed + 6, 9)
-    return np.where(joints, mortar, tone), joints, luck
+    return np.where(joints, mortar, tone), joints, rand
 
 
 def crack(seed, start=(26, 10), end=(40, 50)):
-    """What a forked crack adds to a tone."""
+    """The tones to add for a forked crack."""
     rng = np.random.default_rng(seed)
     path = np.linspace(start, end, 8) + rng.uniform(-3, 3, (8, 2))
     split = lines(
@@ -77,8 +99,11 @@ def crack(seed, start=(26, 10), end=(40, 50)):
     return 0.09 * (np.roll(split, (1, 1), (0, 1)) & ~split) - 0.26 * split
 
 
-def strewn(seed, variant, across, down, reach):
-    """For places on a jittered grid: the offsets of all pixels from it, and its own dice."""
+def jittered_grid(seed, variant, across, down, reach):
+    """Yield, for each point of a jittered grid, every pixel's dx and dy from it, and an rng.
+
+    Points within `reach` pixels of the border are the same in every variant.
+    """
     for row, col in np.ndindex(down, across):
         at = np.array(((col + row % 2 / 2) / across, (row + 0.5) / down)) * SIZE
         jitter = 0.42 * SIZE / np.array((across, down))
@@ -89,10 +114,10 @@ def strewn(seed, variant, across, down, reach):
 
 
 def crags(seed, variant, across, down, steep=0.8, flat=3.0):
-    """Tones of broken rock: overlapping chunks with flat facets. Also its heights and luck."""
+    """Broken rock with flat facets: its tones, its heights and a random 0 to 1 for each rock."""
     wide, tall = 0.72 * SIZE / across, 0.72 * SIZE / down
-    heights, lucks = [], []
-    for dx, dy, rng in strewn(seed, variant, across, down, np.array((wide, tall)) * 0.8):
+    heights, rands = [], []
+    for dx, dy, rng in jittered_grid(seed, variant, across, down, np.array((wide, tall)) * 0.8):
         dx, dy = dx + 0.5 * noise(seed, 8), dy + 0.5 * noise(seed + 1, 8)
         angles = (np.arange(6) + rng.uniform(-0.35, 0.35, 6) + rng.random()) * np.pi / 3
         sides = [
@@ -102,13 +127,13 @@ def crags(seed, variant, across, down, steep=0.8, flat=3.0):
             flat + rng.uniform(-1, 1) + rng.uniform(-0.12, 0.12) * dx + rng.uniform(-0.1, 0.2) * dy
         )
         heights.append(np.minimum(steep * min(wide, tall) * np.min(sides, axis=0), top))
-        lucks.append(rng.random())
+        rands.append(rng.random())
     height, owner = np.max(heights, axis=0), np.argmax(heights, axis=0)
-    luck = np.array(lucks)[owner]
+    rand = np.array(rands)[owner]
     seam = (owner != np.roll(owner, 1, 0)) | (owner != np.roll(owner, 1, 1))
-    tone = 0.52 + 0.11 * np.clip(relief(height), -1.7, 1.7) + 0.02 * (height - flat)
-    tone += 0.08 * (luck - 0.5) + 0.014 * varied(seed + 2, variant, 2.6, 2)
-    return tone - 0.13 * (seam & (height < flat)), height, luck
+    tone = 0.52 + 0.11 * np.clip(slope_light(height), -1.7, 1.7) + 0.02 * (height - flat)
+    tone += 0.08 * (rand - 0.5) + 0.014 * variant_noise(seed + 2, variant, 2.6, 2)
+    return tone - 0.13 * (seam & (height < flat)), height, rand
 
 
 def bedrock(seed, variant, slant=0.22):
@@ -117,7 +142,7 @@ def bedrock(seed, variant, slant=0.22):
     for layer, (count, wide, tall, rise) in enumerate(
         [(6, 8, 6, 2), (4, 11, 7, 4), (2, 15, 10, 6)]
     ):
-        for dx, dy, rng in strewn(seed + layer, variant, count, count, tall):
+        for dx, dy, rng in jittered_grid(seed + layer, variant, count, count, tall):
             dx, dy = dx + 0.6 * noise(seed, 9), dy + slant * dx + 0.5 * noise(seed + 1, 9)
             angles = (np.arange(6) + rng.uniform(-0.4, 0.4, 6)) * np.pi / 3 + 0.5
             sides = [
@@ -144,23 +169,23 @@ def bedrock(seed, variant, slant=0.22):
         - 0.13 * (under(1, 0) | under(0, 1))
         - 0.06 * (under(2, 0) | under(0, -1))
     )
-    return tone + 0.016 * varied(seed + 3, variant, 2.8, 2.5), height
+    return tone + 0.016 * variant_noise(seed + 3, variant, 2.8, 2.5), height
 
 
-def pebbles(picture, seed, variant, count, radius, palette, share=1.0, tone=0.58):
-    """Round stones laid on a picture, on `share` of a grid of count × count places."""
-    for dx, dy, rng in strewn(seed, variant, count, count, radius):
+def pebbles(picture, seed, variant, count, radius, palette, fraction=1.0, tone=0.58):
+    """Lay round stones on a picture, at `fraction` of the points of a count × count grid."""
+    for dx, dy, rng in jittered_grid(seed, variant, count, count, radius):
         wide, tall = radius * rng.uniform(0.75, 1.15, 2)
-        if rng.random() < share:
+        if rng.random() < fraction:
             stone = np.hypot((dx + 0.4) / wide, (dy + 0.4) / tall) < 1
             shade = tone + rng.uniform(-0.09, 0.09) - 0.07 * (dx / wide + dy / tall)
-            picture = shaded(picture, np.roll(stone, (1, 1), (0, 1)), 0.76)
+            picture = darken(picture, np.roll(stone, (1, 1), (0, 1)), 0.76)
             picture = over(picture, paint(shade, palette), stone)
     return picture
 
 
 def leaf(dx, dy, angle, size):
-    """A pointed leaf, and what its fold and its tip add to a tone."""
+    """The mask of a pointed leaf, and the tones to add for its fold and its tip."""
     along = (dx * np.sin(angle) + dy * np.cos(angle)) / size
     aside = (dx * np.cos(angle) - dy * np.sin(angle)) / size
     return np.abs(aside) < 0.62 * (1 - along**2), 0.07 * (aside < 0) + 0.05 * along
@@ -169,10 +194,10 @@ def leaf(dx, dy, angle, size):
 def foliage(seed, variant):
     """Tones of a clipped hedge: three layers of leaves, the outermost in clumps."""
     tone = np.full(TILE, 0.2)
-    clumps = varied(seed, variant, 24)
-    clumps = 0.04 * clumps + 0.13 * relief(clumps)
+    clumps = variant_noise(seed, variant, 24)
+    clumps = 0.04 * clumps + 0.13 * slope_light(clumps)
     for layer, (count, base) in enumerate([(11, 0.38), (10, 0.48), (7, 0.57)]):
-        for dx, dy, rng in strewn(seed + layer, variant, count, count, 4):
+        for dx, dy, rng in jittered_grid(seed + layer, variant, count, count, 4):
             shape, fold = leaf(dx, dy, rng.normal(0, 0.8), rng.uniform(3, 4.2))
             shade = base + rng.uniform(-0.04, 0.04) + clumps[(dx == 0) & (dy == 0)][0]
             tone = np.where(
@@ -181,18 +206,24 @@ def foliage(seed, variant):
     return tone
 
 
-def flowers(picture, seed, variant, share, petals, heart, count=5):
-    for dx, dy, rng in strewn(seed, variant, count, count, 2):
+def flowers(picture, seed, variant, fraction, petals, heart, count=5):
+    """Dot a picture with small flowers, at `fraction` of the points of a count × count grid."""
+    for dx, dy, rng in jittered_grid(seed, variant, count, count, 2):
         reach = np.abs(dx) + np.abs(dy)
-        if rng.random() < share and INSET[reach == 0][0] > 3:
+        if rng.random() < fraction and INSET[reach == 0][0] > 3:
             picture = over(picture, paint(0.8 - 0.15 * dy, petals), reach == 1)
             picture = over(picture, paint(0.7 + 0 * dy, heart), reach == 0)
     return picture
 
 
 def turf(seed, variant, palette=TURF):
-    tone = 0.5 + 0.03 * varied(seed, variant, 16) + 0.022 * varied(seed + 1, variant, 2, 0.4)
-    for dx, dy, rng in strewn(seed, variant, 8, 8, 4):
+    """A texture of grass with tufts."""
+    tone = (
+        0.5
+        + 0.03 * variant_noise(seed, variant, 16)
+        + 0.022 * variant_noise(seed + 1, variant, 2, 0.4)
+    )
+    for dx, dy, rng in jittered_grid(seed, variant, 8, 8, 4):
         tall = rng.integers(2, 5)
         blades = (dy <= 0) & (dy > -tall) & (np.abs(dx) == 1 - dy // 2) | (dx == 0) & (
             np.abs(dy + 2) < tall - 1
@@ -204,29 +235,32 @@ def turf(seed, variant, palette=TURF):
 
 
 def water(seed, palette):
-    """Dark swell, with a few thin crests that catch the light."""
+    """A texture of dark swell, with a few thin crests that catch the light."""
     swell = noise(seed, 12, 1.7)
-    crests = (np.abs(swell - 0.55) < 0.17) & (relief(swell) > 0.12)
-    tone = 0.34 + 0.045 * swell + 0.06 * relief(swell) - 0.07 * np.roll(crests, 1, 0)
+    crests = (np.abs(swell - 0.55) < 0.17) & (slope_light(swell) > 0.12)
+    tone = 0.34 + 0.045 * swell + 0.06 * slope_light(swell) - 0.07 * np.roll(crests, 1, 0)
     return paint(tone + crests * (0.19 + 0.09 * noise(seed + 1, 12)), palette)
 
 
-def worn(seed, stretch=2.0):
+def worn_stone(seed, stretch=2.0):
     """Tones of plain stone, with shallow flakes and pits."""
     flakes = 1.0 * (noise(seed, 11, stretch) > 0.6)
     pits = noise(seed + 1, 2.4) > 2.5
     tone = 0.56 + 0.02 * noise(seed + 2, 14) + 0.016 * noise(seed + 3, 2.4, stretch)
-    return tone + 0.045 * relief(flakes) + 0.02 * flakes - 0.1 * pits + 0.06 * np.roll(pits, 1, 0)
+    return (
+        tone + 0.045 * slope_light(flakes) + 0.02 * flakes - 0.1 * pits + 0.06 * np.roll(pits, 1, 0)
+    )
 
 
 def moulding(seed):
     """Tones of long dressed stones, of which any strip looks alike."""
-    return worn(seed, 4) + 0.04 - 0.2 * (X % 32 == 15) + 0.08 * (X % 32 == 16)
+    return worn_stone(seed, 4) + 0.04 - 0.2 * (X % 32 == 15) + 0.08 * (X % 32 == 16)
 
 
-def fluted(seed):
+def fluted_stone(seed):
+    """Tones of a column's shaft, with upright grooves."""
     flutes = np.array((0.1, 0.06, -0.15, -0.1, -0.04, 0.01, 0.06, 0.12))[X % 8]
-    return worn(seed, 0.5) + flutes - 0.18 * (Y % 32 == 31) + 0.07 * (Y % 32 == 0)
+    return worn_stone(seed, 0.5) + flutes - 0.18 * (Y % 32 == 31) + 0.07 * (Y % 32 == 0)
 
 
 def timber(seed):
@@ -251,7 +285,8 @@ def boards(seed, variant, width=16):
     return tone - 0.24 * (Y % width == width - 1) + 0.07 * (Y % width == 0)
 
 
-def overgrown(picture, tone, where, palette):
-    return layered(
-        picture, cut(paint(0.2 + 0.6 * tone + 0.1 * relief(1.0 * where), palette), where)
+def add_moss(picture, tone, where, palette):
+    """Repaint the mask `where` in a plant's palette, keeping the tones beneath."""
+    return composite(
+        picture, cut_out(paint(0.2 + 0.6 * tone + 0.1 * slope_light(1.0 * where), palette), where)
     )

@@ -21,7 +21,7 @@ func _initialize():
 	camera.make_current()
 
 
-# The two steps of the recipe: Godot 3.2 reads neither samplers nor unlit materials.
+# Apply the two fixes from docs/exports.md: Godot 3.2 reads neither samplers nor unlit materials.
 func adapt(node):
 	if node is MeshInstance:
 		var material = node.mesh.surface_get_material(0)

@@ -30,23 +30,25 @@ from dungeon3d.level.body import EYE_HEIGHT, FIELD_OF_VIEW
 from dungeon3d.write.lettering import font
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[2]
+ROOT = HERE.parents[1]
 LEVEL = dungeon3d.load(ROOT / "examples" / "showcase.bmp")
 AT, YAW, SIZE = (15, 21), 283, (480, 270)
-# From there down, north, east, south and west, counted on the level's picture. The last is a door.
+# World units from the eye to the first surface down, north, east, south and west, counted on the
+# level's picture. The last surface is a door.
 RAYS = [1.5, 3, 3, 5, 11.75]
 DOORS = LEVEL.tile_counts["door"]
 X, Z = LEVEL.to_world(AT[0] + 0.5, AT[1] + 0.5)
 VIEW = json.dumps({"position": [X, EYE_HEIGHT, Z], "yaw": YAW, "fov": FIELD_OF_VIEW, "size": SIZE})
 
 
-def exported(path, **options):
+def export_and_count(path, **options):
     """Export, and return the number of triangles in the file."""
     dungeon3d.export(LEVEL, path, **options)
     return len(trimesh.load_scene(path, process=False).triangles)
 
 
-def report_of(*command, **environment):
+def run_for_report(*command, **environment):
+    """Run a command, and parse the JSON after "REPORT" in its output."""
     done = subprocess.run(
         command, env=os.environ | environment, capture_output=True, text=True, timeout=300
     )
@@ -56,6 +58,7 @@ def report_of(*command, **environment):
 
 
 def blender(folder):
+    """Check each kind of export in Blender, and yield (label, picture) for it."""
     script, python = HERE / "blender_scene.py", os.environ.get("BLENDER_PYTHON")
     program = [python, script] if python else ["blender", "--background", "--python", script, "--"]
     for label, name, lights in (
@@ -63,14 +66,15 @@ def blender(folder):
         ("GLB, point lights", "level.glb", "point"),
         ("GLB, baked", "level.glb", "baked"),
     ):
-        triangles = exported(folder / name, lights=lights)
-        report = report_of(*program, folder / name, folder / "shot.png", VIEW)
+        triangles = export_and_count(folder / name, lights=lights)
+        report = run_for_report(*program, folder / name, folder / "shot.png", VIEW)
         assert (report["triangles"], report["doors"]) == (triangles, DOORS), report
         assert not report["missing textures"], report
         yield f"Blender {report['version']}: {label}", Image.open(folder / "shot.png").copy()
 
 
 def godot(folder):
+    """Check both kinds of lights in Godot 3, and yield (label, picture) for each."""
     (folder / "project.godot").write_text("config_version=4\n")
     shutil.copy(HERE / "godot_scene.gd", folder)
     program = "xvfb-run", "-a", "godot3", "--audio-driver", "Dummy", "--path", folder
@@ -78,12 +82,12 @@ def godot(folder):
         shutil.rmtree(folder / ".import", ignore_errors=True)
         for leftover in (*folder.glob("*.import"), *folder.glob("*.material")):
             leftover.unlink()
-        exported(folder / "level.glb", lights=lights, engine="godot")
+        export_and_count(folder / "level.glb", lights=lights, engine="godot")
         # The editor imports when it opens, and has no switch to quit only after that.
         subprocess.run(["xvfb-run", "-a", "timeout", "25", *program[2:], "-e"], capture_output=True)
         window = "--resolution", "{}x{}".format(*SIZE)
         shot = folder / ".import" / "shot.png"
-        report = report_of(
+        report = run_for_report(
             *program, *window, "-s", "godot_scene.gd", VIEW=VIEW, PICTURE=str(shot), LIGHTS=lights
         )
         assert np.allclose(report["rays"], RAYS, atol=0.01) and report["doors"] == DOORS, report
@@ -91,6 +95,7 @@ def godot(folder):
 
 
 def three(folder):
+    """Check both kinds of lights in three.js, and yield (label, picture) for each."""
     reports = queue.Queue()
 
     class Handler(SimpleHTTPRequestHandler):
@@ -109,7 +114,7 @@ def three(folder):
     flags += " --disable-background-networking --disable-component-update"
     flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
     for lights in "point", "baked":
-        triangles = exported(folder / "level.glb", lights=lights)
+        triangles = export_and_count(folder / "level.glb", lights=lights)
         command = ["chromium", *flags.split(), f"--user-data-dir={folder / lights}", page]
         with subprocess.Popen(command, stderr=subprocess.DEVNULL) as browser:
             try:
@@ -123,6 +128,7 @@ def three(folder):
 
 
 def vtt(folder):
+    """Yield (label, picture) for the tabletop map, plain and with its data drawn on it."""
     dungeon3d.export(LEVEL, folder / "level.dd2vtt")
     data = json.loads((folder / "level.dd2vtt").read_text())
     picture = Image.open(BytesIO(base64.b64decode(data["image"])))
@@ -143,6 +149,7 @@ def vtt(folder):
 
 
 def side_by_side(labelled):
+    """Arrange (label, picture) pairs in a grid."""
     width, height = labelled[0][1].size
     across = 2 if len(labelled) % 2 == 0 else 3
     sheet = Image.new("RGB", (across * width, len(labelled) // across * height))
