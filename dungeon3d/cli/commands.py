@@ -192,11 +192,11 @@ def new(args: Namespace) -> None:
     seed = random.randrange(100_000) if args.seed is None else args.seed
     settings, (width, height) = _themed_settings(args), args.size
     theme = settings.theme_files[-1] if settings.theme_files else None
-    files, precious = theme_settings_file(args.output, theme, args.force) if theme else ({}, [])
+    files, disposable = theme_settings_file(args.output, theme, args.force) if theme else ({}, [])
     with working(f"painting {args.output.name}"):
         grid = generate(args.style, width, height, seed % 2**64, settings)
         files = {args.output: [painting(grid, settings, args.output)], **files}
-    write_files(files, settings.theme_files, precious)
+    write_files(files, settings.theme_files, disposable)
     print(
         f"wrote {' and '.join(map(str, files))} ({args.style}, {width}×{height}, seed {seed}); "
         f"walk it with: {shell_command('view', args.output)}"

@@ -119,7 +119,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--style", choices=STYLES, default="rooms", help="default: rooms")
     add("--theme", metavar="NAME", help=f"{_THEME_HELP}; also writes OUT.toml")
     add("--seed", type=int, metavar="N", help="the same seed gives the same level")
-    add("--force", action="store_true", help="replace the file if it exists")
+    add("--force", action="store_true", help="replace the file; your own work is kept as a .bak")
 
     add = command("palette", "show the colours to paint with")
     add("--theme", metavar="NAME", help="with the colours that a theme adds")

@@ -17,7 +17,7 @@ def theme_settings_file(
 ) -> tuple[dict[Path, Chunks], list[Path]]:
     """Prepare the level's settings file, unless the existing one already names `theme`.
 
-    Returns the files to write, and those of them whose old content must be backed up.
+    Returns the files to write, and those of them whose old content needs no backup.
     """
     path = level.with_suffix(".toml")
     if not os.path.lexists(path):
@@ -30,10 +30,10 @@ def theme_settings_file(
     if not force:
         advice = "choose another name, or use --force, which keeps a copy"
         raise FileError(path, f"already exists, and does not name this theme; {advice}")
-    is_precious = path.is_file()
+    is_ours = False
     with suppress(OSError):
-        is_precious &= path.read_bytes() not in map(_settings_text, THEME_NAMES)
-    return {path: [_settings_text(_theme_reference(path.parent, theme))]}, [path] * is_precious
+        is_ours = path.is_file() and path.read_bytes() in map(_settings_text, THEME_NAMES)
+    return {path: [_settings_text(_theme_reference(path.parent, theme))]}, [path] * is_ours
 
 
 def _theme_reference(folder: Path, theme: Path) -> str:

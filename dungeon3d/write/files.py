@@ -1,7 +1,6 @@
-"""Atomic file output: a write that fails or is interrupted leaves the old files intact."""
+"""All file output. A failed write leaves the old files intact, and users' own work is backed up."""
 
 import filecmp
-import hashlib
 import itertools
 import logging
 import os
@@ -12,14 +11,14 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from PIL import Image
 
 from ..errors import FileError
 from .signals import cleanup_on_signals
-
-Chunks: TypeAlias = Iterable[bytes | memoryview]
+from .signatures import Chunks as Chunks
+from .signatures import is_signed, sign
 
 _FORMATS = {
     f".{name.lower()}": name for name in ("PNG", "BMP", "GIF", "JPEG", "TGA", "TIFF", "WEBP")
@@ -53,11 +52,12 @@ class _StagedFile(NamedTuple):
 
 
 def write_files(
-    files: Mapping[Path, Chunks], inputs: Iterable[Path] = (), precious: Collection[Path] = ()
+    files: Mapping[Path, Chunks], inputs: Iterable[Path] = (), disposable: Collection[Path] = ()
 ) -> None:
     """Write every file or none. Folders are made as needed; `inputs` are never overwritten.
 
-    The old content of each `precious` file is kept beside it as a `.bak`, with a note.
+    Each file is signed. An old file without a valid signature may be the user's own work, so it is
+    kept beside the new one as a `.bak`, with a note, unless it is listed as `disposable`.
     """
     inputs = list(inputs)
     for path in files:
@@ -69,18 +69,20 @@ def write_files(
         for path, chunks in files.items():
             with _as_file_error(path):
                 file = _stage(path, chunks, scratch, needs_old_copy=len(staged) + 1 < len(files))
-                if path in precious and not filecmp.cmp(file.target, file.temporary, shallow=False):
+                if path not in disposable and _needs_backup(file):
                     backups[path] = _backup_name(path)
                     _copy(path, backups[path], undo)
             staged.append(file)
         _commit(staged, undo)
     for path, backup in backups.items():
-        log.warning(f"{path} was not as dungeon3d last left it, so it is kept as {backup.name}")
+        log.warning(f"{path} may have held your own work, so the old file is kept as {backup.name}")
 
 
-def fingerprint(data: bytes) -> str:
-    """Return a 16-digit hexadecimal hash of `data`."""
-    return hashlib.sha256(data).hexdigest()[:16]
+def _needs_backup(file: _StagedFile) -> bool:
+    """Return whether replacing the destination would lose anything that we did not write."""
+    if not file.target.exists() or not file.target.stat().st_size:
+        return False
+    return not (is_signed(file.target) or filecmp.cmp(file.target, file.temporary, shallow=False))
 
 
 def _stage(path: Path, chunks: Chunks, scratch: ExitStack, needs_old_copy: bool) -> _StagedFile:
@@ -95,7 +97,7 @@ def _stage(path: Path, chunks: Chunks, scratch: ExitStack, needs_old_copy: bool)
     )
     scratch.callback(_remove, temporary)
     with temporary.open("xb") as stream:
-        stream.writelines(chunks)
+        stream.writelines(sign(chunks, path.suffix.lower()))
     if target.exists():
         shutil.copymode(target, temporary)
         if needs_old_copy:

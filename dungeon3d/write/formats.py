@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,11 +10,10 @@ from ..errors import FileError
 from ..level import Level
 from ..options import THEMES
 from ..progress import report, working
-from .files import Chunks, DescribedFiles, fingerprint, write_files
+from .files import Chunks, DescribedFiles, write_files
 from .gltf.scene import glb_files
-from .obj import obj_files, recorded_fingerprints
+from .obj import obj_files
 from .painting import painting_files
-from .signatures import is_signed
 from .solid import solid_files
 from .vtt import vtt_files
 from .web import html_files
@@ -29,13 +28,11 @@ class Writer(NamedTuple):
     files: Callable[..., dict[Path, Chunks]]
     options: tuple[str, ...] = ()  # the keywords of `export` that it takes
     has_art: bool = True  # whether the export contains textures
-    # The fingerprints of the files that an earlier export wrote beside this path.
-    record: Callable[[Path], Collection[str]] = lambda _path: ()
     takes_several: bool = False  # whether `files` takes a list of levels
 
 
 WRITERS = {
-    ".obj": Writer(obj_files, ("mesh", "scale"), record=recorded_fingerprints),
+    ".obj": Writer(obj_files, ("mesh", "scale")),
     ".glb": Writer(glb_files, ("mesh", "scale", "lights", "engine")),
     ".dd2vtt": Writer(vtt_files, ("square_pixels", "engine")),
     ".html": Writer(html_files, takes_several=True),
@@ -73,7 +70,7 @@ def export_levels(
     with working(f"exporting {path.name}"):
         files = writer.files(source, path, **{name: options[name] for name in writer.options})
         counted = {file: _with_progress(chunks) for file, chunks in files.items()}
-        write_files(counted, inputs, _edited_by_user(files.keys() - {path}, path, writer))
+        write_files(counted, inputs)
     if writer.has_art and (outside := [art for each in levels for art in _outside_art(each)]):
         log.warning(f"{path} uses art from outside the level's folder: {', '.join(outside)}")
     written = WrittenFiles(reversed(files))
@@ -88,17 +85,6 @@ def _with_progress(chunks: Chunks) -> Chunks:
         yield chunk
         written += memoryview(chunk).nbytes
         report(f"{written / 1e6:.0f} MB written")
-
-
-def _edited_by_user(companions: Collection[Path], path: Path, writer: Writer) -> list[Path]:
-    """List the existing companion files (textures, parts) that the user made or edited."""
-    try:
-        recorded = writer.record(path) if path.is_file() else ()
-        existing = ((file, file.read_bytes()) for file in companions if file.is_file())
-        unsigned = ((file, data) for file, data in existing if not is_signed(data))
-        return [file for file, data in unsigned if fingerprint(data) not in recorded]
-    except OSError as error:
-        raise FileError(error.filename or path, error) from None
 
 
 def _outside_art(level: Level) -> list[str]:

@@ -1,6 +1,5 @@
 """Wavefront OBJ, with its MTL beside it and its textures in a folder."""
 
-import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
@@ -26,13 +25,12 @@ from ..mesh.shapes import (
 from ..mesh.surface import require_triangles, whole_mesh
 from .columns import BATCH, join_columns, lines
 from .decor import WholeDecor, require_decor_within_limit, whole_decor
-from .files import Chunks, encode, fingerprint
+from .files import Chunks, encode
 from .names import UniqueNames, safe_name
 from .textures import texture_picture
 
 # Godot sets its metalness from both Ns and Ks, and the later one wins.
 _MATTE = ("Kd 1 1 1", "Ns 1", "Ks 0 0 0", "illum 1")
-_RECORD = "# written with the file "  # starts a header line with a companion file's fingerprint
 
 
 class _ObjMaterial(NamedTuple):
@@ -84,16 +82,9 @@ def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path,
         for line in (f"newmtl {names[usage]}", *_MATTE, *maps[usage.material], "")
     )
     files[path.with_name(f"{stem}.mtl")] = "\n".join(library).encode()
-    record = "".join(f"{_RECORD}{fingerprint(data)}\n" for data in files.values())
-    header = f"# dungeon3d\n{record}mtllib {stem}.mtl\n"
+    header = f"# dungeon3d\nmtllib {stem}.mtl\n"
     text = _Writer(sector_map, scale, names).write(mesh, gates, decor, header)
     return {file: [data] for file, data in files.items()} | {path: text}
-
-
-def recorded_fingerprints(path: Path) -> list[str]:
-    """Read the fingerprints of its MTL and textures from the header of an OBJ that we wrote."""
-    with path.open("rb") as stream:
-        return re.findall(rf"{_RECORD}(\w+)", stream.read(1 << 16).decode("latin-1"))
 
 
 def _texture_maps(picture: Image.Image) -> Iterator[tuple[str, str, Image.Image]]:

@@ -173,7 +173,7 @@ def test_the_palette_in_its_three_forms(run):
     run("palette", "-o", "a.gpl")
     run("palette", "-o", "a.png")
     head, *lines = Path("a.gpl").read_text().splitlines()
-    listed = {tuple(map(int, line.split()[:3])) for line in lines[3:]}
+    listed = {tuple(map(int, line.split()[:3])) for line in lines[3:-1]}
     swatches = {Image.open("a.png").getpixel((50, y)) for y in range(20, 440, 40)}
     assert head == "GIMP Palette"
     assert listed == swatches == {rgb(symbol) for symbol in COLORS if symbol != "T"}

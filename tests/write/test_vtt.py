@@ -6,6 +6,7 @@ from collections import Counter
 from io import BytesIO
 from itertools import pairwise
 from pathlib import Path
+from unittest.mock import ANY
 
 import numpy as np
 import pytest
@@ -135,7 +136,7 @@ def test_for_roll20_the_picture_goes_beside_the_text(run):
     data, picture = exported(level_of(EVERY_TILE))
     for rows in "#.", EVERY_TILE:
         assert "b-map.png" in run("export", paint(rows), "-o", "b.dd2vtt", "--engine", "roll20").out
-    assert json.loads(Path("b.dd2vtt").read_text()) == data | {"image": ""}
+    assert json.loads(Path("b.dd2vtt").read_text()) == data | {"image": "", "software": ANY}
     assert Image.open("b-map.png").tobytes() == picture.tobytes() and not list(Path().glob("*.bak"))
     picture.rotate(180).save("b-map.png")
     assert "b-map.png.bak" in run("export", "a.bmp", "-o", "b.dd2vtt", "--engine", "roll20").err

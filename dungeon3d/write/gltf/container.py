@@ -12,6 +12,7 @@ from ...errors import DungeonError
 from ...grid import Array
 from ...grid.grouping import group_starts
 from ..columns import json_column, lines
+from ..signatures import RESERVED
 
 Entry: TypeAlias = dict[str, Any]
 Convert: TypeAlias = Callable[[Array], Array]
@@ -87,18 +88,20 @@ class Document:
 
     def glb(self) -> Iterator[bytes | memoryview]:
         """Yield the bytes of the file: the header, the JSON chunk and the binary chunk."""
-        root = json.dumps(self.root | {"buffers": [{"byteLength": self._size}]})
+        size = self._size + len(RESERVED)
+        root = json.dumps(self.root | {"buffers": [{"byteLength": size}]})
         text = [root.removesuffix("}").encode()]
         for kind, entries in self._lists.items():
             text += [f',"{kind}":['.encode(), *entries[:-1], entries[-1].removesuffix(b","), b"]"]
         length = sum(map(len, text)) + 1
         text.append(b"}" + b" " * (-length % 4))
         length += -length % 4
-        if (total := 28 + length + self._size) >= 1 << 32:
+        if (total := 28 + length + size) >= 1 << 32:
             raise DungeonError("the file would be over the limit of 4 GB for a GLB")
         yield struct.pack("<4sIII4s", b"glTF", 2, total, length, b"JSON")
         yield from text
-        yield struct.pack("<I4s", self._size, b"BIN")
+        yield struct.pack("<I4s", size, b"BIN")
         for rows, convert in self._blobs:
             for first in range(0, len(rows), _BATCH):
                 yield convert(rows[first : first + _BATCH]).tobytes()
+        yield RESERVED

@@ -13,7 +13,6 @@ from ...grid.regions import find_regions
 from ...level import Level
 from ...options import INCH
 from ..files import DescribedFiles, encode
-from ..signatures import sign_png
 from .layout import layout_picture
 from .parts import Part, cut_into_parts
 from .plan import Plan, plan_of
@@ -55,7 +54,7 @@ def solid_files(
 
     if bed:
         picture = encode(layout_picture(level, plan, list(bodies)))
-        files[path.with_name(f"{path.stem}-parts.png")] = [sign_png(picture)]
+        files[path.with_name(f"{path.stem}-parts.png")] = [picture]
         files.summary += f", in {counted(len(bodies), 'part')}"
     else:
         _note_size(max(width, depth), square)

@@ -23,7 +23,6 @@ from ...level.tiles import hex_color
 from ...options import SQUARE_PIXELS
 from ..columns import json_column, lines
 from ..files import Chunks, encode
-from ..signatures import sign_png
 from .battlemap import battlemap
 
 _MIN_PIXELS, _MIN_IN_OLD_FOUNDRY = 20, 50  # pixels to a square that Foundry needs
@@ -82,7 +81,7 @@ def vtt_files(
     picture = encode(_picture(sector_map, pixels))
     if engine == "roll20":  # its importer cannot use the picture, and the rest is pasted as text
         beside = path.with_name(f"{path.stem}-map.png")
-        return {beside: [sign_png(picture)], path: _json_chunks(sector_map, pixels, b"")}
+        return {beside: [picture], path: _json_chunks(sector_map, pixels, b"")}
     _note_grid(pixels)
     return {path: _json_chunks(sector_map, pixels, picture)}
 
