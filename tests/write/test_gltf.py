@@ -157,6 +157,12 @@ def test_godot_gets_collision_and_at_most_eight_lights_on_a_chunk():
         assert chunk["name"].endswith("-col") and touching.all(axis=1).sum() <= 8
 
 
+def test_baked_light_for_godot_comes_with_the_setting_that_shows_it(run):
+    for flags in OPTIONS[:4]:
+        err = run("export", paint("#.L"), "-o", "a.glb", *flags.split()).err
+        assert ("Use as Albedo" in err) == (flags == "--lights baked --engine godot")
+
+
 def test_baked_light_looks_as_it_does_in_the_viewer(opengl):
     """An unlit glTF viewer shows texture × vertex colour. Compare that on a plain far wall."""
     cells = room(13, 6)

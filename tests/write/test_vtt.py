@@ -33,7 +33,7 @@ def steps(line):
     """Yield the unit segments of an axis-aligned polyline, each as a sorted pair of points."""
     for a, b in pairwise(np.array(line)):
         assert np.count_nonzero(b - a) == 1
-        points = np.linspace(a, b, np.abs(b - a).sum() + 1).astype(int).tolist()
+        points = np.linspace(a, b, np.abs(b - a).sum() + 1).round().astype(int).tolist()
         yield from (tuple(sorted(map(tuple, pair))) for pair in pairwise(points))
 
 
@@ -107,10 +107,17 @@ def test_large_levels_get_fewer_pixels_and_then_a_refusal(run):
     assert "512" in run("export", paint("." * 513), "-o", "b.dd2vtt", status=1).err
 
 
+@pytest.mark.parametrize(("side", "pixels"), [(2, 100), (81, 100), (82, 64), (129, 32)])
+def test_a_square_has_the_100_pixels_that_foundry_assumes_or_a_note(run, side, pixels):
+    err = run("export", paint("." * side), "-o", "a.dd2vtt").err
+    assert json.loads(Path("a.dd2vtt").read_text())["resolution"]["pixels_per_grid"] == pixels
+    assert (f"grid size to {pixels}" in err) == (pixels != 100)
+
+
 def test_notes_name_what_a_tabletop_may_refuse(run):
     path = paint("." * 100)
     err = run("export", path, "-o", "a.dd2vtt").err
-    assert "6400×64" in err and "--square-pixels 40" in err and "Foundry" not in err
+    assert "6400×64" in err and "--square-pixels 40" in err and "Foundry needs" not in err
     err = run("export", path, "-o", "a.dd2vtt", "--square-pixels", 40).err
     assert "Foundry" in err and "4096" not in err
     assert not run("export", paint("#."), "-o", "a.dd2vtt", "--square-pixels", 50).err

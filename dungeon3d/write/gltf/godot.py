@@ -28,6 +28,15 @@ def escape_hints(name: str) -> str:
     return f"{name.replace('$', '_')}_tile" if _HINTED.search(name) else name
 
 
+def note_vertex_colors() -> None:
+    """Warn that Godot 4.7's importer leaves vertex colours, and so baked light, switched off."""
+    # The import hint -vcol would switch them on, but also reads them as sRGB, which is too dark.
+    log.warning(
+        "if Godot 4.7 shows no baked light, extract the materials and turn on "
+        "Vertex Color > Use as Albedo in each"
+    )
+
+
 def chunk_side(level: Level, has_lights: bool) -> int:
     """Choose the largest chunk side, in cells, that keeps within Godot's lights per mesh."""
     sides = [side for side in _CHUNK_SIDES if level.grid.size / side**2 <= _MAX_CHUNKS]

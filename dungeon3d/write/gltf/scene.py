@@ -34,6 +34,8 @@ def glb_files(
             f"{MAX_THINGS:,} for a GLB"
         )
     require_decor_within_limit(level)
+    if engine == "godot" and lights == "baked":
+        godot.note_vertex_colors()
     return {path: _build_scene(Builder(level, scale, lights, engine == "godot"), mesh).glb()}
 
 

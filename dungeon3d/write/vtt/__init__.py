@@ -26,9 +26,10 @@ from ..files import Chunks, encode
 from .battlemap import battlemap
 
 _MIN_PIXELS, _MIN_IN_OLD_FOUNDRY = 20, 50  # pixels to a square that Foundry needs
+_FOUNDRY_PIXELS = 100  # to a square: Foundry's default, which some versions of its importer assume
 # Default pixels to a square, and the longest side in squares that each is for. The picture stays
 # within the 8192 pixels that graphics cards can show, unless Foundry's minimum forces more.
-_LONGEST_BY_PIXELS = {128: 32, 64: 128, 32: 256, _MIN_PIXELS: 512}
+_LONGEST_BY_PIXELS = {_FOUNDRY_PIXELS: 81, 64: 128, 32: 256, _MIN_PIXELS: 512}
 _SAFE_SIDE = 4096  # pixels; some programs refuse a longer side
 _MAX_SIDE = 10_240  # pixels; the picture may have this side squared in area
 _TOLERANCE = 0.08  # cells by which a line of sight may leave a smooth wall
@@ -82,7 +83,7 @@ def vtt_files(
     if engine == "roll20":  # its importer cannot use the picture, and the rest is pasted as text
         beside = path.with_name(f"{path.stem}-map.png")
         return {beside: [picture], path: _json_chunks(sector_map, pixels, b"")}
-    _note_grid(pixels)
+    _note_grid(pixels, is_chosen=bool(square_pixels))
     return {path: _json_chunks(sector_map, pixels, picture)}
 
 
@@ -114,8 +115,13 @@ def _note_picture_size(across: int, down: int, pixels: int) -> None:
         )
 
 
-def _note_grid(pixels: int) -> None:
-    """Warn if a square has too few pixels for Foundry."""
+def _note_grid(pixels: int, is_chosen: bool) -> None:
+    """Warn if a square has too few pixels for Foundry, or by default fewer than it may assume."""
+    if pixels != _FOUNDRY_PIXELS and not is_chosen:
+        log.warning(
+            f"Foundry's importer may assume {_FOUNDRY_PIXELS} pixels to a square; if its grid "
+            f"does not fit the picture, set the scene's grid size to {pixels}"
+        )
     if pixels < _MIN_IN_OLD_FOUNDRY:
         log.warning(
             f"a square is {pixels} pixels; Foundry needs {_MIN_PIXELS} from version 12, and "
