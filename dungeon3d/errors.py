@@ -1,10 +1,10 @@
 """The exception that users see, and helpers for wording its messages."""
 
 import difflib
-import os
+import re
 import reprlib
 import shlex
-import subprocess
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -91,5 +91,13 @@ def shell_command(command: str, level: Path | str, *flags: object) -> str:
     `flags` follow those of `keeping_flags`, and so override them.
     """
     name = f"./{level}" if str(level).startswith("-") else str(level)
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["dungeon3d", command, name, *_given_flags.get(), *map(str, flags)])
+    quote = _quote_for_windows if sys.platform == "win32" else shlex.quote
+    return " ".join(map(quote, ["dungeon3d", command, name, *_given_flags.get(), *map(str, flags)]))
+
+
+def _quote_for_windows(word: str) -> str:
+    """Quote a word unless both cmd and PowerShell take it as it is; they act on & ( ; and more."""
+    if re.fullmatch(r"[\w.:=/\\-]+", word):
+        return word
+    # Backslashes are doubled only before a quotation mark, including the closing one.
+    return '"' + re.sub(r'(\\*)("|$)', lambda m: 2 * m[1] + m[2].replace('"', '\\"'), word) + '"'

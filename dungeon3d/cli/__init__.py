@@ -1,5 +1,6 @@
 """The `dungeon3d` command: its entry point, exit statuses and error reporting."""
 
+import codecs
 import gc
 import io
 import os
@@ -75,14 +76,22 @@ def _gc_frozen_after() -> Iterator[None]:
 @contextmanager
 def _guarded_output() -> Iterator[None]:
     """Escape what the output's encoding lacks, and flush at the end to catch write errors."""
+    codecs.register_error("dungeon3d", _escape)
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors="dungeon3d")
     try:
         yield
     finally:
         if sys.stdout:  # None where it is closed
             sys.stdout.flush()
+
+
+def _escape(error: UnicodeError) -> tuple[str, int]:
+    """Replace characters that an encoding lacks: × by x, and others by backslash escapes."""
+    assert isinstance(error, UnicodeEncodeError)
+    lacking = error.object[error.start : error.end].replace("×", "x")
+    return lacking.encode("ascii", "backslashreplace").decode(), error.end
 
 
 def _flush_or_discard(stream: TextIO | None) -> None:

@@ -1,7 +1,9 @@
 """The command line's arguments and help."""
 
 import argparse
+import glob
 import re
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -53,6 +55,27 @@ class _GatherByTile(argparse.Action):
         setattr(args, self.dest, gathered | {tile: [*gathered.get(tile, ()), *listed]})
 
 
+class _Levels(argparse.Action):
+    """Stores one level's path or a list of them, with wildcards expanded."""
+
+    def __call__(
+        self, _parser: Any, args: argparse.Namespace, given: Any, _flag: Any = None
+    ) -> None:
+        paths = [path for name in (given if self.nargs else [given]) for path in _expand(name)]
+        if not self.nargs and len(paths) > 1:
+            raise argparse.ArgumentError(self, f"{given!r} matches {len(paths)} files; name one")
+        setattr(args, self.dest, paths if self.nargs else paths[0])
+
+
+def _expand(name: str) -> list[Path]:
+    """Expand * and ? in sorted order on Windows, whose shells leave that to the program."""
+    if sys.platform != "win32" or not re.search(r"[*?]", name):
+        return [Path(name)]
+    # Brackets are ordinary characters there. Path.glob would refuse an absolute pattern.
+    matches = glob.glob(name.replace("[", "[[]"))  # noqa: PTH207
+    return sorted(map(Path, matches or [name]))
+
+
 def build_parser() -> argparse.ArgumentParser:
     """Build the parser of all commands. The chosen one's name is in `command`."""
     parser = _Parser(
@@ -72,7 +95,7 @@ def build_parser() -> argparse.ArgumentParser:
     add = command(
         "view", "walk through a level", _add_reading_options, _add_mesh_option, _add_view_options
     )
-    add("levels", nargs="+", type=Path, metavar="LEVEL", help="an exit leads to the next one")
+    add("levels", nargs="+", action=_Levels, metavar="LEVEL", help="an exit leads to the next one")
     add("--play", action="store_true", help="for players: no flying, and a map of what was seen")
 
     add = command(
@@ -94,7 +117,7 @@ def build_parser() -> argparse.ArgumentParser:
         _add_reading_options,
         _add_mesh_option,
     )
-    add("levels", nargs="+", type=Path, metavar="LEVEL", help="a web page may hold several")
+    add("levels", nargs="+", action=_Levels, metavar="LEVEL", help="a web page may hold several")
     add(
         "-o",
         "--output",
@@ -109,7 +132,7 @@ def build_parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="print JSON")
 
     add = command("check", "find the mistakes in levels", _add_reading_options)
-    add("levels", nargs="+", type=Path, metavar="LEVEL", help="pictures or text maps")
+    add("levels", nargs="+", action=_Levels, metavar="LEVEL", help="pictures or text maps")
     add("--json", action="store_true", help="print JSON")
     add("--picture", type=Path, metavar="FILE", help="draw the level with the findings marked")
 
@@ -128,7 +151,7 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def _add_level_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("level", type=Path, metavar="LEVEL", help="a picture or a text map")
+    parser.add_argument("level", action=_Levels, metavar="LEVEL", help="a picture or a text map")
     _add_reading_options(parser)
 
 
