@@ -6,10 +6,12 @@ import json
 import re
 import subprocess
 import sys
+import tomllib
 from collections import defaultdict
 
 import pytest
 from kit import ROOT, level_of, paint
+from packaging.requirements import Requirement
 
 import dungeon3d
 
@@ -75,6 +77,23 @@ def test_these_import_no_opengl(args):
 def test_the_public_names():
     names = "DungeonError Game Level Mesh Sprite build_mesh export load play render view"
     assert dungeon3d.__all__ == names.split()
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "version"),
+    [
+        ("darwin", "x86_64", "5.12.0"),
+        ("darwin", "arm64", "5.13.0"),
+        ("linux", "x86_64", "5.13.0"),
+        ("win32", "AMD64", "5.13.0"),
+    ],
+)
+def test_each_system_gets_a_moderngl_that_has_a_wheel_for_it(system, machine, version):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    where = {"sys_platform": system, "platform_machine": machine}
+    listed = (each for each in map(Requirement, project["dependencies"]) if each.name == "moderngl")
+    (chosen,) = (each for each in listed if each.marker.evaluate(where))
+    assert list(chosen.specifier.filter(["5.12.0", "5.13.0"])) == [version]
 
 
 def test_info(run):
