@@ -263,7 +263,7 @@ def test_the_tabletop_picture_and_its_few_walls_follow_the_curve():
     )
     assert 12 < len(radii) < 45 and np.abs(radii[radii < 9] - 8).max() < 0.25
     red, _, blue = np.asarray(Image.open(BytesIO(base64.b64decode(data["image"])))).T
-    radii = np.hypot(*(np.indices(red.shape) / 128 - 10))
+    radii = np.hypot(*(np.indices(red.shape) / data["resolution"]["pixels_per_grid"] - 10))
     assert radii[blue > red].max() < 8.25 and radii[red > blue].min() > 7.75
 
 
