@@ -1,13 +1,21 @@
-"""The exported web page, in a real browser."""
+"""What the exported web page shows, in Chromium."""
+# ruff: noqa: F401, F811 - pytest finds the imported fixtures by name
 
-import io
 from pathlib import Path
 
-import numpy as np
 import pytest
-from browser import chromium
 from kit import EVERY_TILE, ROOT, level_of, paint, relief, ruled, shot
-from PIL import Image
+from page_kit import (
+    SIZE,
+    advance,
+    browser,
+    image_difference,
+    opened,
+    play_until,
+    state,
+    until,
+    wait_for,
+)
 from playwright.sync_api import expect
 
 import dungeon3d
@@ -16,96 +24,6 @@ from dungeon3d.level.navigation.start import require_start
 from dungeon3d.visibility.camera import eye_camera
 from dungeon3d.world.walker import Input
 from dungeon3d.world.world import World
-
-SIZE = 360, 204
-PHONE = {"viewport": {"width": 640, "height": 300}, "has_touch": True, "is_mobile": True}
-TIMEOUT = 120_000  # milliseconds; only a failing test waits so long
-# Replaces requestAnimationFrame: the page gets a frame only from `step()`, and each lasts 100 ms.
-STEPPED = """{
-    const ask = requestAnimationFrame.bind(window);
-    let now = 0, waiting;
-    window.requestAnimationFrame = (callback) => (waiting = callback);
-    window.step = async () => {
-        const callback = waiting;
-        waiting = null;
-        callback((now += 100));
-        do await new Promise(ask); while (!waiting);
-    };
-}"""
-
-
-@pytest.fixture(scope="module")
-def browser(need):
-    need("chromium")
-    expect.set_options(timeout=TIMEOUT)
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def opened(browser):
-    """Return a function that exports levels and opens the page. Errors and requests fail it."""
-    contexts, faults = [], []
-
-    def opened(levels, address="", before=STEPPED, frame=None, **options):
-        url = f"{dungeon3d.export(levels, 'a.html')[0].resolve().as_uri()}#{address}"
-        if frame:
-            Path("b.html").write_text(f'<iframe src="{url}" {frame}></iframe>', "utf-8")
-            url = Path("b.html").resolve().as_uri()
-        options = {"viewport": dict(zip(("width", "height"), SIZE, strict=True))} | options
-        contexts.append(browser.new_context(offline=True, **options))
-        contexts[-1].set_default_timeout(TIMEOUT)
-        page, own = contexts[-1].new_page(), (Path.cwd().as_uri(), "blob:", "data:")
-        page.on("pageerror", faults.append)
-        page.on("console", lambda it: "INVALID_" in it.text and faults.append(it.text))
-        page.on("request", lambda it: it.url.startswith(own) or faults.append(it.url))
-        page.add_init_script(before)
-        page.goto(url)
-        wait_for(page.frames[-1], "!/Loading/.test(document.body.innerText)")
-        wait_for(page.frames[-1], "window.dungeon3d || /WebGL2/.test(document.body.innerText)")
-        return page
-
-    yield opened
-    for context in contexts:
-        context.close()
-    assert not faults
-
-
-def wait_for(page, condition):
-    """Wait for a JavaScript condition, without stepping frames."""
-    page.wait_for_function(condition, polling=30)
-
-
-def advance(page, frames=1):
-    page.evaluate("async (frames) => { while (frames--) await step() }", frames)
-
-
-def play_until(page, condition):
-    """Step frames until the Python function `condition` returns true."""
-    for _ in range(300):
-        advance(page)
-        if condition():
-            return
-    pytest.fail("it did not happen")
-
-
-def until(page, condition):
-    """Step frames until the JavaScript `condition` holds, where `s` is the page's state."""
-    play_until(page, lambda: page.evaluate(f"(s => {condition})(dungeon3d.state())"))
-
-
-def state(page):
-    return page.evaluate("dungeon3d.state()")
-
-
-def image_difference(page, picture):
-    """Return the mean difference (0 to 255) of a screenshot from a picture, in 6×6 blocks."""
-    seen = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    blocks = (
-        np.asarray(each.reduce(6), int) for each in (seen, Image.fromarray(np.uint8(picture)))
-    )
-    return np.abs(np.subtract(*blocks)).mean()
-
 
 VIEWS = {
     "flat": (lambda: level_of(EVERY_TILE), (1, 2), 80),
@@ -182,72 +100,6 @@ def test_two_levels_are_played_from_the_title_to_the_end_and_again(opened):
     expect(page.get_by_text("1 of 1")).to_be_visible()
     page.keyboard.press("Enter")
     until(page, "s.level == 0 && !s.finished && s.col == 1.5 && !s.treasure")
-
-
-def test_keys_count_by_their_position(opened):
-    page = opened(ruled("@...."), "yaw=90")
-    page.evaluate("dispatchEvent(new KeyboardEvent('keydown', {key: 'z', code: 'KeyW'}))")
-    until(page, "s.col > 2")
-
-
-def test_the_mouse_is_locked_and_losing_it_pauses(opened):
-    page = opened(ruled("@...."))
-    page.get_by_role("button", name="Play").click()
-    wait_for(page, "document.pointerLockElement")
-    yaw = state(page)["yaw"]
-    page.evaluate("dispatchEvent(new PointerEvent('pointermove', {movementX: 100}))")
-    until(page, f"Math.abs(s.yaw - {yaw} - 12) < 0.01")
-    page.evaluate("document.exitPointerLock()")
-    expect(page.get_by_role("heading")).to_have_text("Paused")
-
-
-def test_in_a_frame_that_refuses_the_lock_a_drag_looks_round(opened):
-    page = opened(ruled("@...."), "yaw=90", frame='sandbox="allow-scripts"')
-    page.mouse.move(60, 100)
-    page.mouse.down()
-    page.mouse.move(160, 100, steps=4)
-    page.mouse.up()
-    until(page.frames[1], "Math.abs(s.yaw - 120) < 0.01")
-    page.keyboard.down("w")
-    until(page.frames[1], "s.col > 2")
-
-
-def test_two_thumbs_walk_look_and_open(opened):
-    page = opened(ruled("@.D.X"), **PHONE)
-    screen = page.context.new_cdp_session(page)
-
-    def touch(kind, *points):
-        fingers = [{"id": finger, "x": x, "y": y} for finger, x, y in points]
-        screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
-
-    expect(page.get_by_text("left thumb")).to_be_visible()
-    page.get_by_role("button", name="Play").tap()
-    touch("Start", (0, 100, 220))
-    touch("Move", (0, 100, 170))
-    touch("Start", (0, 100, 170), (1, 400, 200))
-    touch("Move", (0, 100, 170), (1, 430, 200))
-    touch("End", (1, 430, 200))
-    until(page, "Math.abs(s.yaw - 99) < 0.01 && s.col > 3.1")
-    touch("End")
-    play_until(page, page.get_by_text("Tap to open").is_visible)
-    page.get_by_role("button", name="Pause").tap()
-    page.get_by_role("button", name="Go on").tap()
-    page.touchscreen.tap(400, 200)
-    touch("Start", (0, 100, 220))
-    touch("Move", (0, 100, 120))
-    until(page, "s.finished")
-
-
-def test_a_hidden_page_stands_still(opened):
-    page = opened(ruled("@" + "." * 40), "yaw=90")
-    page.keyboard.down("w")
-    until(page, "s.col > 2")
-    page.evaluate("""Object.defineProperty(document, "hidden", {value: true});
-                     document.dispatchEvent(new Event("visibilitychange"))""")
-    expect(page.get_by_role("heading")).to_have_text("Paused")
-    before = state(page)
-    advance(page, 3)
-    assert state(page) == before
 
 
 def test_the_picture_follows_the_window_and_has_fewer_pixels_when_slow(opened):
