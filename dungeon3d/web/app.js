@@ -102,6 +102,10 @@ export class App {
     document.addEventListener("pointerlockchange", () => this.#pointers.isLocked || pause());
     addEventListener("pointerdown", (event) => setTouch(event.pointerType !== "mouse"), true);
     addEventListener("keydown", (event) => this.#onKeyDown(event));
+    // A menu would swallow the release of whatever is held.
+    addEventListener("contextmenu", (event) => {
+      if (currentScreen() === "play") event.preventDefault();
+    });
     // On touchend, since a second finger makes no click and a first one's would hit the pause card.
     element("pause").addEventListener("touchend", (event) => {
       event.preventDefault();

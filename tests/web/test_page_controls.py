@@ -77,3 +77,39 @@ def test_a_hidden_page_stands_still(opened):
     before = state(page)
     advance(page, 3)
     assert state(page) == before
+
+
+def test_a_drag_released_outside_the_frame_stops_turning(opened):
+    page = opened(ruled("@...."), "yaw=90", frame='sandbox="allow-scripts"')
+    frame = page.frames[1]
+    page.mouse.move(60, 100)
+    page.mouse.down()
+    page.mouse.move(160, 100, steps=2)
+    until(frame, "Math.abs(s.yaw - 120) < 0.01")
+    assert frame.evaluate("view.hasPointerCapture(1)")
+    page.mouse.move(160, 195)
+    page.mouse.up()
+    frame.evaluate("addEventListener('pointermove', (event) => (window.lastX = event.clientX))")
+    page.mouse.move(60, 100, steps=4)
+    wait_for(frame, "window.lastX < 60")
+    advance(frame)
+    assert state(frame)["yaw"] == pytest.approx(120)
+
+
+def test_a_key_let_go_under_cmd_stops_walking(opened):
+    page = opened(ruled("@" + "." * 40), "yaw=90")
+    page.keyboard.down("w")
+    until(page, "s.col > 2")
+    page.keyboard.press("Meta")  # macOS sends no keyup for a key that is let go meanwhile
+    advance(page, 10)
+    stopped = state(page)["col"]
+    advance(page, 3)
+    assert state(page)["col"] == pytest.approx(stopped, abs=0.01)
+
+
+def test_no_menu_opens_during_play(opened):
+    page = opened(ruled("@."), "yaw=90")
+    menu = "new MouseEvent('contextmenu', {bubbles: true, cancelable: true})"
+    assert not page.evaluate(f"map.dispatchEvent({menu})")
+    page.keyboard.press("Escape")
+    assert page.evaluate(f"heading.dispatchEvent({menu})")

@@ -30,6 +30,7 @@ export class Keyboard {
 
   constructor() {
     addEventListener("keydown", (event) => {
+      if (event.key === "Meta") this.#releaseAllButShift();
       if (isShortcut(event) || !Object.values(KEYS).flat().includes(event.code)) return;
       // Stop an embedding page from scrolling.
       if (!(event.target instanceof HTMLButtonElement)) event.preventDefault();
@@ -56,5 +57,10 @@ export class Keyboard {
       run: down(KEYS.run) > 0,
       use: KEYS.use.some((code) => pressed.has(code)),
     };
+  }
+
+  /** Treat keys as released, since macOS sends no keyup under Cmd except for modifiers. */
+  #releaseAllButShift() {
+    for (const code of this.#held) if (!KEYS.run.includes(code)) this.#held.delete(code);
   }
 }

@@ -27,7 +27,6 @@ export class Pointers {
   constructor(surface) {
     this.#surface = surface;
     surface.addEventListener("pointerdown", (event) => this.#onDown(event));
-    surface.addEventListener("contextmenu", (event) => event.preventDefault());
     addEventListener("pointermove", (event) => this.#onMove(event));
     addEventListener("pointerup", (event) => this.#onUp(event));
     addEventListener("pointercancel", (event) => this.#onUp(event));
@@ -69,14 +68,20 @@ export class Pointers {
   #onDown({ pointerId, pointerType, clientX: x, clientY: y, timeStamp }) {
     const drag = { x, y, fromX: x, fromY: y, since: timeStamp, hasMoved: false };
     this.#drags.set(pointerId, drag);
+    try {
+      this.#surface.setPointerCapture(pointerId); // to hear of a release outside the frame
+    } catch {
+      // A locked mouse cannot be captured, and needs no capture.
+    }
     if (pointerType === "mouse") this.lock();
     else if (x < STICK_AREA * innerWidth) this.#stick ??= drag;
     this.#showStick();
   }
 
   /** @param {PointerEvent} event */
-  #onMove({ pointerId, clientX: x, clientY: y, movementX, movementY }) {
+  #onMove({ pointerId, pointerType, buttons, clientX: x, clientY: y, movementX, movementY }) {
     if (this.isLocked) return this.#turn(movementX, movementY, MOUSE_DEGREES);
+    if (pointerType === "mouse" && !buttons) this.#drags.delete(pointerId); // a missed release
     const drag = this.#drags.get(pointerId);
     if (!drag) return;
     if (drag !== this.#stick) this.#turn(x - drag.x, y - drag.y, DRAG_DEGREES);
