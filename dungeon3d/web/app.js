@@ -3,14 +3,16 @@
 import { Renderer } from "./draw/renderer.js";
 import { Resolution } from "./draw/resolution.js";
 import { currentScreen, showEnd, showScreen, showNotice } from "./ui/screens.js";
-import { canvas, element, isTouch, setTouch } from "./ui/dom.js";
+import { canvas, element, isTouch, setText, setTouch } from "./ui/dom.js";
 import { Hud } from "./ui/hud.js";
-import { Keyboard, isShortcut } from "./ui/keyboard.js";
+import { Keyboard, isPlayersKey } from "./ui/keyboard.js";
 import { Pointers } from "./ui/pointers.js";
 import { clamp } from "./world/space.js";
 
 /** @import { Campaign } from "./campaign.js" */
 /** @import { Library } from "./draw/renderer.js" */
+
+const PAUSE_DEBOUNCE = 500; // milliseconds after a pause in which only a deliberate input resumes
 
 /** Owns the campaign, the input devices, the renderer and the HUD. */
 export class App {
@@ -19,7 +21,9 @@ export class App {
   #pointers = new Pointers(this.#view);
   #hud = new Hud();
   #resolution = new Resolution();
-  #lastFrameTime = 0; // time of the last frame in milliseconds, or 0 while paused
+  #frameTime = 0; // of the latest frame, in milliseconds
+  #pausedAt = -Infinity; // the frame time of the latest pause
+  #wasPlaying = false; // whether play has gone on unbroken since the latest frame
   #needsRedraw = true; // while paused, a frame is drawn only if this is set or the size changes
   #gl;
   #renderer;
@@ -56,8 +60,9 @@ export class App {
    */
   async frame(now) {
     const isPlaying = currentScreen() === "play";
-    const seconds = this.#lastFrameTime && (now - this.#lastFrameTime) / 1000;
-    this.#lastFrameTime = isPlaying ? now : 0;
+    const seconds = this.#wasPlaying ? (now - this.#frameTime) / 1000 : 0;
+    this.#frameTime = now;
+    this.#wasPlaying = isPlaying && now > 0; // the first frame has no true time
     if (isPlaying) await this.#simulate(seconds);
 
     const [view, { campaign }] = [this.#view, this];
@@ -70,7 +75,7 @@ export class App {
     if (this.#gl.isContextLost() || !(isPlaying || isResized || this.#needsRedraw)) return;
     if (isResized) Object.assign(view, { width, height });
     this.#renderer.draw(campaign.data.scene, campaign.world.state, campaign.player, campaign.time);
-    this.#hud.update(campaign);
+    this.#hud.update(campaign, this.#pointers.isMouseIdle);
     this.#needsRedraw = false;
   }
 
@@ -81,6 +86,7 @@ export class App {
   async #simulate(seconds) {
     const [keys, pointers, { campaign }] = [this.#keyboard.poll(), this.#pointers.poll(), this];
     if (seconds) this.#resolution.recordFrame(seconds);
+    this.#pointers.retryLock(seconds);
     if (!campaign.stun) campaign.world.walker.look(pointers.look[0], pointers.look[1]);
     await campaign.advance(seconds, {
       forward: clamp(keys.forward + pointers.forward, -1, 1),
@@ -99,7 +105,10 @@ export class App {
     const pause = () => this.#pause();
     addEventListener("blur", pause);
     document.addEventListener("visibilitychange", () => document.hidden && pause());
-    document.addEventListener("pointerlockchange", () => this.#pointers.isLocked || pause());
+    document.addEventListener("pointerlockchange", () => {
+      if (!this.#pointers.isLocked) pause();
+      else if (currentScreen() !== "play") this.#pointers.release(); // it was granted too late
+    });
     addEventListener("pointerdown", (event) => setTouch(event.pointerType !== "mouse"), true);
     addEventListener("keydown", (event) => this.#onKeyDown(event));
     // A menu would swallow the release of whatever is held.
@@ -115,8 +124,12 @@ export class App {
     element("map").addEventListener("pointerdown", () => this.#hud.toggleMap());
     element("screens").addEventListener("click", ({ target }) => {
       if (target === element("fullscreen")) toggleFullScreen();
-      else if (target === element("go") || currentScreen() !== "end") this.#resume();
+      else if (target === element("go")) this.#resume();
+      else if (currentScreen() !== "end" && !this.#hasJustPaused) this.#resume();
     });
+    document.addEventListener("fullscreenchange", () =>
+      setText("fullscreen", document.fullscreenElement ? "Leave full screen" : "Full screen"),
+    );
     element("fullscreen").hidden = !document.fullscreenEnabled;
   }
 
@@ -126,24 +139,29 @@ export class App {
    */
   #onKeyDown(event) {
     const { key, code, repeat, target } = event;
-    if (
-      repeat ||
-      isShortcut(event) ||
-      (target instanceof HTMLButtonElement && /^(Enter| )$/.test(key))
-    )
-      return;
+    const isButtonPress = target instanceof HTMLButtonElement && /^(Enter| )$/.test(key);
+    if (repeat || isButtonPress || !isPlayersKey(event)) return;
     setTouch(false);
-    if (key === "Escape") this.#pause();
-    else if (currentScreen() !== "play") {
-      if (currentScreen() !== "end" || key === "Enter") this.#resume();
+    const screen = currentScreen();
+    if (key === "Escape") {
+      if (screen === "pause" && !this.#hasJustPaused) this.#resume();
+      else this.#pause();
+    } else if (screen !== "play") {
+      if (screen !== "end" || key === "Enter") this.#resume();
     } else if (key.toLowerCase() === "m" || (code === "KeyM" && !/^[!-~]$/.test(key)))
       this.#hud.toggleMap();
+  }
+
+  /** Whether a click or Esc may still be part of the gesture that paused, such as a double tap. */
+  get #hasJustPaused() {
+    return this.#frameTime - this.#pausedAt < PAUSE_DEBOUNCE;
   }
 
   #pause() {
     if (currentScreen() !== "play") return;
     this.#pointers.release();
-    this.#lastFrameTime = 0;
+    this.#wasPlaying = false;
+    this.#pausedAt = this.#frameTime;
     showScreen("pause", "Paused", "Go on");
   }
 
@@ -160,6 +178,7 @@ export class App {
 }
 
 function toggleFullScreen() {
+  element("fullscreen").blur(); // or Enter and Space would press it again, and not resume
   const change = document.fullscreenElement
     ? document.exitFullscreen()
     : document.documentElement.requestFullscreen();

@@ -113,3 +113,88 @@ def test_no_menu_opens_during_play(opened):
     assert not page.evaluate(f"map.dispatchEvent({menu})")
     page.keyboard.press("Escape")
     assert page.evaluate(f"heading.dispatchEvent({menu})")
+
+
+# The lock is refused while `window.refuses` is set, as Chrome's is for 1.25 seconds after Esc.
+REFUSING = """{
+    const request = Element.prototype.requestPointerLock;
+    window.refuses = true;
+    Element.prototype.requestPointerLock = function () {
+        return refuses ? Promise.reject(new DOMException("too soon")) : request.call(this);
+    };
+}"""
+
+
+def is_paused(page):
+    return page.get_by_role("heading", name="Paused").is_visible()
+
+
+def test_a_refused_lock_is_explained_and_asked_for_again(opened):
+    page = opened(ruled("@...."), before=STEPPED + REFUSING)
+    hint = page.get_by_text("Click or drag to look")
+    page.get_by_role("button", name="Play").click()
+    play_until(page, hint.is_visible)
+    page.evaluate("refuses = false")
+    play_until(page, hint.is_hidden)
+    assert page.evaluate("document.pointerLockElement == view")
+
+
+def test_only_a_players_keys_resume(opened):
+    page = opened(ruled("@...."), "yaw=90")
+    page.keyboard.press("Escape")
+    page.keyboard.press("Escape")  # a browser may both drop the lock and send the key
+    assert is_paused(page)
+    advance(page, 6)
+    for key in "Shift", "CapsLock", "Control", "AudioVolumeUp", "MediaPlayPause", "PrintScreen":
+        page.keyboard.press(key)
+        assert is_paused(page), key
+    page.keyboard.press("Escape")
+    assert not is_paused(page)
+
+
+def test_a_phones_volume_key_leaves_the_touch_controls(opened):
+    page = opened(ruled("@...."), "yaw=90", **PHONE)
+    page.keyboard.press("AudioVolumeDown")
+    assert page.get_by_role("button", name="Pause").is_visible()
+
+
+def test_a_double_tap_on_pause_stays_paused(opened):
+    page = opened(ruled("@...."), "yaw=90", **PHONE)
+    page.evaluate("addEventListener('click', () => (window.clicked = true))")
+    box = page.get_by_role("button", name="Pause").bounding_box()
+    for _ in range(2):
+        page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+        advance(page, 2)
+    wait_for(page, "window.clicked")
+    assert is_paused(page)
+    advance(page, 2)
+    page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+def test_the_full_screen_button_changes_its_label_and_gives_up_the_focus(opened):
+    page = opened(ruled("@...."), viewport={"width": 640, "height": 400})
+    for label in "Full screen", "Leave full screen":
+        page.get_by_role("button", name=label, exact=True).click()
+    expect(page.get_by_role("button", name="Full screen", exact=True)).to_be_visible()
+    page.keyboard.press("Space")
+    expect(page.get_by_role("heading")).to_be_hidden()
+
+
+@pytest.mark.parametrize("pointer", ["locked mouse", "free mouse", "finger"])
+def test_a_long_press_opens_a_door(opened, pointer):
+    script = STEPPED + REFUSING * (pointer == "free mouse")
+    # To the page, every press lasts a minute.
+    script += """Object.defineProperty(Event.prototype, "timeStamp", {
+        get() { return this.type == "pointerup" ? 60000 : 0 } })"""
+    page = opened(ruled("@D..."), before=script, **PHONE if pointer == "finger" else {})
+    if pointer == "finger":
+        page.get_by_role("button", name="Play").tap()
+        page.touchscreen.tap(400, 200)
+    else:
+        page.get_by_role("button", name="Play").click()
+        wait_for(page, "window.refuses || document.pointerLockElement")
+        page.mouse.down()
+        page.mouse.up()
+    page.keyboard.down("w")
+    until(page, "s.col > 3")

@@ -20,8 +20,9 @@ export class Hud {
   /**
    * Refresh the HUD for a frame. A new level also resets the map, the keys and the colours.
    * @param {Campaign} campaign
+   * @param {boolean} isMouseIdle whether to say how to look with the mouse
    */
-  update({ world, data, message, stun }) {
+  update({ world, data, message, stun }, isMouseIdle) {
     if (this.#current?.world !== world) {
       this.#current = { world, minimap: new Minimap(world, data.hud) };
       element("keys").replaceChildren();
@@ -36,6 +37,7 @@ export class Hud {
     setText("sign", world.sign);
     setText("prompt", prompt === message ? "" : prompt);
     setText("message", message);
+    element("mouse-hint").hidden = !isMouseIdle;
     element("hurt-flash").style.opacity = String(stun);
     for (const name of [...world.keys].slice(element("keys").childElementCount)) {
       element("keys").append(keyIcon(name, data.hud.keys[name]));

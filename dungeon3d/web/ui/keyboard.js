@@ -17,8 +17,18 @@ const KEYS = {
  * Return whether a key press is meant for the browser or the desktop.
  * @type {(event: KeyboardEvent) => boolean}
  */
-export function isShortcut({ ctrlKey, metaKey, altKey, key }) {
+function isShortcut({ ctrlKey, metaKey, altKey, key }) {
   return ctrlKey || metaKey || altKey || /^(Tab|F\d+)$/.test(key);
+}
+
+/**
+ * Return whether a key press shows that someone is playing: a character, an arrow, Enter or Esc.
+ * Modifiers, locks, volume and media keys do not.
+ * @type {(event: KeyboardEvent) => boolean}
+ */
+export function isPlayersKey(event) {
+  const isTyped = event.key.length === 1 || /^(Key|Arrow)/.test(event.code);
+  return !isShortcut(event) && (isTyped || /^(Enter|Escape)$/.test(event.key));
 }
 
 /** Tracks which of the game's keys are held, and which were pressed since the last poll. */

@@ -1,6 +1,6 @@
 // Mouse and touch input: a locked mouse or a drag looks, a stick on the left walks, a tap uses.
 
-import { element } from "./dom.js";
+import { element, isTouch } from "./dom.js";
 
 /** @typedef {{x: number, y: number, fromX: number, fromY: number, since: number, hasMoved: boolean}} Drag */
 
@@ -11,7 +11,8 @@ const STICK_REACH = 48; // CSS pixels of stick travel for full walking speed
 const STICK_DEAD_ZONE = 0.15; // fraction of STICK_REACH within which the stick does nothing
 const STICK_RUN = 1.6; // multiple of STICK_REACH beyond which the player runs
 const TAP_PIXELS = 10; // CSS pixels that a tap may move
-const TAP_MILLISECONDS = 400; // the longest press that counts as a tap
+const STICK_TAP = 400; // milliseconds; a thumb that rests longer on the stick has not tapped
+const LOCK_RETRY = 1.3; // seconds; Chrome refuses the lock for 1.25 after Esc
 
 /** Tracks the mouse and each finger on the 3D view, and draws the virtual stick. */
 export class Pointers {
@@ -21,6 +22,8 @@ export class Pointers {
   #stick;
   #look = [0, 0];
   #tapped = false;
+  #hasDragged = false; // since the game was last paused
+  #untilRetry = Infinity; // seconds until the lock is asked for again
   #surface;
 
   /** @param {HTMLElement} surface */
@@ -37,8 +40,29 @@ export class Pointers {
     return document.pointerLockElement === this.#surface;
   }
 
-  /** Ask for the pointer lock. */
-  async lock() {
+  /** Whether moving the mouse does nothing, and the player has not yet found out how to drag. */
+  get isMouseIdle() {
+    return !this.isLocked && !this.#hasDragged;
+  }
+
+  /** Ask for the pointer lock. If it is refused, `retryLock` asks once more. */
+  lock() {
+    this.#untilRetry = LOCK_RETRY;
+    this.#requestLock();
+  }
+
+  /**
+   * Count seconds of play, and repeat the request for the lock once the browser may grant it.
+   * @param {number} seconds
+   */
+  retryLock(seconds) {
+    this.#untilRetry -= seconds;
+    if (this.#untilRetry > 0) return;
+    this.#untilRetry = Infinity;
+    if (!isTouch()) this.#requestLock();
+  }
+
+  async #requestLock() {
     try {
       if (!this.isLocked) await this.#surface.requestPointerLock();
     } catch {
@@ -50,6 +74,7 @@ export class Pointers {
   release() {
     if (this.isLocked) document.exitPointerLock();
     this.#drags.clear();
+    this.#hasDragged = false;
     this.#stick = undefined;
     this.#showStick();
   }
@@ -66,12 +91,16 @@ export class Pointers {
 
   /** @param {PointerEvent} event */
   #onDown({ pointerId, pointerType, clientX: x, clientY: y, timeStamp }) {
+    if (this.isLocked && pointerType === "mouse") {
+      this.#tapped = true; // it cannot become a drag, so there is no need to wait for the release
+      return;
+    }
     const drag = { x, y, fromX: x, fromY: y, since: timeStamp, hasMoved: false };
     this.#drags.set(pointerId, drag);
     try {
       this.#surface.setPointerCapture(pointerId); // to hear of a release outside the frame
     } catch {
-      // A locked mouse cannot be captured, and needs no capture.
+      // Capture is refused while the mouse is locked.
     }
     if (pointerType === "mouse") this.lock();
     else if (x < STICK_AREA * innerWidth) this.#stick ??= drag;
@@ -87,6 +116,7 @@ export class Pointers {
     if (drag !== this.#stick) this.#turn(x - drag.x, y - drag.y, DRAG_DEGREES);
     [drag.x, drag.y] = [x, y];
     drag.hasMoved ||= Math.hypot(x - drag.fromX, y - drag.fromY) > TAP_PIXELS;
+    this.#hasDragged ||= drag.hasMoved;
     this.#showStick();
   }
 
@@ -95,8 +125,8 @@ export class Pointers {
     const drag = this.#drags.get(pointerId);
     if (!drag) return;
     this.#drags.delete(pointerId);
-    this.#tapped ||=
-      type === "pointerup" && !drag.hasMoved && timeStamp - drag.since < TAP_MILLISECONDS;
+    const hasRested = drag === this.#stick && timeStamp - drag.since > STICK_TAP;
+    this.#tapped ||= type === "pointerup" && !drag.hasMoved && !hasRested;
     if (drag === this.#stick) this.#stick = undefined;
     this.#showStick();
   }
