@@ -198,3 +198,17 @@ def test_a_long_press_opens_a_door(opened, pointer):
         page.mouse.up()
     page.keyboard.down("w")
     until(page, "s.col > 3")
+
+
+@pytest.mark.parametrize("card", ["title", "pause"])
+def test_a_pinch_on_a_card_does_not_zoom(opened, card):
+    page = opened(ruled("@...."), "yaw=90" * (card == "pause"), **PHONE)
+    page.keyboard.press("Escape")
+    touch = touch_screen(page)
+    for x in 320, 40:  # on the card, and beside it
+        touch("Start", (0, x, 140), (1, x, 160))
+        for gap in range(30, 140, 20):
+            touch("Move", (0, x, 150 - gap), (1, x, 150 + gap))
+        touch("End")
+        advance(page, 2)
+        assert page.evaluate("visualViewport.scale") == 1
