@@ -168,7 +168,10 @@ export class App {
   /** Leave the title, pause or end screen and play; from the end screen, start a new game. */
   #resume() {
     if (currentScreen() === "notice") return;
-    if (currentScreen() === "end") this.campaign = this.#newCampaign();
+    if (currentScreen() === "end") {
+      this.campaign = this.#newCampaign();
+      this.#hud.shrinkMap();
+    }
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     showScreen("play");
     this.#keyboard.poll();

@@ -3,9 +3,11 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 from kit import EVERY_TILE, ROOT, level_of, paint, relief, ruled, shot
 from page_kit import (
+    PHONE,
     SIZE,
     advance,
     browser,
@@ -13,6 +15,7 @@ from page_kit import (
     opened,
     play_until,
     state,
+    touch_screen,
     until,
     wait_for,
 )
@@ -100,6 +103,44 @@ def test_two_levels_are_played_from_the_title_to_the_end_and_again(opened):
     expect(page.get_by_text("1 of 1")).to_be_visible()
     page.keyboard.press("Enter")
     until(page, "s.level == 0 && !s.finished && s.col == 1.5 && !s.treasure")
+
+
+def test_texts_are_clear_of_the_controls_on_phones_and_above_the_large_map(opened):
+    words = "The old king sleeps below the east tower. Take the key, and do not wake his guards."
+    sign = f'tiles.sign = {{ kind = "floor", symbol = "N", says = "{words}" }}'
+    page = opened(ruled("@$FJND.", sign), "yaw=90", **PHONE)
+    touch = touch_screen(page)
+    touch("Start", (0, 100, 220))
+    touch("Move", (0, 100, 170))
+    play_until(page, page.get_by_text("Tap to open").is_visible)
+    touch("End")
+    page.evaluate("(words) => (message.textContent = words)", words)  # until the next frame
+    parts = "#sign", "#prompt", "#message", "#stick", "#map", "#pause", "#inventory"
+    for width, height in (360, 640), (390, 720), (667, 375), (768, 1024):
+        page.set_viewport_size({"width": width, "height": height})
+        wait_for(page, f"innerWidth == {width} && innerHeight == {height}")
+        covered = np.zeros((height, width), bool)
+        for part in parts:
+            x, y, across, down = map(round, page.locator(part).bounding_box().values())
+            area = covered[y : y + down, x : x + across]
+            assert area.shape == (down, across) and not area.any(), (part, width)
+            area[:] = True
+
+    page.locator("#map").tap()
+    page.add_style_tag(content="#hud p { pointer-events: auto }")
+    for part in parts[:3]:
+        page.locator(part).tap(trial=True)  # fails if anything lies over it
+
+
+def test_playing_again_shuts_the_large_map(opened):
+    page = opened(ruled("@.X"), "yaw=90")
+    small = page.locator("#map").bounding_box()
+    page.keyboard.press("m")
+    assert page.locator("#map").bounding_box() != small
+    page.keyboard.down("w")
+    until(page, "s.finished")
+    page.keyboard.press("Enter")
+    assert page.locator("#map").bounding_box() == small
 
 
 def test_the_picture_follows_the_window_and_has_fewer_pixels_when_slow(opened):

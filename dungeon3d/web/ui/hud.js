@@ -17,6 +17,11 @@ export class Hud {
     element("map").classList.toggle("large");
   }
 
+  /** Go back to the small map. */
+  shrinkMap() {
+    element("map").classList.remove("large");
+  }
+
   /**
    * Refresh the HUD for a frame. A new level also resets the map, the keys and the colours.
    * @param {Campaign} campaign
