@@ -132,6 +132,17 @@ def test_texts_are_clear_of_the_controls_on_phones_and_above_the_large_map(opene
         page.locator(part).tap(trial=True)  # fails if anything lies over it
 
 
+@pytest.mark.parametrize(
+    ("rows", "names"),
+    [("@.X", ["Time"]), ("$@X", ["Time", "Treasure"]), (".S@X", ["Time", "Secrets"])],
+)
+def test_the_final_score_leaves_out_what_the_level_lacks(opened, rows, names):
+    page = opened(ruled(rows), "yaw=90")
+    page.keyboard.down("w")
+    until(page, "s.finished")
+    assert page.locator("#score dt").all_inner_texts() == names
+
+
 def test_playing_again_shuts_the_large_map(opened):
     page = opened(ruled("@.X"), "yaw=90")
     small = page.locator("#map").bounding_box()

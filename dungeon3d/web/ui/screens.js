@@ -28,15 +28,15 @@ export function showNotice(heading, text) {
 }
 
 /**
- * Show the end screen with the final score.
+ * Show the end screen with the final score, leaving out what the levels do not have.
  * @param {Campaign["score"]} score
  */
 export function showEnd({ seconds, treasure, allTreasure, secrets, allSecrets, hurts, dangers }) {
   const rows = [
     ["Time", `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`],
-    ["Treasure", `${treasure} of ${allTreasure}`],
-    ["Secrets", `${secrets} of ${allSecrets}`],
   ];
+  if (allTreasure) rows.push(["Treasure", `${treasure} of ${allTreasure}`]);
+  if (allSecrets) rows.push(["Secrets", `${secrets} of ${allSecrets}`]);
   if (dangers || hurts)
     rows.push(["Hurt", hurts ? `${hurts} time${hurts > 1 ? "s" : ""}` : "never"]);
   const cells = rows.flatMap((row) =>
