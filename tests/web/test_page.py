@@ -195,10 +195,20 @@ def test_users_text_stays_text(opened, monkeypatch):
         "@N", f'tiles.note = {{ kind = "floor", symbol = "N", says = "</script>{words}" }}'
     )
     monkeypatch.setattr(type(level), "name", f"</title>{words}")
-    page = opened(level)
+    page = opened(level, name="game.html")
     expect(page.get_by_role("heading")).to_have_text(f"</title>{words}".replace("--", " "))
     page.keyboard.down("w")
     play_until(page, page.get_by_text(f"</script>{words}").is_visible)
+
+
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize(
+    ("name", "title"),
+    [("Slime-Quest", "Slime Quest"), ("game", "Great hall"), ("INDEX", "Great hall")],
+)
+def test_a_page_is_called_by_its_file_unless_that_name_is_generic(count, name, title):
+    (page,) = dungeon3d.export([paint("@.X", "2-great-hall.bmp")] * count, f"{name}.html")
+    assert f"<title>{title}</title>" in page.read_text("utf-8")
 
 
 def test_the_command_takes_several_levels_for_a_page_alone(run):

@@ -36,6 +36,5 @@ def _data_element(role: str, data: object) -> str:
 
 
 def _title(levels: Sequence[Level], name: str) -> str:
-    """Return the page's title: from the file's name for several levels, unless that is generic."""
-    is_named = len(levels) > 1 and name.lower() not in ("game", "index")
-    return title_of(name) if is_named else levels[0].title
+    """Return the page's title: from the file's name, or the first level's if that is generic."""
+    return levels[0].title if name.lower() in ("game", "index") else title_of(name)
