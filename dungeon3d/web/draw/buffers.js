@@ -1,5 +1,7 @@
 // Vertex and index buffers on the GPU.
 
+import { inProvokingOrder } from "./provoking_vertex.js";
+
 /** @import { Columns } from "../data.js" */
 /** @import { Program } from "./program.js" */
 
@@ -26,7 +28,7 @@ export class Buffers {
     this.#indices = gl.createBuffer();
     gl.bindVertexArray(null);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.#indices);
-    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, indices, gl.STATIC_DRAW);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, inProvokingOrder(gl, indices), gl.STATIC_DRAW);
   }
 
   /**

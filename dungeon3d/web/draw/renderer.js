@@ -2,6 +2,7 @@
 
 import { Camera } from "./camera.js";
 import { Program } from "./program.js";
+import { preferFirstVertex } from "./provoking_vertex.js";
 import { ChunkCache } from "./chunk_cache.js";
 import { Texture } from "./texture.js";
 
@@ -33,6 +34,7 @@ export class Renderer {
   constructor(gl, library) {
     this.#gl = gl;
     this.#library = library;
+    preferFirstVertex(gl);
   }
 
   /**
