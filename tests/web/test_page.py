@@ -183,6 +183,15 @@ def test_without_webgl2_it_says_so(opened):
     expect(page.get_by_text("This game needs WebGL2")).to_be_visible()
 
 
+def test_where_no_script_runs_it_says_what_to_do(browser):
+    (path,) = dungeon3d.export(ruled("@."), "a.html")
+    with browser.new_context(java_script_enabled=False, offline=True) as context:
+        page = context.new_page()
+        page.goto(path.resolve().as_uri())
+        text = page.inner_text("body")
+    assert "ask the sender for a link" in text and "Loading" not in text
+
+
 def test_a_wrong_address_is_named(opened):
     page = opened(ruled("@."), "at=0,0")
     expect(page.get_by_text("at=0,0 is not")).to_be_visible()
