@@ -130,6 +130,8 @@ def test_texts_are_clear_of_the_controls_on_phones_and_above_the_large_map(opene
     page.add_style_tag(content="#hud p { pointer-events: auto }")
     for part in parts[:3]:
         page.locator(part).tap(trial=True)  # fails if anything lies over it
+    advance(page)
+    assert page.get_by_text("Tap to open").is_hidden()
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,8 @@ export class Hud {
     }
     if (!element("hud").offsetWidth) return; // hidden by a screen, or by hud=0
     const { treasure, allTreasure } = world.score;
-    const prompt = doorPrompt(world);
+    const isMapLarge = element("map").classList.contains("large");
+    const prompt = doorPrompt(world, isMapLarge);
     setText("treasure", allTreasure ? `Treasure ${treasure} / ${allTreasure}` : "");
     setText("sign", world.sign);
     setText("prompt", prompt === message ? "" : prompt);
@@ -47,15 +48,15 @@ export class Hud {
     for (const name of [...world.keys].slice(element("keys").childElementCount)) {
       element("keys").append(keyIcon(name, data.hud.keys[name]));
     }
-    this.#current.minimap.draw(element("map").classList.contains("large"));
+    this.#current.minimap.draw(isMapLarge);
   }
 }
 
 /**
  * Return the prompt for the door ahead, or "". Secrets get none, so that they stay hidden.
- * @type {(world: World) => string}
+ * @type {(world: World, isMapLarge: boolean) => string}
  */
-function doorPrompt(world) {
+function doorPrompt(world, isMapLarge) {
   const gate = world.gateAhead();
   if (!gate || world.state.doors.moving.has(world.level.numberOf(...gate))) return "";
   const { col, row, yaw } = world.player;
@@ -64,7 +65,8 @@ function doorPrompt(world) {
   const tile = world.level.tileAt(...gate);
   if (isBehind || tile.kind !== "door") return "";
   if (world.isLocked(tile)) return tile.messages.locked;
-  return isTouch() ? "Tap to open" : "E  open";
+  if (!isTouch()) return "E  open";
+  return isMapLarge ? "" : "Tap to open"; // a tap would only shut the map
 }
 
 /**
