@@ -9,6 +9,7 @@ from kit import EVERY_TILE, ROOT, level_of, paint, relief, ruled, shot
 from page_kit import (
     PHONE,
     SIZE,
+    STEPPED,
     advance,
     browser,
     image_difference,
@@ -178,6 +179,22 @@ def test_a_lost_context_is_survived(opengl, opened):
     assert image_difference(page, shot(level, SIZE, yaw=120)) < 1.2
     page.keyboard.down("w")
     until(page, "s.col > 2")
+
+
+def test_flat_varyings_come_from_the_first_vertex_where_that_is_offered(opengl, opened):
+    offering = """{
+        const own = WebGL2RenderingContext.prototype.getExtension;
+        const extension = {
+            FIRST_VERTEX_CONVENTION_WEBGL: "first",
+            provokingVertexWEBGL: (mode) => (window.provoking = mode),
+        };
+        WebGL2RenderingContext.prototype.getExtension = function (name) {
+            return name == "WEBGL_provoking_vertex" ? extension : own.call(this, name);
+        };
+    }"""
+    page = opened(level := level_of(EVERY_TILE), "at=1,2&yaw=80&hud=0", STEPPED + offering)
+    assert page.evaluate("provoking") == "first"
+    assert image_difference(page, shot(level, SIZE, at=(1, 2), yaw=80)) < 1.2
 
 
 def test_without_webgl2_it_says_so(opened):
