@@ -93,12 +93,14 @@ def state(page):
 
 
 def image_difference(page, picture):
-    """Return the mean difference (0 to 255) of a screenshot from a picture, in 6×6 blocks."""
-    seen = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
-    blocks = (
-        np.asarray(each.reduce(6), int) for each in (seen, Image.fromarray(np.uint8(picture)))
-    )
-    return np.abs(np.subtract(*blocks)).mean()
+    """Return the `block_difference` of a screenshot of the page from a picture."""
+    return block_difference(Image.open(io.BytesIO(page.screenshot())), picture)
+
+
+def block_difference(image, picture):
+    """Return the mean difference (0 to 255) of a PIL image from an array, in 6×6 blocks."""
+    images = image.convert("RGB"), Image.fromarray(np.uint8(picture))
+    return np.abs(np.subtract(*(np.asarray(each.reduce(6), int) for each in images))).mean()
 
 
 def touch_screen(page):

@@ -108,7 +108,7 @@ def test_two_levels_are_played_from_the_title_to_the_end_and_again(opened):
 
 def test_texts_are_clear_of_the_controls_on_phones_and_above_the_large_map(opened):
     words = "The old king sleeps below the east tower. Take the key, and do not wake his guards."
-    sign = f'tiles.sign = {{ kind = "floor", symbol = "N", says = "{words}" }}'
+    sign = f'tiles.note = {{ kind = "floor", symbol = "N", says = "{words}" }}'
     page = opened(ruled("@$FJND.", sign), "yaw=90", **PHONE)
     touch = touch_screen(page)
     touch("Start", (0, 100, 220))
