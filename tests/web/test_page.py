@@ -113,6 +113,7 @@ def test_texts_are_clear_of_the_controls_on_phones_and_above_the_large_map(opene
     touch = touch_screen(page)
     touch("Start", (0, 100, 220))
     touch("Move", (0, 100, 170))
+    play_until(page, page.get_by_text(words).is_visible)
     play_until(page, page.get_by_text("Tap to open").is_visible)
     touch("End")
     page.evaluate("(words) => (message.textContent = words)", words)  # until the next frame
