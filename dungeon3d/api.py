@@ -7,7 +7,7 @@ from typing import Any
 from PIL import Image
 
 from . import values
-from .errors import DungeonError, keeping_flags, require_choice
+from .errors import DungeonError, repeating_flags, require_choice
 from .level import Level
 from .level.navigation.start import Start, require_start
 from .mesh.surface import MODES
@@ -20,7 +20,7 @@ from .options import (
     RANGES,
     SHADINGS,
     SQUARE_PIXELS,
-    flags_of,
+    options_to_flags,
 )
 from .read import PathLike, load
 from .world.game import Game
@@ -81,13 +81,15 @@ def render(
     yaw, pitch = _checked_view(shading, mesh, yaw, pitch)
     at = _checked_cell(at)
     if not isinstance(size, tuple | list) or len(size) != 2:
-        raise values.wrong("size", "a width and a height", size)
-    width, height = (values.whole(1, MAX_PICTURE_SIDE)("each side of size", side) for side in size)
+        raise values.wrong_value("size", "a width and a height", size)
+    width, height = (
+        values.integer(1, MAX_PICTURE_SIDE)("each side of size", side) for side in size
+    )
     time = _in_range("time", time)
 
-    from .draw.offscreen import aim, draw_picture
+    from .draw.offscreen import aim_camera, draw_picture
 
-    state, lens = aim(_as_level(level), camera, (width, height), at, yaw, pitch)
+    state, lens = aim_camera(_as_level(level), camera, (width, height), at, yaw, pitch)
     return draw_picture(state, lens, time, shading, mesh)
 
 
@@ -110,7 +112,7 @@ def view(
     play = values.truth("play", play)
     yaw, pitch = _checked_view(shading, mesh, yaw, pitch)
     if on_step and not callable(on_step):
-        raise values.wrong("on_step", "a function that takes the game", on_step)
+        raise values.wrong_value("on_step", "a function that takes the game", on_step)
     levels, start = _load_with_start((level, *later_levels), at, yaw)
 
     from .viewer.app import open_window, run
@@ -124,7 +126,7 @@ def view(
         "pitch": pitch,
     }
     given = {key: value for key, value in looking.items() if value not in ("lit", "merged")}
-    with keeping_flags(flags_of({**levels[0].source.options} | given)):
+    with repeating_flags(options_to_flags({**levels[0].source.options} | given)):
         window = open_window(levels[0])
     run(window, Campaign(levels, start, pitch or 0, on_step), shading, mesh, play)
 
@@ -159,7 +161,7 @@ def _as_levels(given: Level | PathLike | Sequence[Level | PathLike]) -> list[Lev
     """Load one level or a list of them, and return a list."""
     sources: Sequence[Any] = given if isinstance(given, list | tuple) else [given]
     if not sources:
-        raise values.wrong("level", "a level, or a list of one or more", given)
+        raise values.wrong_value("level", "a level, or a list of one or more", given)
     return [_as_level(each) for each in sources]
 
 
@@ -174,10 +176,10 @@ def _table_options(
     """Validate the options for prints and tabletop maps, and return them by keyword."""
     if bed is not None:
         if not isinstance(bed, tuple | list) or len(bed) != 2:
-            raise values.wrong("bed", "a width and a depth, such as (220, 220)", bed)
+            raise values.wrong_value("bed", "a width and a depth, such as (220, 220)", bed)
         bed = _in_range("bed", bed[0]), _in_range("bed", bed[1])
     if pixels is not None:
-        pixels = values.whole(*SQUARE_PIXELS)("square_pixels", pixels)
+        pixels = values.integer(*SQUARE_PIXELS)("square_pixels", pixels)
     return {"square": _in_range("square", square), "bed": bed, "square_pixels": pixels}
 
 
@@ -191,9 +193,9 @@ def _checked_cell(at: tuple[int, int] | None) -> tuple[int, int] | None:
     if at is None:
         return None
     try:
-        col, row = (values.whole(-(10**12), 10**12)("at", each) for each in at)
+        col, row = (values.integer(-(10**12), 10**12)("at", each) for each in at)
     except (TypeError, ValueError, DungeonError):
-        raise values.wrong("at", "a column and a row, such as (3, 7)", at) from None
+        raise values.wrong_value("at", "a column and a row, such as (3, 7)", at) from None
     return col, row
 
 

@@ -30,15 +30,15 @@ class FileError(DungeonError):
         self.path, self.cause = Path(path), cause
 
     def __str__(self) -> str:
-        return f"{clipped(str(self.path), 400)}: {self.cause}"
+        return f"{shorten(str(self.path), 400)}: {self.cause}"
 
 
-def clipped(text: str, most: int = 60) -> str:
+def shorten(text: str, most: int = 60) -> str:
     """Shorten text to at most `most` characters by replacing its middle with "..."."""
     return text if len(text) <= most else f"{text[: most // 2]}...{text[3 - most // 2 :]}"
 
 
-def shown(value: object) -> str:
+def short_repr(value: object) -> str:
     """Format any value, however large or deeply nested, as a short repr for a message."""
     if isinstance(value, bool):
         return str(value).lower()
@@ -46,7 +46,7 @@ def shown(value: object) -> str:
         text = repr(value) if isinstance(value, str) else " ".join(reprlib.repr(value).split())
     except ValueError:  # Python refuses to print them
         return "a number of thousands of digits"
-    return clipped(text)
+    return shorten(text)
 
 
 def near_miss(word: object, known: Iterable[str]) -> str:
@@ -67,16 +67,16 @@ def require_choice(what: str, value: object, known: Iterable[str]) -> None:
     """Raise `DungeonError` unless `value` is one of `known`. `what` names it in the message."""
     known = list(known)
     if not isinstance(value, str) or value not in known:
-        raise DungeonError(f"unknown {what} {shown(value)}; {suggest(value, known)}")
+        raise DungeonError(f"unknown {what} {short_repr(value)}; {suggest(value, known)}")
 
 
-def counted(count: int, noun: str) -> str:
+def count_with_noun(count: int, noun: str) -> str:
     """Format a count with its noun in the singular or plural: "1 error", "2 errors"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 @contextmanager
-def keeping_flags(flags: Sequence[str]) -> Iterator[None]:
+def repeating_flags(flags: Sequence[str]) -> Iterator[None]:
     """Make every `shell_command` within the block include `flags`, which the user has given."""
     token = _given_flags.set(flags)
     try:
@@ -88,7 +88,7 @@ def keeping_flags(flags: Sequence[str]) -> Iterator[None]:
 def shell_command(command: str, level: Path | str, *flags: object) -> str:
     """Format a dungeon3d command for a message, quoted for this system's shell.
 
-    `flags` follow those of `keeping_flags`, and so override them.
+    `flags` follow those of `repeating_flags`, and so override them.
     """
     name = f"./{level}" if str(level).startswith("-") else str(level)
     quote = _quote_for_windows if sys.platform == "win32" else shlex.quote

@@ -38,14 +38,14 @@ READING_FLAGS = {
     "theme": "--theme",
 }
 # The keywords that `view` and `render` share, and their flags.
-LOOKING_FLAGS = {key: f"--{key}" for key in ("shading", "mesh", "at", "yaw", "pitch")}
+VIEW_FLAGS = {key: f"--{key}" for key in ("shading", "mesh", "at", "yaw", "pitch")}
 
 
-def flags_of(options: Mapping[str, object]) -> list[str]:
+def options_to_flags(options: Mapping[str, object]) -> list[str]:
     """Convert keywords of `load` or `view` to the equivalent command-line arguments."""
     words: list[str] = []
     for key, value in options.items():
-        flag = (READING_FLAGS | LOOKING_FLAGS)[key]
+        flag = (READING_FLAGS | VIEW_FLAGS)[key]
         if isinstance(value, bool):
             words += [flag] * (value != flag.startswith("--no-"))
         elif isinstance(value, Mapping):

@@ -52,7 +52,7 @@ _line: ContextVar[_Line | None] = ContextVar("line", default=None)
 
 
 @contextmanager
-def working(task: str) -> Iterator[None]:
+def progress_line(task: str) -> Iterator[None]:
     """Show `task` and the elapsed seconds while the block runs, if stderr is a terminal."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield
@@ -75,7 +75,7 @@ def report(detail: str) -> None:
         line.detail = detail and f", {detail}"
 
 
-def tallied(items: Collection[Item], stage: str) -> Iterator[Item]:
+def with_progress(items: Collection[Item], stage: str) -> Iterator[Item]:
     """Yield the items, showing "STAGE 2 of 5" on the progress line for each."""
     for number, item in enumerate(items, 1):
         if len(items) > 1:

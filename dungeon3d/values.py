@@ -15,7 +15,7 @@ from typing import Any, TypeAlias, cast
 
 from PIL import ImageColor
 
-from .errors import DungeonError, near_miss, require_choice, shown, suggest
+from .errors import DungeonError, near_miss, require_choice, short_repr, suggest
 
 Color: TypeAlias = tuple[int, int, int]
 Paint: TypeAlias = Color | str  # a colour, or one of PAINT_WORDS
@@ -23,9 +23,9 @@ PAINT_WORDS = ("transparent", "other")
 Check: TypeAlias = Callable[[str, Any], Any]
 
 
-def wrong(key: str, expected: str, value: object) -> DungeonError:
+def wrong_value(key: str, expected: str, value: object) -> DungeonError:
     """Return, for the caller to raise, the error "KEY must be EXPECTED, not VALUE"."""
-    return DungeonError(f"{key} must be {expected}, not {shown(value)}")
+    return DungeonError(f"{key} must be {expected}, not {short_repr(value)}")
 
 
 def number(low: float, high: float) -> Callable[[str, Any], float]:
@@ -37,7 +37,7 @@ def number(low: float, high: float) -> Callable[[str, Any], float]:
             or not isinstance(value, Real)
             or not low <= cast(float, value) <= high
         ):
-            raise wrong(key, f"a number from {low:g} to {high:g}", value)
+            raise wrong_value(key, f"a number from {low:g} to {high:g}", value)
         return float(value)
 
     return check
@@ -48,7 +48,7 @@ def finite(key: str, value: Any) -> float:
     with suppress(TypeError, ValueError, OverflowError):
         if math.isfinite(value):
             return float(value)
-    raise wrong(key, "a finite number", value)
+    raise wrong_value(key, "a finite number", value)
 
 
 def truth(key: str, value: Any) -> bool:
@@ -56,16 +56,16 @@ def truth(key: str, value: Any) -> bool:
     if not isinstance(value, str):
         with suppress(TypeError, ValueError):
             return bool(value)
-    raise wrong(key, "True or False", value)
+    raise wrong_value(key, "True or False", value)
 
 
-def whole(low: int, high: int) -> Callable[[str, Any], int]:
+def integer(low: int, high: int) -> Callable[[str, Any], int]:
     """Make a validator for an integer from `low` to `high` inclusive; 3.0 counts as 3."""
 
     def check(key: str, value: Any) -> int:
         is_whole = isinstance(value, Integral) or (isinstance(value, float) and value.is_integer())
         if isinstance(value, bool) or not is_whole or not low <= value <= high:
-            raise wrong(key, f"a whole number from {low} to {high}", value)
+            raise wrong_value(key, f"a whole number from {low} to {high}", value)
         return int(value)
 
     return check
@@ -81,10 +81,10 @@ def choice(known: Sequence[str]) -> Callable[[str, Any], str]:
     return check
 
 
-def switch(key: str, value: Any) -> bool:
+def boolean(key: str, value: Any) -> bool:
     """Validate a setting that must be exactly true or false."""
     if not isinstance(value, bool):
-        raise wrong(key, "true or false", value)
+        raise wrong_value(key, "true or false", value)
     return value
 
 
@@ -93,22 +93,22 @@ def path(key: str, value: Any) -> Path:
     with suppress(TypeError, UnicodeError):
         if b"\0" not in os.fsencode(name := Path(value)):
             return name
-    raise wrong(key, "the path of a file", value)
+    raise wrong_value(key, "the path of a file", value)
 
 
 def color(key: str, value: Any) -> Color:
     """Parse a CSS colour, hex with or without #, or three channels from 0 to 255, as RGB."""
     if isinstance(value, tuple | list) and len(value) == 3:
-        red, green, blue = (whole(0, 255)(key, channel) for channel in value)
+        red, green, blue = (integer(0, 255)(key, channel) for channel in value)
         return red, green, blue
     if not isinstance(value, str):
-        raise wrong(key, 'a colour such as "#FFD9A0" or "gold"', value)
+        raise wrong_value(key, 'a colour such as "#FFD9A0" or "gold"', value)
     text = re.sub(r"^(?=([0-9a-f]{3}){1,2}$)", "#", value.strip().lower())
     try:
         red, green, blue, *_ = ImageColor.getrgb(text)
     except (ValueError, OverflowError):
         advice = near_miss(text, ImageColor.colormap) or "use a CSS name, or hex such as #FFD9A0"
-        raise DungeonError(f"{key}: {shown(value)} is not a colour; {advice}") from None
+        raise DungeonError(f"{key}: {short_repr(value)} is not a colour; {advice}") from None
     return color(key, (red, green, blue))
 
 
@@ -130,14 +130,14 @@ def paints(key: str, value: Any) -> tuple[Paint, ...]:
 def symbol(key: str, value: Any) -> str:
     """Parse a text map's symbol: a character, a whole number, `space` or `other`."""
     if isinstance(value, Integral) and not isinstance(value, bool):
-        return str(whole(-(2**63), 2**63)(key, value))
+        return str(integer(-(2**63), 2**63)(key, value))
     text = (value.strip() or value) if isinstance(value, str) else ""
     if re.fullmatch(r"-?[0-9]{1,18}", text):
         return str(int(text))
     if text.lower() in ("space", "other"):
         return " " if text.lower() == "space" else "other"
     if len(text) != 1 or not text.isprintable():
-        raise wrong(key, "a character, a number, space or other", value)
+        raise wrong_value(key, "a character, a number, space or other", value)
     return text
 
 
@@ -154,16 +154,16 @@ def names(key: str, value: Any) -> tuple[str, ...]:
     """Parse a collection of names, or a comma-separated string of them."""
     listed = [each.strip() for each in value.split(",")] if isinstance(value, str) else value
     if not isinstance(listed, Collection) or not all(isinstance(each, str) for each in listed):
-        raise wrong(key, 'names such as ["treasure", "lamp"]', value)
+        raise wrong_value(key, 'names such as ["treasure", "lamp"]', value)
     return tuple(listed)
 
 
 def table(key: str, value: Any, checks: Mapping[str, Check]) -> dict[str, Any]:
     """Validate each entry of a table by `checks`. `key` is its dotted name, or empty at the top."""
     if not isinstance(value, Mapping):
-        raise wrong(key, f"a table with keys such as {next(iter(checks))}", value)
+        raise wrong_value(key, f"a table with keys such as {next(iter(checks))}", value)
     prefix = f"{key}." if key else ""
     for name in value:
         if name not in checks:
-            raise DungeonError(f"unknown key {shown(prefix + name)}; {suggest(name, checks)}")
+            raise DungeonError(f"unknown key {short_repr(prefix + name)}; {suggest(name, checks)}")
     return {name: checks[name](prefix + name, item) for name, item in value.items()}

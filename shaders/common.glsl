@@ -1,17 +1,17 @@
-// Put in front of every shader, after the constants of dungeon3d/light/model.py and one of the
-// switches LIT, UNLIT and FLAT. DAYLIGHT is on under a sky, RELIEF for heights seen from above, and
-// CORNERS where the light map leaves the shade of corners to the shader.
+// Put in front of every shader, after the constants of dungeon3d/light/shading.py and one of the
+// defines LIT, UNLIT and FLAT. DAYLIGHT is on under a sky, RELIEF for heights seen from above, and
+// CORNERS where the lightmap leaves the shade of corners to the shader.
 // A level may also define AMBIENT_COLOR, and FOG as its colour and its thickness.
 // On software OpenGL, a fragment shader pays about as much for one uniform as for ten operations,
 // so the lit ones get theirs from the vertex shader.
 
 const float TAU = 6.2831853;
-const float CUTOFF = 0.35;  // of alpha; below a half, so that thin parts outlast the mipmaps
+const float CUTOFF = 0.35;  // for the alpha test; under 0.5, so thin parts survive in mipmaps
 #ifndef AMBIENT_COLOR
 #define AMBIENT_COLOR AMBIENT_TINT
 #endif
 
-uniform mat4 u_matrix;  // from places relative to the eye to clip space
+uniform mat4 u_matrix;  // from positions relative to the eye to clip space
 uniform vec3 u_eye;
 uniform vec3 u_right;   // the axes of billboards
 uniform vec3 u_up;
@@ -25,14 +25,15 @@ vec2 quad_corner(int vertex) {
     return vec2(vertex & 1, vertex >> 1);
 }
 
-// All light on a surface. `depth` is its place relative to the eye, times u_fog. From a length
-// of 1 on the light map has no say, so that far pieces need none: `daylight` stands in for it.
-// So it does under a map with an alpha of 0, which a piece has until its own is ready.
-vec3 gather_light(vec4 mapped, vec3 depth, vec3 strengths, vec3 daylight) {
+// Returns the linear light on a surface: ambient, the player's torch, lamps and daylight.
+// `baked` is its lightmap texel. `depth` is its position relative to the eye, times u_fog. The
+// lightmap fades out as that length nears 1, so far chunks need none: `daylight` replaces it.
+// It also replaces a texel whose alpha is 0, which a chunk has until its own lightmap is ready.
+vec3 gather_light(vec4 baked, vec3 depth, vec3 strengths, vec3 daylight) {
     const float TORCH_DEPTH2 = TORCH_REACH * TORCH_REACH / (LAMP_RANGE * LAMP_RANGE);
     float depth2 = dot(depth, depth);
-    float fade = clamp(1.0 - depth2, 0.0, 255.0 * mapped.a);
-    float occlusion = mix(1.0, mapped.a, fade);
+    float fade = clamp(1.0 - depth2, 0.0, 255.0 * baked.a);
+    float occlusion = mix(1.0, baked.a, fade);
 
     float ambient = strengths.x;
 #ifndef FOG
@@ -40,12 +41,12 @@ vec3 gather_light(vec4 mapped, vec3 depth, vec3 strengths, vec3 daylight) {
 #endif
     float torch = strengths.y * TORCH_DEPTH2 / (TORCH_DEPTH2 + depth2);
     float lamps = strengths.z * fade * fade;
-    vec3 light = ambient * AMBIENT_COLOR + torch + lamps * mapped.rgb * mapped.rgb;
+    vec3 light = ambient * AMBIENT_COLOR + torch + lamps * baked.rgb * baked.rgb;
     return light * occlusion + daylight * (1.0 - fade * fade);
 }
 
-// The share of a surface that shows through the fog.
-float clearness(vec3 depth) {
+// Returns the fraction of a surface that shows through the fog.
+float fog_transmittance(vec3 depth) {
 #if defined(FOG) && defined(LIT)
     return 1.0 / (1.0 + FOG.a * dot(depth, depth));
 #else

@@ -2,7 +2,7 @@ uniform sampler2DArray u_texture;  // premultiplied
 uniform vec3 u_color;
 
 in vec3 uv_layer;
-flat in vec4 light;  // and the clearness of the air
+flat in vec4 light;  // RGB light, and the fog's transmittance
 
 out vec4 color;
 

@@ -1,4 +1,4 @@
-// One instance for each sprite: a billboard, or the shape in the tables that SOLID brings.
+// One instance for each sprite: a billboard or, if SOLID is defined, the 3D shape that it lists.
 
 uniform vec2 u_size;
 uniform float u_range;  // where a sprite has become too small to see
@@ -20,12 +20,12 @@ out vec3 uv_layer;
 flat out vec4 light;
 
 #ifdef SOLID
-const vec3 PLACES[] = SOLID;
+const vec3 POSITIONS[] = SOLID;
 const vec3 NORMALS[] = SOLID_NORMALS;
 const vec2 UVS[] = SOLID_UVS;
 #endif
 
-// The sheet's rows show the sprite as someone sees it who walks clockwise round it from its front.
+// Returns the row of the sprite sheet that faces the eye. Rows go clockwise from the front view.
 int direction_seen(vec3 from_eye) {
     float bearing = atan(-from_eye.x, from_eye.z + 1e-6);
     float turns = fract((bearing - in_yaw) / TAU);
@@ -42,9 +42,9 @@ void main() {
     vec3 middle = from_eye + vec3(0.0, 0.5 * size.y, 0.0);
 #ifdef SOLID
     mat2 turn = mat2(-cos(in_yaw), -sin(in_yaw), sin(in_yaw), -cos(in_yaw));  // it faces south
-    vec3 place = PLACES[gl_VertexID] * size.y / u_size.y;
-    place.xz = turn * place.xz;
-    gl_Position = u_matrix * vec4(from_eye + place, 1.0);
+    vec3 position = POSITIONS[gl_VertexID] * size.y / u_size.y;
+    position.xz = turn * position.xz;
+    gl_Position = u_matrix * vec4(from_eye + position, 1.0);
     uv_layer = vec3(UVS[gl_VertexID], 0.0);
     float side_shade = dot(NORMALS[gl_VertexID] * NORMALS[gl_VertexID], vec3(0.55, 1.15, 0.8));
 #else
@@ -54,9 +54,9 @@ void main() {
     float side_shade = 1.0;
 #endif
 
-    light = vec4(1.0, 1.0, 1.0, clearness(middle * u_fog));
+    light = vec4(1.0, 1.0, 1.0, fog_transmittance(middle * u_fog));
 #ifdef LIT
-    vec4 mapped = texture(u_light_map, in_light_uv);
-    if (!u_glows) light.rgb = gather_light(mapped, middle * u_fog, u_lights, in_daylight) * side_shade;
+    vec4 baked = texture(u_light_map, in_light_uv);
+    if (!u_glows) light.rgb = gather_light(baked, middle * u_fog, u_lights, in_daylight) * side_shade;
 #endif
 }

@@ -1,15 +1,15 @@
-// Switches: RIPPLES for water; CUT_OUT for a premultiplied picture with holes;
-// FAR_MAP for the sheet that stands in for a far-off level.
+// Defines: RIPPLES for water; CUT_OUT for a premultiplied picture with holes;
+// FAR_MAP for the impostor of distant chunks.
 
 uniform sampler2D u_texture;
 
 in vec2 uv;
 in vec2 light_uv;
 in vec3 depth;
-in vec2 in_corners;
+in vec2 corner_nearness;
 flat in vec3 strengths;  // of the lights; with FLAT, of the plain colour's channels
 in float tint;
-in vec3 remoteness;
+in vec3 far_map_depth;
 #ifdef DAYLIGHT
 in vec3 daylight;
 #else
@@ -21,7 +21,7 @@ out vec4 color;
 vec3 surface_color() {
 #if defined(FAR_MAP)
     vec4 texel = texture(u_texture, uv);
-    if (texel.a < 0.5 || dot(remoteness, remoteness) < 1.0) discard;
+    if (texel.a < 0.5 || dot(far_map_depth, far_map_depth) < 1.0) discard;
     return texel.rgb;
 #elif defined(FLAT)
     return strengths;
@@ -50,12 +50,12 @@ void main() {
     color.rgb *= tint;
 #endif
 #ifdef LIT
-    vec4 mapped = texture(u_light_map, light_uv);
-    vec3 light = gather_light(mapped, depth, strengths, daylight);
+    vec4 baked = texture(u_light_map, light_uv);
+    vec3 light = gather_light(baked, depth, strengths, daylight);
 #ifdef CORNERS
-    float in_corner = max(max(in_corners.x, in_corners.y), 0.0);
+    float in_corner = max(max(corner_nearness.x, corner_nearness.y), 0.0);
     light *= 1.0 - (1.0 - CORNER_SHADE) * in_corner * in_corner;
 #endif
-    color.rgb = fogged(shade(color.rgb, light), clearness(depth)) + dither();
+    color.rgb = fogged(shade(color.rgb, light), fog_transmittance(depth)) + dither();
 #endif
 }

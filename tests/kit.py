@@ -137,11 +137,11 @@ def rows_of(draw, symbols, side=9):
     return joined(cells)
 
 
-def walk(game, seconds, **wish):
+def walk(game, seconds, **controls):
     """Play for `seconds`, forwards by default; return (steps, 3) column, row and eye height."""
     trail = []
     for _ in range(round(60 * seconds)):
-        game.step(**{"forward": 1} | wish)
+        game.step(**{"forward": 1} | controls)
         trail.append((game.player.col, game.player.row, game.player.height))
     return np.array(trail)
 

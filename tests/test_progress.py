@@ -37,8 +37,8 @@ def wait_for(words, stream):
 
 def test_it_names_the_task_and_how_far_that_has_come(stderr):
     terminal = stderr(is_terminal=True)
-    with progress.working("exporting \x1b[2Ja.obj"):
-        for number in progress.tallied([1, 2], "piece"):
+    with progress.progress_line("exporting \x1b[2Ja.obj"):
+        for number in progress.with_progress([1, 2], "piece"):
             wait_for(f" s, piece {number} of 2", terminal)
     *_, last, rest = terminal.getvalue().split("\r")
     assert "exporting [2Ja.obj: " in terminal.getvalue() and "\x1b" not in terminal.getvalue()
@@ -47,7 +47,7 @@ def test_it_names_the_task_and_how_far_that_has_come(stderr):
 
 def test_it_makes_way_for_a_note(stderr):
     terminal = stderr(is_terminal=True)
-    with progress.working("reading a.png"):
+    with progress.progress_line("reading a.png"):
         wait_for("reading a.png", terminal)
         before = len(terminal.getvalue())
         progress.log.warning("a note")
@@ -60,13 +60,13 @@ def test_a_terminal_of_unknown_size_gets_it_too(stderr):
     with os.fdopen(near), os.fdopen(far) as unsized:
         terminal = stderr(is_terminal=True)
         terminal.fileno = unsized.fileno
-        with progress.working("reading a.png"):
+        with progress.progress_line("reading a.png"):
             wait_for("reading a.png: ", terminal)
 
 
 def test_a_log_file_gets_none(stderr):
     log = stderr(is_terminal=False)
-    with progress.working("reading a.png"):
+    with progress.progress_line("reading a.png"):
         progress.report("half")
         time.sleep(0.05)
     assert log.getvalue() == ""

@@ -17,7 +17,7 @@ import pytest
 import trimesh
 
 import dungeon3d
-from dungeon3d.light.planar.lightmap import light_map
+from dungeon3d.light.planar.lightmap import light_layers
 
 RELEASES = sorted(Path(__file__).with_name("releases").iterdir())
 OPTIONS = [{}, {"seal": True, "ceiling": False, "wall_height": 3.3}]
@@ -75,7 +75,7 @@ def light_results(level, folder):
     places = np.concatenate([shape.vertices for shape in colored])
     colors = np.concatenate([shape.visual.vertex_attributes["color"] for shape in colored])
     waves = 1 + np.sin(places @ np.random.RandomState(0).normal(size=(3, 3)))
-    layers = light_map(level, level.box).reshape(4, -1, 4) / 255
+    layers = light_layers(level, level.box).reshape(4, -1, 4) / 255
     weights = np.random.RandomState(0).exponential(size=layers.shape[1]) ** 4
     sums = np.average(layers, axis=1, weights=weights), waves.T @ colors / len(colors)
     return np.concatenate(sums, axis=None).round(5).tolist()

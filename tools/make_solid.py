@@ -12,8 +12,8 @@ from pyrr import matrix44
 import dungeon3d
 from dungeon3d.draw.offscreen import framebuffer, offscreen_context, read_picture
 from dungeon3d.level.top_view import material_colors
-from dungeon3d.write.solid.body import body_of
-from dungeon3d.write.solid.plan import plan_of
+from dungeon3d.write.solid.body import build_body
+from dungeon3d.write.solid.plan import build_plan
 
 VERTEX = """#version 330
 uniform mat4 camera;
@@ -29,8 +29,8 @@ LIGHT = np.array([-0.35, -0.3, 0.89])
 
 def solid_picture(level, size, square=25.4):
     """Render the level's printable solid, flat shaded; `square` is in millimetres."""
-    plan = plan_of(level)
-    body = body_of(plan, plan.bounds(), square)
+    plan = build_plan(level)
+    body = build_body(plan, plan.bounds(), square)
     corners = body.points[body.triangles]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-12

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import counted
+from ..errors import count_with_noun
 from ..grid import (
     COMPASS,
     Array,
@@ -20,15 +20,18 @@ from ..grid.regions import find_regions, union_find
 from ..level import Level
 from ..level.body import HIGHEST_STEP, LOWEST_OPENING
 from ..level.heights.stairs import find_stairs
-from ..level.navigation.reachability import Walkable, is_danger
+from ..level.navigation.moves import is_danger
+from ..level.navigation.reachability import RegionGraph
 from ..level.navigation.start import find_start
 from ..level.tiles import NOTHING, hex_color
-from .search import Search, searched
+from .search import Search, search_of
 
 _ERRORS = ("no-floor", "unreachable-exit")
 
 
 class Finding(NamedTuple):
+    """One mistake, with the cell that it is reported at."""
+
     severity: str
     code: str
     col: int
@@ -38,6 +41,8 @@ class Finding(NamedTuple):
 
 
 class Report(NamedTuple):
+    """The findings that are listed, and the counts of all of them."""
+
     findings: list[Finding]  # errors first
     omitted: dict[str, int]  # by code
     errors: int
@@ -45,16 +50,17 @@ class Report(NamedTuple):
 
 
 class _FindingGroup(NamedTuple):
-    """Everything that has one code, with one cell for each patch."""
+    """All findings of one code, with one cell for each."""
 
     code: str
     cols: Array
     rows: Array
-    describe: Callable[[int], str]  # by the patch's number
+    describe: Callable[[int], str]  # from a finding's number to its message
     key_of: Callable[[int], tuple[int, int] | None] = lambda _: None
 
 
 def check_level(level: Level, most_per_code: int) -> Report:
+    """Run all checks on a level, listing at most `most_per_code` findings of each code."""
     findings, omitted, totals = [], dict[str, int](), {"error": 0, "warning": 0}
     for finder in _reach, _leaks, _unknown_colors, _many_starts, _loose_doors, _flat_stairs:
         for code, cols, rows, describe, key_of in finder(level):
@@ -64,12 +70,12 @@ def check_level(level: Level, most_per_code: int) -> Report:
                 Finding(
                     severity,
                     code,
-                    int(cols[patch]),
-                    int(rows[patch]),
-                    describe(patch),
-                    key_of(patch),
+                    int(cols[number]),
+                    int(rows[number]),
+                    describe(number),
+                    key_of(number),
                 )
-                for patch in range(min(len(cols), most_per_code))
+                for number in range(min(len(cols), most_per_code))
             ]
             if len(cols) > most_per_code:
                 omitted[code] = omitted.get(code, 0) + len(cols) - most_per_code
@@ -77,18 +83,20 @@ def check_level(level: Level, most_per_code: int) -> Report:
 
 
 def _firsts(mask: Array) -> tuple[Array, Array]:
+    """Return the column and row of the first cell of each 8-connected region of a mask."""
     return find_regions(mask, corners=True).firsts if mask.any() else true_cells(mask)
 
 
 def _reach(level: Level) -> Iterator[_FindingGroup]:
+    """Find exits and areas that cannot be reached, locks that never open, and traps."""
     start = find_start(level)
     if start is None or not level.cell_counts[level.is_free].any():
         cols, rows = np.array([first_true_cell(level.grid != NOTHING)]).T
         message = "there is no floor to stand on; paint some green (#22B14C) between the walls"
         yield _FindingGroup("no-floor", cols, rows, lambda _: message)
         return
-    search = searched(level)
-    regions, is_reached = search.ways.regions, search.anyhow(search.reached)
+    search = search_of(level)
+    regions, is_reached = search.graph.regions, search.with_any_keys(search.reached)
     cure = "paint a way to it, or move the lamp that blocks one"
     if level.has_heights:
         cure += f"; a step may be {HIGHEST_STEP} high, and an opening must be {LOWEST_OPENING}"
@@ -104,95 +112,99 @@ def _reach(level: Level) -> Iterator[_FindingGroup]:
     causes = f"from the start; {cure}", "or used without a key that is out of reach"
     messages = [f"this exit cannot be reached {cause}" for cause in causes]
     yield _FindingGroup(
-        "unreachable-exit", cols, rows, lambda patch: messages[int(wants_key[patch])]
+        "unreachable-exit", cols, rows, lambda number: messages[int(wants_key[number])]
     )
     yield _locked_out(level, search)
 
     only_exit = np.bincount(exit_regions, minlength=len(regions) + 1)[1:] == regions.sizes
     is_lost = ~(is_reached | search.with_every_key | search.hurts)[1:] & ~only_exit
-    yield _areas("unreachable-area", search.ways, is_lost, f"cannot be reached {causes[0]}")
+    yield _areas("unreachable-area", search.graph, is_lost, f"cannot be reached {causes[0]}")
 
     stuck = {held: reached & ~search.winning[held] for held, reached in search.reached.items()}
-    is_trap = search.anyhow(stuck)
+    is_trap = search.with_any_keys(stuck)
     goal = "to an exit" if search.can_be_won else "back to the start"
     dead_end = is_trap & ~search.winning_with_every_key
     advice = f"can be entered, but no way leads from it {goal}; paint stairs out of it"
-    yield _areas("trap", search.ways, dead_end[1:], advice)
+    yield _areas("trap", search.graph, dead_end[1:], advice)
     advice = f"can be entered without a key that the way from it {goal} needs; paint stairs back"
-    yield _areas("trap", search.ways, (is_trap & ~dead_end)[1:], advice)
+    yield _areas("trap", search.graph, (is_trap & ~dead_end)[1:], advice)
 
 
 def _locked_out(level: Level, search: Search) -> _FindingGroup:
-    """Locks that never open, unless the only fault is that no one gets to them."""
-    ways, is_reached = search.ways, search.anyhow(search.reached)
+    """Find the locks that never open, unless the only fault is that no one gets to them."""
+    graph, is_reached = search.graph, search.with_any_keys(search.reached)
     is_met = is_reached.copy()
-    is_met[ways.targets[is_reached[ways.sources]]] = True
+    is_met[graph.targets[is_reached[graph.sources]]] = True
     is_found = search.needs & np.bitwise_or.reduce(list(search.reached)) > 0
     locks = np.flatnonzero(((search.needs > 0) & ~search.entered & (is_met | ~is_found))[1:])
-    cols, rows = ways.regions.firsts
+    cols, rows = graph.regions.firsts
 
-    def key_of(patch: int) -> tuple[int, int] | None:
+    def key_of(number: int) -> tuple[int, int] | None:
         """The nearest one, of those that can be reached if there are any."""
-        lock = locks[patch]
+        lock = locks[number]
         keys = np.flatnonzero(search.gives[1:] == search.needs[lock + 1])
         gaps = np.hypot(cols[keys] - cols[lock], rows[keys] - rows[lock])
         keys = keys[np.lexsort((gaps, ~is_reached[keys + 1]))]
         return (int(cols[keys[0]]), int(rows[keys[0]])) if len(keys) else None
 
-    def describe(patch: int) -> str:
-        lock, key = level.tile_at(cols[locks[patch]], rows[locks[patch]]), key_of(patch)
+    def describe(number: int) -> str:
+        lock, key = level.tile_at(cols[locks[number]], rows[locks[number]]), key_of(number)
         if key is None:
             return f"this {lock.name} needs the {lock.needs}, and none is painted; paint one"
         fault = "cannot be reached; move it, or paint a way to it"
-        if is_found[locks[patch] + 1]:
+        if is_found[locks[number] + 1]:
             fault = "cannot be brought here; paint a way back from it"
-        return f"this {lock.name} needs the {lock.needs} at {level.source.place_name(*key)}, which {fault}"
+        place = level.source.place_name(*key)
+        return f"this {lock.name} needs the {lock.needs} at {place}, which {fault}"
 
     return _FindingGroup("locked-out", cols[locks], rows[locks], describe, key_of)
 
 
-def _areas(code: str, ways: Walkable, chosen: Mask, fault: str) -> _FindingGroup:
-    """Some regions, the largest first. Those that a drop joins count as one."""
-    regions, sources, targets = ways.regions, ways.sources - 1, ways.targets - 1
+def _areas(code: str, graph: RegionGraph, chosen: Mask, fault: str) -> _FindingGroup:
+    """Report the chosen regions, largest first. Those that a drop links count as one area."""
+    regions, sources, targets = graph.regions, graph.sources - 1, graph.targets - 1
     inside = chosen[sources] & chosen[targets]
     firsts = union_find(len(regions), sources[inside], targets[inside])
     sizes = np.bincount(firsts, regions.sizes * chosen).astype(int)
     areas = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     cols, rows = regions.firsts
 
-    def describe(patch: int) -> str:
-        return f"an area of {counted(int(sizes[areas[patch]]), 'cell')} {fault}"
+    def describe(number: int) -> str:
+        return f"an area of {count_with_noun(int(sizes[areas[number]]), 'cell')} {fault}"
 
     return _FindingGroup(code, cols[areas], rows[areas], describe)
 
 
 def _leaks(level: Level) -> Iterator[_FindingGroup]:
+    """Find the gaps in the walls, where a floor meets nothing."""
     if (leaks := level.leaks) is None:
         return
     # The gap counts too, so that one hole between two rooms is one finding.
     gaps = (level.grid == NOTHING) & adjacent_to(leaks)
     cols, rows = true_cells(leaks)
-    patches = find_regions(leaks | gaps, corners=True).label_at(cols, rows)
-    firsts = np.sort(np.unique(patches, return_index=True)[1])
+    labels = find_regions(leaks | gaps, corners=True).label_at(cols, rows)
+    firsts = np.sort(np.unique(labels, return_index=True)[1])
     message = "the floor meets nothing here; paint a wall beside it, or use --seal"
     yield _FindingGroup("leak", cols[firsts], rows[firsts], lambda _: message)
 
 
 def _unknown_colors(level: Level) -> Iterator[_FindingGroup]:
+    """Find each region that is painted in a colour that matches no tile."""
     if level.source.unknown_colors is None:
         return
     cells, colors = level.source.unknown_colors
     cols, rows = _firsts(cells)
     which = np.searchsorted(np.flatnonzero(cells), rows * level.width + cols)
 
-    def describe(patch: int) -> str:
-        color = hex_color(colors[which[patch]])
+    def describe(number: int) -> str:
+        color = hex_color(colors[which[number]])
         return f'{color} is no tile\'s colour; repaint it, or use --color "TILE={color}"'
 
     yield _FindingGroup("unknown-color", cols, rows, describe)
 
 
 def _many_starts(level: Level) -> Iterator[_FindingGroup]:
+    """Find the starts after the first, which are ignored."""
     is_start = level.settings.of_kind("start")
     if level.cell_counts[is_start].sum() < 2:
         return
@@ -204,6 +216,7 @@ def _many_starts(level: Level) -> Iterator[_FindingGroup]:
 
 
 def _loose_doors(level: Level) -> Iterator[_FindingGroup]:
+    """Find the doors that do not stand between two walls."""
     is_door = level.settings.of_kind("door")
     holds = level.looks_solid
     cols, rows = level.find(is_door)
@@ -219,6 +232,7 @@ def _loose_doors(level: Level) -> Iterator[_FindingGroup]:
 
 
 def _flat_stairs(level: Level) -> Iterator[_FindingGroup]:
+    """Find the stairs whose two ends are equally high."""
     stairs = find_stairs(level, level.box)
     flat = np.zeros(level.grid.shape, bool)
     flat[stairs.rows, stairs.cols] = stairs.floor[:, 1] == 0

@@ -9,7 +9,7 @@ from ..level import Level
 from ..level.top_view import map_picture, paint_colors
 from ..write.lettering import font
 from .check import Finding
-from .route import draw_keys, draw_way
+from .route import draw_keys, draw_route
 
 _TARGET_SIDE = 1024  # pixels that a small level's longer side is enlarged to, roughly
 _MAX_SIDE = 4096  # pixels
@@ -41,7 +41,7 @@ def marked_picture(
         x, y = (col + 0.5) * cells.width / level.width, (row + 0.5) * cells.height / level.height
         return _MARGIN + x, _MARGIN + y
 
-    draw_way(draw, level, middle)
+    draw_route(draw, level, middle)
     draw_keys(draw, findings, middle, radius)
     badges = []
     for index, finding in enumerate(findings):

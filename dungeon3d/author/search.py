@@ -1,7 +1,7 @@
-"""Every state that play can get into: a region, and the keys held in it.
+"""A search of every state that play can reach: a region, and the keys held in it.
 
-A set of keys is a number with one bit for each. Keys are never lost, so the sets can be searched
-in rising order, each over the regions alone.
+A set of keys is a bitmask. Keys are never lost, so the sets can be searched in rising order, each
+by a breadth-first search over the regions.
 """
 
 from collections import defaultdict
@@ -12,17 +12,18 @@ import numpy as np
 from ..grid import Array, Mask
 from ..level import Level
 from ..level.cache import cached_per_level
-from ..level.navigation.reachability import Walkable, is_danger, walkable
+from ..level.navigation.moves import is_danger
+from ..level.navigation.reachability import RegionGraph, region_graph
 from ..level.navigation.start import require_start
 
 _EVERY_KEY = 255
 
 
 class Search:
-    """Each array has an entry for each region's label, from 0."""
+    """Which regions can be reached and won from. Arrays are indexed by region label, from 0."""
 
     def __init__(self, level: Level) -> None:
-        regions, sources, targets = walkable(level)
+        regions, sources, targets = region_graph(level)
         start = require_start(level)
         self._home = regions.label_at(np.array([start.col]), np.array([start.row]))
         cols, rows = regions.firsts
@@ -41,11 +42,13 @@ class Search:
         exits = regions.label_at(*level.find(level.settings.of_kind("exit")))
         self._has_exit = np.bincount(exits, minlength=len(tiles)) > 0
         # The only way out of a danger leads to the start.
-        self.ways = Walkable(regions, sources, np.where(self.hurts[sources], self._home, targets))
+        self.graph = RegionGraph(
+            regions, sources, np.where(self.hurts[sources], self._home, targets)
+        )
 
     @cached_property
     def reached(self) -> dict[int, Mask]:
-        """For each set of keys that can be held: where one can be with just those."""
+        """For each set of keys that can be held: the regions that one can be in with just those."""
         found, entries = {}, defaultdict(list, {int(self.gives[self._home[0]]): [self._home]})
         while entries:
             held = min(entries)
@@ -58,16 +61,19 @@ class Search:
 
     @cached_property
     def entered(self) -> Mask:
-        """Reached, and with its key if it needs one."""
-        return self.anyhow({held: self.opens(held) & at for held, at in self.reached.items()})
+        """The regions that can be reached, with their key if they need one."""
+        return self.with_any_keys(
+            {held: self.opens(held) & at for held, at in self.reached.items()}
+        )
 
     @cached_property
     def can_be_won(self) -> bool:
+        """Whether some exit can be reached and used."""
         return bool((self.entered & self._has_exit).any())
 
     @cached_property
     def winning(self) -> dict[int, Mask]:
-        """For each set of keys: from where a way leads to an exit or, if none can, to the start."""
+        """For each set of keys: the regions that lead to an exit or, if none can, to the start."""
         found: dict[int, Mask] = {}
         for held in sorted(self.reached, reverse=True):
             within, (_, sources, keys) = self._links(held)
@@ -80,31 +86,36 @@ class Search:
 
     @cached_property
     def with_every_key(self) -> Mask:
-        """What could be reached if no lock were in the way."""
-        return self.ways.reached_from(self._home)
+        """The regions that could be reached if no lock were in the way."""
+        return self.graph.reached_from(self._home)
 
     @cached_property
     def winning_with_every_key(self) -> Mask:
-        return self.ways.leading_to(self._goals(_EVERY_KEY))
+        """The regions that would be in `winning` if no lock were in the way."""
+        return self.graph.leading_to(self._goals(_EVERY_KEY))
 
     def opens(self, held: int) -> Mask:
+        """Return the regions whose lock, if any, is opened by a set of keys."""
         return np.asarray(self.needs & ~held == 0)
 
     @staticmethod
-    def anyhow(by_keys: dict[int, Mask]) -> Mask:
+    def with_any_keys(by_keys: dict[int, Mask]) -> Mask:
+        """Return the union of region masks over all sets of keys."""
         return np.asarray(np.logical_or.reduce(list(by_keys.values())))
 
     def _goals(self, held: int) -> Array:
+        """Return the labels of the usable exits or, if the level cannot be won, of the start."""
         return np.flatnonzero(self._has_exit & self.opens(held)) if self.can_be_won else self._home
 
-    def _links(self, held: int) -> tuple[Walkable, Walkable]:
-        """Those that leave these keys as they are, and those that lead to another."""
+    def _links(self, held: int) -> tuple[RegionGraph, RegionGraph]:
+        """Return the links that can be walked without gaining a key, and those that gain one."""
         is_barred, is_new = (
-            bits[self.ways.targets] & ~held > 0 for bits in (self.bars, self.gives)
+            bits[self.graph.targets] & ~held > 0 for bits in (self.bars, self.gives)
         )
-        return self.ways.only(~is_barred & ~is_new), self.ways.only(is_new)
+        return self.graph.only(~is_barred & ~is_new), self.graph.only(is_new)
 
 
 @cached_per_level
-def searched(level: Level) -> Search:
+def search_of(level: Level) -> Search:
+    """Return the level's search, which is made once."""
     return Search(level)

@@ -8,16 +8,16 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from ..errors import DungeonError, FileError, counted, shell_command
+from ..errors import DungeonError, FileError, count_with_noun, shell_command
 from ..level import Level
 from ..level.navigation.start import find_start
 from ..level.sector_map import floor_range
 from ..level.tiles import Settings
 from ..mesh.surface import MAX_TRIANGLES, measure_mesh
-from ..options import ENGINES, LOOKING_FLAGS, READING_FLAGS
-from ..progress import working
+from ..options import ENGINES, READING_FLAGS, VIEW_FLAGS
+from ..progress import progress_line
 from ..read import load
-from ..read.image import normalized, open_image, require_area
+from ..read.image import normalize_mode, open_image, require_area
 from ..read.settings import load_settings
 from . import fail
 
@@ -44,7 +44,7 @@ def render(args: Namespace) -> None:
     level = _load(args.level, args)
     unused = {"eye": (), "overview": ("at",), "top": ("at", "yaw", "pitch")}[args.camera]
     _note_unused(args, unused, f"--camera {args.camera}")
-    with working(f"drawing {output.name}"):
+    with progress_line(f"drawing {output.name}"):
         picture = api.render(
             level, args.size, camera=args.camera, time=args.time, **_view_options(args)
         )
@@ -99,7 +99,7 @@ def _describe_files(files: list[Path]) -> str:
 def info(args: Namespace) -> None:
     """Print a level's size, tile counts, start and mesh size, as text or JSON."""
     level = _load(args.level, args)
-    with working(f"measuring {args.level.name}"):
+    with progress_line(f"measuring {args.level.name}"):
         start, size = find_start(level), measure_mesh(level, args.mesh)
         floors = floor_range(level) if level.has_heights else None
     if size.triangles > MAX_TRIANGLES:
@@ -149,13 +149,13 @@ def _check_one(path: Path, args: Namespace) -> int:
     if args.picture:
         picture_format(args.picture)
     level = _load(path, args, all_notes=False)
-    with working(f"checking {path.name}"):
+    with progress_line(f"checking {path.name}"):
         report = check_level(level, _MAX_LISTED_IN_JSON if args.json else _MAX_LISTED)
     if args.picture:
         is_guessed = level.source.cells and (
             level.settings.auto or not level.source.cells.is_pixels
         )
-        original = normalized(open_image(path, require_area)) if is_guessed else None
+        original = normalize_mode(open_image(path, require_area)) if is_guessed else None
         marks = marked_picture(level, report.findings, original)
         write_picture(marks, args.picture, level.inputs)
     if args.json:
@@ -173,7 +173,9 @@ def _check_one(path: Path, args: Namespace) -> int:
             )
         for code, count in report.omitted.items():
             print(f"... and {count:,} more [{code}]")
-        totals = f"{counted(report.errors, 'error')}, {counted(report.warnings, 'warning')}"
+        totals = ", ".join(
+            [count_with_noun(report.errors, "error"), count_with_noun(report.warnings, "warning")]
+        )
         marked = f"; wrote {args.picture}" if args.picture else ""
         print(f"{path}: {totals if report.findings else 'no mistakes found'}{marked}")
     return int(report.errors > 0)
@@ -193,7 +195,7 @@ def new(args: Namespace) -> None:
     settings, (width, height) = _themed_settings(args), args.size
     theme = settings.theme_files[-1] if settings.theme_files else None
     files, disposable = theme_settings_file(args.output, theme, args.force) if theme else ({}, [])
-    with working(f"painting {args.output.name}"):
+    with progress_line(f"painting {args.output.name}"):
         grid = generate(args.style, width, height, seed % 2**64, settings)
         files = {args.output: [painting(grid, settings, args.output)], **files}
     write_files(files, settings.theme_files, disposable)
@@ -226,7 +228,7 @@ def _load(path: Path, args: Namespace, all_notes: bool = True) -> Level:
 
     Without `all_notes`, those that `check` reports as findings are left out.
     """
-    with working(f"reading {path.name}"):
+    with progress_line(f"reading {path.name}"):
         level = load(path, **{key: getattr(args, key) for key in READING_FLAGS})
     for note in level.notes if all_notes else level.source.file_notes:
         log.warning("%s: %s", path, note)
@@ -244,7 +246,7 @@ def _cell_grid_json(level: Level) -> dict[str, object]:
 
 def _view_options(args: Namespace) -> dict[str, Any]:
     """Collect the camera, shading and mesh flags as keywords for `view` and `render`."""
-    return {key: getattr(args, key) for key in LOOKING_FLAGS}
+    return {key: getattr(args, key) for key in VIEW_FLAGS}
 
 
 def _note_unused(args: Namespace, flags: tuple[str, ...], setting: str) -> None:

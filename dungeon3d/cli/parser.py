@@ -211,7 +211,7 @@ def _add_export_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("for the gaming table").add_argument
     add("--square", type=_number("square"), metavar="MM", help="of a printed cell; default: 25.4")
     add("--bed", type=_pair("x", "220x220"), metavar="WxD", help="cut a print to fit, in mm")
-    pixels = _validated_number(values.whole(*SQUARE_PIXELS))
+    pixels = _validated_number(values.integer(*SQUARE_PIXELS))
     add("--square-pixels", type=pixels, metavar="N", help="of a square in a .dd2vtt")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..errors import DungeonError, FileError
 from ..options import THEME_NAMES
 from ..read.settings.document import read_document
-from ..read.settings.keys import checked
+from ..read.settings.keys import parse_settings
 from ..write.files import Chunks
 
 
@@ -24,7 +24,7 @@ def theme_settings_file(
         return {path: [_settings_text(_theme_reference(path.parent, theme))]}, []
     named = path
     with suppress(DungeonError):
-        named = checked(read_document(path), path.parent).get("theme") or path
+        named = parse_settings(read_document(path), path.parent).get("theme") or path
     if os.path.realpath(theme) in map(os.path.realpath, (path, named)):
         return {}, []
     if not force:
@@ -39,7 +39,7 @@ def theme_settings_file(
 def _theme_reference(folder: Path, theme: Path) -> str:
     """Return the built-in name or relative path by which settings in `folder` refer to a theme."""
     for name in THEME_NAMES:
-        if checked({"theme": name}, folder)["theme"] == theme:
+        if parse_settings({"theme": name}, folder)["theme"] == theme:
             return name
     # The theme's own name may be a link: its textures are looked for beside that.
     name = Path(os.path.realpath(theme.parent), theme.name).as_posix()

@@ -1,1 +1,1 @@
-"""Drawing with OpenGL. It knows a framebuffer, a camera and a time, never a window."""
+"""Drawing with OpenGL, into any framebuffer. The window is in `viewer/`."""

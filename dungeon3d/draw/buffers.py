@@ -1,31 +1,34 @@
-"""Vertices on the graphics card."""
+"""Vertex and index buffers on the GPU, with culling by subchunk."""
 
 import moderngl
 import numpy as np
 
 from ..grid import Array
 from ..mesh.buffers import MaterialId
-from ..scene.geometry import Columns, LitMesh
+from ..scene.geometry import Attributes, LitMesh
 from ..visibility.subchunks import ALL_SUBCHUNKS
 from .gpu import Shader
 
 
-class Buffers:
-    """Vertex data, and the vertex array through which each shader reads it."""
+class VertexBuffers:
+    """Interleaved vertex or instance data, and a vertex array object for each shader."""
 
     def __init__(
         self,
         ctx: moderngl.Context,
-        columns: Columns,
+        attributes: Attributes,
         indices: Array | None = None,
         subchunks: Array | None = None,
     ) -> None:
-        """Without `indices`, each row of the columns is an instance.
+        """Upload attributes. Without `indices`, each row of them is an instance.
 
-        `subchunks` are those of each triangle or instance. With them, `show` leaves some out.
+        `subchunks` is the (n,) bitmask of each triangle or instance, for `show`.
         """
-        self._ctx, self._widths = ctx, {name: column.shape[1] for name, column in columns.items()}
-        rows = np.concatenate(list(columns.values()), axis=1, dtype=np.float32, casting="unsafe")
+        self._ctx, self._widths = (
+            ctx,
+            {name: column.shape[1] for name, column in attributes.items()},
+        )
+        rows = np.concatenate(list(attributes.values()), axis=1, dtype=np.float32, casting="unsafe")
         self.count = len(rows)
         self._vertices = ctx.buffer(rows)
         self._indices = None if indices is None else ctx.buffer(indices)
@@ -34,7 +37,10 @@ class Buffers:
         self._items = None if subchunks is None else rows if indices is None else indices
 
     def show(self, subchunks: int) -> Array | None:
-        """Returns the numbers of those that are now shown, if that may have changed."""
+        """Draw only the triangles or instances that touch a bitmask of subchunks.
+
+        Return the indices of those, or None if nothing has changed.
+        """
         if self._subchunks is None or self._items is None or subchunks == self._shown:
             return None
         kept, self._shown = np.flatnonzero(self._subchunks & np.uint64(subchunks)), subchunks
@@ -45,6 +51,7 @@ class Buffers:
         return kept
 
     def array(self, shader: Shader) -> moderngl.VertexArray:
+        """Return the vertex array object that feeds these buffers to a shader."""
         if shader not in self._arrays:
             used = [name for name in self._widths if name in shader.program]
             layout = " ".join(
@@ -56,8 +63,8 @@ class Buffers:
         return self._arrays[shader]
 
 
-class Surfaces:
-    """A mesh that is not empty, ready to draw."""
+class MeshBuffers:
+    """A non-empty mesh on the GPU, sorted by material."""
 
     def __init__(
         self,
@@ -66,16 +73,17 @@ class Surfaces:
         shifts: Array | float = 0,
         subchunks: Array | None = None,
     ) -> None:
-        self.buffers = Buffers(ctx, lit.columns(shifts), lit.mesh.indices, subchunks)
+        self.buffers = VertexBuffers(ctx, lit.attributes(shifts), lit.mesh.indices, subchunks)
         self._materials = [part.material for part in lit.mesh.parts]
         self._bounds = self._shown = [0, *(part.triangles.stop for part in lit.mesh.parts)]
 
     def show(self, subchunks: int) -> None:
+        """Draw only the triangles that touch a bitmask of subchunks."""
         if (kept := self.buffers.show(subchunks)) is not None:
             self._shown = np.searchsorted(kept, self._bounds).tolist()
 
     @property
-    def stretches(self) -> list[tuple[MaterialId, int, int]]:
-        """Each material that shows, with its first triangle and the number of them."""
+    def draw_ranges(self) -> list[tuple[MaterialId, int, int]]:
+        """Each material that shows, with its first triangle and its number of triangles."""
         each = zip(self._materials, self._shown, self._shown[1:], strict=False)
         return [(material, first, stop - first) for material, first, stop in each if stop > first]

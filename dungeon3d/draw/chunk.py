@@ -1,4 +1,4 @@
-"""One box of a level on the graphics card: its surfaces, gates, sprites and light."""
+"""One chunk of a level on the GPU: its static meshes, gates, sprites and lightmap."""
 
 import moderngl
 import numpy as np
@@ -7,20 +7,20 @@ from ..grid import Array, lookup
 from ..grid.jobs import Job
 from ..level import CELL
 from ..mesh.buffers import Mesh
-from ..scene.geometry import ChunkGeometry, Columns
+from ..scene.geometry import Attributes, ChunkGeometry
 from ..visibility.culling import is_superchunk
 from ..visibility.occlusion import gate_occluders
 from ..visibility.subchunks import ALL_SUBCHUNKS, subchunks_under
 from ..world.state import State
-from .buffers import Buffers, Surfaces
+from .buffers import MeshBuffers, VertexBuffers
 from .gpu import upload
 
-_MANY_TRIANGLES = 3000  # with fewer, drawing them all is quicker than choosing
-_SPRITE = 4  # triangles that take as long as one
+_MANY_TRIANGLES = 3000  # a chunk with fewer is drawn whole, which beats culling it
+_SPRITE = 4  # triangles that take as long to draw as one sprite
 
 
 class Chunk:
-    """Gates and sprites are built when they are first needed, and again only if they change."""
+    """The buffers of a chunk. Those of gates and sprites are rebuilt only when they change."""
 
     def __init__(self, ctx: moderngl.Context, geometry: ChunkGeometry) -> None:
         self._ctx, self.box, self.geometry = ctx, geometry.box, geometry
@@ -31,61 +31,69 @@ class Chunk:
         self.has_subchunks = not is_superchunk(self.box) and weight > _MANY_TRIANGLES
         self.subchunks = ALL_SUBCHUNKS  # those to draw
         self._still = [
-            Surfaces(ctx, lit, subchunks=self._triangle_plots(lit.mesh)) for lit in geometry.still
+            MeshBuffers(ctx, lit, subchunks=self._triangle_subchunks(lit.mesh))
+            for lit in geometry.still
         ]
-        self.geometry.still.clear()  # the card has them now
+        self.geometry.still.clear()  # they are on the GPU now
         self._version: tuple[State, int] | None = None
         self._shown = b""
-        self._gates: Surfaces | None = None
+        self._gates: MeshBuffers | None = None
         self._occluders: Array | None = None
-        self._sprites: dict[int, Buffers] | None = None
+        self._sprites: dict[int, VertexBuffers] | None = None
         self.light: moderngl.Texture | None = None
 
-    def surfaces(self, state: State) -> list[Surfaces]:
-        self._follow(state)
+    def surfaces(self, state: State) -> list[MeshBuffers]:
+        """Return the meshes to draw: the gates where they now stand, then the static ones."""
+        self._sync(state)
         geometry = self.geometry
         if self._gates is None and len(geometry.gate_of_vertex):
-            self._gates = Surfaces(self._ctx, geometry.shut_gates, geometry.gate_shifts(state))
+            self._gates = MeshBuffers(
+                self._ctx, geometry.shut_gates, geometry.gate_displacements(state)
+            )
         for surfaces in self._still:
             surfaces.show(self.subchunks)
         return [self._gates, *self._still] if self._gates else self._still
 
-    def sprites(self, state: State) -> dict[int, Buffers]:
-        """The painted and the scattered sprites that show, by look."""
-        self._follow(state)
+    def sprites(self, state: State) -> dict[int, VertexBuffers]:
+        """Return the instance buffers of the visible painted and scattered sprites, by tile."""
+        self._sync(state)
         if self._sprites is None:
             self._sprites = {
-                look: Buffers(
-                    self._ctx, columns, subchunks=self._sprite_plots(look, columns["in_foot"])
+                tile: VertexBuffers(
+                    self._ctx,
+                    attributes,
+                    subchunks=self._sprite_subchunks(tile, attributes["in_foot"]),
                 )
-                for look, columns in self.geometry.sprites(state).items()
+                for tile, attributes in self.geometry.sprites(state).items()
             }
         for buffers in self._sprites.values():
             buffers.show(self.subchunks)
-        return {look: buffers for look, buffers in self._sprites.items() if buffers.count}
+        return {tile: buffers for tile, buffers in self._sprites.items() if buffers.count}
 
     def occluders(self, state: State) -> Array:
-        """Its walls, and the gates that are shut."""
-        self._follow(state)
+        """Return (n, 6): the chunk's walls and shut gates, for the occlusion horizon."""
+        self._sync(state)
         if self._occluders is None:
             gates = self.geometry.gates
             shut = gate_occluders(gates.take(state.doors.openness[gates.rows, gates.cols] == 0))
             self._occluders = np.vstack([self.geometry.occluders, *shut.swapaxes(0, 1)])
         return self._occluders
 
-    def uploaded(self, sprites: dict[int, Columns]) -> dict[int, Buffers]:
-        return {tile: Buffers(self._ctx, columns) for tile, columns in sprites.items()}
+    def upload_sprites(self, sprites: dict[int, Attributes]) -> dict[int, VertexBuffers]:
+        """Return instance buffers for sprites that are not part of the chunk, by tile."""
+        return {tile: VertexBuffers(self._ctx, attributes) for tile, attributes in sprites.items()}
 
-    def relighting(self, state: State) -> Job[None]:
-        """Brings `light` up to date."""
-        if (texels := (yield from self.geometry.lighting.catching_up(state))) is None:
+    def update_light(self, state: State) -> Job[None]:
+        """Relight the chunk for a state, and upload the result to `light`."""
+        if (texels := (yield from self.geometry.lighting.update(state))) is None:
             return
         if self.light:
             self.light.write(texels)
         else:
             self.light = upload(self._ctx, texels)
 
-    def _triangle_plots(self, mesh: Mesh) -> Array | None:
+    def _triangle_subchunks(self, mesh: Mesh) -> Array | None:
+        """Return each triangle's bitmask of subchunks; None if this chunk has none."""
         if not self.has_subchunks:
             return None
         corners = mesh.positions[:, ::2].take(mesh.indices.T, axis=0)
@@ -93,15 +101,17 @@ class Chunk:
             self.geometry.level, self.box, corners.min(axis=0), corners.max(axis=0)
         )
 
-    def _sprite_plots(self, look: int, feet: Array) -> Array | None:
+    def _sprite_subchunks(self, tile: int, feet: Array) -> Array | None:
+        """Return each sprite's bitmask of subchunks; None if this chunk has none."""
         if not self.has_subchunks:
             return None
         level = self.geometry.level
         # Its shadow and its halo may fill its cell.
-        radius = max(level.settings.tiles_and_decor[look].sprite_width, CELL) / 2
+        radius = max(level.settings.tiles_and_decor[tile].sprite_width, CELL) / 2
         return subchunks_under(level, self.box, feet[:, ::2] - radius, feet[:, ::2] + radius)
 
-    def _follow(self, state: State) -> None:
+    def _sync(self, state: State) -> None:
+        """Drop the gates, sprites and occluders if this chunk's part of the state has changed."""
         if self._version == (state, state.revision):
             return
         self._version = state, state.revision

@@ -1,9 +1,9 @@
-"""The pieces of one level that are on the graphics card: built, improved a little at a time, and
-dropped again."""
+"""The chunks of one level that are on the GPU: built in time slices, and evicted when unused."""
 
 import time
 from collections import OrderedDict
 from collections.abc import Iterable
+from enum import IntEnum
 from typing import NamedTuple
 
 import moderngl
@@ -15,29 +15,53 @@ from ..scene.geometry import build_geometry
 from ..world.state import State
 from .chunk import Chunk
 
-_SPARE_CHUNKS = 96  # kept although out of sight
-_LIGHT, _LIGHT_SHARE = 2000, 0.25  # triangles, and what an unlit piece with fewer counts for
+_SPARE_CHUNKS = 96  # the budget for chunks that are out of sight
+_SMALL_TRIANGLES, _SMALL_COST = 2000, 0.25  # an unlit chunk with fewer counts for this much
 
 
-class Wish(NamedTuple):
+class ChunkState(IntEnum):
+    """How far a chunk has got. Each state but MISSING can be drawn."""
+
+    MISSING = 0
+    STALE = 1  # kept from before the level was saved, until it is rebuilt
+    BARE = 2  # walls and floors only: quick to build, with no decor and no lightmap
+    UNLIT = 3  # all geometry, but no light yet
+    DIRTY = 4  # lit, but a gate or a lamp has changed since
+    LIT = 5
+
+
+class Request(NamedTuple):
+    """The state that a chunk should be brought to."""
+
     box: Box
-    may_be_bare: bool = True
-    lit_for: State | None = None
+    target: ChunkState  # BARE, UNLIT or LIT
 
 
 class ChunkCache:
-    """Until a piece is ready, a bare one stands in, or the one from before the level was saved."""
+    """A least-recently-used cache of chunks, with one unfinished job for each at most."""
 
     def __init__(self, ctx: moderngl.Context, level: Level, mode: str) -> None:
         self._ctx, self._level, self._mode = ctx, level, mode
         self._chunks: OrderedDict[Box, Chunk] = OrderedDict()
-        self._begun: dict[Box, Job[None]] = {}
+        self._jobs: dict[Box, Job[None]] = {}
 
     def __contains__(self, box: Box) -> bool:
         return box in self._chunks
 
-    def use(self, box: Box) -> Chunk:
-        """The best that there is at once."""
+    def state_of(self, box: Box, game: State) -> ChunkState:
+        """Return the state of the chunk that `get` would return now."""
+        if not (chunk := self._chunks.get(box)):
+            return ChunkState.MISSING
+        if chunk.geometry.level is not self._level:
+            return ChunkState.STALE
+        if chunk.geometry.is_bare:
+            return ChunkState.BARE
+        if not chunk.light:
+            return ChunkState.UNLIT
+        return ChunkState.LIT if chunk.geometry.lighting.is_current(game) else ChunkState.DIRTY
+
+    def get(self, box: Box) -> Chunk:
+        """Return a chunk in whatever state it is, building a bare one if it is missing."""
         if box not in self._chunks:
             geometry = run_to_end(build_geometry(self._level, box, self._mode, is_bare=True))
             self._chunks[box] = Chunk(self._ctx, geometry)
@@ -45,75 +69,74 @@ class ChunkCache:
         return self._chunks[box]
 
     def inherit(self, chunks: Iterable[Chunk]) -> None:
-        """Keep those of an earlier save whose own cells have not changed."""
+        """Keep, as STALE, the chunks of the level's last version whose cells are unchanged."""
         for chunk in chunks:
             if self._level.matches(chunk.geometry.level, chunk.box):
                 self._chunks[chunk.box] = chunk
 
-    def is_inherited(self, box: Box) -> bool:
-        return box in self._chunks and self._chunks[box].geometry.level is not self._level
-
     def has_light(self, box: Box) -> bool:
+        """Return whether a chunk has a lightmap to show, even an outdated one."""
         return box in self._chunks and self._chunks[box].light is not None
 
-    def meets(self, wish: Wish) -> bool:
-        if wish.box in self._begun or not self._is_built(wish):
-            return False
-        lighting = self._chunks[wish.box].geometry.lighting
-        return not (wish.lit_for and lighting.is_behind(wish.lit_for))
+    def is_done(self, request: Request, game: State) -> bool:
+        """Return whether a chunk has reached the requested state, and has no job under way."""
+        return request.box not in self._jobs and self.state_of(request.box, game) >= request.target
 
-    def finish(self, wish: Wish) -> None:
-        while not self.meets(wish):
-            self._step(wish)
-
-    def improve(self, wishes: Iterable[Wish], seconds: float) -> None:
-        """Work on these in turn, and then on what is half done, for about so long."""
+    def work_on(self, requests: Iterable[Request], game: State, seconds: float) -> None:
+        """Serve requests in order, and then any unfinished jobs, for about so many seconds."""
         deadline = time.perf_counter() + seconds
-        for wish in [*wishes, *map(Wish, self._begun)]:
-            while not self.meets(wish):
-                self._step(wish)
+        unfinished = [Request(box, ChunkState.BARE) for box in self._jobs]
+        for request in [*requests, *unfinished]:
+            while not self.is_done(request, game):
+                self._advance(request, game)
                 if time.perf_counter() > deadline:
                     return
 
-    def drop(self, in_use: int) -> None:
-        """Those that were used longest ago. A light one, such as a plain block, counts less."""
+    def finish(self, request: Request, game: State) -> None:
+        """Serve one request, however long that takes."""
+        while not self.is_done(request, game):
+            self._advance(request, game)
+
+    def evict(self, in_use: int) -> None:
+        """Free the least recently used chunks until the cache fits its budget.
+
+        The `in_use` most recently used are kept, and do not count towards it.
+        """
         if len(self._chunks) <= in_use + _SPARE_CHUNKS:
             return
         spare = list(self._chunks.values())[: -in_use or None]
-        weights = [
-            1 if chunk.light or chunk.triangle_count > _LIGHT else _LIGHT_SHARE for chunk in spare
+        costs = [
+            1 if chunk.light or chunk.triangle_count > _SMALL_TRIANGLES else _SMALL_COST
+            for chunk in spare
         ]
-        excess = sum(weights) - _SPARE_CHUNKS
-        for chunk, weight in zip(spare, weights, strict=True):
+        excess = sum(costs) - _SPARE_CHUNKS
+        for chunk, cost in zip(spare, costs, strict=True):
             if excess <= 0:
                 break
-            excess -= weight
+            excess -= cost
             del self._chunks[chunk.box]
-            self._begun.pop(chunk.box, None)
+            self._jobs.pop(chunk.box, None)
 
-    def _is_built(self, wish: Wish) -> bool:
-        if wish.box not in self or self.is_inherited(wish.box):
-            return False
-        return wish.may_be_bare or not self._chunks[wish.box].geometry.is_bare
-
-    def _step(self, wish: Wish) -> None:
-        if wish.box not in self._begun:
-            self._begun[wish.box] = self._making(wish)
+    def _advance(self, request: Request, game: State) -> None:
+        """Run one slice of a chunk's job, starting one for this request if there is none."""
+        if request.box not in self._jobs:
+            self._jobs[request.box] = self._build(request, game)
         try:
-            next(self._begun[wish.box])
+            next(self._jobs[request.box])
         except StopIteration:
-            del self._begun[wish.box]
+            del self._jobs[request.box]
 
-    def _making(self, wish: Wish) -> Job[None]:
-        if self._is_built(wish):
-            chunk = self._chunks[wish.box]
+    def _build(self, request: Request, game: State) -> Job[None]:
+        """Build and light a chunk. It replaces a stale or bare one only when it is complete."""
+        box, target = request
+        if self.state_of(box, game) >= min(target, ChunkState.UNLIT):
+            chunk = self._chunks[box]
         else:
-            geometry = yield from build_geometry(
-                self._level, wish.box, self._mode, wish.may_be_bare
-            )
+            is_bare = target == ChunkState.BARE
+            geometry = yield from build_geometry(self._level, box, self._mode, is_bare)
             chunk = Chunk(self._ctx, geometry)
-            self._chunks.setdefault(wish.box, chunk)  # unlit, it is still better than none
+            self._chunks.setdefault(box, chunk)  # unlit, it is still better than none
             yield
-        if wish.lit_for:
-            yield from chunk.relighting(wish.lit_for)
-        self._chunks[wish.box] = chunk
+        if target == ChunkState.LIT:
+            yield from chunk.update_light(game)
+        self._chunks[box] = chunk

@@ -1,4 +1,4 @@
-"""Shaders and textures."""
+"""Shader programs and textures on the GPU."""
 
 from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
@@ -18,6 +18,8 @@ Texture: TypeAlias = moderngl.Texture | moderngl.TextureArray
 
 
 class Shader:
+    """A program compiled from `shaders/NAME.vert` and `.frag`, with some #defines."""
+
     def __init__(self, ctx: moderngl.Context, name: str, *defines: str) -> None:
         vertex, fragment = shader_sources("#version 330 core", name, defines)
         self.program = ctx.program(vertex_shader=vertex, fragment_shader=fragment)
@@ -25,7 +27,7 @@ class Shader:
         self._values: dict[str, object] = {}
 
     def set(self, **uniforms: object) -> None:
-        """Uniforms that the compiler has dropped, or that have not changed, are skipped."""
+        """Set uniforms, skipping any that have not changed or that the compiler has dropped."""
         for name, value in uniforms.items():
             if self._values.get(name) != value:
                 self._values[name] = value
@@ -35,7 +37,7 @@ class Shader:
 
 
 class Textures:
-    """Uploads each picture once, and frees it when no level holds it any more."""
+    """A cache that uploads each texture once, and frees it when no level uses its art."""
 
     def __init__(self, ctx: moderngl.Context) -> None:
         self._ctx = ctx
@@ -46,6 +48,7 @@ class Textures:
         self._uploaded: WeakKeyDictionary[Art, dict[str, Texture]] = WeakKeyDictionary()
 
     def of(self, picture: TextureSource) -> Texture:
+        """Return the GPU texture for a source, uploading it on first use."""
         kinds = self._uploaded.setdefault(picture.art, {})
         if picture.kind not in kinds:
             kinds[picture.kind] = self._upload(picture)
@@ -60,20 +63,21 @@ class Textures:
         else:
             layers, height, width, _ = texels.shape
             texture = self._ctx.texture_array((width, height, layers), 4, texels)
-        if picture.is_crisp:
+        if picture.is_pixel_art:
             texture.build_mipmaps()
             texture.filter = self._filter
         texture.repeat_x, texture.repeat_y = picture.repeats
         return texture
 
     def _require_fit(self, art: Art) -> None:
+        """Raise DungeonError if the art is larger than the GPU's largest texture."""
         limit = self._ctx.info["GL_MAX_TEXTURE_SIZE"]
         if max(art.still.shape) > limit:
             raise DungeonError(f"{art.path}: this graphics card takes {limit} pixels a side")
 
 
 def upload(ctx: moderngl.Context, pixels: Array) -> moderngl.Texture:
-    """A smoothly filtered texture that does not repeat, from (height, width, RGBA) bytes."""
+    """Return a bilinear, clamped texture made from (height, width, RGBA) bytes."""
     texture = ctx.texture((pixels.shape[1], pixels.shape[0]), 4, np.ascontiguousarray(pixels))
     texture.repeat_x = texture.repeat_y = False
     return texture

@@ -1,4 +1,4 @@
-"""Pictures without a window."""
+"""Rendering to an image, with no window."""
 
 import sys
 from collections.abc import Iterator
@@ -20,6 +20,7 @@ from .renderer import Renderer
 
 @contextmanager
 def offscreen_context() -> Iterator[moderngl.Context]:
+    """Open a headless OpenGL 3.3 context, and release it afterwards."""
     ctx = _create_context()
     ctx.gc_mode = "context_gc"
     try:
@@ -29,6 +30,7 @@ def offscreen_context() -> Iterator[moderngl.Context]:
 
 
 def framebuffer(ctx: moderngl.Context, size: tuple[int, int]) -> moderngl.Framebuffer:
+    """Return a framebuffer with colour and depth, of a size in pixels."""
     limit = min(ctx.info["GL_MAX_RENDERBUFFER_SIZE"], *ctx.info["GL_MAX_VIEWPORT_DIMS"])
     if max(size) > limit:
         raise DungeonError(f"this graphics card draws at most {limit} pixels a side")
@@ -36,11 +38,12 @@ def framebuffer(ctx: moderngl.Context, size: tuple[int, int]) -> moderngl.Frameb
 
 
 def read_picture(source: moderngl.Framebuffer, size: tuple[int, int]) -> Image.Image:
+    """Read a framebuffer back as an RGB image, top row first."""
     pixels = source.read((0, 0, *size), components=4)
     return Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1)
 
 
-def aim(
+def aim_camera(
     level: Level,
     camera: str,
     size: tuple[int, int],
@@ -48,6 +51,7 @@ def aim(
     yaw: float | None,
     pitch: float | None,
 ) -> tuple[State, Camera]:
+    """Return a level's initial state, and its "eye", "top" or "overview" camera."""
     if camera == "eye":
         world = World(level, require_start(level, at, yaw), pitch or 0)
         return world.state, eye_camera(level, world.player, size)
@@ -59,6 +63,7 @@ def aim(
 
 
 def draw_picture(state: State, camera: Camera, time: float, shading: str, mode: str) -> Image.Image:
+    """Render one frame in a fresh context. `time` is the animation time in seconds."""
     with offscreen_context() as ctx:
         target = framebuffer(ctx, camera.size)
         Renderer(ctx, shading, mode).draw(target, state, camera, time)

@@ -1,4 +1,4 @@
-"""Pictures laid over the frame, pixel for pixel."""
+"""Drawing the HUD: images that are blended over the frame, pixel for pixel."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -11,6 +11,8 @@ from .gpu import Shader, upload
 
 
 class Panel(NamedTuple):
+    """An image, and its top left corner on the screen in pixels."""
+
     picture: Image.Image  # RGBA; uploaded again only when it is another object
     left: int
     top: int
@@ -18,11 +20,14 @@ class Panel(NamedTuple):
 
 
 class Overlay:
+    """Draws panels, keeping each one's texture for as long as it is drawn in every frame."""
+
     def __init__(self, ctx: moderngl.Context) -> None:
         self._ctx, self._shader = ctx, Shader(ctx, "overlay")
         self._textures: dict[int, tuple[Image.Image, moderngl.Texture]] = {}
 
     def draw(self, panels: Iterable[Panel], size: tuple[int, int]) -> None:
+        """Blend panels, in order, over a frame of `size` pixels."""
         self._ctx.enable_only(moderngl.BLEND)
         # The frame's own alpha stays 1, or some desktops would shine through the panels.
         blend: Any = moderngl.SRC_ALPHA, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE

@@ -1,4 +1,4 @@
-"""What a frame draws of one level, and which of that it has to wait for."""
+"""Chunk streaming: which chunks a frame draws, which it waits for, and which are built later."""
 
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -8,8 +8,8 @@ import numpy as np
 
 from ..grid import Array, Box
 from ..level import CELL, Level
+from ..light.models import light_model
 from ..light.shading import LAMP_RANGE
-from ..light.traced.tracer import needs_solid_light
 from ..scene.materials import level_defines
 from ..visibility.camera import Camera
 from ..visibility.culling import CHUNK, is_superchunk, sort_by_distance
@@ -17,26 +17,32 @@ from ..visibility.lod import LodSelector
 from ..visibility.occlusion import NO_OCCLUDERS, OcclusionHorizon
 from ..visibility.subchunks import ALL_SUBCHUNKS, visible_subchunks
 from ..world.state import State
-from .buffers import Surfaces
+from .buffers import MeshBuffers
 from .chunk import Chunk
-from .chunk_cache import ChunkCache, Wish
-from .far_map import far_map
+from .chunk_cache import ChunkCache, ChunkState, Request
+from .far_map import build_far_map
 
-_AT_HAND = 3.0  # world units; a frame waits for a piece that is nearer
-_NEAR = 24.0  # and for a stand-in that is
-_MOST_TRIANGLES = 1_500_000  # in a frame; the far map stands in for what lies beyond them
+_WAIT_FOR_LIGHT = 3.0  # world units within which a frame waits for a chunk to be lit
+_WAIT_FOR_BARE = 24.0  # world units within which it waits for a bare chunk
+_MOST_TRIANGLES = 1_500_000  # in a frame; the far map replaces what lies beyond them
 
 
 class DrawList(NamedTuple):
+    """What one frame draws. Distances are in world units from the camera."""
+
     chunks: list[tuple[Chunk, float]]  # with their distances, nearest first
-    reach: float  # from this distance on, the far map has to stand in
-    sprite_reach: float
+    reach: float  # the distance from which the far map is drawn in place of chunks
+    sprite_reach: float  # the distance past which sprites are left out
     sees_sky: bool
-    is_from_within: bool
+    is_from_within: bool  # the camera is among the walls, not above or outside them
 
 
 class ChunkStreamer:
-    """A live one, for a window, leaves what is costly to `prepare`. Others stand in meanwhile."""
+    """Turns a camera into a draw list for one level, building chunks as they are needed.
+
+    With `is_live`, for a window, slow work is left to `prepare` and the best chunks at hand are
+    drawn meanwhile. Without it, every chunk in a draw list is complete.
+    """
 
     def __init__(
         self,
@@ -47,107 +53,114 @@ class ChunkStreamer:
         is_live: bool = False,
     ) -> None:
         self._ctx, self.level, self._shading = ctx, level, shading
-        self._chooser, self.defines = LodSelector(level), level_defines(level, shading)
-        self._stock, self._is_costly = ChunkCache(ctx, level, mode), needs_solid_light(level)
-        self._is_patient = is_live and self._is_costly
-        self._shown: list[Chunk] = []
-        self._wishes: list[Wish] = []
-        self._prepared_at: list[float] = []
-        self._has_built = False
+        self._lod, self.defines = LodSelector(level), level_defines(level, shading)
+        self._cache, is_slow = ChunkCache(ctx, level, mode), light_model(level).is_slow
+        self._defers = is_live and is_slow
+        self._far_state = ChunkState.BARE if is_slow else ChunkState.UNLIT
+        self._near_state = ChunkState.LIT if shading == "lit" else ChunkState.UNLIT
+        self._drawn: list[Chunk] = []
+        self._requests: list[Request] = []  # what the last draw list had to do without
+        self._prefetched_at: list[float] = []  # the chunk whose neighbours are all ready
+        self._built_this_frame = False
 
-    def take_over(self, earlier: "ChunkStreamer") -> None:
-        """From the level as it was before a save, so that its looks last until they are renewed."""
-        if self._is_patient and self.defines == earlier.defines:
-            self._stock.inherit(earlier._shown)
+    def inherit(self, earlier: "ChunkStreamer") -> None:
+        """Keep drawing the chunks from before a save until their replacements are ready."""
+        if self._defers and self.defines == earlier.defines:
+            self._cache.inherit(earlier._drawn)
 
-    def view(self, camera: Camera, state: State, everything: bool = False) -> DrawList:
-        self._has_built, self._wishes = False, []
+    def draw_list(self, camera: Camera, state: State, everything: bool = False) -> DrawList:
+        """Return the chunks that a camera sees. `everything` turns all culling off."""
+        self._built_this_frame, self._requests = False, []
         if everything:
-            boxes, reach, horizon, sprite_reach = self._chooser.everything(camera)
+            boxes, reach, horizon, sprite_reach = self._lod.select_all(camera)
         else:
             occluders = partial(self._occluders, camera, state)
-            boxes, reach, horizon, sprite_reach = self._chooser.seen(
-                camera, occluders, state.doors.moving
-            )
+            selection = self._lod.select(camera, occluders, state.doors.moving)
+            boxes, reach, horizon, sprite_reach = selection
         chunks, triangles = list[tuple[Chunk, float]](), 0
         for distance, box in boxes:
-            # These are weighed unbuilt: building a block that is too heavy could take gigabytes.
+            # These are estimated unbuilt: a superchunk over the budget could take gigabytes.
             is_queued = self._must_queue(box, distance)
-            is_unbuilt = is_queued or (is_superchunk(box) and box not in self._stock)
+            is_unbuilt = is_queued or (is_superchunk(box) and box not in self._cache)
             chunk = None if is_unbuilt else self._chunk(box, distance, state)
             has_sprites = distance < sprite_reach
-            weight = chunk.triangle_count if chunk else self._chooser.weight(box, has_sprites)
-            if chunks and triangles + weight > _MOST_TRIANGLES and not everything:
+            cost = chunk.triangle_count if chunk else self._lod.triangle_estimate(box, has_sprites)
+            if chunks and triangles + cost > _MOST_TRIANGLES and not everything:
                 reach = distance
                 break
             if is_queued:
-                self._wishes.insert(0, Wish(box))
+                self._requests.insert(0, Request(box, ChunkState.BARE))
                 reach = distance
                 break
             chunks.append((chunk := chunk or self._chunk(box, distance, state), distance))
             triangles += chunk.triangle_count
-        self._shown = [chunk for chunk, _ in chunks]
-        self._stock.drop(len(chunks))
-        self._choose_plots([chunk for chunk in self._shown if chunk.has_subchunks], horizon)
+        self._drawn = [chunk for chunk, _ in chunks]
+        self._cache.evict(len(chunks))
+        self._cull_subchunks([chunk for chunk in self._drawn if chunk.has_subchunks], horizon)
         return DrawList(chunks, reach, sprite_reach, not horizon or horizon.sees_sky, bool(horizon))
 
-    def light_of(self, chunk: Chunk, distance: float) -> moderngl.Texture | None:
-        """None where no lamps show."""
-        return chunk.light if self._is_in_range(distance) else None
+    def lightmap_of(self, chunk: Chunk, distance: float) -> moderngl.Texture | None:
+        """Return a chunk's lightmap; None if it has none, or is too far for lamps to show."""
+        return chunk.light if self._lamps_show_at(distance) else None
 
     def prepare(self, camera: Camera, state: State, seconds: float) -> None:
-        """Work on what the last view lacked, and then on the pieces that may be seen soon."""
-        if self._has_built:  # this frame has had its share
+        """Spend about so long on what the last draw list lacked, and then on nearby chunks."""
+        if self._built_this_frame:
             return
-        wishes = sorted(self._wishes, key=lambda wish: self._stock.is_inherited(wish.box))
+        cache = self._cache
+        requests = sorted(
+            self._requests, key=lambda each: cache.state_of(each.box, state) == ChunkState.STALE
+        )
         own = [at // CHUNK for at in self.level.to_grid(camera.position[0], camera.position[2])]
-        if not camera.is_survey and own != self._prepared_at:
-            around = [self._wish(box, 0, state) for box in self._chooser.around(camera)]
-            if all(map(self._stock.meets, around)):
-                self._prepared_at = own
-            wishes += around
-        self._stock.improve(wishes, seconds)
+        if not camera.is_overhead and own != self._prefetched_at:
+            around = [self._request(box, 0) for box in self._lod.chunks_around(camera)]
+            if all(cache.is_done(request, state) for request in around):
+                self._prefetched_at = own
+            requests += around
+        cache.work_on(requests, state, seconds)
 
     @cached_property
-    def far_map(self) -> tuple[Surfaces, moderngl.Texture]:
-        return far_map(self._ctx, self.level, self._shading == "flat")
+    def far_map(self) -> tuple[MeshBuffers, moderngl.Texture]:
+        """The impostor for the whole level: its mesh and its texture."""
+        return build_far_map(self._ctx, self.level, self._shading == "flat")
 
-    def _is_in_range(self, distance: float) -> bool:
+    def _lamps_show_at(self, distance: float) -> bool:
         return bool(self.level.with_roofs) or distance < LAMP_RANGE
 
-    def _wish(self, box: Box, distance: float, state: State) -> Wish:
-        if is_superchunk(box) or not self._is_in_range(distance):
-            return Wish(box, may_be_bare=self._is_costly or is_superchunk(box))
-        return Wish(box, False, state if self._shading == "lit" else None)
+    def _request(self, box: Box, distance: float) -> Request:
+        """Return the state that a chunk needs in order to look right at this distance."""
+        if is_superchunk(box):
+            return Request(box, ChunkState.BARE)
+        return Request(box, self._near_state if self._lamps_show_at(distance) else self._far_state)
 
     def _must_queue(self, box: Box, distance: float) -> bool:
-        """No frame waits for a far stand-in. The far map is there meanwhile."""
-        return self._is_patient and distance > _NEAR and box not in self._stock
+        """Return whether a missing chunk is far enough for the far map to cover it meanwhile."""
+        return self._defers and distance > _WAIT_FOR_BARE and box not in self._cache
 
     def _chunk(self, box: Box, distance: float, state: State) -> Chunk:
-        stock, wish = self._stock, self._wish(box, distance, state)
-        if self._is_patient and (distance > _AT_HAND or stock.has_light(box)):
-            self._has_built |= box not in stock
-            self._wishes.append(wish)
+        """Return a chunk to draw: a complete one, or else the best at hand, with a request."""
+        cache, request = self._cache, self._request(box, distance)
+        if self._defers and (distance > _WAIT_FOR_LIGHT or cache.has_light(box)):
+            self._built_this_frame |= box not in cache
+            self._requests.append(request)
         else:
-            stock.finish(wish)
-        return stock.use(box)
+            cache.finish(request, state)
+        return cache.get(box)
 
-    def _choose_plots(self, chunks: list[Chunk], horizon: OcclusionHorizon | None) -> None:
-        seen = [ALL_SUBCHUNKS] * len(chunks)
+    def _cull_subchunks(self, chunks: list[Chunk], horizon: OcclusionHorizon | None) -> None:
+        masks = [ALL_SUBCHUNKS] * len(chunks)
         if horizon and chunks:
-            seen = visible_subchunks(
-                horizon, [chunk.box for chunk in chunks], self._chooser.widest / 2 / CELL
-            )
-        for chunk, subchunks in zip(chunks, seen, strict=True):
-            chunk.subchunks = subchunks
+            overhang = self._lod.widest_sprite / 2 / CELL
+            masks = visible_subchunks(horizon, [chunk.box for chunk in chunks], overhang)
+        for chunk, mask in zip(chunks, masks, strict=True):
+            chunk.subchunks = mask
 
     def _occluders(self, camera: Camera, state: State, box: Box) -> Array:
-        if box in self._stock:
-            return self._stock.use(box).occluders(state)
-        # A plain piece hides little, and may then never have to be built by itself.
-        has_ways_out = self.level.has_outside and not self.level.is_flat
-        if self._chooser.is_plain(box, with_sprites=False) and not has_ways_out:
+        """Return a chunk's occluders, or none if they are not worth building it for."""
+        if box in self._cache:
+            return self._cache.get(box).occluders(state)
+        # A sparse chunk hides little, and may end up being drawn as part of a superchunk.
+        if self._lod.is_sparse(box, with_sprites=False) and not self.level.has_skyline:
             return NO_OCCLUDERS
         (distance,) = sort_by_distance(self.level, camera, np.array([box[:2]]) // CHUNK).distances
         if self._must_queue(box, distance):

@@ -36,11 +36,11 @@ class Box(NamedTuple):
         """The row and column slices that select this box from a grid."""
         return slice(self.top, self.bottom), slice(self.left, self.right)
 
-    def holds(self, col: int, row: int) -> bool:
+    def contains(self, col: int, row: int) -> bool:
         """Return whether one cell lies in this box."""
         return self.left <= col < self.right and self.top <= row < self.bottom
 
-    def covers(self, cols: Array, rows: Array) -> Array:
+    def contains_each(self, cols: Array, rows: Array) -> Array:
         """Return whether each of many cells lies in this box."""
         return (cols >= self.left) & (cols < self.right) & (rows >= self.top) & (rows < self.bottom)
 
@@ -75,7 +75,7 @@ class Box(NamedTuple):
         """Cut this box, which begins at the grid's origin, into chunks of `side` cells a side."""
         return [self.chunk(col, row, side) for col, row in self.chunks(side).tolist()]
 
-    def divided(self, across: int, down: int) -> list["Box"]:
+    def divide(self, across: int, down: int) -> list["Box"]:
         """Divide this box into `across` × `down` nearly equal boxes, in reading order."""
         cols = [self.left + self.width * number // across for number in range(across + 1)]
         rows = [self.top + self.height * number // down for number in range(down + 1)]

@@ -7,7 +7,7 @@ from .grouping import distinct_rows, expand_groups, group_starts, run_begins
 from .regions import union_find
 
 
-def outlines(starts: Array, ends: Array) -> tuple[Array, Array]:
+def join_segments(starts: Array, ends: Array) -> tuple[Array, Array]:
     """Join directed segments, given by (m, 2) ends, into closed loops without collinear points.
 
     Returns the (n, 2) corners, loop after loop, and the number in each loop. A loop repeats its
@@ -29,8 +29,8 @@ def outlines(starts: Array, ends: Array) -> tuple[Array, Array]:
     return ends[closed], sizes + 1
 
 
-def simplified(corners: Array, sizes: Array, tolerance: float) -> tuple[Array, Array]:
-    """Simplify all the loops from `outlines` at once, by the Douglas-Peucker algorithm.
+def simplify_loops(corners: Array, sizes: Array, tolerance: float) -> tuple[Array, Array]:
+    """Simplify all the loops from `join_segments` at once, by the Douglas-Peucker algorithm.
 
     No corner that is dropped lies further than `tolerance` from the result.
     """

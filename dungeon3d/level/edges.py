@@ -42,7 +42,7 @@ class Spans(NamedTuple):
         return take_rows(self, which)
 
 
-def edges(
+def find_edges(
     sector_map: SectorMap,
     breaks: Mask | None = None,
     cut: int | None = None,
@@ -73,9 +73,15 @@ def edges(
 
     if corners:
         from_floor = sector_map.sectors.is_open[south.front]
-        starts, ends = (corners.placed(end, from_floor) for end in (south.starts, south.ends))
+        starts, ends = (
+            corners.moved_positions(end, from_floor) for end in (south.starts, south.ends)
+        )
         south = south._replace(starts=starts, ends=ends)
-        west = Edges(corners.placed(west.starts, True), corners.placed(west.ends, False), *west[2:])
+        west = Edges(
+            corners.moved_positions(west.starts, True),
+            corners.moved_positions(west.ends, False),
+            *west[2:],
+        )
 
     level, sides = sector_map.level, [_flip(south), _flip(west), south, west]
     if corners:
@@ -112,7 +118,7 @@ def is_barrier(sector_map: SectorMap, found: Edges) -> Mask:
     return np.asarray(front.is_open & ~can_cross(sector_map.level, front, back) & ~on_stairs)
 
 
-def spans(sector_map: SectorMap, found: Edges) -> Spans:
+def wall_spans(sector_map: SectorMap, found: Edges) -> Spans:
     """Find the wall faces of edges: full walls, risers below floors and lintels above ceilings."""
     sectors, level = sector_map.sectors, sector_map.level
     floor, rise = sectors.floor.take(found.front), sectors.floor.take(found.back)

@@ -27,7 +27,7 @@ DOOR_SECONDS = 0.7  # for a door to open
 SECRET_SECONDS = 1.8  # for a secret to open
 OPEN = 255  # the openness of a gate that is wide open; 0 is shut
 _DOOR_TRAVEL = 0.94  # fraction of its width that a door slides; the rest stays visible
-SLIDE_SHARE = 0.55  # fraction of its opening time that a secret slides back, before it sinks
+SLIDE_FRACTION = 0.55  # fraction of its opening time that a secret slides back, before it sinks
 _HIDDEN_Y = -1e6  # world units; moves a gate that has sunk far out of sight
 
 
@@ -38,10 +38,10 @@ class Gates(NamedTuple):
     rows: Array
     is_door: Mask
     spans_x: Mask  # it runs west to east
-    skins: Bytes  # the tile whose texture it shows
+    texture_tiles: Bytes  # the tile whose texture it shows
     floor: Floats  # world y of its bottom
     top: Floats  # world y of its top
-    has_lid: Mask  # it has no ceiling, so its top face is visible
+    has_top_face: Mask  # it has no ceiling, so its top face is visible
     variants: Array  # its position in its texture's mosaic of variants
 
     def take(self, which: Array) -> "Gates":
@@ -50,7 +50,13 @@ class Gates(NamedTuple):
 
     def by_shape(self) -> list[Array]:
         """Group the indices of gates that look identical, and so can share one mesh."""
-        shape = self.skins, self.is_door, self.spans_x & self.is_door, self.has_lid, self.variants
+        shape = (
+            self.texture_tiles,
+            self.is_door,
+            self.spans_x & self.is_door,
+            self.has_top_face,
+            self.variants,
+        )
         extent = self.top - self.floor, self.floor * ~self.is_door  # a secret's V depends on y
         return [which for _, which in group_by(distinct_rows(*shape, *extent)[1])]
 
@@ -62,18 +68,29 @@ def find_gates(sector_map: SectorMap, box: Box | None = None) -> Gates:
     if not len(cols):
         return Gates(cols, rows, cols > 0, cols > 0, cols, cols / 1, cols / 1, cols > 0, cols)
     is_door = level.settings.of_kind("door")[level.grid[rows, cols]]
-    own, has_lid = sector_map.roofed().at(cols, rows), np.isinf(sector_map.at(cols, rows).ceiling)
+    own, has_top_face = (
+        sector_map.roofed().at(cols, rows),
+        np.isinf(sector_map.at(cols, rows).ceiling),
+    )
     # Under the sky a door has its usual height, and a secret that of its wall.
     beside = [sector_map.at(cols + x, rows + y) for x, y in COMPASS]
     wall_top = np.max([np.where(each.is_wall, each.floor, -np.inf) for each in beside], axis=0)
     usual = own.floor + door_heights(level)[level.grid[rows, cols]]
     in_the_open = np.where(is_door | (wall_top <= own.floor), usual, wall_top)
     top = np.where(np.isfinite(own.ceiling), own.ceiling, in_the_open).astype(np.float32)
-    skins = gate_textures(level, cols, rows)
-    cells = np.array([tile.art.cells if tile.art else 1 for tile in level.tiles])[skins]
+    texture_tiles = gate_textures(level, cols, rows)
+    cells = np.array([tile.art.cells if tile.art else 1 for tile in level.tiles])[texture_tiles]
     variants = cols % cells + cells * (rows % cells)
     return Gates(
-        cols, rows, is_door, spans_x(level, cols, rows), skins, own.floor, top, has_lid, variants
+        cols,
+        rows,
+        is_door,
+        spans_x(level, cols, rows),
+        texture_tiles,
+        own.floor,
+        top,
+        has_top_face,
+        variants,
     )
 
 
@@ -130,8 +147,8 @@ def gate_offsets(level: Level, gates: Gates, openness: Floats, pushes: Bytes) ->
     `openness` runs from 0 to 1. `pushes` is 1 + the index into COMPASS along which a secret slides
     before it sinks, or 0 if it has no room to slide.
     """
-    slid = np.minimum(openness / SLIDE_SHARE, 1) * CELL / 2
-    sinking = np.maximum(openness - SLIDE_SHARE, 0) / (1 - SLIDE_SHARE)
+    slid = np.minimum(openness / SLIDE_FRACTION, 1) * CELL / 2
+    sinking = np.maximum(openness - SLIDE_FRACTION, 0) / (1 - SLIDE_FRACTION)
     x, z = np.array([(0, 0), *COMPASS])[pushes].T * slid
     secrets = np.stack([x, sinking * sink_depths(gates), z], axis=1)
     doors = door_travel(level, gates) * (openness**2 * (3 - 2 * openness))[:, None]

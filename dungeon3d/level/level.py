@@ -52,7 +52,7 @@ class Level:
     settings: Settings
     source: Source = field(default_factory=Source)
     heightmap: Heightmap | None = None
-    floor_shares: Bytes | None = None  # (H, W) open coverage of a large painting's cells, to 255
+    floor_coverage: Bytes | None = None  # (H, W) open coverage of a large painting's cells, to 255
     with_roofs: "Level | None" = None  # the original, if this is the result of `without_roofs`
     memo: dict[object, Any] = field(default_factory=dict, init=False)  # for cache.py
 
@@ -191,7 +191,7 @@ class Level:
 
     def tile_at(self, col: int, row: int) -> Tile:
         """Return a cell's tile, which is "nothing" outside the level."""
-        return self.tiles[self.grid[row, col] if self.box.holds(col, row) else NOTHING]
+        return self.tiles[self.grid[row, col] if self.box.contains(col, row) else NOTHING]
 
     # Each of these lookup tables holds a bool for each tile, to be indexed by a grid.
 

@@ -97,12 +97,12 @@ class SectorMap:
             floor[on_stairs], ceiling[on_stairs] = self.stairs.take(stairs).heights(climbed)
         return floor, ceiling
 
-    def raster(self, samples: int) -> Array:
+    def rasterize(self, samples: int) -> Array:
         """Rasterise the box's sector indices at `samples` × `samples` points to a cell."""
         is_uneven = lookup(self.sectors.is_stairs, self.cells)
         return self._upsample(self.cells.astype(np.int32), is_uneven, samples, self.locate)
 
-    def enlarged(self, values: Array, samples: int) -> Array:
+    def upsample(self, values: Array, samples: int) -> Array:
         """Upsample (H, W) values to `samples` × `samples` points a cell, following smooth walls."""
         padded = np.pad(values, 1, "edge")
 
@@ -121,7 +121,7 @@ class SectorMap:
         """Repeat each value, and call `value_at` only in uneven or deformed cells."""
         found = values.repeat(samples, axis=0).repeat(samples, axis=1)
         cols, rows = true_cells(
-            is_uneven | (self.corners.is_loose[1:-1, 1:-1] if self.corners else False)
+            is_uneven | (self.corners.is_deformed[1:-1, 1:-1] if self.corners else False)
         )
         down, across = np.indices((samples, samples)).reshape(2, 1, -1)
         for first in range(0, len(cols), batch := max(1, _POINTS_PER_BATCH // samples**2)):
@@ -133,21 +133,21 @@ class SectorMap:
     def deformed_cells(self) -> Polygons:
         """Return the polygons of the box's cells that have a corner moved by smoothing."""
         assert self.corners
-        cols, rows = true_cells(self.corners.is_loose[1:-1, 1:-1] & (self.cells != VOID))
+        cols, rows = true_cells(self.corners.is_deformed[1:-1, 1:-1] & (self.cells != VOID))
         cells, sectors = np.stack([cols, rows], axis=1), self.cells[rows, cols]
         if not self.level.has_outside:
             is_open = self.sectors.is_open[sectors]
             return Polygons(self.corners.outlines(cells[is_open]), sectors[is_open], cells[is_open])
         whole = Polygons(self.corners.outlines(cells), sectors, cells)
         walls = whole.take(self.sectors.is_wall[sectors])
-        owners, outlines = self.corners.fillers(walls.cells)
+        owners, outlines = self.corners.gap_quads(walls.cells)
         return concat_rows([whole, walls.take(owners)._replace(outlines=outlines)])
 
     @cached_property
     def treads(self) -> Polygons:
         """The polygons of the stair treads in the box."""
         cells = np.stack([self.stairs.cols, self.stairs.rows], axis=1) - self.box[:2]
-        inside = np.flatnonzero(self.box.covers(self.stairs.cols, self.stairs.rows))
+        inside = np.flatnonzero(self.box.contains_each(self.stairs.cols, self.stairs.rows))
         owners, numbers, outlines = tread_outlines(self.stairs.corners[inside])
         owners = inside[owners]
         sectors = self.tread_sectors[owners] + numbers

@@ -138,7 +138,7 @@ class Tile:
         return self.kind == "decal" or (self.is_billboard and self.shape == "billboard")
 
     @property
-    def is_barred(self) -> bool:
+    def blocks_cell(self) -> bool:
         """Whether it blocks movement through its whole cell, though not sight."""
         return self.blocks and not self.is_billboard
 

@@ -55,7 +55,7 @@ def map_picture(level: Level, colors: Array, longest_side: int) -> Image.Image:
     return Image.fromarray(np.concatenate([np.asarray(each) for each in shrunk]))
 
 
-def plan_picture(level: Level, cells: Box, gone: Mask, zoom: int) -> Image.Image:
+def minimap_picture(level: Level, cells: Box, gone: Mask, zoom: int) -> Image.Image:
     """Draw the player's map of a box, at `zoom` pixels to a cell.
 
     `gone` is an (H, W) mask of the cells to draw as bare floor, as their things are gone.
@@ -70,7 +70,7 @@ def plan_picture(level: Level, cells: Box, gone: Mask, zoom: int) -> Image.Image
     bare = gone | (dots > 0)
     grid[bare] = sector_map.sectors.floor_tile[sector_map.cells[bare]]
     colors = [PAPER, *((*_plan_color(level, tile), 235) for tile in level.tiles[1:])]
-    tiles = sector_map.enlarged(grid, zoom)
+    tiles = sector_map.upsample(grid, zoom)
     if dots.any():
         dots = np.kron(dots, np.hypot(*np.indices((zoom, zoom)) - (zoom - 1) / 2) <= 0.37 * zoom)
         tiles = np.where(dots > 0, dots, tiles)
@@ -78,7 +78,7 @@ def plan_picture(level: Level, cells: Box, gone: Mask, zoom: int) -> Image.Image
     if level.has_heights:
         pixels = np.array(picture)
         is_wall = level.is_wall[tiles][..., None]  # a secret has a floor, which must not show
-        shaded = pixels[..., :3] * np.where(is_wall, 1, relief_shades(sector_map, zoom))
+        shaded = pixels[..., :3] * np.where(is_wall, 1, height_shading(sector_map, zoom))
         pixels[..., :3] = np.minimum(shaded, 255)
         picture = Image.fromarray(pixels)
     return picture
@@ -113,9 +113,9 @@ def height_tint(level: Level) -> tuple[float, float]:
     return middle, min(0.1, 0.8 / max(highest - lowest, 1))
 
 
-def relief_shades(sector_map: SectorMap, pixels: int) -> Floats:
+def height_shading(sector_map: SectorMap, pixels: int) -> Floats:
     """Return (H × pixels, W × pixels, RGB): colour factors that show heights, steps and sky."""
-    sectors, raster = sector_map.sectors, sector_map.raster(pixels)
+    sectors, raster = sector_map.sectors, sector_map.rasterize(pixels)
     middle, slope = height_tint(sector_map.level)
     tints = np.clip(1 + slope * (sectors.floor - middle), 0.5, 1.3)[:, None].repeat(3, axis=1)
     if sector_map.level.settings.ceiling:

@@ -1,1 +1,1 @@
-"""Light over the grid, computed on the CPU for the viewer and the exports alike."""
+"""Lightmaps and baked light, computed on the CPU for the viewer and the exports alike."""

@@ -1,4 +1,4 @@
-"""A grid of light samples on every face of a mesh, and their places in one texture."""
+"""A lightmap atlas: a chart of samples on every face of a mesh, shelf-packed into one texture."""
 
 from typing import NamedTuple
 
@@ -10,19 +10,19 @@ from ..level import CELL
 from ..mesh.buffers import corner_vertices
 
 _LONGEST = 129  # samples along a face's side
-_SHELF = 384  # samples across the texture after which no face begins
-_INSET = 0.2  # world units
+_SHELF = 384  # texels; no chart begins further along a shelf
+_INSET = 0.2  # world units that shadow tests keep from a face's outline
 _CORNERS = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
 
 class Samples(NamedTuple):
-    """A row for each sample, face after face and row after row."""
+    """A row for each lightmap sample, face after face and row after row."""
 
     faces: Array
     across: Array
     up: Array
-    places: Floats  # (n, 3)
-    inner: Floats  # the same, drawn in from the face's outline
+    positions: Floats  # (n, 3)
+    inset: Floats  # the same, moved in from the face's outline
     normals: Floats
 
 
@@ -34,10 +34,11 @@ class Charts(NamedTuple):
     sizes: Array  # (n, 2): samples along the first side and the second
 
     def take(self, which: Array) -> "Charts":
+        """Return some of the rows, by index or by mask."""
         return take_rows(self, which)
 
     def samples(self) -> Samples:
-        """Worked out a row of samples at a time, as each lies on a straight line."""
+        """Return the position and normal of every sample, by bilinear interpolation."""
         faces, up = expand_groups(self.sizes[:, 1])
         widths, heights = self.sizes.take(faces, axis=0).T
         margins = np.minimum(_INSET / np.maximum(_lengths(self.corners), 1e-3), 0.5)
@@ -69,12 +70,12 @@ class Charts(NamedTuple):
         )
 
 
-def charts_of(
+def face_charts(
     positions: Floats, normals: Floats, sides: Array, density: float, thinnest: float = 0
 ) -> Charts:
-    """For faces as in `Faces`, with `density` samples to a cell's side.
+    """Return a chart for each face of a mesh, with `density` samples along a cell's side.
 
-    A face has just one sample along a side that is shorter than `thinnest`.
+    A side that is shorter than `thinnest` world units gets one sample.
     """
     vertices = corner_vertices(sides)
     corners = positions.take(vertices, axis=0)
@@ -84,16 +85,18 @@ def charts_of(
     return Charts(corners, normals.take(vertices[:, :2], axis=0), sizes.astype(np.int32))
 
 
-def between(corners: Array, faces: Array, shares: Array) -> Array:
-    """Values (n, 2) of the way along and up faces, from (faces, 4, k) at their corners."""
+def interpolate(corners: Array, faces: Array, fractions: Array) -> Array:
+    """Return bilinear values at (n, 2) fractions along and up faces, from (faces, 4, k) corners."""
     first, second, third, last = corners.swapaxes(0, 1)
     terms = first, second - first, last - first, first - second + third - last
     origin, along, up, twist = (term.take(faces, axis=0) for term in terms)
-    return np.asarray(origin + shares[:, :1] * along + shares[:, 1:] * (up + shares[:, :1] * twist))
+    return np.asarray(
+        origin + fractions[:, :1] * along + fractions[:, 1:] * (up + fractions[:, :1] * twist)
+    )
 
 
 class Atlas:
-    """Charts on shelves, the tallest first."""
+    """The places of charts in one texture, found by shelf packing, tallest first."""
 
     def __init__(self, batches: list[Charts]) -> None:
         self.charts = concat_rows(batches)
@@ -106,15 +109,18 @@ class Atlas:
         self.origins[order] = np.stack([lefts, group_starts(shelf_heights)[shelves]], axis=1)
         self.size = _SHELF + int(widths.max()), int(shelf_heights.sum())
 
-    def uvs(self, batch: int, faces: Array, shares: Array) -> Floats:
-        """(n, 2), for points that lie (n, 2) shares of the way along and up faces of one batch."""
+    def uvs(self, batch: int, faces: Array, fractions: Array) -> Floats:
+        """Return the (n, 2) texture coordinates of points on the faces of one batch of charts.
+
+        `fractions` says how far along and up its face each point lies.
+        """
         faces = faces + self._firsts[batch]
         sizes, origins = self.charts.sizes.take(faces, axis=0), self.origins.take(faces, axis=0)
-        return np.asarray((origins + 0.5 + shares * (sizes - 1)) / self.size, np.float32)
+        return np.asarray((origins + 0.5 + fractions * (sizes - 1)) / self.size, np.float32)
 
 
-def vertex_shares(positions: Floats, sides: Array) -> tuple[Array, Array]:
-    """Each vertex's face, and (n, 2) how far along and up that it lies."""
+def face_coordinates(positions: Floats, sides: Array) -> tuple[Array, Array]:
+    """Return each vertex's face, and (n, 2) how far along and up that face it lies, to 1."""
     corners = positions.take(corner_vertices(sides), axis=0)
     side = expand_groups(sides.ravel())[0]
     starts = corners.reshape(-1, 3).take(side, axis=0)
@@ -125,6 +131,6 @@ def vertex_shares(positions: Floats, sides: Array) -> tuple[Array, Array]:
 
 
 def _lengths(corners: Floats) -> Floats:
-    """(n, 2): the longer of each two opposite sides."""
+    """Return (n, 2): the longer of each pair of opposite sides of (n, 4, 3) quads."""
     sides = np.sqrt((np.roll(corners, -1, axis=1) - corners) ** 2 @ np.ones(3, np.float32))
     return np.asarray(np.maximum(sides[:, :2], sides[:, 2:]))

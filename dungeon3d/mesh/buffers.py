@@ -192,7 +192,7 @@ def corner_vertices(sides: Array) -> Array:
     return firsts
 
 
-def facing(normal: Array, count: int) -> Array:
+def repeat_normal(normal: Array, count: int) -> Array:
     """Return (count, 3): the same normal for every vertex."""
     normals = np.zeros((count, 3), np.float32)
     for axis in np.flatnonzero(normal):

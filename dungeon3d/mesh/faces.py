@@ -9,7 +9,7 @@ from ..grid.rectangles import Rects
 from ..level import CELL
 from ..level.sector_map import Polygons, SectorMap
 from ..level.smoothing.moved_corners import MovedCorners
-from .buffers import DOWN, QUAD, UP, Faces, corner_vertices, facing, quad_indices
+from .buffers import DOWN, QUAD, UP, Faces, corner_vertices, quad_indices, repeat_normal
 from .t_junctions import PlanMarks, SideRanges
 from .triangulate import triangulate
 
@@ -126,7 +126,7 @@ def flip_to_ceiling(floor: Faces) -> Faces:
     uvs, indices = floor.uvs.copy(), floor.indices.copy()
     uvs[:, 1] = 1 - floor.uvs[:, 1]
     indices[:, 0], indices[:, 2] = floor.indices[:, 2], floor.indices[:, 0]
-    return Faces(floor.positions, facing(DOWN, len(uvs)), uvs, indices, floor.sides)
+    return Faces(floor.positions, repeat_normal(DOWN, len(uvs)), uvs, indices, floor.sides)
 
 
 def _floor_vertices(
@@ -139,7 +139,7 @@ def _floor_vertices(
     positions, uvs = np.zeros((len(cols), 3), np.float32), np.empty((len(cols), 2), np.float32)
     positions[:, 0], positions[:, 2] = _to_world(sector_map, cols, rows)
     uvs[:, 0], uvs[:, 1] = cols - left, bottom - rows
-    return positions, facing(UP, len(cols)), uvs
+    return positions, repeat_normal(UP, len(cols)), uvs
 
 
 def _to_world(sector_map: SectorMap, cols: Array, rows: Array) -> tuple[Array, Array]:

@@ -8,7 +8,7 @@ from ..grid import Array, Box, Mask, concat_rows, lookup
 from ..grid.grouping import distinct_rows
 from ..grid.rectangles import Rects, greedy_rectangles, match_rectangles
 from ..level import Level
-from ..level.edges import Edges, Spans, edges, snap_points, spans
+from ..level.edges import Edges, Spans, find_edges, snap_points, wall_spans
 from ..level.sector_map import Polygons, SectorMap, build_sector_map
 from .t_junctions import WallMarks, find_wall_marks
 
@@ -56,8 +56,8 @@ def lay_out(level: Level, mode: str, box: Box, cut: int | None) -> Layout:
     _mark(marks, *between.T)
     if sector_map.corners:
         marks |= sector_map.corners.touches_deformed
-    found = edges(sector_map, marks, cut, keep_hidden=mode == "cubes")
-    walls = spans(sector_map, found)
+    found = find_edges(sector_map, marks, cut, keep_hidden=mode == "cubes")
+    walls = wall_spans(sector_map, found)
     for points in found.starts, found.ends:
         _mark(marks, *points.take(walls.edges, axis=0).T)
 
@@ -85,7 +85,7 @@ def mergeable_cells(sector_map: SectorMap) -> list[Array]:
     """
     cells, grids = np.ascontiguousarray(sector_map.cells), []
     if sector_map.corners:
-        cells = cells * ~sector_map.corners.is_loose[1:-1, 1:-1]
+        cells = cells * ~sector_map.corners.is_deformed[1:-1, 1:-1]
     count = int(cells.max()) + 1  # the treads come after these
     for tiles, ys in sector_layers(sector_map):
         tiles = (tiles * ~sector_map.sectors.is_stairs)[:count]
@@ -150,5 +150,5 @@ def _crop_layout(layout: Layout, box: Box) -> Layout:
         walls=layout.walls.take(own),
         wall_marks=marks._replace(rows=marks.rows.take(own)) if marks else None,
         rects=layout.rects.within(inner),
-        polygons=layout.polygons.take(inner.covers(*cells.T)),
+        polygons=layout.polygons.take(inner.contains_each(*cells.T)),
     )

@@ -9,7 +9,7 @@ from ..level import CELL, Level
 from ..level.gates import DOOR_THICKNESS, Gates
 from ..level.tiles import CHEST_WIDTH, Tile
 from .buffers import UP, Faces, MaterialId, quad_indices
-from .variants import varied
+from .variants import apply_variants
 
 _NORTH, _EAST, _SOUTH, _WEST = _HEADINGS = np.array([(x, 0, z) for x, z in COMPASS], np.float32)
 _TOP_CORNERS = (-1, 1), (1, 1), (1, -1), (-1, -1)  # x and z, counter-clockwise from above
@@ -22,18 +22,20 @@ def gate_shape(level: Level, gates: Gates) -> Faces:
     shape = _gate_box(gates)
     x, z = level.to_world(gates.cols[0] + 0.5, gates.rows[0] + 0.5)
     placed = shape._replace(positions=shape.positions + np.array([x, gates.floor[0], z]))
-    return shape._replace(uvs=varied(level, MaterialId(int(gates.skins[0])), placed).uvs)
+    return shape._replace(
+        uvs=apply_variants(level, MaterialId(int(gates.texture_tiles[0])), placed).uvs
+    )
 
 
 def _gate_box(gates: Gates) -> Faces:
     """Build the box of the first gate, with UVs that take no account of texture variants."""
-    has_lid, first_v = gates.has_lid[0], float(gates.floor[0]) / CELL
+    has_top_face, first_v = gates.has_top_face[0], float(gates.floor[0]) / CELL
     is_door, size_y = gates.is_door[0], float(gates.top[0] - gates.floor[0])
     half = np.array([CELL / 2, 0, CELL / 2], np.float32)
     if is_door:
         half[2 if gates.spans_x[0] else 0] = DOOR_THICKNESS / 2
     top = UP * np.float32(size_y)
-    if is_door and has_lid:
+    if is_door and has_top_face:
         top *= 0.99  # or it would z-fight with the top of the wall that it slides into
     corners, uvs, normals = [], [], list(_HEADINGS)
     for side, normal in enumerate(_HEADINGS):
@@ -42,7 +44,7 @@ def _gate_box(gates: Gates) -> Faces:
         u = 1.0 if np.abs(right).max() == CELL / 2 else _DOOR_EDGE
         low, high = (0, 1.0) if is_door else (first_v, first_v + size_y / CELL)
         uvs += [(0, low), (u, low), (u, high), (0, high)]
-    if not is_door or has_lid:
+    if not is_door or has_top_face:
         corners += [top + half * (x, 0, z) for x, z in _TOP_CORNERS]
         u, v = (np.where(half[::2] < CELL / 2, _DOOR_EDGE, 1)).tolist()
         uvs += [(0, 0), (u, 0), (u, v), (0, v)]
@@ -118,7 +120,7 @@ def _crossed_quads(tile: Tile) -> Faces:
     return Faces(np.array(corners) + np.float32(0), normals, uvs, quad_indices(2))
 
 
-def repeated(shape: Faces, origins: Floats) -> Faces:
+def instance_shape(shape: Faces, origins: Floats) -> Faces:
     """Return one copy of a shape at each of (n, 3) origins."""
     count, size = len(origins), len(shape.positions)
     firsts: Array = size * np.arange(count, dtype=np.uint32)[:, None, None]
@@ -130,7 +132,7 @@ def repeated(shape: Faces, origins: Floats) -> Faces:
     )
 
 
-def turned(shape: Faces, yaw: float) -> Faces:
+def rotate_shape(shape: Faces, yaw: float) -> Faces:
     """Rotate a shape that faces south, so that it faces `yaw` degrees clockwise from north."""
     sine, cosine = np.round([np.sin(np.radians(yaw)), np.cos(np.radians(yaw))], 6)
     turn = np.array([(-cosine, 0, -sine), (0, 1, 0), (sine, 0, -cosine)], np.float32)

@@ -9,13 +9,13 @@ from ..errors import DungeonError, require_choice
 from ..grid import Box
 from ..grid.threads import parallel_map
 from ..level import Level
-from ..level.edges import edges, spans
+from ..level.edges import find_edges, wall_spans
 from ..level.sector_map import build_sector_map
-from ..progress import tallied
+from ..progress import with_progress
 from .batches import plan_batches, total_size
 from .buffers import MaterialId, Mesh, MeshBuilder, MeshSize
 from .layout import Layout, edges_in_box, lay_out, mergeable_cells
-from .variants import varied
+from .variants import apply_variants
 
 MODES = ("merged", "culled", "cubes")
 MAX_TRIANGLES = 20_000_000  # in the mesh of a whole level
@@ -82,7 +82,7 @@ def mesh_layout(layout: Layout) -> Mesh:
         batch = batches[number]
         for (group, tile), faces in zip(batch.uses, batch.build(), strict=True):
             material = _material(level, group, tile)
-            mesh.put(slots[group, tile, number], varied(level, material, faces))
+            mesh.put(slots[group, tile, number], apply_variants(level, material, faces))
 
     parallel_map(build, range(len(batches)), layout.sector_map.cells.size)
     return mesh.finish()
@@ -116,7 +116,7 @@ def _estimate_triangles(level: Level) -> float:
 
 def _box_sizes(level: Level, mode: str) -> Iterator[MeshSize]:
     """Yield the mesh size of each box of a level in turn, showing progress."""
-    for box in tallied(level.box.split(_COUNTED_SIDE), "counting part"):
+    for box in with_progress(level.box.split(_COUNTED_SIDE), "counting part"):
         yield _measure_box(level, mode, box)
 
 
@@ -129,9 +129,11 @@ def _count_unmerged_quads(level: Level, mode: str) -> int:
 
     def count(box: Box) -> int:
         sector_map = build_sector_map(level, box, square=True)
-        found = edges(sector_map, keep_hidden=mode == "cubes")
+        found = find_edges(sector_map, keep_hidden=mode == "cubes")
         found = found.take(edges_in_box(sector_map, found, box))
-        lengths = np.abs(found.ends - found.starts).take(spans(sector_map, found).edges, axis=0)
+        lengths = np.abs(found.ends - found.starts).take(
+            wall_spans(sector_map, found).edges, axis=0
+        )
         return int(lengths.sum() + sum(map(np.count_nonzero, mergeable_cells(sector_map))))
 
     return sum(map(count, level.box.split(_COUNTED_SIDE)))

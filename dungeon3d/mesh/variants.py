@@ -8,7 +8,7 @@ from .buffers import Faces, MaterialId
 _EPSILON = 1e-3  # cells
 
 
-def varied(level: Level, material: MaterialId, faces: Faces) -> Faces:
+def apply_variants(level: Level, material: MaterialId, faces: Faces) -> Faces:
     """Remap UVs that count cells into the material's mosaic of variants, if it has one."""
     cells = material.art(level).cells
     if cells == 1 or not len(faces.uvs):

@@ -9,11 +9,11 @@ from typing import Literal, TypeAlias
 from PIL import Image
 
 from .. import values
-from ..errors import DungeonError, FileError, keeping_flags, shell_command
+from ..errors import DungeonError, FileError, repeating_flags, shell_command
 from ..grid import first_true_cell
 from ..level import Level, Source
 from ..level.tiles import Settings
-from ..options import flags_of
+from ..options import options_to_flags
 from ..values import Color
 from .formats import read_file
 from .heights import with_heights
@@ -68,7 +68,7 @@ def load(
 
     settings = settings_with({})
     with_theme = None if "theme" in settings.given else lambda name: settings_with({"theme": name})
-    with keeping_flags(flags_of(options)):
+    with repeating_flags(options_to_flags(options)):
         reading = _read_source(source, replace(settings, with_theme=with_theme))
     if reading.suggested_settings:
         settings = settings_with(reading.suggested_settings)
@@ -88,7 +88,7 @@ def load(
         file_notes=tuple(notes),
         verdict=verdict,
     )
-    level = Level(reading.grid, settings, origin, floor_shares=reading.floor_shares)
+    level = Level(reading.grid, settings, origin, floor_coverage=reading.floor_coverage)
     decode_art(level)
     level = with_heights(level)
     notes += [*unknown_color_notes(level), *_leak_notes(level), *art_notes(level)]
@@ -117,7 +117,7 @@ def _misread_note(
     # An explicit cell or offset may be the fault, and `--auto` would keep it, so leave both out.
     kept = {key: value for key, value in options.items() if key not in ("auto", "cell", "offset")}
     flags = ["--auto"] + ["--cell", "auto"] * ("cell" in settings.given and "cell" not in options)
-    command = shell_command("view", path or "LEVEL", *flags_of(kept), *flags)
+    command = shell_command("view", path or "LEVEL", *options_to_flags(kept), *flags)
     return f"this may be misread: {warning}. To have it worked out: {command}"
 
 

@@ -8,7 +8,7 @@ from ..errors import DungeonError, FileError
 from ..grid import Array, Bytes, first_true_cell, histogram, lookup
 from ..level import Heightmap, Level
 from ..level.heights.stairs import require_stairs
-from .image import normalized, open_image, require_area
+from .image import normalize_mode, open_image, require_area
 
 _HEIGHT_STEP = 0.25  # world units; heights are rounded to multiples of this
 _MAX_TINT = 12  # of 255, between a grey's channels; lossy formats leave a little
@@ -22,7 +22,7 @@ def with_heights(level: Level) -> Level:
         raise FileError(level.label, str(error)) from None
     if (path := level.settings.heights) is None:
         return level
-    image = normalized(open_image(path, require_area))
+    image = normalize_mode(open_image(path, require_area))
     pixels = _pixel_per_cell(np.asarray(image.convert("RGB")), level)
     if pixels is None:
         size = f"{level.width}×{level.height}"

@@ -60,7 +60,7 @@ def require_area(width: int, height: int) -> None:
         raise DungeonError(f"{width}×{height} is {_TOO_LARGE}")
 
 
-def normalized(image: Image.Image) -> Image.Image:
+def normalize_mode(image: Image.Image) -> Image.Image:
     """Convert a picture to mode P, RGB or RGBA, dropping alpha that is all 0 or all 255."""
     if image.mode.startswith("I"):
         wide = np.asarray(image)
@@ -88,7 +88,7 @@ def palette_of(image: Image.Image) -> Array:
 
 
 def index_colors(image: Image.Image) -> IndexedImage:
-    """Convert a `normalized` picture to indexed form, so that work can be done once per colour."""
+    """Convert a `normalize_mode` picture to indexed form, to work on each colour only once."""
     if image.mode == "P":
         colors, merged = np.unique(palette_of(image), axis=0, return_inverse=True)
         pixels = lookup(merged.ravel().astype(np.uint8), np.asarray(image))

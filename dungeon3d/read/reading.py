@@ -25,7 +25,7 @@ class Reading(NamedTuple):
     misread_warning: str = ""  # why the result looks like a misread map from elsewhere
     guess_note: str = ""  # tells the user what `--auto` guessed
     suggested_settings: Mapping[str, object] = {}  # from the guess; no key that the user gave
-    floor_shares: Bytes | None = None  # (H, W) open fraction of each cell, 0 to 255
+    floor_coverage: Bytes | None = None  # (H, W) open fraction of each cell, 0 to 255
     squares: CellGrid | None = None  # in cells: the grid that is drawn on a tabletop map
 
 

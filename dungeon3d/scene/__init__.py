@@ -1,1 +1,1 @@
-"""What is to be drawn, as arrays and names, for the renderer and the web page alike. No OpenGL."""
+"""What is to be drawn, as arrays and materials, for the renderer and the web page. No OpenGL."""

@@ -1,4 +1,4 @@
-"""One box of a level as the arrays that the shaders read: its surfaces, gates and sprites."""
+"""A chunk's geometry as the arrays that the shaders read: static meshes, gates and sprites."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -14,30 +14,35 @@ from ..level.decor.scatter import scatter_in, scattered_sprites
 from ..level.gates import OPEN, Gates, find_gates, gate_offsets
 from ..level.sector_map import SectorMap
 from ..level.things import home_cells
+from ..light.interface import Density
+from ..light.models import light_model
+from ..light.planar.model import PlanarModel
 from ..light.shading import SAMPLES
 from ..light.sky import sky_of
-from ..light.traced.tracer import needs_solid_light, solid_reach
-from ..mesh.buffers import UP, MaterialId, Mesh, MeshBuilder, facing
+from ..mesh.buffers import UP, MaterialId, Mesh, MeshBuilder, repeat_normal
 from ..mesh.layout import lay_out
-from ..mesh.shapes import gate_shape, painted_yaws, repeated
+from ..mesh.shapes import gate_shape, instance_shape, painted_yaws
 from ..mesh.surface import mesh_layout
-from ..mesh.trim import STILL, Trim, bent, trim_in
+from ..mesh.trim import NO_SECRET, Trim, bend_normals, trim_in
 from ..visibility.culling import CHUNK, is_superchunk
 from ..visibility.occlusion import occluders
 from ..world.state import State
-from .lighting import AtlasLighting, Grain, Lighting, MapLighting
+from .lighting import ChunkLighting
 
-_SURVEYED_CELLS = 128 * 128  # from above, a larger level is lit more coarsely, with no decor
-_TRIM_GRAIN = Grain(2, thinnest=0.7)
+_MOST_DETAILED_CELLS = 128 * 128  # cells; from above, a larger level gets coarse light and no decor
+_TRIM_DENSITY = Density(2, thinnest=0.7)
 
-Columns: TypeAlias = dict[str, Array]  # (n, width) for each input of a vertex shader
+Attributes: TypeAlias = dict[str, Array]  # (n, width) for each input of a vertex shader
 
 
 class LitMesh(NamedTuple):
-    mesh: Mesh
-    light: Columns
+    """A mesh with the vertex attributes that light it."""
 
-    def columns(self, shifts: Array | float = 0) -> Columns:
+    mesh: Mesh
+    light: Attributes
+
+    def attributes(self, shifts: Array | float = 0) -> Attributes:
+        """Return all vertex attributes, with the positions moved by (n, 3) `shifts`."""
         mesh = self.mesh
         shape = {
             "in_position": mesh.positions + shifts,
@@ -49,36 +54,38 @@ class LitMesh(NamedTuple):
 
 class _Meshes(NamedTuple):
     mesh: Mesh
-    as_lit: Mesh  # the same faces, where they take their light
+    as_lit: Mesh  # the same faces, moved to where they are lit
 
 
 @dataclass(frozen=True, eq=False)
 class ChunkGeometry:
+    """All that the CPU computes for one chunk."""
+
     level: Level
     box: Box
-    is_bare: bool  # it has no decor, and is never lit by lamps
+    is_bare: bool  # see ChunkState.BARE
     has_decor: bool
     sector_map: SectorMap
     occluders: Array
     still: list[LitMesh]  # trim comes first, since it hides some of the rest
     gates: Gates
-    shut_gates: LitMesh  # they keep the light of these places, however they move
+    shut_gates: LitMesh  # in their shut places, whose light they keep as they move
     gate_of_vertex: Array
-    lighting: Lighting
+    lighting: ChunkLighting
 
-    def gate_shifts(self, state: State) -> Array:
-        """(n, 3): where each vertex of `shut_gates` now is, from its place there."""
+    def gate_displacements(self, state: State) -> Array:
+        """Return (n, 3): how far each vertex of `shut_gates` has moved from its shut place."""
         gates, doors = self.gates, state.doors
         openness, pushes = (grid[gates.rows, gates.cols] for grid in (doors.openness, doors.pushes))
         return gate_offsets(self.level, gates, openness / OPEN, pushes)[self.gate_of_vertex]
 
-    def sprites(self, state: State) -> dict[int, Columns]:
-        """The painted and the scattered sprites, by look."""
+    def sprites(self, state: State) -> dict[int, Attributes]:
+        """Return the instance attributes of the painted and scattered sprites, by tile."""
         things = state.things.in_grid(self.box, self.level.is_billboard).copy()
         things["yaw"] = painted_yaws(self.level, *home_cells(things))
         return self.thing_instances(things) | self._scattered
 
-    def thing_instances(self, things: Array) -> dict[int, Columns]:
+    def thing_instances(self, things: Array) -> dict[int, Attributes]:
         """Return the instance attributes of things in or near this chunk, by tile."""
         level, box, cols, rows = self.level, self.sector_map.box, things["col"], things["row"]
         x, z = level.to_world(cols, rows)
@@ -88,7 +95,7 @@ class ChunkGeometry:
         return self.instances(things["tile"], feet, things["yaw"], things["lift"])
 
     @cached_property
-    def _scattered(self) -> dict[int, Columns]:
+    def _scattered(self) -> dict[int, Attributes]:
         if not self.has_decor or not self.level.settings.decor:
             return {}
         found = scattered_sprites(self.level, self.box)
@@ -96,15 +103,19 @@ class ChunkGeometry:
 
     def instances(
         self, tiles: Array, feet: Array, yaws: Array, lifts: Array | None = None
-    ) -> dict[int, Columns]:
-        """`lifts` are how far the feet are above the floor."""
-        columns = {"in_foot": feet, "in_yaw": np.radians(yaws)[:, None]}
+    ) -> dict[int, Attributes]:
+        """Return the instance attributes of sprites, by tile.
+
+        `feet` are (n, 3) world points, `yaws` are in degrees, and `lifts` are heights above the
+        floor.
+        """
+        attributes = {"in_foot": feet, "in_yaw": np.radians(yaws)[:, None]}
         if self.level.settings.shadows:
-            columns["in_lift"] = (0 * yaws if lifts is None else lifts)[:, None]
-        columns["in_light_uv"] = self.lighting.sprite_uvs(feet)
-        columns |= _daylight(self.sector_map, feet, facing(UP, len(feet)))
+            attributes["in_lift"] = (0 * yaws if lifts is None else lifts)[:, None]
+        attributes["in_light_uv"] = self.lighting.lightmap.sprite_uvs(feet)
+        attributes |= _daylight(self.sector_map, feet, repeat_normal(UP, len(feet)))
         return {
-            tile: {name: rows[own] for name, rows in columns.items()}
+            tile: {name: rows[own] for name, rows in attributes.items()}
             for tile, own in group_by(tiles)
         }
 
@@ -112,7 +123,7 @@ class ChunkGeometry:
 def build_geometry(
     level: Level, box: Box, mode: str = "merged", is_bare: bool = False
 ) -> Job[ChunkGeometry]:
-    """A bare one is quick to build."""
+    """Mesh a chunk and lay out its lightmap, in time slices. A bare one gets no decor."""
     # In a far block, no mesh mode can be told from another.
     layout = lay_out(level, "merged" if is_superchunk(box) else mode, box, CHUNK)
     sector_map, hiding = (
@@ -122,23 +133,23 @@ def build_geometry(
     yield
     own = mesh_layout(layout)
     yield
-    is_coarse = bool(level.with_roofs) and level.grid.size > _SURVEYED_CELLS
+    is_coarse = bool(level.with_roofs) and level.grid.size > _MOST_DETAILED_CELLS
     has_decor, gates = not (is_bare or is_coarse), find_gates(sector_map, box)
-    for quarter in box.grown(solid_reach(level)).divided(2, 2) if has_decor else ():
-        scatter_in(level, quarter)  # which keeps it; dealt all at once, it would stall a frame
+    model = light_model(level)
+    for quarter in box.grown(model.reach).divide(2, 2) if has_decor else ():
+        scatter_in(level, quarter)  # fills its cache in slices, so that no frame stalls
         yield
     trim = (yield from trim_in(level, [box])) if has_decor else []
-    shut, owners = _shut(sector_map, gates, trim)
+    shut, owners = _gate_meshes(sector_map, gates, trim)
     meshes = [_trim_meshes(trim), _Meshes(own, own), shut]
     yield
-    lighting: Lighting
-    as_lit, grain = [each.as_lit for each in meshes], Grain(1 if is_coarse else SAMPLES)
-    if is_bare or not needs_solid_light(level):
-        lighting = MapLighting(level, box, as_lit)
-    else:
-        lighting = AtlasLighting(level, box, as_lit, [_TRIM_GRAIN, grain, grain])
+    as_lit, density = [each.as_lit for each in meshes], Density(1 if is_coarse else SAMPLES)
+    if is_bare:  # it is never lit, and this layout costs least
+        model = PlanarModel(level)
+    lightmap = model.lightmap(box, as_lit, [_TRIM_DENSITY, density, density])
+    lighting = ChunkLighting(model, box, lightmap)
     yield
-    *still, moving = map(partial(_lit, sector_map), meshes, lighting.mesh_uvs)
+    *still, moving = map(partial(_lit, sector_map), meshes, lightmap.mesh_uvs)
     still = [each for each in still if each.mesh.triangle_count]
     yield
     return ChunkGeometry(
@@ -147,14 +158,15 @@ def build_geometry(
 
 
 def _lit(sector_map: SectorMap, meshes: _Meshes, uvs: Array) -> LitMesh:
+    """Attach lightmap coordinates to a mesh and, under a sky, its unshadowed daylight."""
     (mesh, as_lit), light = meshes, {"in_light_uv": uvs}
     if sky_of(sector_map.level):
-        light |= _daylight(sector_map, _drawn_in(as_lit), mesh.normals)
+        light |= _daylight(sector_map, _inset_vertices(as_lit), mesh.normals)
     return LitMesh(mesh, light)
 
 
-def _daylight(sector_map: SectorMap, positions: Array, normals: Array) -> Columns:
-    """What stands in for the light's texture: the sky's light, with no shadows."""
+def _daylight(sector_map: SectorMap, positions: Array, normals: Array) -> Attributes:
+    """Return the `in_daylight` attribute, which lights what has no lightmap; none with no sky."""
     if not (sky := sky_of(sector_map.level)):
         return {}
     x, y, z = (positions + normals / 4).T
@@ -165,40 +177,44 @@ def _daylight(sector_map: SectorMap, positions: Array, normals: Array) -> Column
     is_outdoors = (np.isinf(ceiling) & (y >= floor)) | (y >= top)
     if is_from_above:  # dark walls make a plan readable
         is_outdoors &= ~sector_map.sectors.is_wall.take(over)
-    return {"in_daylight": sky.in_the_open(normals) * is_outdoors[:, None]}
+    return {"in_daylight": sky.unshadowed(normals) * is_outdoors[:, None]}
 
 
-def _drawn_in(mesh: Mesh) -> Array:
-    """The vertices a little way into their faces: on a corner, the next cell could claim them."""
+def _inset_vertices(mesh: Mesh) -> Array:
+    """Return the vertices moved a little towards their faces' centres, off any cell's border."""
     counts = mesh.sides @ np.ones(4, np.int32)
     middles = np.add.reduceat(mesh.positions, mesh.face_starts) / counts[:, None].astype("f4")
     return np.asarray(0.95 * mesh.positions + 0.05 * middles.repeat(counts, axis=0))
 
 
 def _trim_meshes(trim: list[Trim]) -> _Meshes:
-    return _meshes("trim", [each.take(each.secrets == STILL) for each in trim])
+    """Return the trim that never moves, as one mesh."""
+    return _meshes("trim", [each.take(each.secrets == NO_SECRET) for each in trim])
 
 
-def _shut(sector_map: SectorMap, gates: Gates, trim: list[Trim]) -> tuple[_Meshes, Array]:
-    """The gates with the trim on them, and each vertex's gate."""
+def _gate_meshes(sector_map: SectorMap, gates: Gates, trim: list[Trim]) -> tuple[_Meshes, Array]:
+    """Return the shut gates and the trim on them as one mesh, and each vertex's gate."""
     level, parts, owners = sector_map.level, [], [np.zeros(0, np.intp)]
     for which in gates.by_shape():
         some = gates.take(which)
         shape = gate_shape(level, some)
-        faces = repeated(shape, sector_map.centres(some.cols, some.rows))
+        faces = instance_shape(shape, sector_map.centres(some.cols, some.rows))
         owners.append(which.repeat(len(shape.positions)))
-        parts.append(Trim(MaterialId(int(some.skins[0])), faces, faces.positions, owners[-1]))
+        parts.append(
+            Trim(MaterialId(int(some.texture_tiles[0])), faces, faces.positions, owners[-1])
+        )
     for each in trim:
-        parts.append(each.take(each.secrets != STILL))
+        parts.append(each.take(each.secrets != NO_SECRET))
         cells = gates.rows.astype(np.int64) * level.width + gates.cols
         owners.append(np.searchsorted(cells, parts[-1].secrets.repeat(4)))
     return _meshes("gates", parts), np.concatenate(owners)
 
 
 def _meshes(group: str, parts: list[Trim]) -> _Meshes:
+    """Join parts into one mesh, and into its twin at the positions where it is lit."""
     mesh = MeshBuilder.of(
-        group, [(part.material, part.faces) for part in parts if len(part.lit_at)]
+        group, [(part.material, part.faces) for part in parts if len(part.light_points)]
     )
-    lit_at = np.concatenate([mesh.positions[:0], *(part.lit_at for part in parts)])
-    normals = bent(mesh.normals, lit_at - mesh.positions)
-    return _Meshes(mesh, replace(mesh, positions=lit_at, normals=normals))
+    light_points = np.concatenate([mesh.positions[:0], *(part.light_points for part in parts)])
+    normals = bend_normals(mesh.normals, light_points - mesh.positions)
+    return _Meshes(mesh, replace(mesh, positions=light_points, normals=normals))

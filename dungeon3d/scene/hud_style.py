@@ -13,6 +13,8 @@ _LEAST_ACCENT = 190  # likewise
 
 
 class Style(NamedTuple):
+    """The HUD's colours: text, highlighted text, hints, and the cards' RGBA and outline."""
+
     ink: str = "#F2EADA"
     accent: str = "#FFD060"
     faint: str = "#B4AC9E"
@@ -25,6 +27,7 @@ ALARM = Style(paper=(120, 18, 18, 235))
 
 
 def style_of(settings: Settings) -> Style:
+    """Return HUD colours that match the settings' `accent`, or the plain ones."""
     return _matching(settings.accent, settings.background) if "accent" in settings.given else PLAIN
 
 
@@ -47,4 +50,5 @@ def _matching(accent: Color, background: Color) -> Style:
 
 
 def _peaking(color: np.ndarray, peak: float) -> np.ndarray:
+    """Scale a colour so that its brightest channel equals `peak`."""
     return np.asarray(color * peak / color.max())

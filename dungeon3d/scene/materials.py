@@ -1,4 +1,4 @@
-"""How each thing is drawn: its shader, switches, picture and uniforms."""
+"""Materials: the shader, #defines, texture and uniforms of each surface and sprite."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
@@ -9,16 +9,16 @@ from ..grid import Array
 from ..level import Level
 from ..level.tiles import Tile, linear_color
 from ..level.top_view import height_tint
+from ..light.models import light_model
 from ..light.shading import LAMP_RANGE, PEAK, TORCH, ambient_tint
 from ..light.sky import sky_of
-from ..light.traced.tracer import needs_solid_light
 from ..mesh.buffers import Faces, MaterialId
 from ..mesh.shapes import sprite_shape
 from .textures import Kind, TextureSource
 
 SMALLEST_SPRITE = 2.0  # pixels; sprites shrink to nothing on the way there
-_SURVEY_AMBIENT = 0.42  # from above, the plan matters more than the mood
-_THEMED_SURVEY_AMBIENT = 0.85  # its art is darker
+_OVERHEAD_AMBIENT = 0.42  # from above, the plan matters more than the mood
+_THEMED_OVERHEAD_AMBIENT = 0.85  # its art is darker
 _DARKEN = "ZERO", "SRC_COLOR"
 _SCREEN = "ONE_MINUS_DST_COLOR", "ONE"  # never clips
 
@@ -26,8 +26,10 @@ Uniforms: TypeAlias = dict[str, object]
 
 
 class Material(NamedTuple):
+    """The state of one draw call, apart from its buffers and the frame's uniforms."""
+
     shader: str
-    defines: tuple[str, ...]  # beside those of the level
+    defines: tuple[str, ...]  # in addition to those of `level_defines`
     uniforms: Uniforms
     picture: TextureSource | None = None
     # OpenGL's names of the two factors. What is blended is drawn last, and only where lamps show.
@@ -36,10 +38,11 @@ class Material(NamedTuple):
 
 
 def level_defines(level: Level, shading: str) -> tuple[str, ...]:
+    """Return the #defines that all of a level's shaders share; see `common.glsl`."""
     is_on = {
         "DAYLIGHT": sky_of(level),
         "RELIEF": level.with_roofs and level.has_heights,
-        "CORNERS": not needs_solid_light(level),  # which has the shade of the corners in it already
+        "CORNERS": not light_model(level).varies_with_height,
     }
     settings, defines = level.settings, [define for define, wanted in is_on.items() if wanted]
     if settings.ambient_color:
@@ -50,12 +53,12 @@ def level_defines(level: Level, shading: str) -> tuple[str, ...]:
     return shading.upper(), *defines
 
 
-def level_uniforms(level: Level, is_survey: bool, flicker: float = 1) -> Uniforms:
-    """Those of every shader, but for the camera's and the time."""
-    settings, is_inside = level.settings, not is_survey
-    ambient = settings.ambient if is_inside else max(settings.ambient, _SURVEY_AMBIENT)
-    if is_survey and settings.ambient_color:
-        ambient = max(ambient, _THEMED_SURVEY_AMBIENT)
+def level_uniforms(level: Level, is_overhead: bool, flicker: float = 1) -> Uniforms:
+    """Return the uniforms that all of a level's shaders share, but for camera and time."""
+    settings, is_inside = level.settings, not is_overhead
+    ambient = settings.ambient if is_inside else max(settings.ambient, _OVERHEAD_AMBIENT)
+    if is_overhead and settings.ambient_color:
+        ambient = max(ambient, _THEMED_OVERHEAD_AMBIENT)
     corners = 0, settings.wall_height if not level.has_outside else 1e4
     return {
         "u_fog": is_inside / LAMP_RANGE,
@@ -68,27 +71,32 @@ def level_uniforms(level: Level, is_survey: bool, flicker: float = 1) -> Uniform
 
 
 def flickers(level: Level) -> bool:
-    """The sun is in the same texture as the lamps, and must not."""
+    """Return whether lamplight flickers. Not under a sky: the sun shares its lightmap."""
     return not sky_of(level)
 
 
 def sky_material(level: Level) -> Material | None:
+    """Return the material of the panorama; None if the level has none."""
     sky = level.settings.sky
     return Material("sky", (), {}, TextureSource("panorama", sky)) if sky else None
 
 
-def surface_material(level: Level, material: MaterialId, shading: str = "lit") -> Material:
-    tile = material.tile_in(level)
-    is_on = {"RIPPLES": tile.ripples and not material.role, "CUT_OUT": tile.is_cut_out}
+def surface_material(level: Level, material_id: MaterialId, shading: str = "lit") -> Material:
+    """Return the material of a wall, floor, ceiling, gate or piece of trim."""
+    tile = material_id.tile_in(level)
+    is_on = {"RIPPLES": tile.ripples and not material_id.role, "CUT_OUT": tile.is_cut_out}
     defines = tuple(define for define, wanted in is_on.items() if wanted)
     if shading == "flat":
         return Material("surface", defines, {"u_color": _plain(tile)})
     kind: Kind = "decal" if tile.is_cut_out else "surface"
-    return Material("surface", defines, {}, TextureSource(kind, material.art(level)))
+    return Material("surface", defines, {}, TextureSource(kind, material_id.art(level)))
 
 
 def sprite_materials(level: Level, index: int) -> list[Material]:
-    """Each is a strip for every sprite. Whoever draws them adds `u_frame` and `u_range`."""
+    """Return a sprite tile's materials: its body, then any shadow and halo.
+
+    Each draws one triangle strip for each instance. The caller sets `u_frame` and `u_range`.
+    """
     tile = level.settings.tiles_and_decor[index]
     assert tile.art is not None
     directions, frames = tile.art.pixels.shape[:2]
@@ -101,25 +109,25 @@ def sprite_materials(level: Level, index: int) -> list[Material]:
     }
     defines = _solid(tile) if tile.shape == "chest" else ()
     vertices = len(_strip(sprite_shape(tile))) if defines else 4
-    looks = [
+    materials = [
         Material(
             "sprite", defines, size | body, TextureSource("sheet", tile.art), vertices=vertices
         )
     ]
     if level.settings.shadows and not (tile.hangs or tile.lift):
-        looks.append(Material("shadow", (), size, blend=_DARKEN))
+        materials.append(Material("shadow", (), size, blend=_DARKEN))
     if tile.glows:
         color = linear_color(tile.light.color if tile.light else tile.color)
         glow = {
             "u_glow_height": tile.glow_y,
             "u_color": tuple((color / max(color.max(), 0.2)).tolist()),
         }
-        looks.append(Material("halo", (), size | glow, blend=_SCREEN))
-    return looks
+        materials.append(Material("halo", (), size | glow, blend=_SCREEN))
+    return materials
 
 
 def _solid(tile: Tile) -> tuple[str, ...]:
-    """Its shape as tables in the shader, so that it is drawn just as a billboard is."""
+    """Return #defines with a 3D sprite's vertices, so that it is instanced like a billboard."""
     shape = sprite_shape(tile)
     tables = {"SOLID": shape.positions, "SOLID_UVS": shape.uvs, "SOLID_NORMALS": shape.normals}
     return tuple(
@@ -129,14 +137,16 @@ def _solid(tile: Tile) -> tuple[str, ...]:
 
 
 def _strip(quads: Faces) -> Array:
-    """The vertices of quads as one strip, joined by triangles that have no area."""
+    """Return the vertex order that makes quads one strip, joined by degenerate triangles."""
     firsts = np.arange(0, len(quads.positions), 4)
     return np.asarray((firsts[:, None] + (0, 1, 3, 2, 2, 4)).ravel()[:-2])
 
 
 def _glsl(vector: Sequence[float] | Array) -> str:
+    """Format a vector as a GLSL literal."""
     return f"vec{len(vector)}({', '.join(f'{each:.4f}' for each in vector)})"
 
 
 def _plain(tile: Tile) -> tuple[float, ...]:
+    """Return a tile's paint colour, with channels from 0 to 1."""
     return tuple(channel / 255 for channel in tile.color)

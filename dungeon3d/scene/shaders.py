@@ -1,4 +1,4 @@
-"""The text of the shaders, which is valid as both GLSL 3.30 and GLSL ES 3.00."""
+"""The source of the shaders, which is valid as both GLSL 3.30 and GLSL ES 3.00."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -13,7 +13,7 @@ _SHADERS = next(
 
 
 def shader_sources(version: str, name: str, defines: Iterable[str]) -> tuple[str, str]:
-    """`shaders/NAME.vert` and `.frag`, with the switches and `common.glsl` in front of both."""
+    """Return `shaders/NAME.vert` and `.frag`, each after the #defines and `common.glsl`."""
     constants = {key: value for key, value in vars(shading).items() if key.isupper()}
     lines = [version, *(f"#define {define}" for define in defines)]
     lines += [

@@ -1,4 +1,4 @@
-"""Art as the shaders sample it."""
+"""How art is turned into textures: its texels, wrapping and filtering."""
 
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -11,21 +11,23 @@ Kind: TypeAlias = Literal["surface", "decal", "sheet", "panorama"]
 
 
 class TextureSource(NamedTuple):
+    """A piece of art, and the kind of texture that is made from it."""
+
     kind: Kind
     art: Art
 
     @property
     def repeats(self) -> tuple[bool, bool]:
-        """Across and down."""
+        """Whether it wraps horizontally, and vertically."""
         return self.kind in ("surface", "panorama"), self.kind == "surface"
 
     @property
-    def is_crisp(self) -> bool:
-        """It shows square pixels close by, and mipmaps far off. Any other is smooth."""
+    def is_pixel_art(self) -> bool:
+        """Whether it is magnified with nearest-neighbour filtering, and has mipmaps."""
         return self.kind != "panorama"
 
     def texels(self) -> Array:
-        """(height, width, RGBA). A sheet has a layer for each frame, so that none bleeds."""
+        """Return (height, width, RGBA) bytes, or (layers, ...) with a layer for each frame."""
         if self.kind in ("surface", "panorama"):
             return self.art.still if self.kind == "panorama" else self.art.still[::-1]
         # Premultiplied, or the colour of hidden pixels would make a rim in the mipmaps.

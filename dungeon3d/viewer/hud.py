@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from ..draw.overlay import Panel
-from ..errors import clipped, counted
+from ..errors import count_with_noun, shorten
 from ..grid import Box
 from ..scene.hud_style import ALARM, style_of
 from ..visibility.camera import Camera
@@ -83,7 +83,7 @@ class Hud:
             tint = [_screen_tint(style.paper[:3], 0.5, camera)] if style.rim else []
             return tint + card("You found the way out", rows, 3 * em // 2, footer)
         if self.waiting:
-            name = clipped(world.level.title, 30)
+            name = shorten(world.level.title, 30)
             is_title = self.waiting == "title"
             title, verb = (name, "start") if is_title else ("Paused", "go on")
             footer = f"Click or press a key to {verb}  |  Esc quits"
@@ -94,7 +94,11 @@ class Hud:
 
         walking = _PLAYING_HINT if self.for_players else _WALKING_HINT
         hint = (
-            _ORBITING_HINT if camera.is_survey else _FLYING_HINT if world.walker.flying else walking
+            _ORBITING_HINT
+            if camera.is_overhead
+            else _FLYING_HINT
+            if world.walker.flying
+            else walking
         )
         panels = [_screen_tint(_HURT_COLOR, 0.6 * campaign.stun, camera)] if campaign.stun else []
         panels.append(place_panel(label(hint, em, style, style.faint), 0, 1))
@@ -108,7 +112,7 @@ class Hud:
             Panel(badge(art, 4 * em, style), em + n * 9 * em // 2, top)
             for n, art in enumerate(held)
         ]
-        if camera.is_survey:
+        if camera.is_overhead:
             panels += _player_marker(world, camera, 2 * em)
         else:
             if (prompt := _door_prompt(world)) not in ("", campaign.message):
@@ -159,7 +163,7 @@ def score_rows(score: Score) -> tuple[tuple[str, str], ...]:
     if score.all_secrets:
         rows.append(("Secrets", f"{score.secrets:,} of {score.all_secrets:,}"))
     if score.dangers or score.hurts:
-        rows.append(("Hurt", counted(score.hurts, "time") if score.hurts else "never"))
+        rows.append(("Hurt", count_with_noun(score.hurts, "time") if score.hurts else "never"))
     return tuple(rows)
 
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 from ..level.tiles import Art
 from ..scene.hud_style import PLAIN, Style
 from ..world.sprites import ahead
-from ..write.lettering import font, legible
+from ..write.lettering import choose_font, font
 
 _SUPERSAMPLE = 3  # antialiases, and spaces small letters more evenly than hinting does
 
@@ -20,7 +20,7 @@ def label(
     text: str, size: int, style: Style = PLAIN, ink: str | None = None, width: int = 10_000
 ) -> Image.Image:
     """Draw text of font size `size` on a rounded card, wrapped at about `width` pixels."""
-    text, face = legible(text)
+    text, face = choose_font(text)
     typeface = font(size * _SUPERSAMPLE, face)
     lines = []
     for paragraph in text.split("\n"):
@@ -45,7 +45,7 @@ def label(
 def table(title: str, rows: Sequence[tuple[str, str]], size: int, style: Style) -> Image.Image:
     """Draw a card with a title above two columns of (name, value) rows."""
     size *= _SUPERSAMPLE
-    title, face = legible(title)
+    title, face = choose_font(title)
     left, right = (max(font(size).getlength(row[side]) for row in rows) for side in (0, 1))
     line_height, heading = 1.55 * size, font(round(1.5 * size), face)
     width = max(left + right + 1.5 * size, heading.getlength(title)) + 4 * size

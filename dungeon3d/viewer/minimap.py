@@ -10,7 +10,7 @@ from ..draw.overlay import Panel
 from ..grid import Box, Mask, crop
 from ..level import Level
 from ..level.gates import OPEN
-from ..level.top_view import PAPER, plan_picture
+from ..level.top_view import PAPER, minimap_picture
 from ..scene.hud_style import style_of
 from ..world.world import World
 from .explored import Explored
@@ -77,7 +77,7 @@ def _large_box(level: Level, col: int, row: int) -> Box:
 
 def _draw_plan(level: Level, cells: Box, gone: bytes, zoom: int) -> Image.Image:
     """Draw `cells` from above. The mask `gone` comes as bytes so that it can key a cache."""
-    return plan_picture(level, cells, np.frombuffer(gone, bool).reshape(cells.height, -1), zoom)
+    return minimap_picture(level, cells, np.frombuffer(gone, bool).reshape(cells.height, -1), zoom)
 
 
 def _mask_and_frame(picture: Image.Image, unknown: Mask, ink: str) -> Image.Image:

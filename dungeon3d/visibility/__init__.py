@@ -1,1 +1,1 @@
-"""What a camera sees, and in how much detail. No OpenGL."""
+"""Cameras, culling and level of detail. No OpenGL."""

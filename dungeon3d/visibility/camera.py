@@ -18,19 +18,21 @@ _MARGIN = 1.04
 
 @dataclass(frozen=True)
 class Camera:
+    """A perspective or orthographic camera. Angles are in degrees, lengths in world units."""
+
     position: tuple[float, float, float]
     yaw: float
     pitch: float
     size: tuple[int, int]  # pixels
-    focal: float  # pixels for a world unit: one unit away, or anywhere if it is orthographic
+    focal: float  # the focal length in pixels; if orthographic, pixels to a world unit
     near: float
     far: float
-    is_survey: bool = False  # looks at the level from outside, with its ceiling off
+    is_overhead: bool = False  # looks at the level from outside, with its ceiling off
     is_orthographic: bool = False
 
     @cached_property
     def axes(self) -> Array:
-        """Rows: right, up and back."""
+        """(3, 3): the camera's right, up and back vectors in world space, as rows."""
         yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
         sin_yaw, cos_yaw, sin, cos = math.sin(yaw), math.cos(yaw), math.sin(pitch), math.cos(pitch)
         right = cos_yaw, 0, sin_yaw
@@ -40,10 +42,10 @@ class Camera:
 
     @cached_property
     def matrix(self) -> Array:
-        """From places relative to the camera to clip space, for row vectors.
+        """The view-projection matrix for row vectors that are relative to the camera's position.
 
-        The shaders subtract the position first: far from the origin, one matrix for both would
-        make near walls tremble.
+        The shaders subtract the position first: far from the origin, a matrix that included it
+        would make near walls jitter.
         """
         x, y = (pixels / 2 / self.focal for pixels in self.size)
         if self.is_orthographic:
@@ -53,8 +55,8 @@ class Camera:
             projection = matrix44.create_perspective_projection(field, x / y, self.near, self.far)
         return np.asarray(matrix44.create_from_matrix33(self.axes.T) @ projection)
 
-    def half_sweep(self) -> float:
-        """How far to either side of its yaw the camera sees, in radians along the floor."""
+    def half_fov(self) -> float:
+        """Return half the field of view as projected onto the floor, in radians."""
         x, y = (pixels / 2 / self.focal for pixels in self.size)
         pitch = abs(math.radians(self.pitch))
         ahead = math.cos(pitch) - y * math.sin(pitch)
@@ -62,6 +64,7 @@ class Camera:
 
 
 def eye_camera(level: Level, player: Player, size: tuple[int, int]) -> Camera:
+    """Return the first-person camera of a player, for a picture of `size` pixels."""
     x, z = level.to_world(player.col, player.row)
     far = 2 * (math.hypot(x, z, player.height) + _radius(level))
     near = max(0.08, (player.height - y_range(level)[1]) / 20)
@@ -70,6 +73,7 @@ def eye_camera(level: Level, player: Player, size: tuple[int, int]) -> Camera:
 
 
 def top_camera(level: Level, size: tuple[int, int]) -> Camera:
+    """Return the orthographic camera that shows the whole level from straight above."""
     focal = min(size[0] / level.width, size[1] / level.height) / CELL / _MARGIN
     lowest, highest = y_range(level)
     return Camera((0, highest + 2, 0), 0, -90, size, focal, 1, highest - lowest + 3, True, True)
@@ -77,7 +81,7 @@ def top_camera(level: Level, size: tuple[int, int]) -> Camera:
 
 @dataclass(frozen=True)
 class Orbit:
-    """Looks down at a point on or near the floor."""
+    """A camera rig that looks down at the world point (x, y, z) from some distance."""
 
     x: float = 0.0
     z: float = 0.0
@@ -87,7 +91,7 @@ class Orbit:
     y: float = 0.0
 
     def fitted(self, level: Level, size: tuple[int, int]) -> "Orbit":
-        """As close as it can be with the whole level in the picture."""
+        """Return this orbit, recentred and as close as it can be with the whole level in view."""
         camera = self.camera(level, size)
         x, z = level.width * CELL / 2, level.height * CELL / 2
         corners = np.array(
@@ -106,6 +110,7 @@ class Orbit:
         return replace(self, x=x, y=y, z=z, distance=float(((high + low) / 2 / slopes).max()))
 
     def camera(self, level: Level, size: tuple[int, int]) -> Camera:
+        """Return the camera at this orbit's position, for a picture of `size` pixels."""
         far = 2 * (self.distance + math.hypot(self.x, self.z) + _radius(level))
         focal = _focal(_OVERVIEW_FIELD, size)
         aimed = Camera((0, 0, 0), self.yaw, self.pitch, size, focal, self.distance / 20, far, True)
@@ -114,8 +119,10 @@ class Orbit:
 
 
 def _focal(field: float, size: tuple[int, int]) -> float:
+    """Return the focal length in pixels, for a field of view across the shorter side."""
     return min(size) / 2 / math.tan(math.radians(field) / 2)
 
 
 def _radius(level: Level) -> float:
+    """Return the radius of a sphere round the level, in world units."""
     return math.hypot(level.width * CELL / 2, level.height * CELL / 2, np.ptp(y_range(level)))

@@ -1,7 +1,7 @@
-"""Which pieces of a level a camera can see. Pure geometry, in grid space.
+"""Frustum and occlusion culling of chunks, in grid space.
 
-Pieces are visited in rings, outwards. The walls of those seen so far make up a horizon, and a piece
-that lies beyond it is skipped, without ever being meshed.
+Chunks are visited in rings, outwards. The walls of those found so far make up an occlusion horizon,
+and a chunk that lies behind it is skipped without ever being meshed.
 """
 
 from collections.abc import Callable
@@ -18,38 +18,39 @@ from .camera import Camera
 from .occlusion import OcclusionHorizon
 
 CHUNK = 32  # cells a side
-_RINGS = (0, 1, 2, 3, 4, 6, 9)  # in pieces; walls further out hide nothing
-_GROUP = 4  # beyond them, pieces are first tested together, this many a side
+_RINGS = (0, 1, 2, 3, 4, 6, 9)  # Manhattan distances in chunks; walls beyond are not used
+_GROUP = 4  # chunks a side that are first tested together, beyond the rings
 
 
 class SortedChunks(NamedTuple):
-    """Pieces, nearest first."""
+    """Chunks with their distances, nearest first."""
 
-    chunks: Array  # (n, 2): column and row, in pieces
+    chunks: Array  # (n, 2): column and row, in chunks
     distances: Array  # (n,): world units from the camera to the nearest point of each
 
 
 def is_superchunk(box: Box) -> bool:
-    """It is many far pieces in one."""
+    """Return whether a box is larger than one chunk."""
     return max(box.width, box.height) > CHUNK
 
 
 @cache
-def square(side: int) -> Array:
-    """(side², 2): every place from (0, 0) up."""
+def grid_points(side: int) -> Array:
+    """Return (side², 2): all pairs of whole numbers from 0 up to `side`."""
     return np.indices((side, side)).reshape(2, -1).T
 
 
 @lru_cache(maxsize=4)
 def _rings(own: tuple[int, int], counts: tuple[int, int]) -> list[Array]:
-    """The pieces round one, in rings. A line of sight only ever passes on to a later ring."""
-    near = square(2 * _RINGS[-1] + 1) - _RINGS[-1] + own
+    """Return the chunks round one, in rings. A line of sight only ever passes to a later ring."""
+    near = grid_points(2 * _RINGS[-1] + 1) - _RINGS[-1] + own
     near = near[((near >= 0) & (near < counts)).all(axis=1)]
     steps = np.abs(near - own).sum(axis=1)
     return [near[(steps >= first) & (steps < stop)] for first, stop in pairwise(_RINGS)]
 
 
 def sort_by_distance(level: Level, camera: Camera, chunks: Array) -> SortedChunks:
+    """Sort (n, 2) chunk coordinates by their distance from the camera."""
     x, y, z = camera.position
     eye = np.array(level.to_grid(x, z))
     gaps = np.maximum(np.abs((chunks + 0.5) * CHUNK - eye) - CHUNK / 2, 0) * CELL
@@ -61,7 +62,7 @@ def sort_by_distance(level: Level, camera: Camera, chunks: Array) -> SortedChunk
 
 
 def chunks_in_frustum(level: Level, camera: Camera) -> Array:
-    """The pieces that may reach into the picture."""
+    """Return the (n, 2) coordinates of the chunks whose bounds touch the view frustum."""
     chunks = level.box.chunks(CHUNK)
     overhang = max(
         max(tile.sprite_height, tile.sprite_width) for tile in level.settings.tiles_and_decor
@@ -81,28 +82,29 @@ def unoccluded_chunks(
     level: Level,
     camera: Camera,
     horizon: OcclusionHorizon,
-    walls_of: Callable[[Box], Array],
+    occluders_of: Callable[[Box], Array],
     reach: float,
 ) -> Array:
-    """The pieces that walls do not hide, up to a little beyond `reach`.
+    """Return the (n, 2) coordinates of the chunks that no wall hides, to about `reach`.
 
-    `walls_of` gives a piece's occluders, for the horizon.
+    `reach` is in world units. `occluders_of` returns a chunk's occluders, which are added to
+    `horizon`.
     """
     eye = level.to_grid(camera.position[0], camera.position[2])
     counts = level.box.chunk_counts(CHUNK)
     own = tuple(
         min(max(int(at // CHUNK), 0), last - 1) for at, last in zip(eye, counts, strict=True)
     )
-    bulge = 0 if level.settings.walls == "square" else 0.5  # of walls, out of their piece
+    bulge = 0 if level.settings.walls == "square" else 0.5  # of walls, out of their chunk
 
-    def unhidden(squares: Array, side: int = CHUNK) -> Array:
-        return np.asarray(squares[~horizon.hides(squares * side, side, bulge)])
+    def unhidden(corners: Array, side: int = CHUNK) -> Array:
+        return np.asarray(corners[~horizon.hides(corners * side, side, bulge)])
 
     first, *rings = _rings(own, counts)
     seen = [first]
     for ring in rings:
         boxes = (level.box.chunk(col, row, CHUNK) for col, row in seen[-1].tolist())
-        if len(walls := np.concatenate([walls_of(box) for box in boxes])):
+        if len(walls := np.concatenate([occluders_of(box) for box in boxes])):
             horizon.add(walls)
         seen.append(unhidden(ring))
         if not len(seen[-1]):
@@ -111,7 +113,7 @@ def unoccluded_chunks(
         groups, side = level.box.chunks(_GROUP * CHUNK), _GROUP * CHUNK
         is_near = np.hypot(*((groups + 0.5) * side - eye).T) < reach / CELL + 1.5 * side
         groups = unhidden(groups[is_near], side)
-        rest = (_GROUP * groups[:, None] + square(_GROUP)).reshape(-1, 2)
+        rest = (_GROUP * groups[:, None] + grid_points(_GROUP)).reshape(-1, 2)
         rest = rest[(np.abs(rest - own).sum(axis=1) >= _RINGS[-1]) & (rest < counts).all(axis=1)]
         seen.append(rest if horizon.is_empty else unhidden(rest))
     return np.concatenate(seen)

@@ -1,30 +1,27 @@
-"""A piece is cut into plots, so that only the triangles and sprites in those seen are drawn.
-
-A set of plots is a number with a bit for each.
-"""
+"""Culling within a chunk, which is divided into 8×8 subchunks. A set of them is a 64-bit mask."""
 
 import numpy as np
 
 from ..grid import Array, Box
 from ..level import Level
-from .culling import CHUNK, square
+from .culling import CHUNK, grid_points
 from .occlusion import OcclusionHorizon
 
 _ACROSS = 8
 _SIDE = CHUNK // _ACROSS  # cells
 ALL_SUBCHUNKS = (1 << _ACROSS**2) - 1
 _BITS = np.uint64(1) << np.arange(_ACROSS**2, dtype=np.uint64)
-# The plots in the columns, or the rows, before each.
+# The subchunks in the columns, or the rows, before each.
 _BEFORE = np.cumsum(
     [[0 * _BITS[0], *_BITS.reshape(_ACROSS, -1).sum(axis=axis)] for axis in (1, 0)],
     axis=1,
     dtype=np.uint64,
 )
-_OVERHANG = 0.5  # cells that a thing may stand outside its piece, but for its own width
+_OVERHANG = 0.5  # cells that a thing may stand outside its chunk, but for its own width
 
 
 def subchunks_under(level: Level, box: Box, lows: Array, highs: Array) -> Array:
-    """(n,) sets, for things that reach from and to (n, 2) world x and z."""
+    """Return the (n,) bitmasks of the subchunks under rectangles, given in world x and z."""
     corner = level.to_world(box.left, box.top)
     scale = 1 / (level.to_world(box.left + _SIDE, 0)[0] - corner[0])
     firsts, lasts = (
@@ -38,8 +35,11 @@ def subchunks_under(level: Level, box: Box, lows: Array, highs: Array) -> Array:
 
 
 def visible_subchunks(horizon: OcclusionHorizon, boxes: list[Box], widest: float) -> list[int]:
-    """For each piece. `widest` is the half of its widest sprite, in cells."""
-    subchunks = square(_ACROSS)
+    """Return each chunk's bitmask of unoccluded subchunks.
+
+    `widest` is half the width of the widest sprite, in cells.
+    """
+    subchunks = grid_points(_ACROSS)
     corners = np.array([box[:2] for box in boxes])[:, None] + subchunks * _SIDE
     on_rim = np.tile(((subchunks == 0) | (subchunks == _ACROSS - 1)).any(axis=1), len(boxes))
     margins = 0.01 + on_rim * max(_OVERHANG, widest)

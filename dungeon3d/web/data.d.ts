@@ -53,7 +53,7 @@ export interface Tile {
   isGate: boolean;
   isPassable: boolean;
   isBillboard: boolean;
-  isBarred: boolean;
+  blocksCell: boolean;
   isKey: boolean;
   messages: Record<string, string>; // by the kind of event
 }

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Box, concat_rows
+from ..grid import Array, Box, concat_rows, read_cells
 from ..level import Level
-from ..level.edges import edges, is_barrier
-from ..level.heights.sectors import Sectors, fits
+from ..level.edges import Edges, find_edges, is_barrier
+from ..level.heights.sectors import Sectors, is_step_passable
 from ..level.sector_map import SectorMap, build_sector_map
 from .collision import Wall
 from .constants import EYE_MARGIN, LEDGE_MARGIN
@@ -60,7 +60,7 @@ class CollisionMap:
     def cell_at(self, col: float, row: float) -> tuple[int, int]:
         """Return the cell that holds a point, allowing for corners that smoothing has moved."""
         cell = math.floor(col), math.floor(row)
-        if self._level.settings.walls == "square" or not self._level.box.holds(*cell):
+        if self._level.settings.walls == "square" or not self._level.box.contains(*cell):
             return cell
         return self._smoothed_cell(col, row)
 
@@ -92,7 +92,7 @@ class CollisionMap:
     def _probed_footing(self, col: float, row: float) -> Footing:
         sector_map, probes = self._sector_map(col, row), self._level.body.radius * _PROBES
         floor, ceiling = sector_map.footing(*probes + _relative(sector_map, col, row))
-        is_enterable = fits(self._level, (floor[:1], ceiling[:1]), (floor, ceiling))
+        is_enterable = is_step_passable(self._level, (floor[:1], ceiling[:1]), (floor, ceiling))
         return Footing(float(floor[0]), float(ceiling[is_enterable].min(initial=ceiling[0])))
 
     def _barriers_in(self, box: Box) -> tuple[Array, Array, Array]:
@@ -114,8 +114,8 @@ class CollisionMap:
         left, top = col * BLOCK, row * BLOCK
         box = Box(left, top, left + BLOCK, top + BLOCK).grown(2)
         sector_map = build_sector_map(self._level, box)
-        found = edges(sector_map)
-        found = found.take(is_barrier(sector_map, found))
+        found = find_edges(sector_map)
+        found = concat_rows([found.take(is_barrier(sector_map, found)), *_railings(sector_map)])
         lines = np.hstack([found.starts, found.ends]) + 2 * box[:2]
         return sector_map, Barriers(lines, sector_map.sectors.take(found.back))
 
@@ -130,9 +130,27 @@ class CollisionMap:
         lines, behind = self._near(col, row)
         # A body on one ledge may overhang the side of the next, but its centre may not cross it.
         here = np.array(floor), np.array(ceiling)
-        is_level = behind.is_open & fits(self._level, here, behind.span)
+        is_level = behind.is_open & is_step_passable(self._level, here, behind.span)
         clearances = np.where(is_level, LEDGE_MARGIN, self._level.body.radius)
         return list(map(tuple, np.column_stack([lines, clearances]).tolist()))
+
+
+def _railings(sector_map: SectorMap) -> list[Edges]:
+    """Return barriers along the drops into the cells of blocking sprites, facing the upper side.
+
+    A body that fell into such a cell could be wedged between the sprite and the sides of the pit.
+    """
+    level, box = sector_map.level, sector_map.box
+    blocks = level.is_billboard & ~level.is_passable & ~level.chases
+    if level.is_flat or not len(level.find(blocks, box)[0]):
+        return []
+    found = find_edges(sector_map, cut=1)
+    found = found.take(is_barrier(sector_map, found) & sector_map.sectors.is_open[found.back])
+    along = found.ends - found.starts
+    in_front = (found.starts + found.ends) / 2 + along[:, ::-1] * (-0.01, 0.01)
+    rows, cols = np.divmod(sector_map.cells_under(*in_front.T), sector_map.padded.shape[1])
+    found = found.take(blocks[read_cells(level.grid, cols + box.left - 1, rows + box.top - 1)])
+    return [Edges(found.ends, found.starts, found.back, found.front)]
 
 
 def _relative(sector_map: SectorMap, col: float, row: float) -> Array:

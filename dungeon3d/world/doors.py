@@ -54,7 +54,7 @@ class Doors:
         """Advance all moving gates. A door in `player_cells` does not shut."""
         for (col, row), motion in list(self.moving.items()):
             is_door = self._level.tile_at(col, row).kind == "door"
-            if player_cells.holds(col, row):
+            if player_cells.contains(col, row):
                 motion.wait = max(motion.wait, 1.0)
             if is_door and motion.openness == 1:
                 motion.wait -= seconds

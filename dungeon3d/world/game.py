@@ -68,7 +68,7 @@ class Game:
     def say(self, text: str) -> None:
         """Show a message for a few seconds, if there is a window."""
         if not isinstance(text, str):
-            raise values.wrong("text", "a string", text)
+            raise values.wrong_value("text", "a string", text)
         self._run.said = text
 
     def open(self, col: float, row: float) -> None:
@@ -109,14 +109,17 @@ class Game:
         return sprite
 
     def _cell(self, col: float, row: float) -> tuple[int, int]:
+        """Return the cell that holds a point given by a script, after checking its numbers."""
         collision_map = self._run.world.state.collision_map
         return collision_map.cell_at(values.finite("col", col), values.finite("row", row))
 
     def _index(self, tile: str) -> int:
+        """Return the index of a sprite tile by its name, or raise DungeonError."""
         level = self.level
         require_choice("sprite", tile, (each.name for each in level.tiles if each.is_billboard))
         return level.settings.index(tile)
 
 
 def _amount(name: str, value: float) -> float:
+    """Check that a control is a number, and clamp it to −1 to 1."""
     return min(max(values.finite(name, value), -1), 1)

@@ -65,7 +65,7 @@ class State:
     def is_solid(self, col: int, row: int) -> bool:
         """Return whether a cell is a wall, nothing, a window, a blocking floor or a shut gate."""
         tile = self.level.tile_at(col, row)
-        is_fixed = tile.kind in ("wall", "nothing") or tile.is_barred
+        is_fixed = tile.kind in ("wall", "nothing") or tile.blocks_cell
         return is_fixed or self.doors.is_shut(col, row)
 
     def obstacles(self, col: float, row: float) -> Obstacles:
@@ -91,7 +91,7 @@ def _boxes_around(
     level: Level, col: int, row: int
 ) -> list[tuple[tuple[int, int], tuple[float, float, float, float]]]:
     """Return each gate and barred cell in the 3×3 round a cell, with its footprint."""
-    is_box = level.is_gate | np.array([tile.is_barred for tile in level.tiles])
+    is_box = level.is_gate | np.array([tile.blocks_cell for tile in level.tiles])
     cols, rows = level.find(is_box, Box.around(col, row, 1))
     cells = zip(cols.tolist(), rows.tolist(), strict=True)
     return [(cell, footprint(level, *cell)) for cell in cells]

@@ -30,7 +30,7 @@ class Things:
         fixed, movable = self.in_grid(box, tiles), self.movable
         if not len(movable):
             return fixed
-        movable = movable[box.covers(movable["col"], movable["row"])]
+        movable = movable[box.contains_each(movable["col"], movable["row"])]
         movable = movable[movable["visible"] & tiles[movable["tile"]]]
         return np.concatenate([fixed, movable]) if len(fixed) else movable
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..errors import FileError
 from ..level import Level
 from ..options import THEMES
-from ..progress import report, working
+from ..progress import progress_line, report
 from .files import Chunks, DescribedFiles, write_files
 from .gltf.scene import glb_files
 from .obj import obj_files
@@ -67,7 +67,7 @@ def export_levels(
     writer = writer_for(path, len(levels) > 1)
     source = levels if writer.takes_several else levels[0]
     inputs = [file for level in levels for file in level.inputs]
-    with working(f"exporting {path.name}"):
+    with progress_line(f"exporting {path.name}"):
         files = writer.files(source, path, **{name: options[name] for name in writer.options})
         counted = {file: _with_progress(chunks) for file, chunks in files.items()}
         write_files(counted, inputs)

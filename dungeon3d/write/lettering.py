@@ -9,7 +9,7 @@ from PIL import ImageFont
 Font: TypeAlias = ImageFont.FreeTypeFont | ImageFont.ImageFont
 
 # Fallback fonts of Windows, macOS and Linux, a line each. Pillow searches the font folders.
-_SYSTEM_FACES = (
+_SYSTEM_FONTS = (
     *("segoeui.ttf", "msyh.ttc", "YuGothR.ttc", "malgun.ttf", "Nirmala.ttf", "LeelawUI.ttf"),
     *("Helvetica.ttc", "Arial Unicode.ttf", "Hiragino Sans GB.ttc", "AppleSDGothicNeo.ttc"),
     *("DejaVuSans.ttf", "NotoSans-Regular.ttf", "NotoSansCJK-Regular.ttc", "wqy-microhei.ttc"),
@@ -23,7 +23,7 @@ def font(size: int, face: str | None = None) -> Font:
     return ImageFont.truetype(face, size) if face else ImageFont.load_default(size)
 
 
-def legible(text: str) -> tuple[str, str | None]:
+def choose_font(text: str) -> tuple[str, str | None]:
     """Choose the font that covers most of `text`, and replace the characters that it lacks.
 
     Returns the text to draw, and the `face` for `font`.
@@ -31,7 +31,7 @@ def legible(text: str) -> tuple[str, str | None]:
     text = unicodedata.normalize("NFC", text)
     letters = {letter for letter in text if not letter.isascii()}
     best, lacking = None, {letter for letter in letters if not _has_glyph(None, letter)}
-    for face in _SYSTEM_FACES:
+    for face in _SYSTEM_FONTS:
         if lacking and _is_installed(face):
             missing = {letter for letter in letters if not _has_glyph(face, letter)}
             if len(missing) < len(lacking):

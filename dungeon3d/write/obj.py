@@ -15,12 +15,12 @@ from ..level.sector_map import SectorMap, build_sector_map
 from ..mesh.buffers import Faces, MaterialId, Mesh, MeshBuilder
 from ..mesh.shapes import (
     gate_shape,
+    instance_shape,
     painted_yaws,
-    repeated,
+    rotate_shape,
     shape_triangles,
     sprite_kinds,
     sprite_shape,
-    turned,
 )
 from ..mesh.surface import require_triangles, whole_mesh
 from .columns import BATCH, join_columns, lines
@@ -60,7 +60,7 @@ def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path,
     sector_map = build_sector_map(level)
     gates = find_gates(sector_map)
     used = {_ObjMaterial(part.material) for part in mesh.parts}
-    used |= {_gate_material(level, skin) for skin in np.unique(gates.skins).tolist()}
+    used |= {_gate_material(level, skin) for skin in np.unique(gates.texture_tiles).tolist()}
     used |= {_ObjMaterial(MaterialId(index)) for index in (*sprite_kinds(level), *decor.sprites)}
     used |= {_ObjMaterial(each.material) for each in decor.trim}
     # Sorted, so that the built-in tiles keep their names.
@@ -124,7 +124,7 @@ class _Writer:
             cells = level.cells_of(index)
             feet = self._sector_map.centres(*cells)
             for yaw, own in group_by(painted_yaws(level, *cells).astype(int)):
-                yield from self._sprites(turned(shape, yaw), feet[own])
+                yield from self._sprites(rotate_shape(shape, yaw), feet[own])
         for each in decor.trim:
             group = f"trim_{self._names[_ObjMaterial(each.material)]}"
             yield from self._surfaces(MeshBuilder.of(group, [(each.material, each.faces)]))
@@ -170,7 +170,7 @@ class _Writer:
                 )
                 kind = b"o door_" if alike.is_door[0] else b"o secret_"
                 names = join_columns(kind, alike.cols, b"_", alike.rows, b"\n")
-                name = self._names[_gate_material(self._level, int(alike.skins[0]))]
+                name = self._names[_gate_material(self._level, int(alike.texture_tiles[0]))]
                 usemtl = f"usemtl {name}\n".encode() * (name != material)
                 material = name
                 objects = lines(names, faces.view(f"S{faces.itemsize * len(shape.indices)}"))
@@ -189,7 +189,7 @@ class _Writer:
             more, each = self._welded_lines(keyword, rows)
             text += more
             numbers.append(np.tile(each, len(origins)))
-        return b"".join(text), _faces(numbers, repeated(shape, origins).indices)
+        return b"".join(text), _faces(numbers, instance_shape(shape, origins).indices)
 
     def _welded_lines(self, keyword: bytes, rows: Array) -> tuple[Iterator[bytes], Array]:
         """Weld equal rows; return the lines of the distinct ones, and each row's OBJ number."""

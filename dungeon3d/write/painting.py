@@ -10,7 +10,7 @@ from ..grid import Array
 from ..level import Level
 from ..level.tiles import Settings
 from ..level.top_view import grid_picture, paint_colors
-from ..options import flags_of
+from ..options import options_to_flags
 from .files import Chunks, encode, picture_format
 
 log = logging.getLogger("dungeon3d")
@@ -19,7 +19,7 @@ log = logging.getLogger("dungeon3d")
 def painting_files(level: Level, path: Path) -> dict[Path, Chunks]:
     """Export the level as .txt, .png or .bmp, noting any guessed settings that the file loses."""
     if level.source.guessed:
-        command = shell_command("view", path, *flags_of(level.source.guessed))
+        command = shell_command("view", path, *options_to_flags(level.source.guessed))
         log.warning(f"{path} holds only the cells; to see it as it is read now: {command}")
     return {path: [painting(level.grid, level.settings, path)]}
 

@@ -10,7 +10,7 @@ from kit import paint
 from PIL import Image
 
 from dungeon3d.cli.parser import build_parser
-from dungeon3d.options import LOOKING_FLAGS, READING_FLAGS, flags_of
+from dungeon3d.options import READING_FLAGS, VIEW_FLAGS, options_to_flags
 
 
 @pytest.mark.parametrize(
@@ -52,9 +52,9 @@ def test_options_become_the_flags_that_gave_them():
         "--wall-height 2.5 --config 'a b.toml' --shading flat --mesh cubes --at 3,7 --yaw=-20"
     )
     args = build_parser().parse_args(["view", "a.bmp", *shlex.split(flags)])
-    again = flags_of({key: getattr(args, key) for key in READING_FLAGS | LOOKING_FLAGS})
+    again = options_to_flags({key: getattr(args, key) for key in READING_FLAGS | VIEW_FLAGS})
     assert build_parser().parse_args(["view", "a.bmp", *again]) == args
-    assert flags_of({"seal": False, "ceiling": True, "cell": None}) == []
+    assert options_to_flags({"seal": False, "ceiling": True, "cell": None}) == []
 
 
 def test_a_suggested_command_keeps_the_flags_already_given(run):

@@ -104,16 +104,16 @@ def test_a_vast_hall_is_drawn_near_by_and_closed_by_the_far_map(ctx):
     level = Level(np.pad(small.grid, 1500, constant_values=small.grid[0, 1]), small.settings)
     world, size = World(level, Start(1500, 1500, 20)), (720, 720)
     camera, target = eye_camera(level, world.player, size), framebuffer(ctx, size)
-    view = ChunkStreamer(ctx, level, "merged").view(camera, world.state)
+    view = ChunkStreamer(ctx, level, "merged").draw_list(camera, world.state)
     assert sum(chunk.triangle_count for chunk, _ in view.chunks) < 2000
     Renderer(ctx).draw(target, world.state, camera, 0)
     assert not (np.asarray(read_picture(target, size)) == (255, 0, 255)).all(axis=2).any()
 
 
-def test_few_pieces_of_a_large_level_are_built(ctx):
+def test_few_chunks_of_a_large_level_are_built(ctx):
     level = generated("rooms", 1024)
     world, scene = World(level, require_start(level)), ChunkStreamer(ctx, level, "merged")
-    assert len(scene.view(eye_camera(level, world.player, SIZE), world.state).chunks) <= 4
+    assert len(scene.draw_list(eye_camera(level, world.player, SIZE), world.state).chunks) <= 4
 
 
 @pytest.mark.parametrize("tile", "DS")
@@ -123,7 +123,7 @@ def test_gates_count_towards_the_budget_of_a_frame(ctx, tile):
     level = Level(grid, level.settings)
     world = World(level, Start(1500, 1500, 45))
     world.state.doors.openness[:] = 1  # ajar, or they would hide each other
-    view = ChunkStreamer(ctx, level, "merged").view(
+    view = ChunkStreamer(ctx, level, "merged").draw_list(
         eye_camera(level, world.player, SIZE), world.state
     )
     assert sum(chunk.triangle_count for chunk, _ in view.chunks) < 1.6e6 and view.reach < 3000
@@ -135,7 +135,7 @@ def test_open_country_costs_no_more_in_a_larger_level(ctx):
         level = Level(np.resize(small.grid[1, [1] * 30 + [2]], (side, side)), small.settings)
         world = World(level, Start(side // 2, side // 2, 30))
         world.walker.player = replace(world.player, height=4.5)
-        view = ChunkStreamer(ctx, level, "merged").view(
+        view = ChunkStreamer(ctx, level, "merged").draw_list(
             eye_camera(level, world.player, SIZE), world.state
         )
         return sum(chunk.box.width * chunk.box.height for chunk, _ in view.chunks)
@@ -164,23 +164,23 @@ def test_doors_treasure_and_scripts_change_the_picture(draw):
 
 @pytest.mark.parametrize("amounts", [(1,), (0.4, 1, 0)])
 @pytest.mark.parametrize("more", ["", "HG"])
-def test_a_piece_that_is_relit_in_part_equals_a_fresh_one(amounts, more, ctx):
+def test_a_chunk_that_is_relit_in_part_equals_a_fresh_one(amounts, more, ctx):
     level = relief(random_rows(70, 70, "#DSL" + "." * 12 + more), sky="day")
     state, box = State(level), Box(32, 32, 64, 64)
     kept = Chunk(ctx, run_to_end(build_geometry(level, box)))
 
-    def light_of(chunk):
-        run_to_end(chunk.relighting(state))
+    def lightmap_of(chunk):
+        run_to_end(chunk.update_light(state))
         return np.frombuffer(chunk.light.read(), np.uint8).astype(int)
 
-    seen = {light_of(kept).tobytes()}
+    seen = {lightmap_of(kept).tobytes()}
     for col, row in list(zip(*level.find(level.is_gate, box.grown(5)), strict=True))[
         :: 45 if more else 14
     ]:
         for amount in amounts:
             state.doors.set_openness(col, row, amount)
-            fresh = light_of(Chunk(ctx, run_to_end(build_geometry(level, box))))
-            assert np.abs(light_of(kept) - fresh).max() <= 1
+            fresh = lightmap_of(Chunk(ctx, run_to_end(build_geometry(level, box))))
+            assert np.abs(lightmap_of(kept) - fresh).max() <= 1
             seen.add(fresh.tobytes())
     assert len(seen) > 3
 
@@ -216,7 +216,7 @@ def over_a_castle(level=None):
 def test_a_window_soon_shows_what_render_does(frames, draw):
     world = over_a_castle()
     shut = draw(world)
-    assert changed(frames(world, 3, 0), shut).any(), "the first frames waited for every piece"
+    assert changed(frames(world, 3, 0), shut).any(), "the first frames waited for every chunk"
     assert np.array_equal(frames(world, 12, math.inf), shut)
     for col, row in zip(*world.level.find(world.level.is_gate), strict=True):
         world.state.doors.open(col, row)
@@ -240,18 +240,20 @@ def test_a_lawn_that_waits_for_its_light_is_in_daylight_meanwhile(frames, draw):
 
 
 @pytest.mark.parametrize("gap", [29, 30, 31])
-def test_an_arch_that_reaches_into_the_next_piece_is_lit_there_too(gap):
+def test_an_arch_that_reaches_into_the_next_chunk_is_lit_there_too(gap):
     cells = np.full((9, 40), ".")
     cells[4], cells[4, gap : gap + 3] = "#", "D"
     level = themed(joined(cells))
     for box in level.box.split(32):
         geometry = run_to_end(build_geometry(level, box))
         shades = geometry.lighting.texels(State(level))[..., 3]
-        cols, rows = (np.concatenate(geometry.lighting.mesh_uvs) * shades.shape[::-1]).astype(int).T
+        cols, rows = (
+            (np.concatenate(geometry.lighting.lightmap.mesh_uvs) * shades.shape[::-1]).astype(int).T
+        )
         assert shades[rows, cols].all()
 
 
-def test_after_a_save_only_the_pieces_that_changed_are_bare(frames, draw):
+def test_after_a_save_only_the_chunks_that_changed_are_bare(frames, draw):
     level = generated("rooms", 70, theme="castle")
     before = frames(over_a_castle(level), 12, math.inf)
 
@@ -271,4 +273,6 @@ def test_a_crowd_of_sprites_is_drawn_only_near_by(ctx):
     level = Level(np.pad(small.grid, 400, constant_values=small.grid[0, 0]), small.settings)
     world = World(level, Start(401, 400, 45))
     scene = ChunkStreamer(ctx, level, "merged", "unlit")
-    assert 80 < scene.view(eye_camera(level, world.player, SIZE), world.state).sprite_reach < 200
+    assert (
+        80 < scene.draw_list(eye_camera(level, world.player, SIZE), world.state).sprite_reach < 200
+    )

@@ -13,7 +13,7 @@ import dungeon3d
 from dungeon3d.grid.jobs import run_to_end
 from dungeon3d.level.decor.scatter import scatter_in
 from dungeon3d.level.sector_map import build_sector_map
-from dungeon3d.mesh.trim import STILL, trim_in
+from dungeon3d.mesh.trim import NO_SECRET, trim_in
 from dungeon3d.options import THEME_NAMES
 
 ROOMS = """
@@ -126,7 +126,7 @@ def test_a_secret_cannot_be_told_from_its_wall(theme, wall):
 def test_the_trim_on_a_secret_moves_with_it():
     level = themed("... #S# .@.")
     skirting = trim_of(level)["skirting"]
-    moving = skirting.take(skirting.secrets != STILL)
+    moving = skirting.take(skirting.secrets != NO_SECRET)
     cols, rows = level.to_grid(*moving.faces.positions.T[::2])
     assert (cols.min(), cols.max()) == (2, 3) and abs(rows - 2.5).max() < 0.6
 

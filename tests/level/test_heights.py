@@ -18,7 +18,7 @@ from dungeon3d import DungeonError, build_mesh, export, load, play
 from dungeon3d.author.check import check_level
 from dungeon3d.grid import Box
 from dungeon3d.level.gates import find_gates
-from dungeon3d.level.navigation.reachability import walkable
+from dungeon3d.level.navigation.reachability import region_graph
 from dungeon3d.level.sector_map import build_sector_map
 from dungeon3d.mesh.layout import lay_out
 from dungeon3d.mesh.surface import MODES, measure_mesh, mesh_layout
@@ -188,7 +188,7 @@ def test_the_eye_stoops_before_it_meets_a_low_ceiling():
 @given(rows_of("#P^^KVVHWT==", 6), st.integers(0, 99))
 def test_a_random_walk_goes_only_where_check_says_and_never_through_a_face(rows, seed):
     level = relief(rows, ceiling=seed % 2 == 0)
-    game, ways, sector_map = play(level, at=(1, 1)), walkable(level), build_sector_map(level)
+    game, ways, sector_map = play(level, at=(1, 1)), region_graph(level), build_sector_map(level)
     inputs = np.random.default_rng(seed).uniform(-1, 1, (12, 2))
     trail = np.concatenate([walk(game, 0.5, right=a, turn=b, run=True) for a, b in inputs])
     floors, ceilings = sector_map.footing(trail[:, 0], trail[:, 1])

@@ -18,10 +18,10 @@ from scipy import ndimage, spatial
 from dungeon3d import Level, build_mesh, export, load, play
 from dungeon3d.author.generate import generate
 from dungeon3d.level.body import Body
-from dungeon3d.level.edges import edges, is_barrier
-from dungeon3d.level.navigation.reachability import walkable
+from dungeon3d.level.edges import find_edges, is_barrier
+from dungeon3d.level.navigation.reachability import region_graph
 from dungeon3d.level.sector_map import build_sector_map
-from dungeon3d.light.bake import subdivided
+from dungeon3d.light.bake import subdivide
 from dungeon3d.mesh.buffers import faces_of
 from dungeon3d.mesh.layout import lay_out
 from dungeon3d.mesh.surface import measure_mesh, mesh_layout
@@ -59,7 +59,7 @@ def on_strokes(level, seed):
     if seed is None:
         return level
     misses = np.random.default_rng(seed).integers(0, 128, level.grid.shape, np.uint8)
-    return replace(level, floor_shares=np.where(level.is_open[level.grid], 255 - misses, misses))
+    return replace(level, floor_coverage=np.where(level.is_open[level.grid], 255 - misses, misses))
 
 
 def rays(angles):
@@ -104,8 +104,8 @@ def test_walls_follow_the_stroke_within_their_cells(options, radius):
         return np.sqrt(np.mean((distances / 2 - radius / cells.cell) ** 2))
 
     level = load(image, **options)
-    assert misses(level) < min(0.15, 0.75 * misses(replace(level, floor_shares=None)))
-    assert load(image, cell=12).floor_shares is None
+    assert misses(level) < min(0.15, 0.75 * misses(replace(level, floor_coverage=None)))
+    assert load(image, cell=12).floor_coverage is None
 
 
 def test_square_rooms_pillars_and_jambs_do_not_move():
@@ -149,7 +149,7 @@ def test_a_curve_has_continuous_normals_and_uvs():
 def test_pits_ledges_and_shores_are_smoothed_too(tile):
     level = shape(22, lambda x, y: np.hypot(x, y) < 8, tile, "H")
     sector_map = build_sector_map(level)
-    radii = np.hypot(*(edges(sector_map).starts - 12).T)
+    radii = np.hypot(*(find_edges(sector_map).starts - 12).T)
     assert np.abs(radii[radii < 10] - 8).max() < 0.25
 
 
@@ -195,23 +195,23 @@ def test_the_same_cells_can_be_reached(rows, walls, seed):
     """Compare where the body fits, on a fine raster, with the regions of whole cells."""
     level, fine = on_strokes(relief(rows, walls=walls), seed), 24
     sector_map = build_sector_map(level)
-    found = edges(sector_map)
+    found = find_edges(sector_map)
     starts, ends, _, _ = found.take(is_barrier(sector_map, found))
     dots = (starts + np.linspace(0, 1, 300)[:, None, None] * (ends - starts)).reshape(-1, 2)
     places = (np.indices((15 * fine,) * 2)[::-1].reshape(2, -1).T + 0.5) / fine
-    is_free = sector_map.sectors.is_open[sector_map.raster(fine)].ravel()
+    is_free = sector_map.sectors.is_open[sector_map.rasterize(fine)].ravel()
     nearest, _ = spatial.KDTree(dots).query(places[is_free], distance_upper_bound=Body().radius)
     is_free[is_free] = np.isinf(nearest)
     for lamp in np.transpose(level.cells_of(level.settings.index("lamp"))):
         is_free &= np.hypot(*(places - lamp - 0.5).T) > 0.53
     labels, _ = ndimage.label(is_free.reshape(15 * fine, -1), np.ones((3, 3)))
     cols, rows = level.find(level.is_passable)
-    owners = sector_map.enlarged(np.arange(15 * 15).reshape(15, 15), fine)
+    owners = sector_map.upsample(np.arange(15 * 15).reshape(15, 15), fine)
     found = [
         np.bincount(labels[(owners == row * 15 + col) & (labels > 0)], minlength=1).argmax()
         for col, row in zip(cols, rows, strict=True)
     ]
-    expected = walkable(level).regions.label_at(cols, rows)
+    expected = region_graph(level).regions.label_at(cols, rows)
     assert all(found) and len(set(zip(found, expected, strict=True))) == len(set(found)) == len(
         set(expected)
     )
@@ -279,7 +279,7 @@ def test_a_small_circle_is_rounded_too(size):
 def test_baking_opens_no_crack():
     level = shape(14, lambda x, y: np.hypot(x, y) < 6, seal=True)
     mesh = build_mesh(level, "culled")
-    parts = [subdivided(level, faces_of(mesh, part), 4)[0] for part in mesh.parts]
+    parts = [subdivide(level, faces_of(mesh, part), 4)[0] for part in mesh.parts]
     corners = np.concatenate([faces.positions[faces.indices] for faces in parts])
     assert not len(loose_sides(corners[np.hypot(*corners.mean(axis=1).T[::2]) < 13]))
 

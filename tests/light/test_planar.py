@@ -1,4 +1,4 @@
-"""The light map, with no OpenGL."""
+"""The lightmap, with no OpenGL."""
 
 import numpy as np
 import pytest
@@ -7,17 +7,18 @@ from kit import joined, level_of, random_rows, room, rows_of
 from scipy import ndimage
 
 from dungeon3d.grid import Box
-from dungeon3d.light.planar.lightmap import FLOOR_LAYER, as_painted, light_map, light_reach
+from dungeon3d.light.interface import initial_inputs, lamp_reach
+from dungeon3d.light.planar.lightmap import FLOOR_LAYER, light_layers
 from dungeon3d.light.shading import SAMPLES
 
 
 def on_the_floor(level, openness=None):
     changes = None
     if openness is not None:
-        openness = np.pad(np.array(openness, np.uint8), light_reach(level))
-        painted = as_painted(level, np.pad(level.grid, light_reach(level)))
+        openness = np.pad(np.array(openness, np.uint8), lamp_reach(level))
+        painted = initial_inputs(level, level.box.grown(lamp_reach(level)))
         changes = painted._replace(openness=openness)
-    return light_map(level, level.box, changes)[FLOOR_LAYER, 1:-1, 1:-1].astype(int)
+    return light_layers(level, level.box, changes)[FLOOR_LAYER, 1:-1, 1:-1].astype(int)
 
 
 def by_cell(samples):
@@ -49,8 +50,12 @@ def test_a_tile_sets_colour_and_radius():
 def test_a_pillar_throws_a_soft_shadow():
     rows = "...... ...... L.#... ...... ......"
     shaded, open_ = (on_the_floor(level_of(r))[:, 17, 0] for r in (rows, rows.replace("#", ".")))
-    shares = (shaded / open_)[:10]
-    assert shares[0] == 1 and shares[-1] == 0 and ((shares > 0.1) & (shares < 0.95)).sum() >= 2
+    fractions = (shaded / open_)[:10]
+    assert (
+        fractions[0] == 1
+        and fractions[-1] == 0
+        and ((fractions > 0.1) & (fractions < 0.95)).sum() >= 2
+    )
 
 
 @pytest.mark.parametrize("gate", "DS")
@@ -70,6 +75,6 @@ def test_corners_are_darker():
 
 def test_a_box_is_lit_as_it_is_in_the_whole():
     level = level_of(random_rows(40, 40, "###.......DL"))
-    whole, part = light_map(level, level.box), light_map(level, Box(12, 9, 25, 30))
+    whole, part = light_layers(level, level.box), light_layers(level, Box(12, 9, 25, 30))
     same = whole[:, 9 * SAMPLES : 30 * SAMPLES + 2, 12 * SAMPLES : 25 * SAMPLES + 2]
     assert np.abs(same.astype(int) - part).max() <= 1

@@ -12,9 +12,9 @@ from dungeon3d import load
 from dungeon3d.grid import Box
 from dungeon3d.grid.jobs import run_to_end
 from dungeon3d.level.gates import OPEN
-from dungeon3d.light.planar.lightmap import as_painted
+from dungeon3d.light.interface import initial_inputs
 from dungeon3d.light.sky import sky_of
-from dungeon3d.light.traced.tracer import LightTracer, solid_reach
+from dungeon3d.light.traced.tracer import LightTracer, traced_reach
 from dungeon3d.scene.geometry import build_geometry
 from dungeon3d.world.state import State
 
@@ -26,8 +26,10 @@ def light(level, places, normal=UP, openness=None):
     points = np.float32([point(level, *place) for place in places])
     changes = None
     if openness is not None:
-        grid = np.pad(np.uint8(openness) * level.is_gate[level.grid], solid_reach(level))
-        changes = as_painted(level, np.pad(level.grid, solid_reach(level)))._replace(openness=grid)
+        grid = np.pad(np.uint8(openness) * level.is_gate[level.grid], traced_reach(level))
+        changes = initial_inputs(level, level.box.grown(traced_reach(level)))._replace(
+            openness=grid
+        )
     normals = np.tile(np.float32(normal), (len(points), 1))
     texels = run_to_end(LightTracer(level, level.box, changes).at(points, points, normals))
     return texels[:, :3].max(axis=1).astype(int)
@@ -84,19 +86,19 @@ def test_a_roof_is_in_daylight_however_far_from_open_ground():
 
 
 @pytest.mark.parametrize("theme", ["none", "castle", "cave"])
-def test_relighting_round_a_door_gives_what_lighting_the_whole_piece_does(run, theme):
+def test_relighting_round_a_door_gives_what_lighting_the_whole_chunk_does(run, theme):
     run("new", "a.png", "--size=96x96", "--seed=1", f"--theme={theme}")
     level = load("a.png")
     box = level.box.split(32)[3]
     lighting = run_to_end(build_geometry(level, box)).lighting
     painted = lighting.texels(State(level)).copy()
-    cols, rows = level.find(level.is_gate, box.grown(lighting.reach))
+    cols, rows = level.find(level.is_gate, box.grown(lighting.model.reach))
     assert len(cols)
     for col, row in zip(cols[:3], rows[:3], strict=True):
         state = State(level)
         state.doors.openness[row, col] = OPEN
         whole = run_to_end(build_geometry(level, box)).lighting.texels(state)
-        assert np.abs(lighting.foreseen(state) - whole.astype(int)).max() <= 1
+        assert np.abs(lighting.preview(state) - whole.astype(int)).max() <= 1
     assert np.array_equal(lighting.texels(State(level)), painted)
 
 
@@ -105,7 +107,7 @@ def test_the_brightest_spot_of_a_panorama_casts_the_shadows():
     pixels[15:17, 95:97] = 255  # in the east, half-way up
     Image.fromarray(pixels).save("sky.png")
     level = relief(" ".join(["GGGGG#GGGGG"] * 3), 'sky = "sky.png"')
-    assert np.allclose(sky_of(level).towards, (0.7, 0.7, 0), atol=0.04)
+    assert np.allclose(sky_of(level).sun_direction, (0.7, 0.7, 0), atol=0.04)
     far, shaded, sunny = light(level, [(col, 2.5, 0) for col in (3.5, 5.6, 7.6)])
     assert shaded < 0.7 * far and far == sunny
 

@@ -13,7 +13,7 @@ from dungeon3d.draw.offscreen import framebuffer, offscreen_context, read_pictur
 from dungeon3d.draw.renderer import Renderer
 from dungeon3d.grid import Box
 from dungeon3d.level.navigation.start import require_start
-from dungeon3d.level.top_view import plan_picture
+from dungeon3d.level.top_view import minimap_picture
 from dungeon3d.options import THEME_NAMES
 from dungeon3d.scene.hud_style import PLAIN, style_of
 from dungeon3d.viewer.campaign import Campaign
@@ -160,7 +160,7 @@ def test_a_themed_map_tells_its_tiles_apart_and_keeps_its_secrets():
     def middles(row, gone=False):
         """The map's colour at the middle of each cell of a row."""
         level = themed_campaign(f"{'#' * len(row)} {row} {'#' * len(row)}", "castle").world.level
-        plan = plan_picture(level, level.box, np.full(level.grid.shape, gone), 9)
+        plan = minimap_picture(level, level.box, np.full(level.grid.shape, gone), 9)
         return [plan.getpixel((9 * col + 4, 13)) for col in range(len(row))]
 
     assert len(set(middles("#.G~V=^WDK$MX"))) == 13 and len(set(middles("+K"))) == 1

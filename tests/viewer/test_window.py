@@ -22,7 +22,7 @@ from dungeon3d.viewer.labels import label
 from dungeon3d.viewer.window import opening_size
 from dungeon3d.visibility.camera import eye_camera
 from dungeon3d.write import lettering
-from dungeon3d.write.lettering import legible
+from dungeon3d.write.lettering import choose_font
 
 HALL = "####### #.....# #.B...# #.....# #.....# #.....# #..@..# #######"
 COMMAND = sys.executable, "-m", "dungeon3d"
@@ -223,14 +223,14 @@ def test_the_window_opens_larger_on_a_dense_screen(monkeypatch, width, height, d
 
 
 def test_names_in_other_alphabets_are_shown(need):
-    need(lacking="a font such as DejaVu Sans" * (legible("ж")[1] is None))
-    assert legible("подземелье żółć λ.bmp")[0] == "подземелье żółć λ.bmp"
+    need(lacking="a font such as DejaVu Sans" * (choose_font("ж")[1] is None))
+    assert choose_font("подземелье żółć λ.bmp")[0] == "подземелье żółć λ.bmp"
     assert label("ж", 14).tobytes() not in (label("ш", 14).tobytes(), label("?", 14).tobytes())
 
 
 def test_without_system_fonts_accents_are_left_off(monkeypatch):
-    monkeypatch.setattr(lettering, "_SYSTEM_FACES", ())
-    assert legible("żaba ж \udc80") == ("zaba ? ?", None)
+    monkeypatch.setattr(lettering, "_SYSTEM_FONTS", ())
+    assert choose_font("żaba ж \udc80") == ("zaba ? ?", None)
 
 
 def test_losing_focus_lets_go_of_keys_and_mouse(desktop):

@@ -1,4 +1,4 @@
-// Plays recorded wishes by the web page's rules, and prints what follows each. See test_parity.py.
+// Plays recorded inputs by the web page's rules, and prints what follows each. See test_parity.py.
 
 import { readAddress } from "../../dungeon3d/web/address.js";
 import { unpack } from "../../dungeon3d/web/unpack.js";
@@ -7,11 +7,11 @@ import { Explored } from "../../dungeon3d/web/world/explored.js";
 import { Level } from "../../dungeon3d/web/world/level.js";
 import { World } from "../../dungeon3d/web/world/world.js";
 
-function replay({ rules, address, wishes }) {
+function replay({ rules, address, inputs }) {
   const level = new Level(rules);
   const world = new World(level, readAddress(address, level).start);
   const explored = new Explored(world);
-  const steps = wishes.map((controls, number) => {
+  const steps = inputs.map((controls, number) => {
     world.step(controls);
     if (number % 20 === 0) explored.update();
     const { player, state, score } = world;

@@ -23,7 +23,7 @@ from page_kit import (
 from playwright.sync_api import expect
 
 import dungeon3d
-from dungeon3d.draw.offscreen import aim, draw_picture
+from dungeon3d.draw.offscreen import aim_camera, draw_picture
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.visibility.camera import eye_camera
 from dungeon3d.world.walker import Input
@@ -62,7 +62,7 @@ def test_the_page_shows_what_render_draws(opengl, opened, view):
 @pytest.mark.parametrize("walls", ["square", "organic"])
 def test_light_comes_through_a_door_as_it_opens(opengl, opened, walls):
     level = level_of("###### #..#L# #@.D.# #..#L# ######", "ambient = 0.02", walls=walls)
-    world, camera = aim(level, "eye", SIZE, (2, 2), 90, 0)
+    world, camera = aim_camera(level, "eye", SIZE, (2, 2), 90, 0)
     shut = draw_picture(world, camera, 0, "lit", "merged")
     world.doors.open(3, 2, at_once=True)
     wide = draw_picture(world, camera, 0, "lit", "merged")

@@ -33,14 +33,14 @@ def replay(need, tmp_path_factory):
     script = tmp_path_factory.mktemp("node") / "replay.cjs"
     script.write_text(linked(Path(__file__).with_name("replay.js")), "utf-8")
 
-    def replay(level, wishes, at=None, yaw=None):
+    def replay(level, inputs, at=None, yaw=None):
         """Fails at the first step on which the two differ. Returns the world after the last."""
         world = World(level, require_start(level, at, yaw))
-        wishes, steps, known = recorded(world, wishes)
+        inputs, steps, known = recorded(world, inputs)
         address = (
             "#" + (f"at={at[0]},{at[1]}" if at else "") + ("" if yaw is None else f"&yaw={yaw}")
         )
-        walk = packed({"rules": rules_data(level), "address": address, "wishes": wishes})
+        walk = packed({"rules": rules_data(level), "address": address, "inputs": inputs})
         done = subprocess.run(["node", script], input=walk, capture_output=True, text=True)
         assert not done.returncode, done.stderr
         page = json.loads(done.stdout)
@@ -53,11 +53,11 @@ def replay(need, tmp_path_factory):
     return replay
 
 
-def recorded(world, wishes):
+def recorded(world, inputs):
     level, explored, played, steps = world.level, Explored(world), [], []
     homes = (np.column_stack(level.find(level.chases)) + 0.5).tolist()
-    for number, wish in enumerate(wishes):
-        world.step(wish)
+    for number, controls in enumerate(inputs):
+        world.step(controls)
         if number % 20 == 0:
             explored.update()
         player, score, gate = world.player, world.score, world.gate_ahead()
@@ -79,7 +79,7 @@ def recorded(world, wishes):
             "gate": gate and list(gate),
             "moving": len(world.state.doors.moving),
         }
-        played.append(wish._asdict())
+        played.append(controls._asdict())
         steps.append((places, facts))
         if world.finished:
             break
@@ -91,12 +91,14 @@ def onwards(seconds):
 
 
 def wandering(seed, steps):
-    rng, wishes = np.random.default_rng(seed), []
-    while len(wishes) < steps:
+    rng, inputs = np.random.default_rng(seed), []
+    while len(inputs) < steps:
         amounts = rng.choice([1, 1, 1, 0.6, 0, -1]), rng.choice([0, 0, 0, 1, -0.7])
-        wish = Input(*amounts, rng.uniform(-1, 1) * (rng.random() < 0.5), bool(rng.random() < 0.5))
-        wishes += [wish._replace(use=True), *[wish] * rng.integers(5, 50)]
-    return wishes[:steps]
+        controls = Input(
+            *amounts, rng.uniform(-1, 1) * (rng.random() < 0.5), bool(rng.random() < 0.5)
+        )
+        inputs += [controls._replace(use=True), *[controls] * rng.integers(5, 50)]
+    return inputs[:steps]
 
 
 def test_a_level_is_won(replay):

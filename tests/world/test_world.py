@@ -25,9 +25,9 @@ def game_of(rows, *later, at=None, yaw=None, on_step=None, **options):
     return Campaign(levels, require_start(levels[0], at, yaw), on_step=on_step)
 
 
-def play(game, seconds, wish=WAIT):
+def play(game, seconds, controls=WAIT):
     for _ in range(round(seconds * 10)):
-        game.advance(0.1, wish)
+        game.advance(0.1, controls)
     return game.world.player
 
 
@@ -74,8 +74,8 @@ def test_a_diagonal_join_is_shut_and_a_lamp_is_walked_round(quarters):
 
 
 def test_running_and_walking_diagonally():
-    def covered(wish):
-        player = play(game_of(joined(room(40, 40)), at=(20, 20)), 3, wish)
+    def covered(controls):
+        player = play(game_of(joined(room(40, 40)), at=(20, 20)), 3, controls)
         return math.hypot(player.col - 20.5, player.row - 20.5)
 
     assert covered(Input(forward=1, right=1)) == pytest.approx(covered(FORWARD))
@@ -121,12 +121,12 @@ def test_a_door_behind_a_wall_is_out_of_reach():
     assert not game.world.state.doors.openness.any()
 
 
-@pytest.mark.parametrize("wish", [FORWARD, USE])
-def test_a_secret_is_pushed_counted_once_and_stays_open(wish):
+@pytest.mark.parametrize("controls", [FORWARD, USE])
+def test_a_secret_is_pushed_counted_once_and_stays_open(controls):
     game = game_of("#.# #S# #@#", yaw=0)
-    play(game, 1, wish)
+    play(game, 1, controls)
     assert game.world.state.is_solid(1, 1) and "secret" in game.message
-    play(game, 20, wish)
+    play(game, 20, controls)
     assert not game.world.state.is_solid(1, 1)
     assert (game.world.score.secrets, game.world.score.all_secrets) == (1, 1)
 

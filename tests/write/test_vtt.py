@@ -15,8 +15,8 @@ from kit import EVERY_TILE, level_of, paint, rows_of
 from PIL import Image
 
 from dungeon3d import export, load
-from dungeon3d.grid.outlines import outlines
-from dungeon3d.level.edges import edges, is_closed
+from dungeon3d.grid.outlines import join_segments
+from dungeon3d.level.edges import find_edges, is_closed
 from dungeon3d.level.sector_map import build_sector_map
 
 
@@ -48,8 +48,8 @@ def borders(mask):
 @given(rows_of("###.", side=12))
 def test_outlines_run_once_along_every_border_and_have_only_corners(rows):
     mask = np.array([list(row) for row in rows.split()]) == "#"
-    found = edges(sector_map := build_sector_map(level_of(rows.replace("#", "B", 3))))
-    corners, sizes = outlines(*found.take(is_closed(sector_map, found))[:2])
+    found = find_edges(sector_map := build_sector_map(level_of(rows.replace("#", "B", 3))))
+    corners, sizes = join_segments(*found.take(is_closed(sector_map, found))[:2])
     loops = np.split(corners, sizes.cumsum())[:-1]
     assert Counter(step for loop in loops for step in steps(loop)) == borders(mask)
     for loop in loops:

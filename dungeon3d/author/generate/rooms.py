@@ -117,13 +117,16 @@ def _place_doors(cells: Array, layout: _Rooms, rng: Random) -> None:
     is_hidden = layout.is_dead_end & (rng.random(hub_x.shape) < 0.6)
     eastwards = np.s_[:, :-1], np.s_[:, 1:], (hub_y, layout.right + 1), (hub_y, layout.left - 1)
     southwards = np.s_[:-1], np.s_[1:], (layout.bottom + 1, hub_x), (layout.top - 1, hub_x)
-    for links, (near, far, way_out, way_in) in (layout.east, eastwards), (layout.south, southwards):
+    for links, (near, far, winning_route, way_in) in (
+        (layout.east, eastwards),
+        (layout.south, southwards),
+    ):
         plain = links & ~is_hidden[near] & ~is_hidden[far]
         is_first = plain.cumsum().reshape(plain.shape) == 1
         doors = plain & ((rng.random(links.shape) < 0.65) | is_first)
         for tile, chosen, side, (rows, cols) in (
             (DOOR, doors, far, way_in),
-            (SECRET, links & is_hidden[far], near, way_out),
+            (SECRET, links & is_hidden[far], near, winning_route),
             (SECRET, links & is_hidden[near], far, way_in),
         ):
             cells[rows[side][chosen], cols[side][chosen]] = tile

@@ -60,7 +60,9 @@ def scatter_in(level: Level, box: Box) -> Scatter:
     if not any(decor.kind in SCATTER for decor in level.settings.decor):
         return _NONE
     blocks = _scatter_blocks(level, box)
-    return concat_rows([_NONE, *(each.take(box.covers(each.cols, each.rows)) for each in blocks)])
+    return concat_rows(
+        [_NONE, *(each.take(box.contains_each(each.cols, each.rows)) for each in blocks)]
+    )
 
 
 def scattered_sprites(level: Level, box: Box) -> Scatter:

@@ -26,7 +26,7 @@ class _Resolver:
         self._level, self._box = level, box
         self._area = area = box.grown(2)  # walls in the padding depend on ceilings beyond it
         self._stairs, tiles = find_stairs(level, area), floor_tiles(level, area)
-        if level.settings.seal and level.has_outside:  # seen from outside, it needs a thickness
+        if level.settings.seal and level.has_skyline:  # seen from outside, it needs a thickness
             is_inside = crop(np.broadcast_to(True, level.grid.shape), area)
             is_border = max_filter(lookup(level.is_open, tiles)) & (tiles == VOID) & is_inside
             tiles[is_border] = level.settings.index("wall")
@@ -39,7 +39,7 @@ class _Resolver:
         self._frame_windows()
         self._place_stairs()
         self._raise_tops()
-        stairs = self._stairs.take(self._box.grown(1).covers(*self._stairs[:2]))
+        stairs = self._stairs.take(self._box.grown(1).contains_each(*self._stairs[:2]))
         padded = self._cells[1:-1, 1:-1].astype(np.min_scalar_type(len(self._sectors.floor)))
         tread_sectors = self._add_treads(stairs)
         return self._sectors, padded, stairs, tread_sectors

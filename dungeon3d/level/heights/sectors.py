@@ -69,10 +69,10 @@ class Sectors(NamedTuple):
 
 def can_cross(level: Level, here: Sectors, there: Sectors) -> Mask:
     """Return whether the player can walk, step or drop from each of `here` into `there`."""
-    return np.asarray(there.is_open & fits(level, here.span, there.span))
+    return np.asarray(there.is_open & is_step_passable(level, here.span, there.span))
 
 
-def fits(level: Level, here: tuple[Array, Array], there: tuple[Array, Array]) -> Mask:
+def is_step_passable(level: Level, here: tuple[Array, Array], there: tuple[Array, Array]) -> Mask:
     """Return whether the step up is low enough, and the opening tall enough, for the player.
 
     `here` and `there` are each the y of floors and of ceilings.

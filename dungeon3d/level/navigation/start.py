@@ -8,17 +8,22 @@ from ...errors import DungeonError
 from ...grid import Array, Box, crop, first_true_cell, lookup, true_cells
 from ...grid.regions import find_regions
 from .. import Level
-from .reachability import steps_ahead, walkable
+from .moves import crossings, find_moves
+from .reachability import walkable_regions
+
+_LOOK_AHEAD = 40  # cells within which heights decide which way a start faces
 
 
 class Start(NamedTuple):
+    """The cell in which the player begins, and their yaw in degrees."""
+
     col: int
     row: int
     yaw: float
 
 
 def find_start(level: Level) -> Start | None:
-    """The painted start, else an entrance on the edge, else the largest walkable region."""
+    """Return the painted start, else an entrance on the edge, else the largest region's middle."""
     painted = first_true_cell(lookup(level.settings.of_kind("start"), level.grid))
     if painted:
         return facing_longest_line(level, *painted)
@@ -35,7 +40,7 @@ def find_start(level: Level) -> Start | None:
 def require_start(
     level: Level, at: tuple[int, int] | None = None, yaw: float | None = None
 ) -> Start:
-    """The start, or the cell that the user asked for in its place."""
+    """Return the start, or the cell `at` and the `yaw` if given; raise if there is no floor."""
     start = _chosen_start(level, at) if at is not None else find_start(level)
     if start is None:
         raise DungeonError(f"{level.label}: no floor to stand on; paint some green (#22B14C)")
@@ -43,17 +48,19 @@ def require_start(
 
 
 def facing_longest_line(level: Level, col: int, row: int) -> Start:
+    """Return a start in this cell, facing the compass direction with the longest walk."""
     across, down = level.grid[row], level.grid[:, col]
     lines = down[:row][::-1], across[col + 1 :], down[row + 1 :], across[:col][::-1]
     clear = [np.append(level.is_free[line], False).argmin() for line in lines]
     if level.has_heights:
-        clear = np.minimum(clear, steps_ahead(level, col, row, int(max(clear)))).tolist()
+        clear = np.minimum(clear, _steps_ahead(level, col, row, int(max(clear)))).tolist()
     # In a closet, face the door.
     reach = [np.append(level.is_open[line], False).argmin() for line in lines]
     return Start(col, row, 90 * max(range(4), key=lambda side: (clear[side], reach[side])))
 
 
 def nearest_free_cell(level: Level, col: int, row: int) -> tuple[int, int] | None:
+    """Return the nearest cell that is safe to stand in and is no exit; None if none is."""
     col, row = min(max(col, 0), level.width - 1), min(max(row, 0), level.height - 1)
     table = level.is_free & ~level.settings.of_kind("exit") & ~level.hurts
     reach = 4
@@ -66,11 +73,20 @@ def nearest_free_cell(level: Level, col: int, row: int) -> tuple[int, int] | Non
     return None
 
 
+def _steps_ahead(level: Level, col: int, row: int, most: int) -> list[int]:
+    """Return how many cells the heights let the player walk on, in each COMPASS direction."""
+    at = min(most, _LOOK_AHEAD)
+    north, east, south, west = crossings(level, Box.around(col, row, at))
+    lines = north[at::-1, at], east[at, at:], south[at:, at], west[at, at::-1]
+    return [int(np.append(line, False).argmin()) for line in lines]
+
+
 def _chosen_start(level: Level, at: tuple[int, int]) -> Start:
+    """Return a start in the cell that the user gave, or raise if it has no floor."""
     if np.shape(at) != (2,) or np.asarray(at).dtype.kind not in "iu":
         raise DungeonError(f"at must be a column and a row, such as (3, 7), not {at!r}")
     col, row = map(int, at)
-    if not level.box.holds(col, row):
+    if not level.box.contains(col, row):
         raise DungeonError(
             f"{level.label}: column {col}, row {row} is outside the level, "
             f"which is {level.width}×{level.height} cells"
@@ -84,6 +100,7 @@ def _chosen_start(level: Level, at: tuple[int, int]) -> Start:
 
 
 def _entrance(level: Level, table: Array) -> Start | None:
+    """Return a start that faces in from the picture's edge, on a tile that is true in `table`."""
     right, bottom = level.width, level.height
     edges = {
         0: Box(0, bottom - 1, right, bottom),
@@ -100,10 +117,10 @@ def _entrance(level: Level, table: Array) -> Start | None:
 
 
 def _inside_largest_region(level: Level, table: Array) -> tuple[int, int]:
-    """A cell of `table` in the middle of the longest stretch of the largest region."""
+    """Return the middle cell of the longest row of `table` tiles in the largest region."""
     candidates = find_regions(lookup(table, level.grid))
     rows, cols = np.divmod(candidates.run_starts + candidates.run_lengths // 2, level.width)
-    regions = walkable(level).regions
+    regions = walkable_regions(level, find_moves(level))[0]
     sizes = np.append(0, regions.sizes)[regions.label_at(cols, rows)]
     lengths = candidates.run_lengths * (sizes == sizes.max())
     longest = np.flatnonzero(lengths == lengths.max())

@@ -53,7 +53,9 @@ def corner_offsets_in(level: Level, box: Box) -> CornerOffsets:
     """Return the offsets of the corners of a box's cells, including those on its outline."""
     corners = Box(box.left, box.top, box.right + 1, box.bottom + 1)
     blocks = _smooth_blocks(level, corners)
-    return concat_rows([take_rows(each, corners.covers(each.cols, each.rows)) for each in blocks])
+    return concat_rows(
+        [take_rows(each, corners.contains_each(each.cols, each.rows)) for each in blocks]
+    )
 
 
 @cached_per_block(_BLOCK, kept=256)
@@ -68,7 +70,9 @@ def _smooth_blocks(level: Level, box: Box) -> CornerOffsets:
 
     grid, is_organic = crop(level.grid, area), level.settings.walls == "organic"
     cols, rows = chains.cols + area.left, chains.rows + area.top
-    is_pinned = _is_pinned(level, grid, chains) | ~level.box.covers(cols, rows) | (cols * rows == 0)
+    is_pinned = (
+        _is_pinned(level, grid, chains) | ~level.box.contains_each(cols, rows) | (cols * rows == 0)
+    )
     moved = smooth_chains(chains, is_pinned, is_organic, _painted_edges(level, area, chains))
     moved = _clamp_offsets(level, grid, lookup(_to_smallest_dtype(heights), cells), chains, moved)
     moved = (np.rint(moved.view(np.float32) * _SNAP_DIVISIONS) / _SNAP_DIVISIONS).view(np.complex64)
@@ -91,7 +95,7 @@ def _smooth_blocks(level: Level, box: Box) -> CornerOffsets:
         ~is_soft & (bending < _SHARP_COS),
         chains.is_split,
     )
-    return take_rows(table, is_kept & box.covers(cols, rows))
+    return take_rows(table, is_kept & box.contains_each(cols, rows))
 
 
 def _to_smallest_dtype(numbers: Array) -> Array:
@@ -115,9 +119,9 @@ def _is_pinned(level: Level, grid: Array, chains: Chains) -> Mask:
 
 def _painted_edges(level: Level, area: Box, chains: Chains) -> PaintedEdges | None:
     """Estimate where a large painting's walls lie within their cells, from the cells' coverage."""
-    if level.floor_shares is None:
+    if level.floor_coverage is None:
         return None
-    coverage = crop(level.floor_shares, area) / np.float32(255)
+    coverage = crop(level.floor_coverage, area) / np.float32(255)
     way, across = COMPASS_STEPS[chains.leaving], COMPASS_STEPS[(chains.leaving + 1) % 4]
     right, left = (
         coverage[chains.rows + (y - 1) // 2, chains.cols + (x - 1) // 2]

@@ -32,12 +32,12 @@ class MovedCorners:
         moves = np.zeros(self._rows.shape, bool)
         moving = (offsets.offsets != 0) @ np.ones(2, bool)
         moves[cells[0][moving], cells[1][moving]] = True
-        self.is_loose: Mask = any_around_corners(moves)  # (H + 2, W + 2): the deformed cells
+        self.is_deformed: Mask = any_around_corners(moves)  # (H + 2, W + 2): the deformed cells
 
     @cached_property
     def touches_deformed(self) -> Mask:
         """(H + 1, W + 1): whether each corner belongs to a deformed cell."""
-        return any_around_corners(self.is_loose)
+        return any_around_corners(self.is_deformed)
 
     def table_rows(self, corners: Array, is_lower: Array | bool) -> Array:
         """Return the rows of `table` for (..., 2) integer corners."""
@@ -55,7 +55,7 @@ class MovedCorners:
         numbers += self.table.is_split.take(numbers) & is_elsewhere()
         return np.asarray(numbers * ~is_elsewhere())
 
-    def placed(self, corners: Array, is_lower: Array | bool) -> Array:
+    def moved_positions(self, corners: Array, is_lower: Array | bool) -> Array:
         """Return the moved positions of (..., 2) integer corners."""
         moves = self.table.offsets.take(self.table_rows(corners, is_lower), axis=0)
         return np.asarray(corners + moves)
@@ -72,7 +72,7 @@ class MovedCorners:
             outlines[:, corner] = own + complex(x, y) + moves.take(numbers)
         return outlines.view(np.float32).reshape(-1, 4, 2)
 
-    def fillers(self, cells: Array) -> tuple[Array, Array]:
+    def gap_quads(self, cells: Array) -> tuple[Array, Array]:
         """Return the quads that fill the gaps beside (n, 2) solid cells at split corners.
 
         The results are each quad's index into `cells`, and the (quads, 4, 2) outlines.
@@ -83,8 +83,8 @@ class MovedCorners:
         sides = np.concatenate([starts, ends], axis=2)
         rows_beyond = cells[owners, 1, None] + np.array([1, 0, -1, 0])
         inner, outer = (
-            self.placed(sides, False),
-            self.placed(sides, sides[..., 1] == rows_beyond[..., None]),
+            self.moved_positions(sides, False),
+            self.moved_positions(sides, sides[..., 1] == rows_beyond[..., None]),
         )
         which, side = np.nonzero((inner != outer).any(axis=(2, 3)))
         outlines = np.concatenate([outer[which, side], inner[which, side, ::-1]], axis=1)
@@ -94,7 +94,7 @@ class MovedCorners:
         """Return (n, 2) each: the split corners that have moved apart, and their two halves."""
         numbers = self._rows[1:-1, 1:-1]
         corners = np.stack(true_cells(self.table.is_split.take(numbers)), axis=1)
-        upper, lower = self.placed(corners, False), self.placed(corners, True)
+        upper, lower = self.moved_positions(corners, False), self.moved_positions(corners, True)
         is_apart = upper[:, 0] != lower[:, 0]
         return corners[is_apart], upper[is_apart], lower[is_apart]
 
@@ -103,11 +103,11 @@ class MovedCorners:
 
         `plain` is the answer for square cells, which stands wherever no corner has moved.
         """
-        deformed = np.flatnonzero(self.is_loose.take(plain))
+        deformed = np.flatnonzero(self.is_deformed.take(plain))
         if not len(deformed):
             return plain
         x, y, found = x.take(deformed), y.take(deformed), plain.copy()
-        height, width = self.is_loose.shape
+        height, width = self.is_deformed.shape
         # No corner moves half a cell, so a point is in one of the four cells round the nearest.
         cols, rows = np.clip(np.rint(x), 0, width - 2), np.clip(np.rint(y), 0, height - 2)
         x, y, cols, rows = x - cols, y - rows, cols.astype(np.intp), rows.astype(np.intp)

@@ -1,14 +1,11 @@
-"""The light map of a box of cells in a flat, square level.
+"""The top-down lightmap of a box of cells.
 
-It has SAMPLES×SAMPLES samples to a cell and a rim of one sample, in four layers: for walls that
-face east or west, walls that face north or south, floors and ceilings. A wall is lit by the row
-of samples in front of it. RGB is the encoded lamplight; alpha is what the corners leave of all
-light.
+It has SAMPLES×SAMPLES texels to a cell and a border of one texel, in four layers: for walls that
+face east or west, walls that face north or south, floors and ceilings. A wall is lit by the row of
+texels in front of it. RGB is the encoded lamplight, and alpha the ambient occlusion.
 """
 
-import math
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageFilter
@@ -18,7 +15,8 @@ from ...grid.grouping import conflict_free_batches
 from ...level import CELL, Level
 from ...level.gates import door_axes, transmittance
 from ...level.tiles import Tile, linear_color
-from ..shading import SAMPLES, encoded, falloff, wrapped
+from ..interface import LightInputs, initial_inputs, lamp_reach
+from ..shading import SAMPLES, encode_light, falloff, wrap_lighting
 from .shadows import IN_FULL, Stencil, stencil, visibility
 
 LAYERS = 4
@@ -33,29 +31,15 @@ _ON_WALLS = np.interp(_SOLID, (0.36, 0.66), (255, 120)).astype(np.uint8)
 _ON_FLATS = np.interp(_SOLID, (0, 0.5, 0.8), (255, 130, 95)).astype(np.uint8)
 
 
-def light_reach(level: Level) -> int:
-    """How many cells beyond a box have a say in its light."""
-    radii = (math.ceil(look.light.radius) for look in level.settings.tiles_and_decor if look.light)
-    return 2 + max(radii, default=0)
+def light_layers(level: Level, box: Box, inputs: LightInputs | None = None) -> Bytes:
+    """Return the (LAYERS, rows, cols, RGBA) lightmap of a box.
 
-
-class Changes(NamedTuple):
-    """What play has done to the light of the cells in `box.grown(light_reach(level))`."""
-
-    openness: Bytes  # of each gate
-    lamps: Bytes  # the tile whose light shines in each cell, or 0
-
-
-def as_painted(level: Level, grid: Bytes) -> Changes:
-    return Changes(np.zeros_like(grid), grid * lookup(level.is_light, grid))
-
-
-def light_map(level: Level, box: Box, changes: Changes | None = None) -> Bytes:
-    """(LAYERS, rows, cols, RGBA)"""
+    `inputs` covers the box grown by `lamp_reach`, and by default is the level as painted.
+    """
     target = box.grown(1)
-    around = box.grown(light_reach(level))
+    around = box.grown(lamp_reach(level))
     grid = crop(level.grid, around)
-    openness, shining = changes or as_painted(level, grid)
+    openness, shining = inputs or initial_inputs(level, around)
     clear = transmittance(level, grid, openness)
     inner = target.relative_to(around)
     rim = np.s_[SAMPLES - 1 : 1 - SAMPLES]
@@ -75,7 +59,7 @@ def light_map(level: Level, box: Box, changes: Changes | None = None) -> Bytes:
             for total, share in zip(lamplight, color, strict=True):
                 total += share * brightness[:, rim, rim]
         for layer in range(LAYERS):  # one at a time fits the processor's cache
-            for channel, values in enumerate(encoded(lamplight[:, layer])):
+            for channel, values in enumerate(encode_light(lamplight[:, layer])):
                 result[layer, ..., channel] = values
 
     is_door = lookup(level.settings.of_kind("door"), grid)
@@ -88,8 +72,8 @@ def light_map(level: Level, box: Box, changes: Changes | None = None) -> Bytes:
     return result
 
 
-def map_points(level: Level, box: Box, positions: Array, normals: Array) -> Array:
-    """(n, 2): where surfaces take their light from, in samples, with the layers stacked."""
+def texel_coordinates(level: Level, box: Box, positions: Array, normals: Array) -> Array:
+    """Return (n, 2): where surface points lie in the lightmap, with its layers stacked."""
     cols, rows = level.to_grid(positions[:, 0], positions[:, 2])
     east, up, south = normals.T
     layers = np.where(up == 0, south != 0, FLOOR_LAYER + (up < 0)).astype(rows.dtype)
@@ -99,7 +83,10 @@ def map_points(level: Level, box: Box, positions: Array, normals: Array) -> Arra
 
 
 def _diagonal_joins(opaque: Array) -> Array:
-    """The samples round each diagonal join, which filtering would mix across it."""
+    """Return a mask of the texels round corners at which two walls touch diagonally.
+
+    They are kept dark, or filtering would leak light through the join.
+    """
     a, b, c, d = opaque[:-1, :-1], opaque[:-1, 1:], opaque[1:, :-1], opaque[1:, 1:]
     cols, rows = true_cells((a & d & ~(b & c)) | (b & c & ~(a & d)))
     samples = np.zeros(np.multiply(opaque.shape, SAMPLES), bool)
@@ -111,7 +98,7 @@ def _diagonal_joins(opaque: Array) -> Array:
 def _brightness(
     level: Level, tile: Tile, lamps: tuple[Array, Array], clear: Array, doors: Array, target: Box
 ) -> Array:
-    """(LAYERS, rows, cols): the light of one kind of lamp on the samples of `target`."""
+    """Return (LAYERS, rows, cols): the light of all lamps of one tile on the box `target`."""
     assert tile.light is not None
     rays = stencil(tile.light.radius)
     weights = _weights(tile.light.radius, tile.glow_y, level.settings.wall_height)
@@ -119,10 +106,12 @@ def _brightness(
     batch = max(1, _BATCH_SAMPLES // rays.x.size)
     for first in range(0, len(lamps[0]), batch):
         cols, rows = (axis[first : first + batch] for axis in lamps)
-        offsets, sources, seen = _seen(rays, cols, rows, clear, doors)
+        offsets, sources, seen = _lit_pairs(rays, cols, rows, clear, doors)
         to_cols = rays.cols.take(offsets) + cols.take(sources) - target.left
         to_rows = rays.rows.take(offsets) + rows.take(sources) - target.top
-        inside = np.flatnonzero(Box(0, 0, target.width, target.height).covers(to_cols, to_rows))
+        inside = np.flatnonzero(
+            Box(0, 0, target.width, target.height).contains_each(to_cols, to_rows)
+        )
         cells = (to_rows * target.width + to_cols).take(inside)
         for some in conflict_free_batches(cells):
             pairs = inside.take(some)
@@ -131,10 +120,10 @@ def _brightness(
     return by_cell.transpose(2, 0, 3, 1, 4).reshape(LAYERS, target.height * SAMPLES, -1)
 
 
-def _seen(
+def _lit_pairs(
     rays: Stencil, cols: Array, rows: Array, clear: Array, doors: Array
 ) -> tuple[Array, Array, Array]:
-    """Pairs of a stencil's cell and a lamp that lights it, and (pairs, SAMPLES²) how fully."""
+    """Return the lit pairs of a stencil cell and a lamp, and their (pairs, SAMPLES²) light."""
     span = np.arange(-rays.reach, rays.reach + 1)
     # A lamp by the rim of these grids is too far away for the cells beyond it to matter.
     square_rows = np.clip(span[:, None, None] + rows, 0, clear.shape[0] - 1)
@@ -155,7 +144,7 @@ def _seen(
 
 @lru_cache(maxsize=16)
 def _weights(radius: float, lamp_y: float, wall_height: float) -> Array:
-    """(cells, LAYERS, SAMPLES²): the light of an unshadowed lamp."""
+    """Return (cells, LAYERS, SAMPLES²): an unshadowed lamp's light on its stencil."""
     rays = stencil(radius)
     x, z = rays.x * CELL, rays.y * CELL
     across = np.hypot(x, z)
@@ -164,5 +153,5 @@ def _weights(radius: float, lamp_y: float, wall_height: float) -> Array:
     for gap, straight_on in (_LEAST_GAP, x), (_LEAST_GAP, z), (below, below), (above, above):
         distance = np.hypot(across, gap)
         cosine = np.abs(straight_on) / distance
-        layers.append(falloff(across, distance, radius * CELL) * wrapped(cosine))
+        layers.append(falloff(across, distance, radius * CELL) * wrap_lighting(cosine))
     return np.stack(layers, axis=1).astype(np.float32)

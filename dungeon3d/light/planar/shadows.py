@@ -1,10 +1,10 @@
-"""How much of a lamp each point around it can see.
+"""Lamp shadows on a flat level, by marching a precomputed stencil of rays through the grid.
 
-Lamps stand in the middle of cells, so the cells that a ray crosses are the same for every lamp
-and are worked out once. Each ray steps from a cell to one that shares a side with it, so no ray
-slips through a diagonal join. Rays lie so close together that the one nearest to a sample passes
-through that sample's own cell: a cell that no ray reaches stays wholly dark. Shadows are soft
-because each lamp is a ring of point lights.
+Lamps stand in the middle of cells, so the cells that a ray crosses are the same for every lamp.
+Each ray steps only between cells that share a side, so none slips through a diagonal join. Rays lie
+so close together that the one nearest to a sample passes through that sample's own cell: a cell
+that no ray reaches stays wholly dark. Each lamp is a ring of point lights, which softens its
+shadows.
 """
 
 import math
@@ -18,13 +18,13 @@ from ...grid.grouping import distinct_rows
 from ..shading import SAMPLES
 
 _RING_POINTS = 6
-IN_FULL = 255 * _RING_POINTS
+IN_FULL = 255 * _RING_POINTS  # the visibility of a lamp that nothing hides
 _RING_RADIUS = 0.24  # cells
 _RAYS_PER_CELL = 28  # of radius; over 2π × SAMPLES, to pass within half a sample of each
 
 
 class Stencil(NamedTuple):
-    """The cells within a lamp's radius, and the rays to them. Places count from the lamp."""
+    """The cells within a lamp's radius, and the rays to them, relative to the lamp's cell."""
 
     reach: int
     cols: Array  # (cells,)
@@ -36,12 +36,13 @@ class Stencil(NamedTuple):
 
     @property
     def squares(self) -> Array:
-        """Each cell's index into the square."""
+        """Each cell's flat index into the square of side 2 × reach + 1."""
         return np.asarray((self.rows + self.reach) * (2 * self.reach + 1) + self.cols + self.reach)
 
 
 @lru_cache(maxsize=16)
 def stencil(radius: float) -> Stencil:
+    """Return the stencil of a lamp whose light reaches `radius` cells."""
     reach = math.ceil(radius)
     rows, cols = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1)
     within = (np.indices((SAMPLES, SAMPLES)).reshape(2, -1) + 0.5) / SAMPLES - 0.5
@@ -66,10 +67,10 @@ def stencil(radius: float) -> Stencil:
 
 
 def visibility(rays: Stencil, clear: Array) -> Array:
-    """From 0 to IN_FULL, for each sample of each lamp: (cells, SAMPLES², lamps).
+    """Return (cells, SAMPLES², lamps): how much of each lamp each sample sees, to IN_FULL.
 
-    `clear` is (square, lamps) uint8: how much light each cell lets through. A sample's own cell
-    is not counted.
+    `clear` is (square, lamps) uint8: the transmittance of each cell round each lamp. A sample's own
+    cell is not counted.
     """
     left = np.empty((*rays.paths.shape, clear.shape[1]), np.uint8)
     left[:2] = 255
@@ -80,7 +81,7 @@ def visibility(rays: Stencil, clear: Array) -> Array:
 
 
 def _paths(from_x: float, from_y: float, ray_count: int, reach: int) -> Array:
-    """(steps, rays): the cells that rays from a point in the lamp's cell cross, in order."""
+    """Return (steps, rays): the cells that rays from a point cross, in order (grid DDA)."""
     angles = (np.arange(ray_count) + 0.5) / ray_count * math.tau
     heading = np.stack([np.cos(angles), np.sin(angles)])
     signs = np.sign(heading).astype(int)

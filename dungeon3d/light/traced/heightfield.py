@@ -1,4 +1,4 @@
-"""The heights of a box of cells on a fine raster, for light to be traced over."""
+"""The floors and ceilings of a box of cells on a fine raster, for rays to be marched over."""
 
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ _FAR = np.float32(1e6)
 
 
 class Heightfield(NamedTuple):
-    """(H × SAMPLES, W × SAMPLES) each, as in a sector. Shut gates count as raised floor."""
+    """Rasters of (H × SAMPLES, W × SAMPLES), as in Sectors. A shut gate is a raised floor."""
 
     sector_map: SectorMap
     floor: Floats
@@ -23,23 +23,24 @@ class Heightfield(NamedTuple):
     top: Floats
     is_wall: Mask
     is_tread: Mask
-    is_dam: Mask  # see `_close_corners`
+    is_diagonal_seal: Mask  # see `_seal_diagonals`
 
     @property
     def box(self) -> Box:
+        """The cells that it covers."""
         return self.sector_map.box
 
     def indices(self, cols: Array, rows: Array) -> Array:
-        """Flat indices of points that count from the box's corner."""
+        """Return the flat raster indices of points, given in cells from the box's corner."""
         height, width = self.floor.shape
         across = np.clip(cols * SAMPLES, 0, width - 1).astype(np.intp)
         return np.asarray(np.clip(rows * SAMPLES, 0, height - 1).astype(np.intp) * width + across)
 
 
 def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
-    """`openness` covers `box`."""
+    """Rasterise a box, with its gates sunk by their (H, W) `openness`."""
     sector_map = build_sector_map(level, box)
-    sectors, raster = sector_map.sectors, sector_map.raster(SAMPLES)
+    sectors, raster = sector_map.sectors, sector_map.rasterize(SAMPLES)
     floors, is_wall = sectors.floor.copy(), sectors.is_wall.copy()
     if level.settings.seal:
         floors[VOID], is_wall[VOID] = level.settings.wall_height, True
@@ -55,7 +56,7 @@ def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
     by_cell = floor.reshape(box.height, SAMPLES, box.width, SAMPLES)
     fills = leaf | ~gates.is_door[:, None, None]
     by_cell[rows, :, cols] = np.where(fills, heads[:, None, None], by_cell[rows, :, cols])
-    is_dam = _close_corners(floor)
+    is_diagonal_seal = _seal_diagonals(floor)
     ceiling, top = sectors.ceiling.take(raster), sectors.top.take(raster)
     return Heightfield(
         sector_map,
@@ -64,20 +65,20 @@ def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
         top,
         is_wall.take(raster),
         sector_map.is_tread.take(raster),
-        is_dam,
+        is_diagonal_seal,
     )
 
 
-def _close_corners(floor: Array) -> Mask:
-    """Where two high cells meet only at a corner, no ray may slip between them.
+def _seal_diagonals(floor: Array) -> Mask:
+    """Raise the floor where two high cells touch at a corner, so that no ray slips through.
 
-    Raises the four samples round each such corner, and returns those that rose.
+    Return a mask of the samples that were raised.
     """
     before_raising = floor.copy()
     before, after = np.s_[SAMPLES - 1 : -1 : SAMPLES], np.s_[SAMPLES::SAMPLES]
     a, b, c, d = (floor[rows, cols] for rows in (before, after) for cols in (before, after))
-    dam = np.maximum(np.minimum(a, d), np.minimum(b, c))
-    cols, rows = true_cells(dam > np.minimum(np.maximum(a, d), np.maximum(b, c)))
+    seal = np.maximum(np.minimum(a, d), np.minimum(b, c))
+    cols, rows = true_cells(seal > np.minimum(np.maximum(a, d), np.maximum(b, c)))
     for corner in a, b, c, d:
-        corner[rows, cols] = np.maximum(corner[rows, cols], dam[rows, cols])
+        corner[rows, cols] = np.maximum(corner[rows, cols], seal[rows, cols])
     return np.asarray(floor > before_raising)

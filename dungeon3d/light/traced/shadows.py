@@ -1,8 +1,8 @@
-"""Lamplight over a field of heights.
+"""Lamp shadows over a heightfield, by horizon mapping along rays from each lamp.
 
-Rays leave each lamp in all directions of the plan, and carry along the steepest floor and the
-lowest ceiling that they have passed. A point is lit if it lies between those two horizons. Shadows
-are soft because each lamp is a ring of point lights.
+Rays leave a lamp in all horizontal directions, and keep the steepest slope to any floor and the
+lowest slope to any ceiling that they have passed. A point is lit if it lies between those two
+slopes. Each lamp is a ring of point lights, which softens its shadows.
 """
 
 import math
@@ -15,32 +15,33 @@ from ...grid import Array, Floats
 from ...grid.grouping import group_starts
 from ...grid.jobs import Job
 from ...level import CELL
-from ..shading import SAMPLES, falloff, wrapped
+from ..shading import SAMPLES, falloff, wrap_lighting
 from .heightfield import Heightfield
 
 _RING = 0.15 * np.exp(1j * math.tau * (np.arange(3) + 0.1) / 3)  # cells, as x + iy
-_FINE = 2 * SAMPLES  # places to a cell's side for which the nearest ray is worked out
-_BLIND = 0.3  # cells before a point in which nothing shades it: the raster is no truer than that
+_FINE = 2 * SAMPLES  # points along a cell's side whose nearest ray is precomputed
+_SHADOW_BIAS = 0.3  # cells before a point in which occluders are ignored, against acne
 _LEEWAY = 0.8  # cells from the middle of a cell to a place whose probe may lie in it
 _SOFT = 0.35  # world units from full light to full shadow, across a horizon
 _LEAST_DISTANCE = 0.6  # world units, to avoid a burnt spot
 _STEEPEST = 1e5  # in place of an infinite slope
-_BATCH = 1 << 16  # steps of rays, or points that they may light
+_BATCH = 1 << 16  # ray steps or lit points that are processed together
 
 
 class Points(NamedTuple):
-    """(3, n) each. x and z count cells from the field's corner, and y is in world units."""
+    """Surface points, (3, n) each. x and z are in cells from the heightfield's corner."""
 
-    places: Floats
+    positions: Floats
     probes: Floats  # a little way off the surface: where its shadows are judged
     normals: Floats
 
     def take(self, which: Array) -> "Points":
+        """Return some of the points, by index."""
         return Points(*(each.take(which, axis=1) for each in self))
 
 
 class _Rays(NamedTuple):
-    """Places count from the corner of the square of cells round a lamp."""
+    """The rays of one radius of lamp, relative to the corner of the square of cells round it."""
 
     reach: int  # cells from the lamp's own to the square's rim
     cols: Array  # (steps, ring × rays): the samples of the field that they pass
@@ -53,6 +54,7 @@ class _Rays(NamedTuple):
 
 @lru_cache(maxsize=16)
 def _rays(radius: float) -> _Rays:
+    """Precompute the rays of a lamp whose light reaches `radius` cells."""
     reach = math.ceil(radius)
     count, middle = 8 * math.ceil(3 * (radius + 1)), (reach + 0.5) * (1 + 1j)
     distances = (np.arange(math.ceil(radius * SAMPLES) + 1) + 0.5) / SAMPLES
@@ -62,7 +64,9 @@ def _rays(radius: float) -> _Rays:
     side = 2 * reach + 1
     fine = (np.arange(side * _FINE) + 0.5) / _FINE
     offsets = (fine + 1j * fine[:, None]).ravel() - middle - _RING[:, None]
-    steps = np.clip((np.abs(offsets) - _BLIND) * SAMPLES - 0.5, 0, len(distances) - 1).astype(int)
+    steps = np.clip((np.abs(offsets) - _SHADOW_BIAS) * SAMPLES - 0.5, 0, len(distances) - 1).astype(
+        int
+    )
     rays = (np.angle(offsets) / math.tau % 1 * count).astype(int) % count
     arrivals = (steps * len(_RING) + np.arange(len(_RING))[:, None]) * count + rays
     rim = arrivals.reshape(-1, side, _FINE, side, _FINE)[:, :, :: _FINE - 1, :, :: _FINE - 1]
@@ -83,52 +87,58 @@ def _rays(radius: float) -> _Rays:
 
 
 def lamplight(
-    field: Heightfield, points: Points, counts: Array, lamps: Array, radius: float
+    heightfield: Heightfield, points: Points, counts: Array, lamps: Array, radius: float
 ) -> Job[Array]:
-    """(n,): the light of (3, lamps) that hang over the middles of cells, placed as points are.
+    """Return the (n,) shadowed brightness that (3, m) lamps of one radius cast on points.
 
-    The points are sorted by the cells of their probes, and `counts` says how many each cell has.
+    Lamps hang over the middles of cells, and are placed as points are. The points must be sorted by
+    the cells of their probes, and `counts` says how many each cell has.
     """
-    rays, box = _rays(radius), field.box
-    firsts, total = group_starts(counts), np.zeros(points.places.shape[1], np.float32)
+    rays, box = _rays(radius), heightfield.box
+    firsts, total = group_starts(counts), np.zeros(points.positions.shape[1], np.float32)
 
     # (lamps, cells in range): their numbers, and how many points lie in each.
     left, top = lamps[::2].astype(np.intp) - rays.reach
     near_cols, near_rows = left[:, None] + rays.cells[0], top[:, None] + rays.cells[1]
     near = near_rows * box.width + near_cols
-    sizes = counts.take(near, mode="clip") * box.covers(near_cols + box.left, near_rows + box.top)
+    sizes = counts.take(near, mode="clip") * box.contains_each(
+        near_cols + box.left, near_rows + box.top
+    )
     useful = np.flatnonzero(sizes.any(axis=1))
     size = max(1, _BATCH // max(rays.cols.size, sizes.sum(axis=1).max()))
     for first in range(0, len(useful), size):
         batch = useful[first : first + size]
-        low, high = _horizons(field, rays, left[batch], top[batch], lamps[1, batch])
+        low, high = _horizons(heightfield, rays, left[batch], top[batch], lamps[1, batch])
         lit = sizes[batch] * (low < high).take(rays.cell_steps, axis=1).any(axis=1)
         skips = firsts.take(near[batch], mode="clip").ravel() - group_starts(lit.ravel())
         which = skips.astype(np.intp).repeat(lit.ravel())
         which += np.arange(len(which))
 
-        places = points.places.take(which, axis=1)
-        places -= lamps[:, batch].repeat(lit.sum(axis=1), axis=1)
-        light = _unshaded(places, points.normals.take(which, axis=1), radius)
+        positions = points.positions.take(which, axis=1)
+        positions -= lamps[:, batch].repeat(lit.sum(axis=1), axis=1)
+        light = _direct_light(positions, points.normals.take(which, axis=1), radius)
         kept = np.flatnonzero(light > 0)
-        shares = np.diff(np.searchsorted(kept, lit.sum(axis=1).cumsum()), prepend=0)
-        which, owners = which.take(kept), np.arange(len(batch)).repeat(shares)
+        fractions = np.diff(np.searchsorted(kept, lit.sum(axis=1).cumsum()), prepend=0)
+        which, owners = which.take(kept), np.arange(len(batch)).repeat(fractions)
         probes = points.probes.take(which, axis=1)
-        probes -= lamps[:, batch].repeat(shares, axis=1)
-        np.add.at(total, which, light.take(kept) * _seen(probes, rays, owners, low, high))
+        probes -= lamps[:, batch].repeat(fractions, axis=1)
+        np.add.at(total, which, light.take(kept) * _visibility(probes, rays, owners, low, high))
         yield
     return total
 
 
 def _horizons(
-    field: Heightfield, rays: _Rays, left: Array, top: Array, ys: Array
+    heightfield: Heightfield, rays: _Rays, left: Array, top: Array, ys: Array
 ) -> tuple[Array, Array]:
-    """(lamps, steps × rays): the slopes, in world units to a cell, between which light gets by."""
-    width = field.floor.shape[1]
+    """Return the lower and upper slopes that bound the light, as (lamps, steps × rays) each.
+
+    Slopes are in world units to a cell.
+    """
+    width = heightfield.floor.shape[1]
     # A ray that leaves the field wraps round, but there is then nothing left for it to light.
     passed = (rays.rows * width + rays.cols)[:, None] + (top * width + left)[:, None] * SAMPLES
     horizons = []
-    for heights, steepest in (field.floor, np.maximum), (field.ceiling, np.minimum):
+    for heights, steepest in (heightfield.floor, np.maximum), (heightfield.ceiling, np.minimum):
         slopes = heights.take(passed, mode="clip")
         slopes -= ys[:, None]
         slopes /= rays.distances
@@ -139,8 +149,8 @@ def _horizons(
     return horizons[0], horizons[1]
 
 
-def _seen(probes: Floats, rays: _Rays, lamps: Array, low: Array, high: Array) -> Array:
-    """The share of its lamp that each of (3, n) probes sees. They count from that lamp."""
+def _visibility(probes: Floats, rays: _Rays, lamps: Array, low: Array, high: Array) -> Array:
+    """Return the fraction of its lamp that each of (3, n) probes sees, relative to that lamp."""
     (x, y, z), middle, side = probes, rays.reach + 0.5, (2 * rays.reach + 1) * _FINE
     fine = np.floor((z + middle) * _FINE) * side + np.floor((x + middle) * _FINE)
     distances = np.maximum(np.sqrt(x * x + z * z), 0.5 / SAMPLES)  # where the first step lies
@@ -152,10 +162,12 @@ def _seen(probes: Floats, rays: _Rays, lamps: Array, low: Array, high: Array) ->
     return np.asarray(clearance.sum(axis=0) / (_SOFT * len(_RING)))
 
 
-def _unshaded(places: Floats, normals: Floats, radius: float) -> Array:
-    """The light at (3, n) places that count from their lamp, were nothing in the way."""
-    x, y, z = places[0] * CELL, places[1], places[2] * CELL
+def _direct_light(positions: Floats, normals: Floats, radius: float) -> Array:
+    """Return the unshadowed light at (3, n) positions that are relative to their lamp."""
+    x, y, z = positions[0] * CELL, positions[1], positions[2] * CELL
     distances = np.sqrt(x * x + y * y + z * z + _LEAST_DISTANCE**2)
     in_front = -(x * normals[0] + y * normals[1] + z * normals[2])
-    shading = wrapped(np.maximum(in_front, 0) / distances) * np.clip(1 + in_front / _SOFT, 0, 1)
+    shading = wrap_lighting(np.maximum(in_front, 0) / distances) * np.clip(
+        1 + in_front / _SOFT, 0, 1
+    )
     return np.asarray(falloff(distances, distances, radius * CELL) * shading)

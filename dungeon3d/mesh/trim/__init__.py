@@ -14,10 +14,10 @@ from .arches import arches, beams
 from .context import TrimContext
 from .decals import banners, bars
 from .pillars import pillars
-from .quads import STILL, Quads, quad_faces
+from .quads import NO_SECRET, Quads, quad_faces
 from .strips import cornice, skirting
 
-__all__ = ["STILL", "Trim", "bent", "trim_in"]
+__all__ = ["NO_SECRET", "Trim", "bend_normals", "trim_in"]
 
 _BUILDERS: dict[str, Callable[[TrimContext, Decor], Quads]] = {
     "skirting": skirting,
@@ -37,17 +37,17 @@ class Trim(NamedTuple):
 
     material: MaterialId
     faces: Faces
-    lit_at: Array  # (n, 3) each vertex, moved clear of the wall that it is half sunk in
+    light_points: Array  # (n, 3) each vertex, moved clear of the wall that it is half sunk in
     secrets: Array  # (quads,) the secret that each moves with; see Quads
 
     def take(self, quads: Mask) -> "Trim":
         """Select quads by mask."""
         kept = np.flatnonzero(quads.repeat(4))
-        positions, normals, uvs, lit_at = (
-            rows.take(kept, axis=0) for rows in (*self.faces[:3], self.lit_at)
+        positions, normals, uvs, light_points = (
+            rows.take(kept, axis=0) for rows in (*self.faces[:3], self.light_points)
         )
         own = Faces(positions, normals, uvs, quad_indices(len(kept) // 4))
-        return Trim(self.material, own, lit_at, self.secrets[quads])
+        return Trim(self.material, own, light_points, self.secrets[quads])
 
 
 def trim_in(level: Level, boxes: Sequence[Box]) -> Job[list[Trim]]:
@@ -68,7 +68,7 @@ def trim_in(level: Level, boxes: Sequence[Box]) -> Job[list[Trim]]:
     ]
 
 
-def bent(normals: Array, shifts: Array) -> Array:
+def bend_normals(normals: Array, shifts: Array) -> Array:
     """Bend (n, 3) normals towards their light samples, `shifts` away, so that edges look round."""
     leaning = normals + shifts * np.float32(_NORMAL_BEND / _LIGHT_OFFSET)
     return np.asarray(leaning / np.sqrt(leaning**2 @ np.ones((3, 1), np.float32) + 1e-9))
@@ -81,5 +81,5 @@ def _to_trim(level: Level, material: MaterialId, found: Quads) -> Trim:
     shifts = np.stack(
         [found.clearance.real, np.zeros(len(found.clearance)), found.clearance.imag], axis=1
     )
-    lit_at = own.positions + (_LIGHT_OFFSET * shifts).astype(np.float32).repeat(4, axis=0)
-    return Trim(material, own, lit_at, found.secrets)
+    light_points = own.positions + (_LIGHT_OFFSET * shifts).astype(np.float32).repeat(4, axis=0)
+    return Trim(material, own, light_points, found.secrets)

@@ -86,7 +86,8 @@ def _parallel_beams(
         corners = np.stack([along, lines][:: -1 if is_turned else 1], axis=1) + context.box[:2]
         if sector_map.corners:
             corners = (
-                sector_map.corners.placed(corners - sector_map.box[:2], False) + sector_map.box[:2]
+                sector_map.corners.moved_positions(corners - sector_map.box[:2], False)
+                + sector_map.box[:2]
             )
         ends.append(corners @ (1, 1j))
     widths, normals = np.abs(ends[1] - ends[0]), 1j * (ends[1] - ends[0])

@@ -10,12 +10,12 @@ from ...grid import Array, Box, Mask, concat_rows, read_cells, take_rows
 from ...grid.grouping import distinct_rows
 from ...level import Level
 from ...level.doorways import door_heights
-from ...level.edges import Edges, edges, is_closed
+from ...level.edges import Edges, find_edges, is_closed
 from ...level.gates import find_gates
 from ...level.heights.sectors import Sectors
 from ...level.sector_map import SectorMap, build_sector_map
 from ...level.tiles import Decor
-from .quads import STILL
+from .quads import NO_SECRET
 
 WIDEST_OPENING = 3  # cells; a wider opening gets no arch
 
@@ -62,12 +62,12 @@ class TrimContext:
         left, top, right, bottom = self.box.relative_to(area)
         breaks = np.zeros((area.height + 1, area.width + 1), bool)
         breaks[[top, bottom], left : right + 1] = breaks[top : bottom + 1, [left, right]] = True
-        return self._to_trim_edges(edges(self.sector_map, breaks))
+        return self._to_trim_edges(find_edges(self.sector_map, breaks))
 
     @cached_property
     def openings(self) -> tuple[TrimEdges, Array, Array]:
         """The mouths of doors, windows and lower passages, and the y of their bottom and top."""
-        found = self._to_trim_edges(edges(self.sector_map))
+        found = self._to_trim_edges(find_edges(self.sector_map))
         found = found.take(self.sectors.is_open[found.back] & ~self.sector_map.is_tread[found.back])
         front, back = self.sectors.take(found.front), self.sectors.take(found.back)
         behind, half = -found.normals / 2, -0.5j * found.normals
@@ -104,7 +104,7 @@ class TrimContext:
     def owns(self, places: Array) -> Mask:
         """Return whether each complex point is in the box, after clamping it to the level."""
         cols = np.clip(places.real, 0, self.level.width - 1)
-        return self.box.covers(cols, np.clip(places.imag, 0, self.level.height - 1))
+        return self.box.contains_each(cols, np.clip(places.imag, 0, self.level.height - 1))
 
     def tops(self, found: TrimEdges) -> Array:
         """Return the y at which each edge's wall meets the ceiling or the sky."""
@@ -122,11 +122,13 @@ class TrimContext:
         )
 
     def secrets_behind(self, found: TrimEdges, ys: Array) -> Array:
-        """Return the secret behind each edge at height `ys`, or STILL; see `Quads.secrets`."""
+        """Return the secret behind each edge at height `ys`, or NO_SECRET; see `Quads.secrets`."""
         secrets = self._secrets
         numbers = np.maximum(found.back.astype(np.intp) - len(self.real_map.sectors.floor), -1)
-        cells = np.append(secrets.rows.astype(np.int64) * self.level.width + secrets.cols, STILL)
-        return np.where(ys < np.append(secrets.top, 0)[numbers], cells[numbers], STILL)
+        cells = np.append(
+            secrets.rows.astype(np.int64) * self.level.width + secrets.cols, NO_SECRET
+        )
+        return np.where(ys < np.append(secrets.top, 0)[numbers], cells[numbers], NO_SECRET)
 
     def _with_secrets_as_walls(self, sector_map: SectorMap) -> SectorMap:
         """Return a sector map in which each secret has a wall sector of its own."""
@@ -137,7 +139,7 @@ class TrimContext:
             ceiling=own.ceiling + np.inf,
             top=own.top + np.inf,
             floor_tile=0 * own.floor_tile,
-            side_tile=secrets.skins.astype(np.uint8),
+            side_tile=secrets.texture_tiles.astype(np.uint8),
             is_wall=~own.is_wall,
         )
         padded, first = sector_map.padded.astype(np.int32), len(sector_map.sectors.floor)

@@ -8,7 +8,7 @@ from ...grid import Array, Floats, concat_rows, take_rows
 from ...level import CELL, Level
 from ..buffers import Faces, quad_indices
 
-STILL = -1  # in `Quads.secrets`: the quad moves with no secret
+NO_SECRET = -1  # in `Quads.secrets`: the quad moves with no secret
 
 
 class Quads(NamedTuple):
@@ -16,7 +16,7 @@ class Quads(NamedTuple):
 
     corners: Floats  # (n, 4, 3) counter-clockwise; the texture's grain follows the first side
     clearance: Array  # (n,) complex: the direction to the open air where its light is sampled
-    secrets: Array  # (n,) the secret that each moves with: row × width + column; or STILL
+    secrets: Array  # (n,) the secret that each moves with: row × width + column; or NO_SECRET
 
     def take(self, which: Array) -> "Quads":
         """Select quads by index or by mask."""
@@ -28,7 +28,7 @@ def points_3d(plan: Array, ys: Array) -> Floats:
     return np.stack(np.broadcast_arrays(plan.real, ys, plan.imag), axis=-1)
 
 
-def make_quads(corners: Array, clearance: Array, secrets: Array | int = STILL) -> Quads:
+def make_quads(corners: Array, clearance: Array, secrets: Array | int = NO_SECRET) -> Quads:
     """Flatten (n, ..., 4, 3) corners into Quads, repeating the (n,) values to match."""
     each = int(np.prod(corners.shape[1:-2]))
     secrets = np.broadcast_to(secrets, len(corners))

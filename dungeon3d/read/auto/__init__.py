@@ -55,7 +55,7 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
 
     suggested = _suggest_settings(guess, settings) if settings.auto else {}
     reading = guess.painted_reading or Reading(
-        guess.grid, [], floor_shares=guess.floor_shares, squares=guess.squares
+        guess.grid, [], floor_coverage=guess.floor_coverage, squares=guess.squares
     )
     return reading._replace(
         cells=guess.cells,

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from ...errors import counted
+from ...errors import count_with_noun
 from ...grid import Bytes, CellGrid
 from ...level.tiles import Settings
 from ..reading import Reading
@@ -18,7 +18,7 @@ class Guess(NamedTuple):
     findings: Sequence[str] = ()  # phrases for the note
     unsure: Sequence[str] = ()  # phrases that follow "unsure" in the note
     suggested_settings: Mapping[str, object] = {}
-    floor_shares: Bytes | None = None  # as in Reading
+    floor_coverage: Bytes | None = None  # as in Reading
     squares: CellGrid | None = None  # as in Reading
     painted_reading: Reading | None = None  # set if `read_painting` made the grid
 
@@ -56,4 +56,4 @@ def override_cells(size: tuple[int, int], settings: Settings, found: CellGrid) -
 
 def door_count_phrase(count: int) -> str:
     """Format the number of doors for a guess's note."""
-    return counted(count, "door") if count else "no door sign found"
+    return count_with_noun(count, "door") if count else "no door sign found"

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...errors import DungeonError, shown
+from ...errors import DungeonError, short_repr
 from ...grid import Bytes, Ints, Mask, lookup
 from ...level.tiles import NOTHING, Settings
 from ..reading import tile_count_warning
@@ -118,4 +118,4 @@ def _guess_wall_and_floor(
 
 
 def _symbol_name(parsed: SymbolGrid, index: int) -> str:
-    return "space" if parsed.symbols[index] == BLANK else shown(parsed.symbols[index])
+    return "space" if parsed.symbols[index] == BLANK else short_repr(parsed.symbols[index])

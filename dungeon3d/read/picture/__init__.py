@@ -9,7 +9,7 @@ from ...errors import DungeonError
 from ...grid import CellGrid
 from ...level import require_size
 from ...level.tiles import Settings
-from ..image import normalized, open_image, require_area, translate_image_errors
+from ..image import normalize_mode, open_image, require_area, translate_image_errors
 from ..reading import Reading
 from .painting import read_painting
 
@@ -43,7 +43,7 @@ def _read_decoded(image: Image.Image, settings: Settings, level_name: str) -> Re
 
     `level_name` stands for the file in the commands that messages suggest.
     """
-    lossy, image = image.info.get("lossy", ""), normalized(image)
+    lossy, image = image.info.get("lossy", ""), normalize_mode(image)
     if settings.offset and any(map(float.__ge__, settings.offset, image.size)):
         raise DungeonError(f"the offset lies beyond its {image.width}×{image.height} pixels")
     if not settings.auto and (cell := settings.fixed_cell):

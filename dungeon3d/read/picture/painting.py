@@ -68,7 +68,7 @@ def read_painting(
         )
     has_strokes = settings.walls != "square" and cells.cell > 1
     fractions = open_fractions(tiles, grid, cells, settings) if has_strokes else None
-    return Reading(grid, notes, cells, unknown, warning, floor_shares=fractions)
+    return Reading(grid, notes, cells, unknown, warning, floor_coverage=fractions)
 
 
 def _quality_notes(lossy: str, noise: float, cell: float) -> list[str]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...errors import counted
+from ...errors import count_with_noun
 from ...grid import Array, Bytes, CellGrid, Mask, true_cells
 from ...level import Level, UnknownColors
 from ...level.tiles import hex_color
@@ -43,11 +43,12 @@ def unknown_color_notes(level: Level) -> list[str]:
         color = hex_color(unknown.colors[first])
         themed = theme_colors().get(tuple(unknown.colors[first].tolist()))
         notes.append(
-            f"{color} is no tile's colour and is left empty: {counted(counts[index], unit)}, "
+            f"{color} is no tile's colour and is left empty: "
+            f"{count_with_noun(counts[index], unit)}, "
             f"the first at {level.source.place_name(cols[first], rows[first])}; "
             f'repaint it, or say which tile it is with --color "TILE={color}"'
             + (f"; with --theme {THEME_NAMES[0]} or any other, it is {themed}" if themed else "")
         )
     if len(codes) > LISTED_COLORS:
-        notes.append(f"and {counted(len(codes) - LISTED_COLORS, 'more such colour')}")
+        notes.append(f"and {count_with_noun(len(codes) - LISTED_COLORS, 'more such colour')}")
     return notes

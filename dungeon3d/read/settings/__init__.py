@@ -15,7 +15,7 @@ from ...options import THEME_NAMES, THEMES
 from ...values import Color
 from .art import SheetLayout, decode_all, is_on_white, load_art
 from .document import Table, read_document
-from .keys import LEVEL_KEYS, checked
+from .keys import LEVEL_KEYS, parse_settings
 from .layers import merge_settings
 from .tiles import build_decor, build_tiles, invert_assignments
 
@@ -100,7 +100,7 @@ def _parse_tile_assignments(
     """Validate the `colors` or `symbols` option, and invert it to {colour or symbol: tile name}."""
     if not isinstance(given, Mapping):
         example = "black" if key == "colors" else "X"
-        raise values.wrong(key, f'a dict such as {{"wall": "{example}"}}', given)
+        raise values.wrong_value(key, f'a dict such as {{"wall": "{example}"}}', given)
     for name in given:
         require_choice("tile", name, names)
     return invert_assignments({name: check(name, given[name]) for name in given})
@@ -143,7 +143,7 @@ def _read_packaged(path: Path) -> Table:
 
 
 def _read_validated(path: Path) -> Table:
-    return checked(read_document(path), path.parent)
+    return parse_settings(read_document(path), path.parent)
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from ...errors import DungeonError, FileError
 from ...grid import Bytes
 from ...level.tiles import Art
 from ...values import Color
-from ..image import FORMATS, normalized, open_image, translate_image_errors
+from ..image import FORMATS, normalize_mode, open_image, translate_image_errors
 from ..reading import require_file
 
 MAX_SIDE = 4096  # pixels
@@ -134,7 +134,7 @@ def _decode_mosaic(path: Path, variants: int) -> Bytes:
 
 def _apply_color_key(image: Image.Image, key: ColorKey) -> np.ndarray:
     """Return (H, W, 4) RGBA pixels, with those that match the key made transparent."""
-    plain = normalized(image)
+    plain = normalize_mode(image)
     pixels = np.array(plain.convert("RGBA"))
     if key == "default":
         key = "alpha" if plain.mode == "RGBA" else 0 if image.mode == "P" else _MAGENTA

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ... import values
-from ...errors import DungeonError, near_miss, require_choice, shown
+from ...errors import DungeonError, near_miss, require_choice, short_repr
 from ...level.tiles import KINDS, Hall
 from ...options import THEME_NAMES, THEMES
 from .art import MOSAIC, ColorKey
@@ -29,20 +29,22 @@ def cell(key: str, value: Any) -> float | str:
     try:
         return values.number(1, _MAX_PIXELS)(key, value)
     except DungeonError:
-        raise values.wrong(key, f'a number from 1 to {_MAX_PIXELS}, or "auto"', value) from None
+        raise values.wrong_value(
+            key, f'a number from 1 to {_MAX_PIXELS}, or "auto"', value
+        ) from None
 
 
 def offset(key: str, value: Any) -> tuple[float, ...]:
     """Parse an (x, y) offset in pixels."""
     if not isinstance(value, tuple | list) or len(value) != 2:
-        raise values.wrong(key, "two numbers of pixels, such as [4, 0]", value)
+        raise values.wrong_value(key, "two numbers of pixels, such as [4, 0]", value)
     return tuple(values.number(-_MAX_PIXELS, _MAX_PIXELS)(key, each) for each in value)
 
 
 def height_range(key: str, value: Any) -> tuple[float, float]:
     """Parse the heights, in world units, of a heightmap's black and white."""
     if not isinstance(value, tuple | list) or len(value) != 2:
-        raise values.wrong(key, "the heights of black and of white, such as [0, 8]", value)
+        raise values.wrong_value(key, "the heights of black and of white, such as [0, 8]", value)
     return height(key, value[0]), height(key, value[1])
 
 
@@ -59,7 +61,7 @@ def theme(key: str, value: Any) -> Path | None:
     if isinstance(value, str) and not re.search(r"[./\\]", value):
         if value not in (*THEME_NAMES, "none"):
             raise DungeonError(
-                f"unknown theme {shown(value)}; choose from {', '.join(THEME_NAMES)}, "
+                f"unknown theme {short_repr(value)}; choose from {', '.join(THEME_NAMES)}, "
                 "or name a settings file, such as mine/theme.toml"
             )
         return THEMES / value / "theme.toml" if value in THEME_NAMES else None
@@ -70,11 +72,14 @@ def halls(key: str, value: Any) -> tuple[Hall, ...]:
     """Parse a list of { width, rise } tables, and sort it by width."""
     expected = f"a list of at most {MAX_HALLS} tables such as {{ width = 4, rise = 1.5 }}"
     if not isinstance(value, list) or len(value) > MAX_HALLS:
-        raise values.wrong(key, expected, value)
-    checks: dict[str, values.Check] = {"width": values.whole(2, 16), "rise": values.number(0, 100)}
+        raise values.wrong_value(key, expected, value)
+    checks: dict[str, values.Check] = {
+        "width": values.integer(2, 16),
+        "rise": values.number(0, 100),
+    }
     tables = [values.table(key, each, checks) for each in value]
     if any(table.keys() != checks.keys() for table in tables):
-        raise values.wrong(key, expected, value)
+        raise values.wrong_value(key, expected, value)
     return tuple(sorted(Hall(**table) for table in tables))
 
 
@@ -94,7 +99,7 @@ def names(key: str, value: Any) -> tuple[str, ...]:
     """Parse one tile name or a list of them."""
     listed = value if isinstance(value, list) else [value]
     if not all(isinstance(name, str) for name in listed):
-        raise values.wrong(key, 'names of tiles, such as ["floor", "grass"]', value)
+        raise values.wrong_value(key, 'names of tiles, such as ["floor", "grass"]', value)
     return tuple(listed)
 
 
@@ -104,18 +109,18 @@ def texture(folder: Path, key: str, value: Any) -> Texture:
         return Texture(path(folder, key, value))
     checks: dict[str, values.Check] = {
         "file": partial(path, folder),
-        "variants": values.whole(1, MOSAIC**2),
+        "variants": values.integer(1, MOSAIC**2),
     }
     table = values.table(key, value, checks)
     if "file" not in table:
-        raise values.wrong(key, 'a table such as { file = "wall.png", variants = 4 }', value)
+        raise values.wrong_value(key, 'a table such as { file = "wall.png", variants = 4 }', value)
     return Texture(table["file"], table.get("variants", 1))
 
 
 def path(folder: Path, key: str, value: Any) -> Path:
     """Parse a file name relative to `folder`."""
     if not isinstance(value, str) or not value or not value.isprintable():
-        raise values.wrong(key, "a file name in quotes, with / between folders", value)
+        raise values.wrong_value(key, "a file name in quotes, with / between folders", value)
     return folder / value.replace("\\", "/")
 
 
@@ -124,21 +129,23 @@ def kind(key: str, value: Any) -> str:
     if value not in KINDS:
         question = near_miss(value, KINDS)
         listed = f"{question} The" if question else "the"
-        raise DungeonError(f"{key} cannot be {shown(value)}; {listed} kinds are {', '.join(KINDS)}")
+        raise DungeonError(
+            f"{key} cannot be {short_repr(value)}; {listed} kinds are {', '.join(KINDS)}"
+        )
     return str(value)
 
 
 def symbol(key: str, value: Any) -> str:
     """Parse the character that stands for a tile in text maps."""
     if not isinstance(value, str) or len(value) != 1 or not value.isprintable() or value in " -":
-        raise values.wrong(key, "one character in quotes, other than a space or -", value)
+        raise values.wrong_value(key, "one character in quotes, other than a space or -", value)
     return value
 
 
 def ceiling(key: str, value: Any) -> bool | str:
     """Parse a tile's ceiling rule: true, false, "around" or "between"."""
     if not isinstance(value, bool) and value not in ("around", "between"):
-        raise values.wrong(key, 'true, false, "around" or "between"', value)
+        raise values.wrong_value(key, 'true, false, "around" or "between"', value)
     return value if isinstance(value, bool) else str(value)
 
 
@@ -146,20 +153,22 @@ def transparent(key: str, value: Any) -> ColorKey:
     """Parse a colour key: a colour, a palette index, "alpha" or "none"."""
     if value in ("alpha", "none"):
         return "alpha" if value == "alpha" else "none"
-    return values.whole(0, 255)(key, value) if isinstance(value, int) else values.color(key, value)
+    return (
+        values.integer(0, 255)(key, value) if isinstance(value, int) else values.color(key, value)
+    )
 
 
 def needs(key: str, value: Any) -> str:
     """Parse the name of the pickup that unlocks a tile; false gives ""."""
     if value is not False and not isinstance(value, str):
-        raise values.wrong(key, 'the name of one pickup in quotes, such as "key"', value)
+        raise values.wrong_value(key, 'the name of one pickup in quotes, such as "key"', value)
     return value or ""
 
 
 def chases(key: str, value: Any) -> float:
     """Parse a chase speed in cells per second; false gives 0."""
     if value is True:
-        raise values.wrong(key, "a speed in cells a second, such as 1.5", value)
+        raise values.wrong_value(key, "a speed in cells a second, such as 1.5", value)
     return 0 if value is False else values.number(0, 20)(key, value)
 
 
@@ -168,9 +177,11 @@ def says(key: str, value: Any) -> str:
     if value is False:
         return ""
     if not isinstance(value, str) or len(value) > _MAX_TEXT_LENGTH:
-        raise values.wrong(key, f"text in quotes, of at most {_MAX_TEXT_LENGTH} characters", value)
+        raise values.wrong_value(
+            key, f"text in quotes, of at most {_MAX_TEXT_LENGTH} characters", value
+        )
     if re.search(r"[\0-\10\16-\37]", value):
-        raise values.wrong(key, "text with no control characters", value)
+        raise values.wrong_value(key, "text with no control characters", value)
     return value.strip()
 
 

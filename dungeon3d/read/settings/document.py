@@ -5,7 +5,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ...errors import DungeonError, clipped
+from ...errors import DungeonError, shorten
 from ..reading import read_text_file
 
 Table: TypeAlias = dict[str, Any]
@@ -43,4 +43,4 @@ def read_document(path: Path) -> Table:
         hint = '; use straight quotes, "'
     elif re.search(r"[^\S \t\n]", text):
         hint = "; the file has a no-break space or the like, so type its spaces again"
-    raise DungeonError(f"not valid TOML: {clipped(cause, 160)}{hint}")
+    raise DungeonError(f"not valid TOML: {shorten(cause, 160)}{hint}")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ... import values
-from ...errors import DungeonError, clipped, shown
+from ...errors import DungeonError, short_repr, shorten
 from ...level.tiles import KINDS, SCATTER, TRIM
 from ...options import WALLS
 from . import checks as check
@@ -17,12 +17,12 @@ MAX_DECOR = 40
 
 
 LEVEL_KEYS: dict[str, values.Check] = {
-    "auto": values.switch,
+    "auto": values.boolean,
     "cell": check.cell,
     "offset": check.offset,
     "wall_height": values.number(0.01, 1000),
-    "ceiling": values.switch,
-    "seal": values.switch,
+    "ceiling": values.boolean,
+    "seal": values.boolean,
     "background": values.color,
     "ambient": values.number(0, 1),
     "heights": values.path,
@@ -34,7 +34,7 @@ LEVEL_KEYS: dict[str, values.Check] = {
     "ambient_color": check.optional_color,
     "fog": check.optional_color,
     "fog_distance": values.number(1, 10_000),
-    "shadows": values.switch,
+    "shadows": values.boolean,
     "accent": values.color,
 }
 
@@ -70,7 +70,7 @@ DECOR_KEY_KINDS = {
 } | dict.fromkeys(("frames", "fps"), _BILLBOARDS)
 
 
-def checked(document: Table, folder: Path) -> Table:
+def parse_settings(document: Table, folder: Path) -> Table:
     """Validate a settings document and parse its values, resolving paths against `folder`."""
     checks: dict[str, values.Check] = LEVEL_KEYS | {
         "heights": partial(check.path, folder),
@@ -95,20 +95,20 @@ def _tile_validators(folder: Path) -> dict[str, values.Check]:
         "colors": values.paints,
         "symbol": check.symbol,
         "symbols": values.symbols,
-        "frames": values.whole(1, MAX_PICTURES),
-        "directions": values.whole(1, MAX_PICTURES),
+        "frames": values.integer(1, MAX_PICTURES),
+        "directions": values.integer(1, MAX_PICTURES),
         "fps": values.number(0, 240),
         "height": values.number(0.01, 100),
         "floor_height": check.height,
         "headroom": values.number(0.01, 100),
         "ceiling": check.ceiling,
         "transparent": check.transparent,
-        "blocks": values.switch,
-        "pickup": values.switch,
-        "ripples": values.switch,
+        "blocks": values.boolean,
+        "pickup": values.boolean,
+        "ripples": values.boolean,
         "light": check.light,
         "needs": check.needs,
-        "hurts": values.switch,
+        "hurts": values.boolean,
         "chases": check.chases,
         "says": check.says,
     }
@@ -117,21 +117,21 @@ def _tile_validators(folder: Path) -> dict[str, values.Check]:
 def _parse_tile_tables(folder: Path, key: str, tables: Any) -> dict[str, Table]:
     """Validate and parse all [tiles.NAME] tables."""
     if not isinstance(tables, dict):
-        raise values.wrong(key, "tables such as [tiles.wall]", tables)
+        raise values.wrong_value(key, "tables such as [tiles.wall]", tables)
     if len(tables) > MAX_TILES:
         raise DungeonError(f"{len(tables)} tiles are over the limit of {MAX_TILES}")
     checks = _tile_validators(folder)
     for name, table in tables.items():
         if name == "nothing" or not name.isprintable() or not name.strip():
-            raise DungeonError(f"a tile cannot be called {shown(name)}")
+            raise DungeonError(f"a tile cannot be called {short_repr(name)}")
         if isinstance(table, dict) and (
             misplaced := sorted(table.keys() & (LEVEL_KEYS.keys() - checks))
         ):
             raise DungeonError(
-                f"{misplaced[0]} is not a key of a tile; move it above [tiles.{clipped(name)}]"
+                f"{misplaced[0]} is not a key of a tile; move it above [tiles.{shorten(name)}]"
             )
     return {
-        name: values.table(f"{key}.{clipped(name)}", table, checks)
+        name: values.table(f"{key}.{shorten(name)}", table, checks)
         for name, table in tables.items()
     }
 
@@ -144,7 +144,7 @@ def _parse_decor_tables(folder: Path, key: str, tables: Any) -> dict[str, Table 
     if tables is False:
         return None
     if not isinstance(tables, dict):
-        raise values.wrong(key, "tables such as [decor.torch]", tables)
+        raise values.wrong_value(key, "tables such as [decor.torch]", tables)
     if misplaced := [
         name for name in tables.keys() & LEVEL_KEYS if not isinstance(tables[name], dict)
     ]:
@@ -157,12 +157,12 @@ def _parse_decor_tables(folder: Path, key: str, tables: Any) -> dict[str, Table 
         "depth": values.number(0.01, 1),
         "curve": values.number(0, 8),
         "lift": values.number(0, 100),
-        "spacing": values.whole(1, 32),
+        "spacing": values.integer(1, 32),
         "on": check.names,
     }
     if unfit := [name for name in tables if not name.isprintable() or not name.strip()]:
-        raise DungeonError(f"a decor cannot be called {shown(unfit[0])}")
+        raise DungeonError(f"a decor cannot be called {short_repr(unfit[0])}")
     return {
-        name: None if table is False else values.table(f"{key}.{clipped(name)}", table, checks)
+        name: None if table is False else values.table(f"{key}.{shorten(name)}", table, checks)
         for name, table in tables.items()
     }

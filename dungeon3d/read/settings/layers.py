@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from ...errors import DungeonError, clipped, near_miss, require_choice
+from ...errors import DungeonError, near_miss, require_choice, shorten
 from ...level.tiles import KINDS, SCATTER, TRIM
 from .art import MAX_PICTURES
 from .document import Table
@@ -49,7 +49,7 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
     """Merge a file's decor tables over the inherited ones; None removes an entry."""
     tables = dict(known)
     for name, table in own.items():
-        title = f"decor.{clipped(name)}"
+        title = f"decor.{shorten(name)}"
         if table is None:
             require_choice("decor", name, known)
             del tables[name]
@@ -85,7 +85,7 @@ def _require_key_applies(key: str, kind: str, kinds: tuple[str, ...] | None) -> 
 
 def _merge_tile(name: str, known: dict[str, Table], own: Table) -> Table:
     """Merge a file's table for one tile over the inherited one, and validate the result."""
-    base, title = known.get(name, {}), f"tiles.{clipped(name)}"
+    base, title = known.get(name, {}), f"tiles.{shorten(name)}"
     table = _merge_table(base, own)
     if own.get("kind") == "wall" != base.get("kind") and "height" not in own:
         table.pop("height", None)  # it was a sprite's

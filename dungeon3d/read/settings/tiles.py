@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import TypeVar
 
-from ...errors import DungeonError, clipped, require_choice, shown, suggest
+from ...errors import DungeonError, require_choice, short_repr, shorten, suggest
 from ...level.tiles import MAX_KEYS, SCATTER, TRIM, Art, Decor, Light, Tile, hex_color
 from ...values import Paint
 from .art import SheetLayout, load_art, plain_art
@@ -45,7 +45,7 @@ def build_decor(tables: dict[str, Table], tiles: list[str]) -> tuple[Decor, ...]
     for name, own in tables.items():
         table: Table = _DECOR_DEFAULTS | _SCATTER_DEFAULTS.get(own["kind"], {}) | own
         for tile in table["on"]:
-            require_choice(f"tile in decor.{clipped(name)}.on:", tile, tiles)
+            require_choice(f"tile in decor.{shorten(name)}.on:", tile, tiles)
         decor_tile = _build_tile(
             name, table | {"kind": _DECOR_TILE_KINDS.get(table["kind"], "sprite")}
         )
@@ -77,8 +77,8 @@ def _validate_locks(tiles: tuple[Tile, ...]) -> None:
             advice = "a key is a sprite with pickup = true"
             if pickups and tile.needs not in (each.name for each in tiles):
                 advice = suggest(tile.needs, pickups)
-            key = f"tiles.{clipped(tile.name)}.needs"
-            raise DungeonError(f"{key} is {shown(tile.needs)}, which is no pickup; {advice}")
+            key = f"tiles.{shorten(tile.name)}.needs"
+            raise DungeonError(f"{key} is {short_repr(tile.needs)}, which is no pickup; {advice}")
     if (count := len({tile.needs for tile in tiles if tile.needs})) > MAX_KEYS:
         raise DungeonError(f"{count} kinds of key are over the limit of {MAX_KEYS}")
 
@@ -135,7 +135,7 @@ def _load_tile_art(name: str, table: Table) -> Art | None:
     is_sprite = table["kind"] in (*TILE_KEY_KINDS["frames"], "decal")
     if texture := table.get("texture"):
         if texture.variants > 1 and (is_sprite or table["kind"] == "door"):
-            raise DungeonError(f"the texture of {clipped(name)} shows whole, so it has no variants")
+            raise DungeonError(f"the texture of {shorten(name)} shows whole, so it has no variants")
         if not is_sprite or table.get("shape") == "chest":
             return _load_surface_art(texture)
         layout = table.get("frames", 1), table.get("directions", 1)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...errors import DungeonError, FileError, shell_command, shown
+from ...errors import DungeonError, FileError, shell_command, short_repr
 from ...grid import Bytes, first_true_cell, histogram, lookup
 from ...level import MAX_SIDE
 from ...level.tiles import NOTHING, Settings
@@ -107,7 +107,7 @@ def _unknown_symbol_message(
 ) -> str:
     """Format the error for an unknown symbol at this cell, with advice."""
     symbol = parsed.symbols[parsed.cells[row, col]]
-    start = f"line {parsed.lines[row]}, {parsed.unit} {col + 1}: {shown(symbol)} is no tile"
+    start = f"line {parsed.lines[row]}, {parsed.unit} {col + 1}: {short_repr(symbol)} is no tile"
     if symbol == "\t":
         return f"{start}; tabs must part all the cells of every row, or be left out"
     advice = f'say what it means with --symbol "TILE={symbol}"'

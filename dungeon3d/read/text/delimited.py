@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import DungeonError, counted
+from ...errors import DungeonError, count_with_noun
 from ...level import require_size
 from .plain import BLANK, SymbolGrid
 
@@ -193,7 +193,7 @@ def _layout_notes(rows: list[Line], lengths: list[int]) -> list[str]:
     usual = max(set(lengths), key=lengths.count)
     for row, length in zip(rows, lengths, strict=True):
         if length != usual:
-            cells = counted(length, "cell")
+            cells = count_with_noun(length, "cell")
             return [f"line {row.number} has {cells}, but others have {usual}; is one missing?"]
     gaps = [b.number for a, b in pairwise(rows) if b.number > a.number + 1]
     if gaps and len(rows) % (len(gaps) + 1) == 0 and len(rows) // (len(gaps) + 1) > 2:

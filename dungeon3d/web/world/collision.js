@@ -1,4 +1,4 @@
-// A circle that slides along one-sided walls and other circles, as in world/collision.py.
+// Collide and slide: a circle among one-sided walls and other circles, as in world/collision.py.
 
 import { DEPENETRATION, SOLVER_ITERATIONS, SUBSTEPS } from "./constants.js";
 
@@ -60,7 +60,9 @@ export function pushedClear(col, row, walls) {
     : null;
 }
 
-/** @type {(x: number, y: number, obstacles: Obstacles, clearances: number[]) => Point | null} */
+/**
+ * Pushes a point out to the clearance of each wall and circle; null if that does not converge.
+ * @type {(x: number, y: number, obstacles: Obstacles, clearances: number[]) => Point | null} */
 function resolve(x, y, { walls, circles }, clearances) {
   for (let attempt = 0; attempt < SOLVER_ITERATIONS; attempt++) {
     const gaps = [

@@ -1,4 +1,4 @@
-// The fixed shape of a level, as world/collision_map.py gives it: floors, ceilings and barriers.
+// A level's static collision shape, as in world/collision_map.py: floors, ceilings and barriers.
 
 import { HIGHEST_STEP, LEDGE_MARGIN } from "./constants.js";
 import { COMPASS, clamp } from "./space.js";
@@ -9,7 +9,7 @@ import { COMPASS, clamp } from "./space.js";
 /** @import { Point } from "./space.js" */
 /** @typedef {Footing & {line: number[], isOpen: boolean}} Barrier what lies behind a line */
 
-const SLACK = 1e-3;
+const EPSILON = 1e-3;
 // Counter-clockwise from above.
 const CORNERS = [
   [0, 1],
@@ -47,7 +47,7 @@ export class CollisionMap {
     return { floor: middle.floor, ceiling: Math.min(middle.ceiling, ...ceilings) };
   }
 
-  /** @type {(col: number, row: number) => Footing} of a whole cell */
+  /** @type {(col: number, row: number) => Footing} the floor and ceiling of a whole cell */
   span(col, row) {
     const index = this.#padded(col, row);
     return { floor: this.#shape.floors[index], ceiling: this.#shape.ceilings[index] };
@@ -57,12 +57,13 @@ export class CollisionMap {
   fits(here, there) {
     const opening = Math.min(here.ceiling, there.ceiling) - Math.max(here.floor, there.floor);
     return (
-      there.floor - here.floor < HIGHEST_STEP + SLACK && opening > this.#shape.lowestOpening - SLACK
+      there.floor - here.floor < HIGHEST_STEP + EPSILON &&
+      opening > this.#shape.lowestOpening - EPSILON
     );
   }
 
   /**
-   * Smooth walls take a little from some cells, and give to others.
+   * The cell that holds a point, allowing for corners that smoothing has moved.
    * @type {(col: number, row: number) => Point}
    */
   cellAt(col, row) {
@@ -97,7 +98,7 @@ export class CollisionMap {
     });
   }
 
-  /** @type {(col: number, row: number, reach: number) => Barrier[]} those round a point's cell */
+  /** @type {(col: number, row: number, reach: number) => Barrier[]} the barriers round a point's cell */
   barriers(col, row, reach) {
     const [x, y, side] = [Math.floor(col) + 0.5, Math.floor(row) + 0.5, this.#shape.blockSide];
     const across = Math.ceil(this.#level.width / side);
@@ -128,17 +129,17 @@ export class CollisionMap {
     }));
   }
 
-  /** @type {(col: number, row: number) => Footing} at a point, with stairs as ramps */
+  /** @type {(col: number, row: number) => Footing} the heights at a point, with stairs as ramps */
   #under(col, row) {
     const cell = this.cellAt(col, row);
-    const flight = this.#stairs.get(this.#level.numberOf(...cell));
-    if (!flight) return this.span(...cell);
-    const treads = ramp(flight, clamp(col - cell[0], 0, 1), clamp(row - cell[1], 0, 1));
-    const [floor, ceiling] = [4, 6].map((n) => Math.fround(flight[n] + treads * flight[n + 1]));
+    const stairs = this.#stairs.get(this.#level.numberOf(...cell));
+    if (!stairs) return this.span(...cell);
+    const treads = ramp(stairs, clamp(col - cell[0], 0, 1), clamp(row - cell[1], 0, 1));
+    const [floor, ceiling] = [4, 6].map((n) => Math.fround(stairs[n] + treads * stairs[n + 1]));
     return { floor, ceiling };
   }
 
-  /** @type {(col: number, row: number) => number} in the grids that have a rim of one cell */
+  /** @type {(col: number, row: number) => number} a cell's index in the grids that have a border of one cell */
   #padded(col, row) {
     const { width, height } = this.#level;
     return (clamp(row, -1, height) + 1) * (width + 2) + clamp(col, -1, width) + 1;

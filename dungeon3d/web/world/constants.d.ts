@@ -9,7 +9,7 @@ export const OPEN: number;
 export const DOOR_THICKNESS: number;
 export const DOOR_SECONDS: number;
 export const SECRET_SECONDS: number;
-export const SLIDE_SHARE: number;
+export const SLIDE_FRACTION: number;
 export const DEFAULT_YAW: number;
 
 // world/constants.py

@@ -36,7 +36,7 @@ export class Explored {
     const numbers = cells.map((each) => level.numberOf(...each));
     const untried = new Set(numbers.filter((number) => !this.#sighted.has(number)));
     this.#add(...cell);
-    // Only cells by the rim of the known are tried: most of the rest lie behind walls.
+    // Only cells near those already seen are tried: most of the rest lie behind walls.
     const sighted = cells.filter((_, n) => this.#sighted.has(numbers[n]));
     for (const from of sighted) {
       for (const [col, row] of cellsAround(...from, 2)) {

@@ -1,11 +1,11 @@
-// What the player can see, and so what can see the player, as in world/line_of_sight.py.
+// Line-of-sight tests from the player's eye, as in world/line_of_sight.py.
 
 import { cellsAround } from "./space.js";
 
 /** @import { Player } from "./body.js" */
 /** @import { State } from "./state.js" */
 
-const SLACK = 1e-6; // cells
+const EPSILON = 1e-6; // cells
 const GRAZE = 1e-3; // world units
 
 /**
@@ -29,7 +29,7 @@ export function sightOf(state, player) {
       const slant = toX * alongY - toY * alongX;
       const onRay = (fromX * alongY - fromY * alongX) / slant;
       const onLine = (fromX * toY - fromY * toX) / slant;
-      if (!(onRay > 0 && onLine > -SLACK && Math.max(onRay, onLine) < 1 + SLACK)) return false;
+      if (!(onRay > 0 && onLine > -EPSILON && Math.max(onRay, onLine) < 1 + EPSILON)) return false;
       const height = player.height + onRay * (y - player.height);
       return height < floor + GRAZE || height > ceiling - GRAZE;
     });

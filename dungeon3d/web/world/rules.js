@@ -16,7 +16,7 @@ const FOOT_CORNERS = [
   [1, 1],
   [-1, 1],
 ];
-const SLACK = 1e-3;
+const EPSILON = 1e-3;
 
 /**
  * Each chaser that sees the player walks straight at them. All move at once.
@@ -57,7 +57,7 @@ export function dangerTouched(state, player) {
     .flatMap((cell) => state.spritesIn(...cell))
     .filter(({ tile }) => tile.hurts && !tile.pickup)
     .filter(({ col, row }) => Math.hypot(col - player.col, row - player.row) < touch)
-    .filter((thing) => Math.abs(floorAt(thing) - floorAt(player)) < HIGHEST_STEP + SLACK);
+    .filter((thing) => Math.abs(floorAt(thing) - floorAt(player)) < HIGHEST_STEP + EPSILON);
   const [first] = [...floors, ...things];
   return first && { kind: "hurt", tile: first.tile, col: first.col, row: first.row };
 }
@@ -90,7 +90,7 @@ function chaserStep(state, { tile, col, row }, player, seconds) {
     tile.chases * seconds,
     gap - (tile.hurts || tile.pickup ? 0 : followDistance),
   );
-  if (stride > SLACK ** 2) {
+  if (stride > EPSILON ** 2) {
     [col, row] = slide(
       col,
       row,

@@ -49,7 +49,7 @@ export class State {
     );
   }
 
-  /** @type {(col: number, row: number) => Sprite[]} those that show in a cell */
+  /** @type {(col: number, row: number) => Sprite[]} the things that stand in a cell */
   spritesIn(col, row) {
     const tile = this.level.tileAt(col, row);
     const stays =
@@ -68,7 +68,7 @@ export class State {
   /** @type {(col: number, row: number) => boolean} */
   isSolid(col, row) {
     const tile = this.level.tileAt(col, row);
-    return !tile.isOpen || tile.isBarred || this.isShut(col, row);
+    return !tile.isOpen || tile.blocksCell || this.isShut(col, row);
   }
 
   /** @type {(col: number, row: number) => Obstacles} what a player in this place could touch */
@@ -89,7 +89,7 @@ export class State {
     };
   };
 
-  /** @type {(col: number, row: number) => Obstacles["walls"]} */
+  /** @type {(col: number, row: number) => Obstacles["walls"]} the sides of a shut gate or barred cell */
   #sides(col, row) {
     const axis = this.level.rules.doorAxes[this.level.numberOf(col, row)];
     const inset = (1 - DOOR_THICKNESS / CELL) / 2;

@@ -8,7 +8,7 @@ from ...errors import DungeonError
 from ...grid import Array
 from ...level import Level
 from ...level.gates import find_gates
-from ...light.bake import fineness
+from ...light.bake import subdivision_for
 from ...mesh.shapes import shape_triangles, sprite_kinds
 from ...mesh.surface import require_triangles, whole_mesh
 from ..decor import require_decor_within_limit, whole_decor
@@ -47,7 +47,7 @@ def _build_scene(glb: Builder, mode: str) -> Document:
     mesh = whole_mesh(level, "culled" if glb.baked and mode == "merged" else mode, side)
     decor = whole_decor(level)
     require_triangles(level, mesh.triangle_count + shape_triangles(level) + decor.triangle_count)
-    glb.subdivisions = fineness(mesh.triangle_count // 2)
+    glb.subdivisions = subdivision_for(mesh.triangle_count // 2)
 
     roots = list(surface_nodes(glb, mesh, side))
     gates = find_gates(glb.sector_map)

@@ -6,10 +6,10 @@ from itertools import groupby
 import numpy as np
 
 from ...grid import Array
-from ...light.bake import subdivided
+from ...light.bake import subdivide
 from ...mesh.buffers import Faces, MaterialId, Mesh, faces_of
-from ...mesh.trim import Trim, bent
-from ...progress import tallied
+from ...mesh.trim import Trim, bend_normals
+from ...progress import with_progress
 from ..columns import join_columns
 from ..names import safe_name
 from . import godot
@@ -25,10 +25,10 @@ def surface_nodes(glb: Builder, mesh: Mesh, side: int | None) -> Iterator[int]:
     add_many = glb.document.add_many
     for group, parts in groupby(mesh.parts, lambda part: part.group):
         primitives, chunks = [], []
-        for part in tallied(list(parts), f"{group}, material"):
+        for part in with_progress(list(parts), f"{group}, material"):
             faces, light = faces_of(mesh, part), None
             if glb.baked:
-                faces, inner = subdivided(glb.level, faces, glb.subdivisions)
+                faces, inner = subdivide(glb.level, faces, glb.subdivisions)
                 light = glb.light_at(faces.positions, inner, faces.normals)
             tile = glb.level.tiles[part.material.tile]
             rules = rule_extras(tile) if group == "floors" else {}
@@ -52,9 +52,13 @@ def trim_nodes(glb: Builder, trim: Trim, side: int | None) -> Array:
     """Add one kind of trim, whole or in chunks of `side` cells; return the node indices."""
     level, faces, light = glb.level, trim.faces, None
     if glb.baked:
-        faces, inner = subdivided(level, faces, 1)
-        shifts = (trim.lit_at - trim.faces.positions)[::4].repeat(faces.side_counts[:, 0], axis=0)
-        light = glb.light_at(faces.positions + shifts, inner + shifts, bent(faces.normals, shifts))
+        faces, inner = subdivide(level, faces, 1)
+        shifts = (trim.light_points - trim.faces.positions)[::4].repeat(
+            faces.side_counts[:, 0], axis=0
+        )
+        light = glb.light_at(
+            faces.positions + shifts, inner + shifts, bend_normals(faces.normals, shifts)
+        )
     if side:
         return _chunk_nodes(glb, trim.material, faces, light, side, b"", {})
     primitive = glb.meshes.primitives(trim.material, faces, light)

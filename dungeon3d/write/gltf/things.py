@@ -11,12 +11,12 @@ from ...level.decor.scatter import Scatter
 from ...level.gates import DOOR_SECONDS, Gates, door_travel
 from ...level.navigation.start import find_start
 from ...level.sector_map import y_range
-from ...light.bake import subdivided
-from ...mesh.buffers import UP, MaterialId, facing
+from ...light.bake import subdivide
+from ...mesh.buffers import UP, MaterialId, repeat_normal
 from ...mesh.shapes import (
     gate_shape,
+    instance_shape,
     painted_yaws,
-    repeated,
     sprite_shape,
 )
 from ..columns import join_columns
@@ -30,13 +30,20 @@ def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
     level, nodes = glb.level, []
     for which in gates.by_shape():
         alike = gates.take(which)
-        shape, skin, is_door = gate_shape(level, alike), int(alike.skins[0]), alike.is_door[0]
+        shape, skin, is_door = (
+            gate_shape(level, alike),
+            int(alike.texture_tiles[0]),
+            alike.is_door[0],
+        )
         if glb.baked:  # each has its own light, and so its own mesh
-            shape, inner = subdivided(level, shape, glb.subdivisions)
+            shape, inner = subdivide(level, shape, glb.subdivisions)
             centres = glb.sector_map.centres(alike.cols, alike.rows)
-            placed, inner = repeated(shape, centres), (centres[:, None] + inner).reshape(-1, 3)
+            placed, inner = (
+                instance_shape(shape, centres),
+                (centres[:, None] + inner).reshape(-1, 3),
+            )
             light = glb.light_at(placed.positions, inner, placed.normals)
-            copies = repeated(shape, np.zeros((len(which), 3), np.float32))
+            copies = instance_shape(shape, np.zeros((len(which), 3), np.float32))
             copies = copies._replace(indices=np.tile(shape.indices, (len(which), 1)))
             counts = (
                 np.full(len(which), len(shape.positions)),
@@ -143,7 +150,7 @@ def _sprite_mesh(glb: Builder, tile_index: int, feet: Array) -> int:
     tile = glb.level.settings.tiles_and_decor[tile_index]
     shape, light = sprite_shape(tile), None
     if glb.baked and not tile.glows:  # the sprites share a mesh, so bake their mean light
-        each = glb.light_at(feet, feet, facing(UP, len(feet)))
+        each = glb.light_at(feet, feet, repeat_normal(UP, len(feet)))
         light = np.tile(each.mean(axis=0, dtype=np.float32), (len(shape.positions), 1))
     primitive = glb.meshes.primitives(MaterialId(tile_index), shape, light)
     name = glb.escape_name(f"_{tile.name}")[1:]  # Godot puts the scene's name and _ before it

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ...errors import counted
+from ...errors import count_with_noun
 from ...grid.regions import find_regions
 from ...level import Level
 from ...options import INCH
 from ..files import DescribedFiles, encode
 from .layout import layout_picture
 from .parts import Part, cut_into_parts
-from .plan import Plan, plan_of
+from .plan import Plan, build_plan
 
 _COMMON_BED = 220  # mm a side: the bed that notes suggest
 _LARGE_BED = 256  # mm a side: a larger print gets a note
@@ -31,14 +31,14 @@ def solid_files(
     With a `bed` (width and depth in mm), it is cut into parts and gets a picture of their layout.
     """
     # manifold3d is imported here, to keep the other exports quick to start.
-    from .body import body_of
+    from .body import build_body
     from .stl import stl
     from .threemf import threemf
 
-    plan = plan_of(level)
+    plan = build_plan(level)
     whole = plan.bounds()
     parts = cut_into_parts(whole, square, bed) if bed else [Part(whole)]
-    bodies = {part: body for part in parts if (body := body_of(plan, part.box, square))}
+    bodies = {part: body for part in parts if (body := build_body(plan, part.box, square))}
 
     height = max(float(body.points[:, 2].max()) for body in bodies.values())
     width, depth = np.ptp(plan.outlines.reshape(-1, 2), axis=0) * square
@@ -55,7 +55,7 @@ def solid_files(
     if bed:
         picture = encode(layout_picture(level, plan, list(bodies)))
         files[path.with_name(f"{path.stem}-parts.png")] = [picture]
-        files.summary += f", in {counted(len(bodies), 'part')}"
+        files.summary += f", in {count_with_noun(len(bodies), 'part')}"
     else:
         _note_size(max(width, depth), square)
     if level.source.squares and square == INCH:

@@ -34,7 +34,7 @@ class Body(NamedTuple):
     volume: float  # mm³
 
 
-def body_of(plan: Plan, box: Box, square: float) -> Body | None:
+def build_body(plan: Plan, box: Box, square: float) -> Body | None:
     """Build the solid of the plan within `box`, at `square` mm to a cell; None if it is empty."""
     builder, plan = _Builder(box, square), plan.near(box)
     chunks = [builder.chunk(plan, chunk) for chunk in _chunks(box)]
@@ -97,7 +97,7 @@ class _Builder:
 
 def _chunks(box: Box) -> list[Box]:
     """Split a box into near-equal chunks of at most `_CHUNK_SIDE` cells a side."""
-    return box.divided(*(-(-side // _CHUNK_SIDE) for side in (box.width, box.height)))
+    return box.divide(*(-(-side // _CHUNK_SIDE) for side in (box.width, box.height)))
 
 
 def _section(outlines: Array) -> CrossSection:

@@ -40,5 +40,5 @@ def cut_into_parts(box: Box, square: float, bed: tuple[float, float]) -> list[Pa
             f"{across * down:,} parts are over the limit of {MAX_PARTS:,}; "
             "use a smaller --square or a larger --bed"
         )
-    boxes = enumerate(box.divided(across, down))
+    boxes = enumerate(box.divide(across, down))
     return [Part(each, number % across, number // across) for number, each in boxes]

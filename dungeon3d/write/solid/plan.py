@@ -10,7 +10,7 @@ from ...grid import Array, Box, Bytes, Mask, concat_rows, lookup, take_rows, tru
 from ...grid.grouping import distinct_rows
 from ...level import Level
 from ...level.doorways import nearest_walls
-from ...level.edges import edges, spans
+from ...level.edges import find_edges, wall_spans
 from ...level.heights.sectors import VOID
 from ...level.heights.stairs import CORNERS, find_stairs
 from ...level.sector_map import Polygons, SectorMap, build_sector_map
@@ -36,7 +36,7 @@ class Plan(NamedTuple):
 
     def near(self, box: Box) -> "Plan":
         """Select the quads that may overlap `box`."""
-        return self.take(box.grown(1).covers(*self.cells.T))
+        return self.take(box.grown(1).contains_each(*self.cells.T))
 
     def bounds(self) -> Box:
         """Return the smallest box of cells that holds every quad."""
@@ -45,7 +45,7 @@ class Plan(NamedTuple):
 
     def grid(self, box: Box) -> Bytes:
         """Return the (rows, cols) tile indices printed in `box`, or 0, ignoring the thin seal."""
-        inside = self.take(box.covers(*self.cells.T))
+        inside = self.take(box.contains_each(*self.cells.T))
         grid = np.zeros((box.height, box.width), np.uint8)
         firsts, _ = distinct_rows(*inside.cells.T)
         cols, rows = (inside.cells[firsts] - box[:2]).T
@@ -53,7 +53,7 @@ class Plan(NamedTuple):
         return grid
 
 
-def plan_of(level: Level) -> Plan:
+def build_plan(level: Level) -> Plan:
     """Lay out a level's floors, walls, stairs and seal for printing, less the spare rock."""
     _require_printable(level)
     sector_map = _with_secrets_walled(build_sector_map(level))
@@ -112,16 +112,16 @@ def _cell_polygons(sector_map: SectorMap) -> Polygons:
     if not sector_map.corners:
         return concat_rows([whole, sector_map.treads])
     walls = whole.take(sectors.is_wall[whole.sectors])
-    owners, fillers = sector_map.corners.fillers(walls.cells)
+    owners, gap_quads = sector_map.corners.gap_quads(walls.cells)
     curved = whole._replace(outlines=sector_map.corners.outlines(cells))
-    return concat_rows([curved, walls.take(owners)._replace(outlines=fillers), sector_map.treads])
+    return concat_rows([curved, walls.take(owners)._replace(outlines=gap_quads), sector_map.treads])
 
 
 def _seal_walls(sector_map: SectorMap) -> Plan:
     """Return thin mitred walls along the inside of the seal, which has no thickness itself."""
-    found = edges(sector_map, cut=1)
+    found = find_edges(sector_map, cut=1)
     found = found.take((found.back == VOID) & sector_map.sectors.is_open[found.front])
-    faces = spans(sector_map, found)
+    faces = wall_spans(sector_map, found)
     ends = np.stack([found.starts, found.ends])[:, faces.edges] @ (1, 1j)
     inwards = np.broadcast_to(1j * np.exp(1j * np.angle(ends[1] - ends[0])), ends.shape)
 

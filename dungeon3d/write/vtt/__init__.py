@@ -13,10 +13,10 @@ from PIL import Image
 from ...errors import DungeonError
 from ...grid import Array, CellGrid
 from ...grid.grouping import group_starts
-from ...grid.outlines import outlines, simplified
+from ...grid.outlines import join_segments, simplify_loops
 from ...level import Level
 from ...level.doorways import spans_x
-from ...level.edges import edges, is_closed
+from ...level.edges import find_edges, is_closed
 from ...level.heights.sectors import VOID
 from ...level.sector_map import SectorMap, build_sector_map
 from ...level.tiles import hex_color
@@ -154,14 +154,14 @@ def _json_chunks(sector_map: SectorMap, pixels: int, picture: bytes) -> Iterator
 
 def _line_of_sight(sector_map: SectorMap) -> bytes:
     """Format the walls that block sight as comma-terminated JSON polylines."""
-    found = edges(sector_map)
+    found = find_edges(sector_map)
     # With a seal, empty space counts as wall, so only the rooms get an outline.
     is_outside = (found.front == VOID) & sector_map.level.settings.seal
     is_outside |= sector_map.sectors.is_wall[found.front]
     walls = found.take(is_closed(sector_map, found) & ~is_outside)
-    corners, sizes = outlines(walls.starts, walls.ends)
+    corners, sizes = join_segments(walls.starts, walls.ends)
     if sector_map.corners:  # some programs take only about 5,000 segments
-        corners, sizes = simplified(corners, sizes, _TOLERANCE)
+        corners, sizes = simplify_loops(corners, sizes, _TOLERANCE)
         corners = corners.round(3)
     opening, closing = np.full(len(corners), b""), np.full(len(corners), b"")
     opening[group_starts(sizes)], closing[sizes.cumsum() - 1] = b"[", b"]"

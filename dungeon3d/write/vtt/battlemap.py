@@ -9,7 +9,7 @@ from ...level.doorways import spans_x
 from ...level.gates import DOOR_THICKNESS, find_gates
 from ...level.sector_map import SectorMap
 from ...level.tiles import Art, Tile
-from ...level.top_view import relief_shades
+from ...level.top_view import height_shading
 
 _WALL_TOP = 0.78  # brightness of a wall's top, as a fraction of its texture's
 _DETAIL = 16  # pixels to a cell in which shadows are drawn, at most
@@ -21,12 +21,12 @@ _SPRITE_SIZE = 0.86  # the largest side of a sprite, in cells
 def battlemap(sector_map: SectorMap, pixels: int) -> Image.Image:
     """Draw the level from above at `pixels` to a cell. Secrets are drawn as plain walls."""
     level, gates = sector_map.level, find_gates(sector_map)
-    skins = level.grid.copy()
-    skins[gates.rows, gates.cols] = gates.skins
+    texture_tiles = level.grid.copy()
+    texture_tiles[gates.rows, gates.cols] = gates.texture_tiles
     is_wall = lookup(level.settings.of_kind("wall", "secret"), level.grid)
     # A cell's picture depends on its tile, on the floor under that, and on which way it runs.
     floors = lookup(sector_map.sectors.floor_tile, sector_map.cells) * ~is_wall
-    keys = skins.astype(np.int32) << 9 | floors.astype(np.int32) << 1
+    keys = texture_tiles.astype(np.int32) << 9 | floors.astype(np.int32) << 1
     cols, rows = level.find(level.settings.of_kind("door", "window"))
     keys[rows, cols] |= ~spans_x(level, cols, rows)
     # Textures with variants are mosaics, so it also depends on its place in those.
@@ -62,7 +62,7 @@ def _assemble_cells(sector_map: SectorMap, images: Array, which: Array, detail: 
     lines = np.arange(pixels)[:, None]
     picture = images[which[:, None], lines].reshape(height * pixels, width * pixels, 3)
     if sector_map.corners:
-        fine = sector_map.enlarged(which.astype(np.int32), detail)
+        fine = sector_map.upsample(which.astype(np.int32), detail)
         cols, rows = true_cells(fine != which.repeat(detail, axis=0).repeat(detail, axis=1))
         # Where a cell's pixels do not divide evenly among its points, the blocks overlap.
         block = -(-pixels // detail)
@@ -75,7 +75,7 @@ def _assemble_cells(sector_map: SectorMap, images: Array, which: Array, detail: 
 def _shade_heights(picture: Image.Image, sector_map: SectorMap, detail: int) -> Image.Image:
     """Multiply the picture by the shading of its floor heights, at `detail` points to a cell."""
     halves = Image.fromarray(
-        np.minimum(128 * relief_shades(sector_map, detail), 255).astype(np.uint8)
+        np.minimum(128 * height_shading(sector_map, detail), 255).astype(np.uint8)
     )
     shaded = ImageChops.multiply(picture, halves.resize(picture.size, Image.Resampling.NEAREST))
     return ImageChops.add(shaded, shaded)
@@ -153,7 +153,7 @@ def _shadows(
     """Draw a greyscale layer to multiply by, which darkens floors near walls and walls' middles."""
     height, width = is_wall.shape
     detail = min(_DETAIL, pixels // 4)
-    mask = sector_map.enlarged(is_wall, outline_detail if sector_map.corners else 1)
+    mask = sector_map.upsample(is_wall, outline_detail if sector_map.corners else 1)
     walls, size = Image.fromarray(mask).convert("L"), (width * pixels, height * pixels)
     small = walls.resize((width * detail, height * detail), Image.Resampling.BOX)
     blurred = small.filter(ImageFilter.GaussianBlur(0.2 * detail))

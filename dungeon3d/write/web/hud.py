@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from ...level import Level
-from ...level.top_view import plan_picture
+from ...level.top_view import minimap_picture
 from ...scene.hud_style import Style, style_of
 from ..files import encode
 
@@ -19,7 +19,7 @@ def hud_data(level: Level) -> dict[str, object]:
     zoom = max(int(min(*zoom_limits, _MAX_ZOOM)), 1)
     can_vanish = level.is_gate | np.array([tile.pickup for tile in level.tiles])
     plans = (
-        plan_picture(level, level.box, table[level.grid], zoom)
+        minimap_picture(level, level.box, table[level.grid], zoom)
         for table in (level.chases, level.chases | can_vanish)
     )
     keys = {

@@ -1,4 +1,4 @@
-"""The shaders and pictures of a page. Levels name them by number, so each is stored once."""
+"""The shaders and textures of a page. Levels refer to them by number, so each is stored once."""
 
 from collections.abc import Sequence
 
@@ -20,19 +20,23 @@ _PHOTO_COLORS = 4096  # is stored as a JPEG
 
 
 class Library:
+    """Numbers the distinct programs and textures that a page's materials use."""
+
     def __init__(self) -> None:
         self._programs: dict[tuple[str, tuple[str, ...]], int] = {}
         self._pictures: dict[TextureSource, int] = {}
 
-    def described(self, look: Material, level_defines: Sequence[str]) -> dict[str, object]:
+    def describe(self, material: Material, level_defines: Sequence[str]) -> dict[str, object]:
+        """Return a material as the page reads it, adding its program and texture if new."""
         programs, pictures = self._programs, self._pictures
-        program = look.shader, (*level_defines, *look.defines)
-        return look._asdict() | {
+        program = material.shader, (*level_defines, *material.defines)
+        return material._asdict() | {
             "program": programs.setdefault(program, len(programs)),
-            "picture": look.picture and pictures.setdefault(look.picture, len(pictures)),
+            "picture": material.picture and pictures.setdefault(material.picture, len(pictures)),
         }
 
     def data(self) -> dict[str, object]:
+        """Return the `LibraryData` of data.d.ts."""
         return {
             "programs": [shader_sources(_VERSION, *program) for program in self._programs],
             "pictures": [_picture_data(picture) for picture in self._pictures],
@@ -40,10 +44,11 @@ class Library:
 
 
 def _picture_data(picture: TextureSource) -> dict[str, object]:
+    """Return a texture's `PictureData`: raw texels, or a JPEG for a photograph."""
     texels = picture.texels()
-    data = {"shape": texels.shape[:-1], "repeats": picture.repeats, "isCrisp": picture.is_crisp}
+    data = {"shape": texels.shape[:-1], "repeats": picture.repeats, "isCrisp": picture.is_pixel_art}
     if texels.ndim == 3 and texels[..., 3].size > _PHOTO_PIXELS and texels[..., 3].min() == 255:
         image = Image.fromarray(texels[..., :3])
-        if not picture.is_crisp or not image.getcolors(_PHOTO_COLORS):
+        if not picture.is_pixel_art or not image.getcolors(_PHOTO_COLORS):
             return data | {"isJpeg": True, "bytes": encode(image, "JPEG")}
     return data | {"isJpeg": False, "bytes": texels.tobytes()}

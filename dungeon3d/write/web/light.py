@@ -1,6 +1,6 @@
-"""A piece's light as painted, and what each gate or lamp that can go would change in it.
+"""A chunk's lightmap for the page, with the change that each gate or removable lamp makes to it.
 
-The page works out no light: it mixes these changes in, as far as each has happened.
+The page computes no light: it blends these changes in, as far as each has happened.
 """
 
 import numpy as np
@@ -13,20 +13,21 @@ from ...visibility.culling import CHUNK
 from ...world.state import State
 from .rules import cell_numbers
 
-_CHANGES = 512  # are worked out for a level, shared evenly between its pieces,
-_MOST_CHANGES = 48  # but no more for one piece
-_PROBE_INSET = 0.25  # cells; the light of sprites ends this far within a piece
-_UNSEEN = 2  # steps of a byte
+_CHANGES = 512  # light changes stored for a level, shared evenly among its chunks
+_MOST_CHANGES = 48  # for one chunk
+_PROBE_INSET = 0.25  # cells from a chunk's border to the outermost probes of its sprites
+_UNSEEN = 2  # of 255; a texel that changes by no more is left as it is
 
 
 def light_data(geometry: ChunkGeometry) -> dict[str, object]:
+    """Return a chunk's `LightData` of data.d.ts."""
     level, lighting = geometry.level, geometry.lighting
     painted = lighting.texels(State(level))
     changes = []
     for cols, rows in _changing_cells(geometry):
         state, is_gate = State(level), level.is_gate[level.grid[rows, cols]]
         state.doors.openness[rows, cols], state.things.gone[rows, cols] = is_gate * OPEN, ~is_gate
-        before, after = painted.reshape(-1, 4), lighting.foreseen(state).reshape(-1, 4)
+        before, after = painted.reshape(-1, 4), lighting.preview(state).reshape(-1, 4)
         places = np.flatnonzero(before.view(np.uint32) != after.view(np.uint32))
         places = places[np.abs(after[places] - before[places].astype(int)).max(axis=1) > _UNSEEN]
         if len(places):
@@ -35,7 +36,7 @@ def light_data(geometry: ChunkGeometry) -> dict[str, object]:
 
     corners = np.reshape(geometry.box, (2, 2)) + np.array([[_PROBE_INSET], [-_PROBE_INSET]])
     x, z = level.to_world(corners[:, 0], corners[:, 1])
-    uvs = lighting.sprite_uvs(np.stack([x, 0 * x, z], axis=1))
+    uvs = lighting.lightmap.sprite_uvs(np.stack([x, 0 * x, z], axis=1))
     return {
         "shape": painted.shape[:2],
         "texels": painted,
@@ -45,11 +46,14 @@ def light_data(geometry: ChunkGeometry) -> dict[str, object]:
 
 
 def _changing_cells(geometry: ChunkGeometry) -> list[tuple[Array, Array]]:
-    """One cell to a group; where they are too many, neighbours of a kind share one."""
+    """Return groups of the gates and removable lamps that affect a chunk, as columns and rows.
+
+    Each is a group of its own, unless there are too many; then neighbours of one kind share.
+    """
     level = geometry.level
     may_go = level.chases | np.array([tile.pickup for tile in level.tiles])
     changes = level.is_gate | (level.is_light & may_go)
-    cols, rows = level.find(changes, geometry.box.grown(geometry.lighting.reach))
+    cols, rows = level.find(changes, geometry.box.grown(geometry.lighting.model.reach))
     if not len(cols):
         return []
     most = min(_CHANGES // len(level.box.chunks(CHUNK)), _MOST_CHANGES)

@@ -1,4 +1,4 @@
-"""A level as the page draws it: finished buffers and light, and a list of looks to draw them in."""
+"""A level as the page draws it: finished vertex buffers, lightmaps and materials."""
 
 from collections.abc import Callable
 from functools import cache
@@ -13,9 +13,9 @@ from ...level.gates import door_travel, sink_depths
 from ...level.sector_map import y_range
 from ...light import shading
 from ...mesh.buffers import MaterialId
-from ...progress import tallied
+from ...progress import with_progress
 from ...scene import materials
-from ...scene.geometry import ChunkGeometry, Columns, LitMesh, build_geometry
+from ...scene.geometry import Attributes, ChunkGeometry, LitMesh, build_geometry
 from ...visibility.camera import eye_camera
 from ...visibility.culling import CHUNK
 from ...world.state import State
@@ -27,23 +27,23 @@ _FLICKER_SECONDS = 10  # after which it repeats
 
 
 def scene_data(level: Level, library: Library) -> dict[str, object]:
+    """Return a level's `Scene` of data.d.ts, adding its shaders and textures to the library."""
     defines, state = materials.level_defines(level, "lit"), State(level)
-    surface_looks: list[object] = []
+    surface_materials: list[object] = []
 
     @cache
-    def look_number(material: MaterialId) -> int:
-        surface_looks.append(
-            library.described(materials.surface_material(level, material), defines)
+    def material_number(material: MaterialId) -> int:
+        surface_materials.append(
+            library.describe(materials.surface_material(level, material), defines)
         )
-        return len(surface_looks) - 1
+        return len(surface_materials) - 1
 
     def sprite_data(index: int) -> dict[str, object]:
         tile = level.settings.tiles_and_decor[index]
         assert tile.art is not None
         return {
             "materials": [
-                library.described(look, defines)
-                for look in materials.sprite_materials(level, index)
+                library.describe(each, defines) for each in materials.sprite_materials(level, index)
             ],
             "fps": tile.fps,
             "frames": tile.art.pixels.shape[1],
@@ -55,39 +55,43 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
         range(60 * _FLICKER_SECONDS * materials.flickers(level) or 1),
     )
     chunks, sprites = [], set[int]()
-    for box in tallied(level.box.split(CHUNK), "lighting chunk"):
+    for box in with_progress(level.box.split(CHUNK), "lighting chunk"):
         geometry = run_to_end(build_geometry(level, box))
         batches = geometry.sprites(state)
-        chunks.append(_chunk_data(geometry, batches, look_number))
+        chunks.append(_chunk_data(geometry, batches, material_number))
         sprites.update(batches)
     lowest, highest = y_range(level)
     in_a_corner = eye_camera(level, Player(0, 0, 0, height=highest), (1, 1))
     return {
         "chunks": chunks,
-        "materials": surface_looks,
+        "materials": surface_materials,
         "sprites": {index: sprite_data(index) for index in sorted(sprites)},
-        "sky": sky and library.described(sky, defines),
+        "sky": sky and library.describe(sky, defines),
         "background": [channel / 255 for channel in level.settings.background],
-        "uniforms": materials.level_uniforms(level, is_survey=False),
+        "uniforms": materials.level_uniforms(level, is_overhead=False),
         "flicker": np.array([shading.flicker(step / 60) for step in times], np.float32),
         "lampRange": shading.LAMP_RANGE,
         "lens": {"field": FIELD_OF_VIEW, "near": in_a_corner.near, "far": in_a_corner.far},
         "yRange": (
             lowest,
-            highest + max(look.sprite_height for look in level.settings.tiles_and_decor),
+            highest + max(tile.sprite_height for tile in level.settings.tiles_and_decor),
         ),
     }
 
 
 def _chunk_data(
-    geometry: ChunkGeometry, sprites: dict[int, Columns], look_number: Callable[[MaterialId], int]
+    geometry: ChunkGeometry,
+    sprites: dict[int, Attributes],
+    material_number: Callable[[MaterialId], int],
 ) -> dict[str, object]:
+    """Return one `ChunkData`. `material_number` indexes the scene's materials."""
+
     def mesh_data(lit: LitMesh) -> dict[str, object]:
         parts = [
-            (look_number(part.material), part.triangles.start, part.triangles.stop)
+            (material_number(part.material), part.triangles.start, part.triangles.stop)
             for part in lit.mesh.parts
         ]
-        return {"columns": _floats(lit.columns()), "indices": lit.mesh.indices, "parts": parts}
+        return {"columns": _floats(lit.attributes()), "indices": lit.mesh.indices, "parts": parts}
 
     level, gates = geometry.level, geometry.gates
     return {
@@ -103,23 +107,24 @@ def _chunk_data(
         if len(gates.cols)
         else None,
         "sprites": [
-            {"tile": tile, "cells": _cells(level, tile, columns), "columns": _floats(columns)}
-            for tile, columns in sprites.items()
+            {"tile": tile, "cells": _cells(level, tile, attributes), "columns": _floats(attributes)}
+            for tile, attributes in sprites.items()
         ],
         "light": light_data(geometry),
     }
 
 
-def _floats(columns: Columns) -> dict[str, object]:
+def _floats(attributes: Attributes) -> dict[str, object]:
+    """Return vertex attributes as float32, each with its number of components."""
     return {
         name: {"width": rows.shape[1], "values": rows.astype(np.float32)}
-        for name, rows in columns.items()
+        for name, rows in attributes.items()
     }
 
 
-def _cells(level: Level, look: int, sprites: Columns) -> Array:
-    """Those that they are painted in. What a theme scatters has none, and is never taken."""
+def _cells(level: Level, tile: int, sprites: Attributes) -> Array:
+    """Return the numbers of the cells that sprites are painted in; none for scattered decor."""
     x, _, z = sprites["in_foot"].T
     cols, rows = level.to_grid(x, z)
     cells = cell_numbers(level, cols.astype(int), rows.astype(int))
-    return cells if look < len(level.tiles) else cells[:0]
+    return cells if tile < len(level.tiles) else cells[:0]

@@ -153,5 +153,5 @@ def _spans_a_gap(doors: Doors, ink: Mask, square: float) -> Mask:
         meets = inked(end * (half + square * np.linspace(-0.12, 0.04, 12)), aside)
         return np.asarray(goes_on.any(axis=1) | meets.any(axis=1))
 
-    is_barred = inked(half * np.linspace(-1, 1, 21), across).mean(axis=1) > 0.68
-    return np.asarray(is_barred & is_held(1) & is_held(-1))
+    blocks_cell = inked(half * np.linspace(-1, 1, 21), across).mean(axis=1) > 0.68
+    return np.asarray(blocks_cell & is_held(1) & is_held(-1))

@@ -1,0 +1,99 @@
+"""The moves between cells that walls, heights and blocking sprites allow."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ...grid import COMPASS, Array, Box, Mask, lookup, read_cells, true_cells
+from ..edges import find_edges, is_barrier
+from ..level import Level
+from ..sector_map import build_sector_map
+
+_BLOCK = 512  # cells a side that are looked at together, to spare memory
+_EPSILON = 1e-3
+
+
+class Moves(NamedTuple):
+    """A directed graph over the cells of a level."""
+
+    cells: Mask  # (H, W): can be entered, with the right key or at the cost of being hurt
+    sides: Mask  # (4, H, W): the heights allow a step in each COMPASS direction
+    corners: Mask  # (H - 1, W - 1): two round sprites leave a diagonal gap at this corner
+
+    def links(self) -> Array:
+        """Return (4, n): the column and row from which each move goes, and those to which."""
+        found = []
+        for side, (x, y) in enumerate(COMPASS):
+            cols, rows = true_cells(self.cells & self.sides[side])
+            found.append([cols, rows, cols + x, rows + y])
+        cols, rows = true_cells(self.corners)
+        found += [[cols + x, rows + y, cols + 1 - x, rows + 1 - y] for x, y in np.ndindex(2, 2)]
+        links: Array = np.concatenate(found, axis=1)
+        return links[:, read_cells(self.cells, *links[:2]) & read_cells(self.cells, *links[2:])]
+
+
+def is_danger(level: Level) -> Mask:
+    """Return, for each tile, whether it hurts and never leaves its cell."""
+    return np.array([tile.hurts and not (tile.chases or tile.pickup) for tile in level.tiles])
+
+
+def find_moves(level: Level) -> Moves:
+    """Return the moves across the sides of cells, and between diagonal pairs of sprites."""
+    is_passable = level.is_passable | level.chases
+    is_round = lookup(level.is_billboard & (~is_passable | is_danger(level)), level.grid)
+    corners = (is_round[:-1, :-1] & is_round[1:, 1:]) | (is_round[:-1, 1:] & is_round[1:, :-1])
+    sides = np.broadcast_to(True, (4, level.height, level.width))
+    if not level.is_flat:
+        sides = np.empty(sides.shape, bool)
+        for box in level.box.split(_BLOCK):
+            sides[:, *box.slices] = crossings(level, box)
+        across, down = two_way_sides(sides)
+        corners &= across[:-1] & across[1:] & down[:, :-1] & down[:, 1:]
+    return Moves(lookup(is_passable, level.grid), sides, corners)
+
+
+def two_way_sides(sides: Mask) -> tuple[Mask, Mask]:
+    """Return the sides that can be crossed both ways: east, (H, W - 1), and south, (H - 1, W)."""
+    north, east, south, west = sides
+    return east[:, :-1] & west[:, 1:], south[:-1] & north[1:]
+
+
+def crossings(level: Level, box: Box) -> Mask:
+    """Return (4, H, W): whether the heights let a body leave each cell by each COMPASS side.
+
+    Beside stairs only one end of a side may be level. The body's centre must cross there, a radius
+    away from a wall at that end, and from any treads ahead that are too high to step onto.
+    """
+    barred, moments = _barred_lengths(level, box)
+    is_crossable = barred[:, 2:-2, 2:-2] < 1 - _EPSILON
+    sides, rows, cols = np.nonzero(is_crossable & (barred[:, 2:-2, 2:-2] > 0))
+    rows, cols = rows + 2, cols + 2
+    free_end = (sides + np.where(moments[sides, rows, cols] < 0, 1, -1)) % 4
+    x, y = np.array(COMPASS)[sides].T
+    is_cramped = np.maximum(barred[free_end, rows, cols], barred[free_end, rows + y, cols + x]) == 1
+    is_onto_stairs = level.settings.of_kind("stairs")[
+        read_cells(level.grid, cols + x + box.left - 2, rows + y + box.top - 2)
+    ]
+    needed = min(level.body.radius, 0.25) * (1 * is_cramped + is_onto_stairs)
+    is_crossable[sides, rows - 2, cols - 2] = 1 - barred[sides, rows, cols] > needed - _EPSILON
+    return is_crossable
+
+
+def _barred_lengths(level: Level, box: Box) -> tuple[Array, Array]:
+    """Return how much of each side of each cell is a barrier, and towards which end that lies.
+
+    Both are (4, H + 4, W + 4), with a border of two cells. The second is positive if the barrier
+    lies more to the right, as seen from within the cell.
+    """
+    sector_map = build_sector_map(level, box.grown(1), square=True)
+    found = find_edges(sector_map, cut=1)
+    found = found.take(is_barrier(sector_map, found))
+    (x, y), middles = (found.ends - found.starts).T, (found.starts + found.ends) / 2
+    sides = np.select([x > 0, y > 0, x < 0], [0, 1, 2], 3)
+    cells = np.floor(middles - np.array(COMPASS)[sides] / 2)
+    off_centre = middles - cells - 0.5
+    index = sides, cells[:, 1].astype(np.intp) + 1, cells[:, 0].astype(np.intp) + 1
+    lengths, moments = np.zeros((2, 4, box.height + 4, box.width + 4), np.float32)
+    np.add.at(lengths, index, np.abs(x + y).astype(np.float32))
+    np.add.at(moments, index, (off_centre[:, 0] * x + off_centre[:, 1] * y).astype(np.float32))
+    return lengths, moments

@@ -1,0 +1,92 @@
+"""The traced light model: a lightmap atlas with a grid of samples on every face."""
+
+import numpy as np
+
+from ...grid import Array, Box, Bytes, Floats, take_rows
+from ...grid.jobs import Job, run_to_end
+from ...level import Level
+from ...mesh.buffers import UP, Mesh, repeat_normal
+from ..atlas import Atlas, Charts, face_charts, face_coordinates
+from ..interface import Density, LightInputs, Lightmap, LightModel, Sampler
+from .tracer import ON_THE_FLOOR, LightTracer, traced_reach
+
+_PROBES = 2  # samples along a cell's side in the chart that lights sprites
+
+
+class TracedModel(LightModel):
+    """Lamplight, daylight and ambient occlusion in three dimensions, for any level."""
+
+    is_slow = varies_with_height = True
+    gate_step = 96
+
+    def __init__(self, level: Level) -> None:
+        super().__init__(level, traced_reach(level))
+
+    def lightmap(self, box: Box, meshes: list[Mesh], densities: list[Density]) -> Lightmap:
+        """Pack an atlas with a chart for each face, and one more over the floor for sprites."""
+        return _AtlasLightmap(self.level, box, meshes, densities)
+
+    def sampler(self, box: Box) -> Sampler:
+        """Return a function that traces the light at each point that it is given."""
+        tracer = LightTracer(self.level, box)
+
+        def sample(positions: Floats, inset: Floats, normals: Floats) -> Array:
+            return run_to_end(tracer.at(positions, inset, normals)).T
+
+        return sample
+
+
+class _AtlasLightmap(Lightmap):
+    def __init__(
+        self, level: Level, box: Box, meshes: list[Mesh], densities: list[Density]
+    ) -> None:
+        self._level, self._box, inset = level, box, 0.5 / _PROBES
+        cols, rows = np.array(
+            [(box.left + inset, box.right - inset), (box.top + inset, box.bottom - inset)]
+        )
+        x, z = level.to_world(cols[[0, 1, 1, 0]], rows[[0, 0, 1, 1]])
+        self._corners = np.stack([x, np.full(4, ON_THE_FLOOR), z], axis=1).astype(np.float32)
+        sizes = np.array([[box.width, box.height]], np.int32) * _PROBES
+        charts = [
+            face_charts(mesh.positions, mesh.normals, mesh.sides, *density)
+            for mesh, density in zip(meshes, densities, strict=True)
+        ]
+        self._atlas = Atlas(
+            [*charts, Charts(self._corners[None], repeat_normal(UP, 2)[None], sizes)]
+        )
+        from_above = np.ascontiguousarray(self._atlas.charts.corners[..., ::2].swapaxes(0, 1))
+        self._bounds = from_above.min(axis=0), from_above.max(axis=0)  # (faces, 2): x and z
+        self.size = self._atlas.size
+        self.mesh_uvs = [
+            self._atlas.uvs(number, *face_coordinates(mesh.positions, mesh.sides))
+            for number, mesh in enumerate(meshes)
+        ]
+
+    def sprite_uvs(self, feet: Array) -> Array:
+        first, last = self._corners[::2, ::2]
+        fractions = np.clip((feet[:, ::2] - first) / (last - first), 0, 1)
+        return self._atlas.uvs(len(self.mesh_uvs), np.zeros(len(feet), np.intp), fractions)
+
+    def render(self, texels: Bytes, box: Box, inputs: LightInputs) -> Job[None]:
+        (low, high), (lows, highs) = self._extent(box), self._bounds
+        faces = np.flatnonzero(((highs >= low) & (lows <= high)).all(axis=1))
+        samples = self._atlas.charts.take(faces).samples()
+        if box != self._box:
+            x, _, z = samples.positions.T
+            is_inside = (x >= low[0]) & (x <= high[0]) & (z >= low[1]) & (z <= high[1])
+            samples = take_rows(samples, is_inside)
+        yield
+        tracer = LightTracer(self._level, box, inputs)
+        yield
+        light = yield from tracer.at(*samples[3:])
+        left, top = self._atlas.origins[faces].take(samples.faces, axis=0).T
+        indices = (top + samples.up) * self.size[0] + left + samples.across
+        texels.view(np.uint32).put(indices, light.view(np.uint32))
+
+    def _extent(self, box: Box) -> Array:
+        """Return (2, 2): the lowest and the highest world x and z that are relit with a box.
+
+        Smooth walls stand up to half a cell outside it, and an arch may reach out of the chunk.
+        """
+        margins = np.where(np.equal(box, self._box), np.inf, 0.5) * (-1, -1, 1, 1)
+        return np.stack(self._level.to_world(*(box + margins).reshape(2, 2).T), axis=1)
