@@ -3,9 +3,10 @@
 import moderngl
 import numpy as np
 
-from ..grid import Array, lookup
+from ..grid import Array
 from ..grid.jobs import Job
-from ..level import CELL
+from ..level import SQUARE
+from ..level.things import count_things
 from ..mesh.buffers import Mesh
 from ..scene.geometry import Attributes, ChunkGeometry
 from ..visibility.culling import is_superchunk
@@ -26,9 +27,11 @@ class Chunk:
         self._ctx, self.box, self.geometry = ctx, geometry.box, geometry
         meshes = *geometry.still, geometry.shut_gates
         self.triangle_count = sum(lit.mesh.triangle_count for lit in meshes)
-        sprites = lookup(geometry.level.is_billboard, geometry.level.grid[self.box.slices])
-        weight = self.triangle_count + _SPRITE * int(np.count_nonzero(sprites))
-        self.has_subchunks = not is_superchunk(self.box) and weight > _MANY_TRIANGLES
+        sprites = count_things(geometry.level, geometry.level.is_billboard, self.box)
+        weight = self.triangle_count + _SPRITE * sprites
+        self.has_subchunks = (
+            not is_superchunk(geometry.level, self.box) and weight > _MANY_TRIANGLES
+        )
         self.subchunks = ALL_SUBCHUNKS  # those to draw
         self._still = [
             MeshBuffers(ctx, lit, subchunks=self._triangle_subchunks(lit.mesh))
@@ -107,7 +110,7 @@ class Chunk:
             return None
         level = self.geometry.level
         # Its shadow and its halo may fill its cell.
-        radius = max(level.settings.tiles_and_decor[tile].sprite_width, CELL) / 2
+        radius = max(level.settings.tiles_and_decor[tile].sprite_width, SQUARE) / 2
         return subchunks_under(level, self.box, feet[:, ::2] - radius, feet[:, ::2] + radius)
 
     def _sync(self, state: State) -> None:

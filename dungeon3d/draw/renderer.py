@@ -11,7 +11,7 @@ from ..mesh.buffers import MaterialId
 from ..scene import materials
 from ..scene.materials import Material
 from ..visibility.camera import Camera
-from ..visibility.culling import CHUNK
+from ..visibility.culling import chunk_side
 from ..world.state import State
 from .buffers import MeshBuffers, VertexBuffers
 from .chunk import Chunk
@@ -229,7 +229,7 @@ def _movable_batches(
     if not len(sprites) or not draw_list.chunks:
         return []
     cols, rows = sprites["col"], sprites["row"]
-    owners, gaps = np.full(len(sprites), -1), np.full(len(sprites), float(CHUNK))
+    owners, gaps = np.full(len(sprites), -1), np.full(len(sprites), float(chunk_side(state.level)))
     for number, (chunk, _) in enumerate(draw_list.chunks):
         left, top, right, bottom = chunk.box
         gap = np.hypot(np.clip(cols, left, right) - cols, np.clip(rows, top, bottom) - rows)

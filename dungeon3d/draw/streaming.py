@@ -7,12 +7,12 @@ import moderngl
 import numpy as np
 
 from ..grid import Array, Box
-from ..level import CELL, Level
+from ..level import SQUARE, Level
 from ..light.models import light_model
 from ..light.shading import LAMP_RANGE
 from ..scene.materials import level_defines
 from ..visibility.camera import Camera
-from ..visibility.culling import CHUNK, is_superchunk, sort_by_distance
+from ..visibility.culling import chunk_side, is_superchunk, sort_by_distance
 from ..visibility.lod import LodSelector
 from ..visibility.occlusion import NO_OCCLUDERS, OcclusionHorizon
 from ..visibility.subchunks import ALL_SUBCHUNKS, visible_subchunks
@@ -81,7 +81,7 @@ class ChunkStreamer:
         for distance, box in boxes:
             # These are estimated unbuilt: a superchunk over the budget could take gigabytes.
             is_queued = self._must_queue(box, distance)
-            is_unbuilt = is_queued or (is_superchunk(box) and box not in self._cache)
+            is_unbuilt = is_queued or (is_superchunk(self.level, box) and box not in self._cache)
             chunk = None if is_unbuilt else self._chunk(box, distance, state)
             has_sprites = distance < sprite_reach
             cost = chunk.triangle_count if chunk else self._lod.triangle_estimate(box, has_sprites)
@@ -111,7 +111,10 @@ class ChunkStreamer:
         requests = sorted(
             self._requests, key=lambda each: cache.state_of(each.box, state) == ChunkState.STALE
         )
-        own = [at // CHUNK for at in self.level.to_grid(camera.position[0], camera.position[2])]
+        own = [
+            at // chunk_side(self.level)
+            for at in self.level.to_grid(camera.position[0], camera.position[2])
+        ]
         if not camera.is_overhead and own != self._prefetched_at:
             around = [self._request(box, 0) for box in self._lod.chunks_around(camera)]
             if all(cache.is_done(request, state) for request in around):
@@ -129,7 +132,7 @@ class ChunkStreamer:
 
     def _request(self, box: Box, distance: float) -> Request:
         """Return the state that a chunk needs in order to look right at this distance."""
-        if is_superchunk(box):
+        if is_superchunk(self.level, box):
             return Request(box, ChunkState.BARE)
         return Request(box, self._near_state if self._lamps_show_at(distance) else self._far_state)
 
@@ -150,8 +153,10 @@ class ChunkStreamer:
     def _cull_subchunks(self, chunks: list[Chunk], horizon: OcclusionHorizon | None) -> None:
         masks = [ALL_SUBCHUNKS] * len(chunks)
         if horizon and chunks:
-            overhang = self._lod.widest_sprite / 2 / CELL
-            masks = visible_subchunks(horizon, [chunk.box for chunk in chunks], overhang)
+            overhang = self._lod.widest_sprite / 2 / SQUARE
+            masks = visible_subchunks(
+                self.level, horizon, [chunk.box for chunk in chunks], overhang
+            )
         for chunk, mask in zip(chunks, masks, strict=True):
             chunk.subchunks = mask
 
@@ -162,7 +167,9 @@ class ChunkStreamer:
         # A sparse chunk hides little, and may end up being drawn as part of a superchunk.
         if self._lod.is_sparse(box, with_sprites=False) and not self.level.has_skyline:
             return NO_OCCLUDERS
-        (distance,) = sort_by_distance(self.level, camera, np.array([box[:2]]) // CHUNK).distances
+        (distance,) = sort_by_distance(
+            self.level, camera, np.array([box[:2]]) // chunk_side(self.level)
+        ).distances
         if self._must_queue(box, distance):
             return NO_OCCLUDERS
         return self._chunk(box, distance, state).occluders(state)

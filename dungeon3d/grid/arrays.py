@@ -1,6 +1,7 @@
 """Array types, and fast numpy idioms for looking up, finding and counting cells."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -37,11 +38,20 @@ def any_around_corners(mask: Mask) -> Mask:
     return np.asarray(mask[:-1, :-1] | mask[1:, :-1] | mask[:-1, 1:] | mask[1:, 1:])
 
 
-def max_filter(grid: Array) -> Array:
-    """Return the maximum of each cell's 3×3 neighbourhood, with zeros outside the grid."""
-    padded = np.pad(grid, 1)
-    columns = np.maximum(np.maximum(padded[:-2], padded[2:]), padded[1:-1])
-    return np.asarray(np.maximum(np.maximum(columns[:, :-2], columns[:, 2:]), columns[:, 1:-1]))
+def max_filter(grid: Array, radius: int = 1) -> Array:
+    """Return the maximum within `radius` cells of each cell on both axes. Outside counts as 0.
+
+    >>> max_filter(np.array([[0, 0, 0, 5]]), 2).tolist()
+    [[0, 5, 5, 5]]
+    """
+    return max_along(max_along(grid, radius, 0), radius, 1)
+
+
+def max_along(grid: Array, radius: int, axis: int) -> Array:
+    """Return the maximum within `radius` cells of each cell on one axis. Outside counts as 0."""
+    padded = np.pad(grid, [(radius * (axis == each),) * 2 for each in (0, 1)]).swapaxes(0, axis)
+    views = [padded[first : first + grid.shape[axis]] for first in range(2 * radius + 1)]
+    return np.asarray(reduce(np.maximum, views).swapaxes(0, axis))
 
 
 def read_cells(grid: Array, cols: Array, rows: Array) -> Array:

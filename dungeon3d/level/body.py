@@ -30,7 +30,9 @@ class Body(NamedTuple):
 
     def in_cells(self, square_cells: int) -> "Body":
         """Convert from squares to cells, given the number of cells along a square's side."""
-        return Body(*(length * square_cells for length in self))
+        body = Body(*(length * square_cells for length in self))
+        # A hair wider where a gap can be just half a square, which must be no way through.
+        return body._replace(radius=1.001 * body.radius) if square_cells > 1 else body
 
 
 @dataclass(frozen=True)

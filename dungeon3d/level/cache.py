@@ -36,8 +36,10 @@ def cached_per_level(compute: Callable[[Level], Result]) -> Callable[[Level], Re
     return cached
 
 
-def cached_per_block(side: int, kept: int) -> Callable[[_PerBox[Result]], _PerBox[list[Result]]]:
-    """Compute in aligned blocks of `side` cells, and keep the `kept` most recently used.
+def cached_per_block(
+    side: int, kept: int, in_squares: bool = False
+) -> Callable[[_PerBox[Result]], _PerBox[list[Result]]]:
+    """Compute in aligned blocks of `side` cells or squares, and keep the `kept` most recently used.
 
     The decorated function takes any box, and returns the result of each block that it overlaps.
     """
@@ -48,12 +50,12 @@ def cached_per_block(side: int, kept: int) -> Callable[[_PerBox[Result]], _PerBo
             return lru_cache(kept)(lambda block: _read_only(compute(level, block)))
 
         def blocks(level: Level, box: Box) -> list[Result]:
-            inside = box.clipped(level.box)
+            inside, step = box.clipped(level.box), side * (level.square_cells if in_squares else 1)
             lefts, tops = (
-                range(first // side * side, max(stop, first + 1), side)
+                range(first // step * step, max(stop, first + 1), step)
                 for first, stop in (inside[::2], inside[1::2])
             )
-            return [cache(level)(Box(x, y, x + side, y + side)) for y in tops for x in lefts]
+            return [cache(level)(Box(x, y, x + step, y + step)) for y in tops for x in lefts]
 
         return blocks
 

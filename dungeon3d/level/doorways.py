@@ -1,20 +1,92 @@
-"""The orientation, height and surrounding wall of doors, secrets and windows."""
+"""Doorways: where each door, secret and window stands, which way it runs, and in what wall."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import COMPASS, Array, Bytes, Mask, read_cells
+from ..grid import COMPASS, Array, Box, Bytes, Mask, read_cells, take_rows
+from ..grid.grouping import expand_groups
+from .cache import cached_per_level
 from .level import Level
+from .patches import find_patches, is_doorway, patch_numbers
 
 _WALL_SEARCH_DISTANCE = 4  # cells from a gate within which its wall is searched for
+_SNAP_COS = np.cos(np.radians(10))  # a doorway that is nearer than this to an axis runs along it
+_STEPS = np.array(COMPASS) @ (1, 1j)
 
 
-def spans_x(level: Level, cols: Array, rows: Array) -> Mask:
-    """Return whether the gates at these cells run west to east, rather than north to south."""
+class Doorways(NamedTuple):
+    """A table of oriented rectangles in grid space, (n,) each. Points are column + i × row."""
+
+    cols: Array  # of its anchor cell
+    rows: Array
+    middles: Array
+    axes: Array  # a unit vector from jamb to jamb: 1 or i, or within 45° of either
+    widths: Array  # cells from jamb to jamb
+    depths: Array  # cells through the wall
+    jambs: Bytes  # (n, 2): the tile beyond either end
+
+    def take(self, which: Array) -> "Doorways":
+        """Select doorways by index or by mask."""
+        return take_rows(self, which)
+
+    @property
+    def spans_x(self) -> Mask:
+        """Whether each runs more from west to east than from north to south."""
+        return np.asarray(np.abs(self.axes.real) >= np.abs(self.axes.imag))
+
+    @property
+    def is_slanted(self) -> Mask:
+        """Whether each runs along neither axis."""
+        return np.asarray(self.axes.real * self.axes.imag != 0)
+
+    def corners(self) -> Array:
+        """Return the (n, 4) corners, counter-clockwise as seen from above."""
+        signs = np.array([-1 - 1j, -1 + 1j, 1 + 1j, 1 - 1j]) / 2
+        own = self.widths[:, None] * signs.real + 1j * self.depths[:, None] * signs.imag
+        return np.asarray(self.middles[:, None] + self.axes[:, None] * own)
+
+    def beside(self) -> tuple[Array, Array]:
+        """Return the (4, n) columns and rows of the cells just beyond each COMPASS side."""
+        tilts = np.where(self.spans_x, self.axes, -1j * self.axes)
+        is_along = self.spans_x == (_STEPS.real != 0)[:, None]
+        reach = np.where(is_along, self.widths, self.depths) / 2 + 0.5
+        return cells_at(self.middles + _STEPS[:, None] * tilts * reach)
+
+    def fill(self, spacing: float) -> tuple[Array, Array]:
+        """Return points that cover the rectangles, at most `spacing` apart, and each one's row."""
+        along, across = (np.ceil(each / spacing).astype(int) for each in (self.widths, self.depths))
+        owners, numbers = expand_groups(along * across)
+        u, v = np.divmod(numbers, across[owners])
+        own = self.take(owners)
+        offsets = ((u + 0.5) / along[owners] - 0.5) * own.widths
+        offsets = offsets + 1j * ((v + 0.5) / across[owners] - 0.5) * own.depths
+        return own.middles + own.axes * offsets, owners
+
+
+def cells_at(points: Array) -> tuple[Array, Array]:
+    """Return the columns and rows of the cells that hold complex points."""
+    return np.floor(points.real).astype(np.int32), np.floor(points.imag).astype(np.int32)
+
+
+def doorways_in(level: Level, tiles: Mask, box: Box) -> Doorways:
+    """Return the doorways of some tiles whose anchors lie in a box, in reading order."""
+    if level.square_cells == 1:
+        return doorways_at(level, *level.find(tiles, box))
+    found = _patch_doorways(level)
+    return found.take(box.contains_each(*found[:2]) & tiles[level.grid[found.rows, found.cols]])
+
+
+def doorways_at(level: Level, cols: Array, rows: Array) -> Doorways:
+    """Return the doorway that each of some gate or window cells belongs to."""
+    if level.square_cells > 1 and len(cols):
+        return _patch_doorways(level).take(patch_numbers(level, cols, rows)[0])
+    north, east, south, west = (read_cells(level.grid, cols + x, rows + y) for x, y in COMPASS)
     solidity = 2 * level.is_wall + level.is_gate - level.is_free
-    north, east, south, west = (
-        solidity[read_cells(level.grid, cols + x, rows + y)] for x, y in COMPASS
-    )
-    return np.asarray(east + west >= north + south)
+    spans_x = solidity[east] + solidity[west] >= solidity[north] + solidity[south]
+    jambs = np.where(spans_x, [west, east], [north, south]).T
+    middles, ones = cols + 0.5 + 1j * (rows + 0.5), np.ones(len(cols))
+    return Doorways(cols, rows, middles, np.where(spans_x, 1, 1j), ones, ones, jambs)
 
 
 def door_heights(level: Level) -> Array:
@@ -24,13 +96,84 @@ def door_heights(level: Level) -> Array:
 
 def nearest_walls(level: Level, cols: Array, rows: Array) -> Bytes:
     """Return the tile of the wall that each gate is set in, or the default wall if none is near."""
-    found = np.zeros(len(cols), np.uint8)
-    is_wall, along_x = level.settings.of_kind("wall"), spans_x(level, cols, rows)
-    for distance in range(1, _WALL_SEARCH_DISTANCE + 1):
-        for in_line in along_x, ~along_x:
-            for step in -distance, distance:
-                near = read_cells(level.grid, cols + step * in_line, rows + step * ~in_line)
-                found = np.where((found == 0) & is_wall[near], near, found)
-            if found.all():
-                return found
-    return np.where(found == 0, np.uint8(level.settings.index("wall")), found)
+    doorways, is_wall = doorways_at(level, cols, rows), level.settings.of_kind("wall")
+    before, after = (doorways.jambs * is_wall[doorways.jambs]).T
+    found = np.where(before == 0, after, before)
+    lost = doorways.take(found == 0)
+    steps = [
+        sign * distance * level.square_cells * axes
+        for distance in range(1, _WALL_SEARCH_DISTANCE + 1)
+        for axes in (lost.axes, lost.axes.conj() * 1j)
+        for sign in (-1, 1)
+    ]
+    near = read_cells(level.grid, *cells_at(lost.middles + np.array(steps)))
+    near = np.vstack([near, np.full(len(lost.cols), level.settings.index("wall"), np.uint8)])
+    is_found = is_wall[near]
+    is_found[-1] = True
+    found[found == 0] = near[is_found.argmax(axis=0), np.arange(len(lost.cols))]
+    return np.asarray(found, np.uint8)
+
+
+@cached_per_level
+def _patch_doorways(level: Level) -> Doorways:
+    """Fit a rectangle to each patch, from jamb to jamb. Only gates and windows get a true one."""
+    patches = find_patches(level)
+    count, is_own = len(patches.tiles), is_doorway(level)[patches.tiles[patches.owners]]
+    rows, cols = np.divmod(patches.cells[is_own], level.width)
+    owners, centres = patches.owners[is_own], cols + 0.5 + 1j * (rows + 0.5)
+
+    # The sides of cells at which a patch meets a wall, or else another gate or window.
+    beyond = read_cells(level.grid, *cells_at(centres + _STEPS[:, None]))
+    is_jamb = (~level.is_open | is_doorway(level))[beyond] & (beyond != patches.tiles[owners])
+    sides, which = np.nonzero(is_jamb)
+    contacts = centres[which] + _STEPS[sides] / 2 - patches.middles[owners[which]]
+    axes, ends = _jamb_axes(contacts, _STEPS[sides], owners[which], count)
+    is_loose = np.isnan(axes)
+    spread = _sums((centres - patches.middles[owners]) ** 2, owners, count)
+    axes = _canonical(np.where(is_loose, np.where(spread.real < 0, 1j, 1), axes))
+
+    along = ((centres - patches.middles[owners]) * axes[owners].conj()).real
+    low, high = np.zeros(count), np.zeros(count)
+    np.minimum.at(low, owners, along)
+    np.maximum.at(high, owners, along)
+    is_slanted = axes.real * axes.imag != 0
+    widths = high - low + 1
+    depths = np.bincount(owners, minlength=count) / np.where(is_slanted, np.abs(ends), widths)
+    jambs = np.zeros((count, 2), np.uint8)
+    end = (contacts * axes[owners[which]].conj()).real > 0
+    is_end = (_STEPS[sides] * axes[owners[which]].conj()).real * (2 * end - 1) > 0
+    jambs[owners[which][is_end], 1 * end[is_end]] = beyond[sides, which][is_end]
+    middles = patches.middles + axes * (low + high) / 2
+    # A slanted one reaches a little into its jambs, whose cells or curves are not square to it.
+    return Doorways(*patches.anchors, middles, axes, widths + is_slanted * 0.5, depths, jambs)
+
+
+def _jamb_axes(contacts: Array, normals: Array, owners: Array, count: int) -> tuple[Array, Array]:
+    """Return the unit vector from one jamb of each patch to the other, and that whole vector.
+
+    `contacts` are the points, relative to their patch's middle, at which it meets a wall. Both
+    results are NaN for a patch that has walls at fewer than two ends.
+    """
+    # Position times normal has twice the angle of the axis at either jamb, so the two add up.
+    rough = np.sqrt(_sums(contacts * normals, owners, count))
+    is_ahead = (contacts * rough[owners].conj()).real > 0
+    with np.errstate(invalid="ignore", divide="ignore"):
+        ahead, behind = (
+            _sums(contacts * side, owners, count) / np.bincount(owners, side, count)
+            for side in (is_ahead, ~is_ahead)
+        )
+        return (ahead - behind) / np.abs(ahead - behind), ahead - behind
+
+
+def _canonical(axes: Array) -> Array:
+    """Turn unit vectors to point east or south, and snap those that nearly lie on an axis."""
+    nearest = np.where(np.abs(axes.real) >= np.abs(axes.imag), 1, 1j)
+    cosines = (axes * nearest.conj()).real
+    return np.where(np.abs(cosines) > _SNAP_COS, nearest, axes * np.sign(cosines))
+
+
+def _sums(values: Array, owners: Array, count: int) -> Array:
+    """Add up complex values by their owners."""
+    return np.asarray(
+        np.bincount(owners, values.real, count) + 1j * np.bincount(owners, values.imag, count)
+    )

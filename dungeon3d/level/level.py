@@ -2,7 +2,8 @@
 
 Two spaces are in use. Grid space counts cells from the picture's top left corner, so that the
 middle of the cell at column 3, row 7 is (3.5, 7.5). World space is that of the meshes: Y up,
-the top of the picture towards −Z, two units to a cell, the level centred on the origin.
+the top of the picture towards −Z, two units to a square, the level centred on the origin. A
+square is one cell unless the settings give `square_cells`.
 """
 
 from dataclasses import dataclass, field, replace
@@ -17,9 +18,9 @@ from ..errors import DungeonError
 from ..grid import Array, Box, Bytes, Floats, Mask, adjacent_to, histogram, lookup, true_cells
 from .body import Body
 from .source import Source, title_of
-from .tiles import NOTHING, Settings, Tile
+from .tiles import NOTHING, Art, Settings, Tile
 
-CELL = 2.0  # world units along a cell's side
+SQUARE = 2.0  # world units along a square's side
 MAX_SIDE = 4096  # cells, of a square level with the largest area allowed
 
 Coordinate = TypeVar("Coordinate", float, Array)
@@ -53,6 +54,7 @@ class Level:
     source: Source = field(default_factory=Source)
     heightmap: Heightmap | None = None
     floor_coverage: Bytes | None = None  # (H, W) open coverage of a large painting's cells, to 255
+    floor_picture: Art | None = None  # stretched over the level, in place of all floor textures
     with_roofs: "Level | None" = None  # the original, if this is the result of `without_roofs`
     memo: dict[object, Any] = field(default_factory=dict, init=False)  # for cache.py
 
@@ -110,10 +112,20 @@ class Level:
         """The tile types that the grid indexes."""
         return self.settings.tiles
 
+    @property
+    def square_cells(self) -> int:
+        """The number of cells along a square's side."""
+        return self.settings.square_cells
+
+    @property
+    def cell_size(self) -> float:
+        """The world units along a cell's side."""
+        return SQUARE / self.square_cells
+
     @cached_property
     def body(self) -> Body:
         """The player's size, speeds and reach, in this level's cells."""
-        return Body().in_cells(self.settings.square_cells)
+        return Body().in_cells(self.square_cells)
 
     @cached_property
     def cell_counts(self) -> Array:
@@ -129,6 +141,8 @@ class Level:
     def matches(self, other: "Level", box: Box) -> bool:
         """Return whether two levels have the same size and settings, and equal cells in a box."""
         if self.grid.shape != other.grid.shape or self.settings != other.settings:
+            return False
+        if self.floor_picture is not other.floor_picture:
             return False
         own, others = (
             [each.grid[box.slices], *([each.heightmap.ys_in(box)] if each.heightmap else [])]
@@ -183,11 +197,11 @@ class Level:
 
     def to_world(self, col: Coordinate, row: Coordinate) -> tuple[Coordinate, Coordinate]:
         """Convert a point from grid space to world x and z."""
-        return (col - self.width / 2) * CELL, (row - self.height / 2) * CELL
+        return (col - self.width / 2) * self.cell_size, (row - self.height / 2) * self.cell_size
 
     def to_grid(self, x: Coordinate, z: Coordinate) -> tuple[Coordinate, Coordinate]:
         """Convert a point from world x and z to grid space."""
-        return x / CELL + self.width / 2, z / CELL + self.height / 2
+        return x / self.cell_size + self.width / 2, z / self.cell_size + self.height / 2
 
     def tile_at(self, col: int, row: int) -> Tile:
         """Return a cell's tile, which is "nothing" outside the level."""
@@ -264,7 +278,3 @@ class Level:
         box = box.clipped(self.box) if box else self.box
         cols, rows = true_cells(lookup(table, self.grid[box.slices]))
         return cols + box.left, rows + box.top
-
-    def cells_of(self, tile: int) -> tuple[Array, Array]:
-        """Return the columns and rows of all cells of one tile."""
-        return true_cells(self.grid == tile)

@@ -68,10 +68,11 @@ class SectorMap:
         """Return the sectors of cells in the box or its padding, given in level coordinates."""
         return self.sectors.take(self.padded[rows - self.box.top + 1, cols - self.box.left + 1])
 
-    def centres(self, cols: Array, rows: Array) -> Floats:
-        """Return (n, 3): the world position of the middle of each cell's floor."""
-        x, z = self.level.to_world(cols + 0.5, rows + 0.5)
-        return np.stack([x, self.at(cols, rows).floor, z], axis=1).astype(np.float32)
+    def floor_points(self, cols: Array, rows: Array) -> Floats:
+        """Return (n, 3): the world position of the floor at points in the level's grid space."""
+        x, z = self.level.to_world(cols, rows)
+        floor = self.at(cols.astype(np.intp), rows.astype(np.intp)).floor
+        return np.stack([x, floor, z], axis=1).astype(np.float32)
 
     def locate(self, x: Array, y: Array) -> Array:
         """Return the sector index at each point, down to single treads.

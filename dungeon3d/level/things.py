@@ -6,8 +6,10 @@ it was painted or has been moved. What a thing does follows from the flags of it
 
 import numpy as np
 
-from ..grid import Array, Box, Mask
+from ..grid import Array, Box, Bytes, Mask, lookup
+from .cache import cached_per_level
 from .level import Level
+from .patches import find_patches
 
 DEFAULT_YAW = 180.0  # degrees; painted sprites face down the picture
 IN_GRID = -1  # the `slot` of a thing that is read from the grid
@@ -38,9 +40,50 @@ def new_things(tiles: Array | int, cols: Array, rows: Array, is_painted: bool = 
 
 
 def painted_things(level: Level, tiles: Mask, box: Box) -> Array:
-    """Return the things in a box whose tile is true in `tiles`, in reading order."""
-    cols, rows = level.find(tiles, box)
-    return new_things(level.grid[rows, cols], cols + 0.5, rows + 0.5) if len(cols) else NO_THINGS
+    """Return the things in a box whose tile is true in `tiles`, in reading order.
+
+    Starts, and floors that give light, can be asked for as things too.
+    """
+    if level.square_cells == 1:
+        cols, rows = level.find(tiles, box)
+        return (
+            new_things(level.grid[rows, cols], cols + 0.5, rows + 0.5) if len(cols) else NO_THINGS
+        )
+    things, cols, rows = _patch_things(level)
+    first, stop = np.searchsorted(rows, np.array([box.top, box.bottom], np.int32))
+    things, cols = things[first:stop], cols[first:stop]
+    return np.asarray(things[(cols >= box.left) & (cols < box.right) & tiles[things["tile"]]])
+
+
+def count_things(level: Level, tiles: Mask, box: Box) -> int:
+    """Return how many things `painted_things` would, without making their records."""
+    if level.square_cells == 1:
+        return int(np.count_nonzero(lookup(tiles, level.grid[box.slices])))
+    return len(painted_things(level, tiles, box))
+
+
+def things_of(level: Level, tile: int) -> Array:
+    """Return all painted things of one tile."""
+    return painted_things(level, np.arange(len(level.tiles)) == tile, level.box)
+
+
+def thing_squares(level: Level, tiles: Mask, box: Box) -> Bytes:
+    """Return (H, W): the tile of any painted thing whose own square covers each cell of a box."""
+    side, squares = level.square_cells, np.zeros((box.height, box.width), np.uint8)
+    things = painted_things(level, tiles, box.grown(side // 2))
+    left, top = (np.floor(things[axis] - side / 2 + 0.5).astype(int) for axis in ("col", "row"))
+    down, across = np.indices((side, side)).reshape(2, -1, 1)
+    cols, rows, own = np.broadcast_arrays(left + across, top + down, things["tile"])
+    inside = box.contains_each(cols, rows)
+    squares[rows[inside] - box.top, cols[inside] - box.left] = own[inside]
+    return squares
+
+
+@cached_per_level
+def _patch_things(level: Level) -> tuple[Array, Array, Array]:
+    """Return a thing at the middle of each patch, and the columns and rows of their anchors."""
+    patches = find_patches(level)
+    return new_things(patches.tiles, patches.middles.real, patches.middles.imag), *patches.anchors
 
 
 def home_cells(things: Array) -> tuple[Array, Array]:

@@ -40,7 +40,7 @@ class Art:
     size: tuple[int, int]  # width and height of one frame in pixels, from the file's header
     pictures: int = 1  # frames × directions
     path: Path | None = None
-    cells: int = 1  # cells that it covers along each side; more than 1 for a mosaic of variants
+    squares: int = 1  # squares that it covers along each side; more than 1 for a mosaic of variants
 
     @cached_property
     def pixels(self) -> Bytes:
@@ -84,7 +84,7 @@ class Light:
     """A point light that a tile or decor gives off."""
 
     color: Color
-    radius: float  # in cells
+    radius: float  # in squares
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ class Tile:
     wall_top: float | None = None  # above the ground
     needs: str = ""  # the name of the key that unlocks it
     hurts: bool = False  # it sends the player back to the start
-    chases: float = 0.0  # its speed towards the player, in cells a second
+    chases: float = 0.0  # its speed towards the player, in squares a second
     says: str = ""  # a message for the player
 
     @property
@@ -177,14 +177,14 @@ class Decor(NamedTuple):
     height: float  # world units
     depth: float  # world units by which it stands out
     curve: float  # the radius of its corners, in world units
-    spacing: int  # cells from one to the next
+    spacing: int  # squares from one to the next
     on: tuple[str, ...]  # the names of the tiles that it may be placed on; empty for all
 
 
 class Hall(NamedTuple):
     """A rule that raises the ceiling of rooms that are large enough."""
 
-    width: int  # cells along the side of a square of floor that must fit
+    width: int  # squares along the side of an area of floor that must fit
     rise: float  # world units that are added to the ceiling
 
 
@@ -217,6 +217,7 @@ class Settings:
     shadows: bool = False  # draw shadows under sprites
     accent: Color = (255, 217, 160)  # the HUD's highlight colour
     square_cells: int = 1  # cells along the side of a square, which is a corridor's width
+    floor_picture: Path | Literal["own"] | None = None
     # Returns these settings with a theme applied. Set only while a level that names none is read.
     with_theme: "Callable[[str], Settings] | None" = None
 
@@ -230,7 +231,8 @@ class Settings:
         """The theme files and pictures that these settings refer to."""
         arts = [art for tile in self.tiles_and_decor for art in tile.arts]
         arts += [self.sky] if self.sky else []
-        paths = [self.heights, *self.theme_files, *(art.path for art in arts)]
+        picture = self.floor_picture if isinstance(self.floor_picture, Path) else None
+        paths = [self.heights, picture, *self.theme_files, *(art.path for art in arts)]
         return [path for path in paths if path]
 
     @property

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..grid import Array, Floats, concat_rows, take_rows
 from ..grid.grouping import expand_groups, group_starts, stable_order
-from ..level import CELL
+from ..level import SQUARE
 from ..mesh.buffers import corner_vertices
 
 _LONGEST = 129  # samples along a face's side
@@ -73,14 +73,14 @@ class Charts(NamedTuple):
 def face_charts(
     positions: Floats, normals: Floats, sides: Array, density: float, thinnest: float = 0
 ) -> Charts:
-    """Return a chart for each face of a mesh, with `density` samples along a cell's side.
+    """Return a chart for each face of a mesh, with `density` samples along a square's side.
 
     A side that is shorter than `thinnest` world units gets one sample.
     """
     vertices = corner_vertices(sides)
     corners = positions.take(vertices, axis=0)
     lengths = _lengths(corners)
-    sizes = np.clip(np.ceil(lengths * density / CELL - 0.01) + 1, 2, _LONGEST)
+    sizes = np.clip(np.ceil(lengths * density / SQUARE - 0.01) + 1, 2, _LONGEST)
     sizes[lengths < thinnest] = 1
     return Charts(corners, normals.take(vertices[:, :2], axis=0), sizes.astype(np.int32))
 

@@ -13,7 +13,7 @@ from . import shading
 from .atlas import face_charts, interpolate
 from .models import light_model
 
-_BOX = 64  # cells a side of the boxes that are lit together
+_BOX = 64  # squares a side of the boxes that are lit together
 _BOXES_KEPT = 64  # samplers in the cache, at one to three megabytes each
 _TORCH_SHARE = 0.15  # fraction of the player's light that is added everywhere
 _BUDGET = 1_000_000  # triangles that subdivision may make
@@ -70,10 +70,12 @@ class Baker:
         even: Array = level.settings.ambient * shading.ambient_tint(level.settings.ambient_color)
         even = (even + _TORCH_SHARE * shading.TORCH).astype(np.float32)[:, None]
 
+        side = _BOX * level.square_cells
+
         def light_chunk(chunk: tuple[int, Array]) -> None:
             number, own = chunk
-            row, col = divmod(number, level.box.chunk_counts(_BOX)[0])
-            box = level.box.chunk(col, row, _BOX)
+            row, col = divmod(number, level.box.chunk_counts(side)[0])
+            box = level.box.chunk(col, row, side)
             points, facing = positions.take(own, axis=0), normals.take(own, axis=0)
             mapped = self._sampler(box)(points, inset.take(own, axis=0), facing)
             mapped = np.multiply(mapped, np.float32(1 / 255), order="C")
@@ -82,6 +84,6 @@ class Baker:
             for channel, values in zip(light, lit, strict=True):
                 channel[own] = values
 
-        chunks = level.box.chunk_numbers(*level.to_grid(positions[:, 0], positions[:, 2]), _BOX)
+        chunks = level.box.chunk_numbers(*level.to_grid(positions[:, 0], positions[:, 2]), side)
         parallel_map(light_chunk, group_by(chunks), len(positions))
         return light.T

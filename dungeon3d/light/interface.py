@@ -7,9 +7,10 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..grid import Array, Box, Bytes, Floats, crop, lookup
+from ..grid import Array, Box, Bytes, Floats
 from ..grid.jobs import Job
 from ..level import Level
+from ..level.things import home_cells, painted_things
 from ..mesh.buffers import Mesh
 
 # From (n, 3) world positions, the same moved in from their faces' outlines, and normals, to the
@@ -27,7 +28,7 @@ class LightInputs(NamedTuple):
 class Density(NamedTuple):
     """How finely a mesh is to be lit."""
 
-    samples: float  # along a cell's side
+    samples: float  # along a square's side
     thinnest: float = 0  # world units; a face that is narrower gets one sample across
 
 
@@ -75,10 +76,15 @@ class LightModel(ABC):
 def lamp_reach(level: Level) -> int:
     """Return from how many cells beyond a box a lamp can affect its light."""
     lights = (tile.light for tile in level.settings.tiles_and_decor if tile.light)
-    return 2 + max((math.ceil(light.radius) for light in lights), default=0)
+    return (2 + max((math.ceil(light.radius) for light in lights), default=0)) * level.square_cells
 
 
 def initial_inputs(level: Level, box: Box) -> LightInputs:
     """Return the light inputs of a box before play: gates shut, and lamps as painted."""
-    grid = crop(level.grid, box)
-    return LightInputs(np.zeros_like(grid), grid * lookup(level.is_light, grid))
+    lamps, things = (
+        np.zeros((box.height, box.width), np.uint8),
+        painted_things(level, level.is_light, box),
+    )
+    cols, rows = home_cells(things)
+    lamps[rows - box.top, cols - box.left] = things["tile"]
+    return LightInputs(np.zeros_like(lamps), lamps)

@@ -10,4 +10,4 @@ from .traced.model import TracedModel
 def light_model(level: Level) -> LightModel:
     """Return the planar model, which is several times quicker, if it can light this level."""
     is_planar = not level.has_heights and level.settings.walls == "square" and not sky_of(level)
-    return PlanarModel(level) if is_planar else TracedModel(level)
+    return PlanarModel(level) if is_planar and level.square_cells == 1 else TracedModel(level)

@@ -8,7 +8,7 @@ from ..grid import Array
 from ..level.tiles import linear_color
 from ..values import Color
 
-SAMPLES = 4  # lightmap texels along a cell's side
+SAMPLES = 4  # lightmap texels along a square's side
 PEAK = 2.6  # no number of lamps makes a surface brighter than this
 AMBIENT_TINT = (0.72, 0.90, 1.25)  # cool, to set off the lamps
 SIDE_SHADES = (0.75, 1.0, 1.0)  # ambient and torch factors for faces along x, y and z

@@ -23,7 +23,7 @@ class MaterialId(NamedTuple):
     """Identifies a texture by its tile, and by which of that tile's textures it is."""
 
     tile: int  # index into the settings' `tiles_and_decor`
-    role: str = ""  # "ceiling" or "side" for a tile's other textures
+    role: str = ""  # "ceiling" or "side" for a tile's other textures; "picture" for the floor's
 
     def tile_in(self, level: Level) -> Tile:
         """Return the tile, or the decor's tile, that this refers to."""
@@ -32,7 +32,8 @@ class MaterialId(NamedTuple):
     def art(self, level: Level) -> Art:
         """Return the texture that this refers to."""
         tile = self.tile_in(level)
-        art = {"": tile.art, "ceiling": tile.ceiling_art, "side": tile.side_art}[self.role]
+        arts = {"ceiling": tile.ceiling_art, "side": tile.side_art, "picture": level.floor_picture}
+        art = arts[self.role] if self.role else tile.art
         assert art is not None
         return art
 

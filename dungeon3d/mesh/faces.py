@@ -6,7 +6,7 @@ import numpy as np
 
 from ..grid import Array
 from ..grid.rectangles import Rects
-from ..level import CELL
+from ..level import SQUARE
 from ..level.sector_map import Polygons, SectorMap
 from ..level.smoothing.moved_corners import MovedCorners
 from .buffers import DOWN, QUAD, UP, Faces, corner_vertices, quad_indices, repeat_normal
@@ -20,13 +20,16 @@ _MAX_STRETCH = 0.3  # fraction by which a texture may stretch to meet the next w
 def wall_quads(sector_map: SectorMap, points: list[Array], low: Array, high: Array) -> Faces:
     """Build vertical quads from y `low` to `high`, given (n, 2) left and right ends in `points`.
 
-    U counts cells along the wall, and V follows y, so that neighbouring faces match.
+    U counts squares along the wall, and V follows y, so that neighbouring faces match.
     """
     starts, ends = (each.T.astype(np.float32, order="C") for each in points)
     count, lengths = len(low), np.sqrt(np.add(*(ends - starts) ** 2))
     along = (ends - starts) / lengths
-    first_u = np.add(*starts * along) % 1 if points[0].dtype.kind == "f" else np.float32(0)
-    us, normals = (first_u, first_u + lengths), np.zeros((count * 4, 3), np.float32)
+    square, first_u = sector_map.level.square_cells, np.float32(0)
+    if square > 1 or points[0].dtype.kind == "f":
+        phase = np.array(sector_map.box[:2], np.float32)[:, None] % square
+        first_u = np.add(*(starts + phase) * along) / square % 1
+    us, normals = (first_u, first_u + lengths / square), np.zeros((count * 4, 3), np.float32)
     facings = [np.stack([0 - along[1], along[0]])] * 2
     if sector_map.corners:
         us, facings = _follow_curves(sector_map.corners, (starts, ends), us, facings[0])
@@ -36,7 +39,7 @@ def wall_quads(sector_map: SectorMap, points: list[Array], low: Array, high: Arr
         (*_to_world(sector_map, *at), u) for at, u in zip((starts, ends), us, strict=True)
     )
     positions, uvs = np.empty((count, 4, 3), np.float32), np.empty((count, 4, 2), np.float32)
-    foot, head = (low, low / CELL), (high, high / CELL)
+    foot, head = (low, low / SQUARE), (high, high / SQUARE)
     for corner, ((x, z, u), (y, v)) in enumerate(
         ((left, foot), (right, foot), (right, head), (left, head))
     ):
@@ -72,7 +75,7 @@ def split_wall_sides(quads: Faces, ys: Array, ranges: SideRanges) -> Faces:
     marks, corners, triangles = triangulate(ranges)
     positions, normals, uvs = (each.take(corners, axis=0) for each in quads[:3])
     positions[:, 1] = ys.take(marks)
-    uvs[:, 1] = positions[:, 1] / CELL
+    uvs[:, 1] = positions[:, 1] / SQUARE
     return Faces(positions, normals, uvs, triangles, np.abs(ranges.lengths))
 
 
@@ -134,18 +137,24 @@ def _floor_vertices(
 ) -> tuple[Array, Array, Array]:
     """Return the positions, normals and UVs of floor vertices at y = 0.
 
-    UVs count from each face's own corner, because small numbers stay exact in a shader.
+    UVs count squares from the one at each face's corner, because small numbers stay exact in a shader.
     """
     positions, uvs = np.zeros((len(cols), 3), np.float32), np.empty((len(cols), 2), np.float32)
     positions[:, 0], positions[:, 2] = _to_world(sector_map, cols, rows)
     uvs[:, 0], uvs[:, 1] = cols - left, bottom - rows
+    if (square := sector_map.level.square_cells) > 1:
+        uvs[:, 0] += (left + sector_map.box.left) % square
+        uvs[:, 1] += -(bottom + sector_map.box.top) % square
+        uvs /= square
     return positions, repeat_normal(UP, len(cols)), uvs
 
 
 def _to_world(sector_map: SectorMap, cols: Array, rows: Array) -> tuple[Array, Array]:
     """Convert points from cells relative to the sector map's box to world x and z."""
-    x, z = sector_map.level.to_world(sector_map.box.left, sector_map.box.top)
-    return cols * CELL + x, rows * CELL + z
+    level, (left, top, _, _) = sector_map.level, sector_map.box
+    # The sums are exact, so that a vertex gets the very same numbers in every box.
+    size = np.float32(level.cell_size)
+    return (cols + (left - level.width / 2)) * size, (rows + (top - level.height / 2)) * size
 
 
 def _signed_area(a: Array, b: Array, c: Array) -> Array:

@@ -5,8 +5,9 @@ from itertools import pairwise
 import numpy as np
 
 from ..grid import COMPASS, Array, Floats, read_cells
-from ..level import CELL, Level
-from ..level.gates import DOOR_THICKNESS, Gates
+from ..level import SQUARE, Level
+from ..level.gates import Gates
+from ..level.patches import patch_counts
 from ..level.tiles import CHEST_WIDTH, Tile
 from .buffers import UP, Faces, MaterialId, quad_indices
 from .variants import apply_variants
@@ -19,34 +20,51 @@ _DOOR_EDGE = 0.125  # fraction of a door's texture that its narrow sides show
 
 def gate_shape(level: Level, gates: Gates) -> Faces:
     """Build the one model that a group from `Gates.by_shape` shares, standing on the origin."""
-    shape = _gate_box(gates)
-    x, z = level.to_world(gates.cols[0] + 0.5, gates.rows[0] + 0.5)
-    placed = shape._replace(positions=shape.positions + np.array([x, gates.floor[0], z]))
-    return shape._replace(
-        uvs=apply_variants(level, MaterialId(int(gates.texture_tiles[0])), placed).uvs
+    first = gates.take(np.arange(1))
+    shape, spans_x = _gate_box(level, first), first.boxes.spans_x[0]
+    placed = shape._replace(positions=shape.positions + first.feet(level))
+    shape = shape._replace(
+        uvs=apply_variants(level, MaterialId(int(first.texture_tiles[0])), placed).uvs
     )
+    tilt = np.degrees(np.angle(first.axes[0] if spans_x else -1j * first.axes[0]))
+    return rotate_shape(shape, 180 + tilt) if tilt else shape
 
 
-def _gate_box(gates: Gates) -> Faces:
-    """Build the box of the first gate, with UVs that take no account of texture variants."""
-    has_top_face, first_v = gates.has_top_face[0], float(gates.floor[0]) / CELL
-    is_door, size_y = gates.is_door[0], float(gates.top[0] - gates.floor[0])
-    half = np.array([CELL / 2, 0, CELL / 2], np.float32)
-    if is_door:
-        half[2 if gates.spans_x[0] else 0] = DOOR_THICKNESS / 2
+def _gate_box(level: Level, gate: Gates) -> Faces:
+    """Build one gate's box along the nearer axis, with UVs that ignore texture variants."""
+    has_top_face, first_v = gate.has_top_face[0], float(gate.floor[0]) / SQUARE
+    is_door, size_y = gate.is_door[0], float(gate.top[0] - gate.floor[0])
+    along = 0 if gate.boxes.spans_x[0] else 2
+    half = np.zeros(3, np.float32)
+    half[[along, 2 - along]] = np.array([gate.widths[0], gate.depths[0]]) * level.cell_size / 2
     top = UP * np.float32(size_y)
     if is_door and has_top_face:
         top *= 0.99  # or it would z-fight with the top of the wall that it slides into
+    from_corner = np.array([gate.middles[0].real, 0, gate.middles[0].imag]) * level.cell_size
     corners, uvs, normals = [], [], list(_HEADINGS)
     for side, normal in enumerate(_HEADINGS):
-        middle, right = normal * half, _HEADINGS[side - 1] * half
+        heading = _HEADINGS[side - 1]
+        middle, right = normal * half, heading * half
         corners += [middle - right, middle + right, middle + right + top, middle - right + top]
-        u = 1.0 if np.abs(right).max() == CELL / 2 else _DOOR_EDGE
-        low, high = (0, 1.0) if is_door else (first_v, first_v + size_y / CELL)
-        uvs += [(0, low), (u, low), (u, high), (0, high)]
+        if is_door:
+            left_u, right_u, low, high = 0.0, 1.0 if heading[along] else _DOOR_EDGE, 0.0, 1.0
+            if gate.leaves[0] > 0 and heading[along]:  # the second leaf mirrors the first
+                left_u, right_u = right_u, left_u
+        else:  # a secret continues the texture of its wall
+            left_u = round((from_corner - right) @ heading / SQUARE, 6) % 1
+            right_u, low, high = (
+                left_u + 2 * right @ heading / SQUARE,
+                first_v,
+                first_v + size_y / SQUARE,
+            )
+        uvs += [(left_u, low), (right_u, low), (right_u, high), (left_u, high)]
     if not is_door or has_top_face:
         corners += [top + half * (x, 0, z) for x, z in _TOP_CORNERS]
-        u, v = (np.where(half[::2] < CELL / 2, _DOOR_EDGE, 1)).tolist()
+        u, v = (
+            np.where(np.array([0, 2]) == along, 1, _DOOR_EDGE)
+            if is_door
+            else 2 * half[::2] / SQUARE
+        )
         uvs += [(0, 0), (u, 0), (u, v), (0, v)]
         normals.append(UP)
     return Faces(
@@ -65,8 +83,9 @@ def sprite_shape(tile: Tile) -> Faces:
 def painted_yaws(level: Level, cols: Array, rows: Array) -> Array:
     """Return the yaw of painted sprites, in degrees: chests back onto a wall, others face south."""
     is_solid = np.array([tile.shape != "billboard" for tile in level.tiles])[level.grid[rows, cols]]
+    steps = np.array(COMPASS) * level.square_cells
     is_open = np.array(
-        [level.is_free[read_cells(level.grid, cols + x, rows + y)] for x, y in COMPASS]
+        [level.is_free[read_cells(level.grid, cols + x, rows + y)] for x, y in steps]
     )
     scores = is_open * (2 + ~np.roll(is_open, 2, axis=0)) + np.array([[0], [0], [0.5], [0]])
     return np.where(is_solid, 90.0 * scores.argmax(axis=0), 180.0)
@@ -146,8 +165,6 @@ def sprite_kinds(level: Level) -> list[int]:
 
 def shape_triangles(level: Level) -> int:
     """Return an upper bound on the triangles of the level's gates and painted sprites."""
-    kinds = sprite_kinds(level)
-    sprites = sum(
-        level.cell_counts[each] * len(sprite_shape(level.tiles[each]).indices) for each in kinds
-    )
-    return int(10 * level.cell_counts[level.is_gate].sum() + sprites)
+    kinds, counts = sprite_kinds(level), patch_counts(level)
+    sprites = sum(counts[each] * len(sprite_shape(level.tiles[each]).indices) for each in kinds)
+    return int(20 * counts[level.is_gate].sum() + sprites)

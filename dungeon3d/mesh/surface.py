@@ -91,6 +91,8 @@ def mesh_layout(layout: Layout) -> Mesh:
 def _material(level: Level, group: str, tile: int) -> MaterialId:
     if group == "walls" and level.tiles[tile].side_art:
         return MaterialId(tile, "side")
+    if group == "floors" and level.floor_picture and level.tiles[tile].kind != "window":
+        return MaterialId(tile, "picture")
     return MaterialId(tile, "ceiling" if group == "ceilings" else "")
 
 

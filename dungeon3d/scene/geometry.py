@@ -24,12 +24,12 @@ from ..mesh.layout import lay_out
 from ..mesh.shapes import gate_shape, instance_shape, painted_yaws
 from ..mesh.surface import mesh_layout
 from ..mesh.trim import NO_SECRET, Trim, bend_normals, trim_in
-from ..visibility.culling import CHUNK, is_superchunk
+from ..visibility.culling import chunk_side, is_superchunk
 from ..visibility.occlusion import occluders
 from ..world.state import State
 from .lighting import ChunkLighting
 
-_MOST_DETAILED_CELLS = 128 * 128  # cells; from above, a larger level gets coarse light and no decor
+_MOST_DETAILED_SQUARES = 128 * 128  # from above, a larger level gets coarse light and no decor
 _TRIM_DENSITY = Density(2, thinnest=0.7)
 
 Attributes: TypeAlias = dict[str, Array]  # (n, width) for each input of a vertex shader
@@ -125,7 +125,7 @@ def build_geometry(
 ) -> Job[ChunkGeometry]:
     """Mesh a chunk and lay out its lightmap, in time slices. A bare one gets no decor."""
     # In a far block, no mesh mode can be told from another.
-    layout = lay_out(level, "merged" if is_superchunk(box) else mode, box, CHUNK)
+    layout = lay_out(level, "merged" if is_superchunk(level, box) else mode, box, chunk_side(level))
     sector_map, hiding = (
         layout.sector_map,
         occluders(layout.sector_map, box, layout.edges, layout.walls),
@@ -133,7 +133,9 @@ def build_geometry(
     yield
     own = mesh_layout(layout)
     yield
-    is_coarse = bool(level.with_roofs) and level.grid.size > _MOST_DETAILED_CELLS
+    is_coarse = (
+        bool(level.with_roofs) and level.grid.size > _MOST_DETAILED_SQUARES * level.square_cells**2
+    )
     has_decor, gates = not (is_bare or is_coarse), find_gates(sector_map, box)
     model = light_model(level)
     for quarter in box.grown(model.reach).divide(2, 2) if has_decor else ():
@@ -195,10 +197,10 @@ def _trim_meshes(trim: list[Trim]) -> _Meshes:
 def _gate_meshes(sector_map: SectorMap, gates: Gates, trim: list[Trim]) -> tuple[_Meshes, Array]:
     """Return the shut gates and the trim on them as one mesh, and each vertex's gate."""
     level, parts, owners = sector_map.level, [], [np.zeros(0, np.intp)]
-    for which in gates.by_shape():
+    for which in gates.by_shape(level):
         some = gates.take(which)
         shape = gate_shape(level, some)
-        faces = instance_shape(shape, sector_map.centres(some.cols, some.rows))
+        faces = instance_shape(shape, some.feet(level))
         owners.append(which.repeat(len(shape.positions)))
         parts.append(
             Trim(MaterialId(int(some.texture_tiles[0])), faces, faces.positions, owners[-1])

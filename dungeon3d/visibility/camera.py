@@ -8,7 +8,7 @@ import numpy as np
 from pyrr import matrix44
 
 from ..grid import Array
-from ..level import CELL, Level
+from ..level import Level
 from ..level.body import FIELD_OF_VIEW, Player
 from ..level.sector_map import y_range
 
@@ -74,7 +74,7 @@ def eye_camera(level: Level, player: Player, size: tuple[int, int]) -> Camera:
 
 def top_camera(level: Level, size: tuple[int, int]) -> Camera:
     """Return the orthographic camera that shows the whole level from straight above."""
-    focal = min(size[0] / level.width, size[1] / level.height) / CELL / _MARGIN
+    focal = min(size[0] / level.width, size[1] / level.height) / level.cell_size / _MARGIN
     lowest, highest = y_range(level)
     return Camera((0, highest + 2, 0), 0, -90, size, focal, 1, highest - lowest + 3, True, True)
 
@@ -93,7 +93,7 @@ class Orbit:
     def fitted(self, level: Level, size: tuple[int, int]) -> "Orbit":
         """Return this orbit, recentred and as close as it can be with the whole level in view."""
         camera = self.camera(level, size)
-        x, z = level.width * CELL / 2, level.height * CELL / 2
+        x, z = level.width * level.cell_size / 2, level.height * level.cell_size / 2
         corners = np.array(
             np.meshgrid(
                 (-x, x),
@@ -125,4 +125,8 @@ def _focal(field: float, size: tuple[int, int]) -> float:
 
 def _radius(level: Level) -> float:
     """Return the radius of a sphere round the level, in world units."""
-    return math.hypot(level.width * CELL / 2, level.height * CELL / 2, np.ptp(y_range(level)))
+    return math.hypot(
+        level.width * level.cell_size / 2,
+        level.height * level.cell_size / 2,
+        np.ptp(y_range(level)),
+    )

@@ -12,12 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import Array, Box
-from ..level import CELL, Level
+from ..level import SQUARE, Level
 from ..level.sector_map import y_range
 from .camera import Camera
 from .occlusion import OcclusionHorizon
 
-CHUNK = 32  # cells a side
+CHUNK = 32  # squares a side
 _RINGS = (0, 1, 2, 3, 4, 6, 9)  # Manhattan distances in chunks; walls beyond are not used
 _GROUP = 4  # chunks a side that are first tested together, beyond the rings
 
@@ -29,9 +29,14 @@ class SortedChunks(NamedTuple):
     distances: Array  # (n,): world units from the camera to the nearest point of each
 
 
-def is_superchunk(box: Box) -> bool:
+def chunk_side(level: Level) -> int:
+    """Return the number of cells along a chunk's side."""
+    return CHUNK * level.square_cells
+
+
+def is_superchunk(level: Level, box: Box) -> bool:
     """Return whether a box is larger than one chunk."""
-    return max(box.width, box.height) > CHUNK
+    return max(box.width, box.height) > chunk_side(level)
 
 
 @cache
@@ -52,8 +57,8 @@ def _rings(own: tuple[int, int], counts: tuple[int, int]) -> list[Array]:
 def sort_by_distance(level: Level, camera: Camera, chunks: Array) -> SortedChunks:
     """Sort (n, 2) chunk coordinates by their distance from the camera."""
     x, y, z = camera.position
-    eye = np.array(level.to_grid(x, z))
-    gaps = np.maximum(np.abs((chunks + 0.5) * CHUNK - eye) - CHUNK / 2, 0) * CELL
+    eye = np.array(level.to_grid(x, z)) / level.square_cells
+    gaps = np.maximum(np.abs((chunks + 0.5) * CHUNK - eye) - CHUNK / 2, 0) * SQUARE
     lowest, highest = y_range(level)
     above = max(y - highest, lowest - y, 0)
     distances = np.hypot(np.hypot(*gaps.T), above)
@@ -63,14 +68,14 @@ def sort_by_distance(level: Level, camera: Camera, chunks: Array) -> SortedChunk
 
 def chunks_in_frustum(level: Level, camera: Camera) -> Array:
     """Return the (n, 2) coordinates of the chunks whose bounds touch the view frustum."""
-    chunks = level.box.chunks(CHUNK)
+    chunks = level.box.chunks(chunk_side(level))
     overhang = max(
         max(tile.sprite_height, tile.sprite_width) for tile in level.settings.tiles_and_decor
     )
     lowest, highest = y_range(level)
-    x, z = level.to_world(*((chunks.T + 0.5) * CHUNK))
+    x, z = level.to_world(*((chunks.T + 0.5) * chunk_side(level)))
     centres = np.stack([x, np.full_like(x, (lowest + highest) / 2), z], axis=1) - camera.position
-    half = np.array([CHUNK * CELL / 2, (highest - lowest) / 2, CHUNK * CELL / 2]) + overhang
+    half = np.array([CHUNK * SQUARE / 2, (highest - lowest) / 2, CHUNK * SQUARE / 2]) + overhang
     clip_x, clip_y, _, clip_w = camera.matrix.T
     inside = np.ones(len(chunks), bool)
     for plane in clip_w + clip_x, clip_w - clip_x, clip_w + clip_y, clip_w - clip_y:
@@ -91,27 +96,28 @@ def unoccluded_chunks(
     `horizon`.
     """
     eye = level.to_grid(camera.position[0], camera.position[2])
-    counts = level.box.chunk_counts(CHUNK)
+    chunk = chunk_side(level)
+    counts = level.box.chunk_counts(chunk)
     own = tuple(
-        min(max(int(at // CHUNK), 0), last - 1) for at, last in zip(eye, counts, strict=True)
+        min(max(int(at // chunk), 0), last - 1) for at, last in zip(eye, counts, strict=True)
     )
     bulge = 0 if level.settings.walls == "square" else 0.5  # of walls, out of their chunk
 
-    def unhidden(corners: Array, side: int = CHUNK) -> Array:
+    def unhidden(corners: Array, side: int = chunk) -> Array:
         return np.asarray(corners[~horizon.hides(corners * side, side, bulge)])
 
     first, *rings = _rings(own, counts)
     seen = [first]
     for ring in rings:
-        boxes = (level.box.chunk(col, row, CHUNK) for col, row in seen[-1].tolist())
+        boxes = (level.box.chunk(col, row, chunk) for col, row in seen[-1].tolist())
         if len(walls := np.concatenate([occluders_of(box) for box in boxes])):
             horizon.add(walls)
         seen.append(unhidden(ring))
         if not len(seen[-1]):
             break
     else:
-        groups, side = level.box.chunks(_GROUP * CHUNK), _GROUP * CHUNK
-        is_near = np.hypot(*((groups + 0.5) * side - eye).T) < reach / CELL + 1.5 * side
+        groups, side = level.box.chunks(_GROUP * chunk), _GROUP * chunk
+        is_near = np.hypot(*((groups + 0.5) * side - eye).T) < reach / level.cell_size + 1.5 * side
         groups = unhidden(groups[is_near], side)
         rest = (_GROUP * groups[:, None] + grid_points(_GROUP)).reshape(-1, 2)
         rest = rest[(np.abs(rest - own).sum(axis=1) >= _RINGS[-1]) & (rest < counts).all(axis=1)]

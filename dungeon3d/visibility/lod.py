@@ -8,13 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import Array, Box, lookup
-from ..level import CELL, Level
+from ..level import SQUARE, Level
+from ..level.patches import patch_counts
 from ..level.sector_map import build_sector_map, y_range
+from ..level.things import count_things
 from ..light.shading import LAMP_RANGE
 from .camera import Camera
 from .culling import (
     CHUNK,
     SortedChunks,
+    chunk_side,
     chunks_in_frustum,
     grid_points,
     sort_by_distance,
@@ -22,16 +25,16 @@ from .culling import (
 )
 from .occlusion import OcclusionHorizon
 
-_SUPERCHUNKS = (512, 128)  # cells a side of the boxes in which far chunks are built together
+_SUPERCHUNKS = (512, 128)  # squares a side of the boxes in which far chunks are built together
 _FULL = 0.25  # a superchunk is used if more than this fraction of its chunks is visible
-_SPARSE = 0.01  # it is used, too, if under this fraction of its cells are sprites or borders
+_SPARSE = 0.01  # it is used, too, if under this fraction of its squares are sprites or borders
 _TRIANGLES = 4  # for each sprite or border between cells, roughly
 _OUTDOOR_REACH = 320.0  # world units of open country that are drawn in full
 _MOST_SPRITES = 6000  # in a frame; those further away fade out
 _COUNTED = 40  # the sprites of only this many chunks, the nearest, are counted
 _MOST_CHUNKS = 1100  # for an overhead camera
-_SMALLEST_CELL = 1.0  # pixels; from overhead, smaller cells are left to the far map
-_WORTHWHILE_CELL = 2.5  # pixels; from overhead, all is far map unless some cell is this large
+_SMALLEST_CELL = 1.0  # pixels; from overhead, smaller squares are left to the far map
+_WORTHWHILE_CELL = 2.5  # pixels; from overhead, all is far map unless some square is this large
 _THINNEST_LEVEL = 2.0  # pixels; from within, chunks end where the level's height is this small
 _LEAST_REACH = 600.0  # world units that are drawn from within, however small the picture is
 
@@ -49,7 +52,7 @@ class LodSelector:
     """Chooses the chunks and superchunks of one level that a camera should draw."""
 
     def __init__(self, level: Level) -> None:
-        self._level = level
+        self._level, self._side = level, chunk_side(level)
         self._details, self._sprites = cache(self._count_details), cache(self._count_sprites)
         self._headroom = lru_cache(maxsize=4)(self._headroom_at)
         self.widest_sprite = max(
@@ -58,7 +61,7 @@ class LodSelector:
 
     def select_all(self, camera: Camera) -> Selection:
         """Return all of the level, with no culling."""
-        by_distance = sort_by_distance(self._level, camera, self._level.box.chunks(CHUNK))
+        by_distance = sort_by_distance(self._level, camera, self._level.box.chunks(self._side))
         return Selection(self._merge_far_chunks(by_distance, camera, math.inf), math.inf)
 
     def select(
@@ -100,15 +103,15 @@ class LodSelector:
     def chunks_around(self, camera: Camera) -> list[Box]:
         """Return the camera's chunk and the eight round it, nearest first."""
         eye = np.array(self._level.to_grid(camera.position[0], camera.position[2]))
-        chunks = self._inside(grid_points(3) - 1 + (eye // CHUNK).astype(int))
+        chunks = self._inside(grid_points(3) - 1 + (eye // self._side).astype(int))
         ordered = sort_by_distance(self._level, camera, chunks).chunks.tolist()
-        return [self._level.box.chunk(col, row, CHUNK) for col, row in ordered]
+        return [self._level.box.chunk(col, row, self._side) for col, row in ordered]
 
     def is_sparse(self, box: Box, with_sprites: bool = True) -> bool:
         """Return whether a box has very few triangles for its area."""
         return (
             self.triangle_estimate(box, with_sprites)
-            < _SPARSE * _TRIANGLES * box.width * box.height
+            < _SPARSE * _TRIANGLES * box.width * box.height / self._level.square_cells**2
         )
 
     def triangle_estimate(self, box: Box, with_sprites: bool = True) -> int:
@@ -122,19 +125,19 @@ class LodSelector:
         for layer in [grid, *([level.heightmap.steps[box.slices]] if level.heightmap else [])]:
             details += np.count_nonzero(layer[1:] != layer[:-1])
             details += np.count_nonzero(layer[:, 1:] != layer[:, :-1])
-        return int(details)
+        return int(details) // level.square_cells
 
     def _count_sprites(self, box: Box) -> int:
-        return int(np.count_nonzero(lookup(self._level.is_billboard, self._level.grid[box.slices])))
+        return count_things(self._level, self._level.is_billboard, box)
 
     def _sprite_reach(self, by_distance: SortedChunks) -> float:
         """Return the distance within which the chunks hold `_MOST_SPRITES` sprites."""
         level, count = self._level, 0
-        if level.cell_counts[level.is_billboard].sum() > _MOST_SPRITES:
+        if patch_counts(level)[level.is_billboard].sum() > _MOST_SPRITES:
             for (col, row), distance in zip(
                 *(each[:_COUNTED].tolist() for each in by_distance), strict=True
             ):
-                count += self._sprites(level.box.chunk(col, row, CHUNK))
+                count += self._sprites(level.box.chunk(col, row, self._side))
                 if count > _MOST_SPRITES:
                     return max(float(distance), LAMP_RANGE)
         return math.inf
@@ -152,7 +155,13 @@ class LodSelector:
             return None
         is_indoors = not level.has_outside or (has_roof and floor < y < ceiling)
         return OcclusionHorizon(
-            eye, y, math.radians(camera.yaw), camera.half_fov(), highest, is_indoors
+            eye,
+            y,
+            math.radians(camera.yaw),
+            camera.half_fov(),
+            highest,
+            is_indoors,
+            level.square_cells,
         )
 
     def _headroom_at(self, col: int, row: int) -> tuple[float, float, bool]:
@@ -166,17 +175,17 @@ class LodSelector:
 
     def _inside(self, chunks: Array) -> Array:
         """Return those of (n, 2) chunk coordinates that lie in the level."""
-        counts = self._level.box.chunk_counts(CHUNK)
+        counts = self._level.box.chunk_counts(self._side)
         return np.asarray(chunks[((chunks >= 0) & (chunks < counts)).all(axis=1)])
 
     def _with_overhang(self, visible: Array, moving: list[tuple[int, int]]) -> Array:
         """Add the hidden chunks from which wide sprites or sliding secrets may reach into view."""
-        if self.widest_sprite > CELL:
-            reach = math.ceil(self.widest_sprite / 2 / CELL / CHUNK)
+        if self.widest_sprite > SQUARE:
+            reach = math.ceil(self.widest_sprite / 2 / SQUARE / CHUNK)
             offsets = grid_points(2 * reach + 1) - reach
             visible = self._inside((visible[:, None] + offsets).reshape(-1, 2))
         elif moving:
-            visible = np.concatenate([visible, np.array(moving) // CHUNK])
+            visible = np.concatenate([visible, np.array(moving) // self._side])
         else:
             return visible
         return np.asarray(np.unique(visible, axis=0))
@@ -199,17 +208,17 @@ class LodSelector:
             # What is seen of a block must lie beyond the reach of the lightmaps.
             nearest = distances[firsts]
             whole = nearest > LAMP_RANGE
-            is_full = (counts > _FULL * (side // CHUNK) ** 2) & (nearest > side * CELL)
+            is_full = (counts > _FULL * (side // CHUNK) ** 2) & (nearest > side * SQUARE)
             for superchunk in np.flatnonzero(whole):
                 col, row = superchunks[firsts[superchunk]].tolist()
-                box = whole_box.chunk(col, row, side)
+                box = whole_box.chunk(col, row, side * self._level.square_cells)
                 whole[superchunk] = is_full[superchunk] or self.is_sparse(
                     box, nearest[superchunk] < sprite_reach
                 )
                 if whole[superchunk]:
                     boxes.append((float(nearest[superchunk]), box))
             chunks, distances = chunks[~whole[members]], distances[~whole[members]]
-        singles = (whole_box.chunk(col, row, CHUNK) for col, row in chunks.tolist())
+        singles = (whole_box.chunk(col, row, self._side) for col, row in chunks.tolist())
         return sorted([*boxes, *zip(distances.tolist(), singles, strict=True)])
 
 
@@ -218,7 +227,7 @@ def _detail_reach(by_distance: SortedChunks, camera: Camera) -> float:
     depths = (
         np.ones_like(by_distance.distances) if camera.is_orthographic else by_distance.distances
     )
-    pixels = CELL * camera.focal / np.maximum(depths, 1e-3)
+    pixels = SQUARE * camera.focal / np.maximum(depths, 1e-3)
     count = int(np.count_nonzero(pixels >= _SMALLEST_CELL))
     if camera.is_overhead:
         count = min(count, _MOST_CHUNKS) if (pixels >= _WORTHWHILE_CELL).any() else 0

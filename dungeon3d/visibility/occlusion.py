@@ -20,7 +20,7 @@ _RISER, _WALL, _EAVES = range(3)  # eaves hide nothing: they are where a roof en
 NO_OCCLUDERS = np.zeros((0, 6))
 _ANGLES = 1e9  # steps to a radian; rounding leaves no sliver between walls that meet
 _EDGE_ON = 1e-6  # twice the area of a wall's triangle with the eye; less is edge-on
-_NEAR_MARGIN = 0.25  # cells that the eye's near plane and its rounding may reach into a box
+_NEAR_MARGIN = 0.25  # squares that the eye's near plane and its rounding may reach into a box
 
 
 def occluders(sector_map: SectorMap, box: Box, edges: Edges, walls: Spans) -> Array:
@@ -50,8 +50,10 @@ def occluders(sector_map: SectorMap, box: Box, edges: Edges, walls: Spans) -> Ar
 
 def gate_occluders(gates: Gates) -> Array:
     """Return (n, 2, 6): each shut gate as an occluder, once for either side."""
-    middles = np.stack([gates.cols, gates.rows], axis=1) + 0.5
-    half = np.stack([gates.spans_x, ~gates.spans_x], axis=1) / 2
+    middles, half = (
+        np.stack([each.real, each.imag], axis=1)
+        for each in (gates.middles, gates.axes * gates.widths / 2)
+    )
     rest = np.stack([gates.top - 0.1, np.where(gates.has_top_face, _RISER, _WALL)], axis=1)
     return np.stack(
         [np.hstack([middles - way, middles + way, rest]) for way in (half, -half)], axis=1
@@ -77,6 +79,7 @@ class OcclusionHorizon:
         half_fov: float,
         highest: float,
         is_indoors: bool,
+        square: int,
     ) -> None:
         """Begin with no occluders. `highest` is the y above which nothing in the level stands."""
         self._eye, self._eye_y, self._rise = complex(*eye), eye_y, highest - eye_y
@@ -84,6 +87,7 @@ class OcclusionHorizon:
         self._half_fov, self._is_indoors = half_fov, is_indoors
         self._lines, self._tops_and_kinds = np.zeros((0, 2), complex), np.zeros((0, 2))
         self._cuts, self._reaches = np.array([-half_fov, half_fov]), np.full((1, 1), np.inf)
+        self._near = _NEAR_MARGIN * square
         self.sees_sky = True
 
     @property
@@ -160,7 +164,7 @@ class OcclusionHorizon:
         reaches = self._furthest(spans)
         if is_behind.any():
             reaches = np.maximum(reaches, self._furthest(spans - math.tau))
-        return np.asarray((nearest > reaches) & (nearest > _NEAR_MARGIN))
+        return np.asarray((nearest > reaches) & (nearest > self._near))
 
     def _furthest(self, spans: Array) -> Array:
         """Return the greatest reach between each of (2, n) pairs of angles; 0 outside the view."""

@@ -4,11 +4,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import COMPASS, Array, Mask, crop, lookup, max_filter, neighbours, true_cells
+from ...grid import (
+    COMPASS,
+    Array,
+    Box,
+    Mask,
+    crop,
+    lookup,
+    max_filter,
+    neighbours,
+    read_cells,
+    take_rows,
+    true_cells,
+)
 from ...grid.grouping import hash_rows
+from ..doorways import cells_at
 from ..heights.stairs import CORNERS
-from ..level import CELL, Level
-from ..sector_map import SectorMap
+from ..level import SQUARE, Level
+from ..sector_map import build_sector_map
 
 
 class Places(NamedTuple):
@@ -23,21 +36,46 @@ class Places(NamedTuple):
     floor: Array  # world y
     top: Array  # world y up to which there is room
     breadth: Array  # of its wall, in world units
-    is_narrow: Mask  # in a passage one cell wide; for the middle of a cell: next to a wall
+    is_narrow: Mask  # in a passage one square wide; for the middle of a square: next to a wall
 
 
-def candidate_places(sector_map: SectorMap) -> list[tuple[tuple[str, ...], Places]]:
-    """List the places in a box, as pairs: some kinds of decor, and the places they compete for."""
-    level = sector_map.level
-    grid, by_walls = level.grid[sector_map.box.slices], _wall_places(sector_map)
-    is_floor = lookup(level.settings.of_kind("floor"), grid)
+def candidate_places(level: Level, box: Box) -> list[tuple[tuple[str, ...], Places]]:
+    """List the places in a box, as pairs: some kinds of decor, and the places they compete for.
+
+    There is at most one of each kind to a square, or to a square's side. The box must begin at a
+    square's corner.
+    """
+    squares = _Squares(level, box)
+    is_floor = squares.all(lookup(level.settings.of_kind("floor"), squares.grid))[1:-1, 1:-1]
+    is_plain = squares.all(lookup(_plain_floor_tiles(level), squares.grid))[1:-1, 1:-1]
+    by_walls = _wall_places(squares)
     return [
         (("banner", "sconce"), by_walls),
         (("prop",), by_walls._replace(hashes=hash_rows(by_walls.hashes))),
-        (("litter",), _cell_places(sector_map, lookup(_plain_floor_tiles(level), grid), 1)),
-        (("pendant",), _cell_places(sector_map, is_floor & _has_even_ceiling(sector_map), 2)),
-        (("tree",), _cell_places(sector_map, _outdoor_walls(sector_map), 3)),
+        (("litter",), _square_places(squares, is_plain, 1)),
+        (("pendant",), _square_places(squares, is_floor & _has_even_ceiling(squares), 2)),
+        (("tree",), _square_places(squares, _outdoor_walls(squares), 3)),
     ]
+
+
+class _Squares:
+    """The cells of a box, rounded up to whole squares and with a border of one square."""
+
+    def __init__(self, level: Level, box: Box) -> None:
+        self.level, self.side = level, level.square_cells
+        self.box = Box(*box[:2], *(-(-each // self.side) * self.side for each in box[2:]))
+        self.area = self.box.grown(self.side)
+        self.sector_map = build_sector_map(level, self.area.grown(-1))
+        self.grid, self.sectors = crop(level.grid, self.area), self.sector_map.padded
+
+    def all(self, cells: Mask) -> Mask:
+        """Return, for each square, whether all of its cells are true."""
+        blocks = cells.reshape(len(cells) // self.side, self.side, -1, self.side)
+        return np.asarray(blocks.all(axis=(1, 3)))
+
+    def middles(self, cells: Array) -> Array:
+        """Return the value of the middle cell of each square."""
+        return cells[self.side // 2 :: self.side, self.side // 2 :: self.side]
 
 
 def _plain_floor_tiles(level: Level) -> Mask:
@@ -46,12 +84,14 @@ def _plain_floor_tiles(level: Level) -> Mask:
     return np.asarray(level.settings.of_kind("floor") & ~np.array(is_special))
 
 
-def _wall_places(sector_map: SectorMap) -> Places:
-    """Return the middle of each wall beside plain floor. A secret has none, as it will move."""
-    level, box, sectors = sector_map.level, sector_map.box, sector_map.sectors
-    padded = crop(level.grid, box.grown(1))
-    is_plain = lookup(_plain_floor_tiles(level), padded[1:-1, 1:-1])
-    sides, rows, cols = np.nonzero(neighbours(lookup(level.is_wall, padded)) & is_plain)
+def _wall_places(squares: _Squares) -> Places:
+    """Return the middle of each square's length of wall beside plain floor. Secrets have none."""
+    level, side, sector_map, area = squares.level, squares.side, squares.sector_map, squares.area
+    grid, sectors = squares.grid, sector_map.sectors
+    is_plain = lookup(_plain_floor_tiles(level), grid[1:-1, 1:-1])
+    sides, rows, cols = np.nonzero(neighbours(lookup(level.is_wall, grid)) & is_plain)
+    is_middle = (np.where(sides % 2, rows, cols) + 1) % side == side // 2
+    sides, rows, cols = sides[is_middle], rows[is_middle], cols[is_middle]
     cells, (x, y) = np.stack([cols, rows], axis=1), np.array(COMPASS)[sides].T
     corners = (
         sector_map.corners.outlines(cells)[:, ::-1]
@@ -59,53 +99,86 @@ def _wall_places(sector_map: SectorMap) -> Places:
         else cells[:, None] + CORNERS
     )
     starts, ends = (
-        corners[np.arange(len(sides)), side] @ (1, 1j) for side in (sides, (sides + 1) % 4)
+        corners[np.arange(len(sides)), each] @ (1, 1j) for each in (sides, (sides + 1) % 4)
     )
-    own, wall = sector_map.cells[rows, cols], sector_map.padded[rows + y + 1, cols + x + 1]
-    top = np.minimum(sectors.ceiling[own], sectors.floor[wall] if level.has_outside else np.inf)
-    return Places(
-        cols + box.left,
-        rows + box.top,
-        hash_rows(cols + box.left, rows + box.top, sides),
-        np.stack([padded[rows + 1, cols + 1], padded[rows + y + 1, cols + x + 1]], axis=1),
-        (starts + ends) / 2 + complex(box.left, box.top),
-        1j * (ends - starts) / np.abs(ends - starts),
+    normals = 1j * (ends - starts) / np.abs(ends - starts)
+    points = (starts + ends) / 2 + complex(*sector_map.box[:2])
+    if side % 2 == 0:  # the middle of a square lies between two cells
+        points -= (ends - starts) / 2 * np.where(sides < 2, 1, -1)
+    own, wall = sector_map.cells[rows, cols], squares.sectors[rows + y + 1, cols + x + 1]
+    tiles = np.stack([grid[rows + 1, cols + 1], grid[rows + y + 1, cols + x + 1]], axis=1)
+    cols, rows = cols + area.left + 1, rows + area.top + 1
+    # Each place is listed under the cell half a square from its wall, where any light hangs.
+    own_cols, own_rows = cols - x * (side // 2), rows - y * (side // 2)
+    places = Places(
+        own_cols,
+        own_rows,
+        hash_rows(own_cols // side, own_rows // side, sides),
+        tiles,
+        points,
+        normals,
         sectors.floor[own],
-        top,
-        np.abs(ends - starts) * CELL,
-        level.looks_solid[padded[rows - y + 1, cols - x + 1]],
+        np.minimum(sectors.ceiling[own], sectors.floor[wall] if level.has_outside else np.inf),
+        np.abs(ends - starts) * SQUARE,
+        level.looks_solid[read_cells(level.grid, cols - x * side, rows - y * side)],
+    )
+    return take_rows(
+        places, squares.box.contains_each(own_cols, own_rows) & _has_room(level, places)
     )
 
 
-def _has_even_ceiling(sector_map: SectorMap) -> Mask:
-    """Return (H, W): whether each cell's ceiling is level with those of its open neighbours."""
-    ceilings, is_open = (
-        each.take(sector_map.padded)
-        for each in (sector_map.sectors.ceiling, sector_map.sectors.is_open)
-    )
+def _has_room(level: Level, places: Places) -> Mask:
+    """Return whether each place has most of a square of wall behind it, and of floor in front."""
+    side, has_room = level.square_cells, np.ones(len(places.cols), bool)
+    if side > 1:
+        is_plain = _plain_floor_tiles(level)
+        for along in -0.4 * side, 0, 0.4 * side:
+            for table, out in (level.is_wall, -0.6), (is_plain, 0.7), (is_plain, 0.7 * side):
+                probes = places.points + places.normals * complex(out, along)
+                has_room &= table[read_cells(level.grid, *cells_at(probes))]
+    return has_room
+
+
+def _has_even_ceiling(squares: _Squares) -> Mask:
+    """Return whether each square's ceiling is level with those of its open neighbours."""
+    sectors, middles = squares.sector_map.sectors, squares.middles(squares.sectors)
+    ceilings, is_open = sectors.ceiling.take(middles), sectors.is_open.take(middles)
     own = ceilings[1:-1, 1:-1]
     sides = zip(neighbours(ceilings), neighbours(is_open), strict=True)
     return np.asarray(np.logical_and.reduce([(each == own) | ~counts for each, counts in sides]))
 
 
-def _outdoor_walls(sector_map: SectorMap) -> Mask:
-    """Return (H, W): the wall cells with no roof beside them, if the level has a sky."""
-    level = sector_map.level
-    is_roofed = lookup(np.isfinite(sector_map.sectors.ceiling), sector_map.padded)
-    is_wall = lookup(level.settings.of_kind("wall"), level.grid[sector_map.box.slices])
-    return np.asarray(is_wall & level.has_sky & ~max_filter(is_roofed)[1:-1, 1:-1])
+def _outdoor_walls(squares: _Squares) -> Mask:
+    """Return the squares of solid wall with no roof beside them, if the level has a sky."""
+    level = squares.level
+    is_roofed = ~squares.all(lookup(np.isinf(squares.sector_map.sectors.ceiling), squares.sectors))
+    is_wall = squares.all(lookup(level.settings.of_kind("wall"), squares.grid))
+    return np.asarray((is_wall & level.has_sky & ~max_filter(is_roofed))[1:-1, 1:-1])
 
 
-def _cell_places(sector_map: SectorMap, cells: Mask, seed: int) -> Places:
-    """Return the middles of the cells in an (H, W) mask. `seed` varies their hashes."""
-    cols, rows = (
-        axis + first for axis, first in zip(true_cells(cells), sector_map.box[:2], strict=True)
+def _square_places(squares: _Squares, chosen: Mask, seed: int) -> Places:
+    """Return the middles of the squares in a mask. `seed` varies their hashes."""
+    side, sectors = squares.side, squares.sector_map.sectors
+    across, down = (
+        axis + first // side
+        for axis, first in zip(true_cells(chosen), squares.box[:2], strict=True)
     )
-    own, tiles = sector_map.cells[cells], sector_map.level.grid[rows, cols]
-    floor, ceiling = sector_map.sectors.floor[own], sector_map.sectors.ceiling[own]
-    points, unused = cols + 0.5 + 1j * (rows + 0.5), np.zeros(len(cols), bool)
-    by_wall = max_filter(lookup(sector_map.sectors.is_wall, sector_map.padded))[1:-1, 1:-1][cells]
-    hashes = hash_rows(cols, rows, len(COMPASS) + seed)
+    own, tiles = (
+        squares.middles(each)[1:-1, 1:-1][chosen] for each in (squares.sectors, squares.grid)
+    )
+    points, unused = (across + 0.5 + 1j * (down + 0.5)) * side, np.zeros(len(across), bool)
+    by_wall = max_filter(~squares.all(~lookup(sectors.is_wall, squares.sectors)))[1:-1, 1:-1][
+        chosen
+    ]
     return Places(
-        cols, rows, hashes, tiles[:, None], points, points * 0, floor, ceiling, unused, by_wall
+        across * side + side // 2,
+        down * side + side // 2,
+        hash_rows(across, down, len(COMPASS) + seed),
+        tiles[:, None],
+        points,
+        points * 0,
+        sectors.floor[own],
+        sectors.ceiling[own],
+        unused,
+        by_wall,
     )

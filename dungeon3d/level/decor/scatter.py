@@ -1,6 +1,6 @@
 """Dealing the candidate places out among a theme's scatter.
 
-A hash of each place assigns it to one decor. In each area of `spacing` × `spacing` cells, that
+A hash of each place assigns it to one decor. In each area of `spacing` × `spacing` squares, that
 decor then takes the place nearest to the middle. So an edit moves nothing outside its own area.
 """
 
@@ -25,13 +25,12 @@ from ...grid import (
 from ...grid.grouping import distinct_rows, hash_rows
 from ..body import EYE_HEIGHT, HEAD_CLEARANCE
 from ..cache import cached_per_block
-from ..level import CELL, Level
-from ..sector_map import build_sector_map
+from ..level import Level
 from ..tiles import SCATTER, TREE_DEPTH, Decor
 from .places import Places, candidate_places
 
-_BLOCK = 64  # cells along the side of the blocks that are computed and cached
-_MAX_PROP_HEIGHT_IN_PASSAGE = 0.7  # world units, in a passage one cell wide
+_BLOCK = 64  # squares along the side of the blocks that are computed and cached
+_MAX_PROP_HEIGHT_IN_PASSAGE = 0.7  # world units, in a passage one square wide
 _MAX_PENDANT_WIDTH_BY_WALL = 1.5  # world units
 _WALL_GAP = 0.03  # world units between a wall and the decor against it
 _PENDANT_INSET = 0.06  # fraction of a pendant's height that is inside the ceiling
@@ -84,23 +83,24 @@ def scattered_lamps(level: Level, box: Box) -> Bytes:
     return lamps
 
 
-@cached_per_block(_BLOCK, kept=256)
+@cached_per_block(_BLOCK, kept=256, in_squares=True)
 def _scatter_blocks(level: Level, block: Box) -> Scatter:
     """Place all the scatter of one block."""
     if not (box := block.clipped(level.box)).width or not box.height:
         return _NONE
-    lamps = lookup(level.is_light, crop(level.grid, box.grown(2)))
-    is_lit = max_filter(max_filter(lamps))[2:-2, 2:-2]
+    reach = 2 * level.square_cells
+    lamps = lookup(level.is_light, crop(level.grid, box.grown(reach + level.square_cells)))
+    is_lit = max_filter(lamps, reach)[reach + level.square_cells :, reach + level.square_cells :]
 
     found = [_NONE]
-    for kinds, places in candidate_places(build_sector_map(level, box)):
+    for kinds, places in candidate_places(level, box):
         for tile, decor, own in _deal_places(level, places, kinds):
             fits, points, ys = _fit_decor(level, decor, own)
             if decor.on:
                 fits &= np.isin(own.tiles, list(map(level.settings.index, decor.on))).any(axis=1)
             if decor.tile.light and not decor.tile.hangs:  # none is needed beside a painted lamp
                 fits &= ~is_lit[own.rows - box.top, own.cols - box.left]
-            won = _thin_out(own, np.flatnonzero(fits), decor.spacing)
+            won = _thin_out(own, np.flatnonzero(fits), decor.spacing, level.square_cells)
             x, z = level.to_world(points[won].real, points[won].imag)
             feet = np.stack([x, ys[won], z], axis=1).astype(np.float32)
             normals = own.normals[won].astype(np.complex64).view(np.float32).reshape(-1, 2)
@@ -122,9 +122,11 @@ def _deal_places(
         yield tile, decor, take_rows(places, winners == number)
 
 
-def _thin_out(places: Places, fitting: Array, spacing: int) -> Array:
+def _thin_out(places: Places, fitting: Array, spacing: int, square: int) -> Array:
     """Keep, of the `fitting` indices, the most central in each `spacing` × `spacing` area."""
-    areas, within = np.divmod([places.cols[fitting], places.rows[fitting]], spacing)
+    areas, within = np.divmod(
+        np.array([places.cols[fitting], places.rows[fitting]]) // square, spacing
+    )
     order = np.lexsort([places.hashes[fitting], np.hypot(*within - (spacing - 1) / 2)])
     return np.asarray(fitting[order[distinct_rows(*areas[:, order])[0]]])
 
@@ -132,7 +134,8 @@ def _thin_out(places: Places, fitting: Array, spacing: int) -> Array:
 def _fit_decor(level: Level, decor: Decor, places: Places) -> tuple[Mask, Array, Array]:
     """Return whether a decor fits each place, and the complex point and y of its foot there."""
     width, room = decor.tile.sprite_width, places.top - places.floor
-    across, along = (((places.hashes >> bits) % 64 / 64 - 0.5) * 0.4 for bits in (8, 14))
+    jitter = 0.4 * level.square_cells
+    across, along = (((places.hashes >> bits) % 64 / 64 - 0.5) * jitter for bits in (8, 14))
     jittered = places.points + across + 1j * along
     if decor.kind == "tree":  # its trunk is inside the wall
         return room > 0, places.points, places.floor - level.settings.wall_height * TREE_DEPTH
@@ -143,7 +146,7 @@ def _fit_decor(level: Level, decor: Decor, places: Places) -> tuple[Mask, Array,
         fits &= ~(places.is_narrow & (width > _MAX_PENDANT_WIDTH_BY_WALL))
         return fits, jittered, places.top - decor.height * (1 - _PENDANT_INSET)
     gap = _WALL_GAP + (0 if decor.kind == "banner" else width / 2)
-    points = places.points + places.normals * gap / CELL
+    points = places.points + places.normals * gap / level.cell_size
     if decor.kind == "prop":
         is_tall = decor.height > _MAX_PROP_HEIGHT_IN_PASSAGE
         fits = (room > decor.height) & ~(places.is_narrow & is_tall)

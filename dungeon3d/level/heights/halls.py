@@ -2,27 +2,30 @@
 
 import numpy as np
 
-from ...grid import Box, Bytes, Mask, crop, lookup
+from ...grid import Box, Bytes, Mask, crop, lookup, max_along
 from ..level import Level
 
 
 def hall_ranks(level: Level, box: Box) -> Bytes:
     """Return (H, W): how many of the settings' `halls` fit at each cell, ignoring lone pillars."""
-    halls = level.settings.halls
-    area = box.grown(halls[-1].width)
+    halls, square = level.settings.halls, level.square_cells
+    area = box.grown(halls[-1].width * square)
     is_room = level.is_open & ~level.is_gate & ~level.settings.of_kind("window")
     room = lookup(is_room, crop(level.grid, area))
-    room = room | ~_any_of_eight_neighbours(~room)
-    ranks = sum(_morphological_opening(room, hall.width).view(np.uint8) for hall in halls)
+    room = room | ~_any_on_ring(~room, square)
+    ranks = sum(_morphological_opening(room, hall.width * square).view(np.uint8) for hall in halls)
     return np.asarray(ranks)[box.relative_to(area).slices]
 
 
-def _any_of_eight_neighbours(mask: Mask) -> Mask:
-    """Return whether any of the eight cells round each cell is true."""
-    padded = np.pad(mask, 1)
-    sides = padded[:, :-2] | padded[:, 2:]
-    threes = sides | padded[:, 1:-1]
-    return np.asarray(threes[:-2] | sides[1:-1] | threes[2:])
+def _any_on_ring(mask: Mask, radius: int) -> Mask:
+    """Return whether any cell is true on the outline of the square `radius` cells round each."""
+    found = np.zeros_like(mask)
+    across, down = max_along(mask, radius, 1), max_along(mask, radius, 0)
+    found[radius:] |= across[:-radius]
+    found[:-radius] |= across[radius:]
+    found[:, radius:] |= down[:, :-radius]
+    found[:, :-radius] |= down[:, radius:]
+    return found
 
 
 def _morphological_opening(mask: Mask, side: int) -> Mask:

@@ -13,7 +13,7 @@ from ...grid.regions import find_regions
 from ..cache import cached_per_region
 from ..level import Level
 
-_WIDEST_PATH = 3  # cells across which the "between" rule reaches
+_WIDEST_PATH = 3  # squares across which the "between" rule reaches
 
 
 class _Cells(NamedTuple):
@@ -31,7 +31,8 @@ def tiles_with_ceiling_rule(level: Level, *rules: str) -> Mask:
 
 def open_sky_cells(level: Level, box: Box) -> Mask:
     """Return (H, W): the cells left roofless by their tile or a rule, and things among them."""
-    area = box.grown(2 * _WIDEST_PATH)
+    widest = _WIDEST_PATH * level.square_cells
+    area = box.grown(2 * widest)
     grid = crop(level.grid, area)
     is_roofless = lookup(_roofless_tiles(level), grid).copy()
     if tiles_with_ceiling_rule(level, "around").any():
@@ -40,17 +41,16 @@ def open_sky_cells(level: Level, box: Box) -> Mask:
     if (paths := tiles_with_ceiling_rule(level, "between")).any() and is_roofless.any():
         is_path = lookup(paths | _thing_tiles(level), grid)
         for _ in range(2):  # the second time for where two paths cross
-            is_roofless |= (
-                _paths_between(is_roofless, is_path) | _paths_between(is_roofless.T, is_path.T).T
-            )
+            across = _paths_between(is_roofless.T, is_path.T, widest).T
+            is_roofless |= _paths_between(is_roofless, is_path, widest) | across
     return np.asarray(is_roofless[box.relative_to(area).slices])
 
 
-def _paths_between(ends: Mask, is_path: Mask) -> Mask:
+def _paths_between(ends: Mask, is_path: Mask, widest: int) -> Mask:
     """Return the short vertical runs of path that have a cell of `ends` both above and below."""
     found = np.zeros_like(ends)
     begun = ends
-    for width in range(1, _WIDEST_PATH + 1):
+    for width in range(1, widest + 1):
         begun = begun[:-1] & is_path[width:]
         for row in range(1, width + 1):
             found[row : row - width - 1] |= begun[:-1] & ends[width + 1 :]
@@ -72,8 +72,10 @@ def _roofless_regions(level: Level, box: Box) -> _Cells:
     votes = np.where(_roofless_tiles(level), 1, -1).astype(np.int8) * (
         level.settings.of_kind("floor") & ~follows
     )
-    has_rule = lookup(follows, grid)
-    regions = find_regions(has_rule | (lookup(_thing_tiles(level), grid) & adjacent_to(has_rule)))
+    has_rule, is_thing = lookup(follows, grid), lookup(_thing_tiles(level), grid)
+    for _ in range(level.square_cells):
+        has_rule = has_rule | (is_thing & adjacent_to(has_rule))
+    regions = find_regions(has_rule)
     cols, rows = true_cells(regions.mask)
     labels = regions.run_labels.repeat(regions.run_lengths)
     ballots = sum(votes[read_cells(grid, cols + x, rows + y)] for x, y in COMPASS)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...grid import Array, Box, concat_rows, crop, lookup, max_filter, neighbours
+from ...grid import Array, Box, concat_rows, crop, lookup, max_along, max_filter
 from ...grid.grouping import distinct_keys, distinct_rows, expand_groups, group_starts
 from ..doorways import door_heights, nearest_walls
 from ..level import Level
@@ -24,11 +24,14 @@ class _Resolver:
 
     def __init__(self, level: Level, box: Box) -> None:
         self._level, self._box = level, box
-        self._area = area = box.grown(2)  # walls in the padding depend on ceilings beyond it
+        square = level.square_cells
+        self._area = area = box.grown(1 + square)  # the padding depends on ceilings a square beyond
         self._stairs, tiles = find_stairs(level, area), floor_tiles(level, area)
         if level.settings.seal and level.has_skyline:  # seen from outside, it needs a thickness
             is_inside = crop(np.broadcast_to(True, level.grid.shape), area)
-            is_border = max_filter(lookup(level.is_open, tiles)) & (tiles == VOID) & is_inside
+            is_border = (
+                max_filter(lookup(level.is_open, tiles), square) & (tiles == VOID) & is_inside
+            )
             tiles[is_border] = level.settings.index("wall")
         self._sectors, self._cells = tile_sectors(level), tile_sector_indices(level, tiles, area)
 
@@ -40,7 +43,8 @@ class _Resolver:
         self._place_stairs()
         self._raise_tops()
         stairs = self._stairs.take(self._box.grown(1).contains_each(*self._stairs[:2]))
-        padded = self._cells[1:-1, 1:-1].astype(np.min_scalar_type(len(self._sectors.floor)))
+        inner = self._box.grown(1).relative_to(self._area).slices
+        padded = self._cells[inner].astype(np.min_scalar_type(len(self._sectors.floor)))
         tread_sectors = self._add_treads(stairs)
         return self._sectors, padded, stairs, tread_sectors
 
@@ -50,9 +54,11 @@ class _Resolver:
         is_other = level.settings.of_kind("wall") & (np.arange(len(level.tiles)) != usual)
         if not level.settings.halls or not level.cell_counts[is_other].any():
             return
-        grid = crop(level.grid, self._area.grown(1))
-        walls = np.maximum.reduce(neighbours(grid * lookup(is_other, grid)))
-        cells = np.flatnonzero(walls * lookup(level.is_open, grid[1:-1, 1:-1]))
+        square = level.square_cells
+        grid = crop(level.grid, self._area.grown(square))
+        others, inner = grid * lookup(is_other, grid), np.s_[square:-square, square:-square]
+        walls = np.maximum(max_along(others, square, 0), max_along(others, square, 1))[inner]
+        cells = np.flatnonzero(walls * lookup(level.is_open, grid[inner]))
         under, walls = self._cells.take(cells), walls.take(cells)
         firsts, numbers = distinct_rows(under, walls)
         matched = self._sectors.take(under[firsts])._replace(upper_tile=walls[firsts])
@@ -116,7 +122,8 @@ class _Resolver:
         tops = np.where(sectors.is_wall, sectors.floor, sectors.top)
         ys = np.unique(np.concatenate([roofs, tops]))
         roof_ranks, ranks = np.searchsorted(ys, [roofs, tops]).astype(np.min_scalar_type(len(ys)))
-        needed = max_filter(lookup(roof_ranks * np.isfinite(roofs), self._cells))
+        own_roofs = lookup(roof_ranks * np.isfinite(roofs), self._cells)
+        needed = max_filter(own_roofs, self._level.square_cells)
         cells = np.flatnonzero(needed > lookup(ranks, self._cells))
         # Walls of one tile that end up equally high share a sector, whatever their ground.
         kinds = np.where(sectors.is_wall, sectors.side_tile, 256 + np.arange(len(tops)))

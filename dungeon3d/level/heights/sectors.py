@@ -18,7 +18,7 @@ from .open_sky import open_sky_cells, tiles_with_ceiling_rule
 
 VOID = NOTHING  # the sector of cells with no geometry, and of all outside the level
 ROOF_THICKNESS = 0.25  # world units
-_INHERIT_DISTANCE = 6  # cells that the surrounding floor spreads into a cluster of things
+_INHERIT_DISTANCE = 6  # squares that the surrounding floor spreads into a cluster of things
 _EPSILON = 1e-3  # world units
 
 
@@ -155,36 +155,40 @@ def floor_tiles(level: Level, box: Box) -> Bytes:
 
 def _inherit_floors_flat(level: Level, box: Box, is_thing: Mask) -> Bytes:
     """Put things on plain floor, unless the only floors beside them are others, such as water."""
-    plain = level.settings.index("floor")
-    padded = crop(level.grid, box.grown(1))
+    plain, square = level.settings.index("floor"), level.square_cells
+    padded, inner = crop(level.grid, box.grown(square)), np.s_[square:-square, square:-square]
     own = np.where(is_thing, plain, np.arange(len(level.tiles))).astype(np.uint8)
     floors, special = lookup(own, padded), own * level.settings.of_kind("floor") * (own != plain)
     if level.cell_counts[special > 0].any():
-        cols, rows = true_cells(lookup(is_thing, padded)[1:-1, 1:-1])
-        things = (rows + 1) * padded.shape[1] + cols + 1
-        around = padded.take(things + _neighbour_offsets(padded.shape[1]))
+        cols, rows = true_cells(lookup(is_thing, padded)[inner])
+        things = (rows + square) * padded.shape[1] + cols + square
+        around = _tiles_beside(padded, things, is_thing, square)
         wet = lookup(special, around).max(axis=0) * (around != plain).all(axis=0)
         floors = floors.copy()
         floors.put(things, np.where(wet > 0, wet, plain))
-    return np.ascontiguousarray(floors[1:-1, 1:-1])
+    return np.ascontiguousarray(floors[inner])
 
 
-def _neighbour_offsets(width: int) -> Array:
-    """Return (4, 1): the offsets from a flat index to its four neighbours."""
-    return np.array([[-width], [-1], [1], [width]])
+def _tiles_beside(grid: Bytes, cells: Array, is_thing: Mask, reach: int) -> Bytes:
+    """Return (4, n): the first tile that is no thing, within `reach` of flat indices each way."""
+    steps = np.array([[-grid.shape[1]], [-1], [1], [grid.shape[1]]])
+    found = grid.take(cells + steps)
+    for distance in range(2, reach + 1):
+        found = np.where(lookup(is_thing, found), grid.take(cells + distance * steps), found)
+    return np.asarray(found)
 
 
 def _inherit_floors_by_vote(level: Level, box: Box, is_thing: Mask) -> Bytes:
     """Give each thing the commonest adjacent floor, by floor height, then ceiling, then tile."""
-    area = box.grown(_INHERIT_DISTANCE + 1)
+    square = level.square_cells
+    area = box.grown((_INHERIT_DISTANCE + 1) * square)
     grid = crop(level.grid, area)
-    is_waiting = lookup(is_thing, grid).copy()
-    is_waiting[[0, -1]] = is_waiting[:, [0, -1]] = False
-    waiting, sides = np.flatnonzero(is_waiting), _neighbour_offsets(area.width)
+    cols, rows = true_cells(lookup(is_thing, grid)[square:-square, square:-square])
+    waiting = (rows + square) * area.width + cols + square
     ballots = [np.unique(y, return_inverse=True)[1].astype(np.uint8) for y in tile_heights(level)]
     ballots.append(np.arange(len(level.tiles), dtype=np.uint8))
     for _ in range(_INHERIT_DISTANCE):
-        around = grid.take(waiting + sides)
+        around = _tiles_beside(grid, waiting, is_thing, square)
         may_vote = lookup(level.settings.of_kind("floor"), around)
         decided = may_vote.any(axis=0)
         if not decided.any():

@@ -22,6 +22,7 @@ from ...grid import (
 from ...grid.chains import COMPASS_STEPS, Chains, find_chains, walk_to_goal
 from ...grid.grouping import distinct_rows, hash_rows
 from ..cache import cached_per_block
+from ..doorways import doorways_at
 from ..heights.resolve import resolve_sectors
 from ..heights.sectors import VOID
 from ..level import Level
@@ -71,7 +72,9 @@ def _smooth_blocks(level: Level, box: Box) -> CornerOffsets:
     grid, is_organic = crop(level.grid, area), level.settings.walls == "organic"
     cols, rows = chains.cols + area.left, chains.rows + area.top
     is_pinned = (
-        _is_pinned(level, grid, chains) | ~level.box.contains_each(cols, rows) | (cols * rows == 0)
+        _is_pinned(level, area, grid, chains)
+        | ~level.box.contains_each(cols, rows)
+        | (cols * rows == 0)
     )
     moved = smooth_chains(chains, is_pinned, is_organic, _painted_edges(level, area, chains))
     moved = _clamp_offsets(level, grid, lookup(_to_smallest_dtype(heights), cells), chains, moved)
@@ -91,7 +94,7 @@ def _smooth_blocks(level: Level, box: Box) -> CornerOffsets:
         rows,
         np.stack([moved.real, moved.imag], axis=1),
         np.stack([normals.real, normals.imag], axis=1),
-        _texture_us(chains, lengths, ~is_moved, cols, rows),
+        _texture_us(chains, lengths, ~is_moved, cols + 1j * rows, level.square_cells),
         ~is_soft & (bending < _SHARP_COS),
         chains.is_split,
     )
@@ -109,11 +112,15 @@ def _cells_around_nodes(grid: Array, chains: Chains) -> Array:
     return np.asarray(grid.take(chains.rows * width + chains.cols - steps))
 
 
-def _is_pinned(level: Level, grid: Array, chains: Chains) -> Mask:
+def _is_pinned(level: Level, area: Box, grid: Array, chains: Chains) -> Mask:
     """Return the nodes that must not move: those of gates, blocking floors, stairs and landings."""
     is_square = level.is_gate | (level.is_open & ~level.is_passable & ~level.is_billboard)
     stairs = lookup(level.settings.of_kind("stairs"), grid)
-    corners = any_around_corners(lookup(is_square, grid) | stairs | adjacent_to(stairs))
+    cells = lookup(is_square, grid) | stairs | adjacent_to(stairs)
+    if level.square_cells > 1:  # the wall round a slanted door or window stays smooth
+        cols, rows = level.find(level.settings.of_kind("door", "window"), area)
+        cells[rows - area.top, cols - area.left] = ~doorways_at(level, cols, rows).is_slanted
+    corners = any_around_corners(cells)
     return np.asarray(corners.take((chains.rows - 1) * corners.shape[1] + chains.cols - 1))
 
 
@@ -173,23 +180,27 @@ def _clamp_offsets(
     return np.asarray(x + 1j * y, np.complex64)
 
 
-def _texture_us(chains: Chains, lengths: Array, is_still: Mask, cols: Array, rows: Array) -> Array:
-    """Return each node's texture U: arc length, scaled to whole repeats between two anchors.
+def _texture_us(
+    chains: Chains, lengths: Array, is_still: Mask, points: Array, square: int
+) -> Array:
+    """Return each node's texture U: arc length in squares, stretched to meet the next anchor's.
 
     The anchors are the nodes that stay still, and those whose position hashes higher than any near
     them. So they lie far enough apart that no stretching shows, yet depend on nothing far away.
     """
-    hashes = highest = np.where(is_still, np.iinfo(np.uint32).max, hash_rows(cols, rows))
-    for _ in range(6):
+    own = hash_rows(points.real.astype(np.int64), points.imag.astype(np.int64))
+    hashes = highest = np.where(is_still, np.iinfo(np.uint32).max, own)
+    for _ in range(6 * min(square, 3)):
         highest = np.maximum(
             highest, np.maximum(highest.take(chains.before), highest.take(chains.after))
         )
     is_anchor = hashes == highest
-    anchors, from_anchor = walk_to_goal(is_anchor, chains.before, lengths.take(chains.before), 6)
-    between_anchors = from_anchor + walk_to_goal(is_anchor, chains.after, lengths, 6)[1]
-    first = hashes.take(anchors) % 4  # which variant of the texture comes first
-    return np.where(
-        is_anchor,
-        hashes % 4,
-        first + from_anchor * np.maximum(np.rint(between_anchors), 1) / between_anchors,
-    )
+    behind, from_anchor = walk_to_goal(is_anchor, chains.before, lengths.take(chains.before), 6)
+    ahead, to_anchor = walk_to_goal(is_anchor, chains.after, lengths, 6)
+    # The whole part chooses a variant. A still node has the fraction of a straight wall there.
+    along = (points * HEADINGS.take(chains.leaving).conj()).real
+    us = hashes % 4 + is_still * (along % square / square)
+    length, gap = (from_anchor + to_anchor) / square, (us.take(ahead) - us.take(behind)) % 1
+    fitted = np.maximum(gap + np.rint(length - gap), square == 1)
+    fitted = np.where((square == 1) | (np.abs(fitted - length) < 0.3 * length), fitted, length)
+    return np.where(is_anchor, us, us.take(behind) + from_anchor / square * fitted / length)

@@ -12,7 +12,7 @@ from PIL import Image, ImageFilter
 
 from ...grid import Array, Box, Bytes, crop, lookup, true_cells
 from ...grid.grouping import conflict_free_batches
-from ...level import CELL, Level
+from ...level import SQUARE, Level
 from ...level.gates import door_axes, transmittance
 from ...level.tiles import Tile, linear_color
 from ..interface import LightInputs, initial_inputs, lamp_reach
@@ -146,12 +146,12 @@ def _lit_pairs(
 def _weights(radius: float, lamp_y: float, wall_height: float) -> Array:
     """Return (cells, LAYERS, SAMPLES²): an unshadowed lamp's light on its stencil."""
     rays = stencil(radius)
-    x, z = rays.x * CELL, rays.y * CELL
+    x, z = rays.x * SQUARE, rays.y * SQUARE
     across = np.hypot(x, z)
     below, above = max(lamp_y, _LEAST_GAP), max(wall_height - lamp_y, _LEAST_GAP)
     layers = []
     for gap, straight_on in (_LEAST_GAP, x), (_LEAST_GAP, z), (below, below), (above, above):
         distance = np.hypot(across, gap)
         cosine = np.abs(straight_on) / distance
-        layers.append(falloff(across, distance, radius * CELL) * wrap_lighting(cosine))
+        layers.append(falloff(across, distance, radius * SQUARE) * wrap_lighting(cosine))
     return np.stack(layers, axis=1).astype(np.float32)

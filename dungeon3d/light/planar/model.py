@@ -12,7 +12,10 @@ from .lightmap import LAYERS, light_layers, texel_coordinates
 
 
 class PlanarModel(LightModel):
-    """Lamplight in two dimensions, for a level with square walls, no heights and no sky."""
+    """Lamplight in two dimensions, for a level with square walls, no heights and no sky.
+
+    Each square must be one cell.
+    """
 
     is_slow = varies_with_height = False
     gate_step = 32

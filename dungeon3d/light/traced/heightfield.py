@@ -6,6 +6,7 @@ import numpy as np
 
 from ...grid import Array, Box, Bytes, Floats, Mask, true_cells
 from ...level import Level
+from ...level.doorways import cells_at
 from ...level.gates import OPEN, find_gates
 from ...level.heights.sectors import VOID
 from ...level.sector_map import SectorMap, build_sector_map
@@ -15,7 +16,7 @@ _FAR = np.float32(1e6)
 
 
 class Heightfield(NamedTuple):
-    """Rasters of (H × SAMPLES, W × SAMPLES), as in Sectors. A shut gate is a raised floor."""
+    """Rasters of (H × samples, W × samples), as in Sectors. A shut gate is a raised floor."""
 
     sector_map: SectorMap
     floor: Floats
@@ -30,17 +31,30 @@ class Heightfield(NamedTuple):
         """The cells that it covers."""
         return self.sector_map.box
 
+    @property
+    def samples(self) -> int:
+        """The samples along a cell's side."""
+        return len(self.floor) // self.box.height
+
+    @property
+    def square(self) -> int:
+        """The cells along a square's side."""
+        return self.sector_map.level.square_cells
+
     def indices(self, cols: Array, rows: Array) -> Array:
         """Return the flat raster indices of points, given in cells from the box's corner."""
         height, width = self.floor.shape
-        across = np.clip(cols * SAMPLES, 0, width - 1).astype(np.intp)
-        return np.asarray(np.clip(rows * SAMPLES, 0, height - 1).astype(np.intp) * width + across)
+        across = np.clip(cols * self.samples, 0, width - 1).astype(np.intp)
+        return np.asarray(
+            np.clip(rows * self.samples, 0, height - 1).astype(np.intp) * width + across
+        )
 
 
 def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
     """Rasterise a box, with its gates sunk by their (H, W) `openness`."""
     sector_map = build_sector_map(level, box)
-    sectors, raster = sector_map.sectors, sector_map.rasterize(SAMPLES)
+    samples = SAMPLES if level.square_cells == 1 else 2  # a wall must be two samples thick
+    sectors, raster = sector_map.sectors, sector_map.rasterize(samples)
     floors, is_wall = sectors.floor.copy(), sectors.is_wall.copy()
     if level.settings.seal:
         floors[VOID], is_wall[VOID] = level.settings.wall_height, True
@@ -49,14 +63,15 @@ def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
     floor = floors.take(raster)
 
     gates = find_gates(sector_map)
-    cols, rows = gates.cols - box.left, gates.rows - box.top
-    heads = gates.top + 0.01 - (gates.top + 0.01 - gates.floor) * (openness[rows, cols] / OPEN)
-    is_middle = np.abs(np.arange(SAMPLES) - (SAMPLES - 1) / 2) < 1
-    leaf = np.where(gates.spans_x[:, None, None], is_middle[:, None], is_middle)
-    by_cell = floor.reshape(box.height, SAMPLES, box.width, SAMPLES)
-    fills = leaf | ~gates.is_door[:, None, None]
-    by_cell[rows, :, cols] = np.where(fills, heads[:, None, None], by_cell[rows, :, cols])
-    is_diagonal_seal = _seal_diagonals(floor)
+    opened = openness[gates.rows - box.top, gates.cols - box.left] / OPEN
+    heads = (gates.top + 0.01 - (gates.top + 0.01 - gates.floor) * opened).astype(np.float32)
+    slabs = gates.boxes._replace(depths=np.maximum(gates.depths, 2 / samples))
+    points, owners = slabs.fill(0.5 / samples)
+    cols, rows = cells_at((points - complex(box.left, box.top)) * samples)
+    np.maximum.at(
+        floor, (rows.clip(0, len(floor) - 1), cols.clip(0, floor.shape[1] - 1)), heads[owners]
+    )
+    is_diagonal_seal = _seal_diagonals(floor, samples)
     ceiling, top = sectors.ceiling.take(raster), sectors.top.take(raster)
     return Heightfield(
         sector_map,
@@ -69,13 +84,13 @@ def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
     )
 
 
-def _seal_diagonals(floor: Array) -> Mask:
+def _seal_diagonals(floor: Array, samples: int) -> Mask:
     """Raise the floor where two high cells touch at a corner, so that no ray slips through.
 
     Return a mask of the samples that were raised.
     """
     before_raising = floor.copy()
-    before, after = np.s_[SAMPLES - 1 : -1 : SAMPLES], np.s_[SAMPLES::SAMPLES]
+    before, after = np.s_[samples - 1 : -1 : samples], np.s_[samples::samples]
     a, b, c, d = (floor[rows, cols] for rows in (before, after) for cols in (before, after))
     seal = np.maximum(np.minimum(a, d), np.minimum(b, c))
     cols, rows = true_cells(seal > np.minimum(np.maximum(a, d), np.maximum(b, c)))

@@ -10,7 +10,7 @@ from ..atlas import Atlas, Charts, face_charts, face_coordinates
 from ..interface import Density, LightInputs, Lightmap, LightModel, Sampler
 from .tracer import ON_THE_FLOOR, LightTracer, traced_reach
 
-_PROBES = 2  # samples along a cell's side in the chart that lights sprites
+_PROBES = 2  # samples along a square's side in the chart that lights sprites
 
 
 class TracedModel(LightModel):
@@ -36,17 +36,24 @@ class TracedModel(LightModel):
         return sample
 
 
+def probe_inset(level: Level, box: Box) -> float:
+    """Return how many cells inside a box the outermost samples that light its sprites lie."""
+    return min(0.5 / _PROBES * level.square_cells, min(box.width, box.height) / 4)
+
+
 class _AtlasLightmap(Lightmap):
     def __init__(
         self, level: Level, box: Box, meshes: list[Mesh], densities: list[Density]
     ) -> None:
-        self._level, self._box, inset = level, box, 0.5 / _PROBES
+        self._level, self._box, inset = level, box, probe_inset(level, box)
         cols, rows = np.array(
             [(box.left + inset, box.right - inset), (box.top + inset, box.bottom - inset)]
         )
         x, z = level.to_world(cols[[0, 1, 1, 0]], rows[[0, 0, 1, 1]])
         self._corners = np.stack([x, np.full(4, ON_THE_FLOOR), z], axis=1).astype(np.float32)
-        sizes = np.array([[box.width, box.height]], np.int32) * _PROBES
+        sizes = np.maximum(
+            np.array([[box.width, box.height]], np.int32) * _PROBES // level.square_cells, 2
+        )
         charts = [
             face_charts(mesh.positions, mesh.normals, mesh.sides, *density)
             for mesh, density in zip(meshes, densities, strict=True)

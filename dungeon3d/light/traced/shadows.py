@@ -14,14 +14,14 @@ import numpy as np
 from ...grid import Array, Floats
 from ...grid.grouping import group_starts
 from ...grid.jobs import Job
-from ...level import CELL
-from ..shading import SAMPLES, falloff, wrap_lighting
+from ...level import SQUARE
+from ..shading import falloff, wrap_lighting
 from .heightfield import Heightfield
 
-_RING = 0.15 * np.exp(1j * math.tau * (np.arange(3) + 0.1) / 3)  # cells, as x + iy
-_FINE = 2 * SAMPLES  # points along a cell's side whose nearest ray is precomputed
-_SHADOW_BIAS = 0.3  # cells before a point in which occluders are ignored, against acne
-_LEEWAY = 0.8  # cells from the middle of a cell to a place whose probe may lie in it
+_RING = 0.15 * np.exp(1j * math.tau * (np.arange(3) + 0.1) / 3)  # squares, as x + iy
+_FINE = 2  # points along a sample's side whose nearest ray is precomputed
+_SHADOW_BIAS = 1.2  # samples before a point in which occluders are ignored, against acne
+_LEEWAY = 0.3  # squares from a cell to a point whose probe may lie in it
 _SOFT = 0.35  # world units from full light to full shadow, across a horizon
 _LEAST_DISTANCE = 0.6  # world units, to avoid a burnt spot
 _STEEPEST = 1e5  # in place of an infinite slope
@@ -44,6 +44,7 @@ class _Rays(NamedTuple):
     """The rays of one radius of lamp, relative to the corner of the square of cells round it."""
 
     reach: int  # cells from the lamp's own to the square's rim
+    samples: int  # along a cell's side
     cols: Array  # (steps, ring × rays): the samples of the field that they pass
     rows: Array
     distances: Array  # (steps, 1, 1) in cells
@@ -53,30 +54,39 @@ class _Rays(NamedTuple):
 
 
 @lru_cache(maxsize=16)
-def _rays(radius: float) -> _Rays:
-    """Precompute the rays of a lamp whose light reaches `radius` cells."""
-    reach = math.ceil(radius)
-    count, middle = 8 * math.ceil(3 * (radius + 1)), (reach + 0.5) * (1 + 1j)
-    distances = (np.arange(math.ceil(radius * SAMPLES) + 1) + 0.5) / SAMPLES
+def _rays(radius: float, square: int, samples: int) -> _Rays:
+    """Precompute the rays of a lamp whose light reaches `radius` squares.
+
+    A square is `square` cells wide, and a cell `samples` samples.
+    """
+    count, ring, per_cell = 8 * math.ceil(3 * (radius + 1)), _RING * square, _FINE * samples
+    reach = math.ceil(radius := radius * square)
+    middle = (reach + 0.5) * (1 + 1j)
+    distances = (np.arange(math.ceil(radius * samples) + 1) + 0.5) / samples
     headings = np.exp(1j * math.tau * (np.arange(count) + 0.5) / count)
-    passed = (middle + _RING[:, None] + distances[:, None, None] * headings) * SAMPLES
+    passed = (middle + ring[:, None] + distances[:, None, None] * headings) * samples
 
     side = 2 * reach + 1
-    fine = (np.arange(side * _FINE) + 0.5) / _FINE
-    offsets = (fine + 1j * fine[:, None]).ravel() - middle - _RING[:, None]
-    steps = np.clip((np.abs(offsets) - _SHADOW_BIAS) * SAMPLES - 0.5, 0, len(distances) - 1).astype(
-        int
-    )
+    fine = (np.arange(side * per_cell) + 0.5) / per_cell
+    offsets = (fine + 1j * fine[:, None]).ravel() - middle - ring[:, None]
+    steps = np.clip(
+        (np.abs(offsets) - _SHADOW_BIAS / samples) * samples - 0.5, 0, len(distances) - 1
+    ).astype(int)
     rays = (np.angle(offsets) / math.tau % 1 * count).astype(int) % count
     arrivals = (steps * len(_RING) + np.arange(len(_RING))[:, None]) * count + rays
-    rim = arrivals.reshape(-1, side, _FINE, side, _FINE)[:, :, :: _FINE - 1, :, :: _FINE - 1]
-    middles = arrivals.reshape(-1, side, _FINE, side, _FINE)[:, :, _FINE // 2, :, _FINE // 2]
+    rim = arrivals.reshape(-1, side, per_cell, side, per_cell)[
+        :, :, :: per_cell - 1, :, :: per_cell - 1
+    ]
+    middles = arrivals.reshape(-1, side, per_cell, side, per_cell)[
+        :, :, per_cell // 2, :, per_cell // 2
+    ]
     cell_steps = np.dstack([*rim.transpose(0, 2, 4, 1, 3).reshape(-1, side, side), *middles])
     cols, rows = (np.floor(axis).astype(np.intp) for axis in (passed.real, passed.imag))
     cells = np.indices((side, side))[::-1].reshape(2, -1)
-    in_range = np.hypot(*np.maximum(np.abs(cells - reach) - _LEEWAY, 0)) < radius
+    in_range = np.hypot(*np.maximum(np.abs(cells - reach) - (0.5 + _LEEWAY * square), 0)) < radius
     return _Rays(
         reach,
+        samples,
         cols.reshape(len(distances), -1),
         rows.reshape(len(distances), -1),
         distances.astype(np.float32)[:, None, None],
@@ -94,7 +104,7 @@ def lamplight(
     Lamps hang over the middles of cells, and are placed as points are. The points must be sorted by
     the cells of their probes, and `counts` says how many each cell has.
     """
-    rays, box = _rays(radius), heightfield.box
+    rays, box = _rays(radius, heightfield.square, heightfield.samples), heightfield.box
     firsts, total = group_starts(counts), np.zeros(points.positions.shape[1], np.float32)
 
     # (lamps, cells in range): their numbers, and how many points lie in each.
@@ -116,6 +126,7 @@ def lamplight(
 
         positions = points.positions.take(which, axis=1)
         positions -= lamps[:, batch].repeat(lit.sum(axis=1), axis=1)
+        positions[::2] *= np.float32(SQUARE / heightfield.square)
         light = _direct_light(positions, points.normals.take(which, axis=1), radius)
         kept = np.flatnonzero(light > 0)
         fractions = np.diff(np.searchsorted(kept, lit.sum(axis=1).cumsum()), prepend=0)
@@ -136,7 +147,7 @@ def _horizons(
     """
     width = heightfield.floor.shape[1]
     # A ray that leaves the field wraps round, but there is then nothing left for it to light.
-    passed = (rays.rows * width + rays.cols)[:, None] + (top * width + left)[:, None] * SAMPLES
+    passed = (rays.rows * width + rays.cols)[:, None] + (top * width + left)[:, None] * rays.samples
     horizons = []
     for heights, steepest in (heightfield.floor, np.maximum), (heightfield.ceiling, np.minimum):
         slopes = heights.take(passed, mode="clip")
@@ -151,9 +162,10 @@ def _horizons(
 
 def _visibility(probes: Floats, rays: _Rays, lamps: Array, low: Array, high: Array) -> Array:
     """Return the fraction of its lamp that each of (3, n) probes sees, relative to that lamp."""
-    (x, y, z), middle, side = probes, rays.reach + 0.5, (2 * rays.reach + 1) * _FINE
-    fine = np.floor((z + middle) * _FINE) * side + np.floor((x + middle) * _FINE)
-    distances = np.maximum(np.sqrt(x * x + z * z), 0.5 / SAMPLES)  # where the first step lies
+    (x, y, z), middle, per_cell = probes, rays.reach + 0.5, _FINE * rays.samples
+    side = (2 * rays.reach + 1) * per_cell
+    fine = np.floor((z + middle) * per_cell) * side + np.floor((x + middle) * per_cell)
+    distances = np.maximum(np.sqrt(x * x + z * z), 0.5 / rays.samples)  # where the first step lies
     steps = rays.arrivals.take(fine.astype(np.intp), axis=1, mode="clip")
     steps += lamps * low.shape[1]
     lowest, highest = low.take(steps) * distances, high.take(steps) * distances
@@ -163,11 +175,11 @@ def _visibility(probes: Floats, rays: _Rays, lamps: Array, low: Array, high: Arr
 
 
 def _direct_light(positions: Floats, normals: Floats, radius: float) -> Array:
-    """Return the unshadowed light at (3, n) positions that are relative to their lamp."""
-    x, y, z = positions[0] * CELL, positions[1], positions[2] * CELL
+    """Return the unshadowed light at (3, n) world offsets from a lamp."""
+    x, y, z = positions
     distances = np.sqrt(x * x + y * y + z * z + _LEAST_DISTANCE**2)
     in_front = -(x * normals[0] + y * normals[1] + z * normals[2])
     shading = wrap_lighting(np.maximum(in_front, 0) / distances) * np.clip(
         1 + in_front / _SOFT, 0, 1
     )
-    return np.asarray(falloff(distances, distances, radius * CELL) * shading)
+    return np.asarray(falloff(distances, distances, radius * SQUARE) * shading)

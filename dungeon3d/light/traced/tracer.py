@@ -9,7 +9,7 @@ from ...level import Level
 from ...level.decor.scatter import scattered_lamps
 from ...level.tiles import linear_color
 from ..interface import LightInputs, initial_inputs, lamp_reach
-from ..shading import CORNER_REACH, SAMPLES, corner_shade, encode_light
+from ..shading import CORNER_REACH, corner_shade, encode_light
 from ..sky import OVERCAST, sky_of
 from .daylight import REACH, Daylight
 from .heightfield import Heightfield, build_heightfield
@@ -18,17 +18,19 @@ from .shadows import Points, lamplight
 ON_THE_FLOOR = -4096.0  # a y that stands for the height of the floor at that point
 _HANGING = 0.6  # how far up from the floor to the ceiling a hanging lamp is
 _HIGHEST_HALL = 200.0  # world units; it stands in for the ceiling under the sky
-_OFF_WALLS = 0.2  # cells from a wall to its probes
+_OFF_WALLS = 0.2  # squares from a wall to its probes
 _OFF_FLOORS = 0.15  # world units
 _WALL_TOP_SHADE = 0.4  # for overhead cameras; dark walls make a plan readable
 _TREAD_SHADE = 0.3  # at the foot of a riser
 _LIT_NOSE = 0.2  # world units over the ramp from which a tread is unshaded
-_AROUND = [np.exp(1j * np.pi * turn / 6) * (0.2 + 0.22 * (turn % 2)) for turn in range(12)]  # cells
+_AROUND = [
+    np.exp(1j * np.pi * turn / 6) * (0.2 + 0.22 * (turn % 2)) for turn in range(12)
+]  # squares
 
 
 def traced_reach(level: Level) -> int:
     """Return from how many cells beyond a box a lamp or the sky can affect its light."""
-    return max(lamp_reach(level), REACH + 1)
+    return max(lamp_reach(level), (REACH + 1) * level.square_cells)
 
 
 class LightTracer:
@@ -50,7 +52,8 @@ class LightTracer:
         """
         level, heightfield = self._level, self._heightfield
         # From here on each axis is a row of its own, which numpy runs through far quicker.
-        off = normals.T * np.array([[_OFF_WALLS], [_OFF_FLOORS], [_OFF_WALLS]], np.float32)
+        across = _OFF_WALLS * level.square_cells
+        off = normals.T * np.array([[across], [_OFF_FLOORS], [across]], np.float32)
         x, _, z = probes = _to_local(level, heightfield, inset) + off
         cells = z.astype(np.intp) * heightfield.box.width + x.astype(np.intp)
         order = stable_order(cells)  # so that each lamp reads long runs of points
@@ -100,7 +103,8 @@ def _to_local(level: Level, heightfield: Heightfield, positions: Floats) -> Floa
 
 def _lamp_ys(heightfield: Heightfield, cols: Array, rows: Array, lift: float) -> Array:
     """Return the y of the lamps in some cells: `lift` over the floor, or hung if it is infinite."""
-    middles = rows * SAMPLES + SAMPLES // 2, cols * SAMPLES + SAMPLES // 2
+    samples = heightfield.samples
+    middles = rows * samples + samples // 2, cols * samples + samples // 2
     floor, ceiling = heightfield.floor[middles], heightfield.ceiling[middles]
     if np.isinf(lift):
         return np.asarray(floor + _HANGING * np.minimum(ceiling - floor, _HIGHEST_HALL))
@@ -145,6 +149,7 @@ def _wall_occlusion(heightfield: Heightfield, points: Points, samples: Array) ->
     )
     gap = np.where(y >= top, y - top, np.minimum(y - floor, ceiling - y))
     shade = corner_shade(np.clip(gap, 0, CORNER_REACH))
+    normal_x, normal_z = normal_x * heightfield.square, normal_z * heightfield.square
     for step in -0.2, 0.2:  # along the wall, to find one that stands across it
         beside = heightfield.indices(
             x + 0.15 * normal_x - step * normal_z, z + 0.15 * normal_z + step * normal_x
@@ -156,8 +161,9 @@ def _wall_occlusion(heightfield: Heightfield, points: Points, samples: Array) ->
 def _floor_occlusion(heightfield: Heightfield, samples: Array, y: Array, is_up: bool) -> Array:
     """Return the occlusion of floors or ceilings, from a ring of heights round each point."""
     hidden, width = np.zeros(len(y), np.float32), heightfield.floor.shape[1]
+    density = heightfield.samples * heightfield.square
     for offset in _AROUND:
-        near = samples + (round(offset.imag * SAMPLES) * width + round(offset.real * SAMPLES))
+        near = samples + (round(offset.imag * density) * width + round(offset.real * density))
         depth = heightfield.floor.take(near, mode="clip") - y
         if not is_up:
             depth = np.maximum(y - heightfield.ceiling.take(near, mode="clip"), depth >= 0)

@@ -6,7 +6,6 @@ import numpy as np
 
 from ...grid import Array, crop, lookup
 from ...grid.rectangles import runs_along_rows
-from ...level import CELL
 from ...level.body import EYE_HEIGHT, HEAD_CLEARANCE
 from ...level.tiles import Decor
 from .context import TrimContext
@@ -20,7 +19,7 @@ def arches(context: TrimContext, decor: Decor) -> Quads:
     """Build a frame with rounded top corners round each door, window and passage mouth."""
     found, feet, heads = context.openings
     found, feet, heads = found.take(own := found.is_own), feet[own], heads[own]
-    widths = np.abs(found.ends - found.starts) * CELL
+    widths = np.abs(found.ends - found.starts) * context.level.cell_size
     radii = np.minimum(decor.curve, np.minimum(widths / 2 - _ARCH_INSET, 0.45 * (heads - feet)))
     # Outlines are complex, in world units: distance along the opening + i × y.
     centres = (_ARCH_INSET + radii + 1j * (heads - _ARCH_INSET - radii))[:, None]
@@ -30,7 +29,7 @@ def arches(context: TrimContext, decor: Decor) -> Quads:
         left = np.hstack([corner[:, :1].real + 1j * feet[:, None], corner])
         outlines.append(np.hstack([left, widths[:, None] - left[:, ::-1].conj()]))
     (inner, inner_back), (outer, outer_back) = (
-        _extrude(found.starts, found.normals, each, decor.depth, 2 * decor.depth)
+        _extrude(context, found.starts, found.normals, each, decor.depth, 2 * decor.depth)
         for each in outlines
     )
     paths = inner, outer, outer_back, inner_back, inner
@@ -53,7 +52,7 @@ def beams(context: TrimContext, decor: Decor) -> Quads:
 def _parallel_beams(
     context: TrimContext, decor: Decor, even: Array, is_turned: bool, scale: float
 ) -> list[Quads]:
-    """Build beams on every `spacing`th grid line, west to east unless `is_turned`.
+    """Build beams on every `spacing`th line between squares, west to east unless `is_turned`.
 
     `even` is the result of `_even_ceilings`, and `scale` multiplies the beams' height.
     """
@@ -67,7 +66,10 @@ def _parallel_beams(
         cells, ceilings, grid = cells.T, ceilings.T, grid.T
     first_line = area.left if is_turned else area.top
     is_under = ceilings[:-2, 1:-1] == ceilings[1:-1, 1:-1]
-    is_under[(np.arange(len(is_under)) + first_line + 1) % decor.spacing != 0] = False
+    is_under[
+        (np.arange(len(is_under)) + first_line + 1) % (decor.spacing * context.level.square_cells)
+        != 0
+    ] = False
     ys = np.pad(
         np.where(is_under, ceilings[1:-1, 1:-1], np.nan), ((0, 0), (1, 1)), constant_values=np.nan
     )
@@ -80,7 +82,9 @@ def _parallel_beams(
     for along, inside, beyond in (left, left + 1, left), (right, right, right + 1):
         room = heads - np.maximum(floors[lines, inside], floors[lines + 1, inside]) - EYE_HEIGHT
         radius = np.clip(
-            np.minimum(room - HEAD_CLEARANCE, (right - left) * CELL / 2), 0, decor.curve
+            np.minimum(room - HEAD_CLEARANCE, (right - left) * context.level.cell_size / 2),
+            0,
+            decor.curve,
         )
         radii.append(radius * (is_solid[lines, beyond] & is_solid[lines + 1, beyond]))
         corners = np.stack([along, lines][:: -1 if is_turned else 1], axis=1) + context.box[:2]
@@ -92,9 +96,9 @@ def _parallel_beams(
         ends.append(corners @ (1, 1j))
     widths, normals = np.abs(ends[1] - ends[0]), 1j * (ends[1] - ends[0])
     first, last = ((r + 1j * (heads - r))[:, None] + r[:, None] * _QUARTER_CIRCLE for r in radii)
-    outline = np.hstack([first, widths[:, None] * CELL - last[:, ::-1].conj()])
+    outline = np.hstack([first, widths[:, None] * context.level.cell_size - last[:, ::-1].conj()])
     (inner, inner_back), (outer, outer_back) = (
-        _extrude(ends[0], normals / widths, each, decor.depth, decor.depth)
+        _extrude(context, ends[0], normals / widths, each, decor.depth, decor.depth)
         for each in (outline, outline.real + 1j * tops[:, None])
     )
     sides = ribbon(inner, outer), ribbon(inner_back, inner), ribbon(outer_back, inner_back)
@@ -119,7 +123,12 @@ def _even_ceilings(context: TrimContext, decor: Decor) -> Array:
 
 
 def _extrude(
-    starts: Array, normals: Array, outlines: Array, ahead: float, behind: float
+    context: TrimContext,
+    starts: Array,
+    normals: Array,
+    outlines: Array,
+    ahead: float,
+    behind: float,
 ) -> tuple[Array, Array]:
     """Extrude (n, k) upright complex outlines; return the front and back paths, (n, k, 3) each.
 
@@ -127,7 +136,9 @@ def _extrude(
     """
     front, back = (
         points_3d(
-            starts[:, None] + normals[:, None] * (by - 1j * outlines.real) / CELL, outlines.imag
+            starts[:, None]
+            + normals[:, None] * (by - 1j * outlines.real) / context.level.cell_size,
+            outlines.imag,
         )
         for by in (ahead, -behind)
     )

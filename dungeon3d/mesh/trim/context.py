@@ -9,15 +9,16 @@ import numpy as np
 from ...grid import Array, Box, Mask, concat_rows, read_cells, take_rows
 from ...grid.grouping import distinct_rows
 from ...level import Level
-from ...level.doorways import door_heights
+from ...level.doorways import cells_at, door_heights
 from ...level.edges import Edges, find_edges, is_closed
 from ...level.gates import find_gates
 from ...level.heights.sectors import Sectors
+from ...level.patches import anchor_cells
 from ...level.sector_map import SectorMap, build_sector_map
 from ...level.tiles import Decor
 from .quads import NO_SECRET
 
-WIDEST_OPENING = 3  # cells; a wider opening gets no arch
+WIDEST_OPENING = 3  # squares; a wider opening gets no arch
 
 
 class TrimEdges(NamedTuple):
@@ -48,7 +49,9 @@ class TrimContext:
 
     def __init__(self, level: Level, box: Box) -> None:
         self.level, self.box = level, box
-        self.real_map = build_sector_map(level, box.grown(WIDEST_OPENING + 1))
+        self.real_map = build_sector_map(
+            level, box.grown((WIDEST_OPENING + 1) * level.square_cells)
+        )
         gates = find_gates(self.real_map)
         self._secrets = gates.take(~gates.is_door)
         self.sector_map = self._with_secrets_as_walls(self.real_map)
@@ -77,7 +80,7 @@ class TrimContext:
         heads = np.minimum(heads, back.ceiling)
         is_mouth = (is_framed | (heads < front.ceiling)) & (heads > front.floor + 1)
         is_mouth &= ~self.is_framed[self.tiles_at(found.starts + half - behind)]
-        is_mouth &= np.abs(found.ends - found.starts) <= WIDEST_OPENING
+        is_mouth &= np.abs(found.ends - found.starts) <= WIDEST_OPENING * self.level.square_cells
         for end, jamb in (found.starts, behind - half), (found.ends, behind + half):
             is_mouth &= (end == np.round(end)) & self.level.looks_solid[self.tiles_at(end + jamb)]
         is_window = self.level.settings.of_kind("window")[tiles]
@@ -93,13 +96,21 @@ class TrimContext:
         middles = (np.round(starts) + np.round(ends)) / 2  # as they were before smoothing
         is_plain = ~self.is_framed[self.tiles_at(middles + normals / 4)]
         is_plain &= ~sector_map.is_tread[found.front]
-        closed, is_own = is_closed(sector_map, found), self.owns(middles - normals / 4)
+        closed, is_own = (
+            is_closed(sector_map, found),
+            self.owns(self._owner_points(middles - normals / 4)),
+        )
         return TrimEdges(starts, ends, normals, *found[2:], closed, is_plain, is_own)
+
+    def _owner_points(self, places: Array) -> Array:
+        """Move points in a secret to its anchor, so that its trim is built with the rest of it."""
+        cols, rows = anchor_cells(self.level, *cells_at(places))
+        is_secret = self.level.settings.of_kind("secret")[self.tiles_at(places)]
+        return np.where(is_secret, cols + 1j * rows, places)
 
     def tiles_at(self, places: Array) -> Array:
         """Return the tile at each complex point."""
-        cols, rows = (np.floor(axis).astype(np.intp) for axis in (places.real, places.imag))
-        return read_cells(self.level.grid, cols, rows)
+        return read_cells(self.level.grid, *cells_at(places))
 
     def owns(self, places: Array) -> Mask:
         """Return whether each complex point is in the box, after clamping it to the level."""
@@ -143,8 +154,16 @@ class TrimContext:
             is_wall=~own.is_wall,
         )
         padded, first = sector_map.padded.astype(np.int32), len(sector_map.sectors.floor)
-        cells = secrets.rows - sector_map.box.top + 1, secrets.cols - sector_map.box.left + 1
-        padded[cells] = first + np.arange(len(secrets.cols))
+        level, box = self.level, sector_map.box
+        cols, rows = level.find(level.settings.of_kind("secret"), box)
+        across, down = anchor_cells(level, cols, rows)
+        is_known = box.contains_each(across, down)
+        numbers = np.searchsorted(
+            secrets.rows * level.width + secrets.cols, down * level.width + across
+        )
+        padded[rows[is_known] - box.top + 1, cols[is_known] - box.left + 1] = (
+            first + numbers[is_known]
+        )
         return replace(sector_map, sectors=concat_rows([sector_map.sectors, walls]), padded=padded)
 
 

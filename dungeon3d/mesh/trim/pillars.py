@@ -6,7 +6,7 @@ import numpy as np
 
 from ...grid import Array, Mask, concat_rows, take_rows
 from ...grid.grouping import expand_groups
-from ...level import CELL
+from ...grid.regions import union_find
 from ...level.tiles import Decor
 from .context import TrimContext, TrimEdges, match_points
 from .quads import Quads, join_quads, make_quads, points_3d, ribbon
@@ -36,7 +36,7 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
     """Build square pillars with a base and a capital, leaving out the sides inside walls."""
     walls = context.edges
     walls = walls.take(walls.is_closed & walls.is_plain & context.suits(decor, walls))
-    spots = _pillar_spots(context, walls, decor.spacing)
+    spots = _pillar_spots(context, walls, decor.spacing * context.level.square_cells)
     kept = context.owns(spots.places) & (spots.top - spots.floor > 1.5) & np.isfinite(spots.top)
     if any(each.kind == "arch" for each in context.level.settings.decor):
         arches = context.openings[0]
@@ -45,7 +45,10 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
 
     ys = np.hstack([spots.floor[:, None] + _FROM_FOOT, spots.top[:, None] + _FROM_TOP])
     ys[~spots.is_roofed, 3:] += 0.1  # clear of the wall's top
-    plans = spots.places[:, None, None] + _RADII[:, None] * _SQUARE * decor.depth / CELL
+    plans = (
+        spots.places[:, None, None]
+        + _RADII[:, None] * _SQUARE * decor.depth / context.level.cell_size
+    )
     rings = points_3d(plans, ys[..., None])
     sides = ribbon(*(each.reshape(-1, 5, 3) for each in (rings[:, :-1], rings[:, 1:])))
     is_seen = (spots.outwards[:, None] * _FACINGS.conj()).real > -0.5
@@ -85,5 +88,55 @@ def _pillar_spots(context: TrimContext, walls: TrimEdges, spacing: int) -> _Spot
     is_even = np.rint((places * directions.conj()).real) % spacing == 0
     never = np.zeros(len(owners), bool)
     along = _Spots(places, 1j * directions, floor[owners], tops[owners], is_roofed[owners], never)
-    is_corner = (before >= 0) & (turns.real < _CORNER_COS)
-    return concat_rows([take_rows(corners, is_corner), take_rows(along, carries_on & is_even)])
+    along = take_rows(along, carries_on & is_even)
+    if (square := context.level.square_cells) > 1:
+        return concat_rows([_true_corners(corners, walls, before, square), along])
+    return concat_rows([take_rows(corners, (before >= 0) & (turns.real < _CORNER_COS)), along])
+
+
+def _true_corners(joints: _Spots, walls: TrimEdges, before: Array, square: int) -> _Spots:
+    """Return one spot wherever walls of fine cells turn sharply, judged over a square's length.
+
+    `joints` has a spot at the start of each wall. The steps of a slanted wall are no corners, and
+    the two corners at the end of a thin wall are one.
+    """
+    after = match_points(*([end.real, end.imag] for end in (walls.ends, walls.starts)))
+    arriving = _chords(walls, before, before, square)
+    leaving = _chords(walls, np.arange(len(before)), after, square)
+    turns = leaving * arriving.conj()
+    is_sharp = (before >= 0) & (turns.real < _CORNER_COS * np.abs(turns))
+    is_short = np.abs(walls.ends - walls.starts) < 0.75 * square
+    linked = np.flatnonzero(is_sharp & is_short & (after >= 0) & is_sharp[after])
+    groups = union_find(len(before), linked, after[linked])
+
+    # Each group stands at the mean of its joints, weighted by how far the wall turns at each.
+    weights = is_sharp * (
+        np.abs(np.angle(walls.normals * walls.normals[before].conj())) ** 2 + 1e-6
+    )
+    totals = np.zeros((3, len(before)), complex)
+    for total, values in zip(totals, (1, joints.places, joints.outwards), strict=True):
+        np.add.at(total, groups, weights * values)
+    firsts = np.flatnonzero(totals[0].real > 0)
+    weight, places, outwards = totals[:, firsts]
+    is_merged = np.bincount(groups, minlength=len(before))[firsts] > 1
+    spots = take_rows(joints, firsts)
+    return spots._replace(
+        places=np.round(places / weight, 4),
+        outwards=outwards / np.maximum(np.abs(outwards), 1e-9),
+        is_convex=spots.is_convex | is_merged,
+    )
+
+
+def _chords(walls: TrimEdges, firsts: Array, links: Array, length: int) -> Array:
+    """Add up `length` cells of wall, from each of `firsts` on along `links`, which end at −1."""
+    sides = np.append(walls.ends - walls.starts, 0)
+    links, chords, left = (
+        np.append(links, -1),
+        np.zeros(len(firsts), complex),
+        np.full(len(firsts), float(length)),
+    )
+    for _ in range(2 * length):
+        used = np.minimum(np.abs(sides[firsts]), left)
+        chords += sides[firsts] * used / np.maximum(np.abs(sides[firsts]), 1e-9)
+        firsts, left = links[firsts], left - used
+    return chords

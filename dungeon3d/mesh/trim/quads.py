@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...grid import Array, Floats, concat_rows, take_rows
-from ...level import CELL, Level
+from ...level import SQUARE, Level
 from ..buffers import Faces, quad_indices
 
 NO_SECRET = -1  # in `Quads.secrets`: the quad moves with no secret
@@ -57,7 +57,9 @@ def quad_faces(level: Level, found: Quads, texture_cells: int | None) -> Faces:
     normals = _normalize(np.round(_normalize(_area_normals(corners)), 4) + 0.0)
     if texture_cells:
         along = _normalize(corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3])
-        uvs = corners @ np.stack([along, np.cross(normals, along)], axis=2) / (CELL * texture_cells)
+        uvs = (
+            corners @ np.stack([along, np.cross(normals, along)], axis=2) / (SQUARE * texture_cells)
+        )
         uvs -= np.floor(uvs[:, :1])
     else:
         uvs = np.broadcast_to([(0, 0), (1, 0), (1, 1), (0, 1)], (len(corners), 4, 2))

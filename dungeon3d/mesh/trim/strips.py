@@ -3,7 +3,6 @@
 import numpy as np
 
 from ...grid import Array
-from ...level import CELL
 from ...level.tiles import Decor
 from .context import TrimContext, TrimEdges, match_points
 from .quads import Quads, join_quads, make_quads, points_3d, ribbon
@@ -56,7 +55,7 @@ def _sweep_profile(
     """
     starts, ends = ([end.real, end.imag, ys, scales] for end in (edges.starts, edges.ends))
     before, after = match_points(starts, ends), match_points(ends, starts)
-    outs = profile[:, 0] * scales[:, None] * decor.depth / CELL
+    outs = profile[:, 0] * scales[:, None] * decor.depth / context.level.cell_size
     heights = ys[:, None] + profile[:, 1] * scales[:, None] * decor.height
     secrets = context.secrets_behind(edges, heights.min(axis=1))
 

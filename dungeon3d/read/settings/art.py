@@ -100,7 +100,7 @@ def _art_from_header(path: Path, layout: SheetLayout) -> Art:
                 f"each at most {MAX_SIDE // MOSAIC} a side",
             )
         size = side * MOSAIC, height * MOSAIC
-        return Art(partial(_decode_mosaic, path, layout.variants), size, path=path, cells=MOSAIC)
+        return Art(partial(_decode_mosaic, path, layout.variants), size, path=path, squares=MOSAIC)
     if width % layout.frames or height % layout.directions:
         _decode(path, layout)  # raises, unless it does divide once it is turned upright
     size = -(-width // layout.frames), -(-height // layout.directions)

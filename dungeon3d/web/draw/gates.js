@@ -1,6 +1,6 @@
 // Animates the vertices of doors and secrets as they open, as in level/gates.py.
 
-import { CELL, OPEN, SLIDE_FRACTION } from "../world/constants.js";
+import { SQUARE, OPEN, SLIDE_FRACTION } from "../world/constants.js";
 import { COMPASS } from "../world/space.js";
 
 /** @import { GatesData } from "../data.js" */
@@ -31,6 +31,6 @@ export function gatePositions({ mesh, owners, cells, travels, depths }, { level,
  * @type {(open: number, push: number[], depth: number) => number[]}
  */
 function secretOffset(open, [x, z], depth) {
-  const slid = (Math.min(open / SLIDE_FRACTION, 1) * CELL) / 2;
+  const slid = (Math.min(open / SLIDE_FRACTION, 1) * SQUARE) / 2;
   return [x * slid, (depth * Math.max(open - SLIDE_FRACTION, 0)) / (1 - SLIDE_FRACTION), z * slid];
 }

@@ -1,6 +1,6 @@
 // The grid of tiles. A cell's number counts in reading order.
 
-import { CELL } from "./constants.js";
+import { SQUARE } from "./constants.js";
 
 /** @import { Rules, Tile } from "../data.js" */
 /** @import { Point } from "./space.js" */
@@ -43,6 +43,6 @@ export class Level {
 
   /** @type {(col: number, row: number) => [x: number, z: number]} */
   toWorld(col, row) {
-    return [(col - this.width / 2) * CELL, (row - this.height / 2) * CELL];
+    return [(col - this.width / 2) * SQUARE, (row - this.height / 2) * SQUARE];
   }
 }

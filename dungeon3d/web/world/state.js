@@ -1,7 +1,7 @@
 // All that can change in a level, apart from the player, as in world/state.py.
 
 import { boxWalls } from "./collision.js";
-import { CELL, DEFAULT_YAW, DOOR_THICKNESS } from "./constants.js";
+import { SQUARE, DEFAULT_YAW, DOOR_THICKNESS } from "./constants.js";
 import { Doors } from "./doors.js";
 import { CollisionMap } from "./collision_map.js";
 import { cellsAround } from "./space.js";
@@ -92,7 +92,7 @@ export class State {
   /** @type {(col: number, row: number) => Obstacles["walls"]} the sides of a shut gate or barred cell */
   #sides(col, row) {
     const axis = this.level.rules.doorAxes[this.level.numberOf(col, row)];
-    const inset = (1 - DOOR_THICKNESS / CELL) / 2;
+    const inset = (1 - DOOR_THICKNESS / SQUARE) / 2;
     const [x, y] = [axis === 2 ? inset : 0, axis === 1 ? inset : 0];
     return boxWalls(col + x, row + y, col + 1 - x, row + 1 - y, this.level.body.radius);
   }

@@ -5,7 +5,7 @@ import logging
 import numpy as np
 
 from ...grid import Array
-from ...level import CELL
+from ...level import SQUARE
 from ...level.tiles import linear_color
 from ..columns import join_columns
 from ..decor import light_cells
@@ -26,7 +26,7 @@ def light_nodes(glb: Builder) -> list[Array]:
     for tile_index, (cols, rows) in light_cells(level).items():
         tile = level.settings.tiles_and_decor[tile_index]
         assert tile.light is not None
-        reach = tile.light.radius * CELL * glb.scale
+        reach = tile.light.radius * SQUARE * glb.scale
         # Lift the light above its sprite, whose crossed quads would shadow it.
         lift = max(tile.light_y, tile.lift + 1.02 * tile.sprite_height * tile.is_billboard)
         under = glb.sector_map.at(cols, rows)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...grid import Array
-from ...level import CELL
+from ...level import SQUARE
 from ...level.body import FIELD_OF_VIEW, eye_y
 from ...level.decor.scatter import Scatter
 from ...level.gates import DOOR_SECONDS, Gates, door_travel
@@ -89,7 +89,7 @@ def start_nodes(glb: Builder) -> list[int]:
     if start is None:
         return []
     lens = {"yfov": math.radians(FIELD_OF_VIEW), "znear": 0.08 * glb.scale}
-    lens["zfar"] = (math.hypot(level.width, level.height) + 10) * CELL * glb.scale
+    lens["zfar"] = (math.hypot(level.width, level.height) + 10) * SQUARE * glb.scale
     lens["zfar"] += (float(np.ptp(y_range(level))) if level.has_heights else 0) * glb.scale
     half_angle = -math.radians(start.yaw) / 2
     cell = np.array([start.col]), np.array([start.row])

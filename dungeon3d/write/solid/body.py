@@ -10,7 +10,7 @@ from manifold3d import MIN_RELATIVE_PRECISION, CrossSection, JoinType, Manifold,
 
 from ...grid import Array, Box, Bytes, Floats, max_filter, true_cells
 from ...grid.grouping import conflict_free_batches, distinct_rows, group_by, group_starts
-from ...level import CELL
+from ...level import SQUARE
 from ...level.heights.stairs import CORNERS
 from .plan import Plan
 
@@ -74,7 +74,7 @@ class _Builder:
         prisms, paving = [], []
         for _, which in group_by(distinct_rows(plan.tops, plan.tiles, plan.is_floor)[1]):
             terrace = plan.take(which)
-            top, is_floor = self._base + terrace.tops[0] / CELL, terrace.is_floor[0]
+            top, is_floor = self._base + terrace.tops[0] / SQUARE, terrace.is_floor[0]
             tile_id = self.first_id + int(terrace.tiles[0])
             # Growing bridges walls that touch at a corner, whose shared edge would be non-manifold.
             region = _offset(_section(terrace.outlines) ^ self._frame, _OVERLAP)

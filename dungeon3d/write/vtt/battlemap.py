@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageFilter
 
 from ...grid import Array, lookup, true_cells
-from ...level import CELL, Level
+from ...level import SQUARE, Level
 from ...level.doorways import spans_x
 from ...level.gates import DOOR_THICKNESS, find_gates
 from ...level.sector_map import SectorMap
@@ -30,7 +30,7 @@ def battlemap(sector_map: SectorMap, pixels: int) -> Image.Image:
     cols, rows = level.find(level.settings.of_kind("door", "window"))
     keys[rows, cols] |= ~spans_x(level, cols, rows)
     # Textures with variants are mosaics, so it also depends on its place in those.
-    side = max(tile.art.cells for tile in level.tiles if tile.art)
+    side = max(tile.art.squares for tile in level.tiles if tile.art)
     places = np.add.outer(np.arange(level.height) % side * side, np.arange(level.width) % side)
     kinds, which = np.unique(keys * side**2 + places, return_inverse=True)
     images = np.array(
@@ -106,9 +106,9 @@ def _cell_image(
 def _variant(art: Art | None, place: tuple[int, int], pixels: int) -> Image.Image:
     """Cut the variant at (row, col) out of a texture's mosaic, resized to `pixels` a side."""
     assert art is not None
-    row, col = (number % art.cells for number in place)
+    row, col = (number % art.squares for number in place)
     return _resized(
-        np.hsplit(np.vsplit(art.still, art.cells)[row], art.cells)[col], (pixels, pixels)
+        np.hsplit(np.vsplit(art.still, art.squares)[row], art.squares)[col], (pixels, pixels)
     )
 
 
@@ -121,7 +121,7 @@ def _resized(texels: Array, size: tuple[int, int]) -> Image.Image:
 
 def _leaf(tile: Tile, pixels: int) -> Image.Image:
     """Draw a door leaf or window pane from above, running left to right on a clear cell."""
-    half = round(pixels * DOOR_THICKNESS / CELL / 2)
+    half = round(pixels * DOOR_THICKNESS / SQUARE / 2)
     box = 0, pixels // 2 - half, pixels, pixels // 2 + half
     layer = Image.new("RGBA", (pixels, pixels))
     is_door = tile.kind == "door"
@@ -138,7 +138,7 @@ def _sprite(tile: Tile, pixels: int) -> Image.Image:
     texels, width, height = tile.art.still, tile.sprite_width, tile.sprite_height
     if tile.shape == "chest":  # the last of its three panels is the lid
         texels = np.array_split(texels, 3, axis=1)[-1]
-    scale = pixels * min(_SPRITE_SIZE / max(width, height), 1.25 / CELL)
+    scale = pixels * min(_SPRITE_SIZE / max(width, height), 1.25 / SQUARE)
     size = max(1, round(width * scale)), max(1, round(height * scale))
     sprite = Image.new("RGBA", (pixels, pixels))
     sprite.paste(_resized(texels, size), ((pixels - size[0]) // 2, (pixels - size[1]) // 2))
