@@ -17,6 +17,7 @@ STYLES = ("rooms", "caves", "maze", "blank")
 RANGES = {"scale": (1e-4, 1e4), "time": (0, 1e9), "yaw": (-1e6, 1e6), "pitch": (-90, 90)}
 RANGES |= {"square": (1, 500), "bed": (1, 10_000)}  # mm
 SQUARE_PIXELS = (8, 1024)  # the range of pixels to a tabletop square
+SQUARE_CELLS = (1, 8)  # the range of cells along a square's side
 INCH = 25.4  # mm: the square that miniatures are made for
 MAX_PICTURE_SIDE = 8192  # pixels
 
@@ -36,6 +37,8 @@ READING_FLAGS = {
     "sky": "--sky",
     "walls": "--walls",
     "theme": "--theme",
+    "square_cells": "--square-cells",
+    "floor_picture": "--floor-picture",
 }
 # The keywords that `view` and `render` share, and their flags.
 VIEW_FLAGS = {key: f"--{key}" for key in ("shading", "mesh", "at", "yaw", "pitch")}

@@ -7,6 +7,7 @@ from PIL import Image, ImageDraw
 from ..grid import CellGrid
 from ..level import Level
 from ..level.top_view import map_picture, paint_colors
+from ..read.image import on_white
 from ..write.lettering import font
 from .check import Finding
 from .route import draw_keys, draw_route
@@ -74,14 +75,5 @@ def _draw_cells(level: Level) -> Image.Image:
 def _overlay_on_original(original: Image.Image, level: Level, cells: CellGrid) -> Image.Image:
     """Straighten and crop the original picture to the cell grid, and tint it with the tiles."""
     tints = _draw_cells(level)
-    page = Image.new("RGBA", original.size, "white")
-    page.alpha_composite(original.convert("RGBA"))
-    page = page.convert("RGB").rotate(cells.turn, Image.Resampling.BILINEAR, fillcolor="white")
-    # Shrink first, or thin lines would fall between the samples.
-    step = max(1, int((cells.xs[-1] - cells.xs[0]) / tints.width))
-    extent = [each / step for each in (cells.xs[0], cells.ys[0], cells.xs[-1], cells.ys[-1])]
-    smooth = Image.Resampling.BILINEAR if cells.cell > 1 else Image.Resampling.NEAREST
-    page = page.reduce(step).transform(
-        tints.size, Image.Transform.EXTENT, extent, smooth, fillcolor=_BACKGROUND
-    )
+    page = cells.cut_out(on_white(original), tints.size, _BACKGROUND)
     return Image.blend(page, tints, _TINT_OPACITY)

@@ -109,7 +109,7 @@ def info(args: Namespace) -> None:
             "width": level.width,
             "height": level.height,
             "tiles": level.tile_counts,
-            "start": start and start._asdict(),
+            "start": start and {"col": start.col, "row": start.row, "yaw": start.yaw},
             "mesh": {"mode": args.mesh, **size._asdict()},
             "reading": _cell_grid_json(level),
             "notes": level.notes,
@@ -119,7 +119,8 @@ def info(args: Namespace) -> None:
         print(json.dumps(facts))
         return
     where = start and f"column {start.col}, row {start.row}, yaw {start.yaw}"
-    print(f"size   {level.width}×{level.height} cells")
+    scale = f", {level.square_cells} to a square's side" * (level.square_cells > 1)
+    print(f"size   {level.width}×{level.height} cells{scale}")
     print("tiles ", ", ".join(f"{count:,} {name}" for name, count in level.tile_counts.items()))
     if floors:
         print(f"floors at heights from {floors[0]:g} to {floors[1]:g}")
@@ -236,12 +237,12 @@ def _load(path: Path, args: Namespace, all_notes: bool = True) -> Level:
 
 
 def _cell_grid_json(level: Level) -> dict[str, object]:
-    """Return the cell size and offset, in pixels, at which the picture was read, for JSON."""
+    """Return the cell size and offset in pixels, and the cells to a square, for JSON."""
     numbers = (
         (level.source.cells.cell, *level.source.cells.offset) if level.source.cells else (1, 0, 0)
     )
     cell, *offset = (int(each) if each == int(each) else round(each, 4) for each in numbers)
-    return {"cell": cell, "offset": offset}
+    return {"cell": cell, "offset": offset, "square_cells": level.square_cells}
 
 
 def _view_options(args: Namespace) -> dict[str, Any]:

@@ -176,6 +176,12 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--cell", type=_cell, metavar="N", help="N×N pixels are one cell; a fraction, or auto")
     add("--offset", type=_offset, metavar="X,Y", help="the pixel at the top left of cell 0,0")
+    add(
+        "--square-cells",
+        type=_number("square_cells"),
+        metavar="N",
+        help="N×N cells are one square, the width of a corridor; 1 (default) to 8",
+    )
     add("--seal", action="store_const", const=True, help="put walls where floor meets nothing")
     add("--no-ceiling", dest="ceiling", action="store_const", const=False, help="leave it open")
     add("--wall-height", type=_number("wall_height"), metavar="H", help="default: 2")
@@ -190,6 +196,11 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
         help="of black and white; default: 0,8",
     )
     add("--walls", choices=WALLS, help="curves for pixel staircases, or for all; default: square")
+    add(
+        "--floor-picture",
+        metavar="FILE",
+        help="lay it over all floors; own for the level's, or none",
+    )
     add("--sky", metavar="SKY", help="day, dusk, night or a panorama's file")
 
 
@@ -209,7 +220,7 @@ def _add_export_options(parser: argparse.ArgumentParser) -> None:
     add("--lights", choices=LIGHTS, help="of a .glb; default: point")
     add("--engine", choices=ENGINES, help="suit a .glb to Godot, or a .dd2vtt to Roll20")
     add = parser.add_argument_group("for the gaming table").add_argument
-    add("--square", type=_number("square"), metavar="MM", help="of a printed cell; default: 25.4")
+    add("--square", type=_number("square"), metavar="MM", help="of a printed square; default: 25.4")
     add("--bed", type=_pair("x", "220x220"), metavar="WxD", help="cut a print to fit, in mm")
     pixels = _validated_number(values.integer(*SQUARE_PIXELS))
     add("--square-pixels", type=pixels, metavar="N", help="of a square in a .dd2vtt")

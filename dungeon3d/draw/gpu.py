@@ -63,8 +63,9 @@ class Textures:
         else:
             layers, height, width, _ = texels.shape
             texture = self._ctx.texture_array((width, height, layers), 4, texels)
+        if picture.has_mipmaps:
+            texture.build_mipmaps()  # which also sets trilinear filtering
         if picture.is_pixel_art:
-            texture.build_mipmaps()
             texture.filter = self._filter
         texture.repeat_x, texture.repeat_y = picture.repeats
         return texture

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from PIL import Image
 
 from .arrays import Array, Floats, Ints, Mask
 
@@ -74,6 +75,23 @@ class CellGrid:
         pivot = complex(*self.pivot)
         place = pivot + (upright - pivot) * cmath.rect(1, math.radians(self.turn))
         return math.ceil(place.real - 0.5), math.ceil(place.imag - 0.5)
+
+    def cut_out(self, picture: Image.Image, size: tuple[int, int], fill: str) -> Image.Image:
+        """Straighten a picture, and resample the part that the cells cover to `size` pixels.
+
+        What lies outside the picture gets the colour `fill`.
+        """
+        box = self.xs[0], self.ys[0], self.xs[-1], self.ys[-1]
+        if not self.turn and box == (0, 0, *picture.size) and size == picture.size:
+            return picture
+        smooth = Image.Resampling.BILINEAR if self.cell > 1 else Image.Resampling.NEAREST
+        upright = picture.rotate(self.turn, smooth, center=self.pivot, fillcolor=fill)
+        # Shrink first, or thin lines would fall between the samples.
+        step = max(1, int((box[2] - box[0]) / size[0]))
+        extent = [each / step for each in box]
+        return upright.reduce(step).transform(
+            size, Image.Transform.EXTENT, extent, smooth, fillcolor=fill
+        )
 
     def cells_at(self, x: Array, y: Array) -> tuple[Ints, Ints]:
         """Return the columns and rows of the cells at these pixels, clamped to the grid."""

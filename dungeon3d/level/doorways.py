@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import COMPASS, Array, Box, Bytes, Mask, read_cells, take_rows
-from ..grid.grouping import expand_groups
+from ..grid.grouping import distinct_rows, expand_groups
 from .cache import cached_per_level
 from .level import Level
 from .patches import find_patches, is_doorway, patch_numbers
@@ -64,6 +64,14 @@ class Doorways(NamedTuple):
         return own.middles + own.axes * offsets, owners
 
 
+_NO_DOORWAYS = Doorways._make(
+    [
+        *(np.zeros(0, kind) for kind in ("i4", "i4", "c16", "c16", "f8", "f8")),
+        np.zeros((0, 2), "u1"),
+    ]
+)
+
+
 def cells_at(points: Array) -> tuple[Array, Array]:
     """Return the columns and rows of the cells that hold complex points."""
     return np.floor(points.real).astype(np.int32), np.floor(points.imag).astype(np.int32)
@@ -79,7 +87,9 @@ def doorways_in(level: Level, tiles: Mask, box: Box) -> Doorways:
 
 def doorways_at(level: Level, cols: Array, rows: Array) -> Doorways:
     """Return the doorway that each of some gate or window cells belongs to."""
-    if level.square_cells > 1 and len(cols):
+    if not len(cols):
+        return _NO_DOORWAYS
+    if level.square_cells > 1:
         return _patch_doorways(level).take(patch_numbers(level, cols, rows)[0])
     north, east, south, west = (read_cells(level.grid, cols + x, rows + y) for x, y in COMPASS)
     solidity = 2 * level.is_wall + level.is_gate - level.is_free
@@ -87,6 +97,12 @@ def doorways_at(level: Level, cols: Array, rows: Array) -> Doorways:
     jambs = np.where(spans_x, [west, east], [north, south]).T
     middles, ones = cols + 0.5 + 1j * (rows + 0.5), np.ones(len(cols))
     return Doorways(cols, rows, middles, np.where(spans_x, 1, 1j), ones, ones, jambs)
+
+
+def doorways_touching(level: Level, tiles: Mask, box: Box) -> Doorways:
+    """Return the doorways of some tiles that have a cell in a box."""
+    found = doorways_at(level, *level.find(tiles, box))
+    return found if level.square_cells == 1 else found.take(distinct_rows(*found[:2])[0])
 
 
 def door_heights(level: Level) -> Array:

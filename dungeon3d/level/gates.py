@@ -44,7 +44,7 @@ class Gates(NamedTuple):
     @property
     def boxes(self) -> Doorways:
         """The rectangle that each covers when it is shut."""
-        return Doorways(*self[: len(Doorways._fields)])
+        return Doorways._make(self[: len(Doorways._fields)])
 
     def feet(self, level: Level) -> Floats:
         """Return (n, 3): the world position of the middle of each one's bottom."""

@@ -1,9 +1,10 @@
 """Patches: which cells make up one thing, gate or window where a square has several cells.
 
 Each patch has an anchor, the cell at its middle. Its state in play is kept at that cell, and its
-messages and exported nodes are named after it. With one cell to a square, each cell is its own patch.
+messages and exported nodes are named after it. With one cell to a square, each cell is a patch.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -41,6 +42,21 @@ def anchor_cells(level: Level, cols: Array, rows: Array) -> tuple[Array, Array]:
     owners, is_in_patch = patch_numbers(level, cols, rows)
     middles = np.where(is_in_patch, patches.middles[owners], cols + 1j * rows)
     return middles.real.astype(np.int32), middles.imag.astype(np.int32)
+
+
+def middle_of(level: Level, col: int, row: int) -> tuple[float, float]:
+    """Return the middle of a cell's patch in grid space, or its own if it is in none."""
+    if level.square_cells > 1 and len((patches := find_patches(level)).cells):
+        (owner,), (is_in_patch,) = patch_numbers(level, np.array([col]), np.array([row]))
+        if is_in_patch:
+            return float(patches.middles[owner].real), float(patches.middles[owner].imag)
+    return col + 0.5, row + 0.5
+
+
+def anchor_of(level: Level, col: int, row: int) -> tuple[int, int]:
+    """Return `anchor_cells` for one cell."""
+    across, down = middle_of(level, col, row)
+    return math.floor(across), math.floor(down)
 
 
 def patch_numbers(level: Level, cols: Array, rows: Array) -> tuple[Array, Mask]:
@@ -104,7 +120,7 @@ def _parts(positions: Array, labels: Array, side: int) -> Array:
 
 
 def _middles(centres: Array, owners: Array) -> Array:
-    """Return each patch's centroid or, if that lies outside it, the nearest of its cells' centres."""
+    """Return each patch's centroid or, if that lies outside it, its nearest cell's centre."""
     sums = np.bincount(owners, centres.real) + 1j * np.bincount(owners, centres.imag)
     means = sums / np.bincount(owners)
     anchors = np.floor(means.real) + 1j * np.floor(means.imag) + (0.5 + 0.5j)

@@ -67,11 +67,16 @@ def things_of(level: Level, tile: int) -> Array:
     return painted_things(level, np.arange(len(level.tiles)) == tile, level.box)
 
 
+def square_corners(level: Level, things: Array) -> Array:
+    """Return (n, 2): the top left cell of the square that is centred on each thing's home."""
+    return np.asarray(np.floor(things["home"] - level.square_cells / 2 + 0.5), np.intp)
+
+
 def thing_squares(level: Level, tiles: Mask, box: Box) -> Bytes:
     """Return (H, W): the tile of any painted thing whose own square covers each cell of a box."""
     side, squares = level.square_cells, np.zeros((box.height, box.width), np.uint8)
     things = painted_things(level, tiles, box.grown(side // 2))
-    left, top = (np.floor(things[axis] - side / 2 + 0.5).astype(int) for axis in ("col", "row"))
+    left, top = square_corners(level, things).T
     down, across = np.indices((side, side)).reshape(2, -1, 1)
     cols, rows, own = np.broadcast_arrays(left + across, top + down, things["tile"])
     inside = box.contains_each(cols, rows)

@@ -25,7 +25,8 @@ def wall_quads(sector_map: SectorMap, points: list[Array], low: Array, high: Arr
     starts, ends = (each.T.astype(np.float32, order="C") for each in points)
     count, lengths = len(low), np.sqrt(np.add(*(ends - starts) ** 2))
     along = (ends - starts) / lengths
-    square, first_u = sector_map.level.square_cells, np.float32(0)
+    square = sector_map.level.square_cells
+    first_u: Any = np.float32(0)
     if square > 1 or points[0].dtype.kind == "f":
         phase = np.array(sector_map.box[:2], np.float32)[:, None] % square
         first_u = np.add(*(starts + phase) * along) / square % 1
@@ -137,7 +138,7 @@ def _floor_vertices(
 ) -> tuple[Array, Array, Array]:
     """Return the positions, normals and UVs of floor vertices at y = 0.
 
-    UVs count squares from the one at each face's corner, because small numbers stay exact in a shader.
+    UVs count squares from each face's corner, because small numbers stay exact in a shader.
     """
     positions, uvs = np.zeros((len(cols), 3), np.float32), np.empty((len(cols), 2), np.float32)
     positions[:, 0], positions[:, 2] = _to_world(sector_map, cols, rows)

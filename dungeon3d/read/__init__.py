@@ -15,6 +15,7 @@ from ..level import Level, Source
 from ..level.tiles import Settings
 from ..options import options_to_flags
 from ..values import Color
+from .floor_picture import with_floor_picture
 from .formats import read_file
 from .heights import with_heights
 from .picture import read_image
@@ -42,13 +43,16 @@ def load(
     sky: PathLike | None = None,
     walls: str | None = None,
     theme: PathLike | None = None,
+    square_cells: int | None = None,
+    floor_picture: PathLike | None = None,
 ) -> Level:
     """Read a level from a picture, a text map or a PIL image.
 
     The keywords are the command's options and win over the settings file `config`, which by
     default is the level's name with `.toml`, if it is there. `colors` gives tiles further
     colours: `{"wall": "black", "floor": ["white", "#EEEEEE"]}`, and `symbols` does the same
-    for a text map. `auto` works out whatever is not given.
+    for a text map. `auto` works out whatever is not given. `square_cells` cells make the width of a
+    corridor, and `floor_picture` is a file to lay over all floors, or "own" for the level's.
     """
     path = None if isinstance(source, Image.Image) else values.path("a level", source)
     if path:
@@ -59,6 +63,7 @@ def load(
     given: dict[str, object] = {"auto": auto, "cell": cell, "offset": offset}
     given |= {"seal": seal, "ceiling": ceiling, "wall_height": wall_height, "theme": theme}
     given |= {"heights": heights, "height_range": height_range, "sky": sky, "walls": walls}
+    given |= {"square_cells": square_cells, "floor_picture": floor_picture}
     keys: dict[str, object] = {key: value for key, value in given.items() if value is not None}
     options = keys | {"colors": colors, "symbols": symbols, "config": config}
 
@@ -90,7 +95,7 @@ def load(
     )
     level = Level(reading.grid, settings, origin, floor_coverage=reading.floor_coverage)
     decode_art(level)
-    level = with_heights(level)
+    level = with_floor_picture(with_heights(level), reading.painting)
     notes += [*unknown_color_notes(level), *_leak_notes(level), *art_notes(level)]
     return replace(level, source=replace(origin, notes=tuple(notes)))
 

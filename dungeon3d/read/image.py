@@ -79,6 +79,13 @@ def normalize_mode(image: Image.Image) -> Image.Image:
     return rgba
 
 
+def on_white(image: Image.Image) -> Image.Image:
+    """Convert a `normalize_mode` picture to RGB, as it would look on white paper."""
+    if image.mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image)
+    return image if image.mode == "RGB" else image.convert("RGB")
+
+
 def palette_of(image: Image.Image) -> Array:
     """Return the palette of a mode P picture as (256, 3) uint8, padded with black."""
     colors = np.zeros((256, 3), np.uint8)

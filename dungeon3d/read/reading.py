@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from PIL import Image
+
 from ..errors import FileError
 from ..grid import Bytes, CellGrid, Ints
 from ..level import UnknownColors
@@ -27,6 +29,7 @@ class Reading(NamedTuple):
     suggested_settings: Mapping[str, object] = {}  # from the guess; no key that the user gave
     floor_coverage: Bytes | None = None  # (H, W) open fraction of each cell, 0 to 255
     squares: CellGrid | None = None  # in cells: the grid that is drawn on a tabletop map
+    painting: Image.Image | None = None  # the decoded picture; None for a text map
 
 
 def tile_count_warning(tile_counts: Ints, settings: Settings) -> str:

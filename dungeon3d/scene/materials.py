@@ -88,7 +88,8 @@ def surface_material(level: Level, material_id: MaterialId, shading: str = "lit"
     defines = tuple(define for define, wanted in is_on.items() if wanted)
     if shading == "flat":
         return Material("surface", defines, {"u_color": _plain(tile)})
-    kind: Kind = "decal" if tile.is_cut_out else "surface"
+    is_photo = material_id.role == "picture"
+    kind: Kind = "decal" if tile.is_cut_out else "photo" if is_photo else "surface"
     return Material("surface", defines, {}, TextureSource(kind, material_id.art(level)))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..grid import Array
 from ..level.tiles import Art
 
-Kind: TypeAlias = Literal["surface", "decal", "sheet", "panorama"]
+Kind: TypeAlias = Literal["surface", "decal", "sheet", "panorama", "photo"]
 
 
 class TextureSource(NamedTuple):
@@ -23,12 +23,17 @@ class TextureSource(NamedTuple):
 
     @property
     def is_pixel_art(self) -> bool:
-        """Whether it is magnified with nearest-neighbour filtering, and has mipmaps."""
+        """Whether it is sampled with nearest-neighbour filtering, and not bilinearly."""
+        return self.kind not in ("panorama", "photo")
+
+    @property
+    def has_mipmaps(self) -> bool:
+        """Whether it can be seen much smaller than it is."""
         return self.kind != "panorama"
 
     def texels(self) -> Array:
         """Return (height, width, RGBA) bytes, or (layers, ...) with a layer for each frame."""
-        if self.kind in ("surface", "panorama"):
+        if self.kind in ("surface", "panorama", "photo"):
             return self.art.still if self.kind == "panorama" else self.art.still[::-1]
         # Premultiplied, or the colour of hidden pixels would make a rim in the mipmaps.
         pixels = self.art.pixels[:, :, ::-1].copy()

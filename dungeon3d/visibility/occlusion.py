@@ -181,7 +181,7 @@ class OcclusionHorizon:
 def _sparse_table(values: Array) -> Array:
     """Return a range-maximum table: row k holds the maximum of the 2 ** k values from each on.
 
-    >>> _doubled(np.array([1, 3, 2, 0])).tolist()
+    >>> _sparse_table(np.array([1, 3, 2, 0])).tolist()
     [[1, 3, 2, 0], [3, 3, 2, 0], [3, 3, 2, 0]]
     """
     rows = np.tile(values, (len(values).bit_length(), 1))

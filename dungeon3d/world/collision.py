@@ -29,10 +29,9 @@ class _Contact(NamedTuple):
     y: float
 
 
-def box_walls(left: float, top: float, right: float, bottom: float, clearance: float) -> list[Wall]:
-    """Return the four sides of a rectangle, facing outwards."""
-    corners = (left, top), (left, bottom), (right, bottom), (right, top)
-    return [(*corners[side - 1], *corners[side], clearance) for side in range(4)]
+def outline_walls(corners: list[Point], clearance: float) -> list[Wall]:
+    """Return the outward-facing sides of a polygon that is counter-clockwise as seen from above."""
+    return [(*corners[side - 1], *corners[side], clearance) for side in range(len(corners))]
 
 
 def slide(

@@ -6,15 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Box, concat_rows, read_cells
+from ..grid import Array, Box, concat_rows
 from ..level import Level
 from ..level.edges import Edges, find_edges, is_barrier
 from ..level.heights.sectors import Sectors, is_step_passable
 from ..level.sector_map import SectorMap, build_sector_map
+from ..level.things import thing_squares
 from .collision import Wall
 from .constants import EYE_MARGIN, LEDGE_MARGIN
 
-BLOCK = 16  # cells a side
+BLOCK = 16  # squares a side
 _PROBES = np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)]).T  # a body's centre and rim
 
 
@@ -41,7 +42,7 @@ class CollisionMap:
     """Floors, ceilings and barriers at any point in grid space. Gates and things are not in it."""
 
     def __init__(self, level: Level) -> None:
-        self._level = level
+        self._level, self._side = level, BLOCK * level.square_cells
         self._block = lru_cache(maxsize=64)(self._build_block)
         self._near = lru_cache(maxsize=1024)(self._barriers_near)
         self._walls = lru_cache(maxsize=1024)(self._walls_near)
@@ -83,7 +84,8 @@ class CollisionMap:
 
     def _even_footing(self, col: int, row: int) -> Footing | None:
         """Return the footing anywhere in a cell, or None if the heights round it differ."""
-        cols, rows = np.mgrid[col - 1 : col + 2, row - 1 : row + 2].reshape(2, -1)
+        left, top, right, bottom = Box.around(col, row, math.ceil(self._level.body.radius + 0.5))
+        cols, rows = np.mgrid[left:right, top:bottom].reshape(2, -1)
         near = self._sector_map(col, row).at(cols, rows)
         if near.is_stairs.any() or any((ys != ys[0]).any() for ys in near.span):
             return None
@@ -97,8 +99,8 @@ class CollisionMap:
 
     def _barriers_in(self, box: Box) -> tuple[Array, Array, Array]:
         """Return the (n, 4) barriers in a box, and the floor and ceiling behind each."""
-        box = box.clipped(self._level.box)
-        cols, rows = (range(low // BLOCK, high // BLOCK + 1) for low, high in (box[::2], box[1::2]))
+        box, side = box.clipped(self._level.box), self._side
+        cols, rows = (range(low // side, high // side + 1) for low, high in (box[::2], box[1::2]))
         blocks = [self.block(col, row) for col in cols for row in rows]
         lines = np.concatenate([block.lines for block in blocks])
         behind = concat_rows([block.behind for block in blocks])
@@ -108,11 +110,13 @@ class CollisionMap:
         return lines[near], behind.floor[near], behind.ceiling[near]
 
     def _sector_map(self, col: float, row: float) -> SectorMap:
-        return self._block(int(col // BLOCK), int(row // BLOCK))[0]
+        return self._block(int(col // self._side), int(row // self._side))[0]
 
     def _build_block(self, col: int, row: int) -> tuple[SectorMap, Barriers]:
-        left, top = col * BLOCK, row * BLOCK
-        box = Box(left, top, left + BLOCK, top + BLOCK).grown(2)
+        left, top = col * self._side, row * self._side
+        box = Box(left, top, left + self._side, top + self._side).grown(
+            self._level.square_cells + 1
+        )
         sector_map = build_sector_map(self._level, box)
         found = find_edges(sector_map)
         found = concat_rows([found.take(is_barrier(sector_map, found)), *_railings(sector_map)])
@@ -120,10 +124,10 @@ class CollisionMap:
         return sector_map, Barriers(lines, sector_map.sectors.take(found.back))
 
     def _barriers_near(self, col: int, row: int) -> Barriers:
-        _, (lines, behind) = self._block(col // BLOCK, row // BLOCK)
+        _, (lines, behind) = self._block(col // self._side, row // self._side)
         starts, ends, middle = lines[:, :2], lines[:, 2:], np.array([col + 0.5, row + 0.5])
         gaps = np.maximum(np.minimum(starts, ends) - middle, middle - np.maximum(starts, ends))
-        near = (gaps < 1).all(axis=1)
+        near = (gaps < 0.5 + 2 * self._level.body.radius).all(axis=1)
         return Barriers(lines[near], behind.take(near))
 
     def _walls_near(self, col: int, row: int, floor: float, ceiling: float) -> list[Wall]:
@@ -136,20 +140,20 @@ class CollisionMap:
 
 
 def _railings(sector_map: SectorMap) -> list[Edges]:
-    """Return barriers along the drops into the cells of blocking sprites, facing the upper side.
+    """Return barriers along the drops into the squares of blocking sprites, facing the upper side.
 
-    A body that fell into such a cell could be wedged between the sprite and the sides of the pit.
+    A body that fell into such a square could be wedged between the sprite and the sides of the pit.
     """
     level, box = sector_map.level, sector_map.box
     blocks = level.is_billboard & ~level.is_passable & ~level.chases
-    if level.is_flat or not len(level.find(blocks, box)[0]):
+    if level.is_flat or not (squares := thing_squares(level, blocks, box.grown(1))).any():
         return []
     found = find_edges(sector_map, cut=1)
     found = found.take(is_barrier(sector_map, found) & sector_map.sectors.is_open[found.back])
     along = found.ends - found.starts
     in_front = (found.starts + found.ends) / 2 + along[:, ::-1] * (-0.01, 0.01)
     rows, cols = np.divmod(sector_map.cells_under(*in_front.T), sector_map.padded.shape[1])
-    found = found.take(blocks[read_cells(level.grid, cols + box.left - 1, rows + box.top - 1)])
+    found = found.take(squares[rows, cols] > 0)
     return [Edges(found.ends, found.starts, found.back, found.front)]
 
 

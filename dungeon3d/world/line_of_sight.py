@@ -25,10 +25,10 @@ def in_sight(state: State, player: Player, cols: Array, rows: Array, ys: Array) 
     """
     around = sight_box(state.level, player)
     lines, floors, ceilings = state.collision_map.barriers(around)
-    # A shut gate is a cross from corner to corner of its cell, with no opening at any height.
-    gates = np.tile(np.column_stack(state.doors.shut_in(around)), 2)
-    lines = np.concatenate([lines, gates + np.array([0, 0, 1, 1]), gates + np.array([1, 0, 0, 1])])
-    floors, ceilings = (np.append(y, np.zeros(2 * len(gates))) for y in (floors, ceilings))
+    # A shut gate is a cross from corner to corner of its doorway, with no opening at any height.
+    crosses = state.doors.shut_in(around).corners().take([0, 2, 3, 1], axis=1).view(float)
+    lines = np.concatenate([lines, crosses.reshape(-1, 4)])
+    floors, ceilings = (np.append(y, np.zeros(2 * len(crosses))) for y in (floors, ceilings))
 
     from_x, from_y = (lines[:, :2] - (player.col, player.row)).T
     along_x, along_y = (lines[:, 2:] - lines[:, :2]).T

@@ -1,12 +1,13 @@
 """What the tile keys `chases`, `hurts`, `pickup` and `says` do, given where all things are now."""
 
 import math
+from itertools import takewhile
 
 import numpy as np
 
 from ..grid import COMPASS, Array, Box
 from ..level.body import HIGHEST_STEP, Player, eye_y
-from ..level.things import DEFAULT_YAW, IN_GRID
+from ..level.things import DEFAULT_YAW, IN_GRID, square_corners
 from ..level.tiles import Tile
 from .collision import slide
 from .constants import MOST_CHASERS
@@ -51,14 +52,14 @@ def send_chasers_home(state: State) -> None:
 
 
 def things_met(state: State, player: Player) -> Array:
-    """Return the painted thing in the player's cell, and the movable things that they touch."""
-    near = state.things.in_box(_around(player), state.level.is_billboard)
+    """Return the painted things in whose squares the player is, and the movable ones touched."""
+    near = state.things.in_box(_around(state, player), state.level.is_billboard)
     if not len(near):
         return near
     cell = state.collision_map.cell_at(player.col, player.row)
-    is_in_cell = (np.floor(near["home"]) == cell).all(axis=1)
+    is_within = ((cell - square_corners(state.level, near)) // state.level.square_cells == 0).all(1)
     is_touched = _distances(near, player) < state.level.body.touch
-    return np.asarray(near[np.where(near["slot"] == IN_GRID, is_in_cell, is_touched)])
+    return np.asarray(near[np.where(near["slot"] == IN_GRID, is_within, is_touched)])
 
 
 def danger_touched(state: State, player: Player) -> Event | None:
@@ -69,12 +70,12 @@ def danger_touched(state: State, player: Player) -> Event | None:
     level, body, collision_map = state.level, state.level.body, state.collision_map
     if not level.hurts.any():
         return None
-    if len(level.find(level.hurts, _around(player))[0]):
+    if len(level.find(level.hurts, _around(state, player))[0]):
         for x, y in _FOOT_CORNERS:
             col, row = collision_map.cell_at(player.col + body.foot * x, player.row + body.foot * y)
             if (tile := level.tile_at(col, row)).hurts and tile.kind == "floor":
                 return Event("hurt", tile, col + 0.5, row + 0.5)
-    near = state.things.in_box(_around(player), level.hurts & level.is_billboard)
+    near = state.things.in_box(_around(state, player), level.hurts & level.is_billboard)
     for index, col, row in near[["tile", "col", "row"]].tolist():
         tile, gap = level.tiles[index], math.hypot(col - player.col, row - player.row)
         if gap < body.touch and not tile.pickup:
@@ -85,26 +86,30 @@ def danger_touched(state: State, player: Player) -> Event | None:
 
 
 def sign_text(state: State, player: Player) -> str:
-    """Return the `says` of the player's cell, or of the nearest thing that blocks one beside it."""
+    """Return the `says` of where the player stands, or of the nearest obstacle a square away."""
     level, (col, row) = state.level, state.collision_map.cell_at(player.col, player.row)
     if not any(tile.says for tile in level.tiles):
         return ""
+    cells = [(col, row)]
+    for x, y in COMPASS:
+        ray = ((col + x * step, row + y * step) for step in range(1, level.square_cells + 1))
+        cells += takewhile(lambda cell: level.tile_at(*cell).kind != "wall", ray)
     signs = []
-    for x, y in (0, 0), *COMPASS:
-        painted = level.tile_at(col + x, row + y)
-        things = state.things.in_box(Box.around(col + x, row + y, 0), level.is_billboard)
+    for cell in cells:
+        painted = level.tile_at(*cell)
+        things = state.things.in_box(Box.around(*cell, level.square_cells // 2), level.is_billboard)
         tiles = [level.tiles[index] for index in things["tile"]]
         for tile in tiles if painted.is_billboard else [*tiles, painted]:
-            blocks = tile.blocks or (tile is painted and state.doors.is_shut(col + x, row + y))
-            if tile.says and not tile.pickup and (blocks or x == y == 0):
-                gap = math.hypot(col + x + 0.5 - player.col, row + y + 0.5 - player.row)
+            blocks = tile.blocks or (tile is painted and state.doors.is_shut(*cell))
+            if tile.says and not tile.pickup and (blocks or cell == (col, row)):
+                gap = math.hypot(cell[0] + 0.5 - player.col, cell[1] + 0.5 - player.row)
                 signs.append((gap, tile.says))
     return min(signs, default=(0, ""))[1]
 
 
-def _around(player: Player) -> Box:
+def _around(state: State, player: Player) -> Box:
     """Return the cells in which something could touch the player."""
-    return Box.around(math.floor(player.col), math.floor(player.row), 1)
+    return Box.around(math.floor(player.col), math.floor(player.row), state.level.square_cells)
 
 
 def _distances(things: Array, player: Player) -> Array:
@@ -120,7 +125,7 @@ def _chaser_step(
         math.hypot(across, down),
         0 if tile.hurts or tile.pickup else body.follow_distance,
     )
-    stride = min(tile.chases * seconds, gap - stop_at)
+    stride = min(tile.chases * state.level.square_cells * seconds, gap - stop_at)
     if stride > _EPSILON**2:
         by = across * stride / gap, down * stride / gap
         col, row = slide(col, row, by, body.radius, state.obstacles)

@@ -7,8 +7,9 @@ import numpy as np
 
 from ..grid import Array, Box, Bytes, read_cells
 from ..level import Level
-from ..level.gates import footprint
-from .collision import Obstacles, box_walls
+from ..level.doorways import doorways_touching
+from ..level.gates import shut_boxes
+from .collision import Obstacles, Wall, outline_walls
 from .collision_map import CollisionMap
 from .doors import Doors
 from .sprites import Sprite
@@ -72,10 +73,10 @@ class State:
         """Return the walls and circles that a body at this point could touch."""
         body, cell = self.level.body, (math.floor(col), math.floor(row))
         walls = [*self.collision_map.walls(col, row)]
-        for near, outline in self._boxes_around(*cell):
+        for near, sides in self._boxes_around(*cell):
             if self.is_solid(*near):
-                walls += box_walls(*outline, body.radius)
-        things = self.things.in_box(Box.around(*cell, 1), self._blocks)
+                walls += sides
+        things = self.things.in_box(Box.around(*cell, self.level.square_cells), self._blocks)
         points = zip(things["col"].tolist(), things["row"].tolist(), strict=True)
         return Obstacles(walls, [(*point, body.sprite_radius) for point in points])
 
@@ -87,11 +88,15 @@ class State:
         return np.asarray(lamps[:, level.is_open[read_cells(level.grid, *lamps[:2])]])
 
 
-def _boxes_around(
-    level: Level, col: int, row: int
-) -> list[tuple[tuple[int, int], tuple[float, float, float, float]]]:
-    """Return each gate and barred cell in the 3×3 round a cell, with its footprint."""
-    is_box = level.is_gate | np.array([tile.blocks_cell for tile in level.tiles])
-    cols, rows = level.find(is_box, Box.around(col, row, 1))
-    cells = zip(cols.tolist(), rows.tolist(), strict=True)
-    return [(cell, footprint(level, *cell)) for cell in cells]
+def _boxes_around(level: Level, col: int, row: int) -> list[tuple[tuple[int, int], list[Wall]]]:
+    """Return the gates and blocking cells near a cell: a cell of each, and its four walls."""
+    near = Box.around(col, row, level.square_cells // 2 + 1)
+    gates = shut_boxes(level, doorways_touching(level, level.is_gate, near))
+    cols, rows = level.find(np.array([tile.blocks_cell for tile in level.tiles]), near)
+    corners = np.concatenate([gates.corners(), (cols + 1j * rows)[:, None] + (0, 1j, 1 + 1j, 1)])
+    cells = np.hstack([gates[:2], [cols, rows]]).T.tolist()
+    outlines = np.stack([corners.real, corners.imag], axis=2).tolist()
+    return [
+        ((cell[0], cell[1]), outline_walls(outline, level.body.radius))
+        for cell, outline in zip(cells, outlines, strict=True)
+    ]

@@ -84,7 +84,8 @@ class Walker:
         player, lowest = self.player, y_range(self._state.level)[0]
         boost = _FLY_BOOST * max(1, (player.height - lowest) / 10)
         col, row = player.col + boost * across, player.row + boost * down
-        height = min(max(player.height + 2 * boost * up, lowest + 0.2), _HIGHEST_FLIGHT)
+        rise = boost * up * self._state.level.cell_size
+        height = min(max(player.height + rise, lowest + 0.2), _HIGHEST_FLIGHT)
         self.player = replace(player, col=col, row=row, height=height)
 
     def _follow_floor(self) -> None:

@@ -8,6 +8,7 @@ from ..grid import Box
 from ..level import Level
 from ..level.body import EYE_HEIGHT, HIGHEST_STEP, Player
 from ..level.navigation.start import Start, nearest_free_cell, require_start
+from ..level.patches import anchor_of, patch_counts
 from ..level.tiles import Tile
 from .constants import PUSH_REACH, STEP
 from .events import Event
@@ -38,15 +39,16 @@ class World:
 
     def __init__(self, level: Level, start: Start, pitch: float = 0.0) -> None:
         self.level, self.state = level, State(level)
-        self.walker = Walker(self.state, Player(start.col + 0.5, start.row + 0.5, start.yaw))
+        self.walker = Walker(self.state, Player(*start.point, start.yaw))
         self.walker.put(self.player.col, self.player.row)
         self.walker.look(0, pitch)
         self.finished = False
         self.keys: frozenset[str] = frozenset()
         self.events: list[Event] = []  # since the last step began
+        counts = patch_counts(level)
         self.score = Score(
-            all_treasure=int(level.cell_counts[level.is_treasure].sum()),
-            all_secrets=int(level.cell_counts[level.settings.of_kind("secret")].sum()),
+            all_treasure=int(counts[level.is_treasure].sum()),
+            all_secrets=int(counts[level.settings.of_kind("secret")].sum()),
             dangers=int(level.cell_counts[level.hurts].sum()),
         )
         self._start = start
@@ -113,14 +115,15 @@ class World:
                 self._hurt(hurt)
 
     def gate_ahead(self, reach: float | None = None) -> tuple[int, int] | None:
-        """Return the cell of the shut gate in front of the player, within `reach` cells."""
+        """Return a cell of the shut gate in front of the player, within `reach` cells."""
         player, reach = self.player, reach or self.level.body.reach
         col, row = math.floor(player.col), math.floor(player.row)
         near = Box.around(col, row, math.ceil(reach) + 1)  # smooth walls shift a cell by under one
-        if not len(self.state.doors.shut_in(near)[0]):
+        if not len(self.state.doors.shut_in(near).cols):
             return None
-        for tenths in range(11):
-            point = ahead(player.col, player.row, player.yaw, reach * tenths / 10)
+        samples = max(10, math.ceil(7 * reach))  # so that none skips a thin wall
+        for sample in range(samples + 1):
+            point = ahead(player.col, player.row, player.yaw, reach * sample / samples)
             cell = self.state.collision_map.cell_at(*point)
             if self.state.is_solid(*cell):
                 return cell if self.state.doors.is_shut(*cell) and self._is_level(*point) else None
@@ -129,6 +132,7 @@ class World:
     def open(self, col: int, row: int, side: int | None = None) -> None:
         """Open a gate, locked or not. A secret slides towards the COMPASS `side`."""
         doors, tile = self.state.doors, self.level.tile_at(col, row)
+        col, row = anchor_of(self.level, col, row)
         is_new = (col, row) not in doors.moving and not doors.openness[row, col]
         if is_new:
             self.score.secrets += tile.kind == "secret"
@@ -185,7 +189,7 @@ class World:
         """Send the player back to the start, and the chasers back to their places."""
         self.events.append(event)
         self.score.hurts += 1
-        self.walker.put(self._respawn.col + 0.5, self._respawn.row + 0.5)
+        self.walker.put(*self._respawn.point)
         self.walker.player = replace(self.player, yaw=self._respawn.yaw % 360, pitch=0.0)
         send_chasers_home(self.state)
 

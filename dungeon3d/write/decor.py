@@ -10,6 +10,7 @@ from ..grid.grouping import group_by
 from ..grid.jobs import run_to_end
 from ..level import Level
 from ..level.decor.scatter import Scatter, scatter_in, scattered_sprites
+from ..level.things import home_cells, things_of
 from ..mesh.trim import Trim, trim_in
 
 MAX_SIDE = 1024  # cells; a level with decor may have this side squared in area
@@ -50,7 +51,7 @@ def light_cells(level: Level) -> dict[int, tuple[Array, Array]]:
     """Map each tile index that emits light, painted or scattered, to its columns and rows."""
     found = scatter_in(level, level.box)
     painted = {
-        index: level.cells_of(index)
+        index: home_cells(things_of(level, index))
         for index in np.flatnonzero(level.is_light & (level.cell_counts > 0)).tolist()
     }
     return painted | {

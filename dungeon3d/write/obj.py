@@ -12,6 +12,7 @@ from ..grid.grouping import group_by, run_begins, weld
 from ..level import Level
 from ..level.gates import Gates, find_gates
 from ..level.sector_map import SectorMap, build_sector_map
+from ..level.things import home_cells, things_of
 from ..mesh.buffers import Faces, MaterialId, Mesh, MeshBuilder
 from ..mesh.shapes import (
     gate_shape,
@@ -121,9 +122,9 @@ class _Writer:
                 sprite_shape(level.tiles[index]),
             )
             yield f"o {name}\nusemtl {name}\n".encode()
-            cells = level.cells_of(index)
-            feet = self._sector_map.centres(*cells)
-            for yaw, own in group_by(painted_yaws(level, *cells).astype(int)):
+            things = things_of(level, index)
+            feet = self._sector_map.floor_points(things["col"], things["row"])
+            for yaw, own in group_by(painted_yaws(level, *home_cells(things)).astype(int)):
                 yield from self._sprites(rotate_shape(shape, yaw), feet[own])
         for each in decor.trim:
             group = f"trim_{self._names[_ObjMaterial(each.material)]}"
@@ -161,13 +162,11 @@ class _Writer:
     def _gates(self, gates: Gates) -> Iterator[bytes]:
         """Yield one named object for each door and secret."""
         material = ""
-        for which in gates.by_shape():
+        for which in gates.by_shape(self._level):
             for batch in _batches(slice(0, len(which))):
                 alike = gates.take(which[batch])
                 shape = gate_shape(self._level, alike)
-                text, faces = self._instances(
-                    shape, self._sector_map.centres(alike.cols, alike.rows)
-                )
+                text, faces = self._instances(shape, alike.feet(self._level))
                 kind = b"o door_" if alike.is_door[0] else b"o secret_"
                 names = join_columns(kind, alike.cols, b"_", alike.rows, b"\n")
                 name = self._names[_gate_material(self._level, int(alike.texture_tiles[0]))]

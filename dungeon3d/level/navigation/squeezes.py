@@ -3,7 +3,7 @@
 A sprite that blocks or hurts, and a shut door, leave the four corners of their cell free. A body
 can pass from one such free quarter to the next: round the corner that they share, or along the face
 of a door. It may overhang a floor that hurts as it does so. Each connected set of quarters links
-the cells that it touches.
+the cells that it touches. With several cells to a square, `clearance.py` finds these ways instead.
 """
 
 import numpy as np
@@ -11,7 +11,7 @@ import numpy as np
 from ...grid import Array, Mask, lookup, true_cells
 from ...grid.grouping import distinct_rows, expand_groups
 from ...grid.regions import union_find
-from ..doorways import spans_x
+from ..doorways import doorways_at
 from ..level import Level
 from .moves import Moves, is_danger
 
@@ -27,7 +27,7 @@ def squeezes(level: Level, moves: Moves) -> Array:
     is_door = level.settings.of_kind("door") & is_lock
     is_blocker = level.is_billboard & ~level.is_passable & ~level.chases
     is_partial = is_blocker | is_door | (is_danger(level) & level.is_passable)
-    if not level.cell_counts[is_partial].any():
+    if level.square_cells > 1 or not level.cell_counts[is_partial].any():
         return np.zeros((4, 0), np.int32)
     is_plain = (level.is_passable | level.chases) & ~is_partial & ~is_lock
     cols, rows = _corners(level, moves, is_partial, is_plain, is_door)
@@ -74,7 +74,9 @@ def _door_faces(level: Level, cols: Array, rows: Array, is_door: Mask) -> Array:
     """Return (2, n) pairs of quarters that lie on the same face of one door."""
     quarters = np.flatnonzero(is_door)
     cols, rows = cols.take(quarters), rows.take(quarters)
-    faces = np.where(spans_x(level, cols, rows), _ROWS[quarters % 4], _COLS[quarters % 4])
+    faces = np.where(
+        doorways_at(level, cols, rows).spans_x, _ROWS[quarters % 4], _COLS[quarters % 4]
+    )
     firsts, numbers = distinct_rows(cols, rows, faces)
     return np.stack([quarters, quarters[firsts[numbers]]])
 

@@ -5,13 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import DungeonError
-from ...grid import Array, Box, crop, first_true_cell, lookup, true_cells
+from ...grid import Array, Box, crop, first_true_cell, lookup
+from ...grid.grouping import expand_groups
 from ...grid.regions import find_regions
 from .. import Level
+from ..patches import middle_of
 from .moves import crossings, find_moves
 from .reachability import walkable_regions
 
-_LOOK_AHEAD = 40  # cells within which heights decide which way a start faces
+_LOOK_AHEAD = 40  # squares within which heights decide which way a start faces
 
 
 class Start(NamedTuple):
@@ -20,13 +22,20 @@ class Start(NamedTuple):
     col: int
     row: int
     yaw: float
+    within: tuple[float, float] = (0.5, 0.5)  # where in the cell; its middle by default
+
+    @property
+    def point(self) -> tuple[float, float]:
+        """The player's position in grid space."""
+        return self.col + self.within[0], self.row + self.within[1]
 
 
 def find_start(level: Level) -> Start | None:
     """Return the painted start, else an entrance on the edge, else the largest region's middle."""
     painted = first_true_cell(lookup(level.settings.of_kind("start"), level.grid))
     if painted:
-        return facing_longest_line(level, *painted)
+        col, row = middle_of(level, *painted)
+        return facing_longest_line(level, int(col), int(row))._replace(within=(col % 1, row % 1))
     # Starting on an exit would end the level at once, so that comes late.
     no_exit = level.is_passable & ~level.settings.of_kind("exit") & ~level.hurts
     if entrance := _entrance(level, no_exit & ~level.settings.of_kind("secret")):
@@ -56,7 +65,8 @@ def facing_longest_line(level: Level, col: int, row: int) -> Start:
         clear = np.minimum(clear, _steps_ahead(level, col, row, int(max(clear)))).tolist()
     # In a closet, face the door.
     reach = [np.append(level.is_open[line], False).argmin() for line in lines]
-    return Start(col, row, 90 * max(range(4), key=lambda side: (clear[side], reach[side])))
+    squares = (np.transpose([clear, reach]) // level.square_cells).tolist()
+    return Start(col, row, 90 * squares.index(max(squares)))
 
 
 def nearest_free_cell(level: Level, col: int, row: int) -> tuple[int, int] | None:
@@ -75,7 +85,7 @@ def nearest_free_cell(level: Level, col: int, row: int) -> tuple[int, int] | Non
 
 def _steps_ahead(level: Level, col: int, row: int, most: int) -> list[int]:
     """Return how many cells the heights let the player walk on, in each COMPASS direction."""
-    at = min(most, _LOOK_AHEAD)
+    at = min(most, _LOOK_AHEAD * level.square_cells)
     north, east, south, west = crossings(level, Box.around(col, row, at))
     lines = north[at::-1, at], east[at, at:], south[at:, at], west[at, at::-1]
     return [int(np.append(line, False).argmin()) for line in lines]
@@ -101,7 +111,7 @@ def _chosen_start(level: Level, at: tuple[int, int]) -> Start:
 
 def _entrance(level: Level, table: Array) -> Start | None:
     """Return a start that faces in from the picture's edge, on a tile that is true in `table`."""
-    right, bottom = level.width, level.height
+    right, bottom, side = level.width, level.height, level.square_cells
     edges = {
         0: Box(0, bottom - 1, right, bottom),
         180: Box(0, 0, right, 1),
@@ -109,18 +119,32 @@ def _entrance(level: Level, table: Array) -> Start | None:
         270: Box(right - 1, 0, right, bottom),
     }
     for yaw, edge in edges.items():
-        cols, rows = true_cells(lookup(table, crop(level.grid, edge)))
-        if len(cols):
-            middle = (len(cols) - 1) // 2
-            return Start(int(cols[middle]) + edge.left, int(rows[middle]) + edge.top, yaw)
+        # An entrance is a square of such tiles, or as much of one as the player needs.
+        runs = find_regions(lookup(table, crop(level.grid, edge)).reshape(1, -1))
+        is_wide = runs.run_lengths > side // 2
+        squares = np.maximum(runs.run_lengths[is_wide] // side, 1)
+        owners, numbers = expand_groups(squares)
+        if len(owners):
+            run, number = (each[(len(owners) - 1) // 2] for each in (owners, numbers))
+            first, length = runs.run_starts[is_wide][run], runs.run_lengths[is_wide][run]
+            along = float(first + length * (number + 0.5) / squares[run])
+            col, row = {
+                0: (along, max(bottom - side / 2, 0)),
+                180: (along, min(side, bottom) / 2),
+                90: (min(side, right) / 2, along),
+                270: (max(right - side / 2, 0), along),
+            }[yaw]
+            if table[level.grid[int(row), int(col)]]:
+                return Start(int(col), int(row), yaw, (col % 1, row % 1))
     return None
 
 
 def _inside_largest_region(level: Level, table: Array) -> tuple[int, int]:
     """Return the middle cell of the longest row of `table` tiles in the largest region."""
-    candidates = find_regions(lookup(table, level.grid))
+    moves, cells = find_moves(level), lookup(table, level.grid)
+    candidates = find_regions(cells & moves.cells if (cells & moves.cells).any() else cells)
     rows, cols = np.divmod(candidates.run_starts + candidates.run_lengths // 2, level.width)
-    regions = walkable_regions(level, find_moves(level))[0]
+    regions = walkable_regions(level, moves)[0]
     sizes = np.append(0, regions.sizes)[regions.label_at(cols, rows)]
     lengths = candidates.run_lengths * (sizes == sizes.max())
     longest = np.flatnonzero(lengths == lengths.max())

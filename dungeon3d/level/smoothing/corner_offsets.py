@@ -203,4 +203,5 @@ def _texture_us(
     length, gap = (from_anchor + to_anchor) / square, (us.take(ahead) - us.take(behind)) % 1
     fitted = np.maximum(gap + np.rint(length - gap), square == 1)
     fitted = np.where((square == 1) | (np.abs(fitted - length) < 0.3 * length), fitted, length)
-    return np.where(is_anchor, us, us.take(behind) + from_anchor / square * fitted / length)
+    between = us.take(behind) + from_anchor / square * fitted / length
+    return np.asarray(np.where(is_anchor, us, between))

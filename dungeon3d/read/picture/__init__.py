@@ -48,8 +48,8 @@ def _read_decoded(image: Image.Image, settings: Settings, level_name: str) -> Re
         raise DungeonError(f"the offset lies beyond its {image.width}×{image.height} pixels")
     if not settings.auto and (cell := settings.fixed_cell):
         cells = CellGrid.over(image.size, cell, settings.offset)
-        return read_painting(image, lossy, cells, settings, level_name)
+        return read_painting(image, lossy, cells, settings, level_name)._replace(painting=image)
 
     from ..auto import guess_picture  # it needs scipy, which is slow to import
 
-    return guess_picture(image, lossy, settings, level_name)
+    return guess_picture(image, lossy, settings, level_name)._replace(painting=image)

@@ -3,6 +3,7 @@
 Each takes the key's name and its raw value, and returns the parsed value or raises DungeonError.
 """
 
+import os
 import re
 from functools import partial
 from pathlib import Path
@@ -65,6 +66,15 @@ def theme(key: str, value: Any) -> Path | None:
                 "or name a settings file, such as mine/theme.toml"
             )
         return THEMES / value / "theme.toml" if value in THEME_NAMES else None
+    return values.path(key, value)
+
+
+def floor_picture(key: str, value: Any) -> Path | str | None:
+    """Parse a picture's file to a path; "own" is kept as it is, and "none" gives None."""
+    if isinstance(value, str) and value in ("own", "none"):
+        return value if value == "own" else None
+    if not isinstance(value, str | os.PathLike) or not os.fspath(value):
+        raise values.wrong_value(key, 'a picture\'s file, "own" or "none"', value)
     return values.path(key, value)
 
 

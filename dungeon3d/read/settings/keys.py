@@ -7,7 +7,7 @@ from typing import Any
 from ... import values
 from ...errors import DungeonError, short_repr, shorten
 from ...level.tiles import KINDS, SCATTER, TRIM
-from ...options import WALLS
+from ...options import SQUARE_CELLS, WALLS
 from . import checks as check
 from .art import MAX_PICTURES
 from .document import Table
@@ -20,6 +20,8 @@ LEVEL_KEYS: dict[str, values.Check] = {
     "auto": values.boolean,
     "cell": check.cell,
     "offset": check.offset,
+    "square_cells": values.integer(*SQUARE_CELLS),
+    "floor_picture": check.floor_picture,
     "wall_height": values.number(0.01, 1000),
     "ceiling": values.boolean,
     "seal": values.boolean,
@@ -78,8 +80,8 @@ def parse_settings(document: Table, folder: Path) -> Table:
         "decor": partial(_parse_decor_tables, folder),
     }
     table = values.table("", document, checks)
-    for key in "sky", "theme":  # the paths of the built-in ones are absolute
-        if table.get(key):
+    for key in "sky", "theme", "floor_picture":  # the paths of built-in ones are absolute
+        if isinstance(table.get(key), Path):
             table[key] = check.path(folder, key, str(table[key]))
     return table
 

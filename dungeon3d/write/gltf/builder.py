@@ -29,7 +29,8 @@ class Builder:
     def positions(self, cols: Array, rows: Array, lift: Array | float = 0) -> Array:
         """Return (n, 3) scaled positions, `lift` world units above the cells' floor centres."""
         return np.asarray(
-            (self.sector_map.centres(cols, rows) + np.outer(lift, (0, 1, 0))) * self.scale
+            (self.sector_map.floor_points(cols + 0.5, rows + 0.5) + np.outer(lift, (0, 1, 0)))
+            * self.scale
         )
 
 

@@ -11,6 +11,7 @@ from ...level.decor.scatter import Scatter
 from ...level.gates import DOOR_SECONDS, Gates, door_travel
 from ...level.navigation.start import find_start
 from ...level.sector_map import y_range
+from ...level.things import home_cells, things_of
 from ...light.bake import subdivide
 from ...mesh.buffers import UP, MaterialId, repeat_normal
 from ...mesh.shapes import (
@@ -28,7 +29,7 @@ from .container import Entry
 def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
     """Add a node for each gate and an animation for each door; return arrays of node indices."""
     level, nodes = glb.level, []
-    for which in gates.by_shape():
+    for which in gates.by_shape(level):
         alike = gates.take(which)
         shape, skin, is_door = (
             gate_shape(level, alike),
@@ -37,7 +38,7 @@ def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
         )
         if glb.baked:  # each has its own light, and so its own mesh
             shape, inner = subdivide(level, shape, glb.subdivisions)
-            centres = glb.sector_map.centres(alike.cols, alike.rows)
+            centres = alike.feet(level)
             placed, inner = (
                 instance_shape(shape, centres),
                 (centres[:, None] + inner).reshape(-1, 3),
@@ -65,8 +66,9 @@ def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
 
 def sprite_nodes(glb: Builder, index: int) -> Array:
     """Add a node for each painted sprite of the tile `index`, and return the node indices."""
-    cells = glb.level.cells_of(index)
-    mesh = _sprite_mesh(glb, index, glb.sector_map.centres(*cells))
+    things = things_of(glb.level, index)
+    cells = home_cells(things)
+    mesh = _sprite_mesh(glb, index, glb.sector_map.floor_points(things["col"], things["row"]))
     return _cell_nodes(
         glb, index, *cells, mesh, b"" if glb.level.is_passable[index] else b"-convcol"
     )
@@ -101,7 +103,8 @@ def start_nodes(glb: Builder) -> list[int]:
         "camera": glb.document.add("cameras", {"type": "perspective", "perspective": lens}),
         "translation": place[0].tolist(),
         "rotation": [0, math.sin(half_angle), 0, math.cos(half_angle)],
-        "extras": {"tile": "start", **start._asdict()} | rule_extras(painted),
+        "extras": {"tile": "start", "col": start.col, "row": start.row, "yaw": start.yaw}
+        | rule_extras(painted),
     }
     return [glb.document.add("nodes", node)]
 

@@ -15,10 +15,11 @@ from ...grid import Array, CellGrid
 from ...grid.grouping import group_starts
 from ...grid.outlines import join_segments, simplify_loops
 from ...level import Level
-from ...level.doorways import spans_x
+from ...level.doorways import doorways_at
 from ...level.edges import find_edges, is_closed
 from ...level.heights.sectors import VOID
 from ...level.sector_map import SectorMap, build_sector_map
+from ...level.things import home_cells, things_of
 from ...level.tiles import hex_color
 from ...options import SQUARE_PIXELS
 from ..columns import json_column, lines
@@ -176,7 +177,7 @@ def _portals(sector_map: SectorMap) -> bytes:
     """
     level = sector_map.level
     cols, rows = level.find(level.is_gate | level.settings.of_kind("window"))
-    x, y, along_x = cols + 0.5, rows + 0.5, spans_x(level, cols, rows)
+    x, y, along_x = cols + 0.5, rows + 0.5, doorways_at(level, cols, rows).spans_x
     half_x, half_y = along_x / 2, ~along_x / 2
     portal = {
         "position": _in_squares(level, x, y),
@@ -193,7 +194,7 @@ def _lights(sector_map: SectorMap) -> bytes:
     level, entries = sector_map.level, []
     for index, tile in enumerate(level.tiles):
         if tile.light:
-            cols, rows = level.cells_of(index)
+            cols, rows = home_cells(things_of(level, index))
             light = {
                 "position": _in_squares(level, cols + 0.5, rows + 0.5),
                 "range": tile.light.radius / _tabletop_grid(level).cell,

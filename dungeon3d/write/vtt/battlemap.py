@@ -5,7 +5,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageFilter
 
 from ...grid import Array, lookup, true_cells
 from ...level import SQUARE, Level
-from ...level.doorways import spans_x
+from ...level.doorways import doorways_at
 from ...level.gates import DOOR_THICKNESS, find_gates
 from ...level.sector_map import SectorMap
 from ...level.tiles import Art, Tile
@@ -28,7 +28,7 @@ def battlemap(sector_map: SectorMap, pixels: int) -> Image.Image:
     floors = lookup(sector_map.sectors.floor_tile, sector_map.cells) * ~is_wall
     keys = texture_tiles.astype(np.int32) << 9 | floors.astype(np.int32) << 1
     cols, rows = level.find(level.settings.of_kind("door", "window"))
-    keys[rows, cols] |= ~spans_x(level, cols, rows)
+    keys[rows, cols] |= ~doorways_at(level, cols, rows).spans_x
     # Textures with variants are mosaics, so it also depends on its place in those.
     side = max(tile.art.squares for tile in level.tiles if tile.art)
     places = np.add.outer(np.arange(level.height) % side * side, np.arange(level.width) % side)
