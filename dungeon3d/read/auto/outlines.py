@@ -31,7 +31,6 @@ from .morphology import (
 )
 
 _KIND = "a tabletop map of ink outlines"
-_WALL_HEIGHT = 4  # world units; suits passages that are several cells wide
 _CELLS_PER_SQUARE = 3  # to a square
 _INSET = 0.08  # squares by which the floor is eroded
 _MIN_FLOOR_FRACTION = 0.02  # of the picture
@@ -153,15 +152,13 @@ def _build_guess(drawing: Drawing, features: _Features, floor: Mask) -> Guess | 
     grid, cells = guess.grid, guess.cells
     grid[~dilate(lookup(settings.is_open, grid), 3)] = NOTHING  # hatching, rock and titles
     side = square * drawing.step / cells.cell
-    findings = [f"{side:.2g} cells to a square"] * bool(drawn_grid)
     if side > 1.5:  # its passages are several cells wide
-        guess = guess._replace(
-            suggested_settings={**guess.suggested_settings, "wall_height": _WALL_HEIGHT}
-        )
+        scale = {"square_cells": min(round(side), 8)}
+        guess = guess._replace(suggested_settings={**guess.suggested_settings, **scale})
         if through:
             lines = (np.multiply(through, drawing.step) - cells.offset) / cells.cell
             guess = guess._replace(squares=_square_grid(grid, side, lines))
-    findings += [door_count_phrase(len(doors.middle)), *mark_start(grid, cells, prepared)]
+    findings = [door_count_phrase(len(doors.middle)), *mark_start(grid, cells, prepared)]
     count = len(_floor_region_sizes(grid, settings))
     apart = f"whether its {count} parts are meant to lie apart, or have secret doors"
     return guess.with_remarks(findings, [apart] * (count > 1 and not guess.unsure))
