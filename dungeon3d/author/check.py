@@ -7,7 +7,6 @@ import numpy as np
 
 from ..errors import count_with_noun
 from ..grid import (
-    COMPASS,
     Array,
     Mask,
     adjacent_to,
@@ -16,14 +15,16 @@ from ..grid import (
     read_cells,
     true_cells,
 )
-from ..grid.regions import find_regions, union_find
+from ..grid.regions import find_regions
 from ..level import Level
 from ..level.body import HIGHEST_STEP, LOWEST_OPENING
+from ..level.doorways import cells_at, doorways_at
 from ..level.heights.stairs import find_stairs
-from ..level.navigation.moves import is_danger
-from ..level.navigation.reachability import RegionGraph
+from ..level.navigation.clearance import acting_cells, acting_tiles, is_danger
 from ..level.navigation.start import find_start
+from ..level.patches import anchor_cells, patch_counts
 from ..level.tiles import NOTHING, hex_color
+from .gaps import narrow_gaps
 from .search import Search, search_of
 
 _ERRORS = ("no-floor", "unreachable-exit")
@@ -104,11 +105,18 @@ def _reach(level: Level) -> Iterator[_FindingGroup]:
         cure += "; no way leads through what hurts"
 
     exits = lookup(level.settings.of_kind("exit"), level.grid)
-    cut_off = np.zeros_like(exits)
-    exit_regions = regions.label_at(*true_cells(exits))
-    cut_off[exits] = ~search.entered[exit_regions]
-    cols, rows = _firsts(cut_off)
-    wants_key = search.with_every_key[regions.label_at(cols, rows)]
+    at_exits = true_cells(lookup(level.settings.of_kind("exit"), acting_tiles(level)))
+    exit_regions, anchors = regions.label_at(*at_exits), acting_cells(level, *at_exits)
+
+    def exits_in(chosen: Mask) -> Mask:
+        """Return (H, W): the cells of the exits that can be used from some chosen region."""
+        found, is_chosen = np.zeros_like(exits), chosen[exit_regions] & (exit_regions > 0)
+        found[anchors[1][is_chosen], anchors[0][is_chosen]] = True
+        found[exits] = found[anchor_cells(level, *true_cells(exits))[::-1]]
+        return found
+
+    cols, rows = _firsts(exits & ~exits_in(search.entered))
+    wants_key = exits_in(search.with_every_key)[rows, cols]
     causes = f"from the start; {cure}", "or used without a key that is out of reach"
     messages = [f"this exit cannot be reached {cause}" for cause in causes]
     yield _FindingGroup(
@@ -118,16 +126,23 @@ def _reach(level: Level) -> Iterator[_FindingGroup]:
 
     only_exit = np.bincount(exit_regions, minlength=len(regions) + 1)[1:] == regions.sizes
     is_lost = ~(is_reached | search.with_every_key | search.hurts)[1:] & ~only_exit
-    yield _areas("unreachable-area", search.graph, is_lost, f"cannot be reached {causes[0]}")
+    cols, rows, is_behind_gap = narrow_gaps(level, search)
+    narrow = (
+        "the only way to the floor here is too narrow; "
+        f"make it at least {level.square_cells // 2 + 1} cells wide"
+    )
+    yield _FindingGroup("too-narrow", cols, rows, lambda _: narrow)
+    fault = f"cannot be reached {causes[0]}"
+    yield _areas(level, "unreachable-area", is_lost & ~is_behind_gap[1:], fault)
 
     stuck = {held: reached & ~search.winning[held] for held, reached in search.reached.items()}
     is_trap = search.with_any_keys(stuck)
     goal = "to an exit" if search.can_be_won else "back to the start"
     dead_end = is_trap & ~search.winning_with_every_key
     advice = f"can be entered, but no way leads from it {goal}; paint stairs out of it"
-    yield _areas("trap", search.graph, dead_end[1:], advice)
+    yield _areas(level, "trap", dead_end[1:], advice)
     advice = f"can be entered without a key that the way from it {goal} needs; paint stairs back"
-    yield _areas("trap", search.graph, (is_trap & ~dead_end)[1:], advice)
+    yield _areas(level, "trap", (is_trap & ~dead_end)[1:], advice)
 
 
 def _locked_out(level: Level, search: Search) -> _FindingGroup:
@@ -137,7 +152,7 @@ def _locked_out(level: Level, search: Search) -> _FindingGroup:
     is_met[graph.targets[is_reached[graph.sources]]] = True
     is_found = search.needs & np.bitwise_or.reduce(list(search.reached)) > 0
     locks = np.flatnonzero(((search.needs > 0) & ~search.entered & (is_met | ~is_found))[1:])
-    cols, rows = graph.regions.firsts
+    cols, rows = acting_cells(level, *graph.regions.firsts)
 
     def key_of(number: int) -> tuple[int, int] | None:
         """The nearest one, of those that can be reached if there are any."""
@@ -160,17 +175,20 @@ def _locked_out(level: Level, search: Search) -> _FindingGroup:
     return _FindingGroup("locked-out", cols[locks], rows[locks], describe, key_of)
 
 
-def _areas(code: str, graph: RegionGraph, chosen: Mask, fault: str) -> _FindingGroup:
+def _areas(level: Level, code: str, chosen: Mask, fault: str) -> _FindingGroup:
     """Report the chosen regions, largest first. Those that a drop links count as one area."""
-    regions, sources, targets = graph.regions, graph.sources - 1, graph.targets - 1
-    inside = chosen[sources] & chosen[targets]
-    firsts = union_find(len(regions), sources[inside], targets[inside])
+    graph, side = search_of(level).graph, level.square_cells
+    regions, firsts = graph.regions, graph.areas(np.append(False, chosen))[1:] - 1
     sizes = np.bincount(firsts, regions.sizes * chosen).astype(int)
     areas = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     cols, rows = regions.firsts
 
     def describe(number: int) -> str:
-        return f"an area of {count_with_noun(int(sizes[areas[number]]), 'cell')} {fault}"
+        size = int(sizes[areas[number]])
+        if side == 1:
+            return f"an area of {count_with_noun(size, 'cell')} {fault}"
+        squares = max(round((size**0.5 / side + 0.4) ** 2), 1)  # with the strip along its walls
+        return f"an area of about {count_with_noun(squares, 'square')} {fault}"
 
     return _FindingGroup(code, cols[areas], rows[areas], describe)
 
@@ -206,11 +224,12 @@ def _unknown_colors(level: Level) -> Iterator[_FindingGroup]:
 def _many_starts(level: Level) -> Iterator[_FindingGroup]:
     """Find the starts after the first, which are ignored."""
     is_start = level.settings.of_kind("start")
-    if level.cell_counts[is_start].sum() < 2:
+    if patch_counts(level)[is_start].sum() < 2:
         return
     starts = lookup(is_start, level.grid).copy()
-    col, row = first_true_cell(starts) or (0, 0)
-    starts[row, col] = False
+    cols, rows = anchor_cells(level, *true_cells(starts))
+    col, row = cols[0], rows[0]
+    starts[starts] = (cols != col) | (rows != row)
     message = f"only the start at column {col}, row {row} is used; paint this one as floor"
     yield _FindingGroup("many-starts", *_firsts(starts), lambda _: message)
 
@@ -220,13 +239,17 @@ def _loose_doors(level: Level) -> Iterator[_FindingGroup]:
     is_door = level.settings.of_kind("door")
     holds = level.looks_solid
     cols, rows = level.find(is_door)
-    held = []
-    for x, y in COMPASS:
-        beside, beyond = (read_cells(level.grid, cols + n * x, rows + n * y) for n in (1, 2))
-        held.append(holds[np.where(is_door[beside], beyond, beside)])  # double doors are fine
-    north, east, south, west = held
+    doors = doorways_at(level, cols, rows)
+    is_held = holds[doors.jambs].all(axis=1)
+    # A jamb may also be the other half of a double door, and a door may face either way.
+    for axis in 1, 1j:
+        steps = level.square_cells * np.array([[axis], [-axis]])
+        beside, beyond = (
+            read_cells(level.grid, *cells_at(doors.middles + n * steps)) for n in (1, 2)
+        )
+        is_held |= holds[np.where(is_door[beside], beyond, beside)].all(axis=0)
     loose = np.zeros(level.grid.shape, bool)
-    loose[rows, cols] = ~(north & south) & ~(east & west)
+    loose[rows, cols] = ~is_held
     message = "this door is not between two walls; paint a wall on either side of it"
     yield _FindingGroup("loose-door", *_firsts(loose), lambda _: message)
 

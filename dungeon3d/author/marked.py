@@ -36,7 +36,7 @@ def marked_picture(
     picture = Image.new("RGB", (cells.width + 2 * _MARGIN, cells.height + 2 * _MARGIN), _BACKGROUND)
     picture.paste(cells, (_MARGIN, _MARGIN))
 
-    draw, radius = ImageDraw.Draw(picture), max(12, 0.7 * zoom)
+    draw, radius = ImageDraw.Draw(picture), max(12, 0.7 * zoom * level.square_cells)
 
     def middle(col: int, row: int) -> tuple[float, float]:
         x, y = (col + 0.5) * cells.width / level.width, (row + 0.5) * cells.height / level.height

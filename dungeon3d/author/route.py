@@ -9,6 +9,7 @@ from PIL import ImageDraw
 from ..grid import Array, Mask
 from ..grid.graphs import UNREACHED, Graph
 from ..level import Level
+from ..level.navigation.clearance import acting_tiles
 from ..level.navigation.moves import find_moves
 from ..level.navigation.squeezes import squeezes
 from ..level.navigation.start import find_start
@@ -27,14 +28,13 @@ def winning_route(level: Level) -> list[Cell]:
 
     A cell that hurts is followed by the start.
     """
-    start = find_start(level)
-    if start is None or level.grid.size > MOST_CELLS or not search_of(level).can_be_won:
+    if find_start(level) is None or level.grid.size > MOST_CELLS or not search_of(level).can_be_won:
         return []
     search, width = search_of(level), level.width
     rows, cols = np.indices(level.grid.shape).reshape(2, -1)
     labels = search.graph.regions.label_at(cols, rows)
-    is_exit = level.settings.of_kind("exit")[level.grid.ravel()]
-    moves, way = find_moves(level), [start.row * width + start.col]
+    is_exit = level.settings.of_kind("exit")[acting_tiles(level).ravel()]
+    moves, way = find_moves(level), [search.first_cell[1] * width + search.first_cell[0]]
     steps = moves.links()
     links = np.hstack([steps, squeezes(level, moves)])
     is_step = np.arange(links.shape[1]) < steps.shape[1]
@@ -74,12 +74,13 @@ def draw_keys(
 
 def draw_route(draw: ImageDraw.ImageDraw, level: Level, middle: Middle) -> None:
     """Draw a winning route as a line through the middles of its cells."""
+    hurts = level.hurts[acting_tiles(level)]
     steps = [
         (middle(*here), middle(*there))
         for here, there in pairwise(winning_route(level))
-        if not level.tile_at(*here).hurts or max(map(abs, np.subtract(here, there))) == 1
+        if not hurts[here[::-1]] or max(map(abs, np.subtract(here, there))) == 1
     ]
-    cell = middle(1, 0)[0] - middle(0, 0)[0]
+    cell = middle(level.square_cells, 0)[0] - middle(0, 0)[0]
     for ink, width in ("white", cell / 3.5), (ROUTE_INK, cell / 7):
         for step in steps:
             draw.line(step, ink, max(1, round(width)))

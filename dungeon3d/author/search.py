@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from ..grid import Array, Mask
+from ..grid import Array, Box, Mask, lookup, true_cells
 from ..level import Level
 from ..level.cache import cached_per_level
-from ..level.navigation.moves import is_danger
+from ..level.navigation.clearance import acting_tiles, is_danger
 from ..level.navigation.reachability import RegionGraph, region_graph
 from ..level.navigation.start import require_start
 
@@ -24,10 +24,11 @@ class Search:
 
     def __init__(self, level: Level) -> None:
         regions, sources, targets = region_graph(level)
-        start = require_start(level)
-        self._home = regions.label_at(np.array([start.col]), np.array([start.row]))
+        self.first_cell = _first_cell(level, regions.mask)
+        self._home = regions.label_at(*np.array(self.first_cell)[:, None])
         cols, rows = regions.firsts
-        tiles = np.append(0, level.grid[rows, cols])
+        grid = acting_tiles(level)
+        tiles = np.append(0, grid[rows, cols])
 
         # A key whose lock is not painted would only double the work.
         painted = (
@@ -39,8 +40,8 @@ class Search:
         self.gives = np.array([bits.get(tile.name, 0) for tile in level.tiles])[tiles]
         self.hurts: Mask = is_danger(level)[tiles]
         self.bars = self.needs * level.is_gate[tiles]  # a locked exit can be walked through
-        exits = regions.label_at(*level.find(level.settings.of_kind("exit")))
-        self._has_exit = np.bincount(exits, minlength=len(tiles)) > 0
+        exits = regions.label_at(*true_cells(lookup(level.settings.of_kind("exit"), grid)))
+        self._has_exit = np.bincount(exits[exits > 0], minlength=len(tiles)) > 0
         # The only way out of a danger leads to the start.
         self.graph = RegionGraph(
             regions, sources, np.where(self.hurts[sources], self._home, targets)
@@ -113,6 +114,20 @@ class Search:
             bits[self.graph.targets] & ~held > 0 for bits in (self.bars, self.gives)
         )
         return self.graph.only(~is_barred & ~is_new), self.graph.only(is_new)
+
+
+def _first_cell(level: Level, passable: Mask) -> tuple[int, int]:
+    """Return the start's cell or, if the body does not fit there, the one that it is pushed to."""
+    start = require_start(level)
+    box = Box.around(start.col, start.row, level.square_cells // 2).clipped(level.box)
+    cols, rows = true_cells(passable[box.slices])
+    cols, rows = cols + box.left, rows + box.top
+    if not len(cols):
+        return start.col, start.row
+    tiles = acting_tiles(level)[rows, cols]
+    is_by_lock = level.is_gate[tiles] & (tiles != level.grid[start.row, start.col])
+    nearest = np.lexsort([np.hypot(cols - start.col, rows - start.row), is_by_lock])[0]
+    return int(cols[nearest]), int(rows[nearest])
 
 
 @cached_per_level

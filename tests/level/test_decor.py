@@ -57,7 +57,7 @@ def test_trim_is_valid_and_the_same_in_chunks_as_whole(rows, theme):
 def test_no_trim_comes_near_the_eye(rows, theme):
     level = themed(rows, theme)
     cols, rows = level.find(level.is_free)
-    eyes = build_sector_map(level).centres(cols, rows) + np.float32([0, 1.5, 0])
+    eyes = build_sector_map(level).floor_points(cols + 0.5, rows + 0.5) + np.float32([0, 1.5, 0])
     for each in trim_of(level).values():
         assert np.linalg.norm(each.faces.positions[:, None] - eyes, axis=2).min() > 0.6
 

@@ -202,7 +202,7 @@ def test_the_same_cells_can_be_reached(rows, walls, seed):
     is_free = sector_map.sectors.is_open[sector_map.rasterize(fine)].ravel()
     nearest, _ = spatial.KDTree(dots).query(places[is_free], distance_upper_bound=Body().radius)
     is_free[is_free] = np.isinf(nearest)
-    for lamp in np.transpose(level.cells_of(level.settings.index("lamp"))):
+    for lamp in np.transpose(np.nonzero(level.grid == level.settings.index("lamp"))[::-1]):
         is_free &= np.hypot(*(places - lamp - 0.5).T) > 0.53
     labels, _ = ndimage.label(is_free.reshape(15 * fine, -1), np.ones((3, 3)))
     cols, rows = level.find(level.is_passable)

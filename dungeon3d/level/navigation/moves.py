@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import COMPASS, Array, Box, Mask, lookup, read_cells, true_cells
+from ...grid import COMPASS, Array, Box, Mask, any_around_corners, lookup, read_cells, true_cells
 from ..edges import find_edges, is_barrier
 from ..level import Level
 from ..sector_map import build_sector_map
+from .clearance import find_clearance, is_danger
 
 _BLOCK = 512  # cells a side that are looked at together, to spare memory
 _EPSILON = 1e-3
@@ -32,13 +33,22 @@ class Moves(NamedTuple):
         return links[:, read_cells(self.cells, *links[:2]) & read_cells(self.cells, *links[2:])]
 
 
-def is_danger(level: Level) -> Mask:
-    """Return, for each tile, whether it hurts and never leaves its cell."""
-    return np.array([tile.hurts and not (tile.chases or tile.pickup) for tile in level.tiles])
-
-
 def find_moves(level: Level) -> Moves:
-    """Return the moves across the sides of cells, and between diagonal pairs of sprites."""
+    """Return the moves that the player's body can make."""
+    cells, sides, corners = point_moves(level)
+    if level.square_cells == 1:  # the body fits every cell
+        return Moves(cells, sides, corners)
+    room, most = find_clearance(level), level.square_cells // 2
+    cells = room.cells & ~_is_in_trench(sides, most) if level.has_heights else room.cells
+    is_lava = lookup(is_danger(level) & ~level.is_billboard, level.grid)
+    corners = room.corners & _is_level_corner(sides) & ~any_around_corners(is_lava)
+    sides = sides.copy()
+    limit_sides(sides, room.across, room.down)
+    return Moves(cells, sides, corners)
+
+
+def point_moves(level: Level) -> Moves:
+    """Return the moves of a point: across sides, and between diagonal pairs of sprites."""
     is_passable = level.is_passable | level.chases
     is_round = lookup(level.is_billboard & (~is_passable | is_danger(level)), level.grid)
     corners = (is_round[:-1, :-1] & is_round[1:, 1:]) | (is_round[:-1, 1:] & is_round[1:, :-1])
@@ -47,9 +57,17 @@ def find_moves(level: Level) -> Moves:
         sides = np.empty(sides.shape, bool)
         for box in level.box.split(_BLOCK):
             sides[:, *box.slices] = crossings(level, box)
-        across, down = two_way_sides(sides)
-        corners &= across[:-1] & across[1:] & down[:, :-1] & down[:, 1:]
+        corners &= _is_level_corner(sides)
     return Moves(lookup(is_passable, level.grid), sides, corners)
+
+
+def limit_sides(sides: Mask, across: Mask, down: Mask) -> None:
+    """Keep, in place, only those (4, H, W) sides that are true in masks like `two_way_sides`."""
+    north, east, south, west = sides
+    east[:, :-1] &= across
+    west[:, 1:] &= across
+    south[:-1] &= down
+    north[1:] &= down
 
 
 def two_way_sides(sides: Mask) -> tuple[Mask, Mask]:
@@ -77,6 +95,25 @@ def crossings(level: Level, box: Box) -> Mask:
     needed = min(level.body.radius, 0.25) * (1 * is_cramped + is_onto_stairs)
     is_crossable[sides, rows - 2, cols - 2] = 1 - barred[sides, rows, cols] > needed - _EPSILON
     return is_crossable
+
+
+def _is_level_corner(sides: Mask) -> Mask:
+    """Return (H - 1, W - 1): whether all four sides that meet at a corner go both ways."""
+    across, down = two_way_sides(sides)
+    return np.asarray(across[:-1] & across[1:] & down[:, :-1] & down[:, 1:])
+
+
+def _is_in_trench(sides: Mask, most: int) -> Mask:
+    """Return (H, W): the cells between two facing barriers that are at most `most` cells apart."""
+    north, east, south, west = ~sides
+    found = np.zeros(sides.shape[1:], bool)
+    for out, first, last in (found, north, south), (found.T, west.T, east.T):
+        for width in range(1, min(most, len(out)) + 1):
+            count = len(out) - width + 1
+            is_trench = first[:count] & last[width - 1 :]
+            for step in range(width):
+                out[step : step + count] |= is_trench
+    return found
 
 
 def _barred_lengths(level: Level, box: Box) -> tuple[Array, Array]:

@@ -13,10 +13,11 @@ from ...grid.grouping import distinct_rows, expand_groups
 from ...grid.regions import union_find
 from ..doorways import doorways_at
 from ..level import Level
-from .moves import Moves, is_danger
+from .clearance import is_danger
+from .moves import Moves
 
-# The four cells at a corner, clockwise from the north-west one. Side 1 + n of the nth leads to the
-# next, and side 2 + n to the one before.
+# The four cells at a corner, clockwise from the north-west one. Cell n reaches the next through
+# the side COMPASS[(n + 1) % 4], and the one before through COMPASS[(n + 2) % 4].
 _COLS, _ROWS = np.array([(0, 1, 1, 0), (0, 0, 1, 1)])
 _QUARTERS = np.arange(4)
 

@@ -1,0 +1,138 @@
+"""Where the player's body fits when a square has several cells: its configuration space.
+
+Obstacles are dilated by the body's radius on a lattice of half cells, which holds the middle of
+every gap. A cell is then passable if the body fits at one of its four lattice points. Things act
+on the body from a distance, so each gets a zone of cells.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...grid import Array, Bytes, Mask, lookup, max_along, max_filter, read_cells
+from ..cache import cached_per_level
+from ..level import Level
+from ..patches import find_patches
+from ..things import painted_things
+
+
+class Clearance(NamedTuple):
+    """The cells and the moves between them that leave the body its radius. Heights play no part."""
+
+    cells: Mask  # (H, W)
+    across: Mask  # (H, W - 1): between a cell and the one to its east
+    down: Mask  # (H - 1, W): between a cell and the one to its south
+    corners: Mask  # (H - 1, W - 1): diagonally through a corner
+    zones: Array  # (H, W): 1 + the patch of the exit, key, lock or danger that acts here, or 0
+    tiles: Bytes  # (H, W): the tile of that patch, or else that of the floor
+
+
+def is_danger(level: Level) -> Mask:
+    """Return, for each tile, whether it hurts and never leaves its cell."""
+    return np.array([tile.hurts and not (tile.chases or tile.pickup) for tile in level.tiles])
+
+
+def acting_tiles(level: Level) -> Bytes:
+    """Return (H, W): the tile that acts on a player who stands in each cell."""
+    return level.grid if level.square_cells == 1 else find_clearance(level).tiles
+
+
+def acting_cells(level: Level, cols: Array, rows: Array) -> tuple[Array, Array]:
+    """Return the anchor of what acts in each cell, or the cell itself if it is in no zone."""
+    if level.square_cells == 1 or not len((patches := find_patches(level)).tiles):
+        return cols, rows
+    zones = find_clearance(level).zones[rows, cols]
+    cols, rows = np.where(zones > 0, np.array(patches.anchors)[:, zones - 1], [cols, rows])
+    return cols, rows
+
+
+@cached_per_level
+def find_clearance(level: Level) -> Clearance:
+    """Erode a level's open cells by the body, and mark the zones of its things and locks."""
+    body, is_solid = level.body, ~level.is_passable & ~level.is_billboard
+    fits = ~_within(lookup(is_solid, level.grid), body.radius, outside=True)
+    blockers = painted_things(
+        level, level.is_billboard & ~level.is_passable & ~level.chases, level.box
+    )
+    middles = 2 * (blockers["col"] + 1j * blockers["row"]) + (0.5 + 0.5j)
+    fits[_stamp(fits, middles, 2 * (body.radius + body.sprite_radius))[:2]] = False
+
+    (north_west, north_east), (south_west, south_east) = (
+        (fits[down::2, ::2], fits[down::2, 1::2]) for down in (0, 1)
+    )
+    zones = _zones(level, fits)
+    own = np.where(
+        level.is_billboard | level.is_gate, level.settings.index("floor"), range(len(is_solid))
+    )
+    in_zones = np.append(0, find_patches(level).tiles).astype(np.uint8)[zones]
+    return Clearance(
+        _any_in_cell(fits),
+        (north_east | south_east)[:, :-1] & (north_west | south_west)[:, 1:],
+        (south_west | south_east)[:-1] & (north_west | north_east)[1:],
+        (south_east[:-1, :-1] & north_west[1:, 1:]) | (south_west[:-1, 1:] & north_east[1:, :-1]),
+        zones,
+        np.where(zones > 0, in_zones, lookup(own.astype(np.uint8), level.grid)),
+    )
+
+
+def _zones(level: Level, fits: Mask) -> Array:
+    """Return `Clearance.zones`, given the (2H, 2W) lattice points at which the body fits."""
+    patches, side, keys = find_patches(level), level.square_cells, level.settings.keys
+    zones = np.zeros(level.grid.shape, np.int32)
+
+    def mark(tiles: Mask, radius: float, is_round: bool) -> None:
+        numbers = np.flatnonzero(tiles[patches.tiles])
+        rows, cols, owners = _stamp(zones, patches.middles[numbers], radius, is_round)
+        zones[rows, cols] = 1 + numbers[owners]
+
+    mark(level.settings.of_kind("exit"), side / 2, is_round=False)
+    mark(np.array([tile.name in keys for tile in level.tiles]), side / 2, is_round=False)
+    is_lock = level.is_gate & np.array([bool(tile.needs) for tile in level.tiles])
+    if level.cell_counts[is_lock].any():
+        locks = np.zeros_like(zones)
+        locks.flat[patches.cells] = (1 + patches.owners) * is_lock[patches.tiles[patches.owners]]
+        touches = _any_in_cell(fits) & ~_any_in_cell(fits & ~_within(locks > 0, level.body.radius))
+        nearby = max_filter(locks, math.ceil(level.body.radius))
+        zones[touches] = np.where(locks > 0, locks, nearby)[touches]
+    mark(is_danger(level) & level.is_billboard, level.body.touch, is_round=True)
+    return zones * ~lookup(is_danger(level) & ~level.is_billboard, level.grid)
+
+
+def _within(cells: Mask, radius: float, outside: bool = False) -> Mask:
+    """Return (2H, 2W): the lattice points within `radius` cells of a true cell.
+
+    The point (2 × row, 2 × col) is a cell's top left corner. `outside` is the value of all cells
+    beyond the level.
+    """
+    points = np.pad(cells, 1, constant_values=outside).repeat(2, axis=0).repeat(2, axis=1)
+    points[1:] |= points[:-1]  # a cell includes its bottom and right sides
+    points[:, 1:] |= points[:, :-1]
+    # A disc is the union of the rectangles that fit in it.
+    near, steps = np.zeros_like(points), 2 * radius
+    for down in range(int(steps) + 1):
+        near |= max_along(max_along(points, int(math.sqrt(steps**2 - down**2)), 1), down, 0)
+    return np.asarray(near[2:-2, 2:-2])
+
+
+def _stamp(
+    grid: Array, middles: Array, radius: float, is_round: bool = True
+) -> tuple[Array, Array, Array]:
+    """Return the row, column and owner of each cell in a disc or square round complex points."""
+    reach = math.ceil(radius)
+    down, across = np.indices((2 * reach + 1,) * 2).reshape(2, 1, -1) - reach
+    cols, rows = (
+        middles.real.astype(int)[:, None] + across,
+        middles.imag.astype(int)[:, None] + down,
+    )
+    x, y = cols + 0.5 - middles.real[:, None], rows + 0.5 - middles.imag[:, None]
+    is_near = (np.minimum(x, y) > -radius) & (np.maximum(x, y) <= radius)
+    if is_round:
+        is_near &= np.hypot(x, y) < radius
+    is_near &= read_cells(np.broadcast_to(True, grid.shape), cols, rows)
+    return rows[is_near], cols[is_near], np.nonzero(is_near)[0]
+
+
+def _any_in_cell(points: Mask) -> Mask:
+    """Return (H, W): whether any of each cell's four lattice points is true."""
+    return np.asarray(points[::2, ::2] | points[::2, 1::2] | points[1::2, ::2] | points[1::2, 1::2])
