@@ -138,12 +138,15 @@ def _patch_doorways(level: Level) -> Doorways:
     rows, cols = np.divmod(patches.cells[is_own], level.width)
     owners, centres = patches.owners[is_own], cols + 0.5 + 1j * (rows + 0.5)
 
-    # The sides of cells at which a patch meets a wall, or else another gate or window.
-    beyond = read_cells(level.grid, *cells_at(centres + _STEPS[:, None]))
-    is_jamb = (~level.is_open | is_doorway(level))[beyond] & (beyond != patches.tiles[owners])
+    # Where a patch meets a wall, or another gate or window: at a side, or else only at a corner.
+    steps = np.append(_STEPS, _STEPS + np.roll(_STEPS, -1))
+    beyond = read_cells(level.grid, *cells_at(centres + steps[:, None]))
+    is_filled = (~level.is_open | is_doorway(level))[beyond]
+    is_jamb = is_filled & (beyond != patches.tiles[owners])
+    is_jamb[4:] &= ~is_filled[:4] & ~np.roll(is_filled[:4], -1, axis=0)
     sides, which = np.nonzero(is_jamb)
-    contacts = centres[which] + _STEPS[sides] / 2 - patches.middles[owners[which]]
-    axes, ends = _jamb_axes(contacts, _STEPS[sides], owners[which], count)
+    contacts = centres[which] + steps[sides] / 2 - patches.middles[owners[which]]
+    axes, ends = _jamb_axes(contacts, steps[sides], owners[which], count)
     is_loose = np.isnan(axes)
     spread = _sums((centres - patches.middles[owners]) ** 2, owners, count)
     axes = _canonical(np.where(is_loose, np.where(spread.real < 0, 1j, 1), axes))
@@ -157,7 +160,7 @@ def _patch_doorways(level: Level) -> Doorways:
     depths = np.bincount(owners, minlength=count) / np.where(is_slanted, np.abs(ends), widths)
     jambs = np.zeros((count, 2), np.uint8)
     end = (contacts * axes[owners[which]].conj()).real > 0
-    is_end = (_STEPS[sides] * axes[owners[which]].conj()).real * (2 * end - 1) > 0
+    is_end = (steps[sides] * axes[owners[which]].conj()).real * (2 * end - 1) > 0
     jambs[owners[which][is_end], 1 * end[is_end]] = beyond[sides, which][is_end]
     middles = patches.middles + axes * (low + high) / 2
     # A slanted one reaches a little into its jambs, whose cells or curves are not square to it.

@@ -44,6 +44,15 @@ def anchor_cells(level: Level, cols: Array, rows: Array) -> tuple[Array, Array]:
     return middles.real.astype(np.int32), middles.imag.astype(np.int32)
 
 
+def exact_points(level: Level, cols: Array, rows: Array) -> Array:
+    """Return each cell's centre as a complex point; for an anchor, the middle of its patch."""
+    centres = np.asarray(cols + 0.5 + 1j * (rows + 0.5))
+    if level.square_cells == 1 or not len((patches := find_patches(level)).cells):
+        return centres
+    middles = patches.middles[patch_numbers(level, cols, rows)[0]]
+    return np.where((middles.real // 1 == cols) & (middles.imag // 1 == rows), middles, centres)
+
+
 def middle_of(level: Level, col: int, row: int) -> tuple[float, float]:
     """Return the middle of a cell's patch in grid space, or its own if it is in none."""
     if level.square_cells > 1 and len((patches := find_patches(level)).cells):

@@ -68,9 +68,10 @@ def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
     slabs = gates.boxes._replace(depths=np.maximum(gates.depths, 2 / samples))
     points, owners = slabs.fill(0.5 / samples)
     cols, rows = cells_at((points - complex(box.left, box.top)) * samples)
-    np.maximum.at(
-        floor, (rows.clip(0, len(floor) - 1), cols.clip(0, floor.shape[1] - 1)), heads[owners]
-    )
+    covered = rows.clip(0, len(floor) - 1), cols.clip(0, floor.shape[1] - 1)
+    np.maximum.at(floor, covered, heads[owners])
+    is_wall = is_wall.take(raster)
+    is_wall[covered] |= (~gates.is_door & (opened == 0))[owners]  # or a secret shows from above
     is_diagonal_seal = _seal_diagonals(floor, samples)
     ceiling, top = sectors.ceiling.take(raster), sectors.top.take(raster)
     return Heightfield(
@@ -78,7 +79,7 @@ def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
         floor,
         ceiling,
         top,
-        is_wall.take(raster),
+        is_wall,
         sector_map.is_tread.take(raster),
         is_diagonal_seal,
     )

@@ -7,6 +7,7 @@ from ...grid.grouping import group_by, stable_order
 from ...grid.jobs import Job
 from ...level import Level
 from ...level.decor.scatter import scattered_lamps
+from ...level.patches import exact_points
 from ...level.tiles import linear_color
 from ..interface import LightInputs, initial_inputs, lamp_reach
 from ..shading import CORNER_REACH, corner_shade, encode_light
@@ -80,11 +81,13 @@ class LightTracer:
         """Return the (3, n) linear light of all lamps."""
         heightfield, light = self._heightfield, np.zeros(points.normals.shape, np.float32)
         cols, rows = true_cells(self._lamps > 0)
+        left, top = heightfield.box[:2]
+        points_at = exact_points(self._level, cols + left, rows + top) - complex(left, top)
         for index, own in group_by(self._lamps[rows, cols]):
             tile = self._level.settings.tiles_and_decor[index]
             assert tile.light is not None
             ys = _lamp_ys(heightfield, cols[own], rows[own], tile.light_y)
-            lamps = np.stack([cols[own] + 0.5, ys, rows[own] + 0.5], dtype=np.float32)
+            lamps = np.stack([points_at[own].real, ys, points_at[own].imag], dtype=np.float32)
             brightness = yield from lamplight(heightfield, points, counts, lamps, tile.light.radius)
             light += brightness * linear_color(tile.light.color).astype(np.float32)[:, None]
         return light
