@@ -16,7 +16,7 @@ export function readAddress(hash, level) {
   if (at !== null) {
     const [col, row] = at.split(",").map(Number);
     if (/^ *\d+ *, *\d+ *$/.test(at) && level.tileAt(col, row).isOpen) {
-      start = { col, row, yaw: yawOfLongestView(level, col, row) };
+      start = { col, row, yaw: yawOfLongestView(level, col, row), within: [0.5, 0.5] };
     } else warning = `at=${at} is not the column and row of a cell with a floor`;
   }
   if (yaw?.trim() && Number.isFinite(Number(yaw))) start = { ...start, yaw: Number(yaw) };
@@ -38,6 +38,7 @@ function yawOfLongestView(level, col, row) {
     while ((level.rules.ways[cell(clear)] >> side) & 1 && isFree(level.tileOf(cell(clear + 1))))
       clear++;
     while (level.tileOf(cell(open + 1)).isOpen) open++;
+    [clear, open] = [clear, open].map((cells) => Math.floor(cells / level.squareCells));
     return clear + open / level.rules.grid.length; // the fraction breaks ties: face a door
   });
   return 90 * lengths.indexOf(Math.max(...lengths));

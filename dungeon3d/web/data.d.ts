@@ -12,13 +12,25 @@ export interface Rules {
   width: number;
   height: number;
   grid: Uint8Array; // index into `tiles`
-  doorAxes: Uint8Array; // 1 for a door that runs west to east, 2 for north to south
+  squareCells: number; // cells along a square's side
+  // A gate's or thing's state is kept at its anchor cell. These are its other cells.
+  patches: { cells: Uint32Array; anchors: Uint32Array };
+  things: Float64Array; // per sprite or exit, its column and row, which lie in its anchor
+  gates: GateTable;
   ways: Uint8Array; // per cell, a bit for each compass direction in which the heights allow a step
   tiles: Tile[];
   body: Body;
   start: Start;
   totals: { allTreasure: number; allSecrets: number; dangers: number };
   collisionMap: CollisionData;
+}
+
+// A rectangle is the column and row of each corner, counter-clockwise as seen from above.
+export interface GateTable {
+  anchors: Uint32Array;
+  doorways: Float64Array; // per gate, the rectangle of its opening
+  boxes: Float64Array; // per gate, the rectangle that it blocks when shut
+  slideRoom: Uint8Array; // per gate, a bit for each compass direction in which a secret can slide
 }
 
 // The player's sizes in cells, and speeds in cells a second; see level/body.py.
@@ -38,6 +50,7 @@ export interface Start {
   col: number;
   row: number;
   yaw: number;
+  within: [across: number, down: number]; // where in the cell, from 0 to 1
 }
 
 export interface Tile {
@@ -47,7 +60,7 @@ export interface Tile {
   pickup: boolean;
   needs: string;
   hurts: boolean;
-  chases: number;
+  chases: number; // squares a second
   says: string;
   isOpen: boolean;
   isGate: boolean;
@@ -61,7 +74,8 @@ export interface Tile {
 export interface CollisionData {
   floors: Float32Array; // y in world units per cell, with one cell of padding round the level
   ceilings: Float32Array;
-  cornerOffsets: Float32Array; // per padded cell, the x and y offsets in cells of its four corners
+  deformedCells: Uint32Array; // indices of the padded cells whose corners smoothing has moved
+  cornerOffsets: Float32Array; // per deformed cell, the x and y offsets in cells of its four corners
   lowestOpening: number;
   stairCells: Uint32Array;
   stairs: Float64Array; // per cell: treads below its 4 corners; floor and rise; ceiling and rise
@@ -113,19 +127,20 @@ export interface MeshData {
 export interface GatesData {
   mesh: MeshData; // with every gate shut
   owners: Uint32Array; // per vertex, the index of its gate
-  cells: Uint32Array; // per gate, its cell's number
+  cells: Uint32Array; // per gate, its anchor's number; the two leaves of a door share one
   travels: Float32Array; // per gate, the x, y and z by which a door moves to open
   depths: Float32Array; // per gate, the y by which a secret sinks
 }
 
 export interface SpritesData {
   tile: number;
-  cells: Uint32Array; // per sprite, its cell's number; empty for decor
+  cells: Uint32Array; // per sprite, its anchor's number; empty for decor
   columns: Columns;
 }
 
 export interface ChunkData {
   box: [left: number, top: number, right: number, bottom: number];
+  overhang: number; // cells by which what it draws may stand out of `box`
   meshes: MeshData[];
   gates: GatesData | null;
   sprites: SpritesData[];
@@ -153,7 +168,8 @@ export interface LibraryData {
 export interface PictureData {
   shape: number[]; // layers if it has any, height and width
   repeats: boolean[]; // whether u and v wrap
-  isCrisp: boolean; // nearest filtering with mipmaps, rather than linear
+  isCrisp: boolean; // nearest filtering, rather than linear
+  hasMipmaps: boolean;
   isJpeg: boolean; // whether `bytes` is a JPEG file, rather than raw RGBA
   bytes: Uint8Array<ArrayBuffer>;
 }

@@ -10,6 +10,7 @@ from kit import ROOT, joined, level_of, ruled
 
 import dungeon3d
 from dungeon3d.level.navigation.start import require_start
+from dungeon3d.level.things import painted_things
 from dungeon3d.viewer.explored import Explored
 from dungeon3d.world.events import latest_message
 from dungeon3d.world.walker import Input
@@ -55,7 +56,7 @@ def replay(need, tmp_path_factory):
 
 def recorded(world, inputs):
     level, explored, played, steps = world.level, Explored(world), [], []
-    homes = (np.column_stack(level.find(level.chases)) + 0.5).tolist()
+    homes = painted_things(level, level.chases, level.box)["home"].tolist()
     for number, controls in enumerate(inputs):
         world.step(controls)
         if number % 20 == 0:

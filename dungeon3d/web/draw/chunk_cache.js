@@ -9,13 +9,11 @@ import { Chunk } from "./chunk.js";
 /** @import { SpriteBatch } from "./chunk.js" */
 /** @typedef {{chunk: Chunk, distance: number, sprites: SpriteBatch[]}} VisibleChunk */
 
-const OVERHANG = 2; // cells by which smooth walls and sprites may stand out of their chunk
-
 /** The chunks of one level. Each is uploaded when first seen, and stays until `release`. */
 export class ChunkCache {
   /** @type {Map<ChunkData, Chunk>} */
   #chunks = new Map();
-  /** @type {Map<number, SpriteBatch>} one for each chaser that has moved, keyed by its home cell */
+  /** @type {Map<number, SpriteBatch>} one for each chaser that has moved, keyed by its anchor */
   #chaserBatches = new Map();
   #gl;
 
@@ -37,8 +35,8 @@ export class ChunkCache {
     const moved = state.chasers.filter(({ home }) => state.taken.has(home));
     const visible = this.scene.chunks.flatMap((data) => {
       const [left, top, right, bottom] = data.box;
-      const [west, north] = state.level.toWorld(left - OVERHANG, top - OVERHANG);
-      const [east, south] = state.level.toWorld(right + OVERHANG, bottom + OVERHANG);
+      const [west, north] = state.level.toWorld(left - data.overhang, top - data.overhang);
+      const [east, south] = state.level.toWorld(right + data.overhang, bottom + data.overhang);
       const low = [west, lowest, north];
       const high = [east, highest, south];
       if (!camera.maySee(low, high)) return [];

@@ -9,10 +9,14 @@ export class Texture {
 
   /**
    * @param {WebGL2RenderingContext} gl
-   * @param {{shape: number[], repeats?: boolean[], isCrisp?: boolean}} picture
+   * @param {{shape: number[], repeats?: boolean[], isCrisp?: boolean, hasMipmaps?: boolean}} picture
    * @param {Uint8Array | ImageBitmap} texels
    */
-  constructor(gl, { shape, repeats = [false, false], isCrisp = false }, texels) {
+  constructor(
+    gl,
+    { shape, repeats = [false, false], isCrisp = false, hasMipmaps = false },
+    texels,
+  ) {
     const maxSide = gl.getParameter(gl.MAX_TEXTURE_SIZE) ?? Infinity;
     if (Math.max(...shape) > maxSide)
       throw new Error(`this device takes pictures of ${maxSide} pixels a side`);
@@ -22,8 +26,9 @@ export class Texture {
     this.#shape = shape;
     this.#handle = gl.createTexture();
     this.write(texels);
-    if (isCrisp) gl.generateMipmap(target);
-    gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, isCrisp ? gl.NEAREST_MIPMAP_LINEAR : gl.LINEAR);
+    if (hasMipmaps) gl.generateMipmap(target);
+    const mipmapped = isCrisp ? gl.NEAREST_MIPMAP_LINEAR : gl.LINEAR_MIPMAP_LINEAR;
+    gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, hasMipmaps ? mipmapped : gl.LINEAR);
     gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, isCrisp ? gl.NEAREST : gl.LINEAR);
     [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T].forEach((axis, n) => {
       gl.texParameteri(target, axis, repeats[n] ? gl.REPEAT : gl.CLAMP_TO_EDGE);

@@ -58,7 +58,7 @@ export class Hud {
  */
 function doorPrompt(world, isMapLarge) {
   const gate = world.gateAhead();
-  if (!gate || world.state.doors.moving.has(world.level.numberOf(...gate))) return "";
+  if (!gate || world.state.doors.moving.has(world.level.anchorAt(...gate))) return "";
   const { col, row, yaw } = world.player;
   const [x, y] = ahead(0, 0, yaw, 1);
   const isBehind = x * (gate[0] + 0.5 - col) + y * (gate[1] + 0.5 - row) < 0; // in the doorway

@@ -6,11 +6,11 @@ import { Explored } from "../world/explored.js";
 import { ahead } from "../world/space.js";
 import { canvas } from "./dom.js";
 
-/** @import { HudData } from "../data.js" */
+/** @import { HudData, Tile } from "../data.js" */
 /** @import { World } from "../world/world.js" */
 
-const SMALL_RADIUS = 10; // cells from the player to the small map's edge
-const LARGE_RADIUS = 80; // most cells from the large map's centre to its edge
+const SMALL_RADIUS = 10; // squares from the player to the small map's edge
+const LARGE_RADIUS = 80; // most squares from the large map's centre to its edge
 // The player's arrow as polar points: degrees from its heading, and a fraction of its size.
 const ARROW = [
   [0, 0.48],
@@ -25,8 +25,12 @@ export class Minimap {
   #plans = [];
   /** @type {Map<number, number>} for each revealed cell, the plan that it was copied from */
   #copied = new Map();
+  /** @type {number[]} the revealed cells that can come to be shown as bare floor */
+  #changeable = [];
+  /** @type {Map<number, number>} for the cells that a thing's dot may cover, its anchor */
+  #dots = new Map();
   #revealed = document.createElement("canvas");
-  #version = "";
+  #revision = -1;
   #world;
   #zoom;
   #explored;
@@ -39,9 +43,17 @@ export class Minimap {
     this.#world = world;
     this.#zoom = zoom;
     this.#explored = new Explored(world);
+    const { level } = world;
+    for (const thing of level.things.values()) {
+      if (!thing.tile.pickup) continue;
+      const [left, top] = level.squareCorner(thing);
+      const [right, bottom] = [left, top].map((at) => at + level.squareCells - 1);
+      const cells = level.find((tile) => !canVanish(tile), [left, top], [right, bottom]);
+      for (const cell of cells) this.#dots.set(cell, thing.home);
+    }
     Object.assign(this.#revealed, {
-      width: world.level.width * zoom,
-      height: world.level.height * zoom,
+      width: level.width * zoom,
+      height: level.height * zoom,
     });
     Promise.all(plans.map(decodeImage)).then((decoded) => (this.#plans = decoded));
   }
@@ -58,7 +70,7 @@ export class Minimap {
       Math.round(side * devicePixelRatio),
     );
     if (map.width !== width || map.height !== height) Object.assign(map, { width, height });
-    const span = 2 * (isLarge ? LARGE_RADIUS : SMALL_RADIUS) + 1;
+    const span = (2 * (isLarge ? LARGE_RADIUS : SMALL_RADIUS) + 1) * level.squareCells;
     const across = isLarge ? Math.min(span, level.width) : span;
     const down = isLarge ? Math.min(span, level.height) : span;
     const scale = Math.min(width / across, height / down);
@@ -96,19 +108,52 @@ export class Minimap {
   /** Copy newly explored or changed cells from the level's plans to the offscreen canvas. */
   #revealExplored() {
     const [{ level, state }, { known }, zoom] = [this.#world, this.#explored, this.#zoom];
-    const version = String([known.size, state.revision]);
-    if (!this.#plans.length || version === this.#version) return;
-    this.#version = version;
-    const context = context2d(this.#revealed);
-    for (const cell of known) {
-      const plan = Number(state.doors.openness[cell] === OPEN || state.taken.has(cell));
-      if (this.#copied.get(cell) === plan) continue;
-      this.#copied.set(cell, plan);
-      const [x, y] = level.cellOf(cell).map((index) => index * zoom);
-      context.clearRect(x, y, zoom, zoom);
-      context.drawImage(this.#plans[plan], x, y, zoom, zoom, x, y, zoom, zoom);
+    if (!this.#plans.length) return;
+    if (known.size === this.#copied.size && state.revision === this.#revision) return;
+    const fresh = [...known].slice(this.#copied.size);
+    for (const cell of fresh) {
+      if (canVanish(level.tileOf(cell)) || this.#dots.has(cell)) this.#changeable.push(cell);
     }
+    const stale = state.revision === this.#revision ? fresh : [...fresh, ...this.#changeable];
+    this.#revision = state.revision;
+
+    /** @type {number[][]} */
+    const byPlan = [[], []];
+    for (const cell of stale) {
+      const anchor = this.#dots.get(cell) ?? level.anchorOf(cell);
+      const plan = Number(state.doors.openness[anchor] === OPEN || state.taken.has(anchor));
+      if (this.#copied.get(cell) !== plan) byPlan[plan].push(cell);
+      this.#copied.set(cell, plan);
+    }
+    const context = context2d(this.#revealed);
+    byPlan.forEach((cells, plan) => {
+      for (const { first, length } of runsOf(cells, level.width)) {
+        const [x, y, width] = [...level.cellOf(first), length].map((count) => count * zoom);
+        context.clearRect(x, y, width, zoom);
+        context.drawImage(this.#plans[plan], x, y, width, zoom, x, y, width, zoom);
+      }
+    });
   }
+}
+
+/** @type {(tile: Tile) => boolean} whether only the first plan shows it */
+function canVanish(tile) {
+  return tile.isGate || tile.pickup;
+}
+
+/**
+ * Sort cells, and join them into runs along the rows of a level that is `width` cells wide.
+ * @type {(cells: number[], width: number) => {first: number, length: number}[]}
+ */
+function runsOf(cells, width) {
+  /** @type {{first: number, length: number}[]} */
+  const runs = [];
+  for (const cell of cells.sort((a, b) => a - b)) {
+    const last = runs.at(-1);
+    if (last && cell === last.first + last.length && cell % width) last.length++;
+    else runs.push({ first: cell, length: 1 });
+  }
+  return runs;
 }
 
 /** @type {(surface: HTMLCanvasElement) => CanvasRenderingContext2D} */

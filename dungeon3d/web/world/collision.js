@@ -10,14 +10,12 @@ import { DEPENETRATION, SOLVER_ITERATIONS, SUBSTEPS } from "./constants.js";
 
 const EPSILON = 1e-6;
 
-/** @type {(left: number, top: number, right: number, bottom: number, clearance: number) => Wall[]} */
-export function boxWalls(left, top, right, bottom, clearance) {
-  return [
-    [right, top, left, top, clearance],
-    [left, top, left, bottom, clearance],
-    [left, bottom, right, bottom, clearance],
-    [right, bottom, right, top, clearance],
-  ];
+/**
+ * The outward-facing sides of a polygon that is counter-clockwise as seen from above.
+ * @type {(corners: Point[], clearance: number) => Wall[]}
+ */
+export function outlineWalls(corners, clearance) {
+  return corners.map((to, n) => [...(corners.at(n - 1) ?? to), ...to, clearance]);
 }
 
 /**

@@ -10,6 +10,7 @@ import { COMPASS, clamp } from "./space.js";
 /** @typedef {Footing & {line: number[], isOpen: boolean}} Barrier what lies behind a line */
 
 const EPSILON = 1e-3;
+const NO_OFFSETS = new Float32Array(8);
 // Counter-clockwise from above.
 const CORNERS = [
   [0, 1],
@@ -24,15 +25,15 @@ export class CollisionMap {
   #level;
   #shape;
   #stairs;
+  #cornerOffsets;
 
   /** @param {Level} level */
   constructor(level) {
     this.#level = level;
     this.#shape = level.rules.collisionMap;
-    const { stairCells, stairs } = this.#shape;
-    this.#stairs = new Map(
-      [...stairCells].map((cell, n) => [cell, stairs.subarray(8 * n, 8 * n + 8)]),
-    );
+    const { stairCells, stairs, deformedCells, cornerOffsets } = this.#shape;
+    this.#stairs = rowsByCell(stairCells, stairs);
+    this.#cornerOffsets = rowsByCell(deformedCells, cornerOffsets);
   }
 
   /**
@@ -86,42 +87,40 @@ export class CollisionMap {
   /** @type {(col: number, row: number) => Wall[]} what could stop someone who stands here */
   walls(col, row) {
     const here = this.footing(col, row);
-    return this.barriers(col, row, 0.5).map((barrier) => {
+    const [{ blockSide }, { width, height, body }] = [this.#shape, this.#level];
+    // Each block has a border wide enough for any body that stands in it.
+    const [x, y] = [clamp(col, 0, width - 1), clamp(row, 0, height - 1)];
+    const block = this.#block(Math.floor(x / blockSide), Math.floor(y / blockSide));
+    return barriersNear(block, col, row, 2 * body.radius).map((barrier) => {
       const [fromX, fromY, toX, toY] = barrier.line;
       return [
         fromX,
         fromY,
         toX,
         toY,
-        barrier.isOpen && this.fits(here, barrier) ? LEDGE_MARGIN : this.#level.body.radius,
+        barrier.isOpen && this.fits(here, barrier) ? LEDGE_MARGIN : body.radius,
       ];
     });
   }
 
   /** @type {(col: number, row: number, reach: number) => Barrier[]} the barriers round a point's cell */
   barriers(col, row, reach) {
-    const [x, y, side] = [Math.floor(col) + 0.5, Math.floor(row) + 0.5, this.#shape.blockSide];
-    const across = Math.ceil(this.#level.width / side);
-    const far = reach + 0.5;
-    const blocks = this.#shape.blocks.flatMap((_, n) => {
-      const gaps = [((n % across) + 0.5) * side - x, (Math.floor(n / across) + 0.5) * side - y];
-      return gaps.every((gap) => Math.abs(gap) < side / 2 + Math.floor(reach))
-        ? [this.#block(n)]
-        : [];
-    });
-    return blocks.flatMap((block) =>
-      block.filter(
-        ({ line: [fromX, fromY, toX, toY] }) =>
-          Math.min(fromX, toX) < x + far &&
-          Math.max(fromX, toX) > x - far &&
-          Math.min(fromY, toY) < y + far &&
-          Math.max(fromY, toY) > y - far,
-      ),
-    );
+    const [{ blockSide }, { width, height }] = [this.#shape, this.#level];
+    /** @type {(at: number, length: number) => number[]} */
+    const range = (at, length) =>
+      [at - reach, at + reach].map((end) => Math.floor(clamp(end, 0, length - 1) / blockSide));
+    const [[left, right], [top, bottom]] = [range(col, width), range(row, height)];
+    const found = [];
+    for (let y = top; y <= bottom; y++) {
+      for (let x = left; x <= right; x++)
+        found.push(barriersNear(this.#block(x, y), col, row, reach));
+    }
+    return found.flat();
   }
 
-  /** @type {(number: number) => Barrier[]} */
-  #block(number) {
+  /** @type {(col: number, row: number) => Barrier[]} `col` and `row` count blocks */
+  #block(col, row) {
+    const number = row * Math.ceil(this.#level.width / this.#shape.blockSide) + col;
     const rows = this.#shape.blocks[number];
     return (this.#blocks[number] ??= Array.from({ length: rows.length / 7 }, (_, n) => {
       const [floor, ceiling, isOpen, ...line] = rows.subarray(7 * n, 7 * n + 7);
@@ -132,7 +131,7 @@ export class CollisionMap {
   /** @type {(col: number, row: number) => Footing} the heights at a point, with stairs as ramps */
   #under(col, row) {
     const cell = this.cellAt(col, row);
-    const stairs = this.#stairs.get(this.#level.numberOf(...cell));
+    const stairs = this.#stairs(this.#level.numberOf(...cell));
     if (!stairs) return this.span(...cell);
     const treads = ramp(stairs, clamp(col - cell[0], 0, 1), clamp(row - cell[1], 0, 1));
     const [floor, ceiling] = [4, 6].map((n) => Math.fround(stairs[n] + treads * stairs[n + 1]));
@@ -145,10 +144,9 @@ export class CollisionMap {
     return (clamp(row, -1, height) + 1) * (width + 2) + clamp(col, -1, width) + 1;
   }
 
-  /** @type {(col: number, row: number) => Float32Array} how far each corner has moved */
+  /** @type {(col: number, row: number) => Float32Array | Float64Array} how far each corner has moved */
   #offsetsOf(col, row) {
-    const first = 8 * this.#padded(col, row);
-    return this.#shape.cornerOffsets.subarray(first, first + 8);
+    return this.#cornerOffsets(this.#padded(col, row)) ?? NO_OFFSETS;
   }
 
   /** @type {(cell: Point, col: number, row: number) => boolean} */
@@ -167,8 +165,35 @@ export class CollisionMap {
 }
 
 /**
+ * The barriers that come within `reach` cells of a point's cell, along both axes.
+ * @type {(barriers: Barrier[], col: number, row: number, reach: number) => Barrier[]}
+ */
+function barriersNear(barriers, col, row, reach) {
+  const [x, y, far] = [Math.floor(col) + 0.5, Math.floor(row) + 0.5, reach + 0.5];
+  return barriers.filter(
+    ({ line }) =>
+      Math.min(line[0], line[2]) < x + far &&
+      Math.max(line[0], line[2]) > x - far &&
+      Math.min(line[1], line[3]) < y + far &&
+      Math.max(line[1], line[3]) > y - far,
+  );
+}
+
+/**
+ * A look-up of a cell's row in a table that has eight numbers for each of `cells`.
+ * @type {(cells: Uint32Array, table: Float32Array | Float64Array) => (cell: number) => Float32Array | Float64Array | undefined}
+ */
+function rowsByCell(cells, table) {
+  const starts = new Map([...cells].map((cell, n) => [cell, 8 * n]));
+  return (cell) => {
+    const start = starts.get(cell);
+    return start === undefined ? undefined : table.subarray(start, start + 8);
+  };
+}
+
+/**
  * How many treads lie below a point of a cell, from those below its corners.
- * @type {(corners: Float64Array, x: number, y: number) => number}
+ * @type {(corners: Float32Array | Float64Array, x: number, y: number) => number}
  */
 function ramp([first, across, last, down], x, y) {
   if (Math.abs(across - down) < Math.abs(first - last)) {

@@ -6,7 +6,6 @@ export const HIGHEST_STEP: number;
 export const STOOP: number;
 export const SQUARE: number;
 export const OPEN: number;
-export const DOOR_THICKNESS: number;
 export const DOOR_SECONDS: number;
 export const SECRET_SECONDS: number;
 export const SLIDE_FRACTION: number;

@@ -1,9 +1,9 @@
-// Doors and secrets in motion, as in world/doors.py. Cells go by their numbers.
+// Doors and secrets in motion, as in world/doors.py. Each goes by its anchor's number.
 
 import { DOOR_PASSABLE, DOOR_SECONDS, DOOR_WAIT, OPEN, SECRET_SECONDS } from "./constants.js";
-import { COMPASS, clamp } from "./space.js";
+import { clamp } from "./space.js";
 
-/** @import { Level } from "./level.js" */
+/** @import { Gate, Level } from "./level.js" */
 
 export class Doors {
   /** @type {Map<number, {openness: number, wait: number}>} */
@@ -18,45 +18,57 @@ export class Doors {
     this.pushes = new Uint8Array(level.rules.grid.length); // 1 + the way that a secret slides
   }
 
-  /** @type {(cell: number, side: number) => void} */
-  open(cell, side) {
-    const openness = this.moving.get(cell)?.openness ?? this.openness[cell] / OPEN;
-    this.moving.set(cell, { openness, wait: DOOR_WAIT });
+  /** @type {(anchor: number, side: number) => void} */
+  open(anchor, side) {
+    const openness = this.moving.get(anchor)?.openness ?? this.openness[anchor] / OPEN;
+    this.moving.set(anchor, { openness, wait: DOOR_WAIT });
     if (openness) return;
-    const [col, row] = this.#level.cellOf(cell);
-    const behind = this.#level.tileAt(col + COMPASS[side][0], row + COMPASS[side][1]);
-    this.pushes[cell] = behind.isOpen ? 1 + side : 0;
+    const slideRoom = this.#level.gates.get(anchor)?.slideRoom ?? 0;
+    this.pushes[anchor] = (slideRoom >> side) & 1 ? 1 + side : 0;
   }
 
-  /** @param {number} cell */
-  openAtOnce(cell) {
-    this.moving.set(cell, { openness: 1, wait: DOOR_WAIT });
-    this.#show(cell, 1);
+  /** @param {number} anchor */
+  openAtOnce(anchor) {
+    this.moving.set(anchor, { openness: 1, wait: DOOR_WAIT });
+    this.#show(anchor, 1);
   }
 
-  /** @type {(seconds: number, touched: number[]) => void} */
+  /** @type {(seconds: number, touched: number[]) => void} a door in `touched` does not shut */
   step(seconds, touched) {
-    for (const [cell, motion] of this.moving) {
-      const isDoor = this.#level.tileOf(cell).kind === "door";
-      if (touched.includes(cell)) motion.wait = Math.max(motion.wait, 1);
+    for (const [anchor, motion] of this.moving) {
+      const isDoor = this.#level.tileOf(anchor).kind === "door";
+      if (touched.includes(anchor)) motion.wait = Math.max(motion.wait, 1);
       if (isDoor && motion.openness === 1) motion.wait -= seconds;
       const change = seconds / (isDoor ? DOOR_SECONDS : SECRET_SECONDS);
       motion.openness = clamp(motion.openness + (motion.wait > 0 ? change : -change), 0, 1);
-      this.#show(cell, motion.openness);
-      if (motion.openness === (isDoor ? 0 : 1)) this.moving.delete(cell);
+      this.#show(anchor, motion.openness);
+      if (motion.openness === (isDoor ? 0 : 1)) this.moving.delete(anchor);
     }
   }
 
-  /** @type {(cell: number) => boolean} whether a gate here is not open far enough to pass */
-  isShut(cell) {
-    const { kind, isGate } = this.#level.tileOf(cell);
-    return isGate && this.openness[cell] < (kind === "door" ? DOOR_PASSABLE * OPEN : OPEN);
+  /** @type {(anchor: number) => boolean} whether this is a gate that is not open far enough to pass */
+  isShut(anchor) {
+    const { kind, isGate } = this.#level.tileOf(anchor);
+    return isGate && this.openness[anchor] < (kind === "door" ? DOOR_PASSABLE * OPEN : OPEN);
   }
 
-  /** @type {(cell: number, share: number) => void} */
-  #show(cell, share) {
+  /** @type {(col: number, row: number, reach: number) => Gate[]} the shut gates round a point's cell */
+  shutAround(col, row, reach) {
+    const [x, y, far] = [Math.floor(col) + 0.5, Math.floor(row) + 0.5, reach + 0.5];
+    return [...this.#level.gates.values()].filter(
+      ({ anchor, doorway }) =>
+        doorway.some((corner) => corner[0] < x + far) &&
+        doorway.some((corner) => corner[0] > x - far) &&
+        doorway.some((corner) => corner[1] < y + far) &&
+        doorway.some((corner) => corner[1] > y - far) &&
+        this.isShut(anchor),
+    );
+  }
+
+  /** @type {(anchor: number, share: number) => void} */
+  #show(anchor, share) {
     const value = Math.round(OPEN * share);
-    if (this.openness[cell] !== value) this.revision++;
-    this.openness[cell] = value;
+    if (this.openness[anchor] !== value) this.revision++;
+    this.openness[anchor] = value;
   }
 }

@@ -1,18 +1,24 @@
-// The cells that the player has seen, as in viewer/explored.py.
+// Fog of war: the cells that the player has seen, as in viewer/explored.py.
+//
+// Sight is tested once for each area: the open cells of one square that are joined within it. So a
+// place costs the same at any number of cells to a square, and nothing shows through a thin wall.
 
 import { EYE_HEIGHT } from "./constants.js";
 import { sightOf } from "./line_of_sight.js";
-import { cellsAround } from "./space.js";
+import { COMPASS, cellsAround } from "./space.js";
 
+/** @import { Point } from "./space.js" */
 /** @import { World } from "./world.js" */
+/** @typedef {{cells: number[], probe: Point, isSeen: boolean}} Area `probe` is the point tested */
 
 const SURROUNDS = ["wall", "secret", "window"];
+const NEIGHBOURS = cellsAround(0, 0, 1);
 
 export class Explored {
   /** @type {Set<number>} what has been in sight, with the walls and doors round it */
   known = new Set();
-  /** @type {Set<number>} */
-  #sighted = new Set();
+  /** @type {Map<number, Area[]>} by the top left cell of their square */
+  #areas = new Map();
   #lookedFrom = "";
   #world;
 
@@ -21,44 +27,113 @@ export class Explored {
     this.#world = world;
   }
 
-  /** Add what is in sight now, in any direction. */
+  /** Add what is in sight, if the player is in another half square or a gate has opened or shut. */
   update() {
     const { level, state, player, cell } = this.#world;
-    const cells = cellsAround(...cell, level.body.sight).filter(
-      (each) => level.tileAt(...each).isOpen,
-    );
-    const shut = cells.filter((each) => state.isShut(...each)).length;
-    const stand = String([Math.floor(2 * player.col), Math.floor(2 * player.row), shut]);
+    const side = level.squareCells;
+    const shut = state.doors.shutAround(...cell, level.body.sight).length;
+    const halves = [player.col, player.row].map((at) => Math.floor((2 * at) / side));
+    const stand = String([...halves, shut]);
     if (stand === this.#lookedFrom) return;
     this.#lookedFrom = stand;
 
-    const sees = sightOf(state, player);
-    const numbers = cells.map((each) => level.numberOf(...each));
-    const untried = new Set(numbers.filter((number) => !this.#sighted.has(number)));
-    this.#add(...cell);
-    // Only cells near those already seen are tried: most of the rest lie behind walls.
-    const sighted = cells.filter((_, n) => this.#sighted.has(numbers[n]));
-    for (const from of sighted) {
-      for (const [col, row] of cellsAround(...from, 2)) {
-        if (!untried.delete(level.numberOf(col, row))) continue;
-        const { floor, ceiling } = state.collisionMap.span(col, row);
-        if (!sees(col + 0.5, row + 0.5, floor + Math.min(EYE_HEIGHT, (ceiling - floor) / 2)))
-          continue;
-        this.#add(col, row);
-        sighted.push([col, row]);
+    const [own, sees] = [level.numberOf(...cell), sightOf(state, player)];
+    const [col, row, reach] = [cell[0] / side, cell[1] / side, level.body.sight / side];
+    const squares = cellsAround(col, row, reach);
+    const untried = new Set(
+      squares.flatMap((square) => this.#areasIn(...square)).filter(({ isSeen }) => !isSeen),
+    );
+    for (const area of this.#areasIn(Math.floor(col), Math.floor(row))) {
+      if (area.cells.includes(own)) this.#add(area);
+    }
+    // Only squares near those already seen are tried: most of the rest lie behind walls.
+    const seen = squares.filter((square) => this.#areasIn(...square).some(({ isSeen }) => isSeen));
+    for (const from of seen) {
+      for (const square of cellsAround(...from, 2)) {
+        for (const area of this.#areasIn(...square)) {
+          if (!untried.delete(area)) continue;
+          const [x, y] = area.probe;
+          const { floor, ceiling } = state.collisionMap.span(Math.floor(x), Math.floor(y));
+          if (!sees(x, y, floor + Math.min(EYE_HEIGHT, (ceiling - floor) / 2))) continue;
+          this.#add(area);
+          seen.push(square);
+        }
       }
     }
   }
 
-  /** @type {(col: number, row: number) => void} */
-  #add(col, row) {
+  /** @type {(col: number, row: number) => Area[]} `col` and `row` count squares */
+  #areasIn(col, row) {
     const { level } = this.#world;
-    this.#sighted.add(level.numberOf(col, row));
-    this.known.add(level.numberOf(col, row));
-    for (const [x, y] of cellsAround(col, row, 1)) {
-      const { kind } = level.tileAt(x, y);
-      const shows = kind === "door" ? x === col || y === row : SURROUNDS.includes(kind);
-      if (shows) this.known.add(level.numberOf(x, y));
+    const side = level.squareCells;
+    const [left, top] = [col * side, row * side];
+    const corner = level.numberOf(left, top);
+    if (corner < 0) return [];
+    let areas = this.#areas.get(corner);
+    if (areas) return areas;
+    this.#areas.set(corner, (areas = []));
+    const last = /** @type {Point} */ ([left + side - 1, top + side - 1]);
+    const rest = new Set(level.find((tile) => tile.isOpen, [left, top], last));
+    for (const first of rest) {
+      const { isGate } = level.tileOf(first);
+      rest.delete(first);
+      const cells = [first];
+      for (const cell of cells) {
+        for (const next of this.#beside(cell, COMPASS)) {
+          if (level.tileOf(next).isGate === isGate && rest.delete(next)) cells.push(next);
+        }
+      }
+      areas.push({ cells, probe: this.#middleOf(cells), isSeen: false });
     }
+    return areas;
+  }
+
+  /** @type {(cells: number[]) => Point} their centroid or, if that is outside them, a cell's middle */
+  #middleOf(cells) {
+    const { level } = this.#world;
+    const points = cells.map((cell) => level.cellOf(cell));
+    const [x, y] = [0, 1].map((n) => points.reduce((sum, at) => sum + at[n], 0) / cells.length);
+    const isInside = cells.includes(level.numberOf(Math.round(x), Math.round(y)));
+    const [col, row] = isInside ? [x, y] : points[points.length >> 1];
+    return [col + 0.5, row + 0.5];
+  }
+
+  /**
+   * Mark an area as seen. The walls and doors beside it become known, to the depth of a square.
+   * @param {Area} area
+   */
+  #add(area) {
+    if (area.isSeen) return;
+    area.isSeen = true;
+    this.#spread(area.cells, NEIGHBOURS, SURROUNDS);
+    this.#spread(area.cells, COMPASS, ["door"]);
+  }
+
+  /**
+   * Make cells known, and those that a square's length of `steps` through some kinds leads to.
+   * @type {(cells: number[], steps: Point[], kinds: string[]) => void}
+   */
+  #spread(cells, steps, kinds) {
+    const { level } = this.#world;
+    const reached = new Set(cells);
+    for (let depth = 0, front = cells; depth < level.squareCells; depth++) {
+      const from = front;
+      front = [];
+      for (const cell of from) {
+        for (const next of this.#beside(cell, steps)) {
+          if (reached.has(next) || !kinds.includes(level.tileOf(next).kind)) continue;
+          reached.add(next);
+          front.push(next);
+        }
+      }
+    }
+    for (const cell of reached) this.known.add(cell);
+  }
+
+  /** @type {(cell: number, steps: Point[]) => number[]} */
+  #beside(cell, steps) {
+    const { level } = this.#world;
+    const [col, row] = level.cellOf(cell);
+    return steps.map((step) => level.numberOf(col + step[0], row + step[1]));
   }
 }

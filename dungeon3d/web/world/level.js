@@ -1,17 +1,39 @@
-// The grid of tiles. A cell's number counts in reading order.
+// The grid of tiles, and the gates and things painted in it. A cell's number counts in reading order.
 
 import { SQUARE } from "./constants.js";
 
 /** @import { Rules, Tile } from "../data.js" */
 /** @import { Point } from "./space.js" */
+/** @typedef {{tile: Tile, col: number, row: number, home: number}} Thing `home` is its anchor */
+/** @typedef {{anchor: number, doorway: Point[], box: Point[], slideRoom: number}} Gate */
 
 export class Level {
+  /** @type {Map<number, Thing>} as painted, by anchor and in reading order */
+  things = new Map();
+  /** @type {Map<number, Gate>} by anchor */
+  gates = new Map();
+  /** @type {Map<number, number>} */
+  #anchors = new Map();
+
   /** @param {Rules} rules */
   constructor(rules) {
     this.rules = rules;
     this.body = rules.body;
     this.width = rules.width;
     this.height = rules.height;
+    this.squareCells = rules.squareCells;
+    const { patches, things, gates } = rules;
+    patches.cells.forEach((cell, n) => this.#anchors.set(cell, patches.anchors[n]));
+    for (const [col, row] of points(things)) {
+      const home = this.numberOf(Math.floor(col), Math.floor(row));
+      this.things.set(home, { tile: this.tileOf(home), col, row, home });
+    }
+    gates.anchors.forEach((anchor, n) => {
+      const [doorway, box] = [gates.doorways, gates.boxes].map((corners) =>
+        points(corners.subarray(8 * n, 8 * n + 8)),
+      );
+      this.gates.set(anchor, { anchor, doorway, box, slideRoom: gates.slideRoom[n] });
+    });
   }
 
   /** @type {(col: number, row: number) => number} -1 outside the level */
@@ -35,14 +57,60 @@ export class Level {
     return this.tileOf(this.numberOf(col, row));
   }
 
-  /** @type {(wanted: (tile: Tile) => unknown) => number[]} */
-  find(wanted) {
-    const table = this.rules.tiles.map(wanted);
-    return [...this.rules.grid.keys()].filter((number) => table[this.rules.grid[number]]);
+  /** @type {(number: number) => number} the anchor of a cell's gate or thing, or else the cell */
+  anchorOf(number) {
+    return this.#anchors.get(number) ?? number;
+  }
+
+  /** @type {(col: number, row: number) => number} */
+  anchorAt(col, row) {
+    return this.anchorOf(this.numberOf(col, row));
+  }
+
+  /**
+   * The cells whose tiles are `wanted`, in reading order, from the cell of one point to another's.
+   * @type {(wanted: (tile: Tile) => unknown, from: Point, to: Point) => number[]}
+   */
+  find(wanted, from, to) {
+    const [left, top] = from.map((at) => Math.max(Math.floor(at), 0));
+    const found = [];
+    for (let row = top; row <= Math.min(to[1], this.height - 1); row++) {
+      for (let col = left; col <= Math.min(to[0], this.width - 1); col++) {
+        if (wanted(this.tileAt(col, row))) found.push(this.numberOf(col, row));
+      }
+    }
+    return found;
+  }
+
+  /**
+   * The cells whose tiles are `wanted`, up to `reach` cells from a point's own.
+   * @type {(wanted: (tile: Tile) => unknown, col: number, row: number, reach: number) => number[]}
+   */
+  findAround(wanted, col, row, reach) {
+    const [x, y] = [Math.floor(col), Math.floor(row)];
+    return this.find(wanted, [x - reach, y - reach], [x + reach, y + reach]);
+  }
+
+  /** @type {(cells: number[]) => Gate[]} the gates that these cells belong to, each once */
+  gatesOf(cells) {
+    const anchors = new Set(cells.map((cell) => this.anchorOf(cell)));
+    return [...anchors].flatMap((anchor) => this.gates.get(anchor) ?? []);
+  }
+
+  /** @type {(thing: Thing) => Point} the top left cell of the square that is centred on a thing */
+  squareCorner({ col, row }) {
+    const half = this.squareCells / 2;
+    return [Math.floor(col - half + 0.5), Math.floor(row - half + 0.5)];
   }
 
   /** @type {(col: number, row: number) => [x: number, z: number]} */
   toWorld(col, row) {
-    return [(col - this.width / 2) * SQUARE, (row - this.height / 2) * SQUARE];
+    const cellSize = SQUARE / this.squareCells;
+    return [(col - this.width / 2) * cellSize, (row - this.height / 2) * cellSize];
   }
+}
+
+/** @type {(numbers: Float64Array) => Point[]} */
+function points(numbers) {
+  return Array.from({ length: numbers.length / 2 }, (_, n) => [numbers[2 * n], numbers[2 * n + 1]]);
 }

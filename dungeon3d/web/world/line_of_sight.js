@@ -1,7 +1,5 @@
 // Line-of-sight tests from the player's eye, as in world/line_of_sight.py.
 
-import { cellsAround } from "./space.js";
-
 /** @import { Player } from "./body.js" */
 /** @import { State } from "./state.js" */
 
@@ -14,11 +12,11 @@ const GRAZE = 1e-3; // world units
  */
 export function sightOf(state, player) {
   const { sight } = state.level.body;
-  // A shut gate is a cross from corner to corner of its cell, with no opening at any height.
-  const crosses = cellsAround(player.col, player.row, sight)
-    .filter((cell) => state.isShut(...cell))
-    .flatMap(([x, y]) =>
-      [0, 1].map((n) => ({ line: [x + n, y, x + 1 - n, y + 1], floor: 0, ceiling: 0 })),
+  // A shut gate is a cross from corner to corner of its doorway, with no opening at any height.
+  const crosses = state.doors
+    .shutAround(player.col, player.row, sight)
+    .flatMap(({ doorway }) =>
+      [0, 1].map((n) => ({ line: [...doorway[n], ...doorway[n + 2]], floor: 0, ceiling: 0 })),
     );
   const barriers = [...state.collisionMap.barriers(player.col, player.row, sight), ...crosses];
   return (col, row, y) => {

@@ -4,10 +4,11 @@ import { eyeY } from "./body.js";
 import { slide } from "./collision.js";
 import { HIGHEST_STEP, MOST_CHASERS } from "./constants.js";
 import { sightOf } from "./line_of_sight.js";
-import { COMPASS, bearing, cellsAround } from "./space.js";
+import { COMPASS, bearing } from "./space.js";
 
 /** @import { Player } from "./body.js" */
 /** @import { WorldEvent } from "./events.js" */
+/** @import { Thing } from "./level.js" */
 /** @import { Chaser, State } from "./state.js" */
 
 const FOOT_CORNERS = [
@@ -40,6 +41,24 @@ export function chase(state, player, seconds) {
 }
 
 /**
+ * The things in whose squares the player is, and the chasers that they touch.
+ * @type {(state: State, player: Player) => Thing[]}
+ */
+export function thingsMet(state, player) {
+  const { level } = state;
+  const cell = state.collisionMap.cellAt(player.col, player.row);
+  return state
+    .thingsAround(player.col, player.row, level.squareCells)
+    .filter((thing) =>
+      thing.tile.chases
+        ? Math.hypot(thing.col - player.col, thing.row - player.row) < level.body.touch
+        : level
+            .squareCorner(thing)
+            .every((at, n) => cell[n] >= at && cell[n] < at + level.squareCells),
+    );
+}
+
+/**
  * A "hurt" event, if the player touches a floor or a thing that hurts. A pickup is left out: it
  * hurts as it is picked up.
  * @type {(state: State, player: Player) => WorldEvent | undefined}
@@ -53,8 +72,8 @@ export function dangerTouched(state, player) {
   }).filter(({ tile }) => tile.hurts && tile.kind === "floor");
   /** @type {(place: {col: number, row: number}) => number} */
   const floorAt = ({ col, row }) => collisionMap.footing(col, row).floor;
-  const things = cellsAround(player.col, player.row, 1)
-    .flatMap((cell) => state.spritesIn(...cell))
+  const things = state
+    .thingsAround(player.col, player.row, level.squareCells)
     .filter(({ tile }) => tile.hurts && !tile.pickup)
     .filter(({ col, row }) => Math.hypot(col - player.col, row - player.row) < touch)
     .filter((thing) => Math.abs(floorAt(thing) - floorAt(player)) < HIGHEST_STEP + EPSILON);
@@ -63,15 +82,25 @@ export function dangerTouched(state, player) {
 }
 
 /**
- * What the player's own cell says, or else the nearest thing that blocks a cell beside it.
+ * The `says` of where the player stands, or of the nearest obstacle a square away.
  * @type {(state: State, player: Player) => string}
  */
 export function signText(state, player) {
+  const { level } = state;
+  if (!level.rules.tiles.some(({ says }) => says)) return "";
   const own = state.collisionMap.cellAt(player.col, player.row);
-  const signs = [[0, 0], ...COMPASS].flatMap(([x, y], n) => {
-    const [col, row] = [own[0] + x, own[1] + y];
-    const painted = state.level.tileAt(col, row);
-    const tiles = state.spritesIn(col, row).map(({ tile }) => tile);
+  const cells = [own];
+  for (const [x, y] of COMPASS) {
+    for (let step = 1; step <= level.squareCells; step++) {
+      const [col, row] = [own[0] + x * step, own[1] + y * step];
+      if (level.tileAt(col, row).kind === "wall") break;
+      cells.push([col, row]);
+    }
+  }
+  const signs = cells.flatMap(([col, row], n) => {
+    const painted = level.tileAt(col, row);
+    const things = state.thingsAround(col, row, Math.floor(level.squareCells / 2));
+    const tiles = things.map(({ tile }) => tile);
     const gap = Math.hypot(col + 0.5 - player.col, row + 0.5 - player.row);
     return (painted.isBillboard ? tiles : [...tiles, painted])
       .filter((tile) => tile.says && !tile.pickup)
@@ -87,7 +116,7 @@ function chaserStep(state, { tile, col, row }, player, seconds) {
   const [across, down] = [player.col - col, player.row - row];
   const gap = Math.hypot(across, down);
   const stride = Math.min(
-    tile.chases * seconds,
+    tile.chases * state.level.squareCells * seconds,
     gap - (tile.hurts || tile.pickup ? 0 : followDistance),
   );
   if (stride > EPSILON ** 2) {

@@ -1,19 +1,17 @@
 // All that can change in a level, apart from the player, as in world/state.py.
 
-import { boxWalls } from "./collision.js";
-import { SQUARE, DEFAULT_YAW, DOOR_THICKNESS } from "./constants.js";
+import { outlineWalls } from "./collision.js";
+import { DEFAULT_YAW } from "./constants.js";
 import { Doors } from "./doors.js";
 import { CollisionMap } from "./collision_map.js";
-import { cellsAround } from "./space.js";
 
-/** @import { Tile } from "../data.js" */
 /** @import { Circle, Obstacles } from "./collision.js" */
-/** @import { Level } from "./level.js" */
-/** @typedef {{tile: Tile, col: number, row: number}} Sprite */
-/** @typedef {Sprite & {yaw: number, home: number}} Chaser */
+/** @import { Level, Thing } from "./level.js" */
+/** @import { Point } from "./space.js" */
+/** @typedef {Thing & {yaw: number}} Chaser */
 
 export class State {
-  /** @type {Set<number>} cells whose painted sprite has been picked up, or has walked off */
+  /** @type {Set<number>} the anchors of things that have been picked up, or have walked off */
   taken = new Set();
   #changes = 0;
 
@@ -22,7 +20,7 @@ export class State {
     this.level = level;
     this.collisionMap = new CollisionMap(level);
     this.doors = new Doors(level);
-    this.chasers = level.find((tile) => tile.chases).map((cell) => this.#atHome(cell));
+    this.chasers = this.#atHome([...level.things.values()].filter(({ tile }) => tile.chases));
   }
 
   /** Changes whenever a gate or `taken` does. */
@@ -30,15 +28,15 @@ export class State {
     return this.#changes + this.doors.revision;
   }
 
-  /** @param {number} cell */
-  take(cell) {
-    if (!this.taken.has(cell)) this.#changes++;
-    this.taken.add(cell);
+  /** @param {number} anchor */
+  take(anchor) {
+    if (!this.taken.has(anchor)) this.#changes++;
+    this.taken.add(anchor);
   }
 
   sendChasersHome() {
     for (const { home } of this.chasers) this.taken.delete(home);
-    this.chasers = this.chasers.map(({ home }) => this.#atHome(home));
+    this.chasers = this.#atHome(this.chasers);
     this.#changes++;
   }
 
@@ -49,20 +47,26 @@ export class State {
     );
   }
 
-  /** @type {(col: number, row: number) => Sprite[]} the things that stand in a cell */
-  spritesIn(col, row) {
-    const tile = this.level.tileAt(col, row);
-    const stays =
-      tile.isBillboard && !tile.chases && !this.taken.has(this.level.numberOf(col, row));
-    const moved = this.chasers.filter(
-      (it) => Math.floor(it.row) === row && Math.floor(it.col) === col,
+  /**
+   * The things that stand up to `reach` cells from a point's own cell, chasers last.
+   * @type {(col: number, row: number, reach: number) => Thing[]}
+   */
+  thingsAround(col, row, reach) {
+    const { level } = this;
+    const fixed = level
+      .findAround((tile) => tile.isBillboard && !tile.chases, col, row, reach)
+      .flatMap((cell) => (this.taken.has(cell) ? [] : (level.things.get(cell) ?? [])));
+    const [x, y] = [Math.floor(col), Math.floor(row)];
+    const chasers = this.chasers.filter(
+      (it) =>
+        Math.abs(Math.floor(it.row) - y) <= reach && Math.abs(Math.floor(it.col) - x) <= reach,
     );
-    return stays ? [{ tile, col: col + 0.5, row: row + 0.5 }, ...moved] : moved;
+    return [...fixed, ...chasers];
   }
 
   /** @type {(col: number, row: number) => boolean} */
   isShut(col, row) {
-    return this.doors.isShut(this.level.numberOf(col, row));
+    return this.doors.isShut(this.level.anchorAt(col, row));
   }
 
   /** @type {(col: number, row: number) => boolean} */
@@ -72,40 +76,41 @@ export class State {
   }
 
   /** @type {(col: number, row: number) => Obstacles} what a player in this place could touch */
-  obstacles = (nearCol, nearRow) => {
-    const cells = cellsAround(nearCol, nearRow, 1);
-    const boxes = cells.filter(
-      (cell) => this.level.tileAt(...cell).isOpen && this.isSolid(...cell),
-    );
-    const sprites = cells.flatMap((cell) => this.spritesIn(...cell));
+  obstacles = (col, row) => {
+    const { level } = this;
+    const reach = Math.floor(level.squareCells / 2) + 1;
+    const cells = level.findAround((tile) => tile.isGate || tile.blocksCell, col, row, reach);
+    const gates = level
+      .gatesOf(cells)
+      .filter(({ anchor }) => this.isSolid(...level.cellOf(anchor)));
+    const barred = cells.filter((cell) => level.tileOf(cell).blocksCell);
+    const outlines = [
+      ...gates.map(({ box }) => box),
+      ...barred.map((cell) => cellOutline(...level.cellOf(cell))),
+    ];
     return {
       walls: [
-        ...this.collisionMap.walls(nearCol, nearRow),
-        ...boxes.flatMap((cell) => this.#sides(...cell)),
+        ...this.collisionMap.walls(col, row),
+        ...outlines.flatMap((outline) => outlineWalls(outline, level.body.radius)),
       ],
-      circles: sprites
+      circles: this.thingsAround(col, row, level.squareCells)
         .filter(({ tile }) => !tile.isPassable)
-        .map(({ col, row }) => /** @type {Circle} */ ([col, row, this.level.body.spriteRadius])),
+        .map((it) => /** @type {Circle} */ ([it.col, it.row, level.body.spriteRadius])),
     };
   };
 
-  /** @type {(col: number, row: number) => Obstacles["walls"]} the sides of a shut gate or barred cell */
-  #sides(col, row) {
-    const axis = this.level.rules.doorAxes[this.level.numberOf(col, row)];
-    const inset = (1 - DOOR_THICKNESS / SQUARE) / 2;
-    const [x, y] = [axis === 2 ? inset : 0, axis === 1 ? inset : 0];
-    return boxWalls(col + x, row + y, col + 1 - x, row + 1 - y, this.level.body.radius);
+  /** @type {(things: Thing[]) => Chaser[]} new chasers that stand where these were painted */
+  #atHome(things) {
+    return things.map((it) => ({ ...it, ...this.level.things.get(it.home), yaw: DEFAULT_YAW }));
   }
+}
 
-  /** @type {(home: number) => Chaser} */
-  #atHome(home) {
-    const [col, row] = this.level.cellOf(home);
-    return {
-      tile: this.level.tileOf(home),
-      col: col + 0.5,
-      row: row + 0.5,
-      yaw: DEFAULT_YAW,
-      home,
-    };
-  }
+/** @type {(col: number, row: number) => Point[]} counter-clockwise as seen from above */
+function cellOutline(col, row) {
+  return [
+    [col, row],
+    [col, row + 1],
+    [col + 1, row + 1],
+    [col + 1, row],
+  ];
 }

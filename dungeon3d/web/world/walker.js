@@ -32,10 +32,10 @@ export class Walker {
     this.#state = state;
   }
 
-  /** @param {Start} start the player stands as near to its middle as there is room */
+  /** @param {Start} start the player stands as near to it as there is room */
   put(start) {
     const state = this.#state;
-    const [x, y] = [start.col + 0.5, start.row + 0.5];
+    const [x, y] = [start.col + start.within[0], start.row + start.within[1]];
     const clear = pushedClear(x, y, state.obstacles(x, y).walls);
     const hasRoom = clear && !state.isSolid(...state.collisionMap.cellAt(...clear));
     const [col, row] = hasRoom

@@ -1,7 +1,7 @@
 // One level being played, a fixed step at a time, as in world/world.py.
 
 import { EYE_HEIGHT, HIGHEST_STEP, PUSH_REACH, STEP } from "./constants.js";
-import { chase, dangerTouched, signText } from "./rules.js";
+import { chase, dangerTouched, signText, thingsMet } from "./rules.js";
 import { ahead, bearing } from "./space.js";
 import { State } from "./state.js";
 import { Walker } from "./walker.js";
@@ -33,8 +33,8 @@ export class World {
     this.score = { seconds: 0, treasure: 0, secrets: 0, hurts: 0, ...level.rules.totals };
     const own = level.rules.start;
     this.#home = start.col === own.col && start.row === own.row ? start : own;
-    const cell = level.numberOf(start.col, start.row);
-    if (level.tileOf(cell).isGate) this.state.doors.openAtOnce(cell);
+    const anchor = level.anchorAt(start.col, start.row);
+    if (level.tileOf(anchor).isGate) this.state.doors.openAtOnce(anchor);
   }
 
   get player() {
@@ -63,10 +63,9 @@ export class World {
     if (controls.use) this.#use(reach, ["door", "secret"]);
     else if (controls.forward > 0) this.#use(PUSH_REACH * radius, ["secret"]);
     const { col, row } = this.player;
-    const rim = [-radius, radius];
-    const touched = rim.flatMap((x) =>
-      rim.map((y) => this.level.numberOf(Math.floor(col + x), Math.floor(row + y))),
-    );
+    const touched = this.level
+      .find((tile) => tile.isGate, [col - radius, row - radius], [col + radius, row + radius])
+      .map((cell) => this.level.anchorOf(cell));
     this.state.doors.step(STEP, touched);
     chase(this.state, this.player, STEP);
     this.#meetThings();
@@ -74,11 +73,12 @@ export class World {
     if (hurt) this.#hurt(hurt);
   }
 
-  /** @type {(reach?: number) => Point | null} the shut door or secret that the player could open */
+  /** @type {(reach?: number) => Point | null} a cell of the shut gate that the player could open */
   gateAhead(reach = this.level.body.reach) {
     const { state, player } = this;
-    for (let tenths = 0; tenths <= 10; tenths++) {
-      const point = ahead(player.col, player.row, player.yaw, (reach * tenths) / 10);
+    const samples = Math.max(10, Math.ceil(7 * reach)); // so that none skips a thin wall
+    for (let sample = 0; sample <= samples; sample++) {
+      const point = ahead(player.col, player.row, player.yaw, (reach * sample) / samples);
       const cell = state.collisionMap.cellAt(...point);
       if (!state.isSolid(...cell)) continue;
       const { floor, ceiling } = state.collisionMap.footing(...point);
@@ -92,8 +92,8 @@ export class World {
   #use(reach, kinds) {
     const gate = this.gateAhead(reach);
     if (!gate) return;
-    const [cell, tile, { doors }] = [
-      this.level.numberOf(...gate),
+    const [anchor, tile, { doors }] = [
+      this.level.anchorAt(...gate),
       this.level.tileAt(...gate),
       this.state,
     ];
@@ -103,25 +103,20 @@ export class World {
       this.events.push({ kind: "locked", tile, col, row });
       return;
     }
-    const isNew = !doors.moving.has(cell) && !doors.openness[cell];
+    const isNew = !doors.moving.has(anchor) && !doors.openness[anchor];
     if (isNew) {
       this.score.secrets += Number(tile.kind === "secret");
-      this.events.push({ kind: "open", tile, col, row });
+      const [x, y] = this.level.cellOf(anchor);
+      this.events.push({ kind: "open", tile, col: x + 0.5, row: y + 0.5 });
     }
     const way = bearing(col - this.player.col, row - this.player.row);
-    if (isNew || tile.kind === "door") doors.open(cell, Math.round(way / 90) % 4);
+    if (isNew || tile.kind === "door") doors.open(anchor, Math.round(way / 90) % 4);
   }
 
   /** Take the pickups that the player is on, and then any exit. */
   #meetThings() {
-    const { state, level, player } = this;
-    const [left, top] = this.cell;
-    const cell = level.numberOf(left, top);
-    const painted = { tile: level.tileOf(cell), col: left + 0.5, row: top + 0.5, home: cell };
-    const met = [
-      ...(painted.tile.chases || state.taken.has(cell) ? [] : [painted]),
-      ...state.chasersNear(player.col, player.row, level.body.touch),
-    ];
+    const { state } = this;
+    const met = thingsMet(state, this.player);
     const pickups = met.filter(({ tile }) => tile.pickup);
     for (const { tile, col, row, home } of pickups) {
       state.take(home);

@@ -8,7 +8,7 @@ from ...level import Level
 from ...level.navigation.start import require_start
 from ..files import Chunks
 
-MAX_SIDE = 256  # cells; a level's area may be at most this squared
+MAX_SIDE = 256  # squares; a level's area may be at most this squared
 
 
 def html_files(levels: Sequence[Level], path: Path) -> dict[Path, Chunks]:
@@ -16,9 +16,12 @@ def html_files(levels: Sequence[Level], path: Path) -> dict[Path, Chunks]:
     from .document import page_text  # late, so that other exports start fast
 
     for level in levels:
-        if level.grid.size > MAX_SIDE**2:
+        side = level.square_cells
+        if level.grid.size > (MAX_SIDE * side) ** 2:
+            unit = "cells" if side == 1 else "squares"
             raise DungeonError(
-                f"{level.label}: {level.width}×{level.height} cells is over a web page's limit of "
+                f"{level.label}: {level.width / side:g}×{level.height / side:g} {unit} is over "
+                "a web page's limit of "
                 f"{MAX_SIDE}×{MAX_SIDE} in area; split it into several levels"
             )
         require_start(level)

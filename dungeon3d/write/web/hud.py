@@ -1,5 +1,7 @@
 """Build the data of the page's HUD: a level's title, colours, map images and key icons."""
 
+import math
+
 import numpy as np
 from PIL import Image
 
@@ -8,15 +10,15 @@ from ...level.top_view import minimap_picture
 from ...scene.hud_style import Style, style_of
 from ..files import encode
 
-_PLAN_SIDE = 1024  # pixels; the map image's area is at most this squared
+_PLAN_SIDE = 1024  # pixels; the map image's area is at most this squared, or a pixel a cell
 _MAX_PLAN_LENGTH = 8192  # pixels on the map image's longer side; browsers limit a canvas's size
-_MAX_ZOOM = 12  # pixels per cell in the map image
+_MAX_ZOOM = 12  # pixels per square in the map image, rounded up to a whole number per cell
 
 
 def hud_data(level: Level) -> dict[str, object]:
     """Return a level's `HudData`, as declared in `web/data.d.ts`."""
     zoom_limits = _PLAN_SIDE / np.sqrt(level.grid.size), _MAX_PLAN_LENGTH / max(level.grid.shape)
-    zoom = max(int(min(*zoom_limits, _MAX_ZOOM)), 1)
+    zoom = max(int(min(*zoom_limits, math.ceil(_MAX_ZOOM / level.square_cells))), 1)
     can_vanish = level.is_gate | np.array([tile.pickup for tile in level.tiles])
     plans = (
         minimap_picture(level, level.box, table[level.grid], zoom)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 from PIL import Image
 
 from ...scene.materials import Material
@@ -17,6 +18,7 @@ _VERSION = "\n".join(
 )
 _PHOTO_PIXELS = 256 * 256  # an opaque picture with more, in more colours than pixel art has,
 _PHOTO_COLORS = 4096  # is stored as a JPEG
+_MAX_PHOTO_SIDE = 4096  # pixels, of a floor picture; many phones take no larger texture
 
 
 class Library:
@@ -46,7 +48,18 @@ class Library:
 def _picture_data(picture: TextureSource) -> dict[str, object]:
     """Return a texture's `PictureData`: raw texels, or a JPEG for a photograph."""
     texels = picture.texels()
-    data = {"shape": texels.shape[:-1], "repeats": picture.repeats, "isCrisp": picture.is_pixel_art}
+    if picture.kind == "photo":
+        # Each side is limited alone, as the picture is stretched over the level anyway.
+        height, width = np.minimum(texels.shape[:2], _MAX_PHOTO_SIDE).tolist()
+        texels = np.asarray(
+            Image.fromarray(texels).resize((width, height), Image.Resampling.LANCZOS)
+        )
+    data = {
+        "shape": texels.shape[:-1],
+        "repeats": picture.repeats,
+        "isCrisp": picture.is_pixel_art,
+        "hasMipmaps": picture.has_mipmaps,
+    }
     if texels.ndim == 3 and texels[..., 3].size > _PHOTO_PIXELS and texels[..., 3].min() == 255:
         image = Image.fromarray(texels[..., :3])
         if not picture.is_pixel_art or not image.getcolors(_PHOTO_COLORS):

@@ -8,14 +8,15 @@ import numpy as np
 from ...grid import Array
 from ...grid.grouping import distinct_rows, group_by
 from ...level.gates import OPEN
+from ...level.patches import anchor_cells
+from ...light.traced.model import probe_inset
 from ...scene.geometry import ChunkGeometry
-from ...visibility.culling import CHUNK
+from ...visibility.culling import chunk_side
 from ...world.state import State
 from .rules import cell_numbers
 
 _CHANGES = 512  # light changes stored for a level, shared evenly among its chunks
 _MOST_CHANGES = 48  # for one chunk
-_PROBE_INSET = 0.25  # cells from a chunk's border to the outermost probes of its sprites
 _UNSEEN = 2  # of 255; a texel that changes by no more is left as it is
 
 
@@ -34,7 +35,8 @@ def light_data(geometry: ChunkGeometry) -> dict[str, object]:
             cells, places = cell_numbers(level, cols, rows), places.astype(np.uint32)
             changes.append({"cells": cells, "places": places, "texels": after[places]})
 
-    corners = np.reshape(geometry.box, (2, 2)) + np.array([[_PROBE_INSET], [-_PROBE_INSET]])
+    inset = probe_inset(level, geometry.box)
+    corners = np.reshape(geometry.box, (2, 2)) + np.array([[inset], [-inset]])
     x, z = level.to_world(corners[:, 0], corners[:, 1])
     uvs = lighting.lightmap.sprite_uvs(np.stack([x, 0 * x, z], axis=1))
     return {
@@ -46,7 +48,7 @@ def light_data(geometry: ChunkGeometry) -> dict[str, object]:
 
 
 def _changing_cells(geometry: ChunkGeometry) -> list[tuple[Array, Array]]:
-    """Return groups of the gates and removable lamps that affect a chunk, as columns and rows.
+    """Return groups of the gates and removable lamps that affect a chunk, by their anchors.
 
     Each is a group of its own, unless there are too many; then neighbours of one kind share.
     """
@@ -56,9 +58,11 @@ def _changing_cells(geometry: ChunkGeometry) -> list[tuple[Array, Array]]:
     cols, rows = level.find(changes, geometry.box.grown(geometry.lighting.model.reach))
     if not len(cols):
         return []
-    most = min(_CHANGES // len(level.box.chunks(CHUNK)), _MOST_CHANGES)
+    anchors = np.unique(cell_numbers(level, *anchor_cells(level, cols, rows)))
+    rows, cols = np.divmod(anchors.astype(np.intp), level.width)
+    most = min(_CHANGES // len(level.box.chunks(chunk_side(level))), _MOST_CHANGES)
     is_gate, side = level.is_gate[level.grid[rows, cols]], 1
     across, down = cols - cols.min(), rows - rows.min()
     while (groups := distinct_rows(across // side, down // side, is_gate)[1]).max() >= max(most, 2):
-        side += 1
+        side += level.square_cells
     return [(cols[own], rows[own]) for _, own in group_by(groups)]

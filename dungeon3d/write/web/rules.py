@@ -7,11 +7,14 @@ import numpy as np
 from ...grid import Array, true_cells
 from ...level import Level
 from ...level.body import LOWEST_OPENING
-from ...level.gates import door_axes
+from ...level.doorways import doorways_in
+from ...level.gates import shut_boxes, slide_room
 from ...level.heights.stairs import CORNERS, find_stairs
 from ...level.navigation.moves import crossings
 from ...level.navigation.start import require_start
+from ...level.patches import anchor_cells
 from ...level.sector_map import SectorMap, build_sector_map
+from ...level.things import painted_things
 from ...world.collision_map import BLOCK, CollisionMap
 from ...world.events import EventKind, message_for
 from ...world.world import World
@@ -21,11 +24,15 @@ def rules_data(level: Level) -> dict[str, object]:
     """Return a level's `Rules` of data.d.ts."""
     start = require_start(level)
     score = World(level, start).score
+    things = painted_things(level, level.is_billboard, level.box)
     return {
         "width": level.width,
         "height": level.height,
         "grid": level.grid.tobytes(),
-        "doorAxes": door_axes(level, level.box).tobytes(),
+        "squareCells": level.square_cells,
+        "patches": _patch_data(level),
+        "things": things["home"],
+        "gates": _gate_data(level),
         "ways": np.packbits(crossings(level, level.box), axis=0, bitorder="little").tobytes(),
         "tiles": [_tile_data(level, index) for index in range(len(level.tiles))],
         "body": {_camel_case(name): length for name, length in level.body._asdict().items()},
@@ -42,6 +49,25 @@ def rules_data(level: Level) -> dict[str, object]:
 def cell_numbers(level: Level, cols: Array, rows: Array) -> Array:
     """Return the index of each cell in reading order, by which the page knows it."""
     return np.asarray(rows * level.width + cols, np.uint32)
+
+
+def _patch_data(level: Level) -> dict[str, object]:
+    """Return the cells of gates and things that are not anchors, and the anchor of each."""
+    cols, rows = level.find(level.is_gate | level.is_billboard, level.box)
+    cells = cell_numbers(level, cols, rows)
+    anchors = cell_numbers(level, *anchor_cells(level, cols, rows))
+    return {"cells": cells[cells != anchors], "anchors": anchors[cells != anchors]}
+
+
+def _gate_data(level: Level) -> dict[str, object]:
+    """Return the `GateTable`: each gate's anchor, its two rectangles and its room to slide."""
+    doorways = doorways_in(level, level.is_gate, level.box)
+    return {
+        "anchors": cell_numbers(level, doorways.cols, doorways.rows),
+        "doorways": doorways.corners().view(float),
+        "boxes": shut_boxes(level, doorways).corners().view(float),
+        "slideRoom": np.packbits(slide_room(level, doorways), axis=0, bitorder="little").tobytes(),
+    }
 
 
 def _tile_data(level: Level, index: int) -> dict[str, object]:
@@ -71,15 +97,16 @@ def _collision_data(level: Level) -> dict[str, object]:
         find_stairs(level, level.box),
     )
     floors, ceilings = (y.take(sector_map.padded.ravel()) for y in sector_map.sectors.span)
-    across, down = level.box.chunk_counts(BLOCK)
+    block_side = BLOCK * level.square_cells
+    across, down = level.box.chunk_counts(block_side)
     return {
         "floors": floors,
         "ceilings": ceilings,
         "lowestOpening": min(LOWEST_OPENING, level.settings.wall_height),
         "stairCells": cell_numbers(level, stairs.cols, stairs.rows),
         "stairs": np.hstack([stairs.corners, stairs.floor, stairs.ceiling], dtype=float),
-        "cornerOffsets": _corner_offsets(sector_map),
-        "blockSide": BLOCK,
+        **_deformed_cells(sector_map),
+        "blockSide": block_side,
         "blocks": [_barriers(collision_map, col, row) for row, col in np.ndindex(down, across)],
     }
 
@@ -90,11 +117,14 @@ def _barriers(collision_map: CollisionMap, col: int, row: int) -> Array:
     return np.column_stack([*behind.span, behind.is_open, lines]).astype(float)
 
 
-def _corner_offsets(sector_map: SectorMap) -> Array:
-    """Return (cells and border, 8): how far each corner has moved, counter-clockwise from above."""
-    offsets = np.zeros((*sector_map.padded.shape, 4, 2), np.float32)
-    if sector_map.corners:
-        cols, rows = true_cells(sector_map.corners.is_deformed)
-        cells = np.stack([cols, rows], axis=1) - 1
-        offsets[rows, cols] = sector_map.corners.outlines(cells) - (cells[:, None] + CORNERS[::-1])
-    return offsets.reshape(-1, 8)
+def _deformed_cells(sector_map: SectorMap) -> dict[str, Array]:
+    """Return the padded cells whose corners smoothing has moved, and (n, 8): by how much."""
+    if not sector_map.corners:
+        return {"deformedCells": np.zeros(0, np.uint32), "cornerOffsets": np.zeros(0, np.float32)}
+    cols, rows = true_cells(sector_map.corners.is_deformed)
+    cells = np.stack([cols, rows], axis=1) - 1
+    offsets = sector_map.corners.outlines(cells) - (cells[:, None] + CORNERS[::-1])
+    return {
+        "deformedCells": (rows * sector_map.padded.shape[1] + cols).astype(np.uint32),
+        "cornerOffsets": offsets.reshape(-1, 8).astype(np.float32),
+    }

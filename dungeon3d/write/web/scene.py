@@ -11,19 +11,21 @@ from ...level import Level
 from ...level.body import FIELD_OF_VIEW, Player
 from ...level.gates import door_travel, sink_depths
 from ...level.sector_map import y_range
+from ...level.things import home_cells, painted_things
 from ...light import shading
 from ...mesh.buffers import MaterialId
 from ...progress import with_progress
 from ...scene import materials
 from ...scene.geometry import Attributes, ChunkGeometry, LitMesh, build_geometry
 from ...visibility.camera import eye_camera
-from ...visibility.culling import CHUNK
+from ...visibility.culling import chunk_side
 from ...world.state import State
 from .library import Library
 from .light import light_data
 from .rules import cell_numbers
 
 _FLICKER_SECONDS = 10  # after which it repeats
+_OVERHANG = 2  # squares by which smooth walls and sprites may stand out of their chunk
 
 
 def scene_data(level: Level, library: Library) -> dict[str, object]:
@@ -55,7 +57,7 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
         range(60 * _FLICKER_SECONDS * materials.flickers(level) or 1),
     )
     chunks, sprites = [], set[int]()
-    for box in with_progress(level.box.split(CHUNK), "lighting chunk"):
+    for box in with_progress(level.box.split(chunk_side(level)), "lighting chunk"):
         geometry = run_to_end(build_geometry(level, box))
         batches = geometry.sprites(state)
         chunks.append(_chunk_data(geometry, batches, material_number))
@@ -96,6 +98,8 @@ def _chunk_data(
     level, gates = geometry.level, geometry.gates
     return {
         "box": geometry.box,
+        # An open leaf ends up to twice its width from its door's anchor.
+        "overhang": max(_OVERHANG * level.square_cells, 2 * gates.widths.max(initial=0)),
         "meshes": [mesh_data(lit) for lit in geometry.still],
         "gates": {
             "mesh": mesh_data(geometry.shut_gates),
@@ -107,7 +111,7 @@ def _chunk_data(
         if len(gates.cols)
         else None,
         "sprites": [
-            {"tile": tile, "cells": _cells(level, tile, attributes), "columns": _floats(attributes)}
+            {"tile": tile, "cells": _anchors(geometry, tile), "columns": _floats(attributes)}
             for tile, attributes in sprites.items()
         ],
         "light": light_data(geometry),
@@ -122,9 +126,8 @@ def _floats(attributes: Attributes) -> dict[str, object]:
     }
 
 
-def _cells(level: Level, tile: int, sprites: Attributes) -> Array:
-    """Return the numbers of the cells that sprites are painted in; none for scattered decor."""
-    x, _, z = sprites["in_foot"].T
-    cols, rows = level.to_grid(x, z)
-    cells = cell_numbers(level, cols.astype(int), rows.astype(int))
-    return cells if tile < len(level.tiles) else cells[:0]
+def _anchors(geometry: ChunkGeometry, tile: int) -> Array:
+    """Return the numbers of the anchors of a chunk's sprites of one tile; none for decor."""
+    level = geometry.level
+    things = painted_things(level, np.arange(len(level.tiles)) == tile, geometry.box)
+    return cell_numbers(level, *home_cells(things))
