@@ -105,6 +105,15 @@ def doorways_touching(level: Level, tiles: Mask, box: Box) -> Doorways:
     return found if level.square_cells == 1 else found.take(distinct_rows(*found[:2])[0])
 
 
+def slanted_cells(level: Level, box: Box) -> Mask:
+    """Return (H, W): the cells of slanted doorways, whose outline is smoothed with their wall's."""
+    found = np.zeros((box.height, box.width), bool)
+    if level.square_cells > 1:
+        cols, rows = level.find(is_doorway(level), box)
+        found[rows - box.top, cols - box.left] = doorways_at(level, cols, rows).is_slanted
+    return found
+
+
 def door_heights(level: Level) -> Array:
     """Return each tile's height as a door or window, in world units, if the ceiling allows."""
     return np.array([tile.headroom or level.settings.wall_height for tile in level.tiles])
@@ -163,6 +172,15 @@ def _patch_doorways(level: Level) -> Doorways:
     is_end = (steps[sides] * axes[owners[which]].conj()).real * (2 * end - 1) > 0
     jambs[owners[which][is_end], 1 * end[is_end]] = beyond[sides, which][is_end]
     middles = patches.middles + axes * (low + high) / 2
+    # A door slides into its wall, so it lies in that wall's middle however thickly it is painted.
+    is_door, at_ends = (
+        level.settings.of_kind("door")[patches.tiles] & ~is_loose,
+        owners[which][is_end],
+    )
+    touching = np.maximum(np.bincount(at_ends, minlength=count), 1)
+    aside = (_sums(contacts[is_end], at_ends, count) / touching * axes.conj()).imag
+    middles += 1j * axes * aside * (is_door & ~is_slanted)
+    depths = np.where(is_door, np.minimum(depths, np.maximum(touching / 2, 1)), depths)
     # A slanted one reaches a little into its jambs, whose cells or curves are not square to it.
     return Doorways(*patches.anchors, middles, axes, widths + is_slanted * 0.5, depths, jambs)
 

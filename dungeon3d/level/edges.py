@@ -72,7 +72,7 @@ def find_edges(
     west = _west_facing_edges(cells, across[1:-1], column_stops)
 
     if corners:
-        from_floor = sector_map.sectors.is_open[south.front]
+        from_floor = corners.is_open[south.starts[:, 1] + 1, south.starts[:, 0] + 1]
         starts, ends = (
             corners.moved_positions(end, from_floor) for end in (south.starts, south.ends)
         )

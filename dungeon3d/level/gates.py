@@ -16,6 +16,7 @@ SECRET_SECONDS = 1.8  # for a secret to open
 OPEN = 255  # the openness of a gate that is wide open; 0 is shut
 SLIDE_FRACTION = 0.55  # fraction of its opening time that a secret slides back, before it sinks
 _DOOR_TRAVEL = 0.94  # fraction of its width that a door slides; the rest stays visible
+_MOST_OF_WALL = 0.4  # fraction of a thin wall's thickness that the door in it may have
 _WIDEST_LEAF = 1.5  # squares; a wider door has two leaves
 _HIDDEN_Y = -1e6  # world units; moves a gate that has sunk far out of sight
 
@@ -95,7 +96,7 @@ def find_gates(sector_map: SectorMap, box: Box | None = None) -> Gates:
 def shut_boxes(level: Level, doorways: Doorways) -> Doorways:
     """Return what gates block when they are shut: a secret all its doorway, a door a thin slab."""
     is_door = level.settings.of_kind("door")[level.grid[doorways.rows, doorways.cols]]
-    thickness = DOOR_THICKNESS / level.cell_size
+    thickness = np.minimum(DOOR_THICKNESS / level.cell_size, _MOST_OF_WALL * doorways.depths)
     return doorways._replace(depths=np.where(is_door, thickness, doorways.depths))
 
 

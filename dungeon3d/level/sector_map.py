@@ -9,6 +9,7 @@ import numpy as np
 
 from ..grid import Array, Box, Floats, concat_rows, histogram, lookup, take_rows, true_cells
 from .cache import cached_per_level
+from .doorways import slanted_cells
 from .heights.resolve import resolve_sectors
 from .heights.sectors import VOID, Sectors, tile_sectors
 from .heights.stairs import Stairs
@@ -137,10 +138,9 @@ class SectorMap:
         cols, rows = true_cells(self.corners.is_deformed[1:-1, 1:-1] & (self.cells != VOID))
         cells, sectors = np.stack([cols, rows], axis=1), self.cells[rows, cols]
         if not self.level.has_outside:
-            is_open = self.sectors.is_open[sectors]
-            return Polygons(self.corners.outlines(cells[is_open]), sectors[is_open], cells[is_open])
+            cells, sectors = (each[self.sectors.is_open[sectors]] for each in (cells, sectors))
         whole = Polygons(self.corners.outlines(cells), sectors, cells)
-        walls = whole.take(self.sectors.is_wall[sectors])
+        walls = whole.take(~self.corners.is_open[cells[:, 1] + 1, cells[:, 0] + 1])
         owners, outlines = self.corners.gap_quads(walls.cells)
         return concat_rows([whole, walls.take(owners)._replace(outlines=outlines)])
 
@@ -186,6 +186,7 @@ def build_sector_map(level: Level, box: Box | None = None, square: bool = False)
     if not len((offsets := corner_offsets_in(level, box.grown(1))).cols):
         return sector_map
     is_open = lookup(sector_map.sectors.is_open, sector_map.padded)
+    is_open = is_open & ~slanted_cells(level, box.grown(1))
     return replace(sector_map, corners=MovedCorners(box, offsets, is_open))
 
 

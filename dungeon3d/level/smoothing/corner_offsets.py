@@ -16,13 +16,14 @@ from ...grid import (
     concat_rows,
     crop,
     lookup,
+    max_filter,
     neighbours,
     take_rows,
 )
 from ...grid.chains import COMPASS_STEPS, Chains, find_chains, walk_to_goal
 from ...grid.grouping import distinct_rows, hash_rows
 from ..cache import cached_per_block
-from ..doorways import doorways_at
+from ..doorways import slanted_cells
 from ..heights.resolve import resolve_sectors
 from ..heights.sectors import VOID
 from ..level import Level
@@ -64,20 +65,26 @@ def _smooth_blocks(level: Level, box: Box) -> CornerOffsets:
     """Trace the boundaries of walls, heights and floors round a block, and smooth them."""
     area = box.grown(_MARGIN).clipped(level.box) if box.clipped(level.box).width else box
     sectors, cells, *_ = resolve_sectors(level, area)
-    area, is_open = area.grown(1), lookup(sectors.is_open, cells)
+    area = area.grown(1)
+    grid, is_slanted = crop(level.grid, area), slanted_cells(level, area)
+    grid[is_slanted] = level.settings.index("wall")
+    is_open = lookup(sectors.is_open, cells) & ~is_slanted
     heights = distinct_rows(sectors.is_open, sectors.floor * sectors.is_open, sectors.ceiling)[1]
     floors = distinct_rows(heights, sectors.floor_tile)[1]
     chains = find_chains([is_open, cells != VOID, lookup(_to_smallest_dtype(floors), cells)])
 
-    grid, is_organic = crop(level.grid, area), level.settings.walls == "organic"
+    is_organic = level.settings.walls == "organic"
     cols, rows = chains.cols + area.left, chains.rows + area.top
     is_pinned = (
-        _is_pinned(level, area, grid, chains)
-        | ~level.box.contains_each(cols, rows)
-        | (cols * rows == 0)
+        _is_pinned(level, grid, chains) | ~level.box.contains_each(cols, rows) | (cols * rows == 0)
     )
-    moved = smooth_chains(chains, is_pinned, is_organic, _painted_edges(level, area, chains))
-    moved = _clamp_offsets(level, grid, lookup(_to_smallest_dtype(heights), cells), chains, moved)
+    moved = smooth_chains(
+        chains, is_pinned, is_organic, _painted_edges(level, area, chains, is_slanted)
+    )
+    spaces = lookup(
+        _to_smallest_dtype(heights), np.where(is_slanted, level.settings.index("wall"), cells)
+    )
+    moved = _clamp_offsets(level, grid, spaces, chains, moved)
     moved = (np.rint(moved.view(np.float32) * _SNAP_DIVISIONS) / _SNAP_DIVISIONS).view(np.complex64)
 
     sides = HEADINGS.take(chains.leaving) + moved.take(chains.after) - moved
@@ -112,19 +119,18 @@ def _cells_around_nodes(grid: Array, chains: Chains) -> Array:
     return np.asarray(grid.take(chains.rows * width + chains.cols - steps))
 
 
-def _is_pinned(level: Level, area: Box, grid: Array, chains: Chains) -> Mask:
+def _is_pinned(level: Level, grid: Array, chains: Chains) -> Mask:
     """Return the nodes that must not move: those of gates, blocking floors, stairs and landings."""
     is_square = level.is_gate | (level.is_open & ~level.is_passable & ~level.is_billboard)
     stairs = lookup(level.settings.of_kind("stairs"), grid)
     cells = lookup(is_square, grid) | stairs | adjacent_to(stairs)
-    if level.square_cells > 1:  # the wall round a slanted door or window stays smooth
-        cols, rows = level.find(level.settings.of_kind("door", "window"), area)
-        cells[rows - area.top, cols - area.left] = ~doorways_at(level, cols, rows).is_slanted
     corners = any_around_corners(cells)
     return np.asarray(corners.take((chains.rows - 1) * corners.shape[1] + chains.cols - 1))
 
 
-def _painted_edges(level: Level, area: Box, chains: Chains) -> PaintedEdges | None:
+def _painted_edges(
+    level: Level, area: Box, chains: Chains, is_slanted: Mask
+) -> PaintedEdges | None:
     """Estimate where a large painting's walls lie within their cells, from the cells' coverage."""
     if level.floor_coverage is None:
         return None
@@ -140,7 +146,11 @@ def _painted_edges(level: Level, area: Box, chains: Chains) -> PaintedEdges | No
     bending = normals[chains.after] * normals[chains.before].conj()
     # At a true corner, 1/4 or 3/4 of the four cells is open. At a mere jog, about half is.
     sharp = np.where(np.abs(around.mean(axis=0) - 0.5) < 0.17, _SHARP_COS_AT_JOG, _SHARP_COS)
-    return PaintedEdges(shifts, (bending.real > sharp * np.abs(bending)) & (chains.layers == 0))
+    # A doorway counts as open in the coverage, which so says nothing of its outline.
+    is_known = (chains.layers == 0) & ~_cells_around_nodes(max_filter(is_slanted), chains).any(
+        axis=0
+    )
+    return PaintedEdges(shifts, (bending.real > sharp * np.abs(bending)) & is_known, is_known)
 
 
 def _clamp_offsets(

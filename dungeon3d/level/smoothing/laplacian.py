@@ -26,6 +26,7 @@ class PaintedEdges(NamedTuple):
 
     shifts: Array  # complex offset from the cell side after the node to the painted edge
     is_round: Mask  # the painted edge has no corner here
+    is_known: Mask  # the painting says where this edge lies
 
 
 def smooth_chains(
@@ -66,7 +67,7 @@ def smooth_chains(
         (painted_edges.shifts + painted_edges.shifts[chains.before] + kinks) / 2, freedom
     )
     painted = _laplacian_smooth(chains, tips + painted, kinks, freedom, _PASSES_IF_PAINTED)
-    return np.where(chains.layers == 0, painted, moved)
+    return np.where(painted_edges.is_known, painted, moved)
 
 
 def _slope_corners(

@@ -19,7 +19,7 @@ class MovedCorners:
     """
 
     def __init__(self, box: Box, offsets: CornerOffsets, is_open: Mask) -> None:
-        """`is_open` is (H + 2, W + 2): the cells of the padded box that have a floor."""
+        """`is_open` is (H + 2, W + 2): the cells of the padded box that are outside all walls."""
         self.is_open = is_open
         # Row 0 stands for every corner that does not move.
         self.table = CornerOffsets(*(np.insert(column, 0, 0, axis=0) for column in offsets))

@@ -81,7 +81,7 @@ def _pillar_spots(context: TrimContext, walls: TrimEdges, spacing: int) -> _Spot
     is_hall = ~is_roofed | (tops - floor > context.level.settings.wall_height + _HALL_RISE)
     is_square = (walls.starts == np.round(walls.starts)) & (walls.ends == np.round(walls.ends))
     lengths = np.abs(walls.ends - walls.starts).astype(np.intp) * (is_hall & is_square)
-    owners, steps = expand_groups(lengths)
+    owners, steps = expand_groups(lengths * (lengths >= context.level.square_cells))
     directions = -1j * walls.normals[owners]
     places = walls.starts[owners] + steps * directions
     carries_on = (steps > 0) | ((before >= 0) & (turns.real > 0.99))[owners]

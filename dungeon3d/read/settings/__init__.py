@@ -53,14 +53,16 @@ def load_settings(
     chosen_colors, chosen_symbols = (
         {marker: names.index(name) for marker, name in owners.items()} for owners in chosen.values()
     )
-    table = table | given
+    table, given_keys = table | given, frozenset(given).union(*(own for _, own in files))
+    if table.get("square_cells", 1) > 1 and "walls" not in given_keys:
+        table["walls"] = "smooth"  # steps of one small cell are aliasing, and never meant
     if table.get("sky"):
         table["sky"] = load_art(table["sky"], SheetLayout())
     return Settings(
         tiles,
         chosen_colors,
         chosen_symbols,
-        frozenset(given).union(*(own for _, own in files)),
+        given_keys,
         theme_files=tuple(file for file, _ in files if file != path),
         decor=decor,
         **{key: table[key] for key in LEVEL_KEYS.keys() - {"theme"} if key in table},

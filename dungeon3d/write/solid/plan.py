@@ -111,7 +111,7 @@ def _cell_polygons(sector_map: SectorMap) -> Polygons:
     whole = Polygons(cells[:, None] + CORNERS[::-1] / 1, sector_map.cells[rows, cols], cells)
     if not sector_map.corners:
         return concat_rows([whole, sector_map.treads])
-    walls = whole.take(sectors.is_wall[whole.sectors])
+    walls = whole.take(~sector_map.corners.is_open[rows + 1, cols + 1])
     owners, gap_quads = sector_map.corners.gap_quads(walls.cells)
     curved = whole._replace(outlines=sector_map.corners.outlines(cells))
     return concat_rows([curved, walls.take(owners)._replace(outlines=gap_quads), sector_map.treads])
