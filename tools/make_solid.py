@@ -29,7 +29,7 @@ LIGHT = np.array([-0.35, -0.3, 0.89])
 
 def solid_picture(level, size, square=25.4):
     """Render the level's printable solid, flat shaded; `square` is in millimetres."""
-    plan = build_plan(level)
+    plan, _ = build_plan(level)
     body = build_body(plan, plan.bounds(), square)
     corners = body.points[body.triangles]
     normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])

@@ -9,16 +9,19 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import count_with_noun
+from ...grid import Bytes, lookup, max_filter
 from ...grid.regions import find_regions
 from ...level import Level
-from ...options import INCH
 from ..files import DescribedFiles, encode
+from ..squares import square_grid
 from .layout import layout_picture
 from .parts import Part, cut_into_parts
-from .plan import Plan, build_plan
+from .plan import build_plan
+from .rock import opened
 
 _COMMON_BED = 220  # mm a side: the bed that notes suggest
 _LARGE_BED = 256  # mm a side: a larger print gets a note
+_THINNEST_WALL = 0.8  # mm: two lines from the usual nozzle
 
 log = logging.getLogger("dungeon3d")
 
@@ -26,7 +29,7 @@ log = logging.getLogger("dungeon3d")
 def solid_files(
     level: Level, path: Path, square: float, bed: tuple[float, float] | None
 ) -> DescribedFiles:
-    """Export the level as a printable solid, with cells `square` millimetres wide.
+    """Export the level as a printable solid, with squares `square` millimetres wide.
 
     With a `bed` (width and depth in mm), it is cut into parts and gets a picture of their layout.
     """
@@ -35,7 +38,7 @@ def solid_files(
     from .stl import stl
     from .threemf import threemf
 
-    plan = build_plan(level)
+    plan, footprint = build_plan(level)
     whole = plan.bounds()
     parts = cut_into_parts(whole, square, bed) if bed else [Part(whole)]
     bodies = {part: body for part in parts if (body := build_body(plan, part.box, square))}
@@ -53,18 +56,13 @@ def solid_files(
         models = {path: stl(bodies[parts[0]])}
 
     if bed:
-        picture = encode(layout_picture(level, plan, list(bodies)))
+        picture = encode(layout_picture(level, footprint, whole, list(bodies)))
         files[path.with_name(f"{path.stem}-parts.png")] = [picture]
         files.summary += f", in {count_with_noun(len(bodies), 'part')}"
     else:
         _note_size(max(width, depth), square)
-    if level.source.squares and square == INCH:
-        cells = level.source.squares.cell
-        log.warning(
-            f"a square of this map is {cells:.2g} cells, so it comes out {cells:.2g} times too "
-            f"large for figures; --square {INCH / cells:.2f} makes each one inch"
-        )
-    _note_islands(level, plan)
+    _note_thin_walls(level, footprint, square)
+    _note_islands(level, footprint)
     files.update({file: [data] for file, data in reversed(models.items())})
     return files
 
@@ -79,9 +77,23 @@ def _note_size(longest: float, square: float) -> None:
         )
 
 
-def _note_islands(level: Level, plan: Plan) -> None:
+def _note_thin_walls(level: Level, footprint: Bytes, square: float) -> None:
+    """Warn if some wall comes out too thin for a common printer, at `square` mm to a square."""
+    square_cells = square_grid(level).cell
+    if (cells := math.ceil(_THINNEST_WALL * square_cells / square - 1e-9)) > 1:
+        is_wall = lookup(level.settings.of_kind("wall"), footprint)
+        # The tips of a thick wall's corners and curves do not count.
+        if (is_wall & ~max_filter(opened(is_wall, cells), cells)).any():
+            log.warning(
+                f"some walls are under {_THINNEST_WALL} mm thick, and a slicer may leave them out; "
+                f"--square {math.ceil(10 * _THINNEST_WALL * square_cells - 1e-9) / 10:g} or more "
+                "keeps them"
+            )
+
+
+def _note_islands(level: Level, footprint: Bytes) -> None:
     """Warn if the print falls into several unconnected bodies."""
-    islands = find_regions(plan.grid(level.box) > 0)
+    islands = find_regions(footprint > 0)
     if len(islands) > 1:
         col, row = (int(axis[islands.sizes.argmin()]) for axis in islands.firsts)
         log.warning(

@@ -1,6 +1,6 @@
 """Extruding a floor plan into a watertight mesh, by manifold3d's boolean operations (CSG).
 
-Lengths are in cells until the last step, with Y towards the picture's top and Z up.
+Lengths are in squares until the last step, with Y towards the picture's top and Z up.
 """
 
 from typing import NamedTuple
@@ -16,16 +16,16 @@ from .plan import Plan
 
 BASE = 2.0  # mm under the lowest floor
 _GROOVE_WIDTH, _GROOVE_DEPTH = 0.8, 0.5  # mm, of the grid engraved in floors
-_WIDEST_GROOVE = 0.08  # cells; limits the width and depth of grooves in small prints
-# Cells by which prisms overlap. The odd value keeps grown outlines from meeting exactly.
+_WIDEST_GROOVE = 0.08  # squares; limits the width and depth of grooves in small prints
+# Squares by which prisms overlap. The odd value keeps grown outlines from meeting exactly.
 _OVERLAP = 0.0021
-_TOLERANCE = 1e-4  # cells by which simplifying may move an outline
-_MIN_BODY_AREA = 0.02  # square cells; a loose body with a smaller footprint is dropped
-_CHUNK_SIDE = 32  # cells built at a time; larger faces with more holes triangulate slowly
+_TOLERANCE = 1e-4  # squares by which simplifying may move an outline
+_MIN_BODY_AREA = 0.02  # of a square; a loose body with a smaller footprint is dropped
+_CHUNK_SIDE = 32  # squares built at a time; larger faces with more holes triangulate slowly
 _MAX_TILES = 256
 
 
-class Body(NamedTuple):
+class SolidMesh(NamedTuple):
     """A watertight triangle mesh in millimetres, with its origin at the bottom left of its box."""
 
     points: Floats  # (n, 3), all distinct
@@ -34,8 +34,8 @@ class Body(NamedTuple):
     volume: float  # mm³
 
 
-def build_body(plan: Plan, box: Box, square: float) -> Body | None:
-    """Build the solid of the plan within `box`, at `square` mm to a cell; None if it is empty."""
+def build_body(plan: Plan, box: Box, square: float) -> SolidMesh | None:
+    """Build the solid of the plan within `box`, at `square` mm to a square; None if it is empty."""
     builder, plan = _Builder(box, square), plan.near(box)
     chunks = [builder.chunk(plan, chunk) for chunk in _chunks(box)]
     solid = _drop_slivers(Manifold.batch_boolean(chunks, OpType.Add))
@@ -44,7 +44,7 @@ def build_body(plan: Plan, box: Box, square: float) -> Body | None:
     mesh = solid.to_mesh64()
     points = (mesh.vert_properties - (box.left, -box.bottom, 0)) * square
     tiles = np.repeat(mesh.run_original_id, np.diff(mesh.run_index).astype(int) // 3)
-    return Body(
+    return SolidMesh(
         _separate_duplicates(points.round(5).astype(np.float32) + 0),
         mesh.tri_verts.astype(np.int32),
         (tiles - builder.first_id).astype(np.uint8),
@@ -55,7 +55,7 @@ def build_body(plan: Plan, box: Box, square: float) -> Body | None:
 class _Builder:
     """Extrudes a plan into one prism for each height and tile.
 
-    Floors are extruded a groove's depth short, and topped with a flagstone in each cell; the gaps
+    Floors are extruded a groove's depth short, and topped with a flagstone in each square; the gaps
     between the flagstones are the engraved grid.
     """
 
@@ -90,28 +90,28 @@ class _Builder:
         return solid
 
     def _flagstones(self, terrace: Plan, box: Box) -> CrossSection:
-        """Return the flagstone outlines of the cells in `box` that are on or beside the terrace."""
-        is_near = max_filter(terrace.grid(box.grown(1)))[1:-1, 1:-1] > 0
+        """Return the flagstone outlines of the squares in `box` on or beside the terrace."""
+        is_near = max_filter(terrace.occupied(box.grown(1)))[1:-1, 1:-1]
         return _section(np.stack(true_cells(is_near), axis=1)[:, None] + box[:2] + self._flagstone)
 
 
 def _chunks(box: Box) -> list[Box]:
-    """Split a box into near-equal chunks of at most `_CHUNK_SIDE` cells a side."""
+    """Split a box into near-equal chunks of at most `_CHUNK_SIDE` squares a side."""
     return box.divide(*(-(-side // _CHUNK_SIDE) for side in (box.width, box.height)))
 
 
 def _section(outlines: Array) -> CrossSection:
-    """Convert (n, 4, 2) outlines in grid space to a 2D region with Y flipped."""
+    """Convert (n, 4, 2) outlines to a 2D region with Y flipped."""
     return CrossSection(list(outlines * (1, -1)))
 
 
 def _rectangle(box: Box) -> CrossSection:
-    """Convert a box of cells to a 2D region with Y flipped."""
+    """Convert a box of squares to a 2D region with Y flipped."""
     return CrossSection.square((box.width, box.height)).translate((box.left, -box.bottom))
 
 
 def _offset(region: CrossSection, by: float) -> CrossSection:
-    """Offset a region's outline outwards by `by` cells, or inwards if that is negative."""
+    """Offset a region's outline outwards by `by` squares, or inwards if that is negative."""
     return region.offset(by, JoinType.Miter).simplify(_TOLERANCE)
 
 

@@ -10,7 +10,7 @@ MAX_PARTS = 2000
 
 
 class Part(NamedTuple):
-    """A box of cells that is printed separately, and its position in the grid of parts."""
+    """A box of squares that is printed separately, and its position in the grid of parts."""
 
     box: Box
     col: int = 0  # in the grid of parts

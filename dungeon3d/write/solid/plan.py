@@ -1,31 +1,35 @@
 """The floor plan of a print: quads that are each extruded from the bed to one height."""
 
+import math
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from ...errors import DungeonError
-from ...grid import Array, Box, Bytes, Mask, concat_rows, lookup, take_rows, true_cells
-from ...grid.grouping import distinct_rows
+from ...grid import Array, Box, Bytes, CellGrid, Mask, concat_rows, lookup, take_rows, true_cells
 from ...level import Level
 from ...level.doorways import nearest_walls
 from ...level.edges import find_edges, wall_spans
 from ...level.heights.sectors import VOID
 from ...level.heights.stairs import CORNERS, find_stairs
 from ...level.sector_map import Polygons, SectorMap, build_sector_map
+from ..squares import size_in_squares, square_grid
 from .rock import spare_rock
 
-MAX_SIDE = 256  # cells; a level to print may have this side squared in area
-MAX_TREADS = 50_000  # of stairs; a tread counts once for each cell that it crosses
-_SEAL_THICKNESS = 0.12  # cells
+MAX_SIDE = 256  # squares; a level to print may have this side squared in area
+MAX_TREADS = 50_000  # of stairs; a tread counts once for each square that it crosses
+_SEAL_THICKNESS = 0.12  # squares
 
 
 class Plan(NamedTuple):
-    """The n quads of a floor plan, as parallel arrays."""
+    """The n quads of a floor plan, as parallel arrays.
 
-    outlines: Array  # (n, 4, 2) in grid space, counter-clockwise from above
-    cells: Array  # (n, 2) the column and row of each quad; a smoothed one may overlap a neighbour
+    `build_plan` lays it out in cells, and returns it in the squares of `square_grid`.
+    """
+
+    outlines: Array  # (n, 4, 2) counter-clockwise from above
+    places: Array  # (n, 2) the column and row of each quad, which may overlap a neighbour
     tops: Array  # (n,) heights in world units above the lowest floor
     tiles: Bytes  # (n,) tile indices
     is_floor: Mask  # (n,) whether the top gets an engraved grid
@@ -36,43 +40,62 @@ class Plan(NamedTuple):
 
     def near(self, box: Box) -> "Plan":
         """Select the quads that may overlap `box`."""
-        return self.take(box.grown(1).contains_each(*self.cells.T))
+        return self.take(box.grown(1).contains_each(*self.places.T))
 
     def bounds(self) -> Box:
-        """Return the smallest box of cells that holds every quad."""
+        """Return the smallest box of squares that holds every quad."""
         points = self.outlines.reshape(-1, 2)
         return Box(*map(int, (*np.floor(points.min(axis=0)), *np.ceil(points.max(axis=0)))))
 
-    def grid(self, box: Box) -> Bytes:
-        """Return the (rows, cols) tile indices printed in `box`, or 0, ignoring the thin seal."""
-        inside = self.take(box.contains_each(*self.cells.T))
-        grid = np.zeros((box.height, box.width), np.uint8)
-        firsts, _ = distinct_rows(*inside.cells.T)
-        cols, rows = (inside.cells[firsts] - box[:2]).T
-        grid[rows, cols] = inside.tiles[firsts]
-        return grid
+    def occupied(self, box: Box) -> Mask:
+        """Return (rows, cols): which squares of `box` are the place of some quad."""
+        cols, rows = (self.places[box.contains_each(*self.places.T)] - box[:2]).T
+        mask = np.zeros((box.height, box.width), bool)
+        mask[rows, cols] = True
+        return mask
 
 
-def build_plan(level: Level) -> Plan:
-    """Lay out a level's floors, walls, stairs and seal for printing, less the spare rock."""
+def build_plan(level: Level) -> tuple[Plan, Bytes]:
+    """Lay out a level's floors, walls, stairs and seal for printing, less the spare rock.
+
+    Also returns its footprint, (H, W): the tile that is printed in each cell, or 0.
+    """
     _require_printable(level)
     sector_map = _with_secrets_walled(build_sector_map(level))
-    plan = concat_rows([_floors_and_walls(sector_map), _seal_walls(sector_map)])
-    lowest = plan.tops[plan.is_floor].min() if plan.is_floor.any() else 0
+    sectors, cells = sector_map.sectors, sector_map.cells
+    is_open, is_wall = lookup(sectors.is_open, cells), lookup(sectors.is_wall, cells)
+    is_thick, is_bridge = spare_rock(is_open, is_wall, level.square_cells)
+    is_kept = ~is_thick | is_bridge
 
-    kinds = sector_map.sectors.is_open, sector_map.sectors.is_wall
-    spare = spare_rock(*(lookup(kind, sector_map.cells) for kind in kinds))
-    is_thick, is_bridge = (mask[plan.cells[:, 1], plan.cells[:, 0]] for mask in spare)
-    tops = np.maximum(plan.tops.astype(float) - lowest, 0).round(4) * ~is_thick
-    return plan._replace(tops=tops).take(~is_thick | is_bridge)
+    # A lintel would need support, so a window is its wall, cut down to the sill.
+    is_floor = sectors.is_open & ~level.settings.of_kind("window")[sectors.floor_tile]
+    tiles = np.where(is_floor, sectors.floor_tile, sectors.side_tile)
+    outlines, own, places = _cell_polygons(sector_map, _even_squares(sector_map, is_thick, is_kept))
+    ground = Plan(outlines, places, sectors.floor[own], tiles[own], is_floor[own])
+    plan = concat_rows([ground, _seal_walls(sector_map)])
+
+    lowest = plan.tops[plan.is_floor].min() if plan.is_floor.any() else 0
+    cols, rows = plan.places.T
+    tops = np.maximum(plan.tops.astype(float) - lowest, 0).round(4) * ~is_thick[rows, cols]
+    plan = _in_squares(plan._replace(tops=tops).take(is_kept[rows, cols]), square_grid(level))
+    return plan, lookup(tiles, cells) * (is_kept & (is_open | is_wall))
+
+
+def _in_squares(plan: Plan, squares: CellGrid) -> Plan:
+    """Convert a plan from cells to squares."""
+    # Where ruled lines lie on the sides of cells, rounding errors must not add a row of squares.
+    first, side = np.round(squares.offset, 6), round(squares.cell, 9)
+    places = np.stack(squares.cells_at(*(plan.places.T + 0.5)), axis=1)
+    return plan._replace(outlines=(plan.outlines - first) / side, places=places)
 
 
 def _require_printable(level: Level) -> None:
     """Raise `DungeonError` if the level is empty, or over a limit for solids."""
-    if level.grid.size > MAX_SIDE**2:
-        excess = f"{level.width}×{level.height} cells is over the limit of {MAX_SIDE}×{MAX_SIDE}"
+    if math.prod(square_grid(level).shape) > MAX_SIDE**2:
+        excess = f"{size_in_squares(level)} is over the limit of {MAX_SIDE}×{MAX_SIDE}"
         raise DungeonError(f"{level.label}: {excess} in area for a solid; export a part of it")
-    if (treads := np.ptp(find_stairs(level, level.box).corners, axis=1).sum()) > MAX_TREADS:
+    crossings = np.ptp(find_stairs(level, level.box).corners, axis=1).sum()
+    if (treads := crossings // level.square_cells) > MAX_TREADS:
         excess = f"{treads:,} treads of stairs are over the limit of {MAX_TREADS:,}"
         raise DungeonError(f"{level.label}: {excess} for a solid; export a part of it")
     if not level.grid.any():
@@ -92,34 +115,51 @@ def _with_secrets_walled(sector_map: SectorMap) -> SectorMap:
     return replace(sector_map, sectors=concat_rows([sector_map.sectors, walls]), padded=padded)
 
 
-def _floors_and_walls(sector_map: SectorMap) -> Plan:
-    """Return the plan of all floors, treads and walls, at their heights in the level."""
-    outlines, sectors, cells = _cell_polygons(sector_map)
-    own = sector_map.sectors.take(sectors)
-    # A lintel would need support, so a window is its wall, cut down to the sill.
-    is_floor = own.is_open & ~sector_map.level.settings.of_kind("window")[own.floor_tile]
-    tiles = np.where(is_floor, own.floor_tile, own.side_tile)
-    return Plan(outlines, cells, own.floor, tiles, is_floor)
+def _even_squares(sector_map: SectorMap, *masks: Mask) -> Mask:
+    """Return (H, W): the cells of the whole, undeformed squares that have only one sector.
+
+    Each of `masks` must be the same all over such a square too.
+    """
+    side, shape = sector_map.level.square_cells, sector_map.cells.shape
+    down, across = (length // side for length in shape)
+
+    def blocks(grid: Array) -> Array:
+        return grid[: down * side, : across * side].reshape(down, side, across, side)
+
+    is_even = np.ones((down, side, across, side), bool)
+    for values in map(blocks, (sector_map.cells, *masks)):
+        is_even &= values == values[:, :1, :, :1]
+    if sector_map.corners:
+        is_even &= ~blocks(sector_map.corners.is_deformed[1:-1, 1:-1])
+    found = is_even.all(axis=(1, 3)).repeat(side, axis=0).repeat(side, axis=1)
+    return np.pad(found, [(0, length % side) for length in shape])
 
 
-def _cell_polygons(sector_map: SectorMap) -> Polygons:
-    """Return a quad for each floor cell, wall cell and stair tread, following smoothed walls."""
-    sectors = sector_map.sectors
+def _cell_polygons(sector_map: SectorMap, is_merged: Mask) -> Polygons:
+    """Return a quad for each floor cell, wall cell and stair tread, following smoothed walls.
+
+    The cells of `is_merged` get one quad to a square, which belongs to the cell at its middle.
+    """
+    sectors, side = sector_map.sectors, sector_map.level.square_cells
     is_whole = (sectors.is_open | sectors.is_wall) & ~sectors.is_stairs
-    cols, rows = true_cells(lookup(is_whole, sector_map.cells))
+    is_middle = np.logical_and.outer(*(np.arange(n) % side == side // 2 for n in is_merged.shape))
+    cols, rows = true_cells(lookup(is_whole, sector_map.cells) & (is_middle | ~is_merged))
     cells = np.stack([cols, rows], axis=1)
-    whole = Polygons(cells[:, None] + CORNERS[::-1] / 1, sector_map.cells[rows, cols], cells)
-    if not sector_map.corners:
+    growth = is_merged[rows, cols, None, None] * (CORNERS[::-1] * (side - 1) - side // 2)
+    corners = sector_map.corners
+    outlines = corners.outlines(cells) if corners else cells[:, None] + CORNERS[::-1] / 1
+    whole = Polygons(outlines + growth, sector_map.cells[rows, cols], cells)
+    if not corners:
         return concat_rows([whole, sector_map.treads])
-    walls = whole.take(~sector_map.corners.is_open[rows + 1, cols + 1])
-    owners, gap_quads = sector_map.corners.gap_quads(walls.cells)
-    curved = whole._replace(outlines=sector_map.corners.outlines(cells))
-    return concat_rows([curved, walls.take(owners)._replace(outlines=gap_quads), sector_map.treads])
+    walls = whole.take(~corners.is_open[rows + 1, cols + 1])
+    owners, gap_quads = corners.gap_quads(walls.cells)
+    return concat_rows([whole, walls.take(owners)._replace(outlines=gap_quads), sector_map.treads])
 
 
 def _seal_walls(sector_map: SectorMap) -> Plan:
     """Return thin mitred walls along the inside of the seal, which has no thickness itself."""
-    found = find_edges(sector_map, cut=1)
+    side = sector_map.level.square_cells
+    found = find_edges(sector_map, cut=side)
     found = found.take((found.back == VOID) & sector_map.sectors.is_open[found.front])
     faces = wall_spans(sector_map, found)
     ends = np.stack([found.starts, found.ends])[:, faces.edges] @ (1, 1j)
@@ -131,7 +171,7 @@ def _seal_walls(sector_map: SectorMap) -> Plan:
     means = means[joints].reshape(ends.shape)
     mitres = 1 / np.where(np.abs(means) > 0.5, means, inwards).conj()
 
-    points = np.concatenate([ends + _SEAL_THICKNESS * mitres, ends[::-1]]).T
+    points = np.concatenate([ends + _SEAL_THICKNESS * side * mitres, ends[::-1]]).T
     outlines = np.stack([points.real, points.imag], axis=2)
     cells = np.clip(outlines.mean(axis=1), 0, np.array(sector_map.box[2:]) - 1).astype(int)
     return Plan(outlines, cells, faces.high, faces.tiles, np.zeros(len(cells), bool))

@@ -1,5 +1,7 @@
 """Finding the solid rock that a print can leave out to save plastic."""
 
+from functools import reduce
+
 import numpy as np
 
 from ...grid import Ints, Mask, max_filter, neighbours, true_cells
@@ -7,12 +9,13 @@ from ...grid.grouping import distinct_rows
 from ...grid.regions import find_regions
 
 
-def spare_rock(is_open: Mask, is_wall: Mask) -> tuple[Mask, Mask]:
+def spare_rock(is_open: Mask, is_wall: Mask, square_cells: int) -> tuple[Mask, Mask]:
     """Return masks of the rock that can be left out, and of the bridges within that rock.
 
     A bridge keeps its base, so that the rooms which it joins stay one body.
     """
-    thick = _open_2x2(is_wall & ~max_filter(is_open)) & is_open.any()
+    # The sides of a hole under two squares wide would take more plastic than it saves.
+    thick = opened(is_wall & ~max_filter(is_open, square_cells), 2 * square_cells) & is_open.any()
     kept = (is_open | is_wall) & ~thick
     between = thick & _row_span(kept)[:, None] & _row_span(kept.T)
     bridges = _bridges(kept, thick)
@@ -21,13 +24,13 @@ def spare_rock(is_open: Mask, is_wall: Mask) -> tuple[Mask, Mask]:
     return thick, shorter if is_enough else bridges
 
 
-def _open_2x2(mask: Mask) -> Mask:
-    """Keep only the cells that lie in a full 2×2 square (morphological opening).
-
-    The sides of a narrower hole would take more plastic than it saves.
-    """
-    squares = np.pad(mask[:-1, :-1] & mask[1:, :-1] & mask[:-1, 1:] & mask[1:, 1:], 1)
-    return np.asarray(squares[:-1, :-1] | squares[1:, :-1] | squares[:-1, 1:] | squares[1:, 1:])
+def opened(mask: Mask, side: int) -> Mask:
+    """Keep only the cells that lie in a full block of `side` × `side` (morphological opening)."""
+    padded = np.pad(mask, side - 1)
+    for combine in np.logical_and, np.logical_and, np.logical_or, np.logical_or:
+        length = len(padded) - side + 1
+        padded = reduce(combine, (padded[first : first + length] for first in range(side))).T
+    return padded
 
 
 def _row_span(mask: Mask) -> Mask:

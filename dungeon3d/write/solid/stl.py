@@ -3,12 +3,12 @@
 import numpy as np
 
 from ..signatures import HEAD
-from .body import Body
+from .body import SolidMesh
 
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("unused", "<u2")])
 
 
-def stl(body: Body) -> bytes:
+def stl(body: SolidMesh) -> bytes:
     """Encode a body as binary STL, with a blank header."""
     facets = np.zeros(len(body.triangles), _FACET)
     facets["corners"] = corners = body.points[body.triangles]

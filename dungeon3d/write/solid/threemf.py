@@ -11,7 +11,7 @@ from ...level.tiles import hex_color
 from ...level.top_view import material_colors
 from ..columns import BATCH, lines
 from ..names import safe_name
-from .body import Body
+from .body import SolidMesh
 from .parts import Part
 
 _GAP = 5.0  # mm between parts
@@ -35,7 +35,7 @@ _OPENING = f"""{_XML}<model unit="millimeter" xml:lang="en-US"
 """
 
 
-def threemf(level: Level, bodies: Mapping[Part, Body], square: float) -> bytes:
+def threemf(level: Level, bodies: Mapping[Part, SolidMesh], square: float) -> bytes:
     """Encode the bodies as a 3MF file with an object for each part, laid out as they assemble."""
     entries = {
         "[Content_Types].xml": [_TYPES.encode()],
@@ -52,7 +52,7 @@ def threemf(level: Level, bodies: Mapping[Part, Body], square: float) -> bytes:
     return stream.getvalue()
 
 
-def _model(level: Level, bodies: Mapping[Part, Body], square: float) -> Iterator[bytes]:
+def _model(level: Level, bodies: Mapping[Part, SolidMesh], square: float) -> Iterator[bytes]:
     """Yield the model's XML: a material for each tile, the objects and their placement."""
     used = np.unique(np.concatenate([body.tiles for body in bodies.values()]))
     colors, names = material_colors(level), [safe_name(tile.name) for tile in level.tiles]
@@ -76,7 +76,7 @@ def _model(level: Level, bodies: Mapping[Part, Body], square: float) -> Iterator
     yield f"</resources>\n<build>\n{''.join(items)}</build>\n</model>\n".encode()
 
 
-def _mesh(body: Body) -> Iterator[bytes]:
+def _mesh(body: SolidMesh) -> Iterator[bytes]:
     """Yield a body's <mesh> element. Its `tiles` must be material indices."""
     yield b"<mesh>\n<vertices>\n"
     for first in range(0, len(body.points), BATCH):

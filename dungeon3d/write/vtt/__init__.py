@@ -8,23 +8,25 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from ...errors import DungeonError
-from ...grid import Array, CellGrid
+from ...grid import Array
 from ...grid.grouping import group_starts
 from ...grid.outlines import join_segments, simplify_loops
 from ...level import Level
-from ...level.doorways import doorways_at
+from ...level.doorways import doorways_in
 from ...level.edges import find_edges, is_closed
 from ...level.heights.sectors import VOID
+from ...level.patches import is_doorway
 from ...level.sector_map import SectorMap, build_sector_map
-from ...level.things import home_cells, things_of
+from ...level.things import things_of
 from ...level.tiles import hex_color
-from ...options import SQUARE_PIXELS
 from ..columns import json_column, lines
 from ..files import Chunks, encode
+from ..squares import size_in_squares, square_grid
 from .battlemap import battlemap
+from .canvas import Canvas
+from .portals import join_to_walls
 
 _MIN_PIXELS, _MIN_IN_OLD_FOUNDRY = 20, 50  # pixels to a square that Foundry needs
 _FOUNDRY_PIXELS = 100  # to a square: Foundry's default, which some versions of its importer assume
@@ -33,34 +35,22 @@ _FOUNDRY_PIXELS = 100  # to a square: Foundry's default, which some versions of 
 _LONGEST_BY_PIXELS = {_FOUNDRY_PIXELS: 81, 64: 128, 32: 256, _MIN_PIXELS: 512}
 _SAFE_SIDE = 4096  # pixels; some programs refuse a longer side
 _MAX_SIDE = 10_240  # pixels; the picture may have this side squared in area
-_TOLERANCE = 0.08  # cells by which a line of sight may leave a smooth wall
+_TOLERANCE = 0.08  # squares by which a line of sight may leave a smooth wall
+_MAX_TOLERANCE = 0.3  # cells; keeps the two sides of the thinnest wall apart
+_JAMB_REACH = 1.5  # cells beyond a doorway's rectangle within which a portal finds its jamb
+_CORNER_REACH = 0.9  # cells; the same for a doorway that touches a wall only at a corner
+_DECIMALS = 3  # of positions in squares
 
 log = logging.getLogger("dungeon3d")
-
-
-def _tabletop_grid(level: Level) -> CellGrid:
-    """Return the tabletop's grid: the cells, or the squares ruled on a map with finer cells."""
-    return level.source.squares or CellGrid.over((level.width, level.height), 1)
-
-
-def _in_squares(level: Level, cols: Array, rows: Array) -> dict[str, Array]:
-    """Convert positions in cells to the format's x and y, in tabletop squares."""
-    if not (squares := level.source.squares):
-        return {"x": cols, "y": rows}
-    x, y = (
-        (each - first) / squares.cell
-        for each, first in zip((cols, rows), squares.offset, strict=True)
-    )
-    return {"x": x.round(3), "y": y.round(3)}
 
 
 def _default_pixels(level: Level) -> int:
     """Choose the default pixels to a square by the level's size; raise if it is too large."""
     for pixels, longest in _LONGEST_BY_PIXELS.items():
-        if max(_tabletop_grid(level).shape) <= longest:
+        if max(square_grid(level).shape) <= longest:
             return pixels
     raise DungeonError(
-        f"{level.label}: {level.width}×{level.height} cells is over the limit of {longest} a side "
+        f"{level.label}: {size_in_squares(level)} is over the limit of {longest} a side "
         "for a tabletop map; export a part of the picture"
     )
 
@@ -71,7 +61,8 @@ def vtt_files(
     """Export the level as a .dd2vtt file; for Roll20, the picture is a PNG beside it."""
     usual = _default_pixels(level)
     pixels = square_pixels or usual
-    down, across = _tabletop_grid(level).shape
+    squares = square_grid(level)
+    down, across = squares.shape
     if down * across * pixels**2 > _MAX_SIDE**2:
         raise DungeonError(
             f"{level.label}: {across * pixels}×{down * pixels} pixels is over the "
@@ -80,29 +71,12 @@ def vtt_files(
         )
     _note_picture_size(across, down, pixels)
     sector_map = build_sector_map(level)
-    picture = encode(_picture(sector_map, pixels))
+    picture = encode(battlemap(sector_map, Canvas.of(level, squares, pixels)))
     if engine == "roll20":  # its importer cannot use the picture, and the rest is pasted as text
         beside = path.with_name(f"{path.stem}-map.png")
         return {beside: [picture], path: _json_chunks(sector_map, pixels, b"")}
     _note_grid(pixels, is_chosen=bool(square_pixels))
     return {path: _json_chunks(sector_map, pixels, picture)}
-
-
-def _picture(sector_map: SectorMap, pixels: int) -> Image.Image:
-    """Draw the map at `pixels` to a tabletop square, resampling if squares are not cells."""
-    level = sector_map.level
-    if not (squares := level.source.squares):
-        return battlemap(sector_map, pixels)
-    cell_pixels = max(math.ceil(pixels / squares.cell), SQUARE_PIXELS[0])
-    extent = np.array([*squares.offset, squares.xs[-1], squares.ys[-1]]) * cell_pixels
-    size = pixels * squares.shape[1], pixels * squares.shape[0]
-    return battlemap(sector_map, cell_pixels).transform(
-        size,
-        Image.Transform.EXTENT,
-        extent.tolist(),
-        Image.Resampling.BILINEAR,
-        fillcolor=level.settings.background,
-    )
 
 
 def _note_picture_size(across: int, down: int, pixels: int) -> None:
@@ -132,7 +106,8 @@ def _note_grid(pixels: int, is_chosen: bool) -> None:
 
 def _json_chunks(sector_map: SectorMap, pixels: int, picture: bytes) -> Iterator[bytes]:
     """Yield the file's JSON, with the PNG bytes `picture` embedded in base64."""
-    down, across = _tabletop_grid(sector_map.level).shape
+    level = sector_map.level
+    down, across = square_grid(level).shape
     head = {
         "format": 0.3,
         "resolution": {
@@ -144,60 +119,85 @@ def _json_chunks(sector_map: SectorMap, pixels: int, picture: bytes) -> Iterator
         "objects_line_of_sight": [],
     }
     yield json.dumps(head).removesuffix("}").encode()
+    corners, sizes = _wall_lines(sector_map)
     for key, entries in (
-        ("line_of_sight", _line_of_sight),
-        ("portals", _portals),
-        ("lights", _lights),
+        ("line_of_sight", _line_of_sight(corners, sizes)),
+        ("portals", _portals(level, corners, sizes)),
+        ("lights", _lights(level)),
     ):
-        yield f', "{key}": ['.encode() + entries(sector_map).removesuffix(b",") + b"]"
+        yield f', "{key}": ['.encode() + entries.removesuffix(b",") + b"]"
     yield b', "image": "' + base64.b64encode(picture) + b'"}\n'
 
 
-def _line_of_sight(sector_map: SectorMap) -> bytes:
-    """Format the walls that block sight as comma-terminated JSON polylines."""
-    found = find_edges(sector_map)
+def _in_squares(level: Level, points: Array) -> Array:
+    """Convert complex points from grid space to tabletop squares."""
+    squares = square_grid(level)
+    return np.asarray((points - complex(*squares.offset)) / squares.cell)
+
+
+def _position(points: Array) -> dict[str, Array]:
+    """Return complex points in squares as the format's x and y."""
+    return {"x": points.real.round(_DECIMALS), "y": points.imag.round(_DECIMALS)}
+
+
+def _wall_lines(sector_map: SectorMap) -> tuple[Array, Array]:
+    """Return the (n, 2) corners of the loops that block sight, in squares, and each loop's size."""
+    level, found = sector_map.level, find_edges(sector_map)
     # With a seal, empty space counts as wall, so only the rooms get an outline.
-    is_outside = (found.front == VOID) & sector_map.level.settings.seal
+    is_outside = (found.front == VOID) & level.settings.seal
     is_outside |= sector_map.sectors.is_wall[found.front]
     walls = found.take(is_closed(sector_map, found) & ~is_outside)
     corners, sizes = join_segments(walls.starts, walls.ends)
     if sector_map.corners:  # some programs take only about 5,000 segments
-        corners, sizes = simplify_loops(corners, sizes, _TOLERANCE)
-        corners = corners.round(3)
+        tolerance = min(_TOLERANCE * level.square_cells, _MAX_TOLERANCE)
+        corners, sizes = simplify_loops(corners, sizes, tolerance)
+    squares = square_grid(level)
+    scaled = ((corners - squares.offset) / squares.cell).round(_DECIMALS)
+    is_whole = corners.dtype.kind == "i" and not (scaled % 1).any()
+    return scaled.astype(int) if is_whole else scaled, sizes
+
+
+def _line_of_sight(corners: Array, sizes: Array) -> bytes:
+    """Format the result of `_wall_lines` as comma-terminated JSON polylines."""
     opening, closing = np.full(len(corners), b""), np.full(len(corners), b"")
     opening[group_starts(sizes)], closing[sizes.cumsum() - 1] = b"[", b"]"
-    x, y = _in_squares(sector_map.level, *corners.T).values()
-    return lines(opening, b'{"x":', x, b',"y":', y, b"}", closing, b",")
+    return lines(opening, b'{"x":', corners[:, 0], b',"y":', corners[:, 1], b"}", closing, b",")
 
 
-def _portals(sector_map: SectorMap) -> bytes:
-    """Format doors, secrets and windows as comma-terminated JSON portals.
+def _portals(level: Level, corners: Array, sizes: Array) -> bytes:
+    """Format doors, secrets and windows as comma-terminated JSON portals that meet the wall lines.
 
     A window is a portal that is not closed: importers let it block movement but not light.
     """
-    level = sector_map.level
-    cols, rows = level.find(level.is_gate | level.settings.of_kind("window"))
-    x, y, along_x = cols + 0.5, rows + 0.5, doorways_at(level, cols, rows).spans_x
-    half_x, half_y = along_x / 2, ~along_x / 2
+    found = doorways_in(level, is_doorway(level), level.box)
+    halves = (found.axes * found.widths / 2)[:, None] * (-1, 1)
+    bounds = _in_squares(level, found.middles[:, None] + halves)
+    if level.square_cells > 1:  # a patch's rectangle is only fitted, and may miss its jambs
+        points, cell = corners @ (1, 1j), 1 / square_grid(level).cell
+        walls = np.delete(np.stack([points, np.roll(points, -1)], 1), sizes.cumsum() - 1, axis=0)
+        has_jamb = (level.is_wall | is_doorway(level))[found.jambs]
+        to_jamb = _JAMB_REACH + np.minimum(found.depths, level.square_cells)[:, None] / 2
+        reach = np.where(has_jamb, to_jamb, _CORNER_REACH)
+        bounds = join_to_walls(bounds, walls, reach * cell, _CORNER_REACH * cell)
     portal = {
-        "position": _in_squares(level, x, y),
-        "bounds": [_in_squares(level, x + side * half_x, y + side * half_y) for side in (-1, 1)],
-        "rotation": ~along_x * math.pi / 2,
-        "closed": level.is_gate[level.grid[rows, cols]],
+        "position": _position(bounds.mean(axis=1)),
+        "bounds": [_position(ends) for ends in bounds.T],
+        "rotation": np.angle(bounds[:, 1] - bounds[:, 0]),
+        "closed": level.is_gate[level.grid[found.rows, found.cols]],
         "freestanding": False,
     }
     return lines(json_column(portal))
 
 
-def _lights(sector_map: SectorMap) -> bytes:
+def _lights(level: Level) -> bytes:
     """Format the painted lamps as comma-terminated JSON lights."""
-    level, entries = sector_map.level, []
+    entries = []
     for index, tile in enumerate(level.tiles):
         if tile.light:
-            cols, rows = home_cells(things_of(level, index))
+            things = things_of(level, index)
             light = {
-                "position": _in_squares(level, cols + 0.5, rows + 0.5),
-                "range": tile.light.radius / _tabletop_grid(level).cell,
+                "position": _position(_in_squares(level, things["col"] + 1j * things["row"])),
+                "range": float(tile.light.radius),
                 "intensity": 1,
                 "color": hex_color(tile.light.color).replace("#", "ff").lower(),
                 "shadows": True,
