@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from kit import EVERY_TILE, RELIEF, joined, level_of, paint, rows_of
+from kit import EVERY_TILE, RELIEF, joined, level_of, rows_of
 from PIL import Image
 from test_solid import printed, read_stl, tops
 from test_vtt import exported
@@ -216,10 +216,9 @@ def test_the_engraved_grid_lies_on_the_ruled_lines():
 
 def test_a_note_tells_of_walls_too_thin_to_print(run):
     def notes(rows, square):
-        return run(
-            "export", paint(rows), "-o", "a.stl", "--square-cells", 8, "--square", square
-        ).err
+        scaled(rows, 8)
+        return run("export", "a.txt", "-o", "a.stl", "--square-cells", 8, "--square", square).err
 
     assert "--square 6.4 or more" in notes(slanted_wall(0, 8, thickness=1), 5)
     assert not notes(slanted_wall(0, 8, thickness=1), 6.4)
-    assert not notes(" ".join(["###......"] * 9), 5)
+    assert not notes(enlarged("### #.# ###", 3), 5)
