@@ -88,7 +88,7 @@ def _note_mistakes(levels: list[Level]) -> None:
 def _describe_files(files: list[Path]) -> str:
     """Describe an export's files in words: "a.obj, a.mtl and the textures in a_textures/"."""
     first, *others = files
-    parts = [file for file in others if file.suffix == first.suffix]
+    parts = [file for file in others if file.suffix == first.suffix != ".png"]
     textures = [file for file in others if file.parent != first.parent]
     words = [f"{first} to {parts[-1].name}" if parts else str(first)]
     words += [file.name for file in sorted({*others} - {*parts, *textures})]
