@@ -71,7 +71,7 @@ def export_levels(
         files = writer.files(source, path, **{name: options[name] for name in writer.options})
         counted = {file: _with_progress(chunks) for file, chunks in files.items()}
         write_files(counted, inputs)
-    if writer.has_art and (outside := [art for each in levels for art in _outside_art(each)]):
+    if outside := [art for each in levels for art in _outside_art(each, writer.has_art)]:
         log.warning(f"{path} uses art from outside the level's folder: {', '.join(outside)}")
     written = WrittenFiles(reversed(files))
     written.summary = files.summary if isinstance(files, DescribedFiles) else ""
@@ -87,13 +87,17 @@ def _with_progress(chunks: Chunks) -> Chunks:
         report(f"{written / 1e6:.0f} MB written")
 
 
-def _outside_art(level: Level) -> list[str]:
+def _outside_art(level: Level, with_textures: bool) -> list[str]:
     """List the pictures in use that lie outside the level's folder and the built-in themes.
 
     Someone else's settings file could embed any private picture in an export, even by a link.
     """
     source = level.path or level.source.settings_path
     homes = [Path(os.path.realpath(home)) for home in (THEMES, source.parent if source else THEMES)]
-    arts = (art for tile in level.settings.tiles_and_decor for art in tile.arts)
+    arts = [art for tile in level.settings.tiles_and_decor for art in tile.arts] * with_textures
+    is_named_in_file = (
+        level.settings.floor_picture != "own" and "floor_picture" not in level.source.options
+    )
+    arts += [level.floor_picture] if level.floor_picture and is_named_in_file else []
     paths = {Path(os.path.realpath(art.path)) for art in arts if art.path and art.is_decoded}
     return sorted(str(each) for each in paths if not any(map(each.is_relative_to, homes)))

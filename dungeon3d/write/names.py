@@ -1,9 +1,14 @@
-"""Sanitising users' tile and file names for other programs and file systems."""
+"""Names in exports: users' own, made safe for other programs, and those of places."""
 
 import hashlib
 import itertools
 import re
 import unicodedata
+
+import numpy as np
+
+from ..grid import Array
+from .columns import join_columns
 
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows opens these, whatever the suffix
 
@@ -15,6 +20,11 @@ def safe_name(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     digest = hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
     return "_".join([*re.findall("[A-Za-z0-9]+", letters[:48]), digest[:6]])
+
+
+def place_names(cols: Array, rows: Array, leaves: Array | int = 0) -> Array:
+    """Return a column of COL_ROW, with _a or _b after it for each of a door's two `leaves`."""
+    return join_columns(cols, b"_", rows, np.array([b"", b"_b", b"_a"]).take(leaves))
 
 
 class UniqueNames:

@@ -27,7 +27,8 @@ from ..mesh.surface import require_triangles, whole_mesh
 from .columns import BATCH, join_columns, lines
 from .decor import WholeDecor, require_decor_within_limit, whole_decor
 from .files import Chunks, encode
-from .names import UniqueNames, safe_name
+from .floor_picture import encode_floor_picture
+from .names import UniqueNames, place_names, safe_name
 from .textures import texture_picture
 
 # Godot sets its metalness from both Ns and Ks, and the later one wins.
@@ -71,7 +72,13 @@ def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path,
     stem, file_names = safe_name(path.stem), UniqueNames()
     files: dict[Path, bytes] = {}
     maps: dict[MaterialId, list[str]] = {}
-    for material in sorted({usage.material for usage in used}):
+    materials = sorted({usage.material for usage in used})
+    if level.floor_picture and (floors := [each for each in materials if each.role == "picture"]):
+        picture = encode_floor_picture(level.floor_picture)
+        file = f"{stem}_textures/{file_names.unique('floor_picture')}{picture.suffix}"
+        files[path.parent / file] = picture.data
+        maps = {material: [f"map_Kd {file}"] for material in floors}
+    for material in [each for each in materials if each not in maps]:
         maps[material] = []
         for key, ending, image in _texture_maps(texture_picture(material.art(level))):
             file = f"{stem}_textures/{file_names.unique(material.name(level) + ending)}.png"
@@ -160,7 +167,7 @@ class _Writer:
                 yield lines(_faces([each[own] for each in numbers], indices - own.start))
 
     def _gates(self, gates: Gates) -> Iterator[bytes]:
-        """Yield one named object for each door and secret."""
+        """Yield one named object for each secret, and for each leaf of a door."""
         material = ""
         for which in gates.by_shape(self._level):
             for batch in _batches(slice(0, len(which))):
@@ -168,7 +175,7 @@ class _Writer:
                 shape = gate_shape(self._level, alike)
                 text, faces = self._instances(shape, alike.feet(self._level))
                 kind = b"o door_" if alike.is_door[0] else b"o secret_"
-                names = join_columns(kind, alike.cols, b"_", alike.rows, b"\n")
+                names = join_columns(kind, place_names(alike.cols, alike.rows, alike.leaves), b"\n")
                 name = self._names[_gate_material(self._level, int(alike.texture_tiles[0]))]
                 usemtl = f"usemtl {name}\n".encode() * (name != material)
                 material = name

@@ -18,6 +18,11 @@ def texture_picture(art: Art) -> Image.Image:
     return Image.fromarray(np.dstack([_bleed_colors(Image.fromarray(pixels)), pixels[..., 3]]))
 
 
+def brightened(picture: Image.Image, gain: float) -> Image.Image:
+    """Return a picture with each value multiplied by `gain`, up to 255."""
+    return picture.point(lambda value: min(round(value * gain), 255))
+
+
 def _bleed_colors(picture: Image.Image) -> Array:
     """Fill transparent pixels with nearby colours from a mip pyramid (push-pull); (h, w, 3)."""
     pixels = np.asarray(picture)

@@ -24,14 +24,12 @@ class Builder:
         self.document = Document()
         self.escape_name: Callable[[str], str] = godot.escape_hints if for_godot else str
         self.meshes = Meshes(self.document, level, scale, self.baked, self.escape_name)
-        self.subdivisions = 1  # quads along a cell's side, for baked light
+        self.density = 1  # quads along a square's side, for baked light
 
-    def positions(self, cols: Array, rows: Array, lift: Array | float = 0) -> Array:
-        """Return (n, 3) scaled positions, `lift` world units above the cells' floor centres."""
-        return np.asarray(
-            (self.sector_map.floor_points(cols + 0.5, rows + 0.5) + np.outer(lift, (0, 1, 0)))
-            * self.scale
-        )
+    def positions(self, points: Array, lift: Array | float = 0) -> Array:
+        """Return (n, 3) scaled positions, `lift` world units above the floor at (n, 2) points."""
+        feet = self.sector_map.floor_points(*points.T)
+        return np.asarray((feet + np.outer(lift, (0, 1, 0))) * self.scale)
 
 
 def rule_extras(tile: Tile) -> Entry:

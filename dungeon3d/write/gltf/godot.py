@@ -9,12 +9,12 @@ from ...grid import Array
 from ...grid.grouping import expand_groups, group_starts, stable_order
 from ...level import Level
 from ...mesh.buffers import Faces
-from ..decor import light_cells
+from ..decor import light_points
 
 ENERGY = 0.08  # intensity per squared unit of range; Godot uses the intensity as its energy
 MAX_LIGHTS_IN_VIEW = 512  # the default of the Forward+ renderer
 _MAX_MESH_LIGHTS = 8  # on one mesh, in the Mobile and Compatibility renderers
-_CHUNK_SIDES = (32, 16, 8, 4, 2, 1)  # cells
+_CHUNK_SIDES = (32, 16, 8, 4, 2, 1)  # squares
 _MAX_CHUNKS = 1 << 16
 # Godot's import hints. They count after a $, or as a suffix before any digits and underscores.
 _HINTS = "noimp|(?:conv)?col(?:only)?|occ(?:only)?|navmesh|rigid|vehicle|wheel|alpha|vcol"
@@ -39,7 +39,8 @@ def note_vertex_colors() -> None:
 
 def chunk_side(level: Level, has_lights: bool) -> int:
     """Choose the largest chunk side, in cells, that keeps within Godot's lights per mesh."""
-    sides = [side for side in _CHUNK_SIDES if level.grid.size / side**2 <= _MAX_CHUNKS]
+    sides = [side * level.square_cells for side in _CHUNK_SIDES]
+    sides = [side for side in sides if level.grid.size / side**2 <= _MAX_CHUNKS]
     worst = {}
     for side in sides:
         worst[side] = _peak_light_count(level, side) if has_lights else 0
@@ -66,7 +67,7 @@ def split_into_chunks(
     sizes = faces.side_counts.sum(axis=1)
     firsts = group_starts(sizes)
     middles = np.add.reduceat(faces.positions, firsts, dtype=float) / sizes[:, None]
-    middles -= faces.normals[firsts] / 2  # a wall belongs to the cell behind it
+    middles -= faces.normals[firsts] * level.cell_size / 4  # a wall belongs to the cell behind it
     owners = level.box.chunk_numbers(*level.to_grid(*middles.T[::2]), side).repeat(sizes)
     chunks = owners.take(faces.indices[:, 0])
 
@@ -92,14 +93,12 @@ def _peak_light_count(level: Level, side: int) -> int:
     """
     shape = level.box.chunk_counts(side)[::-1]
     changes = np.zeros((shape[0] + 1, shape[1] + 1), np.int64)
-    for tile_index, cells in light_cells(level).items():
-        light, middles = (
-            level.settings.tiles_and_decor[tile_index].light,
-            np.array(cells[::-1]).T + 0.5,
-        )
+    for tile_index, points in light_points(level).items():
+        light, middles = level.settings.tiles_and_decor[tile_index].light, points[:, ::-1]
         assert light is not None
-        first = np.ceil((middles - light.radius) / side) - 1
-        stop = np.floor((middles + light.radius) / side) + 1
+        radius = light.radius * level.square_cells
+        first = np.ceil((middles - radius) / side) - 1
+        stop = np.floor((middles + radius) / side) + 1
         (top, left), (bottom, right) = (np.clip(e, 0, shape).astype(int).T for e in (first, stop))
         for rows, cols, sign in (
             (top, left, 1),

@@ -8,7 +8,7 @@ from ...grid import Array
 from ...level import SQUARE
 from ...level.tiles import linear_color
 from ..columns import join_columns
-from ..decor import light_cells
+from ..decor import light_points
 from . import godot
 from .builder import Builder
 from .container import Entry
@@ -23,17 +23,18 @@ log = logging.getLogger("dungeon3d")
 def light_nodes(glb: Builder) -> list[Array]:
     """Add a point light at each lamp and torch; return node indices, an array for each tile."""
     level, lights, nodes = glb.level, list[Entry](), []
-    for tile_index, (cols, rows) in light_cells(level).items():
+    for tile_index, points in light_points(level).items():
         tile = level.settings.tiles_and_decor[tile_index]
         assert tile.light is not None
         reach = tile.light.radius * SQUARE * glb.scale
         # Lift the light above its sprite, whose crossed quads would shadow it.
         lift = max(tile.light_y, tile.lift + 1.02 * tile.sprite_height * tile.is_billboard)
+        cols, rows = points.T.astype(np.intp)
         under = glb.sector_map.at(cols, rows)
         lifts = np.minimum(lift, 0.9 * (under.ceiling - under.floor).astype(float))
         node = {
             "name": join_columns(b"light_", cols, b"_", rows),
-            "translation": list(glb.positions(cols, rows, lifts).T),
+            "translation": list(glb.positions(points, lifts).T),
             "extensions": {_PUNCTUAL: {"light": len(lights)}},
         }
         nodes.append(glb.document.add_many("nodes", node))

@@ -1,6 +1,7 @@
 """The materials and meshes of a GLB."""
 
 from collections.abc import Callable
+from functools import cached_property
 
 import numpy as np
 
@@ -10,12 +11,15 @@ from ...level.tiles import GAMMA
 from ...light.shading import PEAK
 from ...mesh.buffers import Faces, MaterialId
 from ..files import encode
-from ..textures import texture_picture
+from ..floor_picture import encode_floor_picture
+from ..textures import brightened, texture_picture
 from .container import INDICES, VERTICES, Document, Entry
 
 _NEAREST, _NEAREST_MIPMAP_NEAREST = 9728, 9984  # filters that importers keep unblurred
+_LINEAR, _LINEAR_MIPMAP_LINEAR = 9729, 9987
 _CLAMP, _REPEAT = 33071, 10497
 _UNLIT = "KHR_materials_unlit"
+_LEAST_PICTURE_GAIN = 1.1  # a smaller one is not worth encoding the floor picture again
 
 
 class Meshes:
@@ -33,7 +37,7 @@ class Meshes:
         self._baked, self._named = baked, escape_name
         self._materials: dict[MaterialId, int] = {}
         self._gains: dict[MaterialId, float] = {}
-        self._samplers: dict[int, int] = {}
+        self._samplers: dict[tuple[int, int, int], int] = {}
         if baked:
             document.root["extensionsUsed"] = [_UNLIT]
 
@@ -83,28 +87,10 @@ class Meshes:
 
     def _material_entry(self, material: MaterialId) -> Entry:
         """Add a material's sampler, image and texture, and return its "materials" entry."""
-        document, tile = self._document, material.tile_in(self._level)
-        name = self._named(material.name(self._level))
-        picture = texture_picture(material.art(self._level))
-        self._gains[material] = 1.0
-        if self._baked and not tile.is_billboard and not tile.is_cut_out:
-            # Vertex colours cannot exceed 1 and lamplight can, so brighten the texture instead.
-            gain = min(PEAK**0.5, 255 / max(int(np.asarray(picture).max()), 1))
-            picture = picture.point(lambda value: min(round(value * gain), 255))
-            self._gains[material] = gain
-
-        wrap = _CLAMP if tile.is_billboard or tile.is_cut_out else _REPEAT
-        if wrap not in self._samplers:
-            filters = {"magFilter": _NEAREST, "minFilter": _NEAREST_MIPMAP_NEAREST}
-            self._samplers[wrap] = document.add(
-                "samplers", filters | {"wrapS": wrap, "wrapT": wrap}
-            )
-        view = document.add_view(np.frombuffer(encode(picture), np.uint8))
-        image = document.add("images", {"name": name, "mimeType": "image/png", "bufferView": view})
-        texture = {
-            "index": document.add("textures", {"sampler": self._samplers[wrap], "source": image})
-        }
-
+        tile, name = material.tile_in(self._level), self._named(material.name(self._level))
+        texture, self._gains[material] = (
+            self._floor_texture if material.role == "picture" else self._tile_texture(material)
+        )
         entry: Entry = {
             "name": name,
             "pbrMetallicRoughness": {"baseColorTexture": texture, "metallicFactor": 0},
@@ -116,6 +102,49 @@ class Meshes:
         elif tile.glows:
             entry |= {"emissiveTexture": texture, "emissiveFactor": [1, 1, 1]}
         return entry
+
+    def _tile_texture(self, material: MaterialId) -> tuple[Entry, float]:
+        """Add a tile's texture; return a reference to it, and the gain that brightened it."""
+        tile, name = material.tile_in(self._level), self._named(material.name(self._level))
+        picture, gain = texture_picture(material.art(self._level)), 1.0
+        is_sprite = tile.is_billboard or tile.is_cut_out
+        if self._baked and not is_sprite:
+            gain = _gain_for(np.asarray(picture))
+            picture = brightened(picture, gain)
+        sampling = _NEAREST, _NEAREST_MIPMAP_NEAREST, _CLAMP if is_sprite else _REPEAT
+        return self._add_texture(name, encode(picture), "image/png", sampling), gain
+
+    @cached_property
+    def _floor_texture(self) -> tuple[Entry, float]:
+        """The reference to the floor picture, which all floors share, and its gain."""
+        art = self._level.floor_picture
+        assert art is not None
+        gain = _gain_for(art.still[..., :3]) if self._baked else 1.0
+        gain = gain if gain > _LEAST_PICTURE_GAIN else 1.0
+        picture = encode_floor_picture(art, gain)
+        sampling = _LINEAR, _LINEAR_MIPMAP_LINEAR, _CLAMP
+        return self._add_texture("floor_picture", picture.data, picture.media_type, sampling), gain
+
+    def _add_texture(
+        self, name: str, data: bytes, media_type: str, sampling: tuple[int, int, int]
+    ) -> Entry:
+        """Add an image file as a texture with a mag filter, min filter and wrap; refer to it."""
+        document, (magnify, minify, wrap) = self._document, sampling
+        if sampling not in self._samplers:
+            sampler = {"magFilter": magnify, "minFilter": minify, "wrapS": wrap, "wrapT": wrap}
+            self._samplers[sampling] = document.add("samplers", sampler)
+        view = document.add_view(np.frombuffer(data, np.uint8))
+        image = document.add("images", {"name": name, "mimeType": media_type, "bufferView": view})
+        texture = {"sampler": self._samplers[sampling], "source": image}
+        return {"index": document.add("textures", texture)}
+
+
+def _gain_for(pixels: Array) -> float:
+    """Return the factor by which to brighten a texture for baked light, without clipping it.
+
+    Vertex colours cannot exceed 1 and lamplight can, so the texture is brightened instead.
+    """
+    return float(min(PEAK**0.5, 255 / max(int(pixels.max()), 1)))
 
 
 def _flip_v(uvs: Array) -> Array:

@@ -8,7 +8,9 @@ from ...errors import DungeonError
 from ...grid import Array
 from ...level import Level
 from ...level.gates import find_gates
-from ...light.bake import subdivision_for
+from ...level.patches import patch_counts
+from ...light.bake import density_for, face_side
+from ...mesh.buffers import Mesh
 from ...mesh.shapes import shape_triangles, sprite_kinds
 from ...mesh.surface import require_triangles, whole_mesh
 from ..decor import require_decor_within_limit, whole_decor
@@ -27,7 +29,7 @@ def glb_files(
     level: Level, path: Path, mesh: str, scale: float, lights: str, engine: str | None
 ) -> dict[Path, Chunks]:
     """Export the level as a GLB, or raise `DungeonError` if it is over a limit."""
-    things = level.cell_counts[level.is_billboard | level.is_gate | level.is_light].sum()
+    things = patch_counts(level)[level.is_billboard | level.is_gate | level.is_light].sum()
     if things > MAX_THINGS:
         raise DungeonError(
             f"{level.label}: {things:,} sprites, doors and lights are over the limit of "
@@ -43,11 +45,9 @@ def _build_scene(glb: Builder, mode: str) -> Document:
     """Add all of the level's nodes and the scene to the document. `mode` is the mesh mode."""
     level = glb.level
     side = godot.chunk_side(level, glb.lights == "point") if glb.for_godot else None
-    # Baked light needs vertices all over, which merged faces lack.
-    mesh = whole_mesh(level, "culled" if glb.baked and mode == "merged" else mode, side)
+    mesh = _mesh_for_baking(glb, mode) if glb.baked else whole_mesh(level, mode, side)
     decor = whole_decor(level)
     require_triangles(level, mesh.triangle_count + shape_triangles(level) + decor.triangle_count)
-    glb.subdivisions = subdivision_for(mesh.triangle_count // 2)
 
     roots = list(surface_nodes(glb, mesh, side))
     gates = find_gates(glb.sector_map)
@@ -65,6 +65,16 @@ def _build_scene(glb: Builder, mode: str) -> Document:
     roots += start_nodes(glb)
     glb.document.root["scene"] = glb.document.add("scenes", {"name": level.name, "nodes": roots})
     return glb.document
+
+
+def _mesh_for_baking(glb: Builder, mode: str) -> Mesh:
+    """Build a mesh whose faces are small enough to take baked light, and set `glb.density`."""
+    level, square = glb.level, glb.level.square_cells
+    # Faces of one cell are the culled mesh, whose size is checked before it is built.
+    mesh = whole_mesh(level, "culled" if mode == "merged" and square == 1 else mode, square)
+    glb.density = density_for(mesh.triangle_count // 2)
+    side = face_side(level, glb.density)
+    return whole_mesh(level, mode, side) if mode == "merged" and side != square else mesh
 
 
 def _group_node(glb: Builder, name: str, children: list[Array]) -> int:

@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from ...grid import Array
-from ...light.bake import subdivide
+from ...light.bake import subdivide, subdivide_surface
 from ...mesh.buffers import Faces, MaterialId, Mesh, faces_of
 from ...mesh.trim import Trim, bend_normals
 from ...progress import with_progress
@@ -28,7 +28,7 @@ def surface_nodes(glb: Builder, mesh: Mesh, side: int | None) -> Iterator[int]:
         for part in with_progress(list(parts), f"{group}, material"):
             faces, light = faces_of(mesh, part), None
             if glb.baked:
-                faces, inner = subdivide(glb.level, faces, glb.subdivisions)
+                faces, inner = subdivide_surface(glb.level, faces, glb.density)
                 light = glb.light_at(faces.positions, inner, faces.normals)
             tile = glb.level.tiles[part.material.tile]
             rules = rule_extras(tile) if group == "floors" else {}

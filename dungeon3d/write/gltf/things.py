@@ -1,6 +1,7 @@
 """GLB nodes for gates (with door animations), sprites, scatter and the start camera."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,14 +22,23 @@ from ...mesh.shapes import (
     sprite_shape,
 )
 from ..columns import join_columns
-from ..names import safe_name
+from ..names import place_names, safe_name
 from .builder import Builder, rule_extras
 from .container import Entry
 
 
+class _Places(NamedTuple):
+    """Where the nodes of things or gates stand, and the anchor cells that they are named after."""
+
+    cols: Array
+    rows: Array
+    feet: Array  # (n, 3) scaled world positions
+    leaves: Array | int = 0  # as in Gates
+
+
 def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
-    """Add a node for each gate and an animation for each door; return arrays of node indices."""
-    level, nodes = glb.level, []
+    """Add a node for each secret or leaf, and an animation for each door; return node indices."""
+    level, nodes, node_of = glb.level, [], np.zeros(len(gates.cols), int)
     for which in gates.by_shape(level):
         alike = gates.take(which)
         shape, skin, is_door = (
@@ -37,7 +47,7 @@ def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
             alike.is_door[0],
         )
         if glb.baked:  # each has its own light, and so its own mesh
-            shape, inner = subdivide(level, shape, glb.subdivisions)
+            shape, inner = subdivide(level, shape, glb.density)
             centres = alike.feet(level)
             placed, inner = (
                 instance_shape(shape, centres),
@@ -57,21 +67,24 @@ def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
         meshes = np.broadcast_to(glb.document.add_many("meshes", entry), len(which))
         tiles = level.grid[alike.rows, alike.cols]
         for tile in np.unique(tiles).tolist():
-            own = alike.take(tiles == tile)
-            nodes.append(_cell_nodes(glb, tile, own.cols, own.rows, meshes[tiles == tile], b"-col"))
-            if is_door:
-                _add_door_animations(glb, own, nodes[-1])
+            own = alike.take(mine := tiles == tile)
+            places = _Places(own.cols, own.rows, _scaled_feet(glb, own), own.leaves)
+            nodes.append(_thing_nodes(glb, tile, places, meshes[mine], b"-col"))
+            node_of[which[mine]] = nodes[-1]
+            if is_door and not own.leaves[0]:
+                _add_door_animations(glb, own, nodes[-1][:, None])
+    if (is_paired := gates.leaves != 0).any():
+        _add_door_animations(glb, gates.take(is_paired), node_of[is_paired].reshape(-1, 2))
     return nodes
 
 
 def sprite_nodes(glb: Builder, index: int) -> Array:
     """Add a node for each painted sprite of the tile `index`, and return the node indices."""
     things = things_of(glb.level, index)
-    cells = home_cells(things)
     mesh = _sprite_mesh(glb, index, glb.sector_map.floor_points(things["col"], things["row"]))
-    return _cell_nodes(
-        glb, index, *cells, mesh, b"" if glb.level.is_passable[index] else b"-convcol"
-    )
+    places = _Places(*home_cells(things), glb.positions(things["home"]))
+    hint = b"" if glb.level.is_passable[index] else b"-convcol"
+    return _thing_nodes(glb, index, places, mesh, hint)
 
 
 def scatter_nodes(glb: Builder, tile_index: int, found: Scatter) -> Array:
@@ -90,14 +103,17 @@ def start_nodes(glb: Builder) -> list[int]:
     level, start = glb.level, find_start(glb.level)
     if start is None:
         return []
+    diagonal = math.hypot(level.width, level.height) / level.square_cells
     lens = {"yfov": math.radians(FIELD_OF_VIEW), "znear": 0.08 * glb.scale}
-    lens["zfar"] = (math.hypot(level.width, level.height) + 10) * SQUARE * glb.scale
+    lens["zfar"] = (diagonal + 10) * SQUARE * glb.scale
     lens["zfar"] += (float(np.ptp(y_range(level))) if level.has_heights else 0) * glb.scale
     half_angle = -math.radians(start.yaw) / 2
     cell = np.array([start.col]), np.array([start.row])
     painted = level.tile_at(start.col, start.row)
     under = glb.sector_map.at(*cell)
-    place = glb.positions(*cell, eye_y(0, float(under.ceiling[0] - under.floor[0])))
+    place = glb.positions(
+        np.array([start.point]), eye_y(0, float(under.ceiling[0] - under.floor[0]))
+    )
     node = {
         "name": "start",
         "camera": glb.document.add("cameras", {"type": "perspective", "perspective": lens}),
@@ -109,18 +125,17 @@ def start_nodes(glb: Builder) -> list[int]:
     return [glb.document.add("nodes", node)]
 
 
-def _cell_nodes(
-    glb: Builder, tile: int, cols: Array, rows: Array, mesh: int | Array, hint: bytes
-) -> Array:
-    """Add a node at the centre of each cell. `hint` is Godot's name suffix for its collision."""
-    name = glb.level.tiles[tile].name
-    names = join_columns(glb.escape_name(safe_name(name)).encode(), b"_", cols, b"_", rows)
+def _thing_nodes(glb: Builder, tile: int, places: _Places, mesh: int | Array, hint: bytes) -> Array:
+    """Add a node of one tile at each place. `hint` is Godot's name suffix for its collision."""
+    name, (cols, rows, feet, leaves) = glb.level.tiles[tile].name, places
+    endings = place_names(cols, rows, leaves)
+    names = join_columns(glb.escape_name(safe_name(name)).encode(), b"_", endings)
     node: Entry = {"name": names, "mesh": mesh}
     if hint and glb.for_godot:
         # Godot strips the hint from a node's name, and its animations then miss the node.
-        body = {"name": join_columns(b"body_", cols, b"_", rows, hint), "mesh": mesh}
+        body = {"name": join_columns(b"body_", endings, hint), "mesh": mesh}
         node = {"name": names, "children": [glb.document.add_many("nodes", body)]}
-    node["translation"] = list(glb.positions(cols, rows).T)
+    node["translation"] = list(feet.T)
     if glb.level.tiles[tile].shape != "billboard":
         half_angles = np.radians(180 - painted_yaws(glb.level, cols, rows)) / 2
         node["rotation"] = [0, np.sin(half_angles), 0, np.cos(half_angles)]
@@ -128,22 +143,29 @@ def _cell_nodes(
     return glb.document.add_many("nodes", node)
 
 
-def _add_door_animations(glb: Builder, doors: Gates, nodes: Array) -> None:
-    """Add an animation for each door, which slides its node open."""
-    document = glb.document
+def _scaled_feet(glb: Builder, gates: Gates) -> Array:
+    """Return (n, 3): the translation of each gate's node when it is shut."""
+    return np.asarray(gates.feet(glb.level).astype(float) * glb.scale)
+
+
+def _add_door_animations(glb: Builder, leaves: Gates, nodes: Array) -> None:
+    """Add an animation for each door, which slides it open.
+
+    `nodes` is (doors, leaves to a door), in the order of `leaves`.
+    """
+    document, per_door = glb.document, nodes.shape[1]
     times = np.array([0, DOOR_SECONDS], np.float32)
-    shut = glb.positions(doors.cols, doors.rows)
-    keyframes = np.stack([shut, shut + door_travel(glb.level, doors) * glb.scale], axis=1)
-    sampler = {
-        "input": int(document.add_accessors(times, np.array([2]), bounded=True)[0]),
-        "output": document.add_accessors(
-            keyframes.reshape(-1, 3).astype("f4"), np.full(len(nodes), 2)
-        ),
-    }
+    shut = _scaled_feet(glb, leaves)
+    keyframes = np.stack([shut, shut + door_travel(glb.level, leaves) * glb.scale], axis=1)
+    clock = int(document.add_accessors(times, np.array([2]), bounded=True)[0])
+    tracks = document.add_accessors(keyframes.reshape(-1, 3).astype("f4"), np.full(nodes.size, 2))
     animation = {
-        "name": join_columns(b"open_", doors.cols, b"_", doors.rows),
-        "samplers": [sampler],
-        "channels": [{"sampler": 0, "target": {"node": nodes, "path": "translation"}}],
+        "name": join_columns(b"open_", leaves.cols[::per_door], b"_", leaves.rows[::per_door]),
+        "samplers": [{"input": clock, "output": each} for each in tracks.reshape(nodes.shape).T],
+        "channels": [
+            {"sampler": number, "target": {"node": each, "path": "translation"}}
+            for number, each in enumerate(nodes.T)
+        ],
     }
     document.add_many("animations", animation)
 
