@@ -1,27 +1,141 @@
 """Writing a level's grid back out as a text map, or as a picture with one pixel to a cell."""
 
+import itertools
 import logging
+import os
+import sys
+import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from ..errors import FileError, shell_command
 from ..grid import Array
-from ..level import Level
+from ..level import Heightmap, Level
 from ..level.tiles import Settings
 from ..level.top_view import grid_picture, paint_colors
 from ..options import options_to_flags
 from .files import Chunks, encode, picture_format
+from .floor_picture import PictureFile, encode_floor_picture
+from .names import safe_name
+from .saved_settings import (
+    distinct_paints,
+    own_settings_path,
+    place_options,
+    read_settings,
+    settings_file,
+)
+
+_LONGEST_STEM = 200  # bytes; leaves room in a file's name for an ending
+# The flags that undo a key of a settings file, for those keys that have one.
+_RESETS = {"cell": 1, "offset": (0, 0), "theme": "none", "floor_picture": "none"}
 
 log = logging.getLogger("dungeon3d")
 
 
 def painting_files(level: Level, path: Path) -> dict[Path, Chunks]:
-    """Export the level as .txt, .png or .bmp, noting any guessed settings that the file loses."""
-    if level.source.guessed:
-        command = shell_command("view", path, *options_to_flags(level.source.guessed))
-        log.warning(f"{path} holds only the cells; to see it as it is read now: {command}")
-    return {path: [painting(level.grid, level.settings, path)]}
+    """Export the level as .txt, .png or .bmp.
+
+    A level with a scale or a floor picture also gets its settings file, and the pictures that this
+    names. Where settings are lost, a note gives the flags that stand for them.
+    """
+    if level.square_cells == 1 and not level.floor_picture:
+        if level.source.guessed:
+            _note_flags(path, "", level.source.guessed)
+        return {path: [painting(level.grid, level.settings, path)]}
+    pictures = _cell_pictures(level)
+    named = {key: _beside(level, path, key, each.suffix) for key, each in pictures.items()}
+    settings_path = path.with_suffix(".toml")
+    obstacle = _obstacle(level, settings_path)
+    if obstacle and not _is_saved(level, settings_path, named):
+        # A picture that needs no cutting is named where it is.
+        uncut = {key: each.original for key, each in pictures.items() if each.original}
+        _note_flags(path, f", as {obstacle}", _flags(level, settings_path, named | uncut))
+        files = {named[key]: each.data for key, each in pictures.items() if key not in uncut}
+        files[path] = painting(level.grid, level.settings, path)
+    else:
+        files = {named[key]: each.data for key, each in pictures.items()}
+        if obstacle:
+            flags = " ".join(options_to_flags(place_options(level) | named))
+            log.warning(f"{obstacle}, and is kept; it has the right settings: {flags}")
+        else:
+            files[settings_path] = settings_file(level, path.parent, named)
+        files[path] = painting(level.grid, level.settings, path, distinct_paints(level))
+    return {file: [data] for file, data in files.items()}
+
+
+def _cell_pictures(level: Level) -> dict[str, PictureFile]:
+    """Encode the floor picture and the heightmap, cut to the level, by their keys in settings."""
+    pictures = {}
+    if level.floor_picture:
+        pictures["floor_picture"] = encode_floor_picture(level.floor_picture)
+    if level.heightmap:
+        pictures["heights"] = PictureFile(_greys(level.heightmap, level.settings.height_range))
+    return pictures
+
+
+def _greys(heightmap: Heightmap, height_range: tuple[float, float]) -> bytes:
+    """Encode a heightmap as a PNG of the greys that give its heights."""
+    greys = np.abs(np.linspace(*height_range, 256) - heightmap.ys[:, None]).argmin(axis=1)
+    return encode(Image.fromarray(greys.astype(np.uint8)[heightmap.steps]))
+
+
+def _beside(level: Level, path: Path, key: str, suffix: str) -> Path:
+    """Return the name of a painting's picture: OUT_floor.png, numbered if the level reads that."""
+    stem = path.stem
+    if not stem.isprintable() or "\\" in stem or len(stem.encode()) > _LONGEST_STEM:
+        stem = safe_name(stem)
+    stem += f"_{key.removesuffix('_picture')}"
+    numbers = itertools.chain([""], (f"_{number}" for number in itertools.count(2)))
+    names = (path.with_name(f"{stem}{number}{suffix}") for number in numbers)
+    inputs = set(map(_identity, level.inputs))
+    return next(name for name in names if _identity(name) not in inputs)
+
+
+def _obstacle(level: Level, settings_path: Path) -> str:
+    """Say why this settings file may not be written, or return ""."""
+    if os.path.lexists(settings_path):
+        return f"{settings_path.name} is there already"
+    if level.path and _identity(level.path.with_suffix(".toml")) == _identity(settings_path):
+        return f"{settings_path.name} would be the settings of {level.path.name} too"
+    return ""
+
+
+def _is_saved(level: Level, settings_path: Path, pictures: Mapping[str, Path]) -> bool:
+    """Return whether a settings file already has all that would be written to it."""
+    with suppress(FileError):
+        wanted = settings_file(level, settings_path.parent, pictures)
+        return read_settings(settings_path) == tomllib.loads(wanted.decode())
+    return False
+
+
+def _identity(path: Path) -> str:
+    """Return a name that is the same for all paths of one file, which need not exist."""
+    name = os.path.realpath(path)
+    return name if sys.platform == "linux" else name.casefold()
+
+
+def _flags(level: Level, settings_path: Path, pictures: Mapping[str, Path]) -> dict[str, object]:
+    """Return the keywords of `load` for a painting whose settings file was not written."""
+    source = own_settings_path(level)
+    is_elsewhere = source and _identity(source) != _identity(settings_path)
+    keys = set[str]()  # of the file that the painting will be read with
+    with suppress(FileError):
+        keys = {*read_settings(source or settings_path)}
+    # The source's own theme is wanted, and a cell must be given, or `auto` would guess one.
+    keys = (keys - {"theme"} if source else keys) | ({"cell"} if "auto" in keys else set())
+    resets = {key: value for key, value in _RESETS.items() if key in keys}
+    config = {"config": source} if is_elsewhere else {}
+    return config | resets | place_options(level) | dict(pictures)
+
+
+def _note_flags(path: Path, reason: str, options: Mapping[str, object]) -> None:
+    """Give the command that opens a painting with these keywords of `load`."""
+    command = shell_command("view", path, *options_to_flags(options))
+    log.warning(f"{path} holds only the cells{reason}; to see it as it is read now: {command}")
 
 
 def text_map(grid: Array, settings: Settings) -> bytes:
@@ -39,9 +153,13 @@ def painting_format(path: Path) -> str:
     return format
 
 
-def painting(grid: Array, settings: Settings, path: Path) -> bytes:
-    """Encode a grid of tile indices as the text map or picture that the suffix of `path` names."""
+def painting(grid: Array, settings: Settings, path: Path, colors: Array | None = None) -> bytes:
+    """Encode a grid of tile indices as the text map or picture that the suffix of `path` names.
+
+    `colors` is (tiles, RGBA), if the tiles' usual paints are not to be used.
+    """
     if (format := painting_format(path)) == "text":
         return text_map(grid, settings)
+    colors = paint_colors(settings) if colors is None else colors
     # Full colour, because paint programs restrict painting in an indexed picture.
-    return encode(grid_picture(grid, paint_colors(settings)).convert("RGB"), format)
+    return encode(grid_picture(grid, colors).convert("RGB"), format)
