@@ -168,8 +168,8 @@ def test_baking_opens_no_crack_beside_thin_walls(n, density, walls):
     parts = [subdivide_surface(level, faces_of(mesh, part), density) for part in mesh.parts]
     corners = np.concatenate([faces.positions[faces.indices] for faces, _ in parts])
     is_inside = np.abs(corners[..., ::2]).max(axis=2).min(axis=1) < 19.9 * level.cell_size
-    # Thirds are not exact, so round, at places where no vertex lies half way.
-    assert not len(loose_sides((corners[is_inside] * 768.0).round()))
+    # Thirds of a square are not exact, so compare in fine steps of a cell.
+    assert not len(loose_sides((corners[is_inside] / level.cell_size * 4096).round()))
     assert all(np.abs(faces.positions - inset).max() < 0.5 for faces, inset in parts)
 
 
