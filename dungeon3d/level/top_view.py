@@ -125,7 +125,7 @@ def height_shading(sector_map: SectorMap, pixels: int) -> Floats:
     floors = np.where(sectors.is_open, sectors.floor, -1e4).astype(np.float32).take(raster)
     lines = np.ones_like(floors)
     highest = floors
-    for width in range(max(1, pixels // 8)):
+    for width in range(max(1, pixels * sector_map.level.square_cells // 8)):
         highest = max_filter(highest)
         rise = (highest - floors) * sectors.is_open.take(raster)
         lines[rise > (HIGHEST_STEP if width else 0)] *= 0.68
