@@ -15,7 +15,8 @@ SUITES = {
     each.__name__: each
     for each in (
         *(meshing.mesh, meshing.heights, meshing.curves),
-        *(viewing.frames, viewing.chasers, viewing.themes, viewing.openings, viewing.hard),
+        *(viewing.frames, viewing.chasers, viewing.themes, viewing.openings),
+        *(viewing.scale, viewing.hard),
         *(exporting.commands, exporting.memory, exporting.scaling, exporting.baking),
         *(exporting.solids, exporting.web, reading.auto, reading.readers),
     )

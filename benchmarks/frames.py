@@ -32,13 +32,14 @@ class ScriptedViewer:
         return middle if level.is_open[level.grid[middle[::-1]]] else None
 
     def frame(self, col, row, yaw):
-        """Draw one frame from this pose, and return its seconds."""
+        """Draw one frame from a pose that is given in squares, and return its seconds."""
         world = self.campaign.world
-        place = {"col": col + self._shift, "row": row + self._shift}
+        side = world.level.square_cells
+        place = {"col": (col + self._shift) * side, "row": (row + self._shift) * side}
         world.walker.player = self.campaign._previous_player = replace(
             world.player, yaw=yaw, **place
         )
-        if gate := world.gate_ahead(3):
+        if gate := world.gate_ahead(3 * side):
             world.state.doors.open(*gate)
         started = time.perf_counter()
         self._viewer.frame()

@@ -111,6 +111,16 @@ def embedded_game(theme, side, folder):
     return paths[0], themed_game(theme, side, folder, large)
 
 
+def enlarged(path, times):
+    """Write the same place with `times` cells to a square, and return its path."""
+    settings = f"square_cells = {times}\n{path.with_suffix('.toml').read_text()}"
+    copy = with_settings(path, f"times-{times}", settings)
+    with Image.open(path) as picture:
+        size = picture.width * times, picture.height * times
+        picture.resize(size, Image.Resampling.NEAREST).save(copy)
+    return copy
+
+
 def chaser_levels(level, walk, count, folder):
     """Yield the paths of a level with `count` chasers, with those near a walk, and with none."""
     floors = np.argwhere(level.grid == FLOOR)

@@ -16,6 +16,7 @@ from .levels import (
     HARD,
     chaser_levels,
     embedded_game,
+    enlarged,
     route,
     themed_game,
     with_settings,
@@ -120,6 +121,32 @@ def openings(folder):
         )
 
 
+def scale(folder):
+    """Measure themed levels that are enlarged 4 times and read with 4 cells to a square."""
+    for theme in THEME_NAMES:
+        small = themed_game(theme, 48, folder)
+        large, what = enlarged(small, 4), f"{theme} 48², 4 cells to a square / 1"
+        yield ratio_row(f"frame, {what}", *in_subprocess(_same_walk, small, large)[::-1])
+        ((_, *seconds),) = against_baseline(
+            partial(in_subprocess, _first_frame), small, {"": large}, 3
+        )
+        yield ratio_row(f"opening to the first frame, {what}", *seconds)
+        pages = [dungeon3d.export(each, folder / f"{each.stem}.html")[0] for each in (large, small)]
+        sizes = [page.stat().st_size / 1e6 for page in pages]
+        yield (
+            f"page size, {what}",
+            "{:.2f} / {:.2f} MB".format(*sizes),
+            f"{sizes[0] / sizes[1]:.2f}×",
+        )
+
+
+def _same_walk(*paths):
+    """Each level's median seconds a frame, on a walk through the first."""
+    window = Window("benchmark")
+    walk = route(dungeon3d.load(paths[0]), 200, WALK)
+    return median_frame_times([ScriptedViewer(window, path) for path in paths], walk)
+
+
 def hard(folder):
     """Measure frames in the worst-case levels, such as a checkerboard."""
     for name in HARD:
@@ -135,8 +162,8 @@ def _first_frame(path):
     """The seconds to open a window, load a level and draw its first frame."""
     started = time.perf_counter()
     viewer = ScriptedViewer(Window("benchmark"), path)
-    player = viewer.campaign.world.player
-    viewer.frame(player.col, player.row, player.yaw)
+    player, side = viewer.campaign.world.player, viewer.campaign.world.level.square_cells
+    viewer.frame(player.col / side, player.row / side, player.yaw)
     return time.perf_counter() - started
 
 

@@ -89,6 +89,25 @@ def ruled(rows, toml="", **options):
     return relief(rows, f"{toml}\n{RULES}", **options)
 
 
+def enlarged(rows, times):
+    """Rows with `times` × `times` cells in place of each."""
+    cells = np.array([list(row) for row in rows.split()])
+    return joined(cells.repeat(times, axis=0).repeat(times, axis=1))
+
+
+def scaled(rows, cells, toml="", **options):
+    """`ruled`, but enlarged with its wall and read with so many cells to a square."""
+    walled = np.pad(np.array([list(row) for row in rows.split()]), 1, constant_values="#")
+    return fine(enlarged(joined(walled), cells), cells, toml, **options)
+
+
+def fine(rows, cells, toml="", **options):
+    """Load rows as they are, with the RELIEF and RULES tiles and so many cells to a square."""
+    Path("fine.txt").write_text(rows.replace(" ", "\n"), "utf-8")
+    Path("fine.toml").write_text(f"square_cells = {cells}\n{toml}\n{RULES}\n{RELIEF}", "utf-8")
+    return dungeon3d.load("fine.txt", **options)
+
+
 def themed(rows, theme="castle", toml="", **options):
     """Load rows under a theme, with a wall all round, so the first cell is at 1, 1."""
     cells = np.pad(np.array([list(row) for row in rows.split()]), 1, constant_values="#")

@@ -125,7 +125,7 @@ def _reach(level: Level) -> Iterator[_FindingGroup]:
     yield _locked_out(level, search)
 
     only_exit = np.bincount(exit_regions, minlength=len(regions) + 1)[1:] == regions.sizes
-    is_lost = ~(is_reached | search.with_every_key | search.hurts)[1:] & ~only_exit
+    is_lost = ~(is_reached | search.with_every_key | search.hurts | search.is_nook)[1:] & ~only_exit
     cols, rows, is_behind_gap = narrow_gaps(level, search)
     narrow = (
         "the only way to the floor here is too narrow; "

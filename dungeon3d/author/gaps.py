@@ -16,7 +16,7 @@ def narrow_gaps(level: Level, search: Search) -> tuple[Array, Array, Mask]:
     The mask is indexed by region label, from 0.
     """
     graph, width = search.graph, level.width
-    is_lost = ~search.with_every_key & ~search.hurts
+    is_lost = ~search.with_every_key & ~search.hurts & ~search.is_nook
     is_lost[0] = False
     if level.square_cells == 1 or not is_lost.any():
         return np.zeros(0, int), np.zeros(0, int), np.zeros_like(is_lost)

@@ -15,6 +15,7 @@ from ..level.cache import cached_per_level
 from ..level.navigation.clearance import acting_tiles, is_danger
 from ..level.navigation.reachability import RegionGraph, region_graph
 from ..level.navigation.start import require_start
+from ..level.things import thing_squares
 
 _EVERY_KEY = 255
 
@@ -46,6 +47,14 @@ class Search:
         self.graph = RegionGraph(
             regions, sources, np.where(self.hurts[sources], self._home, targets)
         )
+
+        # The body also fits some nooks between things, which are nobody's mistake.
+        is_obstacle = level.is_billboard & ((~level.is_passable & ~level.chases) | is_danger(level))
+        self.is_nook = np.zeros(len(tiles), bool)
+        if level.square_cells > 1:
+            cells = true_cells(thing_squares(level, is_obstacle, level.box) > 0)
+            covered = np.bincount(regions.label_at(*cells), minlength=len(tiles))
+            self.is_nook[1:] = covered[1:] == regions.sizes
 
     @cached_property
     def reached(self) -> dict[int, Mask]:

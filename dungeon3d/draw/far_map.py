@@ -2,8 +2,9 @@
 
 import moderngl
 import numpy as np
+from PIL import Image
 
-from ..grid import Array
+from ..grid import Array, lookup
 from ..level import Level
 from ..level.top_view import map_picture, material_colors, paint_colors
 from ..light.sky import sky_of
@@ -26,7 +27,12 @@ def build_far_map(
     colors = material_colors(level)
     if in_paint_colors:
         colors[1:] = paint_colors(level.settings)[1:]
-    texture = upload(ctx, np.asarray(map_picture(level, colors, _SIDE)))
+    picture = map_picture(level, colors, _SIDE)
+    if level.floor_picture and not in_paint_colors:
+        art = Image.fromarray(level.floor_picture.still).resize(picture.size, Image.Resampling.BOX)
+        has_floor = Image.fromarray(lookup(level.is_open & ~level.looks_solid, level.grid))
+        picture.paste(art, mask=has_floor.resize(picture.size))
+    texture = upload(ctx, np.asarray(picture))
     texture.build_mipmaps()
 
     count = _HILLS if level.has_heights else 1

@@ -17,6 +17,7 @@ from .arrays import (
     max_filter,
     neighbours,
     read_cells,
+    stamp,
     take_rows,
     true_cells,
 )
@@ -43,6 +44,7 @@ __all__ = [
     "max_filter",
     "neighbours",
     "read_cells",
+    "stamp",
     "take_rows",
     "true_cells",
 ]

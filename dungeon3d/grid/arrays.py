@@ -61,6 +61,27 @@ def read_cells(grid: Array, cols: Array, rows: Array) -> Array:
     return values
 
 
+def stamp(
+    grid: Array, middles: Array, radius: float, is_round: bool = True
+) -> tuple[Array, Array, Array]:
+    """Return the row, column and owner of a grid's cells in a disc or square round each point.
+
+    `middles` are complex, column + i × row.
+    """
+    reach = int(np.ceil(radius))
+    down, across = np.indices((2 * reach + 1,) * 2).reshape(2, 1, -1) - reach
+    cols, rows = (
+        middles.real.astype(int)[:, None] + across,
+        middles.imag.astype(int)[:, None] + down,
+    )
+    x, y = cols + 0.5 - middles.real[:, None], rows + 0.5 - middles.imag[:, None]
+    is_near = (np.minimum(x, y) > -radius) & (np.maximum(x, y) <= radius)
+    if is_round:
+        is_near &= np.hypot(x, y) < radius
+    is_near &= read_cells(np.broadcast_to(True, grid.shape), cols, rows)
+    return rows[is_near], cols[is_near], np.nonzero(is_near)[0]
+
+
 def lookup(table: ArrayLike, grid: Array) -> Array:
     """Return `table[grid]`, with a fast path for one-byte values. The result may be read-only.
 

@@ -3,11 +3,12 @@
 import numpy as np
 from PIL import Image
 
-from ..grid import Array, Box, Floats, Mask, crop, max_filter
+from ..grid import Array, Box, Floats, Mask, crop, max_filter, stamp
 from . import Level
 from .body import HIGHEST_STEP
 from .doorways import nearest_walls
 from .sector_map import SectorMap, build_sector_map, y_range
+from .things import home_cells, painted_things
 from .tiles import Settings, Tile
 
 PAPER = 14, 12, 18, 200  # RGBA of the empty parts of the player's map
@@ -18,6 +19,7 @@ _FLOOR_PAINT_FRACTION = 0.3  # on the player's map; low, so that walls and dange
 _THEMED_DOOR_COLOR = 176, 92, 24  # on the player's map, if it needs no key
 _THEMED_WALL_BRIGHTNESS = 160  # on the player's map: the brightest channel, out of 255
 _WALL_TOP_SHADE = 0.62  # factor on a wall's colour from above; dark walls make a map readable
+_DOT_RADIUS = 0.37  # squares, of a thing on the player's map
 _STRIP_ROWS = 32  # output rows that are downscaled at a time
 _DAYLIGHT_TINT = 1.12, 1.2, 1.3  # RGB factors for floors under open sky
 
@@ -66,14 +68,16 @@ def minimap_picture(level: Level, cells: Box, gone: Mask, zoom: int) -> Image.Im
     grid[rows - cells.top, cols - cells.left] = nearest_walls(level, cols, rows)
     sector_map = build_sector_map(level, cells)
     gone = gone | (grid == level.settings.index("start"))
-    dots = grid * (_is_dot(level)[grid] & ~gone)
-    bare = gone | (dots > 0)
+    bare = gone | _is_dot(level)[grid]
     grid[bare] = sector_map.sectors.floor_tile[sector_map.cells[bare]]
     colors = [PAPER, *((*_plan_color(level, tile), 235) for tile in level.tiles[1:])]
     tiles = sector_map.upsample(grid, zoom)
-    if dots.any():
-        dots = np.kron(dots, np.hypot(*np.indices((zoom, zoom)) - (zoom - 1) / 2) <= 0.37 * zoom)
-        tiles = np.where(dots > 0, dots, tiles)
+    things = painted_things(level, _is_dot(level), cells)
+    cols, rows = home_cells(things)
+    things = things[~gone[rows - cells.top, cols - cells.left]]
+    middles = (things["col"] + 1j * things["row"] - complex(*cells[:2])) * zoom
+    rows, cols, owners = stamp(tiles, middles, _DOT_RADIUS * zoom * level.square_cells)
+    tiles[rows, cols] = things["tile"][owners]
     picture = grid_picture(tiles, np.array(colors, np.uint8)).convert("RGBA")
     if level.has_heights:
         pixels = np.array(picture)

@@ -12,7 +12,7 @@ from PIL import Image
 from ..errors import FileError
 from ..grid import Bytes, CellGrid
 from ..level import Level
-from ..level.tiles import Art
+from ..level.tiles import Art, hex_color
 from .image import MAX_SIDE, normalize_mode, on_white, open_image, require_area
 
 # A reload that finds the same pixels gets the same Art, and so keeps its texture and its chunks.
@@ -51,4 +51,9 @@ def with_floor_picture(level: Level, painting: Image.Image | None) -> Level:
 
 def _pixels(picture: Image.Image, cells: CellGrid, size: tuple[int, int]) -> Bytes:
     """Return the part of a picture that the cells cover, in the shape of `Art.pixels`."""
-    return np.asarray(cells.cut_out(picture, size, "white").convert("RGBA"))[None, None]
+    # Cells may reach beyond the picture, and then get the colour of its paper.
+    small = np.asarray(picture.resize((64, 64), Image.Resampling.NEAREST))
+    paper = np.median(np.concatenate([*small[[0, -1]], *small.swapaxes(0, 1)[[0, -1]]]), axis=0)
+    return np.asarray(cells.cut_out(picture, size, hex_color(paper.astype(int))).convert("RGBA"))[
+        None, None
+    ]

@@ -19,7 +19,7 @@ from .themes import load_in_next_theme, theme_of
 from .watch import Watcher
 
 _ERROR_DELAY = 0.3  # seconds before a load error shows; a half-written save is finished by then
-_TELEPORT_DISTANCE = 0.5  # cells; a longer move in one step is not interpolated
+_TELEPORT_DISTANCE = 0.5  # squares; a longer move in one step is not interpolated
 
 log = logging.getLogger("dungeon3d")
 
@@ -136,7 +136,10 @@ class Campaign:
             self._enter_level()
             self.announce(self.world.level.title)
             self._announce_verdict()
-        elif _distance(self._previous_player, world.player) > _TELEPORT_DISTANCE:
+        elif (
+            _distance(self._previous_player, world.player)
+            > _TELEPORT_DISTANCE * world.level.square_cells
+        ):
             self._previous_player = world.player
 
     def _enter_level(self) -> None:

@@ -4,6 +4,7 @@ import numpy as np
 
 from ..grid import Box, Mask, adjacent_to, crop, lookup, max_filter, true_cells
 from ..level.body import EYE_HEIGHT
+from ..level.patches import is_doorway
 from ..level.sector_map import build_sector_map
 from ..world.line_of_sight import in_sight
 from ..world.world import World
@@ -16,25 +17,28 @@ class Explored:
         self.world = world
         self._seen = np.zeros(world.level.grid.shape, bool)  # open cells only
         self._last_viewpoint: object = None
+        self._stride = max(world.level.square_cells // 2, 1)  # cells between those that are tested
 
     def update(self) -> None:
         """Mark the cells in line of sight of the player, in any direction, as seen.
 
-        Does nothing until the player enters another half cell, or a gate nearby opens or shuts.
+        Does nothing until the player enters another half square, or a gate nearby opens or shuts.
         """
         world, level, player = self.world, self.world.level, self.world.player
         box = Box.around(*world.cell, int(level.body.sight)).clipped(level.box)
         gates = world.state.doors.shut_in(box)
-        if (
-            viewpoint := (player.col // 0.5, player.row // 0.5, len(gates[0]))
-        ) == self._last_viewpoint:
+        half = level.square_cells / 2
+        viewpoint = player.col // half, player.row // half, len(gates.cols)
+        if viewpoint == self._last_viewpoint:
             return
         self._last_viewpoint = viewpoint
         seen, sector_map = self._seen[box.slices], build_sector_map(level, box)
         untried = lookup(level.is_open, level.grid[box.slices]) & ~seen
+        rows, cols = np.ogrid[box.slices]
+        untried &= (rows % self._stride == 0) & (cols % self._stride == 0)
         self._seen[world.cell[::-1]] = True
-        # Test only cells within two of a seen one, and repeat: most others lie behind walls.
-        while (frontier := untried & max_filter(max_filter(seen))).any():
+        # Test only within two squares of a seen cell, and repeat: most others lie behind walls.
+        while (frontier := untried & max_filter(seen, 2 * level.square_cells)).any():
             untried &= ~frontier
             cols, rows = true_cells(frontier)
             cols, rows = cols + box.left, rows + box.top
@@ -44,9 +48,18 @@ class Explored:
 
     def known(self, box: Box) -> Mask:
         """(height, width) mask of `box`: the seen cells, and the walls and doors beside them."""
-        level, around = self.world.level, box.grown(1)
+        level, side = self.world.level, self.world.level.square_cells
+        around = box.grown(2 * side)
         seen, grid = crop(self._seen, around), crop(level.grid, around)
+        seen = _spread(seen, lookup(level.is_open & ~is_doorway(level), grid), 2 * self._stride - 2)
         is_wall = lookup(level.settings.of_kind("wall", "secret", "window"), grid)
-        walls = is_wall & max_filter(seen)
-        doors = lookup(level.settings.of_kind("door"), grid) & adjacent_to(seen)
-        return np.asarray((seen | walls | doors)[1:-1, 1:-1])
+        with_doors = _spread(seen, lookup(level.settings.of_kind("door"), grid), side)
+        known = with_doors | (is_wall & max_filter(seen, side))
+        return np.asarray(known[box.relative_to(around).slices])
+
+
+def _spread(mask: Mask, through: Mask, steps: int) -> Mask:
+    """Dilate a mask by so many steps across sides, but only into the cells of `through`."""
+    for _ in range(steps):
+        mask = mask | (adjacent_to(mask) & through)
+    return mask

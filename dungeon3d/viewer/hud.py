@@ -8,6 +8,7 @@ from PIL import Image
 from ..draw.overlay import Panel
 from ..errors import count_with_noun, shorten
 from ..grid import Box
+from ..level.patches import anchor_of
 from ..scene.hud_style import ALARM, style_of
 from ..visibility.camera import Camera
 from ..world.events import message_for
@@ -170,7 +171,7 @@ def score_rows(score: Score) -> tuple[tuple[str, str], ...]:
 def _door_prompt(world: World) -> str:
     """The hint for the door ahead: how to open it, or that it is locked. Secrets get none."""
     gate = world.gate_ahead()
-    if not gate or gate in world.state.doors.moving:
+    if not gate or anchor_of(world.level, *gate) in world.state.doors.moving:
         return ""
     player, tile = world.player, world.level.tile_at(*gate)
     facing, to_gate = ahead(0, 0, player.yaw, 1), np.add(gate, 0.5) - (player.col, player.row)

@@ -10,15 +10,17 @@ from ..draw.overlay import Panel
 from ..grid import Box, Mask, crop
 from ..level import Level
 from ..level.gates import OPEN
+from ..level.patches import anchor_cells
 from ..level.top_view import PAPER, minimap_picture
 from ..scene.hud_style import style_of
+from ..world.state import State
 from ..world.world import World
 from .explored import Explored
 from .labels import arrow
 
-_SMALL_RADIUS = 10  # cells from the player to each edge of the small map
-_LARGE_RADIUS = 80  # cells from the middle to each edge of the large map, at most
-_STRIDE = 8  # cells of margin on the cached plan, so that walking seldom redraws it
+_SMALL_RADIUS = 10  # squares from the player to each edge of the small map
+_LARGE_RADIUS = 80  # squares from the middle to each edge of the large map, at most
+_STRIDE = 8  # squares of margin on the cached plan, so that walking seldom redraws it
 
 
 class Minimap:
@@ -36,20 +38,30 @@ class Minimap:
 
         With `explored`, the cells that the player has not seen are blank.
         """
-        level = world.level
+        level, side = world.level, world.level.square_cells
         col, row = world.cell
-        cells = _large_box(level, col, row) if is_large else Box.around(col, row, _SMALL_RADIUS)
-        zoom = max(1, min(area.width // cells.width, area.height // cells.height))
-        left, top = (side // _STRIDE * _STRIDE for side in cells[:2])
-        drawn = Box(left, top, left + cells.width + _STRIDE, top + cells.height + _STRIDE)
-        gone = crop(world.state.doors.openness, drawn) == OPEN
-        gone |= crop(world.state.things.gone, drawn)
+        cells = (
+            _large_box(level, col, row)
+            if is_large
+            else _squares_around(level, col, row, _SMALL_RADIUS)
+        )
+        # A whole number of pixels to a square, which need not be one to a cell.
+        zoom = (
+            max(1, min(area.width * side // cells.width, area.height * side // cells.height)) / side
+        )
+        stride = _STRIDE * side
+        left, top = (first // stride * stride for first in cells[:2])
+        drawn = Box(left, top, left + cells.width + stride, top + cells.height + stride)
+        gone = _gone(world.state, drawn)
         if explored:  # a chaser is seldom where it was painted
             gone |= level.chases[crop(level.grid, drawn)]
         unknown = ~explored.known(cells) if explored else np.zeros((1, 1), bool)
         if (key := (level, cells, zoom, gone.tobytes(), unknown.tobytes())) != self._cache_key:
-            style, window = style_of(level.settings), np.multiply(cells.relative_to(drawn), zoom)
-            plan = self._draw_plan(level, drawn, gone.tobytes(), zoom).crop(tuple(window))
+            style, fine = style_of(level.settings), math.ceil(zoom)
+            plan = self._draw_plan(level, drawn, gone.tobytes(), fine)
+            plan = plan.crop(tuple(np.multiply(cells.relative_to(drawn), fine)))
+            size = math.ceil(cells.width * zoom), math.ceil(cells.height * zoom)
+            plan = plan.resize(size, Image.Resampling.BOX)
             self._picture = _mask_and_frame(plan, unknown, style.rim or style.faint)
             self._cache_key = key
         width, height = self._picture.size
@@ -70,9 +82,26 @@ def arrow_panel(x: float, y: float, yaw: float, size: int) -> Panel:
 
 def _large_box(level: Level, col: int, row: int) -> Box:
     """The box of cells on the large map: round a cell, but shifted to stay inside the level."""
-    col = max(min(col, level.width - 1 - _LARGE_RADIUS), _LARGE_RADIUS)
-    row = max(min(row, level.height - 1 - _LARGE_RADIUS), _LARGE_RADIUS)
-    return Box.around(col, row, _LARGE_RADIUS).clipped(level.box)
+    radius = _LARGE_RADIUS * level.square_cells
+    col = max(min(col, level.width - 1 - radius), radius)
+    row = max(min(row, level.height - 1 - radius), radius)
+    return _squares_around(level, col, row, _LARGE_RADIUS).clipped(level.box)
+
+
+def _squares_around(level: Level, col: int, row: int, radius: int) -> Box:
+    """The box of the whole squares within `radius` squares of a cell's."""
+    side = level.square_cells
+    return Box(*(side * edge for edge in Box.around(col // side, row // side, radius)))
+
+
+def _gone(state: State, box: Box) -> Mask:
+    """(H, W): the cells of the gates that stand wide open, and of the things that have left."""
+    level, gone = state.level, np.zeros((box.height, box.width), bool)
+    cols, rows = level.find(level.is_gate | level.is_billboard, box)
+    anchors = anchor_cells(level, cols, rows)[::-1]
+    is_open = state.doors.openness[anchors] == OPEN
+    gone[rows - box.top, cols - box.left] = is_open | state.things.gone[anchors]
+    return gone
 
 
 def _draw_plan(level: Level, cells: Box, gone: bytes, zoom: int) -> Image.Image:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from kit import changed, ruled, walk
+from kit import changed, ruled, scaled, walk
 from PIL.ImageColor import getrgb
 
 from dungeon3d import load, play
@@ -166,3 +166,19 @@ def test_a_themed_map_tells_its_tiles_apart_and_keeps_its_secrets():
     assert len(set(middles("#.G~V=^WDK$MX"))) == 13 and len(set(middles("+K"))) == 1
     assert len(set(middles("#S#.")[:3])) == 1
     assert len(set(middles("G$G", gone=True))) == 1
+
+
+@pytest.mark.parametrize("side", [3, 4])
+def test_the_map_of_an_enlarged_level_shows_the_same_place(side):
+    pictures = []
+    for cells in 1, side:
+        game = play(scaled("@$..D.. ....#.$", cells), yaw=90)
+        world, walked = game._run.world, walk(game, 0.8)
+        assert game.treasure == 1 and walked[-1, 0] < 4 * cells
+        (explored := Explored(world)).update()
+        panel = Minimap().panels(world, Box(0, 0, 260, 260), False, 9, explored)[0]
+        pictures.append(np.asarray(panel.picture, int))
+    assert pictures[0].shape == pictures[1].shape == (252, 252, 4)
+    assert (
+        changed(*pictures).mean() < 0.003 < changed(pictures[0], pictures[0][5:6, 5:6]).mean() / 10
+    )

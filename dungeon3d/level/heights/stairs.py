@@ -78,20 +78,33 @@ def find_stairs(level: Level, box: Box) -> Stairs:
 
     to_foot, to_head = _distances_to_ends(_corner_nodes(mask, cols, rows), regions, foot, head)
     length = np.maximum(_region_min(to_foot + to_head, regions), 1)
-    treads = length * np.ceil((high - low) / _MAX_TREAD_RISE / length - 1e-6)
+    treads = _tread_counts(high - low, length, level.square_cells)
     fractions = np.where(to_foot == to_head, 0.5, to_foot / np.maximum(to_foot + to_head, 1))
     ends = [
         _region_min(np.where(end, sectors.ceiling[beside], np.inf), regions) for end in (foot, head)
     ]
     ceiling = _ceilings_at_ends(level, own.floor_tile, np.stack([low, high], 1), np.stack(ends, 1))
-    per_tread = 1 / np.maximum(treads, 1)
+    climbed, per_tread = fractions * treads[:, None], 1 / np.maximum(treads, 1)
     return Stairs(
         cols + box.left,
         rows + box.top,
-        np.rint(fractions * treads[:, None]).astype(np.int32),
+        np.where((treads < length)[:, None], np.ceil(climbed - 1e-6), np.rint(climbed)).astype(
+            "i4"
+        ),
         np.stack([low, (high - low) * per_tread], axis=1),
         np.stack([ceiling[:, 0], np.diff(np.nan_to_num(ceiling))[:, 0] * per_tread], axis=1),
     )
+
+
+def _tread_counts(rise: Array, length: Array, square: int) -> Array:
+    """Return how many treads climb `rise` world units in `length` cells.
+
+    Each square has as many, and either a cell is a whole number of treads or a tread is of cells.
+    """
+    per_square = np.ceil(rise / _MAX_TREAD_RISE / (length / square) - 1e-6)
+    depth = square // np.maximum(per_square, 1)  # cells
+    deep = np.ceil(length / np.maximum(depth, 1)) * (rise > 0)
+    return np.where(depth > 0, deep, length * np.ceil(per_square / square))
 
 
 def _region_min(values: Array, regions: Array) -> Array:

@@ -10,11 +10,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Array, Bytes, Mask, lookup, max_along, max_filter, read_cells
+from ...grid import Array, Bytes, Mask, lookup, max_along, stamp
 from ..cache import cached_per_level
+from ..doorways import doorways_in
+from ..gates import shut_boxes
 from ..level import Level
-from ..patches import find_patches
+from ..patches import find_patches, patch_numbers
 from ..things import painted_things
+
+_FILL_SPACING = 0.25  # cells between the points that stand for a shut lock
 
 
 class Clearance(NamedTuple):
@@ -55,8 +59,8 @@ def find_clearance(level: Level) -> Clearance:
     blockers = painted_things(
         level, level.is_billboard & ~level.is_passable & ~level.chases, level.box
     )
-    middles = 2 * (blockers["col"] + 1j * blockers["row"]) + (0.5 + 0.5j)
-    fits[_stamp(fits, middles, 2 * (body.radius + body.sprite_radius))[:2]] = False
+    middles = blockers["col"] + 1j * blockers["row"]
+    fits[_lattice_discs(fits, middles, body.radius + body.sprite_radius)[:2]] = False
 
     (north_west, north_east), (south_west, south_east) = (
         (fits[down::2, ::2], fits[down::2, 1::2]) for down in (0, 1)
@@ -83,18 +87,22 @@ def _zones(level: Level, fits: Mask) -> Array:
 
     def mark(tiles: Mask, radius: float, is_round: bool) -> None:
         numbers = np.flatnonzero(tiles[patches.tiles])
-        rows, cols, owners = _stamp(zones, patches.middles[numbers], radius, is_round)
+        rows, cols, owners = stamp(zones, patches.middles[numbers], radius, is_round)
         zones[rows, cols] = 1 + numbers[owners]
 
     mark(level.settings.of_kind("exit"), side / 2, is_round=False)
     mark(np.array([tile.name in keys for tile in level.tiles]), side / 2, is_round=False)
     is_lock = level.is_gate & np.array([bool(tile.needs) for tile in level.tiles])
-    if level.cell_counts[is_lock].any():
-        locks = np.zeros_like(zones)
-        locks.flat[patches.cells] = (1 + patches.owners) * is_lock[patches.tiles[patches.owners]]
-        touches = _any_in_cell(fits) & ~_any_in_cell(fits & ~_within(locks > 0, level.body.radius))
-        nearby = max_filter(locks, math.ceil(level.body.radius))
-        zones[touches] = np.where(locks > 0, locks, nearby)[touches]
+    if len((locks := shut_boxes(level, doorways_in(level, is_lock, level.box))).cols):
+        points, owners = locks.fill(_FILL_SPACING)
+        numbers = 1 + patch_numbers(level, locks.cols, locks.rows)[0][owners]
+        rows, cols, near = _lattice_discs(fits, points, level.body.radius + _FILL_SPACING / 2)
+        is_clear = fits.copy()
+        is_clear[rows, cols] = False
+        is_barred = ~_any_in_cell(is_clear)[rows // 2, cols // 2]
+        zones[rows[is_barred] // 2, cols[is_barred] // 2] = numbers[near[is_barred]]
+        rows, cols, near = stamp(zones, points, 0.5, is_round=False)
+        zones[rows, cols] = numbers[near]
     mark(is_danger(level) & level.is_billboard, level.body.touch, is_round=True)
     return zones * ~lookup(is_danger(level) & ~level.is_billboard, level.grid)
 
@@ -115,22 +123,9 @@ def _within(cells: Mask, radius: float, outside: bool = False) -> Mask:
     return np.asarray(near[2:-2, 2:-2])
 
 
-def _stamp(
-    grid: Array, middles: Array, radius: float, is_round: bool = True
-) -> tuple[Array, Array, Array]:
-    """Return the row, column and owner of each cell in a disc or square round complex points."""
-    reach = math.ceil(radius)
-    down, across = np.indices((2 * reach + 1,) * 2).reshape(2, 1, -1) - reach
-    cols, rows = (
-        middles.real.astype(int)[:, None] + across,
-        middles.imag.astype(int)[:, None] + down,
-    )
-    x, y = cols + 0.5 - middles.real[:, None], rows + 0.5 - middles.imag[:, None]
-    is_near = (np.minimum(x, y) > -radius) & (np.maximum(x, y) <= radius)
-    if is_round:
-        is_near &= np.hypot(x, y) < radius
-    is_near &= read_cells(np.broadcast_to(True, grid.shape), cols, rows)
-    return rows[is_near], cols[is_near], np.nonzero(is_near)[0]
+def _lattice_discs(lattice: Mask, middles: Array, radius: float) -> tuple[Array, Array, Array]:
+    """Return `stamp` for the lattice points within `radius` cells of points in grid space."""
+    return stamp(lattice, 2 * middles + (0.5 + 0.5j), 2 * radius)
 
 
 def _any_in_cell(points: Mask) -> Mask:

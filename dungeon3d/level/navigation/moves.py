@@ -40,8 +40,9 @@ def find_moves(level: Level) -> Moves:
         return Moves(cells, sides, corners)
     room, most = find_clearance(level), level.square_cells // 2
     cells = room.cells & ~_is_in_trench(sides, most) if level.has_heights else room.cells
-    is_lava = lookup(is_danger(level) & ~level.is_billboard, level.grid)
-    corners = room.corners & _is_level_corner(sides) & ~any_around_corners(is_lava)
+    # No diagonal move may skip a lock, or a floor that hurts.
+    is_barred = lookup(level.is_gate | (is_danger(level) & ~level.is_billboard), room.tiles)
+    corners = room.corners & _is_level_corner(sides) & ~any_around_corners(is_barred)
     sides = sides.copy()
     limit_sides(sides, room.across, room.down)
     return Moves(cells, sides, corners)

@@ -24,7 +24,7 @@ class Heightfield(NamedTuple):
     top: Floats
     is_wall: Mask
     is_tread: Mask
-    is_diagonal_seal: Mask  # see `_seal_diagonals`
+    is_blacked_out: Mask  # raised to seal a thin wall or door; what lies under these gets no light
 
     @property
     def box(self) -> Box:
@@ -72,7 +72,12 @@ def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
     np.maximum.at(floor, covered, heads[owners])
     is_wall = is_wall.take(raster)
     is_wall[covered] |= (~gates.is_door & (opened == 0))[owners]  # or a secret shows from above
-    is_diagonal_seal = _seal_diagonals(floor, samples)
+    # A thin slanted wall or door can be diagonal from one sample to the next.
+    is_blacked_out = _seal_diagonals(floor, samples if level.square_cells == 1 else 1)
+    # Both rooms would light the floor in a door that is thinner than a sample.
+    centres = (cols + 0.5 + 1j * (rows + 0.5)) / samples + complex(box.left, box.top)
+    aside = ((centres - gates.middles[owners]) * gates.axes[owners].conj()).imag
+    is_blacked_out[covered] |= (gates.depths[owners] < 1 / samples) & (abs(aside) < 0.55 / samples)
     ceiling, top = sectors.ceiling.take(raster), sectors.top.take(raster)
     return Heightfield(
         sector_map,
@@ -81,17 +86,17 @@ def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
         top,
         is_wall,
         sector_map.is_tread.take(raster),
-        is_diagonal_seal,
+        is_blacked_out,
     )
 
 
-def _seal_diagonals(floor: Array, samples: int) -> Mask:
+def _seal_diagonals(floor: Array, stride: int) -> Mask:
     """Raise the floor where two high cells touch at a corner, so that no ray slips through.
 
-    Return a mask of the samples that were raised.
+    Corners lie `stride` samples apart. Return a mask of the samples that were raised.
     """
     before_raising = floor.copy()
-    before, after = np.s_[samples - 1 : -1 : samples], np.s_[samples::samples]
+    before, after = np.s_[stride - 1 : -1 : stride], np.s_[stride::stride]
     a, b, c, d = (floor[rows, cols] for rows in (before, after) for cols in (before, after))
     seal = np.maximum(np.minimum(a, d), np.minimum(b, c))
     cols, rows = true_cells(seal > np.minimum(np.maximum(a, d), np.maximum(b, c)))

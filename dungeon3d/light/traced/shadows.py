@@ -21,7 +21,7 @@ from .heightfield import Heightfield
 _RING = 0.15 * np.exp(1j * math.tau * (np.arange(3) + 0.1) / 3)  # squares, as x + iy
 _FINE = 2  # points along a sample's side whose nearest ray is precomputed
 _SHADOW_BIAS = 1.2  # samples before a point in which occluders are ignored, against acne
-_LEEWAY = 0.3  # squares from a cell to a point whose probe may lie in it
+_LEEWAY = 0.3  # squares of margin, since probes are offset from their surfaces
 _SOFT = 0.35  # world units from full light to full shadow, across a horizon
 _LEAST_DISTANCE = 0.6  # world units, to avoid a burnt spot
 _STEEPEST = 1e5  # in place of an infinite slope
@@ -50,7 +50,7 @@ class _Rays(NamedTuple):
     distances: Array  # (steps, 1, 1) in cells
     arrivals: Array  # (ring, fine places): which step of which ray tells whether each is lit
     cells: Array  # (2, cells): the columns and rows of those in range
-    cell_steps: Array  # (some, cells): steps, one of which is lit if any of the cell is
+    cell_steps: Array  # (some, cells): the steps that are tested to skip wholly shadowed cells
 
 
 @lru_cache(maxsize=16)
@@ -101,11 +101,14 @@ def lamplight(
 ) -> Job[Array]:
     """Return the (n,) shadowed brightness that (3, m) lamps of one radius cast on points.
 
-    Lamps hang over the middles of cells, and are placed as points are. The points must be sorted by
-    the cells of their probes, and `counts` says how many each cell has.
+    Lamps are placed as points are, and cast their shadows from the middles of their cells. The
+    points must be sorted by the cells of their probes, and `counts` says how many each cell has.
     """
     rays, box = _rays(radius, heightfield.square, heightfield.samples), heightfield.box
     firsts, total = group_starts(counts), np.zeros(points.positions.shape[1], np.float32)
+
+    origins = lamps.copy()  # of the shadow rays
+    origins[::2] = lamps[::2] // 1 + 0.5
 
     # (lamps, cells in range): their numbers, and how many points lie in each.
     left, top = lamps[::2].astype(np.intp) - rays.reach
@@ -129,10 +132,10 @@ def lamplight(
         positions[::2] *= np.float32(SQUARE / heightfield.square)
         light = _direct_light(positions, points.normals.take(which, axis=1), radius)
         kept = np.flatnonzero(light > 0)
-        fractions = np.diff(np.searchsorted(kept, lit.sum(axis=1).cumsum()), prepend=0)
-        which, owners = which.take(kept), np.arange(len(batch)).repeat(fractions)
+        per_lamp = np.diff(np.searchsorted(kept, lit.sum(axis=1).cumsum()), prepend=0)
+        which, owners = which.take(kept), np.arange(len(batch)).repeat(per_lamp)
         probes = points.probes.take(which, axis=1)
-        probes -= lamps[:, batch].repeat(fractions, axis=1)
+        probes -= origins[:, batch].repeat(per_lamp, axis=1)
         np.add.at(total, which, light.take(kept) * _visibility(probes, rays, owners, low, high))
         yield
     return total

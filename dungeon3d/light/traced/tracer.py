@@ -67,7 +67,7 @@ class LightTracer:
             light += self._daylight.at(points)
             yield
         samples = heightfield.indices(*points.probes[::2])
-        light *= ~heightfield.is_diagonal_seal.take(samples) | (
+        light *= ~heightfield.is_blacked_out.take(samples) | (
             points.probes[1] >= heightfield.floor.take(samples)
         )
         shade = _ambient_occlusion(heightfield, points, samples)
