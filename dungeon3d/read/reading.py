@@ -1,5 +1,6 @@
 """The result type, sanity checks and file access that all readers share."""
 
+import math
 import os
 import stat
 from collections.abc import Mapping
@@ -13,8 +14,8 @@ from ..grid import Bytes, CellGrid, Ints
 from ..level import UnknownColors
 from ..level.tiles import Settings
 
-_MAX_STARTS_OR_EXITS = 8  # cells of either kind; more suggest a misreading
-_MIN_CHECKED_CELLS = 25  # cells; a smaller level is a trial, and may lack floor or walls
+_MAX_STARTS_OR_EXITS = 8  # squares of either kind; more suggest a misreading
+_MIN_CHECKED_SQUARES = 25  # a smaller level is a trial, and may lack floor or walls
 
 
 class Reading(NamedTuple):
@@ -39,10 +40,11 @@ def tile_count_warning(tile_counts: Ints, settings: Settings) -> str:
         return int(tile_counts[: len(settings.tiles)] @ settings.of_kind(*kinds))
 
     floors, walls = cells("floor"), cells("wall")
+    square = settings.square_cells**2  # in cells
     for kind in "start", "exit":
-        if cells(kind) > max(_MAX_STARTS_OR_EXITS, floors / 20 if kind == "exit" else 0):
-            return f"it has {cells(kind):,} {kind}s"
-    if tile_counts.sum() < _MIN_CHECKED_CELLS:
+        if cells(kind) > max(_MAX_STARTS_OR_EXITS * square, floors / 20 if kind == "exit" else 0):
+            return f"it has {math.ceil(cells(kind) / square):,} {kind}s"
+    if tile_counts.sum() < _MIN_CHECKED_SQUARES * square:
         return ""
     if floors < tile_counts[1:].sum() / 50 and cells("sprite") < walls:
         return "it has next to no floor" if floors else "it has no floor"

@@ -252,6 +252,7 @@ def test_a_freehand_painting(brush, wall, soft, way):
     cells = symbols_of(level)
     assert 0.65 < level.source.cells.cell / (brush + 3 * (way != "clean")) < 1.25
     assert [(cells == thing).sum() for thing in "@L$X"] == [1] * 4
+    assert 20 <= level.width / level.square_cells <= 35  # its passage is about a square wide
     caves, _ = ndimage.label(~np.isin(cells, list("#B-D")))
     assert caves[cells == "@"] != caves[cells == "X"]
     assert not check_level(level, 1).findings

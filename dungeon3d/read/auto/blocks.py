@@ -48,7 +48,9 @@ def read_blocks(drawing: Drawing, drawn_grid: DrawnGrid) -> Guess | None:
     if _has_thin_walls(ink, squares, grid == tiles[1]):
         return None
     findings = [door_count_phrase(doors), *mark_start(grid, cells, prepared)]
-    return Guess("a tabletop map of solid blocks", grid, cells, findings)
+    return Guess("a tabletop map of solid blocks", grid, cells, findings).subdivided(
+        prepared.settings
+    )
 
 
 def mark_doors(grid: Bytes, cells: CellGrid, drawing: Drawing, density: Floats) -> int:

@@ -1,20 +1,22 @@
 """Read a freehand painting in the tiles' colours, with cells about as wide as the brush."""
 
+from functools import partial
+
 import numpy as np
 from scipy import ndimage
 
-from ...grid import Bytes, CellGrid, Mask, histogram, lookup
+from ...grid import Array, Bytes, CellGrid, Ints, Mask, histogram, lookup
 from ...level.tiles import NOTHING, Settings
 from ..picture.colors import UNKNOWN_COLOR
 from ..picture.misreads import run_lengths
-from .cells.fitting import fit_cells
+from .cells.fitting import fit_cells, rough_scale
 from .guess import Guess
 from .morphology import (
+    Blobs,
     binary_open,
     connected_to_border,
     dilate,
     label_regions,
-    label_sizes,
     measure_blobs,
     remove_ornaments,
 )
@@ -23,6 +25,7 @@ from .palette import Painting
 _MIN_CELLS, _MAX_CELLS = 16, 120  # along the longer side
 _MAX_FRINGE_WIDTH = 4  # pixels of blend between two colours
 _MIN_POND_WIDTH = 2.5  # brush widths
+_MAX_CROWD = 16  # spots that compete for one cell and still each get one near it
 _STROKE_ASPECT = 3  # length / width from which a blob is a row of things, not one
 
 
@@ -43,10 +46,11 @@ def read_freehand(painting: Painting) -> Guess | None:
     is_thing = settings.of_kind("sprite", "start", "exit")
     ground = np.where(lookup(is_thing, tiles) | (tiles == UNKNOWN_COLOR), UNKNOWN_COLOR, tiles)
     ground = _windows_to_ponds(_fill_under_things(ground, settings), cell, settings)
-    guess = fit_cells("a freehand painting", ground, painting.step, prepared, cell)
-    _place_things(guess.grid, tiles, guess.cells.scaled(1 / painting.step), settings)
+    scale = rough_scale(cell, ground, settings)
+    place_things = partial(_place_things, _find_spots(tiles, settings), settings)
+    guess = fit_cells("a freehand painting", ground, painting.step, prepared, scale, place_things)
     unsure = ["about colours that mean no tile, which are read as floor"] * unknown
-    return guess.with_remarks(["one dab is one thing"], unsure)
+    return guess.with_remarks(["one blob is one thing"], unsure)
 
 
 def _brush_width(tiles: Bytes, settings: Settings) -> float:
@@ -100,25 +104,54 @@ def _windows_to_ponds(ground: Bytes, cell: float, settings: Settings) -> Bytes:
     return np.where(is_pond, settings.index("water"), ground).astype(np.uint8)
 
 
-def _place_things(grid: Bytes, tiles: Bytes, cells: CellGrid, settings: Settings) -> None:
-    """Put a thing on the free cell nearest each spot, in place; a long stroke gives a row."""
-    is_floor = settings.of_kind("floor")
-    x, y = cells.middles(tiles.shape)
+def _find_spots(tiles: Bytes, settings: Settings) -> dict[int, tuple[Ints, Blobs]]:
+    """Label and measure the blobs of each thing's tile. The start comes first, then the exit."""
     present = histogram(tiles, len(settings.tiles)) > 0
     rank = {"start": 0, "exit": 1}
-    things = np.flatnonzero(present & settings.of_kind("sprite", "start", "exit"))
-    for tile in sorted(things, key=lambda tile: rank.get(settings.tiles[tile].kind, 2)):
-        labels = label_regions(tiles == tile, diagonal=True)
-        blobs, is_free = measure_blobs(labels), lookup(is_floor, grid)
-        if not is_free.any():
-            return
+    things = np.flatnonzero(present & settings.of_kind("sprite", "start", "exit")).tolist()
+    things.sort(key=lambda tile: rank.get(settings.tiles[tile].kind, 2))
+    labelled = {tile: label_regions(tiles == tile, diagonal=True) for tile in things}
+    return {tile: (labels, measure_blobs(labels)) for tile, labels in labelled.items()}
+
+
+def _place_things(
+    spots: dict[int, tuple[Ints, Blobs]],
+    settings: Settings,
+    grid: Bytes,
+    cells: CellGrid,
+    square_cells: int,
+) -> None:
+    """Put a thing on the free cell nearest each spot, in place; a long stroke gives a row."""
+    for tile, (labels, blobs) in spots.items():
+        is_free = lookup(settings.of_kind("floor"), grid)
+        x, y = cells.middles(labels.shape)
         is_long = blobs.length > _STROKE_ASPECT * np.maximum(blobs.width, cells.cell / 2)
         is_row = is_long & (settings.tiles[tile].kind == "sprite")
-        is_speck = blobs.area < min(label_sizes(labels).max(), cells.cell**2) / 12
+        is_speck = blobs.area < min(blobs.area.max(), cells.cell**2) / 12
+        grid[np.append(False, is_row)[labels[np.ix_(y, x)]] & is_free] = tile
         middles = blobs.middle[~is_row & ~is_speck]
         cols, rows = cells.cells_at(middles.real, middles.imag)
-        nearest = ndimage.distance_transform_edt(
-            ~is_free, return_distances=False, return_indices=True
-        )
-        grid[np.append(False, is_row)[labels[np.ix_(y, x)]] & is_free] = tile
-        grid[tuple(nearest[:, rows, cols])] = tile
+        if square_cells > 1:
+            _place_apart(grid, tile, cols, rows, is_free)
+        elif is_free.any():
+            grid[_nearest_cells(is_free, cols, rows)] = tile
+
+
+def _place_apart(grid: Bytes, tile: int, cols: Array, rows: Array, is_free: Mask) -> None:
+    """Put a thing near each cell, in place, so that no two touch and merge into one patch."""
+    for _ in range(_MAX_CROWD):
+        is_free = is_free & ~dilate(grid == tile, 3)
+        if not len(cols) or not is_free.any():
+            return
+        nearest, numbers = _nearest_cells(is_free, cols, rows), np.arange(1, len(cols) + 1)
+        claims = np.zeros(grid.shape, int)
+        claims[nearest] = numbers
+        wins = ndimage.maximum_filter(claims, 3)[nearest] == numbers
+        grid[nearest[0][wins], nearest[1][wins]] = tile
+        cols, rows = cols[~wins], rows[~wins]
+
+
+def _nearest_cells(among: Mask, cols: Array, rows: Array) -> tuple[Array, Array]:
+    """Return the row and the column of the true cell that is nearest to each of some cells."""
+    nearest = ndimage.distance_transform_edt(~among, return_distances=False, return_indices=True)
+    return nearest[0, rows, cols], nearest[1, rows, cols]

@@ -1,10 +1,14 @@
 """The result of every `--auto` reader, and the note that describes it to the user."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
+
+import numpy as np
 
 from ...errors import count_with_noun
 from ...grid import Bytes, CellGrid
+from ...level import require_size
 from ...level.tiles import Settings
 from ..reading import Reading
 
@@ -25,6 +29,18 @@ class Guess(NamedTuple):
     def with_remarks(self, findings: Sequence[str], unsure: Sequence[str] = ()) -> "Guess":
         """Return a copy with more findings and uncertainties for the note."""
         return self._replace(findings=[*self.findings, *findings], unsure=[*self.unsure, *unsure])
+
+    def subdivided(self, settings: Settings) -> "Guess":
+        """Split each cell, which is a whole square, into the `square_cells` that the user gave."""
+        if (side := settings.square_cells) == 1 or settings.fixed_cell:
+            return self
+        require_size(side * self.grid.shape[1], side * self.grid.shape[0])
+        xs, ys = (
+            np.linspace(lines[0], lines[-1], side * (len(lines) - 1) + 1)
+            for lines in (self.cells.xs, self.cells.ys)
+        )
+        grid = self.grid.repeat(side, axis=0).repeat(side, axis=1)
+        return self._replace(grid=grid, cells=replace(self.cells, xs=xs, ys=ys))
 
     def note(self, applied: Mapping[str, object]) -> str:
         """Describe the guess to the user in one line, with the `applied` settings as flags."""
@@ -56,4 +72,4 @@ def override_cells(size: tuple[int, int], settings: Settings, found: CellGrid) -
 
 def door_count_phrase(count: int) -> str:
     """Format the number of doors for a guess's note."""
-    return count_with_noun(count, "door") if count else "no door sign found"
+    return count_with_noun(count, "door") if count else "no door symbol found"

@@ -116,7 +116,8 @@ def _read_lattice(
     if cells.shape != found.shape or not is_near:
         return None  # the user asks for other cells
     kind = f"a maze of thin lines, {grid.shape[1] // 2} by {grid.shape[0] // 2}"
-    return Guess(kind, grid, cells, mark_start(grid, cells, prepared))
+    findings = mark_start(grid, cells, prepared)
+    return Guess(kind, grid, cells, findings).subdivided(prepared.settings)
 
 
 def _post_positions(axis: GridAxis, length: int) -> Floats:

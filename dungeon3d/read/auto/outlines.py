@@ -1,7 +1,7 @@
 """Read tabletop maps of ink outlines: thin walls round a gridded floor, often hatched outside.
 
-Each grid square becomes 3×3 cells, placed so that the grid lines run through cell centres. A wall
-on a line is then one cell thick, and a passage or a door two cells wide.
+Each grid square becomes a square of 3×3 cells or more, placed so that the grid lines run through
+cell centres. A wall on a line is then one cell thick, and a passage or a door fills the rest.
 """
 
 from typing import NamedTuple
@@ -12,7 +12,8 @@ from PIL import Image, ImageDraw
 from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, lookup, take_rows
 from ...level.tiles import NOTHING, Settings
 from ..picture.misreads import run_lengths
-from .cells.fitting import fit_cells
+from .cells.doorways import remove_loose_doors
+from .cells.fitting import Scale, fit_cells
 from .cells.marks import mark_start
 from .guess import Guess, door_count_phrase
 from .ink.doors import INK_THRESHOLD, Doors, find_doors, sample_both_sides
@@ -31,7 +32,7 @@ from .morphology import (
 )
 
 _KIND = "a tabletop map of ink outlines"
-_CELLS_PER_SQUARE = 3  # to a square
+_CELLS_PER_SQUARE = 3  # unless a passage needs finer ones
 _INSET = 0.08  # squares by which the floor is eroded
 _MIN_FLOOR_FRACTION = 0.02  # of the picture
 _MAX_ORNAMENT_AREA = 6  # squares of floor inside an isolated shape
@@ -147,21 +148,20 @@ def _build_guess(drawing: Drawing, features: _Features, floor: Mask) -> Guess | 
     tiles = np.select([inner, floor | barriers], [settings.index("floor"), settings.index("wall")])
     tiles = _draw_doors(tiles.astype(np.uint8), doors, pen, square, settings)
 
-    through = (drawn_grid.across.phase, drawn_grid.down.phase) if drawn_grid else None
-    guess = fit_cells(_KIND, tiles, drawing.step, prepared, square / _CELLS_PER_SQUARE, through)
+    corner = (drawn_grid.across.phase, drawn_grid.down.phase) if drawn_grid else None
+    scale = Scale(square / _CELLS_PER_SQUARE, square, corner)
+    guess = fit_cells(_KIND, tiles, drawing.step, prepared, scale)
     grid, cells = guess.grid, guess.cells
     grid[~dilate(lookup(settings.is_open, grid), 3)] = NOTHING  # hatching, rock and titles
     side = square * drawing.step / cells.cell
-    if side > 1.5:  # its passages are several cells wide
-        scale = {"square_cells": min(round(side), 8)}
-        guess = guess._replace(suggested_settings={**guess.suggested_settings, **scale})
-        if through:
-            lines = (np.multiply(through, drawing.step) - cells.offset) / cells.cell
-            guess = guess._replace(squares=_square_grid(grid, side, lines))
-    findings = [door_count_phrase(len(doors.middle)), *mark_start(grid, cells, prepared)]
+    if corner and side > 1.5:
+        lines = (np.multiply(corner, drawing.step) - cells.offset) / cells.cell
+        guess = guess._replace(squares=_square_grid(grid, side, lines))
+    door_count = remove_loose_doors(grid, settings)  # pillars and letters look like door symbols
+    findings = [door_count_phrase(door_count), *mark_start(grid, cells, prepared)]
     count = len(_floor_region_sizes(grid, settings))
     apart = f"whether its {count} parts are meant to lie apart, or have secret doors"
-    return guess.with_remarks(findings, [apart] * (count > 1 and not guess.unsure))
+    return guess.with_remarks(findings, [apart] * (count > 1))
 
 
 def _square_grid(grid: Bytes, side: float, lines: Array) -> CellGrid:

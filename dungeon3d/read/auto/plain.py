@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from ...grid import Bytes, CellGrid, lookup
+from ...grid import CellGrid
 from ..picture.enlargement import sample_cells
 from ..picture.misreads import run_lengths
 from .blocks import mark_doors
-from .cells.fitting import fit_cells
+from .cells.fitting import fit_cells, passage_width, rough_scale
 from .cells.marks import mark_start
 from .cells.roles import assign_tiles
 from .guess import Guess, door_count_phrase
@@ -29,7 +29,7 @@ def read_enlarged_plain(prepared: PreparedImage, drawings: list[Drawing]) -> Gue
     if not _is_plain(small):
         return None
     grid, findings, unsure = assign_tiles(small.labels, small)
-    kind = "plain colours, enlarged"
+    kind, is_squares = "plain colours, enlarged", cells.cell == prepared.settings.square_cells
     is_floor = grid == prepared.settings.index("floor")
     if not is_floor.any():
         return None
@@ -37,8 +37,10 @@ def read_enlarged_plain(prepared: PreparedImage, drawings: list[Drawing]) -> Gue
         is_on_paper = sample_cells(drawing.darkness, cells, 3)[is_floor].mean() < 128
         if is_on_paper and (doors := mark_doors(grid, cells, drawing, drawing.density)):
             kind, findings = "a tabletop map of solid blocks", [*findings, door_count_phrase(doors)]
+            is_squares = True
     findings += mark_start(grid, cells, prepared)
-    return Guess(kind, grid, cells, findings, unsure + prepared.blur_warnings(found))
+    guess = Guess(kind, grid, cells, findings, unsure + prepared.blur_warnings(found))
+    return guess.subdivided(prepared.settings) if is_squares else guess
 
 
 def read_plain(prepared: PreparedImage) -> Guess | None:
@@ -58,8 +60,9 @@ def _read_shapes(prepared: PreparedImage) -> Guess | None:
     tiles, findings, unsure = assign_tiles(
         prepared.labels[step // 2 :: step, step // 2 :: step], prepared
     )
-    cell = min(_passage_width(tiles, prepared) / 3, max(tiles.shape) / _MIN_CELLS)
-    guess = fit_cells("shapes in plain colours", tiles, step, prepared, cell)
+    cell = min(passage_width(tiles, prepared.settings) / 3, max(tiles.shape) / _MIN_CELLS)
+    scale = rough_scale(cell, tiles, prepared.settings)
+    guess = fit_cells("shapes in plain colours", tiles, step, prepared, scale)
     floors = label_sizes(label_regions(guess.grid == prepared.settings.index("floor")))
     if not prepared.dominant.is_exact and floors.max() < max(floors.sum(), guess.grid.size / 5) / 5:
         return None  # specks, such as stars or lettering
@@ -81,10 +84,3 @@ def _is_pixel_art(prepared: PreparedImage) -> bool:
         return True
     has_details = (lengths <= 2).mean() > 0.1
     return bool(has_details and (prepared.dominant.is_exact or np.count_nonzero(lengths > 2) < 10))
-
-
-def _passage_width(tiles: Bytes, prepared: PreparedImage) -> float:
-    """Estimate the width of a narrow passage, in pixels of `tiles`."""
-    is_floor = lookup(prepared.settings.of_kind("floor"), tiles)
-    lengths, _ = run_lengths(is_floor, of=True)
-    return float(np.percentile(lengths, 20)) if len(lengths) else max(tiles.shape) / 16

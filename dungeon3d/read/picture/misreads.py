@@ -34,7 +34,7 @@ def find_misread_warning(
     `counts` is the number of pixels of each colour, and `tiles` the tile of each pixel.
     """
     tile_counts = histogram(grid, 256)
-    if tile_counts[UNKNOWN_COLOR] > max(_MAX_UNKNOWN * grid.size, 8):
+    if tile_counts[UNKNOWN_COLOR] > max(_MAX_UNKNOWN * grid.size, 8 * settings.square_cells**2):
         unknown = tile_counts[UNKNOWN_COLOR] / grid.size
         return f"{unknown:.0%} of the picture is in colours that mean no tile"
     if _is_black_and_white(picture, counts, tiles, tile_counts):
@@ -52,8 +52,10 @@ def is_painted_large(
     """Return whether the picture seems to have several pixels per cell.
 
     It does if things are blobs or, failing that evidence, if almost no run of one tile is shorter
-    than `thinnest` pixels.
+    than `thinnest` pixels. A sharp picture is judged at one pixel to a square.
     """
+    if not blurred:
+        tiles = tiles[:: settings.square_cells, :: settings.square_cells]
     lone, in_blobs = _thing_pixel_fractions(tiles, settings)
     if in_blobs > 0.2 or (lone > 0.1 and not blurred):
         return in_blobs > lone
@@ -102,8 +104,10 @@ def _is_black_and_white(
 
 def _scale_warning(tiles: Bytes, settings: Settings) -> str:
     """Warn if a picture read at one pixel per cell seems to be enlarged or painted large."""
-    if (size := _block_size(tiles)) > 1:
-        return f"the picture consists of {size}×{size} blocks, each a cell under --cell {size}"
+    size, side = _block_size(tiles), settings.square_cells
+    if size > side and size % side == 0:
+        each = f"each a {'cell' if side == 1 else 'square'} under --cell {size // side}"
+        return f"the picture consists of {size}×{size} blocks, {each}"
     if is_painted_large(tiles, settings):
         return "it seems painted large, but each pixel is read as a cell"
     return ""

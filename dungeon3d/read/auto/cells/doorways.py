@@ -1,17 +1,56 @@
-"""Reshape slanting, thick or wide doors into working ones: straight, and between two jambs."""
+"""Reshape drawn doors into working ones, which reach from one jamb to the other."""
 
 import numpy as np
 from scipy import ndimage
 
-from ....grid import Bytes, Mask
+from ....grid import Bytes, Ints, Mask, lookup, read_cells
+from ....level.doorways import cells_at
 from ....level.tiles import Settings
-from ..morphology import label_regions
+from ..morphology import label_regions, measure_blobs
 
 _MAX_DOOR_WIDTH = 2  # cells
 
 
+def extend_doors(grid: Bytes, settings: Settings, square_cells: int) -> None:
+    """Lengthen each door that falls short of its jambs by half a square at most, in place."""
+    labels = label_regions(lookup(settings.of_kind("door"), grid), diagonal=True)
+    if not labels.any():
+        return
+    doors, tiles = measure_blobs(labels), np.zeros(labels.max() + 1, np.uint8)
+    tiles[labels] = grid
+    # Cast a ray from the middle past either end, in steps of half a cell: (2, doors, steps).
+    reach = (doors.length[:, None] + square_cells) / 2 + 1
+    steps = np.minimum(np.arange(0, reach.max(), 0.5), reach)
+    rays = doors.middle[:, None] + np.array([1, -1])[:, None, None] * doors.heading[:, None] * steps
+    cols, rows = cells_at(rays)
+    met = read_cells(grid, cols, rows)
+    is_stopped = np.logical_or.accumulate(~settings.is_open[met], axis=2)
+    is_short = is_stopped[..., -1].all(axis=0) & _is_loose(labels, grid, settings)[1:]
+    is_gap = is_short[:, None] & ~is_stopped & settings.of_kind("floor")[met]
+    grid[rows[is_gap], cols[is_gap]] = tiles[1 + np.nonzero(is_gap)[1]]
+
+
+def remove_loose_doors(grid: Bytes, settings: Settings) -> int:
+    """Turn the doors that span no opening into floor, in place; return how many doors stay."""
+    labels = label_regions(lookup(settings.of_kind("door"), grid), diagonal=True)
+    is_loose = _is_loose(labels, grid, settings)
+    grid[is_loose[labels] & (labels > 0)] = settings.index("floor")
+    return int(np.count_nonzero(~is_loose[1:]))
+
+
+def _is_loose(doors: Ints, grid: Bytes, settings: Settings) -> Mask:
+    """Return, for each label of `doors` from 0, whether it touches fewer than two jambs."""
+    near = ndimage.maximum_filter(doors, 3)
+    is_jamb = (near > 0) & ~lookup(settings.is_open, grid)
+    pairs = np.unique([near[is_jamb], label_regions(is_jamb, diagonal=True)[is_jamb]], axis=1)
+    return np.bincount(pairs[0], minlength=doors.max() + 1) < 2
+
+
 def straighten_doors(grid: Bytes, settings: Settings) -> int:
-    """Reshape each door in place; return how many have no straight way through and are left."""
+    """Make each door straight and thin, in place, as it must be with one cell to a square.
+
+    Returns how many have no straight way through and are left as they are.
+    """
     crooked = 0
     is_floor = np.pad(settings.of_kind("floor", "stairs")[grid], 1)
     padded = np.pad(grid, 1)
