@@ -7,7 +7,7 @@ import io
 import numpy as np
 import pytest
 from kit import joined, level_of, ruled, shot
-from page_kit import SIZE, advance, browser, image_difference, opened, state, until
+from page_kit import SIZE, advance, browser, image_difference, opened, play_until, state, until
 from parity_kit import enlarged
 from PIL import Image
 
@@ -79,6 +79,26 @@ def test_the_map_spans_the_same_place_and_things_vanish_whole(opened):
     for small, large in maps[::2], maps[1::2]:
         differs = np.abs(small - large).max(axis=2) > 40
         assert differs.sum() < 0.02 * np.count_nonzero(small[..., 3])
+
+
+def test_a_slanted_door_and_a_dot_leave_no_specks_on_the_map(opened):
+    rows, cols = np.indices((24, 24))
+    place = (cols - 11.5 + 1j * (rows - 11.5)) / np.exp(1j * np.radians(30))
+    cells = np.where(abs(place.real) < 0.7, np.where(abs(place.imag) < 4, "D", "#"), ".")
+    cells[9, 7] = "$"
+    page = opened(ruled(joined(cells), CASTLE, square_cells=4), "at=5,8&yaw=120")
+
+    def orange_pixels():
+        red, green, blue, _ = map_pixels(page).T  # the arrow is red and white
+        return np.count_nonzero((red > blue + 60) & (green > blue + 30))
+
+    page.keyboard.press("m")
+    play_until(page, lambda: orange_pixels() > 100)
+    page.keyboard.down("w")
+    until(page, "s.treasure == 1 && s.col > 11")
+    page.keyboard.press("e")
+    until(page, "s.col > 20")
+    assert not orange_pixels()
 
 
 def test_an_enlarged_level_makes_a_page_of_about_the_same_size():

@@ -7,6 +7,7 @@ import { ahead } from "../world/space.js";
 import { canvas } from "./dom.js";
 
 /** @import { HudData, Tile } from "../data.js" */
+/** @import { Level } from "../world/level.js" */
 /** @import { World } from "../world/world.js" */
 
 const SMALL_RADIUS = 10; // squares from the player to the small map's edge
@@ -27,13 +28,12 @@ export class Minimap {
   #copied = new Map();
   /** @type {number[]} the revealed cells that can come to be shown as bare floor */
   #changeable = [];
-  /** @type {Map<number, number>} for the cells that a thing's dot may cover, its anchor */
-  #dots = new Map();
   #revealed = document.createElement("canvas");
   #revision = -1;
   #world;
   #zoom;
   #explored;
+  #fringes;
 
   /**
    * @param {World} world
@@ -44,13 +44,7 @@ export class Minimap {
     this.#zoom = zoom;
     this.#explored = new Explored(world);
     const { level } = world;
-    for (const thing of level.things.values()) {
-      if (!thing.tile.pickup) continue;
-      const [left, top] = level.squareCorner(thing);
-      const [right, bottom] = [left, top].map((at) => at + level.squareCells - 1);
-      const cells = level.find((tile) => !canVanish(tile), [left, top], [right, bottom]);
-      for (const cell of cells) this.#dots.set(cell, thing.home);
-    }
+    this.#fringes = fringesOf(level);
     Object.assign(this.#revealed, {
       width: level.width * zoom,
       height: level.height * zoom,
@@ -112,7 +106,7 @@ export class Minimap {
     if (known.size === this.#copied.size && state.revision === this.#revision) return;
     const fresh = [...known].slice(this.#copied.size);
     for (const cell of fresh) {
-      if (canVanish(level.tileOf(cell)) || this.#dots.has(cell)) this.#changeable.push(cell);
+      if (canVanish(level.tileOf(cell)) || this.#fringes.has(cell)) this.#changeable.push(cell);
     }
     const stale = state.revision === this.#revision ? fresh : [...fresh, ...this.#changeable];
     this.#revision = state.revision;
@@ -120,7 +114,7 @@ export class Minimap {
     /** @type {number[][]} */
     const byPlan = [[], []];
     for (const cell of stale) {
-      const anchor = this.#dots.get(cell) ?? level.anchorOf(cell);
+      const anchor = this.#fringes.get(cell) ?? level.anchorOf(cell);
       const plan = Number(state.doors.openness[anchor] === OPEN || state.taken.has(anchor));
       if (this.#copied.get(cell) !== plan) byPlan[plan].push(cell);
       this.#copied.set(cell, plan);
@@ -139,6 +133,29 @@ export class Minimap {
 /** @type {(tile: Tile) => boolean} whether only the first plan shows it */
 function canVanish(tile) {
   return tile.isGate || tile.pickup;
+}
+
+/**
+ * Return the cells into which a smoothed gate or a pickup's dot may reach, each with its anchor.
+ * @type {(level: Level) => Map<number, number>}
+ */
+function fringesOf(level) {
+  /** @type {(tile: Tile) => boolean} */
+  const stays = (tile) => !canVanish(tile);
+  const fringes = new Map();
+  for (const cell of level.find((tile) => tile.isGate, [0, 0], [level.width, level.height])) {
+    for (const near of level.findAround(stays, ...level.cellOf(cell), 1)) {
+      fringes.set(near, level.anchorOf(cell));
+    }
+  }
+  for (const thing of level.things.values()) {
+    if (!thing.tile.pickup) continue;
+    const [left, top] = level.squareCorner(thing);
+    const [right, bottom] = [left, top].map((at) => at + level.squareCells - 1);
+    for (const near of level.find(stays, [left, top], [right, bottom]))
+      fringes.set(near, thing.home);
+  }
+  return fringes;
 }
 
 /**
