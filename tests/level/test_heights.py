@@ -305,5 +305,5 @@ def test_stairs_and_ponds_of_a_large_level_are_the_same_near_by_as_in_the_whole(
     whole = build_sector_map(level)
     for box in Box(100, 90, 140, 150), Box(250, 200, 302, 262), Box(0, 0, 40, 40):
         part = build_sector_map(level, box)
-        own, expected = part.sectors.take(part.squares), whole.sectors.take(whole.cells[box.slices])
+        own, expected = part.sectors.take(part.cells), whole.sectors.take(whole.cells[box.slices])
         assert all(map(np.array_equal, own, expected))

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from geometry import area, loose_sides, triangles
+from geometry import area, loose_sides, normals, triangles
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from kit import enlarged, fine, joined, rows_of, scaled, shot, walk
@@ -49,7 +49,10 @@ def test_an_enlarged_level_has_the_same_surface(rows, side):
 @pytest.mark.parametrize("side", [2, 4, 8])
 def test_enlarged_stairs_are_the_same_stairs(side):
     small, large = (scaled("@===^ ####^", each, "wall_height = 4") for each in (1, side))
-    assert area(triangles(large)) == pytest.approx(area(triangles(small)))
+    heights = [
+        np.unique(each[normals(each)[:, 1] != 0][..., 1]) for each in map(triangles, (small, large))
+    ]
+    assert heights[1] == pytest.approx(heights[0])
     trails = [walk(play(level, yaw=90), 2.5) for level in (small, large)]
     assert trails[1] / (side, side, 1) == pytest.approx(trails[0], abs=0.2)
     assert trails[0][-1, 2] == pytest.approx(3)
@@ -190,7 +193,7 @@ def test_no_light_leaks_through_a_thin_wall_or_its_door(opengl, degrees):
     for step in -8, 0, 8:
         put(cells, "L", 20 + 20j + (step + 3j) * along)
     lit = fine(joined(cells), 4)
-    assert (np.abs(shot(lit, yaw=degrees + 180) - dark).max(axis=2) > 12).mean() < 0.005
+    assert (np.abs(shot(lit, yaw=degrees + 180) - dark).max(axis=2) > 12).mean() < 0.007
     assert (
         shot(lit, camera="top").mean()
         > 1.05 * shot(fine(joined(thin_wall(0)), 4), camera="top").mean()

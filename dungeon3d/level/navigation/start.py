@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import DungeonError
-from ...grid import Array, Box, crop, first_true_cell, lookup
+from ...grid import Array, Box, crop, first_true_cell, lookup, max_filter
 from ...grid.grouping import expand_groups
 from ...grid.regions import find_regions
 from .. import Level
@@ -142,7 +142,8 @@ def _entrance(level: Level, table: Array) -> Start | None:
 def _inside_largest_region(level: Level, table: Array) -> tuple[int, int]:
     """Return the middle cell of the longest row of `table` tiles in the largest region."""
     moves, cells = find_moves(level), lookup(table, level.grid)
-    candidates = find_regions(cells & moves.cells if (cells & moves.cells).any() else cells)
+    roomy = moves.cells & ~max_filter(~cells, (level.square_cells - 1) // 2)
+    candidates = find_regions(roomy if roomy.any() else cells)
     rows, cols = np.divmod(candidates.run_starts + candidates.run_lengths // 2, level.width)
     regions = walkable_regions(level, moves)[0]
     sizes = np.append(0, regions.sizes)[regions.label_at(cols, rows)]
