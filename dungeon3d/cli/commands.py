@@ -237,10 +237,9 @@ def _load(path: Path, args: Namespace, all_notes: bool = True) -> Level:
 
 
 def _cell_grid_json(level: Level) -> dict[str, object]:
-    """Return the cell size and offset in pixels, and the cells to a square, for JSON."""
-    numbers = (
-        (level.source.cells.cell, *level.source.cells.offset) if level.source.cells else (1, 0, 0)
-    )
+    """Return the cell size and offset in the file's units, and the cells to a square, for JSON."""
+    cells = level.source.coordinates or level.source.cells
+    numbers = (cells.cell, *cells.offset) if cells else (1, 0, 0)
     cell, *offset = (int(each) if each == int(each) else round(each, 4) for each in numbers)
     return {"cell": cell, "offset": offset, "square_cells": level.square_cells}
 

@@ -55,6 +55,7 @@ class Level:
     heightmap: Heightmap | None = None
     floor_coverage: Bytes | None = None  # (H, W) open coverage of a large painting's cells, to 255
     floor_picture: Art | None = None  # stretched over the level, in place of all floor textures
+    start_yaw: float | None = None  # degrees, if the file says which way its start faces
     with_roofs: "Level | None" = None  # the original, if this is the result of `without_roofs`
     memo: dict[object, Any] = field(default_factory=dict, init=False)  # for cache.py
 
@@ -94,7 +95,7 @@ class Level:
     @property
     def title(self) -> str:
         """What the game calls this level."""
-        return title_of(self.name)
+        return self.source.title or title_of(self.name)
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -23,9 +23,13 @@ class Source:
     path: Path | None = None  # None for a level that was read from a PIL image
     settings_path: Path | None = None  # the file may not exist yet
     options: Mapping[str, object] = field(default_factory=dict)  # the keywords given to `load`
-    guessed: Mapping[str, object] = field(default_factory=dict)  # the settings that `auto` chose
+    guessed: Mapping[str, object] = field(
+        default_factory=dict
+    )  # the settings that its reader chose
     cells: CellGrid | None = None  # where the cells lie on the picture; None for a text map
     squares: CellGrid | None = None  # in cells: the grid that is ruled on a tabletop map
+    coordinates: CellGrid | None = None  # where the cells lie in the squares of a battlemap or plan
+    title: str = ""  # if the file has one
     unknown_colors: UnknownColors | None = None
     notes: tuple[str, ...] = ()  # all warnings for the user
     file_notes: tuple[str, ...] = ()  # those of `notes` that `check` has no finding for

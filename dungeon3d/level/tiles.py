@@ -1,11 +1,11 @@
 """Tile types, their art, decor types and a level's settings: all of a level but its grid."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -218,8 +218,8 @@ class Settings:
     accent: Color = (255, 217, 160)  # the HUD's highlight colour
     square_cells: int = 1  # cells along the side of a square, which is a corridor's width
     floor_picture: Path | Literal["own"] | None = None
-    # Returns these settings with a theme applied. Set only while a level that names none is read.
-    with_theme: "Callable[[str], Settings] | None" = None
+    # Returns these settings with a reader's `suggested_settings`. Set only while a level is read.
+    with_suggested: "Callable[[Mapping[str, Any]], Settings] | None" = None
 
     @cached_property
     def tiles_and_decor(self) -> tuple[Tile, ...]:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 from PIL import Image
 
@@ -67,16 +67,22 @@ def load(
     keys: dict[str, object] = {key: value for key, value in given.items() if value is not None}
     options = keys | {"colors": colors, "symbols": symbols, "config": config}
 
-    def settings_with(guessed: Mapping[str, object]) -> Settings:
-        own = settings_path if has_settings else None
-        return load_settings(own, {**guessed, **keys}, colors or {}, symbols or {})
+    own_file = settings_path if has_settings else None
+    settings = load_settings(own_file, keys, colors or {}, symbols or {})
+    taken = settings.given - {"tiles"}
 
-    settings = settings_with({})
-    with_theme = None if "theme" in settings.given else lambda name: settings_with({"theme": name})
+    def accepted(suggested: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in suggested.items() if key not in taken}
+
+    def with_suggested(suggested: Mapping[str, Any]) -> Settings:
+        others = accepted(suggested)
+        tiles = others.pop("tiles", {})
+        return load_settings(own_file, others | keys, colors or {}, symbols or {}, tiles)
+
     with repeating_flags(options_to_flags(options)):
-        reading = _read_source(source, replace(settings, with_theme=with_theme))
+        reading = _read_source(source, replace(settings, with_suggested=with_suggested))
     if reading.suggested_settings:
-        settings = settings_with(reading.suggested_settings)
+        settings = with_suggested(reading.suggested_settings)
     verdict = reading.guess_note or _misread_note(reading.misread_warning, path, settings, options)
     notes = [verdict] * bool(verdict) + reading.notes
     if path and not config:
@@ -86,14 +92,22 @@ def load(
         path,
         settings_path,
         options,
-        guessed=reading.suggested_settings,
+        guessed=accepted(reading.suggested_settings),
         cells=reading.cells,
         squares=reading.squares,
+        coordinates=reading.coordinates,
+        title=reading.title,
         unknown_colors=reading.unknown_colors,
         file_notes=tuple(notes),
         verdict=verdict,
     )
-    level = Level(reading.grid, settings, origin, floor_coverage=reading.floor_coverage)
+    level = Level(
+        reading.grid,
+        settings,
+        origin,
+        floor_coverage=reading.floor_coverage,
+        start_yaw=reading.start_yaw,
+    )
     decode_art(level)
     level = with_floor_picture(with_heights(level), reading.painting)
     notes += [*unknown_color_notes(level), *_leak_notes(level), *art_notes(level)]

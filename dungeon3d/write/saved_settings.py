@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 
@@ -34,7 +34,7 @@ _NUDGES = np.array(
 def place_options(level: Level) -> Table:
     """Return the guessed and given keywords of `load` that shape the place, and not its reading."""
     given = {key: value for key, value in level.source.options.items() if value is not None}
-    of_reading = *_PLAIN_READING, "colors", "symbols", "config", "floor_picture", "heights"
+    of_reading = *_PLAIN_READING, "colors", "symbols", "config", "floor_picture", "heights", "tiles"
     options = {**level.source.guessed, **given, "square_cells": level.square_cells}
     return {key: value for key, value in options.items() if key not in of_reading}
 
@@ -72,7 +72,12 @@ def settings_file(level: Level, folder: Path, pictures: Mapping[str, Path]) -> b
     table = {key: value for key, value in own.items() if key not in resets}
     if any(not file.is_relative_to(THEMES) for file in level.settings.theme_files):
         table |= {key: value for key, value in resets.items() if key in level.settings.given}
-    _settle_paints(level, table.setdefault("tiles", {}))
+    tiles, from_reader = (
+        table.setdefault("tiles", {}),
+        cast(Table, level.source.guessed.get("tiles", {})),
+    )
+    tiles |= {name: each | tiles.get(name, {}) for name, each in from_reader.items()}
+    _settle_paints(level, tiles)
     return toml_text(
         {key: value for key, value in (table | options).items() if value != {}}
     ).encode()

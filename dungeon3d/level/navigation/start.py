@@ -35,7 +35,8 @@ def find_start(level: Level) -> Start | None:
     painted = first_true_cell(lookup(level.settings.of_kind("start"), level.grid))
     if painted:
         col, row = middle_of(level, *painted)
-        return facing_longest_line(level, int(col), int(row))._replace(within=(col % 1, row % 1))
+        start = facing_longest_line(level, int(col), int(row))._replace(within=(col % 1, row % 1))
+        return start if level.start_yaw is None else start._replace(yaw=level.start_yaw)
     # Starting on an exit would end the level at once, so that comes late.
     no_exit = level.is_passable & ~level.settings.of_kind("exit") & ~level.hurts
     if entrance := _entrance(level, no_exit & ~level.settings.of_kind("secret")):

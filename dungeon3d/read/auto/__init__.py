@@ -69,10 +69,16 @@ def _read_themed(
     prepared: PreparedImage, painting: Painting | None, level_name: str
 ) -> Guess | None:
     """Read a freehand painting under the theme that its colours suggest; None if there is none."""
-    with_theme = prepared.settings.with_theme if prepared.settings.auto else None
-    if not with_theme or not (theme := suggest_theme(prepared, painting)):
+    settings = prepared.settings
+    may_guess = settings.auto and "theme" not in settings.given
+    if (
+        not may_guess
+        or not settings.with_suggested
+        or not (theme := suggest_theme(prepared, painting))
+    ):
         return None
-    prepared = replace(prepared, settings=with_theme(theme), known_dominant=prepared.dominant)
+    themed = settings.with_suggested({"theme": theme})
+    prepared = replace(prepared, settings=themed, known_dominant=prepared.dominant)
     guess = _read_painted(prepared, find_painting(prepared, level_name), level_name)
     if not guess or guess.painted_reading:  # a level of whole cells stays as it is
         return None

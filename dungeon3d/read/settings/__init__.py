@@ -28,16 +28,23 @@ def load_settings(
     options: Table,
     colors: Mapping[str, Any],
     symbols: Mapping[str, Any] | None = None,
+    file_tiles: Table | None = None,
 ) -> Settings:
     """Merge the built-in settings, themes, the file at `path` and `options`; later ones win.
 
     `options` has keys of LEVEL_KEYS. `colors` and `symbols` map tile names to extra colours and
-    text symbols.
+    text symbols. `file_tiles` are the [tiles.NAME] tables that a level's reader adds, which come
+    after the themes.
     """
     given = values.table("", options, LEVEL_KEYS)
     table, chosen = _built_in(), {key: dict[Any, str]() for key in ("colors", "symbols")}
     files = _settings_chain(path, given)
-    for file, own in files:
+    layers = list(files)
+    if file_tiles:
+        layers.insert(
+            len(files) - bool(path), (BUILT_IN, parse_settings({"tiles": file_tiles}, THEMES))
+        )
+    for file, own in layers:
         with _errors_attributed_to(file):
             table = merge_settings(table, own, _built_in()["tiles"])
             # A built-in theme's colours count as built-in shades, not as the user's choices.

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
@@ -78,6 +79,19 @@ def plain_art(color: Color, is_sprite: bool) -> Art:
         from_middle = np.abs(np.arange(16) - 7.5)
         pixels[from_middle[:, None] + 2 * from_middle > 9, 3] = 0
     return Art(lambda: pixels[None, None], (16, 16))
+
+
+@lru_cache(maxsize=32)  # so that settings which are read again equal those before
+def tinted_art(art: Art, color: Color) -> Art:
+    """Return art with its light and shade kept, and `color` as its mean colour."""
+
+    def decode() -> Bytes:
+        pixels = art.pixels.copy()
+        shade = pixels[..., :3].mean(axis=-1, keepdims=True) / max(art.mean_color.mean(), 1)
+        pixels[..., :3] = np.minimum(shade * color, 255)
+        return pixels
+
+    return replace(art, decode=decode)
 
 
 def _require_size(width: int, height: int) -> None:

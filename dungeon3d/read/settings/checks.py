@@ -78,6 +78,13 @@ def floor_picture(key: str, value: Any) -> Path | str | None:
     return values.path(key, value)
 
 
+def tile_name(key: str, value: Any) -> str:
+    """Parse the name of a tile, which is looked up later."""
+    if not isinstance(value, str):
+        raise values.wrong_value(key, 'the name of a tile, such as "floor"', value)
+    return value
+
+
 def halls(key: str, value: Any) -> tuple[Hall, ...]:
     """Parse a list of { width, rise } tables, and sort it by width."""
     expected = f"a list of at most {MAX_HALLS} tables such as {{ width = 4, rise = 1.5 }}"

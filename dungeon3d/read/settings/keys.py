@@ -94,6 +94,8 @@ def _tile_validators(folder: Path) -> dict[str, values.Check]:
         "side_texture": partial(check.texture, folder),
         "shape": values.choice(("billboard", "chest")),
         "kind": check.kind,
+        "like": check.tile_name,
+        "tint": values.color,
         "colors": values.paints,
         "symbol": check.symbol,
         "symbols": values.symbols,

@@ -86,6 +86,11 @@ def _require_key_applies(key: str, kind: str, kinds: tuple[str, ...] | None) -> 
 def _merge_tile(name: str, known: dict[str, Table], own: Table) -> Table:
     """Merge a file's table for one tile over the inherited one, and validate the result."""
     base, title = known.get(name, {}), f"tiles.{shorten(name)}"
+    if "like" in own:
+        require_choice(f"tile in {title}.like:", own["like"], known)
+        paints = "colors", "symbol", "symbols"
+        model = {key: value for key, value in known[own["like"]].items() if key not in paints}
+        base = model | {key: base[key] for key in paints if key in base}
     table = _merge_table(base, own)
     if own.get("kind") == "wall" != base.get("kind") and "height" not in own:
         table.pop("height", None)  # it was a sprite's

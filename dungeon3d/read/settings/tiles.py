@@ -8,7 +8,7 @@ from typing import TypeVar
 from ...errors import DungeonError, require_choice, short_repr, shorten, suggest
 from ...level.tiles import MAX_KEYS, SCATTER, TRIM, Art, Decor, Light, Tile, hex_color
 from ...values import Paint
-from .art import SheetLayout, load_art, plain_art
+from .art import SheetLayout, load_art, plain_art, tinted_art
 from .checks import Texture
 from .document import Table
 from .keys import DECOR_KEY_KINDS, TILE_KEY_KINDS
@@ -103,7 +103,7 @@ def _assign_symbols(tables: dict[str, Table]) -> None:
 
 def _build_tile(name: str, table: Table) -> Tile:
     """Build one tile from its table, ignoring the keys that do not apply to its kind."""
-    kind, light = table["kind"], table.get("light")
+    kind, light, art = table["kind"], table.get("light"), _load_tile_art(name, table)
     given = {
         key: table[key]
         for key in _PLAIN_KEYS & table.keys()
@@ -116,7 +116,7 @@ def _build_tile(name: str, table: Table) -> Tile:
     return Tile(
         name,
         kind,
-        art=_load_tile_art(name, table),
+        art=tinted_art(art, table["tint"]) if art and "tint" in table else art,
         ceiling_art=_load_surface_art(table.get("ceiling_texture")),
         side_art=_load_surface_art(
             table.get("side_texture") if kind in TILE_KEY_KINDS["side_texture"] else None
