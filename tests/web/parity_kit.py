@@ -52,6 +52,9 @@ def replay(need, tmp_path_factory):
             assert theirs["facts"] == facts, f"step {number}"
         if level.square_cells == 1:
             assert page["known"] == known
+        else:  # the two test different points of each square, so their shadows' edges differ
+            theirs, ours = set(page["known"]), set(known)
+            assert len(theirs & ours) > 0.5 * len(theirs | ours)
         replay.known = np.isin(np.arange(level.grid.size), page["known"]).reshape(level.grid.shape)
         return world
 

@@ -1,4 +1,5 @@
-// Fog of war: the cells that the player has seen, as in viewer/explored.py.
+// Fog of war: the cells that the player has seen. Unlike the rules, it is the exact twin of
+// viewer/explored.py only with one cell to a square.
 //
 // Sight is tested once for each area: the open cells of one square that are joined within it. So a
 // place costs the same at any number of cells to a square, and nothing shows through a thin wall.
