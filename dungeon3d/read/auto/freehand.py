@@ -9,7 +9,7 @@ from ...grid import Array, Bytes, CellGrid, Ints, Mask, histogram, lookup
 from ...level.tiles import NOTHING, Settings
 from ..picture.colors import UNKNOWN_COLOR
 from ..picture.misreads import run_lengths
-from .cells.fitting import fit_cells, rough_scale
+from .cells.fitting import Scale, fit_cells, passage_width
 from .guess import Guess
 from .morphology import (
     Blobs,
@@ -46,7 +46,7 @@ def read_freehand(painting: Painting) -> Guess | None:
     is_thing = settings.of_kind("sprite", "start", "exit")
     ground = np.where(lookup(is_thing, tiles) | (tiles == UNKNOWN_COLOR), UNKNOWN_COLOR, tiles)
     ground = _windows_to_ponds(_fill_under_things(ground, settings), cell, settings)
-    scale = rough_scale(cell, ground, settings)
+    scale = Scale(cell, passage_width(ground, settings), is_rough=True)
     place_things = partial(_place_things, _find_spots(tiles, settings), settings)
     guess = fit_cells("a freehand painting", ground, painting.step, prepared, scale, place_things)
     unsure = ["about colours that mean no tile, which are read as floor"] * unknown

@@ -6,7 +6,7 @@ from ...grid import CellGrid
 from ..picture.enlargement import sample_cells
 from ..picture.misreads import run_lengths
 from .blocks import mark_doors
-from .cells.fitting import fit_cells, passage_width, rough_scale
+from .cells.fitting import Scale, fit_cells, passage_width
 from .cells.marks import mark_start
 from .cells.roles import assign_tiles
 from .guess import Guess, door_count_phrase
@@ -60,8 +60,8 @@ def _read_shapes(prepared: PreparedImage) -> Guess | None:
     tiles, findings, unsure = assign_tiles(
         prepared.labels[step // 2 :: step, step // 2 :: step], prepared
     )
-    cell = min(passage_width(tiles, prepared.settings) / 3, max(tiles.shape) / _MIN_CELLS)
-    scale = rough_scale(cell, tiles, prepared.settings)
+    passage = passage_width(tiles, prepared.settings)
+    scale = Scale(min(passage / 3, max(tiles.shape) / _MIN_CELLS), passage, is_rough=True)
     guess = fit_cells("shapes in plain colours", tiles, step, prepared, scale)
     floors = label_sizes(label_regions(guess.grid == prepared.settings.index("floor")))
     if not prepared.dominant.is_exact and floors.max() < max(floors.sum(), guess.grid.size / 5) / 5:

@@ -34,12 +34,6 @@ class Scale(NamedTuple):
     is_rough: bool = False  # the square is a loose estimate, which yields to narrow passages
 
 
-def rough_scale(cell: float, tiles: Bytes, settings: Settings) -> Scale:
-    """Estimate a painting's square: a passage's width, unless the place would then be tiny."""
-    most = max(tiles.shape) / cell // _MIN_SQUARES
-    return Scale(cell, min(passage_width(tiles, settings), most * cell), is_rough=True)
-
-
 def passage_width(tiles: Bytes, settings: Settings) -> float:
     """Estimate the width of a narrow passage, in pixels of `tiles`."""
     lengths, _ = run_lengths(lookup(settings.of_kind("floor"), tiles), of=True)
@@ -64,7 +58,7 @@ def fit_cells(
     cells = _choose_cells(tiles, rooms, step, prepared, scale)
     working = cells.scaled(1 / step)
     raster = _rasterize(tiles, working, settings)
-    for square_cells, may_widen in _scales_to_try(scale, working.cell, settings):
+    for square_cells, may_widen in _scales_to_try(scale, working, settings):
         grid = raster.copy()
         if square_cells == 1:
             straighten_doors(grid, settings)
@@ -89,14 +83,15 @@ def fit_cells(
     return Guess(kind, grid, cells, (), unsure, suggested, fractions)
 
 
-def _scales_to_try(scale: Scale, cell: float, settings: Settings) -> list[tuple[int, bool]]:
+def _scales_to_try(scale: Scale, cells: CellGrid, settings: Settings) -> list[tuple[int, bool]]:
     """List the numbers of cells to a square, best first, and whether to widen passages at each."""
     if "square_cells" in settings.given:
         return [(settings.square_cells, True)]
     # Halves round down: a stroke of floor 1.5 cells wide is only one cell wide in many places.
-    most = int(np.clip(scale.square / cell + 0.45, *SQUARE_CELLS))
+    most = int(np.clip(scale.square / cells.cell + 0.45, *SQUARE_CELLS))
     if not scale.is_rough:
         return [(most, True)]
+    most = min(most, max(max(cells.shape) // _MIN_SQUARES, 1))  # a lone room is no corridor
     # One crack should not shrink the squares to under half their size, so it is then widened.
     return [(n, n <= max((most + 1) // 2, 2)) for n in range(most, 0, -1)]
 
