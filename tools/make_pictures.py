@@ -130,6 +130,25 @@ def painted_large():
     return in_a_row(picture, enlarge(cells, 256), overview, captions=captions)
 
 
+def thin_walls():
+    """A painting with 4 cells to a square, and two views of it."""
+    picture = Image.new("RGB", (640, 480), "#787878")
+    brush = ImageDraw.Draw(picture)
+    brush.polygon([(20, 20), (480, 20), (620, 160), (620, 460), (20, 460)], "#22B14C")
+    brush.line([(20, 185), (245, 185), (245, 20)], "#787878", 10, "curve")
+    brush.line([(245, 185), (420, 460)], "#787878", 12)
+    brush.circle((130, 330), 85, outline="#787878", width=12)
+    brush.rectangle((195, 305, 225, 355), "#22B14C")
+    for door in (120, 185, 160, 185), (245, 60, 245, 140), (304, 278, 326, 312):
+        brush.line(door, "#B97A57", 12)
+    for place in (110, 90), (130, 330), (430, 130), (480, 370):
+        brush.circle(place, 7, "#FFF200")
+    level = dungeon3d.load(picture, cell=10, square_cells=4, theme="castle")
+    views = {"at": (46, 23), "yaw": 268, "pitch": 4}, {"camera": "overview"}
+    shots = [render_antialiased(level, (400, 270), **view) for view in views]
+    return in_a_row(picture.resize((360, 270)), *shots)
+
+
 def mistakes(folder):
     """Paint mistakes into a level in `folder`, and have `check` draw check.png of it."""
     picture = Image.open(EXAMPLES / "lochy.bmp")
@@ -198,7 +217,7 @@ def main():
     )
     castle = painting_and_render(EXAMPLES / "castle" / "2-great-hall.bmp", pitch=4)
     for name, picture in (
-        keep() | {"walls": walls(), "themes": themes(), "castle": castle}
+        keep() | {"walls": walls(), "themes": themes(), "castle": castle, "scale": thin_walls()}
     ).items():
         picture.save(IMAGES / f"{name}.jpg", quality=90, subsampling=0)
     forge().save(IMAGES / "forge.jpg", quality=90, subsampling=0)

@@ -10,6 +10,7 @@ from ..options import THEME_NAMES
 from ..read.settings.document import read_document
 from ..read.settings.keys import parse_settings
 from ..write.files import Chunks
+from ..write.saved_settings import relative_name
 
 
 def theme_settings_file(
@@ -41,13 +42,7 @@ def _theme_reference(folder: Path, theme: Path) -> str:
     for name in THEME_NAMES:
         if parse_settings({"theme": name}, folder)["theme"] == theme:
             return name
-    # The theme's own name may be a link: its textures are looked for beside that.
-    name = Path(os.path.realpath(theme.parent), theme.name).as_posix()
-    with suppress(ValueError):  # on another drive
-        name = Path(os.path.relpath(name, os.path.realpath(folder))).as_posix()
-    if not name.isprintable() or "\\" in name:
-        raise FileError(theme, "a settings file cannot name this path; rename it")
-    return name if "." in name or "/" in name else f"./{name}"
+    return relative_name(theme, folder)
 
 
 def _settings_text(name: str) -> bytes:

@@ -165,7 +165,7 @@ def _patch_doorways(level: Level) -> Doorways:
     np.minimum.at(low, owners, along)
     np.maximum.at(high, owners, along)
     is_slanted = axes.real * axes.imag != 0
-    widths = np.where(is_slanted, np.fmax(high - low + 1, np.abs(ends)), high - low + 1)
+    widths = np.where(is_slanted, np.fmax(high - low, np.abs(ends)), high - low + 1)
     depths = np.bincount(owners, minlength=count) / np.where(is_slanted, np.abs(ends), widths)
     jambs = np.zeros((count, 2), np.uint8)
     end = (contacts * axes[owners[which]].conj()).real > 0

@@ -54,8 +54,9 @@ class Explored:
         seen = _spread(seen, lookup(level.is_open & ~is_doorway(level), grid), 2 * self._stride - 2)
         is_wall = lookup(level.settings.of_kind("wall", "secret", "window"), grid)
         with_doors = _spread(seen, lookup(level.settings.of_kind("door"), grid), side)
-        known = with_doors | (is_wall & max_filter(seen, side))
-        return np.asarray(known[box.relative_to(around).slices])
+        for _ in range(side):
+            seen = seen | (is_wall & max_filter(seen))
+        return np.asarray((seen | with_doors)[box.relative_to(around).slices])
 
 
 def _spread(mask: Mask, through: Mask, steps: int) -> Mask:

@@ -107,7 +107,7 @@ def _move_paths(table: Table, origin: Path, folder: Path) -> None:
     for holder, key in slots:
         name = holder[key]
         path = origin / (name.replace("\\", "/") if isinstance(name, str) else name)
-        holder[key] = _relative_name(path, folder)
+        holder[key] = relative_name(path, folder)
 
 
 def _is_built_in(key: str, value: object) -> bool:
@@ -115,7 +115,7 @@ def _is_built_in(key: str, value: object) -> bool:
     return key in ("sky", "theme") and isinstance(value, str) and not {*"./\\"} & {*value}
 
 
-def _relative_name(path: Path, folder: Path) -> str:
+def relative_name(path: Path, folder: Path) -> str:
     """Return the name by which settings in `folder` refer to a file."""
     # A theme's own name may be a link: its textures are looked for beside that.
     name = Path(os.path.realpath(path.parent), path.name).as_posix()
