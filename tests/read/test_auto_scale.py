@@ -58,6 +58,8 @@ def test_the_users_scale_divides_the_ruled_square(n):
 
 def test_the_users_cell_gives_the_scale():
     assert load(BARROW, auto=True, cell=11).square_cells == 4
+    with pytest.raises(dungeon3d.DungeonError, match="cells of 900 pixels"):
+        load(BARROW, auto=True, cell=900)
 
 
 def test_with_no_grid_a_passage_is_a_square():

@@ -52,6 +52,8 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
     require_size(*guess.grid.shape[::-1])
     if not settings.auto and not painted and not settings.chosen_colors:
         return read_painting(image, lossy, guess.cells, settings, level_name)
+    if not guess.grid.any():
+        raise DungeonError(f"no tile found in cells of {guess.cells.cell:.4g} pixels; try smaller")
 
     suggested = _suggest_settings(guess, settings) if settings.auto else {}
     reading = guess.painted_reading or Reading(
