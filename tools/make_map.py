@@ -96,14 +96,19 @@ def draw_map():
 
 
 def main():
-    path, size = EXAMPLES / "barrow.png", (480, 360)
+    path, size = EXAMPLES / "barrow.png", (400, 300)
     draw_map().quantize(32).save(path, optimize=True)
     level, original = dungeon3d.load(path, auto=True), Image.open(path).convert("RGB")
     print(*level.notes)
-    seen = render_antialiased(level, (640, 360), at=(8, 40), yaw=86, pitch=-4, shading="unlit")
-    captions = "a map", "dungeon3d view barrow.png --auto"
-    before = original.resize(size, Image.Resampling.LANCZOS)
-    in_a_row(before, seen, captions=captions).save(IMAGES / "auto.jpg", quality=90, subsampling=0)
+    themed = dungeon3d.load(path, auto=True, theme="crypt")
+    inked = dungeon3d.load(path, auto=True, theme="crypt", floor_picture="own")
+    pictures = {
+        "barrow.png": original.resize(size, Image.Resampling.LANCZOS),
+        "--auto --theme crypt": render_antialiased(themed, size, at=(11, 19), yaw=66, pitch=-4),
+        "and --floor-picture own": render_antialiased(inked, size, at=(56, 21), yaw=30, pitch=-12),
+    }
+    sheet = in_a_row(*pictures.values(), captions=list(pictures))
+    sheet.save(IMAGES / "auto.jpg", quality=90, subsampling=0)
     marked = marked_picture(level, [], original).convert("RGB")
     marked.thumbnail((720, 720), Image.Resampling.LANCZOS)
     marked.save(IMAGES / "auto-check.jpg", quality=88)
