@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..grid import Array, Mask, lookup, max_filter, true_cells
+from ..grid import Array, Mask, lookup, max_filter
 from ..grid.graphs import UNREACHED, Graph
 from ..level import Level
 from ..level.navigation.clearance import acting_tiles, is_danger
@@ -22,8 +22,7 @@ def narrow_gaps(level: Level, search: Search) -> tuple[Array, Array, Mask]:
         return np.zeros(0, int), np.zeros(0, int), np.zeros_like(is_lost)
 
     # Search again as a point, from the edge of all that the body reaches.
-    labels: Array = np.zeros(level.grid.shape, np.int32)
-    labels[graph.regions.mask] = graph.regions.label_at(*true_cells(graph.regions.mask))
+    labels = graph.regions.labels()
     is_reached = search.with_every_key[labels] & (labels > 0)
     is_reached[search.first_cell[::-1]] = True
     moves = point_moves(level)

@@ -32,6 +32,12 @@ class Regions:
         rows, cols = np.divmod(self.run_starts[self.first_runs], self.mask.shape[1])
         return cols, rows
 
+    def labels(self) -> Array:
+        """Return (H, W): the label of every cell, or 0 where the mask is false."""
+        found = np.zeros(self.mask.shape, np.int32)
+        found[self.mask] = self.run_labels.repeat(self.run_lengths)
+        return found
+
     def label_at(self, cols: Array, rows: Array) -> Array:
         """Return the label of each cell, or 0 where the mask is false or the cell outside it."""
         if not len(self):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..errors import FileError
 from ..level.tiles import Settings
+from .battlemap import read_battlemap
 from .picture import read_picture_file
 from .reading import Reading
 from .text import read_text_map, refuse_project
@@ -21,6 +22,7 @@ class Reader(NamedTuple):
 READERS = (
     Reader(read_picture_file, None),
     Reader(read_text_map, (".txt", ".map", ".csv", ".tsv", ".text", ".json", "")),
+    Reader(read_battlemap, (".dd2vtt", ".uvtt", ".df2vtt")),
     Reader(refuse_project, (".tmx", ".tmj", ".tiled-project", ".ldtk", ".ldtkl")),
 )
 

@@ -68,7 +68,7 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
 def _merge_table(base: Table, own: Table) -> Table:
     """Merge one tile or decor table over another. `light` is merged key by key."""
     if "texture" in own:  # the old picture's layout says nothing about the new one
-        base = {key: base[key] for key in base.keys() - {"frames", "directions", "shape"}}
+        base = {key: base[key] for key in base.keys() - {"frames", "directions", "shape", "tint"}}
     table = base | own
     if isinstance(table.get("light"), dict):
         table["light"] = _DEFAULT_LIGHT | (base.get("light") or {}) | table["light"]

@@ -1,0 +1,168 @@
+"""Read a Universal VTT battlemap: its art underfoot, thin walls on its lines, doors and lights."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ...errors import count_with_noun
+from ...grid import Array, Bytes, CellGrid, Ints, Mask, read_cells
+from ...level import require_size
+from ...level.doorways import cells_at
+from ...level.tiles import Settings
+from ..reading import Reading
+from .document import Battlemap, read_battlemap_file
+from .raster import Raster, directions, rasterize
+from .rooms import choose_start, floor_parts, needed_gaps, portal_sides
+from .tiles import light_tiles, wall_tiles
+
+_SQUARE_CELLS = 4
+_WALL_HEIGHT, _DOOR_HEIGHT = 3.0, 2.2  # world units; a theme has halls instead
+_AMBIENT_WITH_LIGHTS, _AMBIENT = 0.3, 0.6
+
+
+def read_battlemap(path: Path, settings: Settings) -> Reading:
+    """Read a level from a .dd2vtt, .uvtt or .df2vtt file."""
+    assert settings.with_suggested
+    battlemap = read_battlemap_file(path)
+    side = settings.square_cells if "square_cells" in settings.given else _SQUARE_CELLS
+    require_size(round(battlemap.size.real * side), round(battlemap.size.imag * side))
+    raster, portals = rasterize(battlemap, side), battlemap.portals * side
+    height, width = raster.parts.shape
+    art = battlemap.picture and _shrunk(battlemap.picture, (2 * width, 2 * height))
+
+    sides = portal_sides(raster, portals)
+    is_floor = floor_parts(raster, sides, art, side)[raster.parts]
+    # A room that the map's edge cuts through needs a wall there.
+    is_floor &= (
+        raster.is_outdoors | np.pad(np.ones((height, width), bool)[1:-1, 1:-1], 1)[:height, :width]
+    )
+    is_outdoors = np.bincount(raster.parts.ravel(), raster.is_outdoors.ravel()) > 0
+    costs = is_outdoors[sides].any(axis=1) + 1 / (1 + np.abs(portals[:, 1] - portals[:, 0]))
+    is_gap = needed_gaps(sides, battlemap.is_closed, costs)
+
+    # Each cell gets a name, as the tiles' indices depend on all that the map adds to them.
+    cells = _Names(raster.parts.shape, "wall")
+    tiles: dict[str, Any] = {}
+    if art and not settings.theme_files:
+        tiles, shades = wall_tiles(battlemap, raster, art)
+        cells.put_each(raster.walls > 0, list(tiles), shades[raster.walls > 0])
+    cells.put(is_floor, "floor")
+    cells.put(is_floor & raster.is_outdoors, "outdoors")
+    kinds = np.select(
+        [~battlemap.is_closed & ~is_gap, is_gap, _meets_at_corner(raster, portals)], [1, 2, 3]
+    )
+    at_portals = raster.portals > 0
+    cells.put_each(
+        at_portals,
+        ["door", "window", "floor", "corner_door"],
+        kinds[raster.portals[at_portals] - 1],
+    )
+
+    cols, rows, is_placed = _nearest_floor(is_floor, battlemap.lights * side, side)
+    lamps, numbers = light_tiles(battlemap, is_placed, raster.is_outdoors[rows, cols])
+    cells.put_each((rows[is_placed], cols[is_placed]), list(lamps), numbers)
+    is_floor[rows[is_placed], cols[is_placed]] = False
+    ways = np.where(battlemap.is_closed | is_gap, portals.mean(axis=1), np.nan)
+    if start := choose_start(raster, is_floor, sides, ways, side):
+        cells.put((start[1], start[0]), "start")
+
+    suggested = _suggested_settings(battlemap, settings, cells.used(), tiles | lamps)
+    suggested["square_cells"] = side
+    xs, ys = (np.arange(count + 1) / side for count in (width, height))
+    return Reading(
+        cells.grid(settings.with_suggested(suggested)),
+        _notes(battlemap, is_placed),
+        suggested_settings=suggested,
+        painting=battlemap.picture,
+        coordinates=CellGrid(xs + battlemap.origin.real, ys + battlemap.origin.imag),
+        start_yaw=start and start[2],
+    )
+
+
+class _Names:
+    """A grid of tile names, which are held as indices into a list."""
+
+    def __init__(self, shape: tuple[int, ...], name: str) -> None:
+        self._names, self._cells = [name], np.zeros(shape, np.uint8)
+
+    def put(self, where: Any, name: str) -> None:
+        """Give some cells one name."""
+        self.put_each(where, [name], 0)
+
+    def put_each(self, where: Any, names: list[str], which: Array | int) -> None:
+        """Give each of some cells the name that `which` picks for it."""
+        self._cells[where] = len(self._names) + which
+        self._names += names
+
+    def used(self) -> set[str]:
+        """Return the names that some cell has."""
+        return {self._names[number] for number in np.unique(self._cells)}
+
+    def grid(self, settings: Settings) -> Bytes:
+        """Return the grid of tile indices."""
+        used = self.used()
+        indices = [settings.index(name) if name in used else 0 for name in self._names]
+        return np.array(indices, np.uint8)[self._cells]
+
+
+def _shrunk(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
+    """Return a picture as RGBA of this size, each pixel the mean of those that it covers."""
+    plain = picture.convert("RGB") if picture.mode == "P" else picture
+    return plain.resize(size, Image.Resampling.BOX, reducing_gap=1).convert("RGBA")
+
+
+def _meets_at_corner(raster: Raster, portals: Array) -> Mask:
+    """Return which portals touch an earlier one at an angle; in one tile the two would merge."""
+    found, along = np.zeros(len(portals), bool), directions(portals)
+    rows, cols = np.nonzero(raster.portals)
+    own = raster.portals[rows, cols] - 1
+    for down, across in np.ndindex(3, 3):
+        other = read_cells(raster.portals, cols + across - 1, rows + down - 1) - 1
+        is_turned = abs((along[own] * along[other].conj()).imag) > 0.4
+        found[own[(other >= 0) & (other < own) & is_turned]] = True
+    return found
+
+
+def _nearest_floor(is_floor: Mask, points: Array, side: int) -> tuple[Ints, Ints, Mask]:
+    """Return the floor cell nearest to each point, and whether one is within half a square."""
+    down, across = np.indices((side + 1 | 1,) * 2).reshape(2, 1, -1) - (side + 1 | 1) // 2
+    cols, rows = cells_at(points[:, None] + across + 1j * down)
+    gaps = np.abs(cols + 0.5 + 1j * (rows + 0.5) - points[:, None])
+    gaps[~read_cells(is_floor, cols, rows)] = np.inf
+    nearest = np.arange(len(points)), gaps.argmin(axis=1)
+    is_placed = np.isfinite(gaps[nearest])
+    return cols[nearest] * is_placed, rows[nearest] * is_placed, is_placed
+
+
+def _suggested_settings(
+    battlemap: Battlemap, settings: Settings, used: set[str], tiles: dict[str, Any]
+) -> dict[str, Any]:
+    """Return the settings that suit a map, given the names in its cells and its own tiles."""
+    door = {} if settings.theme_files else {"headroom": _DOOR_HEIGHT}
+    others = {
+        "door": door,
+        "corner_door": {"like": "door"} | door,
+        "outdoors": {"like": "floor", "ceiling": False},
+        "window": {"kind": "window"},
+    }
+    is_lit = any("light" in tile for tile in tiles.values()) and not battlemap.is_prelit
+    suggested: dict[str, Any] = {
+        "tiles": tiles | {name: table for name, table in others.items() if name in used and table},
+        "ambient": _AMBIENT_WITH_LIGHTS if is_lit else _AMBIENT,
+    }
+    suggested |= {} if settings.theme_files else {"wall_height": _WALL_HEIGHT}
+    suggested |= {"sky": "day"} if "outdoors" in used else {}
+    return suggested | ({"floor_picture": "own"} if battlemap.picture else {})
+
+
+def _notes(battlemap: Battlemap, is_placed: Mask) -> list[str]:
+    """Say what a map lacks, and which of the lights on it are left out."""
+    notes = []
+    if not len(battlemap.walls):
+        notes.append("this map has no lines of sight, and so no walls; export it with its walls")
+    x, y, size = battlemap.lights.real, battlemap.lights.imag, battlemap.size
+    if lost := int((~is_placed & (x > 0) & (y > 0) & (x < size.real) & (y < size.imag)).sum()):
+        notes.append(f"left out {count_with_noun(lost, 'light')} with no floor near by")
+    return notes

@@ -1,0 +1,73 @@
+"""The tiles that a battlemap adds: walls in the colours of its art, and its lights."""
+
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from ...grid import Array, Ints, Mask
+from ...level.tiles import hex_color
+from .document import Battlemap
+from .raster import Raster
+
+_MAX_WALL_COLORS = 4
+_MAX_LIGHT_TILES = 100
+_MAX_RANGE = 64  # squares, as for any light
+_WALL_BRIGHTNESS = 115, 190  # of 255: the range of a wall's brightest channel
+_WALL_GREY = 30  # of 255, added to each channel; ink outlines have little hue to go by
+
+
+def wall_tiles(
+    battlemap: Battlemap, raster: Raster, art: Image.Image
+) -> tuple[dict[str, Any], Ints]:
+    """Return tables for a few tinted walls, the commonest first, and the (H, W) one of each cell.
+
+    A whole polyline takes the mean colour of the art under it, so that no wall is patchy.
+    """
+    is_wall = raster.walls > 0
+    if not is_wall.any() or not len(battlemap.walls):
+        return {"wall": {}}, np.zeros_like(raster.walls)
+    lines = battlemap.wall_lines[raster.walls[is_wall] - 1]
+    # A wall's cells lie to the right of a line that is on the grid, so use their top left pixels.
+    pixels = np.asarray(art)[::2, ::2][is_wall]
+    sums = np.array([np.bincount(lines, each * (pixels[:, 3] / 255)) for each in pixels.T[:3]]).T
+    means = sums[lines] / np.bincount(lines)[lines, None] + _WALL_GREY
+    brightest = means.max(axis=1, keepdims=True)
+    colors = (means * brightest.clip(*_WALL_BRIGHTNESS) / brightest).astype(np.uint8)
+    few = Image.fromarray(colors[None]).quantize(_MAX_WALL_COLORS, Image.Quantize.MAXCOVERAGE)
+    palette, numbers = np.reshape(few.getpalette() or (), (-1, 3)), np.asarray(few)[0]
+    counts = np.bincount(numbers)
+    order = np.argsort(-counts, kind="stable")
+    shades = np.zeros_like(raster.walls)
+    shades[is_wall] = np.argsort(order)[numbers]
+    first, *others = (
+        {"tint": hex_color(color)} for color in palette[order[: np.count_nonzero(counts)]]
+    )
+    more = {f"wall_{number}": {"like": "wall"} | tint for number, tint in enumerate(others, 2)}
+    return {"wall": first} | more, shades
+
+
+def light_tiles(
+    battlemap: Battlemap, chosen: Mask, is_outdoors: Mask
+) -> tuple[dict[str, Any], Array]:
+    """Return tables for floors that give light, and the number of the one for each chosen light.
+
+    Colours and ranges are rounded more and more coarsely until there are few enough kinds.
+    """
+    ranges = battlemap.light_ranges[chosen].clip(0, _MAX_RANGE)
+    for step in 1, 4, 16, 32, 64, 128, 256:
+        colors = np.minimum(np.rint(battlemap.light_colors[chosen] / step) * step, 255)
+        radii = np.ceil(ranges * 10 / step) * step / 10
+        table = np.column_stack([colors, radii.clip(0, _MAX_RANGE), is_outdoors[chosen]])
+        kinds, numbers = np.unique(table, axis=0, return_inverse=True)
+        if len(kinds) <= _MAX_LIGHT_TILES:
+            break
+    tiles = {
+        f"light_{number}": {
+            "like": "floor",
+            "light": {"color": hex_color(kind[:3].astype(int)), "radius": float(kind[3])},
+        }
+        | ({"ceiling": False} if kind[4] else {})
+        for number, kind in enumerate(kinds, 1)
+    }
+    return tiles, numbers.ravel()
