@@ -32,6 +32,9 @@ def marked_picture(
         if original and level.source.cells
         else _draw_cells(level)
     )
+    if level.floor_picture and level.source.coordinates:  # a battlemap's own art
+        art = Image.fromarray(level.floor_picture.still).convert("RGB").resize(cells.size)
+        cells = Image.blend(art, cells, _TINT_OPACITY)
     zoom = cells.width / level.width
     picture = Image.new("RGB", (cells.width + 2 * _MARGIN, cells.height + 2 * _MARGIN), _BACKGROUND)
     picture.paste(cells, (_MARGIN, _MARGIN))

@@ -19,7 +19,7 @@ from .tiles import light_tiles, wall_tiles
 
 _SQUARE_CELLS = 4
 _WALL_HEIGHT, _DOOR_HEIGHT = 3.0, 2.2  # world units; a theme has halls instead
-_AMBIENT_WITH_LIGHTS, _AMBIENT = 0.3, 0.6
+_AMBIENT_WITH_LIGHTS, _AMBIENT = 0.4, 0.85
 
 
 def read_battlemap(path: Path, settings: Settings) -> Reading:
@@ -45,9 +45,9 @@ def read_battlemap(path: Path, settings: Settings) -> Reading:
     # Each cell gets a name, as the tiles' indices depend on all that the map adds to them.
     cells = _Names(raster.parts.shape, "wall")
     tiles: dict[str, Any] = {}
-    if art and not settings.theme_files:
-        tiles, shades = wall_tiles(battlemap, raster, art)
-        cells.put_each(raster.walls > 0, list(tiles), shades[raster.walls > 0])
+    if battlemap.picture and not settings.theme_files:
+        tiles, by_segment = wall_tiles(battlemap, battlemap.picture)
+        cells.put_each(..., list(tiles), np.pad(by_segment, 1)[raster.walls])
     cells.put(is_floor, "floor")
     cells.put(is_floor & raster.is_outdoors, "outdoors")
     kinds = np.select(
@@ -151,6 +151,7 @@ def _suggested_settings(
     suggested: dict[str, Any] = {
         "tiles": tiles | {name: table for name, table in others.items() if name in used and table},
         "ambient": _AMBIENT_WITH_LIGHTS if is_lit else _AMBIENT,
+        "ambient_color": "#FFF8F0",  # the usual blue would spoil the art's colours
     }
     suggested |= {} if settings.theme_files else {"wall_height": _WALL_HEIGHT}
     suggested |= {"sky": "day"} if "outdoors" in used else {}

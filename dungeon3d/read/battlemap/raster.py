@@ -20,7 +20,7 @@ _PARALLEL_COS = 0.85  # a wall that is this near to a portal's direction runs on
 class Raster(NamedTuple):
     """(H, W) grids over the map. Each holds 0 where it says nothing."""
 
-    walls: Ints  # 1 + the segment of wall here; a portal's own jambs have 1
+    walls: Ints  # 1 + the segment of wall here; at a portal's own jambs, 1 + their count
     portals: Ints  # 1 + the portal here
     parts: Ints  # the label of the region between walls and portals
     is_outdoors: Mask  # no line encloses it, even beyond the map's edge
@@ -37,12 +37,12 @@ def rasterize(battlemap: Battlemap, side: int) -> Raster:
 
     whole = np.zeros((2, outer.height, outer.width), np.int32)
     for layer, segments in enumerate((walls, portals)):
-        points, owners = _line_points(segments, outer)
+        points, owners = line_points(segments, outer)
         _plot(whole[layer], points - complex(*outer[:2]), 1 + owners)
     through = whole[0].copy()  # the walls that pass through a cell, and do not just end in it
     ends = np.concatenate([walls, portals]).ravel() + _NUDGE - complex(*outer[:2])
-    numbers = np.append(1 + np.arange(len(walls)), np.ones(len(portals), int)).repeat(2)
-    _plot(whole[0], ends, numbers)
+    numbers = 1 + np.minimum(np.arange(len(ends)) // 2, len(walls))
+    _plot(whole[0], ends[::-1], numbers[::-1])
     _share_cells(whole, through, walls, portals, side)
 
     is_outdoors = (
@@ -68,7 +68,7 @@ def _widened(portals: Array, least: float) -> Array:
     return np.asarray(portals + (directions(portals) * missing / 2)[:, None] * (-1, 1))
 
 
-def _line_points(segments: Array, box: Box) -> tuple[Array, Array]:
+def line_points(segments: Array, box: Box) -> tuple[Array, Array]:
     """Return a point wherever a segment crosses the middle of a cell on its major axis, by DDA.
 
     Points beyond the box on that axis are left out. The second result is each point's segment.

@@ -8,7 +8,9 @@ from ...grid.regions import union_find
 from ...level.doorways import cells_at
 from .raster import Raster, directions
 
-_PLAIN_DEVIATION = 6.0  # of 255; a picture whose channels vary less than this is plain
+_PLAIN = 6.0  # of 255: the standard deviation up to which a dull part of a picture is plain
+_FLAT = 1.5  # the same for a colourful part, which may be a lawn or a sea
+_COLORFUL = 50  # of 255, between the highest channel and the lowest
 _WALL_ART = 0.75  # squares from a line to which its wall and shadow may be drawn
 _SMALLEST_ROOM = 1.5  # squares in area; a smaller part with no portal is a column or an object
 
@@ -52,7 +54,8 @@ def floor_parts(raster: Raster, sides: Ints, art: Image.Image | None, side: int)
             np.array([np.bincount(chosen, each, count) for each in pixels**power]) / sizes
             for power in (1, 2)
         )
-        is_floor = is_large & ((squares - means**2).max(axis=0) > _PLAIN_DEVIATION**2)
+        most_plain = np.where(np.ptp(means[:3], axis=0) > _COLORFUL, _FLAT, _PLAIN)
+        is_floor = is_large & ((squares - means**2).max(axis=0) > most_plain**2)
     is_floor = is_floor | np.isin(np.arange(count), sides)
     if not is_floor[1:].any():  # a blank picture tells nothing
         is_floor = is_large

@@ -5,11 +5,14 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from ...grid import Array, Ints, Mask
+from ...grid import Array, Box, Ints, Mask, read_cells
+from ...level.doorways import cells_at
 from ...level.tiles import hex_color
 from .document import Battlemap
-from .raster import Raster
+from .raster import line_points
 
+_SAMPLES = 12  # of the picture, along a square's side
+_SHORTEST_TINTED = 2  # squares; a shorter line says too little, and gets the commonest colour
 _MAX_WALL_COLORS = 4
 _MAX_LIGHT_TILES = 100
 _MAX_RANGE = 64  # squares, as for any light
@@ -17,20 +20,23 @@ _WALL_BRIGHTNESS = 115, 190  # of 255: the range of a wall's brightest channel
 _WALL_GREY = 30  # of 255, added to each channel; ink outlines have little hue to go by
 
 
-def wall_tiles(
-    battlemap: Battlemap, raster: Raster, art: Image.Image
-) -> tuple[dict[str, Any], Ints]:
-    """Return tables for a few tinted walls, the commonest first, and the (H, W) one of each cell.
+def wall_tiles(battlemap: Battlemap, picture: Image.Image) -> tuple[dict[str, Any], Ints]:
+    """Return tables for a few tinted walls, the commonest first, and the one for each segment.
 
     A whole polyline takes the mean colour of the art under it, so that no wall is patchy.
     """
-    is_wall = raster.walls > 0
-    if not is_wall.any() or not len(battlemap.walls):
-        return {"wall": {}}, np.zeros_like(raster.walls)
-    lines = battlemap.wall_lines[raster.walls[is_wall] - 1]
-    # A wall's cells lie to the right of a line that is on the grid, so use their top left pixels.
-    pixels = np.asarray(art)[::2, ::2][is_wall]
-    sums = np.array([np.bincount(lines, each * (pixels[:, 3] / 255)) for each in pixels.T[:3]]).T
+    size = battlemap.size * _SAMPLES
+    box = Box(0, 0, round(size.real), round(size.imag))
+    points, owners = line_points(battlemap.walls * _SAMPLES, box)
+    art = np.asarray(picture.resize(box[2:], Image.Resampling.NEAREST).convert("RGBA"))
+    cols, rows = cells_at(points)
+    is_seen = read_cells(art[..., 3], cols, rows) > 0
+    lines, pixels = battlemap.wall_lines[owners[is_seen]], art[rows[is_seen], cols[is_seen], :3]
+    is_long = np.bincount(lines)[lines] >= _SHORTEST_TINTED * _SAMPLES
+    lines, pixels = lines[is_long], pixels[is_long]
+    if not len(lines):
+        return {"wall": {}}, np.zeros_like(battlemap.wall_lines)
+    sums = np.array([np.bincount(lines, channel) for channel in pixels.T]).T
     means = sums[lines] / np.bincount(lines)[lines, None] + _WALL_GREY
     brightest = means.max(axis=1, keepdims=True)
     colors = (means * brightest.clip(*_WALL_BRIGHTNESS) / brightest).astype(np.uint8)
@@ -38,13 +44,13 @@ def wall_tiles(
     palette, numbers = np.reshape(few.getpalette() or (), (-1, 3)), np.asarray(few)[0]
     counts = np.bincount(numbers)
     order = np.argsort(-counts, kind="stable")
-    shades = np.zeros_like(raster.walls)
-    shades[is_wall] = np.argsort(order)[numbers]
+    by_line = np.zeros(battlemap.wall_lines.max() + 1, int)
+    by_line[lines] = np.argsort(order)[numbers]
     first, *others = (
         {"tint": hex_color(color)} for color in palette[order[: np.count_nonzero(counts)]]
     )
     more = {f"wall_{number}": {"like": "wall"} | tint for number, tint in enumerate(others, 2)}
-    return {"wall": first} | more, shades
+    return {"wall": first} | more, by_line[battlemap.wall_lines]
 
 
 def light_tiles(
