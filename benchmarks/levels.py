@@ -1,7 +1,11 @@
 """The levels that are measured."""
 
+import base64
+import json
 import shutil
 from collections import deque
+from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -119,6 +123,32 @@ def enlarged(path, times):
         size = picture.width * times, picture.height * times
         picture.resize(size, Image.Resampling.NEAREST).save(copy)
     return copy
+
+
+def large_battlemap(folder, kind):
+    """Write the example inn 3×3 times, as 48×27 squares of 128 pixels, with a picture of a kind.
+
+    Returns its path and the picture's bytes.
+    """
+    file = json.loads((Path(__file__).parents[1] / "examples" / "inn.dd2vtt").read_text())
+    art = Image.open(BytesIO(base64.b64decode(file["image"]))).resize((16 * 128, 9 * 128))
+    Image.fromarray(np.tile(art, (3, 3, 1))).save(stream := BytesIO(), kind)
+
+    def moved(value, x, y):
+        if isinstance(value, list):
+            return [moved(each, x, y) for each in value]
+        if isinstance(value, dict) and "x" in value:
+            return {"x": value["x"] + 16 * x, "y": value["y"] + 9 * y}
+        if isinstance(value, dict):
+            return {key: moved(each, x, y) for key, each in value.items()}
+        return value
+
+    for key in "line_of_sight", "portals", "lights":
+        file[key] = [each for x, y in np.ndindex(3, 3) for each in moved(file[key], x, y)]
+    file["resolution"] |= {"map_size": {"x": 48, "y": 27}, "pixels_per_grid": 128}
+    file["image"] = base64.b64encode(stream.getvalue()).decode()
+    (path := folder / f"{kind}.dd2vtt").write_text(json.dumps(file))
+    return path, stream.getvalue()
 
 
 def chaser_levels(level, walk, count, folder):

@@ -1,9 +1,12 @@
 """Suites for the viewer: frames, opening and memory."""
 
 import time
+import timeit
 from functools import partial
+from io import BytesIO
 
 import numpy as np
+from PIL import Image
 
 import dungeon3d
 from dungeon3d.level.body import Body
@@ -17,6 +20,7 @@ from .levels import (
     chaser_levels,
     embedded_game,
     enlarged,
+    large_battlemap,
     route,
     themed_game,
     with_settings,
@@ -138,6 +142,20 @@ def scale(folder):
             "{:.2f} / {:.2f} MB".format(*sizes),
             f"{sizes[0] / sizes[1]:.2f}×",
         )
+
+
+def battlemaps(folder):
+    """Measure the opening of a 48×27 battlemap against that of a small level, plus its decoding."""
+    for kind in "PNG", "JPEG", "WEBP":
+        path, encoded = large_battlemap(folder, kind)
+        ((_, large, small),) = against_baseline(
+            partial(in_subprocess, _first_frame), folder / "rooms-32.png", {"": path}, 3
+        )
+        decode = min(
+            timeit.repeat(lambda data=encoded: Image.open(BytesIO(data)).load(), number=1, repeat=3)
+        )
+        what = f"opening a 48×27 battlemap, {kind} / (decoding its picture + opening 32²)"
+        yield ratio_row(what, large, decode + small)
 
 
 def _same_walk(*paths):

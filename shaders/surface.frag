@@ -1,5 +1,5 @@
 // Defines: RIPPLES for water; CUT_OUT for a premultiplied picture with holes;
-// FAR_MAP for the impostor of distant chunks.
+// PHOTO for the floor picture; FAR_MAP for the impostor of distant chunks.
 
 uniform sampler2D u_texture;
 
@@ -30,7 +30,7 @@ vec3 surface_color() {
     if (texel.a < CUTOFF) discard;
     return texel.rgb / texel.a;
 #elif defined(RIPPLES)
-    // Parabolas in place of sines. They repeat once in a cell, like the texture: no seam shows.
+    // Parabolas in place of sines. They repeat once in a square, like the texture: no seam shows.
     vec2 wave = fract(uv.yx + u_time * vec2(0.25, 0.2)) - 0.5;
     vec2 swell = wave * (0.5 - abs(wave));
     return texture(u_texture, uv + 0.55 * swell + fract(u_time * vec2(0.03, 0.02))).rgb;
@@ -52,6 +52,10 @@ void main() {
 #ifdef LIT
     vec4 baked = texture(u_light_map, light_uv);
     vec3 light = gather_light(baked, depth, strengths, daylight);
+#if defined(PHOTO) && defined(DAYLIGHT)
+    // Sunlight is scaled for dark textures, and would bleach a picture that is bright already.
+    light *= inversesqrt(1.0 + 0.5 * light.g * light.g);
+#endif
 #ifdef CORNERS
     float in_corner = max(max(corner_nearness.x, corner_nearness.y), 0.0);
     light *= 1.0 - (1.0 - CORNER_SHADE) * in_corner * in_corner;

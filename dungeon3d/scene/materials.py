@@ -85,10 +85,10 @@ def surface_material(level: Level, material_id: MaterialId, shading: str = "lit"
     """Return the material of a wall, floor, ceiling, gate or piece of trim."""
     tile = material_id.tile_in(level)
     is_on = {"RIPPLES": tile.ripples and not material_id.role, "CUT_OUT": tile.is_cut_out}
+    is_on["PHOTO"] = is_photo = material_id.role == "picture"
     defines = tuple(define for define, wanted in is_on.items() if wanted)
     if shading == "flat":
         return Material("surface", defines, {"u_color": _plain(tile)})
-    is_photo = material_id.role == "picture"
     kind: Kind = "decal" if tile.is_cut_out else "photo" if is_photo else "surface"
     return Material("surface", defines, {}, TextureSource(kind, material_id.art(level)))
 

@@ -91,7 +91,8 @@ def choose_start(
     if not sizes[1:].any():
         return None
     has_portal = np.isin(np.arange(len(sizes)), sides) & (sizes > 0)
-    part = 1 + np.lexsort([sizes[1:], (has_portal & ~is_outdoors)[1:]])[-1]
+    leads_out = np.isin(np.arange(len(sizes)), sides[is_outdoors[sides].any(axis=1)])
+    part = 1 + np.lexsort([leads_out[1:], sizes[1:], (has_portal & ~is_outdoors)[1:]])[-1]
     room = np.where(parts == part, clearances(raster, side), -1)
     cols, rows = true_cells(room == room.max())
     points = cols + 0.5 + 1j * (rows + 0.5)

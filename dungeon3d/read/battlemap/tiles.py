@@ -16,7 +16,7 @@ _SHORTEST_TINTED = 2  # squares; a shorter line says too little, and gets the co
 _MAX_WALL_COLORS = 4
 _MAX_LIGHT_TILES = 100
 _MAX_RANGE = 64  # squares, as for any light
-_WALL_BRIGHTNESS = 115, 190  # of 255: the range of a wall's brightest channel
+_WALL_BRIGHTNESS = 110, 150  # of 255: the range of a wall's brightest channel
 _WALL_GREY = 30  # of 255, added to each channel; ink outlines have little hue to go by
 
 
