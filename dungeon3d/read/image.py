@@ -1,9 +1,11 @@
-"""Decode picture files with Pillow, and work around its faults."""
+"""Decode picture files, flat or layered, and work around the faults of Pillow."""
 
 import struct
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from errno import EINVAL
+from functools import partial
 from io import SEEK_CUR, BytesIO
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -13,10 +15,12 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ..errors import DungeonError, FileError
 from ..grid import Array, lookup
+from .layered import PREFIX_BYTES, format_by_signature, format_by_suffix
+from .layered.unread import UnreadPicture
 
 # Named one by one because some of Pillow's other readers start outside programs.
 # TGA has no signature, so it is tried last.
-FORMATS = ("BMP", "PNG", "GIF", "JPEG", "TIFF", "WEBP", "PCX", "PSD", "PPM", "TGA")
+FORMATS = ("BMP", "PNG", "GIF", "JPEG", "TIFF", "WEBP", "PCX", "PPM", "TGA")
 MAX_SIDE = 8192  # pixels; the limit is on the area, MAX_SIDE squared
 _TRANSPARENT = 1 << 24  # the packed RGB value that stands for every transparent colour
 _TOO_LARGE = f"over the limit of {MAX_SIDE}×{MAX_SIDE} pixels in area"
@@ -37,21 +41,57 @@ def open_image(path: Path, require_size: Callable[[int, int], None]) -> Image.Im
     `require_size` may refuse it before any pixel is read. For a lossy format, `image.info["lossy"]`
     is set to the format's name.
     """
-    with translate_image_errors(path), path.open("rb") as stream:
-        if not stream.peek(1):
-            raise DungeonError("the file is empty")
-        image: Image.Image = Image.open(stream, formats=FORMATS)
-        require_size(*image.size)
-        format = image.format
-        if format == "BMP" and image.mode in ("1", "L"):
-            stream.seek(0)
-            image = _open_grey_palette_bmp(stream.read())
-        image.load()
-        lossy = format in ("JPEG", "MPO") or (format == "WEBP" and _is_lossy_webp(stream))
-        if lossy or image.info.get("compression") == "jpeg":
-            image.info["lossy"] = "lossy WebP" if format == "WEBP" else "JPEG"
+    with _opened(path) as picture:
+        require_size(*picture.size)
+        image = picture.decode()
         ImageOps.exif_transpose(image, in_place=True)
         return image
+
+
+def picture_size(path: Path, require_size: Callable[[int, int], None]) -> tuple[int, int]:
+    """Return a picture's width and height from its header, unless `require_size` refuses them."""
+    with _opened(path) as picture:
+        require_size(*picture.size)
+        return picture.size
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[UnreadPicture]:
+    """Open a picture of any format, and turn errors inside the block into a FileError.
+
+    Its content decides the format. Its suffix counts only if the content matches none.
+    """
+    with translate_image_errors(path), path.open("rb") as stream:
+        if not (prefix := stream.read(PREFIX_BYTES)):
+            raise DungeonError("the file is empty")
+        stream.seek(0)
+        layered, claimed = format_by_signature(prefix), format_by_suffix(path.suffix)
+        if not layered:
+            try:
+                # Given a path in place of a stream, Pillow would import every one of its readers.
+                image = Image.open(stream, formats=FORMATS)
+            except UnidentifiedImageError:
+                if not (layered := claimed):
+                    raise
+                stream.seek(0)
+        if layered:
+            with translate_image_errors(path, f"{layered.name} file"):
+                yield layered.open(stream)
+        else:
+            yield UnreadPicture(image.size, partial(_decode, image, stream))
+
+
+def _decode(image: Image.Image, stream: BinaryIO) -> Image.Image:
+    """Load the pixels of a picture that Pillow opened from `stream`, and mark it if it is lossy."""
+    format = image.format
+    if format == "BMP" and image.mode in ("1", "L"):
+        stream.seek(0)
+        image = _open_grey_palette_bmp(stream.read())
+    image.load()
+    lossy = format in ("JPEG", "MPO") or (format == "WEBP" and _is_lossy_webp(stream))
+    if lossy or image.info.get("compression") == "jpeg":
+        image.info["lossy"] = "lossy WebP" if format == "WEBP" else "JPEG"
+    return image
 
 
 def require_area(width: int, height: int) -> None:
@@ -149,11 +189,13 @@ def _open_grey_palette_bmp(bmp: bytes) -> Image.Image:
 
 
 @contextmanager
-def translate_image_errors(path: Path | str) -> Iterator[None]:
+def translate_image_errors(path: Path | str, noun: str = "picture") -> Iterator[None]:
     """Turn any error from decoding a picture into a FileError with advice, and mute warnings."""
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
+    except FileError:
+        raise
     except DungeonError as error:
         raise FileError(path, str(error)) from None
     except Image.DecompressionBombError:
@@ -163,8 +205,10 @@ def translate_image_errors(path: Path | str) -> Iterator[None]:
     except MemoryError:
         raise
     except Exception as error:  # Pillow's readers raise a dozen types for damaged files
-        if isinstance(error, OSError) and error.errno:
+        if isinstance(error, OSError) and error.errno not in (None, 0, EINVAL):  # a wrong seek
             raise FileError(path, error) from None
         fault = "stored in an unusual way" if "nsupported" in str(error) else "cut off or damaged"
-        cause = f"the picture is {fault} ({error}); save it again as BMP or PNG"
+        # What struct says of its buffer means nothing to a user.
+        detail = "" if isinstance(error, struct.error) else f" ({error})"
+        cause = f"the {noun} is {fault}{detail}; save it again as BMP or PNG"
         raise FileError(path, cause) from None

@@ -15,7 +15,7 @@ from ...errors import DungeonError, FileError
 from ...grid import Bytes
 from ...level.tiles import Art
 from ...values import Color
-from ..image import FORMATS, normalize_mode, open_image, translate_image_errors
+from ..image import normalize_mode, open_image, picture_size
 from ..reading import require_file
 
 MAX_SIDE = 4096  # pixels
@@ -101,10 +101,7 @@ def _require_size(width: int, height: int) -> None:
 
 def _art_from_header(path: Path, layout: SheetLayout) -> Art:
     """Validate a file's size against its layout, and return an Art that decodes on demand."""
-    # Given a path in place of a stream, Pillow would import every one of its readers.
-    with translate_image_errors(path), path.open("rb") as stream:
-        width, height = Image.open(stream, formats=FORMATS).size
-        _require_size(width, height)
+    width, height = picture_size(path, _require_size)
     if layout.variants > 1:
         side = width // layout.variants
         if width % layout.variants or max(side, height) * MOSAIC > MAX_SIDE:
