@@ -109,7 +109,9 @@ def load(
         start_yaw=reading.start_yaw,
     )
     decode_art(level)
-    level = with_floor_picture(with_heights(level), reading.painting)
+    level, height_notes = with_heights(level)
+    notes += height_notes
+    level = with_floor_picture(level, reading.painting)
     notes += [*unknown_color_notes(level), *_leak_notes(level), *art_notes(level)]
     return replace(level, source=replace(origin, notes=tuple(notes)))
 

@@ -12,6 +12,7 @@ from ...level.tiles import NOTHING, Settings
 from ..reading import Reading, read_text_file, require_file, tile_count_warning
 from .arrays import parse_array_literal, parse_string_literal
 from .delimited import parse_delimited
+from .flip_bits import without_flip_bits
 from .plain import BLANK, UNKNOWN, SymbolGrid, parse_plain
 
 _ALIASES = {"0": "floor", "1": "wall", "2": "lamp"}
@@ -43,13 +44,14 @@ def read_text_map(path: Path, settings: Settings) -> Reading:
         in_use = known.keys() - {BLANK} | settings.chosen_symbols.keys()
         pasted = parse_string_literal(text, in_use) or parse_array_literal(text, in_use)
         parsed = pasted or parse_delimited(text, in_use) or parse_plain(text)
-    symbol_tiles = _symbol_tiles(parsed, known, settings)
+    parsed = without_flip_bits(parsed, settings.chosen_symbols)
+    tiles = symbol_tiles(parsed, known, settings)
 
-    grid, guess_note = lookup(symbol_tiles, parsed.cells), ""
+    grid, guess_note = lookup(tiles, parsed.cells), ""
     if settings.auto:
         from ..auto.symbols import guess_symbols
 
-        grid, guess_note = guess_symbols(parsed, symbol_tiles, settings)
+        grid, guess_note = guess_symbols(parsed, tiles, settings)
     if unknown := first_true_cell(grid == UNKNOWN):
         raise DungeonError(_unknown_symbol_message(parsed, *unknown, path, settings))
     if not grid.any():
@@ -57,7 +59,7 @@ def read_text_map(path: Path, settings: Settings) -> Reading:
     warning = "" if settings.auto else tile_count_warning(histogram(grid, 256), settings)
     return Reading(
         grid,
-        [*parsed.notes, *_unused_option_notes(settings)],
+        [*parsed.notes, *unused_option_notes(settings)],
         misread_warning=warning,
         guess_note=guess_note,
     )
@@ -93,7 +95,7 @@ def _built_in_symbols(settings: Settings) -> dict[str, int]:
     return known
 
 
-def _symbol_tiles(parsed: SymbolGrid, known: dict[str, int], settings: Settings) -> Bytes:
+def symbol_tiles(parsed: SymbolGrid, known: dict[str, int], settings: Settings) -> Bytes:
     """Return the tile index of each of `parsed.symbols`, or UNKNOWN. The user's choices win."""
     chosen = settings.chosen_symbols
     if "other" in chosen:  # blanks are no symbols, and stay nothing
@@ -120,7 +122,7 @@ def _unknown_symbol_message(
     return f"{start}; {advice}"
 
 
-def _unused_option_notes(settings: Settings) -> list[str]:
+def unused_option_notes(settings: Settings) -> list[str]:
     """Warn of given options that apply only to pictures."""
     unused = {"--cell": settings.cell != 1, "--offset": settings.offset}
     return [f"{flag} does nothing for a text map" for flag, is_given in unused.items() if is_given]
