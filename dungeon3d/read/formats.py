@@ -10,6 +10,7 @@ from .battlemap import read_battlemap
 from .picture import read_picture_file
 from .reading import Reading
 from .text import read_text_map, refuse_project
+from .text.cub3d import read_cub
 
 
 class Reader(NamedTuple):
@@ -23,6 +24,7 @@ READERS = (
     Reader(read_picture_file, None),
     Reader(read_text_map, (".txt", ".map", ".csv", ".tsv", ".text", ".json", "")),
     Reader(read_battlemap, (".dd2vtt", ".uvtt", ".df2vtt")),
+    Reader(read_cub, (".cub",)),
     Reader(refuse_project, (".tmx", ".tmj", ".tiled-project", ".ldtk", ".ldtkl")),
 )
 
