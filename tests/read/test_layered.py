@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from contextlib import suppress
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -285,7 +286,7 @@ SAMPLES += [("a.ase", aseprite((2, 1), INDEXED, bits=8, flags=3))] * 3
 
 
 @settings(max_examples=500)
-@given(st.sampled_from(SAMPLES), st.randoms(use_true_random=True))
+@given(st.sampled_from(SAMPLES), st.integers(0, 1 << 32).map(Random))
 def test_any_damage_gives_a_picture_or_one_line(sample, random):
     name, data = sample[0], bytearray(sample[1])
     for _ in range(random.randint(1, 4)):
