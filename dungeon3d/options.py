@@ -11,6 +11,7 @@ CAMERAS = ("eye", "top", "overview")
 LIGHTS = ("point", "baked", "none")
 ENGINES = {"godot": ".glb", "roll20": ".dd2vtt"}  # each engine, and the suffix that it applies to
 WALLS = ("square", "smooth", "organic")
+SIGNPOST = "signpost"  # as a `texture`, it names this built-in picture
 THEME_NAMES = ("castle", "crypt", "cave", "garden")
 STYLES = ("rooms", "caves", "maze", "blank")
 # The lowest and highest values of numeric options. Time is in seconds, and angles in degrees.

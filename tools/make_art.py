@@ -36,6 +36,7 @@ def write(folder, pictures, encode):
 def main():
     for folder, pictures in classic.folders().items():
         write(folder, pictures, true_colour)
+    write("dungeon3d/themes/art", {"signpost": forge.sign()}, true_colour)
     write("examples/forge", forge.pictures(), smallest_image)
     write("examples/castle/art", story.pictures(), smallest_image)
     for name, theme in THEMES.items():

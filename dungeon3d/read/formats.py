@@ -8,6 +8,7 @@ from ..errors import FileError
 from ..level.tiles import Settings
 from .battlemap import read_battlemap
 from .picture import read_picture_file
+from .plans import read_json_file
 from .reading import Reading
 from .text import read_text_map, refuse_project
 from .text.cub3d import read_cub
@@ -22,9 +23,10 @@ class Reader(NamedTuple):
 
 READERS = (
     Reader(read_picture_file, None),
-    Reader(read_text_map, (".txt", ".map", ".csv", ".tsv", ".text", ".json", "")),
+    Reader(read_text_map, (".txt", ".map", ".csv", ".tsv", ".text", "")),
     Reader(read_battlemap, (".dd2vtt", ".uvtt", ".df2vtt")),
     Reader(read_cub, (".cub",)),
+    Reader(read_json_file, (".json",)),
     Reader(refuse_project, (".tmx", ".tmj", ".tiled-project", ".ldtk", ".ldtkl")),
 )
 

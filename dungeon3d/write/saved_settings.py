@@ -16,7 +16,7 @@ from ..grid import Array
 from ..level import Level
 from ..level.tiles import hex_color
 from ..level.top_view import paint_colors
-from ..options import THEMES
+from ..options import SIGNPOST, THEMES
 from .toml import toml_text
 
 Table: TypeAlias = dict[str, Any]
@@ -107,7 +107,7 @@ def _move_paths(table: Table, origin: Path, folder: Path) -> None:
     ]
     for each in *table.get("tiles", {}).values(), *(table.get("decor") or {}).values():
         for key in _TEXTURE_KEYS:
-            if each and key in each:
+            if each and key in each and each[key] != SIGNPOST:
                 slots.append((each[key], "file") if isinstance(each[key], dict) else (each, key))
     for holder, key in slots:
         name = holder[key]

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 from ... import values
 from ...errors import DungeonError, near_miss, require_choice, short_repr
 from ...level.tiles import KINDS, Hall
-from ...options import THEME_NAMES, THEMES
+from ...options import SIGNPOST, THEME_NAMES, THEMES
 from .art import MOSAIC, ColorKey
 from .document import Table
 
 MAX_HALLS = 4
-_MAX_TEXT_LENGTH = 240  # characters of a tile's `says`
+MAX_TEXT_LENGTH = 240  # characters of a tile's `says`
 _MAX_PIXELS = 8192  # of a cell size or an offset
 SKIES = ("day", "dusk", "night")
 height = values.number(-100, 100)
@@ -122,6 +122,8 @@ def names(key: str, value: Any) -> tuple[str, ...]:
 
 def texture(folder: Path, key: str, value: Any) -> Texture:
     """Parse a file name or a { file, variants } table, relative to `folder`."""
+    if value == SIGNPOST and not os.path.lexists(folder / SIGNPOST):
+        return Texture(THEMES / "art" / f"{SIGNPOST}.png")
     if not isinstance(value, dict):
         return Texture(path(folder, key, value))
     checks: dict[str, values.Check] = {
@@ -193,9 +195,9 @@ def says(key: str, value: Any) -> str:
     """Parse the text that a tile shows to the player; false gives ""."""
     if value is False:
         return ""
-    if not isinstance(value, str) or len(value) > _MAX_TEXT_LENGTH:
+    if not isinstance(value, str) or len(value) > MAX_TEXT_LENGTH:
         raise values.wrong_value(
-            key, f"text in quotes, of at most {_MAX_TEXT_LENGTH} characters", value
+            key, f"text in quotes, of at most {MAX_TEXT_LENGTH} characters", value
         )
     if re.search(r"[\0-\10\16-\37]", value):
         raise values.wrong_value(key, "text with no control characters", value)
