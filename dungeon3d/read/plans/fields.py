@@ -35,7 +35,7 @@ def numbers(objects: list[Any], name: str, *keys: str, whole: bool = True) -> Ar
     """Return (keys, objects): the numbers under these keys. `name` is the list's, for errors."""
     table = np.zeros((len(keys), len(objects)), int if whole else float)
     for row, key in zip(table, keys, strict=True):
-        found = [each.get(key) if isinstance(each, dict) else None for each in objects]
+        found: list[Any] = [each.get(key) if isinstance(each, dict) else None for each in objects]
         for value in found:
             is_number = type(value) in (int, float) and abs(value) <= _MAX_NUMBER
             if not is_number or (whole and value % 1):

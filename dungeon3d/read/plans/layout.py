@@ -8,13 +8,13 @@ from ...level import require_size
 from ...level.tiles import Settings
 from ...options import SIGNPOST
 from ..reading import Reading
-from .furniture import lamp_squares, sign_squares, sign_texts
+from .furniture import corner_lamps, round_room_lamps, sign_squares, sign_texts
 from .plan import Plan, Square
 from .shapes import MIN_CELLS_FOR_COLUMNS, enlarged, floor_coverage, pools
 
 MAX_SIGNS = 150  # each is a tile, and a theme and the user's settings need some too
 _AMBIENT = 0.45  # with no theme, nothing else lights the corridors
-_LAMP = "corner_lamp"
+_LAMP = "room_lamp"
 _LAMP_TILE = {"like": "lamp", "blocks": False, "colors": "#FFE680"}
 _SIGN_TILE = {"kind": "sprite", "texture": SIGNPOST, "height": 1.3, "colors": "#F5DEB3"}
 
@@ -47,7 +47,12 @@ def lay_out(plan: Plan, settings: Settings) -> Reading:
     cols, rows = places = sign_squares([sign.point for sign in signs], is_free)
     _place(grid, side, places, np.array([*map(settings.index, sign_tiles)], np.uint8))
     is_free[rows, cols] = False
-    _place(grid, side, lamp_squares(plan, is_free), np.array([settings.index(_LAMP)], np.uint8))
+    lamp = np.array([settings.index(_LAMP)], np.uint8)
+    _place(grid, side, corner_lamps(plan, is_free), lamp)
+    points = round_room_lamps(plan) * side
+    cells = points.imag.astype(int), points.real.astype(int)
+    is_bare = np.isin(grid[cells], tiles[[Square.FLOOR, Square.WATER]])
+    grid[cells] = np.where(is_bare, lamp, grid[cells])
 
     left, top = plan.origin
     xs, ys = left + np.arange(width * side + 1) / side, top + np.arange(height * side + 1) / side

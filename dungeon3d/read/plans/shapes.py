@@ -25,7 +25,8 @@ def floor_coverage(plan: Plan, side: int) -> Bytes:
         cells = Box(*(each * side for each in room))
         coverage[cells.slices] = _round_room(room, is_open, side)
     if side >= MIN_CELLS_FOR_COLUMNS:
-        middles, radius = plan.columns * side, _COLUMN_RADIUS * side
+        # On a corner of the cells, every column has the same symmetric shape.
+        middles, radius = np.round(plan.columns * side), _COLUMN_RADIUS * side
         rows, cols, owners = stamp(coverage, middles, radius + 0.5)
         distances = np.abs(cols + 0.5 + 1j * (rows + 0.5) - middles[owners])
         np.minimum.at(coverage, (rows, cols), _coverage_at(distances - radius))
