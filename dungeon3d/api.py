@@ -9,6 +9,7 @@ from PIL import Image
 from . import values
 from .errors import DungeonError, repeating_flags, require_choice
 from .level import Level
+from .level.hiding import hide_in_levels
 from .level.navigation.start import Start, require_start
 from .mesh.surface import MODES
 from .options import (
@@ -42,12 +43,12 @@ def export(
 ) -> list[Path]:
     """Write the format that the suffix names. Returns the files, `path` or its parts first.
 
-    `hide` names sprites to leave out. `lights` (point, baked or none) and `engine="godot"` are for
-    `.glb`; `square_pixels` and `engine="roll20"` for `.dd2vtt`; `square` and `bed`, both in
-    millimetres, for `.stl` and `.3mf`. A web page, `.html`, may be given a list of levels.
+    `hide` names sprites to leave out, and secrets to wall up with all that only they lead to.
+    `lights` (point, baked or none) and `engine="godot"` are for `.glb`; `square_pixels` and
+    `engine="roll20"` for `.dd2vtt`; `square` and `bed`, both in millimetres, for `.stl` and `.3mf`.
+    A web page, `.html`, may be given a list of levels.
     """
     from .write.formats import export_levels, writer_for
-    from .write.hiding import without_sprites
 
     require_choice("mesh mode", mesh, MODES)
     require_choice("kind of lights", lights, LIGHTS)
@@ -58,7 +59,7 @@ def export(
     options |= _table_options(square, bed, square_pixels)
     path, hide = values.path("path", path), values.names("hide", hide)
     writer_for(path, is_for_several=isinstance(level, list | tuple))
-    return export_levels([without_sprites(each, hide) for each in _as_levels(level)], path, options)
+    return export_levels(_with_hidden(_as_levels(level), hide), path, options)
 
 
 def render(
@@ -72,10 +73,12 @@ def render(
     yaw: float | None = None,
     pitch: float | None = None,
     time: float = 0.0,
+    hide: str | Collection[str] = (),
 ) -> Image.Image:
     """Draw a picture without a window, from the `eye`, the `top` or as an `overview`.
 
     `at` is the column and row to stand in, in place of the start. Angles are in degrees.
+    `hide` names sprites and secrets, as for `export`.
     """
     require_choice("camera", camera, CAMERAS)
     yaw, pitch = _checked_view(shading, mesh, yaw, pitch)
@@ -85,11 +88,12 @@ def render(
     width, height = (
         values.integer(1, MAX_PICTURE_SIDE)("each side of size", side) for side in size
     )
-    time = _in_range("time", time)
+    time, hide = _in_range("time", time), values.names("hide", hide)
+    (level,) = _with_hidden([_as_level(level)], hide, at if camera == "eye" else None)
 
     from .draw.offscreen import aim_camera, draw_picture
 
-    state, lens = aim_camera(_as_level(level), camera, (width, height), at, yaw, pitch)
+    state, lens = aim_camera(level, camera, (width, height), at, yaw, pitch)
     return draw_picture(state, lens, time, shading, mesh)
 
 
@@ -103,17 +107,19 @@ def view(
     pitch: float | None = None,
     on_step: Callable[[Game], object] | None = None,
     play: bool = False,
+    hide: str | Collection[str] = (),
 ) -> None:
     """Walk through a level in a window, until it is closed. An exit leads to the next level.
 
     `on_step` is called 60 times a second with the `Game`, and may move, hide and add sprites.
     `play` is for players: a title, a pause, and a map of no more than they have seen.
+    `hide` names sprites and secrets, as for `export`.
     """
-    play = values.truth("play", play)
+    play, hide = values.truth("play", play), values.names("hide", hide)
     yaw, pitch = _checked_view(shading, mesh, yaw, pitch)
     if on_step and not callable(on_step):
         raise values.wrong_value("on_step", "a function that takes the game", on_step)
-    levels, start = _load_with_start((level, *later_levels), at, yaw)
+    levels, start = _load_with_start((level, *later_levels), at, yaw, hide)
 
     from .viewer.app import open_window, run
     from .viewer.campaign import Campaign
@@ -124,6 +130,7 @@ def view(
         "at": _checked_cell(at),
         "yaw": yaw,
         "pitch": pitch,
+        "hide": hide or None,
     }
     given = {key: value for key, value in looking.items() if value not in ("lit", "merged")}
     with repeating_flags(options_to_flags({**levels[0].source.options} | given)):
@@ -142,14 +149,32 @@ def play(
 
 
 def _load_with_start(
-    sources: Sequence[Level | PathLike], at: tuple[int, int] | None, yaw: float | None
+    sources: Sequence[Level | PathLike],
+    at: tuple[int, int] | None,
+    yaw: float | None,
+    hide: Collection[str] = (),
 ) -> tuple[list[Level], Start]:
     """Load the levels, require each to have a start, and return them with the first one's."""
-    levels = [_as_level(each) for each in sources]
-    start = require_start(levels[0], _checked_cell(at), yaw)
+    at = _checked_cell(at)
+    levels = _with_hidden([_as_level(each) for each in sources], hide, at)
+    start = require_start(levels[0], at, yaw)
     for later in levels[1:]:
         require_start(later)
     return levels, start
+
+
+def _with_hidden(
+    levels: list[Level], names: Collection[str], at: tuple[int, int] | None = None
+) -> list[Level]:
+    """Hide the named tiles in each level; raise if that takes the floor at `at` from the first."""
+    results = hide_in_levels(levels, names)
+    solid = "wall", "nothing"
+    if at and levels[0].tile_at(*at).kind not in solid and results[0].tile_at(*at).kind in solid:
+        raise DungeonError(
+            f"{levels[0].label}: column {at[0]}, row {at[1]} is hidden with the secrets; "
+            "choose a cell in front of them, or paint the start there"
+        )
+    return results
 
 
 def _as_level(level: Level | PathLike) -> Level:

@@ -42,7 +42,7 @@ READING_FLAGS = {
     "floor_picture": "--floor-picture",
 }
 # The keywords that `view` and `render` share, and their flags.
-VIEW_FLAGS = {key: f"--{key}" for key in ("shading", "mesh", "at", "yaw", "pitch")}
+VIEW_FLAGS = {key: f"--{key}" for key in ("shading", "mesh", "at", "yaw", "pitch", "hide")}
 
 
 def options_to_flags(options: Mapping[str, object]) -> list[str]:

@@ -65,7 +65,7 @@ def export(args: Namespace) -> None:
     if ENGINES.get(args.engine) != (suffix := output.suffix.lower()):
         taken = tuple(key for key in taken if key != "engine")
     _note_unused(args, tuple(key for key in options if key not in taken), suffix)
-    files = api.export(level, output, mesh=args.mesh, hide=args.hide or (), **options)
+    files = api.export(level, output, mesh=args.mesh, hide=args.hide, **options)
     if suffix == ".html":
         _note_mistakes([first, *later])
     size = sum(file.stat().st_size for file in files)
@@ -245,7 +245,7 @@ def _cell_grid_json(level: Level) -> dict[str, object]:
 
 
 def _view_options(args: Namespace) -> dict[str, Any]:
-    """Collect the camera, shading and mesh flags as keywords for `view` and `render`."""
+    """Collect the camera, shading, mesh and hiding flags as keywords for `view` and `render`."""
     return {key: getattr(args, key) for key in VIEW_FLAGS}
 
 

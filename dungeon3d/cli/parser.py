@@ -204,15 +204,19 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--sky", metavar="SKY", help="day, dusk, night or a panorama's file")
 
 
-def _add_export_options(parser: argparse.ArgumentParser) -> None:
-    hidden = partial(values.names, "it")
+def _add_hide_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--hide",
-        type=hidden,
+        type=partial(values.names, "it"),
         action="extend",
+        default=[],
         metavar="TILE[,TILE...]",
-        help="leave these sprites out",
+        help="keep sprites from players, or secret: every secret and what it leads to",
     )
+
+
+def _add_export_options(parser: argparse.ArgumentParser) -> None:
+    _add_hide_option(parser)
     add = parser.add_argument_group("for other programs").add_argument
     add(
         "--scale", type=_number("scale"), metavar="S", help="of an .obj or .glb: multiplies lengths"
@@ -233,6 +237,7 @@ def _add_mesh_option(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_view_options(parser: argparse.ArgumentParser) -> None:
+    _add_hide_option(parser)
     add = parser.add_argument_group("looking").add_argument
     add("--shading", choices=SHADINGS, default="lit", help="default: lit")
     add("--at", type=_pair(",", "3,7"), metavar="COL,ROW", help="stand here, not at the start")

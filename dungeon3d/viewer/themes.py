@@ -1,12 +1,11 @@
 """Cycling a level through the themes, for the T key."""
 
 from pathlib import Path
-from typing import Any, cast
 
 from ..errors import DungeonError, FileError
 from ..level import Level
 from ..options import THEME_NAMES, THEMES
-from ..read import load
+from .watch import reloaded
 
 
 def theme_of(level: Level) -> str | Path:
@@ -28,7 +27,7 @@ def load_in_next_theme(level: Level, own: str | Path) -> tuple[Level, str]:
     current, causes = themes.index(theme_of(level)), []
     for theme in themes[current + 1 :] + themes[:current]:
         try:
-            themed = load(level.path, **cast(Any, {**level.source.options} | {"theme": theme}))
+            themed = reloaded(level, theme=theme)
         except DungeonError as error:
             causes.append((theme, error.cause if isinstance(error, FileError) else str(error)))
             continue

@@ -7,6 +7,7 @@ from typing import Any, cast
 
 from ..errors import FileError
 from ..level import Level
+from ..level.hiding import without_tiles
 from ..read import load
 
 _FIRST_RETRY = 0.1  # seconds before a failed load is tried again; doubles with each failure
@@ -37,7 +38,7 @@ class Watcher:
         self._retry_delay = _FIRST_RETRY if is_changed else 2 * self._retry_delay
         self._stamps, self._retry_at = stamps, time + self._retry_delay
         try:
-            self._level = load(self._level.path, **cast(Any, self._level.source.options))
+            self._level = reloaded(self._level)
         except FileError as error:
             self._stamps = _stamps([error.path]) | stamps  # watch a missing texture, say, too
             raise
@@ -45,6 +46,13 @@ class Watcher:
         now = _stamps(self._level.inputs)
         self._stamps = {path: stamps.get(path, stamp) for path, stamp in now.items()}
         return self._level
+
+
+def reloaded(level: Level, **changes: object) -> Level:
+    """Read a level's file again, with `changes` to its options, and hide the same tiles in it."""
+    assert level.path is not None
+    options = {**level.source.options} | changes
+    return without_tiles(load(level.path, **cast(Any, options)), level.source.hidden)
 
 
 def _stamps(paths: Iterable[Path]) -> dict[Path, object]:

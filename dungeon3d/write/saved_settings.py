@@ -77,6 +77,11 @@ def settings_file(level: Level, folder: Path, pictures: Mapping[str, Path]) -> b
         cast(Table, level.source.guessed.get("tiles", {})),
     )
     tiles |= {name: each | tiles.get(name, {}) for name, each in from_reader.items()}
+    for tile in level.tiles:
+        if not tile.says and tiles.get(tile.name, {}).get("says"):  # the tile is hidden
+            tiles[tile.name] = {
+                key: each for key, each in tiles[tile.name].items() if key != "says"
+            }
     _settle_paints(level, tiles)
     return toml_text(
         {key: value for key, value in (table | options).items() if value != {}}

@@ -1,0 +1,97 @@
+"""A level as players may see it: without some sprites, or its secrets and what lies behind them."""
+
+import logging
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ...errors import DungeonError, require_choice
+from ...grid import Bytes, Mask, lookup
+from ..doorways import nearest_walls
+from ..heights.sectors import floor_tiles
+from ..level import Level
+from .behind import cells_behind
+from .retouch import painted_out
+from .rock import filled_with_rock
+
+log = logging.getLogger("dungeon3d")
+
+
+def hide_in_levels(levels: Sequence[Level], names: Collection[str]) -> list[Level]:
+    """Return `without_tiles` of each level. A name must be a sprite or secret of one of them."""
+    tiles = [tile for level in levels for tile in level.tiles]
+    known = dict.fromkeys(each.name for each in tiles if each.is_billboard or each.kind == "secret")
+    for name in names:
+        if name not in known and any(tile.name == name for tile in tiles):
+            raise DungeonError(
+                f"only sprites and secrets can be hidden, not {name}: {', '.join(known)}"
+            )
+        require_choice("tile to hide", name, known)
+    results = [without_tiles(level, names) for level in levels]
+    for level, result in zip(levels, results, strict=True):
+        if result is not level:
+            _note_losses(level, result, names)
+    return results
+
+
+def without_tiles(level: Level, names: Collection[str]) -> Level:
+    """Return the level with the named sprites as floor, and the named secrets as wall.
+
+    What only those secrets lead to is rock. "secret" names every tile of that kind, and a name
+    that the level lacks is ignored. The names are kept in the result's `source`, for reloading.
+    """
+    if not names:
+        return level
+    is_named = np.array([tile.name in names for tile in level.tiles])
+    is_sprite = is_named & level.is_billboard
+    is_secret = level.settings.of_kind("secret") & (is_named | ("secret" in names))
+    result = level
+    if level.cell_counts[is_sprite].any():
+        floors = floor_tiles(level, level.box)
+        result = _with_grid(level, np.where(lookup(is_sprite, level.grid), floors, level.grid))
+    if level.cell_counts[is_secret].any():
+        result = _without_secrets(result, is_secret)
+    # A web page holds the text of every tile, such as that of a note in a hidden room.
+    is_gone = (level.cell_counts > 0) & (result.cell_counts == 0)
+    tiles = tuple(
+        replace(tile, says="") if gone else tile
+        for tile, gone in zip(level.tiles, is_gone, strict=True)
+    )
+    settings = replace(level.settings, tiles=tiles)
+    return replace(result, settings=settings, source=replace(result.source, hidden=tuple(names)))
+
+
+def _without_secrets(level: Level, is_secret: Mask) -> Level:
+    """Wall up the tiles that are true in `is_secret`, and remove what only they lead to."""
+    secrets, grid = lookup(is_secret, level.grid), level.grid.copy()
+    cols, rows = level.find(is_secret)
+    grid[rows, cols] = nearest_walls(level, cols, rows)
+    hidden = secrets | cells_behind(level, _with_grid(level, grid))
+    result = filled_with_rock(level, hidden)
+    picture = level.floor_picture and painted_out(level, hidden, secrets)
+    # The reader's verdict, which the viewer shows, may count the secrets.
+    return replace(result, floor_picture=picture, source=replace(level.source, verdict=""))
+
+
+def _with_grid(level: Level, grid: Bytes) -> Level:
+    grid.flags.writeable = False
+    return replace(level, grid=grid)
+
+
+def _note_losses(level: Level, result: Level, names: Collection[str]) -> None:
+    """Warn if most of the floor, the only exit or a key that is needed was behind the secrets."""
+    before, after = level.cell_counts, result.cell_counts
+    needed = {tile.needs for tile, count in zip(level.tiles, after, strict=True) if count}
+    is_unnamed = np.array([tile.name not in names for tile in level.tiles])
+    wanted = {name: [tile.name == name for tile in level.tiles] for name in sorted(needed - {""})}
+    lost = [
+        f"the {name}"
+        for name, table in (wanted | {"exit": level.settings.of_kind("exit").tolist()}).items()
+        if before[is_unnamed & table].any() and not after[table].any()
+    ]
+    lost += ["most of the floor"] * int(
+        2 * after[level.is_open].sum() < before[level.is_open].sum()
+    )
+    if lost:
+        log.warning(f"{level.label}: hidden too, as only secrets lead there: {', '.join(lost)}")
