@@ -52,7 +52,9 @@ def _pixels(art: Art, shown: Mask, hidden: Mask, secrets: Mask, square_cells: in
     distances = np.where(shown, -distances, distances)
 
     dirty = max_filter(hidden & ~secrets, math.ceil(_REACH * square))
-    dirty &= distances > _OUTLINE * square
+    # The rooms that stay keep their outline, except in a thin wall that a hidden room shares.
+    is_shared = max_filter(hidden & ~secrets, math.ceil(_OUTLINE * square)) & ~shown
+    dirty &= (distances > _OUTLINE * square) | is_shared
     dirty |= hidden | max_filter(secrets, int(_MARK * square))
     if (coarseness := max(np.divide(shown.shape, old.shape[:2]))) > 1:
         dirty |= max_filter(hidden, math.ceil(coarseness))  # a pixel may span both sides of a wall
@@ -101,7 +103,8 @@ def _redraw_outline(old: Bytes, new: Bytes, dirty: Mask, distances: Array, width
     chosen = np.random.default_rng(0).integers(len(cols), size=_PROFILE_POINTS)
     cols, rows = cols[chosen], rows[chosen]
     depths, colors = _pixel_depths(distances, old, cols, rows), old[rows, cols]
-    known = np.unique(depths)
+    known, counts = np.unique(depths, return_counts=True)
+    known = known[5 * counts >= counts.max()]  # between thin walls, a great depth is a rare sight
     profile = np.array([np.median(colors[depths == depth], axis=0) for depth in known])
     cols, rows = true_cells(_at_pixels(is_outline & dirty, old))
     depths = _pixel_depths(distances, old, cols, rows)
