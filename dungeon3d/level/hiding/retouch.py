@@ -20,6 +20,7 @@ _MOST_SAMPLES = 1500**2  # in a picture, unless it has more cells
 _REACH = 1.25  # squares from a hidden room to the end of its outline and hatching
 _MARK = 0.25  # squares that the mark of a secret door may stand out onto the floor
 _OUTLINE = 0.35  # squares from the floor within which a wall's outline lies
+_INK = 0.3  # the most that ink has of the floor's usual brightness
 _PROFILE_POINTS = 100_000  # at which the outline's colours are measured
 _CLONE_DISTANCE = 8  # squares within which a stretch of wall is looked for first
 _PLAIN_SPREAD, _PLAIN_SHARE = 12, 0.97  # plain paper is this near its median, of 255, this often
@@ -60,7 +61,7 @@ def _pixels(art: Art, shown: Mask, hidden: Mask, secrets: Mask, square_cells: in
         dirty |= max_filter(hidden, math.ceil(coarseness))  # a pixel may span both sides of a wall
 
     _paint_rock(old, new, dirty, shown, codes == _FAR, square)
-    _clone(old, new, _clone_shifts(codes, dirty, square))
+    _clone(old, new, _clone_shifts(codes, dirty, ~dirty & ~_inked_floor(old, shown), square))
     _redraw_outline(old, new, dirty, distances, _OUTLINE * square)
     return new[None, None]
 
@@ -81,6 +82,15 @@ def _paint_rock(
     if is_plain.sum() < _PLAIN_SHARE * len(is_plain):
         painted |= is_deep  # on patterned rock, a plain patch would have the room's shape
     new[_at_pixels(painted, old)] = paper
+
+
+def _inked_floor(picture: Bytes, shown: Mask) -> Mask:
+    """Return the samples of floor at or beside ink, such as a door's, which must not be cloned."""
+    greys = picture[..., :3].max(axis=2)
+    for axis, count in enumerate(shown.shape):
+        greys = np.minimum.reduceat(greys, np.arange(count) * greys.shape[axis] // count, axis)
+    usual = np.median(greys[shown]) if shown.any() else 0
+    return np.asarray(shown & max_filter(shown & (greys < _INK * usual)))
 
 
 def _clone(old: Bytes, new: Bytes, shifts: Array) -> None:
@@ -109,6 +119,11 @@ def _redraw_outline(old: Bytes, new: Bytes, dirty: Mask, distances: Array, width
     cols, rows = true_cells(_at_pixels(is_outline & dirty, old))
     depths = _pixel_depths(distances, old, cols, rows)
     new[rows, cols] = profile[np.searchsorted(known, depths).clip(max=len(known) - 1)]
+    # A wall that is too thin to reach the darkest line gets that line along its middle.
+    darkest = profile.sum(axis=1).argmin()
+    is_thin = distances * (old.shape[1] / distances.shape[1]) < known[darkest]
+    is_middle = distances >= max_filter(distances)
+    new[_at_pixels(is_outline & dirty & is_thin & is_middle, old)] = profile[darkest]
 
 
 def _pixel_depths(distances: Array, picture: Bytes, cols: Array, rows: Array) -> Array:
@@ -152,7 +167,7 @@ def _nearest_codes(mask: Mask, reach: int) -> Array:
     return np.where(codes < (reach**2 + 1) * span**2, codes, np.int32(_FAR))
 
 
-def _clone_shifts(codes: Array, dirty: Mask, square: int) -> Array:
+def _clone_shifts(codes: Array, dirty: Mask, clean: Mask, square: int) -> Array:
     """Return (2, H, W): the samples across and down from each dirty one to a clean one like it.
 
     Both are 0 for deep rock, and where there is none. Whole squares keep a ruled grid in line.
@@ -160,7 +175,6 @@ def _clone_shifts(codes: Array, dirty: Mask, square: int) -> Array:
     shifts = np.zeros((2, *codes.shape), np.int32)
     cols, rows = true_cells(dirty & (codes != _FAR))
     steps = np.indices((2 * _CLONE_DISTANCE + 1,) * 2).reshape(2, -1).T - _CLONE_DISTANCE
-    clean = ~dirty
     for across, down in steps[np.argsort(np.hypot(*steps.T), kind="stable")] * square:
         to = cols + across, rows + down
         fits = read_cells(clean, *to) & (read_cells(codes, *to) == codes[rows, cols])
