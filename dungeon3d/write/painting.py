@@ -17,7 +17,7 @@ from ..grid import Array
 from ..level import Heightmap, Level
 from ..level.tiles import Settings
 from ..level.top_view import grid_picture, paint_colors
-from ..options import options_to_flags
+from ..options import READING_FLAGS, options_to_flags
 from .files import Chunks, encode, picture_format
 from .floor_picture import PictureFile, encode_floor_picture
 from .names import safe_name
@@ -40,9 +40,11 @@ def painting_files(level: Level, path: Path) -> dict[Path, Chunks]:
     """Export the level as .txt, .png or .bmp.
 
     A level with a scale or a floor picture also gets its settings file, and the pictures that this
-    names. Where settings are lost, a note gives the flags that stand for them.
+    names. Where settings are lost, a note gives the flags that stand for them. No flag stands for
+    a reader's own tiles, so those go to a file of another name, for `--config`.
     """
-    if level.square_cells == 1 and not level.floor_picture:
+    has_flags = level.source.guessed.keys() <= READING_FLAGS.keys()
+    if level.square_cells == 1 and not level.floor_picture and has_flags:
         if level.source.guessed:
             _note_flags(path, "", level.source.guessed)
         return {path: [painting(level.grid, level.settings, path)]}
@@ -50,7 +52,15 @@ def painting_files(level: Level, path: Path) -> dict[Path, Chunks]:
     named = {key: _beside(level, path, key, each.suffix) for key, each in pictures.items()}
     settings_path = path.with_suffix(".toml")
     obstacle = _obstacle(level, settings_path)
-    if obstacle and not _is_saved(level, settings_path, named):
+    is_blocked = obstacle and not _is_saved(level, settings_path, named)
+    if is_blocked and not has_flags:
+        spare = _spare_settings_path(level, path, named)
+        _note_flags(path, f", as {obstacle}", {"config": spare})
+        files = {named[key]: each.data for key, each in pictures.items()}
+        if not os.path.lexists(spare):
+            files[spare] = settings_file(level, path.parent, named)
+        files[path] = painting(level.grid, level.settings, path, distinct_paints(level))
+    elif is_blocked:
         # A picture that needs no cutting is named where it is.
         uncut = {key: each.original for key, each in pictures.items() if each.original}
         _note_flags(path, f", as {obstacle}", _flags(level, settings_path, named | uncut))
@@ -59,7 +69,10 @@ def painting_files(level: Level, path: Path) -> dict[Path, Chunks]:
     else:
         files = {named[key]: each.data for key, each in pictures.items()}
         if obstacle:
-            flags = " ".join(options_to_flags(place_options(level) | named))
+            options = place_options(level) | named
+            flags = " ".join(
+                options_to_flags({k: options[k] for k in options if k in READING_FLAGS})
+            )
             log.warning(f"{obstacle}, and is kept; it has the right settings: {flags}")
         else:
             files[settings_path] = settings_file(level, path.parent, named)
@@ -93,6 +106,15 @@ def _beside(level: Level, path: Path, key: str, suffix: str) -> Path:
     names = (path.with_name(f"{stem}{number}{suffix}") for number in numbers)
     inputs = set(map(_identity, level.inputs))
     return next(name for name in names if _identity(name) not in inputs)
+
+
+def _spare_settings_path(level: Level, path: Path, pictures: Mapping[str, Path]) -> Path:
+    """Return OUT_settings.toml, numbered if a file of that name holds other settings."""
+    keys = (f"settings_{number}" if number > 1 else "settings" for number in itertools.count(1))
+    names = (_beside(level, path, key, ".toml") for key in keys)
+    return next(
+        name for name in names if not _obstacle(level, name) or _is_saved(level, name, pictures)
+    )
 
 
 def _obstacle(level: Level, settings_path: Path) -> str:

@@ -206,6 +206,18 @@ def test_an_exported_plan_opens_as_the_same_place(plan, suffix):
         assert "themes" not in Path(f"{name}.toml").read_text("utf-8")
 
 
+@pytest.mark.parametrize("side", [1, 6])
+def test_a_painting_named_as_its_plan_gets_settings_of_another_name(side, caplog):
+    level = load(ONE_PAGE, square_cells=side)
+    for name in "a.png", "a.png", "b.png", "b.png":
+        dungeon3d.export(level, name)
+    assert sorted(map(str, Path().glob("*.toml"))) == ["a_settings.toml", "b.toml"]
+    assert "view a.png --config a_settings.toml" in caplog.text
+    again = dungeon3d.load("a.png", config="a_settings.toml")
+    assert (again.grid == level.grid).all()
+    assert signs(again) == ["1. A chest."]
+
+
 def test_a_donjon_dungeon():
     level = load(donjon())
     assert [name_at(level, x + 0.5, 1.5) for x in (0, 2, 4, 6, 8, 10, 12, 14)] == (
