@@ -129,7 +129,7 @@ def _reach(level: Level) -> Iterator[_FindingGroup]:
     cols, rows, is_behind_gap = narrow_gaps(level, search)
     narrow = (
         "the only way to the floor here is too narrow; "
-        f"make it at least {level.square_cells // 2 + 1} cells wide"
+        f"make it at least {level.square_cells // 2 + 1} cells wide, or move the lamp in it"
     )
     yield _FindingGroup("too-narrow", cols, rows, lambda _: narrow)
     fault = f"cannot be reached {causes[0]}"

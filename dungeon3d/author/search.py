@@ -9,7 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..grid import Array, Box, Mask, lookup, true_cells
+from ..grid import Array, Box, Mask, lookup, max_filter, true_cells
 from ..level import Level
 from ..level.cache import cached_per_level
 from ..level.navigation.clearance import acting_tiles, is_danger
@@ -48,11 +48,15 @@ class Search:
             regions, sources, np.where(self.hurts[sources], self._home, targets)
         )
 
-        # The body also fits some nooks between things, which are nobody's mistake.
+        # The body also fits some nooks between things and walls, which are nobody's mistake.
         is_obstacle = level.is_billboard & ((~level.is_passable & ~level.chases) | is_danger(level))
         self.is_nook = np.zeros(len(tiles), bool)
         if level.square_cells > 1:
-            cells = true_cells(thing_squares(level, is_obstacle, level.box) > 0)
+            cells = true_cells(
+                max_filter(
+                    thing_squares(level, is_obstacle, level.box) > 0, level.square_cells // 4
+                )
+            )
             covered = np.bincount(regions.label_at(*cells), minlength=len(tiles))
             self.is_nook[1:] = covered[1:] == regions.sizes
 

@@ -18,6 +18,7 @@ from ..options import (
     LIGHTS,
     RANGES,
     SHADINGS,
+    SQUARE_CELLS,
     SQUARE_PIXELS,
     STYLES,
     THEME_NAMES,
@@ -178,7 +179,7 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--offset", type=_offset, metavar="X,Y", help="the pixel at the top left of cell 0,0")
     add(
         "--square-cells",
-        type=_number("square_cells"),
+        type=_square_cells,
         metavar="N",
         help="N×N cells are one square, the width of a corridor; 1 (default) to 8",
     )
@@ -282,6 +283,16 @@ def _height_range(text: str) -> tuple[float, float]:
 
 def _cell(text: str) -> object:
     return text if text == "auto" else _number("cell")(text)
+
+
+def _square_cells(text: str) -> int:
+    least, most = SQUARE_CELLS
+    if text.strip() not in map(str, range(least, most + 1)):
+        raise argparse.ArgumentTypeError(
+            f"expected a whole number from {least} to {most}, not {text!r}; "
+            "--cell gives the pixels to a cell, and --auto works out both"
+        )
+    return int(text)
 
 
 def _offset(text: str) -> object:

@@ -15,7 +15,7 @@ from ..level import Level, Source
 from ..level.tiles import Settings
 from ..options import options_to_flags
 from ..values import Color
-from .floor_picture import with_floor_picture
+from .floor_picture import stretch_notes, with_floor_picture
 from .formats import read_file
 from .heights import with_heights
 from .picture import read_image
@@ -97,6 +97,7 @@ def load(
     decode_art(level)
     level = with_floor_picture(with_heights(level), reading.painting)
     notes += [*unknown_color_notes(level), *_leak_notes(level), *art_notes(level)]
+    notes += stretch_notes(level)
     return replace(level, source=replace(origin, notes=tuple(notes)))
 
 

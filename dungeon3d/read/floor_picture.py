@@ -15,6 +15,8 @@ from ..level import Level
 from ..level.tiles import Art, hex_color
 from .image import MAX_SIDE, normalize_mode, on_white, open_image, require_area
 
+_MAX_STRETCH = 1.4  # ratio of two aspect ratios
+
 # A reload that finds the same pixels gets the same Art, and so keeps its texture and its chunks.
 _loaded: WeakValueDictionary[object, Art] = WeakValueDictionary()
 
@@ -47,6 +49,19 @@ def with_floor_picture(level: Level, painting: Image.Image | None) -> Level:
     )
     _loaded[identity] = art
     return replace(level, floor_picture=art)
+
+
+def stretch_notes(level: Level) -> list[str]:
+    """Warn of a floor picture whose shape is far from the level's."""
+    if not level.floor_picture or not isinstance(path := level.settings.floor_picture, Path):
+        return []
+    width, height = level.floor_picture.size
+    if 1 / _MAX_STRETCH < width * level.height / (height * level.width) < _MAX_STRETCH:
+        return []
+    return [
+        f"{path.name} is {width}×{height}, and is stretched out of shape over "
+        f"{level.width}×{level.height} cells"
+    ]
 
 
 def _pixels(picture: Image.Image, cells: CellGrid, size: tuple[int, int]) -> Bytes:

@@ -30,7 +30,8 @@ from dungeon3d.level.navigation.start import find_start
     ],
 )
 def test_the_start(rows, start):
-    assert find_start(level_of(rows))[:3] == start
+    found = find_start(level_of(rows))
+    assert (found and found[:3]) == start
 
 
 @given(rows_of("###.", side=14), st.booleans())

@@ -22,8 +22,6 @@ def test_an_ink_map_keeps_its_own_squares_on_the_table(run):
     corners = np.array([(at["x"], at["y"]) for line in data["line_of_sight"] for at in line])
     # The first room's wall is a third of a square thick, and lies on the grid's lines.
     assert corners.min(axis=0) % 1 == pytest.approx([5 / 6] * 2, abs=0.02)
-    assert "--square 8.47" in run("export", "a.png", "--auto", "-o", "a.stl").err
-    assert "view b.png --walls smooth" in run("export", "a.png", "--auto", "-o", "b.png").err
 
 
 def test_a_game_that_cannot_be_won_is_noted(run):

@@ -6,8 +6,9 @@ from geometry import area, loose_sides, normals, triangles
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from kit import enlarged, fine, joined, rows_of, scaled, shot, walk
+from PIL import Image, ImageDraw
 
-from dungeon3d import DungeonError, build_mesh, play
+from dungeon3d import DungeonError, build_mesh, load, play
 from dungeon3d.author.check import check_level
 from dungeon3d.level.decor.scatter import scatter_in
 from dungeon3d.level.gates import door_travel, find_gates
@@ -232,3 +233,27 @@ def test_a_thin_wall_has_one_pillar_at_its_end_and_none_at_its_steps(monkeypatch
 def test_a_wrong_scale_is_refused(value):
     with pytest.raises(DungeonError, match="square_cells must be a whole number from 1 to 8"):
         fine("@.", 1, square_cells=value)
+
+
+def test_a_door_that_lies_across_two_cells_is_kept_with_its_wall():
+    painting = Image.new("RGB", (256, 256), "#787878")
+    brush = ImageDraw.Draw(painting)
+    brush.rectangle((16, 16, 239, 239), "#22B14C")
+    brush.rectangle((0, 121, 255, 134), "#787878")
+    brush.rectangle((96, 121, 159, 134), "#B97A57")
+    level = load(painting, cell=16, square_cells=4)
+    assert [level.tile_at(col, 7).name for col in (5, 6, 9, 10)] == ["wall", "door", "door", "wall"]
+
+
+def test_a_large_blob_leaves_no_hole_in_the_floor_round_it():
+    painting = Image.new("RGB", (256, 256), "#00A2E8")
+    ImageDraw.Draw(painting).circle((128, 128), 27, "#FF7F27")
+    level = load(painting, cell=16, square_cells=4)
+    assert level.tile_counts == {"water": 255, "treasure": 1}
+
+
+@pytest.mark.parametrize("col", range(2, 6))
+def test_the_nook_behind_a_lamp_is_no_mistake(col):
+    cells = np.pad(np.full((14, 14), "."), 1, constant_values="#")
+    cells[3, col], cells[10, 10] = "L", "@"
+    assert codes(fine(joined(cells), 4)) == set()

@@ -89,3 +89,9 @@ def test_a_bad_one_is_refused(value, message):
         Image.new("1", (8200, 8200)).save(value)
     with pytest.raises(DungeonError, match=message):
         load("a.txt", floor_picture=value)
+
+
+def test_one_of_another_shape_gets_a_note():
+    assert level_of(ROOM, floor_picture=halves(size=(62, 38))).notes == ()
+    (note,) = level_of(ROOM, floor_picture=halves(size=(40, 60))).notes
+    assert note == "floor.png is 40×60, and is stretched out of shape over 6×4 cells"

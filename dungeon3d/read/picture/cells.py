@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...grid import Array, Bytes, CellGrid, histogram, lookup, neighbours, true_cells
+from ...grid import Array, Bytes, CellGrid, Mask, histogram, lookup, neighbours, true_cells
 from ...grid.regions import Regions, find_regions
 from ...level.tiles import NOTHING, Settings
 from .colors import UNKNOWN_COLOR
@@ -10,6 +10,8 @@ from .colors import UNKNOWN_COLOR
 _FILLED = 0.85  # fraction of a cell that counts as full; a disc over four cells fills at most π/4
 _SPILLED = 0.2  # fraction of a cell; less is overspill from the cell beside it
 _FAINT = 0.3  # fraction of a cell; a smaller spot with no exact colour may be an artefact
+_BARRIER = 0.4  # fraction of a small cell that a wall or door must cover to have it
+_WIDEST_BLOB = 8  # cells
 _STROKE_ASPECT = 3.0  # length / width from which a blob is a row of things, not one
 
 
@@ -30,10 +32,15 @@ def reduce_to_cells(
     things = grid.sums(lookup(is_thing, tiles))
     most = np.where(things > areas // 2, areas // 3, 0)
     # Ties go to the earlier tile, but never to nothing: that would open a hole.
+    is_covered = most > 0
     for tile in sorted(present[~is_thing[present]], key=lambda tile: tile == 0):
         votes = grid.sums(tiles == tile)
         cells[votes > most] = tile
+        is_covered &= votes <= most
         most = np.maximum(most, votes)
+    if settings.square_cells > 1:
+        _keep_thin_barriers(cells, tiles, present, grid, settings)
+    _spread_floors(cells, is_covered, settings)
 
     # Where two spots share a cell, the start wins, then the exit: they are written last.
     rank = {"start": 2, "exit": 1}
@@ -47,6 +54,39 @@ def reduce_to_cells(
     # Artefacts arise on walls, doors and other things. On bare floor, a faint spot is deliberate.
     is_bare = lookup(settings.of_kind("floor"), cells) | (cells == UNKNOWN_COLOR)
     return np.where(is_bare & (faint > 0), faint, cells)
+
+
+def _keep_thin_barriers(
+    cells: Bytes, tiles: Array, present: Array, grid: CellGrid, settings: Settings
+) -> None:
+    """Give walls, gates and windows the floor cells that they nearly half cover, in place.
+
+    One that is a cell thick and lies across two would otherwise lose both votes.
+    """
+    barriers = present[
+        lookup(settings.of_kind("wall", "door", "secret", "window"), present.astype("u1"))
+    ]
+    total = most = np.zeros(cells.shape, np.int32)
+    winners = cells.copy()
+    for tile in barriers:
+        votes = grid.sums(tiles == tile)
+        winners[votes > most] = tile
+        total, most = total + votes, np.maximum(most, votes)
+    is_taken = (total > _BARRIER * grid.areas(tiles.shape)) & lookup(
+        settings.of_kind("floor"), cells
+    )
+    cells[is_taken] = winners[is_taken]
+
+
+def _spread_floors(cells: Bytes, is_covered: Mask, settings: Settings) -> None:
+    """Give the cells that a blob covers the floor round them, in place; plain floor if in doubt."""
+    plain = settings.index("floor")
+    for _ in range(_WIDEST_BLOB // 2 if is_covered.any() else 0):
+        known = cells * (lookup(settings.of_kind("floor"), cells) & ~is_covered)
+        around = np.array([side[is_covered] for side in neighbours(np.pad(known, 1))])
+        special = around.max(axis=0) * (around != plain).all(axis=0)
+        cells[is_covered] = np.where(special > 0, special, plain)
+        is_covered[is_covered] = ~around.any(axis=0)
 
 
 def open_fractions(
