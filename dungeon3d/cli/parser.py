@@ -133,7 +133,13 @@ def build_parser() -> argparse.ArgumentParser:
     add("--json", action="store_true", help="print JSON")
 
     add = command("check", "find the mistakes in levels", _add_reading_options)
-    add("levels", nargs="+", action=_Levels, metavar="LEVEL", help="pictures or text maps")
+    add(
+        "levels",
+        nargs="+",
+        action=_Levels,
+        metavar="LEVEL",
+        help="pictures, text maps, battlemaps or plans",
+    )
     add("--json", action="store_true", help="print JSON")
     add("--picture", type=Path, metavar="FILE", help="draw the level with the findings marked")
 
@@ -152,7 +158,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 
 def _add_level_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("level", action=_Levels, metavar="LEVEL", help="a picture or a text map")
+    parser.add_argument(
+        "level", action=_Levels, metavar="LEVEL", help="a picture, text map, battlemap or plan"
+    )
     _add_reading_options(parser)
 
 

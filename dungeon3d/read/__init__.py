@@ -97,6 +97,7 @@ def load(
         squares=reading.squares,
         coordinates=reading.coordinates,
         title=reading.title,
+        story=reading.story,
         unknown_colors=reading.unknown_colors,
         file_notes=tuple(notes),
         verdict=verdict,

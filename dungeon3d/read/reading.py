@@ -34,6 +34,7 @@ class Reading(NamedTuple):
     painting: Image.Image | None = None  # the decoded picture; None for a text map
     coordinates: CellGrid | None = None  # as in Source
     title: str = ""
+    story: str = ""
     start_yaw: float | None = None  # degrees
 
 

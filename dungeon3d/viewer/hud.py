@@ -84,14 +84,14 @@ class Hud:
             tint = [_screen_tint(style.paper[:3], 0.5, camera)] if style.rim else []
             return tint + card("You found the way out", rows, 3 * em // 2, footer)
         if self.waiting:
-            name = shorten(world.level.title, 30)
+            name = shorten(world.level.title, 48)
             is_title = self.waiting == "title"
             title, verb = (name, "start") if is_title else ("Paused", "go on")
             footer = f"Click or press a key to {verb}  |  Esc quits"
-            return [
-                _screen_tint(style.paper[:3], 0.5, camera),
-                *card(title, _PLAYER_KEYS, 5 * em // 4, footer),
-            ]
+            panels = card(title, _PLAYER_KEYS, 5 * em // 4, footer)
+            if is_title and (story := world.level.source.story):
+                panels.append(place_panel(label(story, em, style, width=width - 4 * em), 0.5, 0))
+            return [_screen_tint(style.paper[:3], 0.5, camera), *panels]
 
         walking = _PLAYING_HINT if self.for_players else _WALKING_HINT
         hint = (

@@ -308,3 +308,10 @@ def test_any_altered_value_gives_a_level_or_one_line(plan, data):
         message = str(error)
     assert " plan" in message
     assert "\n" not in message
+
+
+def test_a_page_shows_the_title_and_the_story_as_text():
+    level = load(ONE_PAGE | {"story": "It is <b>dry</b> & costs $5."})
+    page = dungeon3d.export(level, "out.html")[0].read_text("utf-8")
+    assert "<title>The Salt Cellar</title>" in page
+    assert ">It is &lt;b&gt;dry&lt;/b&gt; &amp; costs $5.</p>" in page

@@ -221,3 +221,14 @@ def test_all_art_together_has_a_limit():
     Path("a.txt").write_text(symbols)
     with pytest.raises(DungeonError, match=r"a\.toml: .* limit of 16 pictures"):
         load("a.txt")
+
+
+def test_a_tile_can_be_like_another_and_tinted():
+    level = level_of("#.", 'tiles.moss = { like = "brick", tint = "#306030", symbol = "M" }')
+    moss, brick = (level.tiles[level.settings.index(name)] for name in ("moss", "brick"))
+    assert (moss.kind, moss.symbol, moss.colors) == ("wall", "M", ())
+    assert moss.art.mean_color == pytest.approx((48, 96, 48), abs=2)
+    shades = [each.art.still[..., :3].mean(axis=2).ravel() for each in (moss, brick)]
+    assert np.corrcoef(shades)[0, 1] > 0.99
+    with pytest.raises(DungeonError, match=r"tiles\.moss\.like.*'brik'.*brick"):
+        level_of("#.", 'tiles.moss.like = "brik"')

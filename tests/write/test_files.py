@@ -185,6 +185,8 @@ def test_hidden_sprites_leave_the_floor_that_they_stood_on(run, suffix):
     assert Path(f"a{suffix}").read_bytes() == hidden
 
 
-@pytest.mark.parametrize(("name", "words"), [("tresure", "'treasure'?"), ("door", "only sprites and secrets")])
+@pytest.mark.parametrize(
+    ("name", "words"), [("tresure", "'treasure'?"), ("door", "only sprites and secrets")]
+)
 def test_only_sprites_and_secrets_can_be_hidden(run, name, words):
     assert words in run("export", paint("#."), "--hide", name, status=1).err

@@ -43,7 +43,7 @@ def parse(document: Record) -> Plan:
     squares.flat[starts[1:]] = Square.FLOOR
     if not len(starts):
         _start_at_egress(squares, document)
-    return Plan(squares, (-1, -1), _SQUARE_CELLS, text(document.get("settings"), "name"))
+    return Plan(squares, (-1, -1), _SQUARE_CELLS, title=text(document.get("settings"), "name"))
 
 
 def _cells(rows: object) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...errors import count_with_noun
+from ...errors import count_with_noun, shorten
 from ...grid import Array, Bytes, CellGrid, lookup
 from ...level import require_size
 from ...level.tiles import Settings
@@ -13,6 +13,7 @@ from .plan import Plan, Square
 from .shapes import MIN_CELLS_FOR_COLUMNS, enlarged, floor_coverage, pools
 
 MAX_SIGNS = 150  # each is a tile, and a theme and the user's settings need some too
+_MAX_TITLE, _MAX_STORY = 120, 1000  # characters
 _AMBIENT = 0.45  # with no theme, nothing else lights the corridors
 _LAMP = "room_lamp"
 _LAMP_TILE = {"like": "lamp", "blocks": False, "colors": "#FFE680"}
@@ -62,7 +63,8 @@ def lay_out(plan: Plan, settings: Settings) -> Reading:
         suggested_settings=suggested,
         floor_coverage=coverage if plan.round_rooms or len(plan.columns) else None,
         coordinates=CellGrid(xs, ys),
-        title=plan.title,
+        title=shorten(plan.title, _MAX_TITLE),
+        story=shorten(plan.story, _MAX_STORY),
         start_yaw=plan.start_yaw,
     )
 

@@ -66,6 +66,7 @@ def parse(document: Record) -> Plan:
         (left, top),
         _SQUARE_CELLS,
         text(document, "title"),
+        text(document, "story"),
         start_yaw,
         tuple(round_rooms),
         columns[_is_open(squares, columns)],

@@ -37,6 +37,7 @@ class Plan(NamedTuple):
     origin: tuple[int, int]  # the file's own x and y of the top left corner
     square_cells: int  # as many as its shapes need
     title: str = ""
+    story: str = ""
     start_yaw: float | None = None  # degrees
     round_rooms: tuple[Box, ...] = ()
     columns: Array = np.zeros(0, complex)
