@@ -11,7 +11,7 @@ from functools import partial
 
 import numpy as np
 
-from ...grid import Array, Bytes, Mask, lookup, max_filter, read_cells, true_cells
+from ...grid import Array, Bytes, Mask, lookup, max_filter, neighbours, read_cells, true_cells
 from ..level import Level
 from ..tiles import Art
 
@@ -122,7 +122,10 @@ def _redraw_outline(old: Bytes, new: Bytes, dirty: Mask, distances: Array, width
     # A wall that is too thin to reach the darkest line gets that line along its middle.
     darkest = profile.sum(axis=1).argmin()
     is_thin = distances * (old.shape[1] / distances.shape[1]) < known[darkest]
-    is_middle = distances >= max_filter(distances)
+    north, east, south, west = neighbours(np.pad(distances, 1, "edge"))
+    is_middle = np.zeros_like(dirty)
+    for sides in (north, south), (east, west):
+        is_middle |= (distances >= np.maximum(*sides)) & (distances > np.minimum(*sides))
     new[_at_pixels(is_outline & dirty & is_thin & is_middle, old)] = profile[darkest]
 
 
