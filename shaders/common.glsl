@@ -1,6 +1,6 @@
 // Put in front of every shader, after the constants of dungeon3d/light/shading.py and one of the
 // defines LIT, UNLIT and FLAT. DAYLIGHT is on under a sky, RELIEF for heights seen from above, and
-// CORNERS where the lightmap leaves the shade of corners to the shader.
+// ANALYTIC_AO where the lightmap leaves the shade of corners to the shader.
 // A level may also define AMBIENT_COLOR, and FOG as its colour and its thickness.
 // On software OpenGL, a fragment shader pays about as much for one uniform as for ten operations,
 // so the lit ones get theirs from the vertex shader.
@@ -16,7 +16,7 @@ uniform vec3 u_eye;
 uniform vec3 u_right;   // the axes of billboards
 uniform vec3 u_up;
 uniform float u_time;
-uniform float u_fog;    // 1 / LAMP_RANGE; 0 from above, where nothing fades
+uniform float u_inv_range;  // 1 / LAMP_RANGE; 0 from above, where nothing fades
 uniform vec3 u_lights;  // the strengths of the ambient light, the player's torch and the lamps
 uniform sampler2D u_light_map;
 
@@ -26,29 +26,29 @@ vec2 quad_corner(int vertex) {
 }
 
 // Returns the linear light on a surface: ambient, the player's torch, lamps and daylight.
-// `baked` is its lightmap texel. `depth` is its position relative to the eye, times u_fog. The
-// lightmap fades out as that length nears 1, so far chunks need none: `daylight` replaces it.
+// `baked` is its lightmap texel, and `from_eye_scaled` its offset from the eye times u_inv_range.
+// The lightmap fades out as that length nears 1, so far chunks need none: `daylight` replaces it.
 // It also replaces a texel whose alpha is 0, which a chunk has until its own lightmap is ready.
-vec3 gather_light(vec4 baked, vec3 depth, vec3 strengths, vec3 daylight) {
-    const float TORCH_DEPTH2 = TORCH_REACH * TORCH_REACH / (LAMP_RANGE * LAMP_RANGE);
-    float depth2 = dot(depth, depth);
-    float fade = clamp(1.0 - depth2, 0.0, 255.0 * baked.a);
+vec3 gather_light(vec4 baked, vec3 from_eye_scaled, vec3 strengths, vec3 daylight) {
+    const float TORCH_DISTANCE2 = TORCH_REACH * TORCH_REACH / (LAMP_RANGE * LAMP_RANGE);
+    float distance2 = dot(from_eye_scaled, from_eye_scaled);
+    float fade = clamp(1.0 - distance2, 0.0, 255.0 * baked.a);
     float occlusion = mix(1.0, baked.a, fade);
 
     float ambient = strengths.x;
 #ifndef FOG
-    ambient *= max(FOG_FLOOR, 1.0 - FOG_DENSITY * sqrt(depth2));
+    ambient *= max(FOG_FLOOR, 1.0 - FOG_DENSITY * sqrt(distance2));
 #endif
-    float torch = strengths.y * TORCH_DEPTH2 / (TORCH_DEPTH2 + depth2);
+    float torch = strengths.y * TORCH_DISTANCE2 / (TORCH_DISTANCE2 + distance2);
     float lamps = strengths.z * fade * fade;
     vec3 light = ambient * AMBIENT_COLOR + torch + lamps * baked.rgb * baked.rgb;
     return light * occlusion + daylight * (1.0 - fade * fade);
 }
 
 // Returns the fraction of a surface that shows through the fog.
-float fog_transmittance(vec3 depth) {
+float fog_transmittance(vec3 from_eye_scaled) {
 #if defined(FOG) && defined(LIT)
-    return 1.0 / (1.0 + FOG.a * dot(depth, depth));
+    return 1.0 / (1.0 + FOG.a * dot(from_eye_scaled, from_eye_scaled));
 #else
     return 1.0;
 #endif

@@ -15,8 +15,9 @@ void main() {
     float distance2 = dot(middle, middle);
 
     // It fades as the eye comes close, rather than fill the screen.
-    strength = smoothstep(1.0, 6.0, distance2) * max(1.0 - distance2 * u_fog * u_fog, 0.0);
-    strength *= fog_transmittance(middle * u_fog);
+    strength = smoothstep(1.0, 6.0, distance2);
+    strength *= max(1.0 - distance2 * u_inv_range * u_inv_range, 0.0);
+    strength *= fog_transmittance(middle * u_inv_range);
     float phase = TAU * u_time + dot(in_foot.xz, vec2(1.7, 2.3));
     strength *= 1.0 + 0.08 * sin(1.3 * phase) + 0.06 * sin(3.1 * phase);
     float radius = strength > 0.0 ? min(0.95 * u_size.x, 0.95) : 0.0;

@@ -11,7 +11,8 @@ flat out float strength;
 void main() {
     from_middle = 2.0 * quad_corner(gl_VertexID) - 1.0;
     vec3 middle = in_foot - u_eye + vec3(0.0, 0.02 - in_lift, 0.0);
-    strength = 0.6 * fog_transmittance(middle * u_fog) * max(1.0 - length(middle) * u_fog, 0.0);
+    strength = 0.6 * fog_transmittance(middle * u_inv_range);
+    strength *= max(1.0 - length(middle) * u_inv_range, 0.0);
     vec2 offset = from_middle * min(0.15 + 0.6 * u_size.x, 0.95);
     gl_Position = u_matrix * vec4(middle + vec3(offset.x, 0.0, offset.y), 1.0);
 }

@@ -1,4 +1,4 @@
-// One instance for each sprite: a billboard or, if SOLID is defined, the 3D shape that it lists.
+// One instance for each sprite: a billboard, or the 3D shape in MODEL_POSITIONS if that is defined.
 
 uniform vec2 u_size;
 uniform float u_range;  // where a sprite has become too small to see
@@ -19,10 +19,10 @@ const vec3 in_daylight = vec3(0.0);
 out vec3 uv_layer;
 flat out vec4 light;
 
-#ifdef SOLID
-const vec3 POSITIONS[] = SOLID;
-const vec3 NORMALS[] = SOLID_NORMALS;
-const vec2 UVS[] = SOLID_UVS;
+#ifdef MODEL_POSITIONS
+const vec3 POSITIONS[] = MODEL_POSITIONS;
+const vec3 NORMALS[] = MODEL_NORMALS;
+const vec2 UVS[] = MODEL_UVS;
 #endif
 
 // Returns the row of the sprite sheet that faces the eye. Rows go clockwise from the front view.
@@ -36,11 +36,12 @@ void main() {
     vec2 corner = quad_corner(gl_VertexID);
     vec3 from_eye = in_foot - u_eye;
     vec2 size = u_size * clamp(4.0 - 4.0 * length(from_eye) / u_range, 0.0, 1.0);
-    if (u_fog > 0.0 && dot(from_eye.xz, from_eye.xz) < 0.01) size = vec2(0.0);  // the eye is inside it
+    // The eye is inside it.
+    if (u_inv_range > 0.0 && dot(from_eye.xz, from_eye.xz) < 0.01) size = vec2(0.0);
 
     // Seen from above, a sprite leans back about its middle, and so stays over its cell.
     vec3 middle = from_eye + vec3(0.0, 0.5 * size.y, 0.0);
-#ifdef SOLID
+#ifdef MODEL_POSITIONS
     mat2 turn = mat2(-cos(in_yaw), -sin(in_yaw), sin(in_yaw), -cos(in_yaw));  // it faces south
     vec3 position = POSITIONS[gl_VertexID] * size.y / u_size.y;
     position.xz = turn * position.xz;
@@ -54,9 +55,11 @@ void main() {
     float side_shade = 1.0;
 #endif
 
-    light = vec4(1.0, 1.0, 1.0, fog_transmittance(middle * u_fog));
+    light = vec4(1.0, 1.0, 1.0, fog_transmittance(middle * u_inv_range));
 #ifdef LIT
     vec4 baked = texture(u_light_map, in_light_uv);
-    if (!u_glows) light.rgb = gather_light(baked, middle * u_fog, u_lights, in_daylight) * side_shade;
+    if (!u_glows) {
+        light.rgb = gather_light(baked, middle * u_inv_range, u_lights, in_daylight) * side_shade;
+    }
 #endif
 }

@@ -5,11 +5,11 @@ uniform sampler2D u_texture;
 
 in vec2 uv;
 in vec2 light_uv;
-in vec3 depth;
+in vec3 from_eye_scaled;
 in vec2 corner_nearness;
 flat in vec3 strengths;  // of the lights; with FLAT, of the plain colour's channels
 in float tint;
-in vec3 far_map_depth;
+in vec3 from_eye_far;
 #ifdef DAYLIGHT
 in vec3 daylight;
 #else
@@ -21,7 +21,7 @@ out vec4 color;
 vec3 surface_color() {
 #if defined(FAR_MAP)
     vec4 texel = texture(u_texture, uv);
-    if (texel.a < 0.5 || dot(far_map_depth, far_map_depth) < 1.0) discard;
+    if (texel.a < 0.5 || dot(from_eye_far, from_eye_far) < 1.0) discard;
     return texel.rgb;
 #elif defined(FLAT)
     return strengths;
@@ -51,15 +51,15 @@ void main() {
 #endif
 #ifdef LIT
     vec4 baked = texture(u_light_map, light_uv);
-    vec3 light = gather_light(baked, depth, strengths, daylight);
+    vec3 light = gather_light(baked, from_eye_scaled, strengths, daylight);
 #if defined(PHOTO) && defined(DAYLIGHT)
     // Sunlight is scaled for dark textures, and would bleach a picture that is bright already.
     light *= inversesqrt(1.0 + 0.5 * light.g * light.g);
 #endif
-#ifdef CORNERS
+#ifdef ANALYTIC_AO
     float in_corner = max(max(corner_nearness.x, corner_nearness.y), 0.0);
     light *= 1.0 - (1.0 - CORNER_SHADE) * in_corner * in_corner;
 #endif
-    color.rgb = fogged(shade(color.rgb, light), fog_transmittance(depth)) + dither();
+    color.rgb = fogged(shade(color.rgb, light), fog_transmittance(from_eye_scaled)) + dither();
 #endif
 }

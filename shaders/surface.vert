@@ -1,6 +1,6 @@
 // Walls, floors, ceilings, doors and secrets.
 
-uniform vec2 u_corners;  // the y of the floor and of the ceiling
+uniform vec2 u_floor_ceiling_y;  // the y of the floor and of the ceiling
 uniform vec2 u_relief;   // the y that keeps its brightness, and how that changes with y
 uniform float u_far_from;
 uniform vec3 u_color;
@@ -16,11 +16,11 @@ out vec3 daylight;
 
 out vec2 uv;
 out vec2 light_uv;
-out vec3 depth;
+out vec3 from_eye_scaled;
 out vec2 corner_nearness;  // above 0 where a wall is near the floor, or the ceiling
 flat out vec3 strengths;
 out float tint;
-out vec3 far_map_depth;  // its length passes 1 where the far map begins
+out vec3 from_eye_far;  // its length passes 1 where the far map begins
 
 void main() {
     vec3 from_eye = in_position - u_eye;
@@ -31,13 +31,13 @@ void main() {
 #endif
     uv = in_uv;
     light_uv = in_light_uv;
-    depth = from_eye * u_fog;
-    vec2 gaps = vec2(in_position.y - u_corners.x, u_corners.y - in_position.y);
+    from_eye_scaled = from_eye * u_inv_range;
+    vec2 gaps = vec2(in_position.y - u_floor_ceiling_y.x, u_floor_ceiling_y.y - in_position.y);
     corner_nearness = in_normal.y == 0.0 ? 1.0 - gaps / CORNER_REACH : vec2(0.0);
     float side_shade = in_normal.y < 0.0 ? CEILING_SHADE : dot(in_normal * in_normal, SIDE_SHADES);
     strengths = u_lights * vec3(side_shade, side_shade, 1.0);
     tint = clamp(1.0 + u_relief.y * (in_position.y - u_relief.x), 0.5, 1.3);
-    far_map_depth = u_far_from > 0.0 ? from_eye / u_far_from : vec3(1.0);
+    from_eye_far = u_far_from > 0.0 ? from_eye / u_far_from : vec3(1.0);
 #ifdef DAYLIGHT
     daylight = in_daylight;
 #endif

@@ -9,13 +9,13 @@ from ..errors import DungeonError, FileError
 from ..options import THEME_NAMES
 from ..read.settings.document import read_document
 from ..read.settings.keys import parse_settings
-from ..write.files import Chunks
+from ..write.files import ByteStream
 from ..write.saved_settings import relative_name
 
 
 def theme_settings_file(
     level: Path, theme: Path, force: bool
-) -> tuple[dict[Path, Chunks], list[Path]]:
+) -> tuple[dict[Path, ByteStream], list[Path]]:
     """Prepare the level's settings file, unless the existing one already names `theme`.
 
     Returns the files to write, and those of them whose old content needs no backup.

@@ -25,7 +25,7 @@ class Chunk:
 
     def __init__(self, ctx: moderngl.Context, geometry: ChunkGeometry) -> None:
         self._ctx, self.box, self.geometry = ctx, geometry.box, geometry
-        meshes = *geometry.still, geometry.shut_gates
+        meshes = *geometry.static_meshes, geometry.shut_gates
         self.triangle_count = sum(lit.mesh.triangle_count for lit in meshes)
         sprites = count_things(geometry.level, geometry.level.is_billboard, self.box)
         weight = self.triangle_count + _SPRITE * sprites
@@ -33,11 +33,11 @@ class Chunk:
             not is_superchunk(geometry.level, self.box) and weight > _MANY_TRIANGLES
         )
         self.subchunks = ALL_SUBCHUNKS  # those to draw
-        self._still = [
+        self._static = [
             MeshBuffers(ctx, lit, subchunks=self._triangle_subchunks(lit.mesh))
-            for lit in geometry.still
+            for lit in geometry.static_meshes
         ]
-        self.geometry.still.clear()  # they are on the GPU now
+        self.geometry.static_meshes.clear()  # they are on the GPU now
         self._version: tuple[State, int] | None = None
         self._shown = b""
         self._gates: MeshBuffers | None = None
@@ -53,9 +53,9 @@ class Chunk:
             self._gates = MeshBuffers(
                 self._ctx, geometry.shut_gates, geometry.gate_displacements(state)
             )
-        for surfaces in self._still:
+        for surfaces in self._static:
             surfaces.show(self.subchunks)
-        return [self._gates, *self._still] if self._gates else self._still
+        return [self._gates, *self._static] if self._gates else self._static
 
     def sprites(self, state: State) -> dict[int, VertexBuffers]:
         """Return the instance buffers of the visible painted and scattered sprites, by tile."""

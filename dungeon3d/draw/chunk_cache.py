@@ -19,7 +19,7 @@ _SPARE_CHUNKS = 96  # the budget for chunks that are out of sight
 _SMALL_TRIANGLES, _SMALL_COST = 2000, 0.25  # an unlit chunk with fewer counts for this much
 
 
-class ChunkState(IntEnum):
+class ChunkStage(IntEnum):
     """How far a chunk has got. Each state but MISSING can be drawn."""
 
     MISSING = 0
@@ -34,7 +34,7 @@ class Request(NamedTuple):
     """The state that a chunk should be brought to."""
 
     box: Box
-    target: ChunkState  # BARE, UNLIT or LIT
+    target: ChunkStage  # BARE, UNLIT or LIT
 
 
 class ChunkCache:
@@ -48,17 +48,17 @@ class ChunkCache:
     def __contains__(self, box: Box) -> bool:
         return box in self._chunks
 
-    def state_of(self, box: Box, game: State) -> ChunkState:
+    def stage_of(self, box: Box, game: State) -> ChunkStage:
         """Return the state of the chunk that `get` would return now."""
         if not (chunk := self._chunks.get(box)):
-            return ChunkState.MISSING
+            return ChunkStage.MISSING
         if chunk.geometry.level is not self._level:
-            return ChunkState.STALE
+            return ChunkStage.STALE
         if chunk.geometry.is_bare:
-            return ChunkState.BARE
+            return ChunkStage.BARE
         if not chunk.light:
-            return ChunkState.UNLIT
-        return ChunkState.LIT if chunk.geometry.lighting.is_current(game) else ChunkState.DIRTY
+            return ChunkStage.UNLIT
+        return ChunkStage.LIT if chunk.geometry.lighting.is_current(game) else ChunkStage.DIRTY
 
     def get(self, box: Box) -> Chunk:
         """Return a chunk in whatever state it is, building a bare one if it is missing."""
@@ -80,12 +80,12 @@ class ChunkCache:
 
     def is_done(self, request: Request, game: State) -> bool:
         """Return whether a chunk has reached the requested state, and has no job under way."""
-        return request.box not in self._jobs and self.state_of(request.box, game) >= request.target
+        return request.box not in self._jobs and self.stage_of(request.box, game) >= request.target
 
     def work_on(self, requests: Iterable[Request], game: State, seconds: float) -> None:
         """Serve requests in order, and then any unfinished jobs, for about so many seconds."""
         deadline = time.perf_counter() + seconds
-        unfinished = [Request(box, ChunkState.BARE) for box in self._jobs]
+        unfinished = [Request(box, ChunkStage.BARE) for box in self._jobs]
         for request in [*requests, *unfinished]:
             while not self.is_done(request, game):
                 self._advance(request, game)
@@ -129,14 +129,14 @@ class ChunkCache:
     def _build(self, request: Request, game: State) -> Job[None]:
         """Build and light a chunk. It replaces a stale or bare one only when it is complete."""
         box, target = request
-        if self.state_of(box, game) >= min(target, ChunkState.UNLIT):
+        if self.stage_of(box, game) >= min(target, ChunkStage.UNLIT):
             chunk = self._chunks[box]
         else:
-            is_bare = target == ChunkState.BARE
+            is_bare = target == ChunkStage.BARE
             geometry = yield from build_geometry(self._level, box, self._mode, is_bare)
             chunk = Chunk(self._ctx, geometry)
             self._chunks.setdefault(box, chunk)  # unlit, it is still better than none
             yield
-        if target == ChunkState.LIT:
+        if target == ChunkStage.LIT:
             yield from chunk.update_light(game)
         self._chunks[box] = chunk

@@ -63,9 +63,11 @@ class Renderer:
         # From above, a flat far map lies under all else. The sky comes last if it can, so that
         # indoors it costs nothing.
         is_underlaid = (
-            draw_list.reach < math.inf and not level.has_heights and not draw_list.is_from_within
+            draw_list.far_map_distance < math.inf
+            and not level.has_heights
+            and not draw_list.is_from_within
         )
-        self._uniforms["u_far_from"] = 0 if is_underlaid else 0.9 * draw_list.reach
+        self._uniforms["u_far_from"] = 0 if is_underlaid else 0.9 * draw_list.far_map_distance
 
         target.viewport = 0, 0, *camera.size
         target.use()
@@ -81,7 +83,7 @@ class Renderer:
             for surfaces in chunk.surfaces(state):
                 self._draw_surfaces(level, surfaces)
         if not is_underlaid:
-            if draw_list.reach < math.inf:
+            if draw_list.far_map_distance < math.inf:
                 self._draw_far_map(streamer)
             if draw_list.sees_sky:
                 self._draw_sky(level, camera)

@@ -19,7 +19,7 @@ from ..visibility.subchunks import ALL_SUBCHUNKS, visible_subchunks
 from ..world.state import State
 from .buffers import MeshBuffers
 from .chunk import Chunk
-from .chunk_cache import ChunkCache, ChunkState, Request
+from .chunk_cache import ChunkCache, ChunkStage, Request
 from .far_map import build_far_map
 
 _WAIT_FOR_LIGHT = 3.0  # world units within which a frame waits for a chunk to be lit
@@ -31,7 +31,7 @@ class DrawList(NamedTuple):
     """What one frame draws. Distances are in world units from the camera."""
 
     chunks: list[tuple[Chunk, float]]  # with their distances, nearest first
-    reach: float  # the distance from which the far map is drawn in place of chunks
+    far_map_distance: float  # the distance from which the far map is drawn in place of chunks
     sprite_reach: float  # the distance past which sprites are left out
     sees_sky: bool
     is_from_within: bool  # the camera is among the walls, not above or outside them
@@ -56,8 +56,8 @@ class ChunkStreamer:
         self._lod, self.defines = LodSelector(level), level_defines(level, shading)
         self._cache, is_slow = ChunkCache(ctx, level, mode), light_model(level).is_slow
         self._defers = is_live and is_slow
-        self._far_state = ChunkState.BARE if is_slow else ChunkState.UNLIT
-        self._near_state = ChunkState.LIT if shading == "lit" else ChunkState.UNLIT
+        self._far_state = ChunkStage.BARE if is_slow else ChunkStage.UNLIT
+        self._near_state = ChunkStage.LIT if shading == "lit" else ChunkStage.UNLIT
         self._drawn: list[Chunk] = []
         self._requests: list[Request] = []  # what the last draw list had to do without
         self._prefetched_at: list[float] = []  # the chunk whose neighbours are all ready
@@ -72,32 +72,34 @@ class ChunkStreamer:
         """Return the chunks that a camera sees. `everything` turns all culling off."""
         self._built_this_frame, self._requests = False, []
         if everything:
-            boxes, reach, horizon, sprite_reach = self._lod.select_all(camera)
+            boxes, far_map_distance, horizon, sprite_reach = self._lod.select_all(camera)
         else:
             occluders = partial(self._occluders, camera, state)
             selection = self._lod.select(camera, occluders, state.doors.moving)
-            boxes, reach, horizon, sprite_reach = selection
+            boxes, far_map_distance, horizon, sprite_reach = selection
         chunks, triangles = list[tuple[Chunk, float]](), 0
         for distance, box in boxes:
-            # These are estimated unbuilt: a superchunk over the budget could take gigabytes.
+            # Estimate these before building: a superchunk over the budget could take gigabytes.
             is_queued = self._must_queue(box, distance)
             is_unbuilt = is_queued or (is_superchunk(self.level, box) and box not in self._cache)
             chunk = None if is_unbuilt else self._chunk(box, distance, state)
             has_sprites = distance < sprite_reach
             cost = chunk.triangle_count if chunk else self._lod.triangle_estimate(box, has_sprites)
             if chunks and triangles + cost > _MOST_TRIANGLES and not everything:
-                reach = distance
+                far_map_distance = distance
                 break
             if is_queued:
-                self._requests.insert(0, Request(box, ChunkState.BARE))
-                reach = distance
+                self._requests.insert(0, Request(box, ChunkStage.BARE))
+                far_map_distance = distance
                 break
             chunks.append((chunk := chunk or self._chunk(box, distance, state), distance))
             triangles += chunk.triangle_count
         self._drawn = [chunk for chunk, _ in chunks]
         self._cache.evict(len(chunks))
         self._cull_subchunks([chunk for chunk in self._drawn if chunk.has_subchunks], horizon)
-        return DrawList(chunks, reach, sprite_reach, not horizon or horizon.sees_sky, bool(horizon))
+        return DrawList(
+            chunks, far_map_distance, sprite_reach, not horizon or horizon.sees_sky, bool(horizon)
+        )
 
     def lightmap_of(self, chunk: Chunk, distance: float) -> moderngl.Texture | None:
         """Return a chunk's lightmap; None if it has none, or is too far for lamps to show."""
@@ -109,7 +111,7 @@ class ChunkStreamer:
             return
         cache = self._cache
         requests = sorted(
-            self._requests, key=lambda each: cache.state_of(each.box, state) == ChunkState.STALE
+            self._requests, key=lambda each: cache.stage_of(each.box, state) == ChunkStage.STALE
         )
         own = [
             at // chunk_side(self.level)
@@ -128,12 +130,12 @@ class ChunkStreamer:
         return build_far_map(self._ctx, self.level, self._shading == "flat")
 
     def _lamps_show_at(self, distance: float) -> bool:
-        return bool(self.level.with_roofs) or distance < LAMP_RANGE
+        return bool(self.level.roofed_original) or distance < LAMP_RANGE
 
     def _request(self, box: Box, distance: float) -> Request:
         """Return the state that a chunk needs in order to look right at this distance."""
         if is_superchunk(self.level, box):
-            return Request(box, ChunkState.BARE)
+            return Request(box, ChunkStage.BARE)
         return Request(box, self._near_state if self._lamps_show_at(distance) else self._far_state)
 
     def _must_queue(self, box: Box, distance: float) -> bool:

@@ -27,7 +27,7 @@ def cached_per_level(compute: Callable[[Level], Result]) -> Callable[[Level], Re
 
     @wraps(compute)
     def cached(level: Level) -> Result:
-        level = level.with_roofs or level
+        level = level.roofed_original or level
         if compute not in level.memo:
             level.memo[compute] = _read_only(compute(level))
         result: Result = level.memo[compute]

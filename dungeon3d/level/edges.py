@@ -45,21 +45,21 @@ class Spans(NamedTuple):
 def find_edges(
     sector_map: SectorMap,
     breaks: Mask | None = None,
-    cut: int | None = None,
+    split_every: int | None = None,
     keep_hidden: bool = False,
 ) -> Edges:
     """Find the edges in a sector map's box and on its outline, ordered north, east, south, west.
 
-    Each is as long as it can be without passing a true corner of `breaks`, (H + 1, W + 1), or a
-    multiple of `cut` cells. `keep_hidden` adds the edges between two walls, as if the one in front
-    were not there.
+    Each is as long as it can be without passing a corner that is true in the (H + 1, W + 1)
+    `breaks`, or a multiple of `split_every` cells. `keep_hidden` adds the edges between two walls,
+    as if the one in front were not there.
     """
     cells, is_wall = sector_map.padded, sector_map.sectors.is_wall
     across, down = cells[:, 1:] != cells[:, :-1], cells[1:] != cells[:-1]
     row_stops, column_stops = across[1:] | across[:-1], down[:, 1:] | down[:, :-1]
     row_stops[:, [0, -1]] = column_stops[[0, -1]] = True
-    if cut:
-        row_stops[:, ::cut] = column_stops[::cut] = True
+    if split_every:
+        row_stops[:, ::split_every] = column_stops[::split_every] = True
     if corners := sector_map.corners:
         breaks = corners.touches_deformed if breaks is None else corners.touches_deformed | breaks
     if breaks is not None:

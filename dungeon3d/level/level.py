@@ -56,7 +56,7 @@ class Level:
     floor_coverage: Bytes | None = None  # (H, W) open coverage of a large painting's cells, to 255
     floor_picture: Art | None = None  # stretched over the level, in place of all floor textures
     start_yaw: float | None = None  # degrees, if the file says which way its start faces
-    with_roofs: "Level | None" = None  # the original, if this is the result of `without_roofs`
+    roofed_original: "Level | None" = None  # the original, if this is the result of `without_roofs`
     memo: dict[object, Any] = field(default_factory=dict, init=False)  # for cache.py
 
     def __repr__(self) -> str:
@@ -153,7 +153,7 @@ class Level:
 
     def without_roofs(self) -> "Level":
         """Return this level with no ceilings or roofs, for cameras that look in from above."""
-        return replace(self, with_roofs=self)
+        return replace(self, roofed_original=self)
 
     @cached_property
     def has_heights(self) -> bool:
@@ -187,7 +187,7 @@ class Level:
     @cached_property
     def has_outside(self) -> bool:
         """Whether walls and roofs can be seen from above, and so need top faces."""
-        if self.has_sky or self.with_roofs:
+        if self.has_sky or self.roofed_original:
             return True
         return self.has_heights and self.leaks is not None and bool(self.leaks.any())
 

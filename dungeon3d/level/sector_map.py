@@ -48,7 +48,7 @@ class SectorMap:
     stairs: Stairs  # the stair cells in `padded`
     tread_sectors: Array  # for each stair cell: add a tread's number to get that tread's sector
     corners: MovedCorners | None = None  # None if smoothing has moved no corner
-    with_roofs: "SectorMap | None" = None  # the original, if the level's roofs are off
+    roofed_original: "SectorMap | None" = None  # the original, if the level's roofs are off
 
     @property
     def cells(self) -> Array:
@@ -63,7 +63,7 @@ class SectorMap:
 
     def roofed(self) -> "SectorMap":
         """Return this map with its ceilings, even if the level is viewed without roofs."""
-        return self.with_roofs or self
+        return self.roofed_original or self
 
     def at(self, cols: Array, rows: Array) -> Sectors:
         """Return the sectors of cells in the box or its padding, given in level coordinates."""
@@ -175,11 +175,11 @@ class SectorMap:
 def build_sector_map(level: Level, box: Box | None = None, square: bool = False) -> SectorMap:
     """Build the sector map of a box, or of the whole level. `square` skips wall smoothing."""
     box = box or level.box
-    if level.with_roofs:
-        whole = build_sector_map(level.with_roofs, box, square)
+    if level.roofed_original:
+        whole = build_sector_map(level.roofed_original, box, square)
         sky = np.full_like(whole.sectors.floor, np.inf)
         sectors = whole.sectors.with_heights(level, whole.sectors.floor, sky)
-        return replace(whole, level=level, sectors=sectors, with_roofs=whole)
+        return replace(whole, level=level, sectors=sectors, roofed_original=whole)
     sector_map = SectorMap(level, box, *resolve_sectors(level, box))
     if square or level.settings.walls == "square":
         return sector_map

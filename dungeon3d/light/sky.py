@@ -41,7 +41,7 @@ OVERCAST = Sky(np.float32(0.4) * np.ones(3, "f4"), np.zeros(3, "f4"), np.array([
 
 def sky_of(level: Level) -> Sky | None:
     """Return the light of a level's panorama; None if no daylight reaches the level."""
-    level = level.with_roofs or level
+    level = level.roofed_original or level
     return _estimate_sky(level.settings.sky) if level.settings.sky and level.has_sky else None
 
 

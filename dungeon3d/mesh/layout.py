@@ -32,18 +32,18 @@ class Layout(NamedTuple):
     marks: tuple[Mask, Array]  # the arguments for PlanMarks
 
 
-def lay_out(level: Level, mode: str, box: Box, cut: int | None) -> Layout:
+def lay_out(level: Level, mode: str, box: Box, split_every: int | None) -> Layout:
     """Find the faces in a box, and the marks at which they need extra vertices.
 
-    With a `cut`, no face crosses a multiple of that many cells, and `box` must begin and end on
-    such multiples or the level's edge. Boxes laid out one by one then fit without T-junctions.
+    No face crosses a multiple of `split_every` cells, if that is given; `box` must then begin and
+    end on such multiples or the level's edge. Boxes laid out one by one fit without T-junctions.
     """
     if mode != "merged":
-        cut = 1
+        split_every = 1
     # The marks on the box's outline depend on the neighbouring chunks too.
-    area = box.grown(max(cut, 2) if cut else 0).clipped(level.box)
+    area = box.grown(max(split_every, 2) if split_every else 0).clipped(level.box)
     sector_map = build_sector_map(level, area)
-    rects = _merge_rectangles(sector_map, cut)
+    rects = _merge_rectangles(sector_map, split_every)
     polygons = sector_map.treads._replace(outlines=snap_points(sector_map.treads.outlines))
     between = polygons.outlines.reshape(-1, 2)
     if sector_map.corners:
@@ -56,7 +56,7 @@ def lay_out(level: Level, mode: str, box: Box, cut: int | None) -> Layout:
     _mark(marks, *between.T)
     if sector_map.corners:
         marks |= sector_map.corners.touches_deformed
-    found = find_edges(sector_map, marks, cut, keep_hidden=mode == "cubes")
+    found = find_edges(sector_map, marks, split_every, keep_hidden=mode == "cubes")
     walls = wall_spans(sector_map, found)
     for points in found.starts, found.ends:
         _mark(marks, *points.take(walls.edges, axis=0).T)
@@ -106,14 +106,17 @@ def edges_in_box(sector_map: SectorMap, found: Edges, box: Box) -> Mask:
     return np.asarray((cols >= inner.left) & (cols < right) & (rows >= inner.top) & (rows < bottom))
 
 
-def _merge_rectangles(sector_map: SectorMap, cut: int | None) -> Rects:
+def _merge_rectangles(sector_map: SectorMap, split_every: int | None) -> Rects:
     """Greedy-mesh the three layers. A floor and a ceiling that coincide share one rectangle."""
     floor_cells, ceiling_cells, top_cells = mergeable_cells(sector_map)
-    floors, tops = greedy_rectangles(floor_cells, cut), greedy_rectangles(top_cells, cut)
+    floors, tops = (
+        greedy_rectangles(floor_cells, split_every),
+        greedy_rectangles(top_cells, split_every),
+    )
     if np.array_equal(floor_cells, ceiling_cells):
         over, ceilings = floors.values, floors.take(np.arange(0))
     else:
-        ceilings = greedy_rectangles(ceiling_cells, cut)
+        ceilings = greedy_rectangles(ceiling_cells, split_every)
         shared, twins = match_rectangles(floors, ceilings)
         over, is_left = np.zeros_like(floors.values), np.ones(len(ceilings.values), bool)
         over[shared], is_left[twins] = ceilings.values[twins], False

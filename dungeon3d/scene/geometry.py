@@ -63,11 +63,11 @@ class ChunkGeometry:
 
     level: Level
     box: Box
-    is_bare: bool  # see ChunkState.BARE
+    is_bare: bool  # see ChunkStage.BARE
     has_decor: bool
     sector_map: SectorMap
     occluders: Array
-    still: list[LitMesh]  # trim comes first, since it hides some of the rest
+    static_meshes: list[LitMesh]  # trim comes first, since it hides some of the rest
     gates: Gates
     shut_gates: LitMesh  # in their shut places, whose light they keep as they move
     gate_of_vertex: Array
@@ -124,9 +124,9 @@ def build_geometry(
     level: Level, box: Box, mode: str = "merged", is_bare: bool = False
 ) -> Job[ChunkGeometry]:
     """Mesh a chunk and lay out its lightmap, in time slices. A bare one gets no decor."""
-    # In a far block, no mesh mode can be told from another.
+    # A superchunk is always merged: the modes look alike that far away.
     layout = lay_out(level, "merged" if is_superchunk(level, box) else mode, box, chunk_side(level))
-    sector_map, hiding = (
+    sector_map, chunk_occluders = (
         layout.sector_map,
         occluders(layout.sector_map, box, layout.edges, layout.walls),
     )
@@ -134,7 +134,8 @@ def build_geometry(
     own = mesh_layout(layout)
     yield
     is_coarse = (
-        bool(level.with_roofs) and level.grid.size > _MOST_DETAILED_SQUARES * level.square_cells**2
+        bool(level.roofed_original)
+        and level.grid.size > _MOST_DETAILED_SQUARES * level.square_cells**2
     )
     has_decor, gates = not (is_bare or is_coarse), find_gates(sector_map, box)
     model = light_model(level)
@@ -151,11 +152,21 @@ def build_geometry(
     lightmap = model.lightmap(box, as_lit, [_TRIM_DENSITY, density, density])
     lighting = ChunkLighting(model, box, lightmap)
     yield
-    *still, moving = map(partial(_lit, sector_map), meshes, lightmap.mesh_uvs)
-    still = [each for each in still if each.mesh.triangle_count]
+    *static_meshes, moving = map(partial(_lit, sector_map), meshes, lightmap.mesh_uvs)
+    static_meshes = [each for each in static_meshes if each.mesh.triangle_count]
     yield
     return ChunkGeometry(
-        level, box, is_bare, has_decor, sector_map, hiding, still, gates, moving, owners, lighting
+        level,
+        box,
+        is_bare,
+        has_decor,
+        sector_map,
+        chunk_occluders,
+        static_meshes,
+        gates,
+        moving,
+        owners,
+        lighting,
     )
 
 
@@ -173,7 +184,7 @@ def _daylight(sector_map: SectorMap, positions: Array, normals: Array) -> Attrib
         return {}
     x, y, z = (positions + normals / 4).T
     cols, rows = sector_map.level.to_grid(x, z)
-    is_from_above, sector_map = bool(sector_map.level.with_roofs), sector_map.roofed()
+    is_from_above, sector_map = bool(sector_map.level.roofed_original), sector_map.roofed()
     over = sector_map.locate(cols - sector_map.box.left, rows - sector_map.box.top)
     floor, ceiling, top = (ys.take(over) for ys in sector_map.sectors[:3])
     is_outdoors = (np.isinf(ceiling) & (y >= floor)) | (y >= top)

@@ -41,13 +41,13 @@ def level_defines(level: Level, shading: str) -> tuple[str, ...]:
     """Return the #defines that all of a level's shaders share; see `common.glsl`."""
     is_on = {
         "DAYLIGHT": sky_of(level),
-        "RELIEF": level.with_roofs and level.has_heights,
-        "CORNERS": not light_model(level).varies_with_height,
+        "RELIEF": level.roofed_original and level.has_heights,
+        "ANALYTIC_AO": not light_model(level).varies_with_height,
     }
     settings, defines = level.settings, [define for define, wanted in is_on.items() if wanted]
     if settings.ambient_color:
         defines.append(f"AMBIENT_COLOR {_glsl(ambient_tint(settings.ambient_color))}")
-    if settings.fog and not level.with_roofs:
+    if settings.fog and not level.roofed_original:
         thickness = (LAMP_RANGE / settings.fog_distance) ** 2
         defines.append(f"FOG {_glsl([*np.divide(settings.fog, 255), thickness])}")
     return shading.upper(), *defines
@@ -61,9 +61,9 @@ def level_uniforms(level: Level, is_overhead: bool, flicker: float = 1) -> Unifo
         ambient = max(ambient, _THEMED_OVERHEAD_AMBIENT)
     corners = 0, settings.wall_height if not level.has_outside else 1e4
     return {
-        "u_fog": is_inside / LAMP_RANGE,
+        "u_inv_range": is_inside / LAMP_RANGE,
         "u_lights": (ambient, is_inside * TORCH, PEAK * flicker),
-        "u_corners": corners,
+        "u_floor_ceiling_y": corners,
         "u_relief": height_tint(level),
         "u_texture": 0,
         "u_light_map": 1,
@@ -130,7 +130,11 @@ def sprite_materials(level: Level, index: int) -> list[Material]:
 def _solid(tile: Tile) -> tuple[str, ...]:
     """Return #defines with a 3D sprite's vertices, so that it is instanced like a billboard."""
     shape = sprite_shape(tile)
-    tables = {"SOLID": shape.positions, "SOLID_UVS": shape.uvs, "SOLID_NORMALS": shape.normals}
+    tables = {
+        "MODEL_POSITIONS": shape.positions,
+        "MODEL_UVS": shape.uvs,
+        "MODEL_NORMALS": shape.normals,
+    }
     return tuple(
         f"{name} vec{rows.shape[1]}[]({', '.join(map(_glsl, rows[_strip(shape)]))})"
         for name, rows in tables.items()

@@ -148,7 +148,7 @@ def _railings(sector_map: SectorMap) -> list[Edges]:
     blocks = level.is_billboard & ~level.is_passable & ~level.chases
     if level.is_flat or not (squares := thing_squares(level, blocks, box.grown(1))).any():
         return []
-    found = find_edges(sector_map, cut=1)
+    found = find_edges(sector_map, split_every=1)
     found = found.take(is_barrier(sector_map, found) & sector_map.sectors.is_open[found.back])
     along = found.ends - found.starts
     in_front = (found.starts + found.ends) / 2 + along[:, ::-1] * (-0.01, 0.01)

@@ -17,7 +17,7 @@ from PIL import Image
 
 from ..errors import FileError
 from .signals import cleanup_on_signals
-from .signatures import Chunks as Chunks
+from .signatures import ByteStream as ByteStream
 from .signatures import is_signed, sign
 
 _FORMATS = {
@@ -35,7 +35,7 @@ _RETRY_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5)
 log = logging.getLogger("dungeon3d")
 
 
-class DescribedFiles(dict[Path, Chunks]):
+class DescribedFiles(dict[Path, ByteStream]):
     """An exporter's files by path, with a short `summary` of their content to show the user."""
 
     def __init__(self, summary: str) -> None:
@@ -52,7 +52,7 @@ class _StagedFile(NamedTuple):
 
 
 def write_files(
-    files: Mapping[Path, Chunks], inputs: Iterable[Path] = (), disposable: Collection[Path] = ()
+    files: Mapping[Path, ByteStream], inputs: Iterable[Path] = (), disposable: Collection[Path] = ()
 ) -> None:
     """Write every file or none. Folders are made as needed; `inputs` are never overwritten.
 
@@ -85,7 +85,7 @@ def _needs_backup(file: _StagedFile) -> bool:
     return not (is_signed(file.target) or filecmp.cmp(file.target, file.temporary, shallow=False))
 
 
-def _stage(path: Path, chunks: Chunks, scratch: ExitStack, needs_old_copy: bool) -> _StagedFile:
+def _stage(path: Path, chunks: ByteStream, scratch: ExitStack, needs_old_copy: bool) -> _StagedFile:
     """Write `chunks` to a temporary file beside `path`. `scratch` deletes the leftovers."""
     target = Path(os.path.realpath(path))
     for folder in reversed(target.parents):

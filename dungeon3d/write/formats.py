@@ -10,7 +10,7 @@ from ..errors import FileError
 from ..level import Level
 from ..options import THEMES
 from ..progress import progress_line, report
-from .files import Chunks, DescribedFiles, write_files
+from .files import ByteStream, DescribedFiles, write_files
 from .gltf.scene import glb_files
 from .obj import obj_files
 from .painting import painting_files
@@ -25,7 +25,7 @@ class Writer(NamedTuple):
     """One export format: the function that makes its files, and what that function accepts."""
 
     # Takes a level, a path and the options. Returns the files to write, the main one last.
-    files: Callable[..., dict[Path, Chunks]]
+    files: Callable[..., dict[Path, ByteStream]]
     options: tuple[str, ...] = ()  # the keywords of `export` that it takes
     has_art: bool = True  # whether the export contains textures
     takes_several: bool = False  # whether `files` takes a list of levels
@@ -78,7 +78,7 @@ def export_levels(
     return written
 
 
-def _with_progress(chunks: Chunks) -> Chunks:
+def _with_progress(chunks: ByteStream) -> ByteStream:
     """Pass chunks through, showing the megabytes so far on the progress line."""
     written = 0
     for chunk in chunks:

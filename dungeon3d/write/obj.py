@@ -26,7 +26,7 @@ from ..mesh.shapes import (
 from ..mesh.surface import require_triangles, whole_mesh
 from .columns import BATCH, join_columns, lines
 from .decor import WholeDecor, require_decor_within_limit, whole_decor
-from .files import Chunks, encode
+from .files import ByteStream, encode
 from .floor_picture import encode_floor_picture
 from .names import UniqueNames, place_names, safe_name
 from .textures import texture_picture
@@ -49,13 +49,13 @@ class _ObjMaterial(NamedTuple):
         return "secret_" * self.on_secret + self.material.name(level)
 
 
-def obj_files(level: Level, path: Path, mesh: str, scale: float) -> dict[Path, Chunks]:
+def obj_files(level: Level, path: Path, mesh: str, scale: float) -> dict[Path, ByteStream]:
     """Export the level as an OBJ file, its MTL and its textures. `mesh` is the mesh mode."""
     require_decor_within_limit(level)
     return mesh_files(level, whole_mesh(level, mesh), path, scale)
 
 
-def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path, Chunks]:
+def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path, ByteStream]:
     """Make the OBJ, MTL and texture files for `mesh` and the level's gates, sprites and decor."""
     decor = whole_decor(level)
     require_triangles(level, mesh.triangle_count + shape_triangles(level) + decor.triangle_count)

@@ -18,7 +18,7 @@ from ..level import Heightmap, Level
 from ..level.tiles import Settings
 from ..level.top_view import grid_picture, paint_colors
 from ..options import READING_FLAGS, options_to_flags
-from .files import Chunks, encode, picture_format
+from .files import ByteStream, encode, picture_format
 from .floor_picture import PictureFile, encode_floor_picture
 from .names import safe_name
 from .saved_settings import (
@@ -36,7 +36,7 @@ _RESETS = {"cell": 1, "offset": (0, 0), "theme": "none", "floor_picture": "none"
 log = logging.getLogger("dungeon3d")
 
 
-def painting_files(level: Level, path: Path) -> dict[Path, Chunks]:
+def painting_files(level: Level, path: Path) -> dict[Path, ByteStream]:
     """Export the level as .txt, .png or .bmp.
 
     A level with a scale or a floor picture also gets its settings file, and the pictures that this

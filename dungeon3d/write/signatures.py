@@ -13,7 +13,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO, NamedTuple, TypeAlias
 
-Chunks: TypeAlias = Iterable[bytes | memoryview]
+ByteStream: TypeAlias = Iterable[bytes | memoryview]
 
 HEAD = 80  # bytes: the header of an STL, or that of a PNG and one text chunk
 RESERVED = bytes(28)  # ends a GLB's binary buffer, as room for the signature
@@ -51,7 +51,7 @@ _TRAILERS = {
 }
 
 
-def sign(chunks: Chunks, suffix: str) -> Iterator[bytes | memoryview]:
+def sign(chunks: ByteStream, suffix: str) -> Iterator[bytes | memoryview]:
     """Yield a file's bytes with a signature, if its format has room for one; a text map has not."""
     if suffix == ".png":
         png = b"".join(chunks)
@@ -81,7 +81,7 @@ def is_signed(path: Path) -> bool:
         return found is not None and found[0] == _signature(_read(stream, HEAD, size))
 
 
-def _with_trailer(chunks: Chunks, trailer: _Trailer) -> Iterator[bytes | memoryview]:
+def _with_trailer(chunks: ByteStream, trailer: _Trailer) -> Iterator[bytes | memoryview]:
     """Yield the chunks, and then the trailer. What it replaces must lie within the last chunk."""
     if (at := trailer.size_at) is not None:
         data = b"".join(chunks)
@@ -99,7 +99,7 @@ def _with_trailer(chunks: Chunks, trailer: _Trailer) -> Iterator[bytes | memoryv
     yield last + _signature([last, trailer.after], digest) + trailer.after
 
 
-def _signature(chunks: Chunks, digest: "hashlib._Hash | None" = None) -> bytes:
+def _signature(chunks: ByteStream, digest: "hashlib._Hash | None" = None) -> bytes:
     """Return the signature of `chunks`, following on from what `digest` has already hashed."""
     digest = digest or hashlib.sha256()
     for chunk in chunks:

@@ -14,9 +14,9 @@ from dungeon3d.viewer.explored import Explored
 from dungeon3d.world.events import latest_message
 from dungeon3d.world.walker import Input
 from dungeon3d.world.world import World
-from dungeon3d.write.web.packing import packed
+from dungeon3d.write.web.packing import pack
 from dungeon3d.write.web.rules import rules_data
-from dungeon3d.write.web.script import linked
+from dungeon3d.write.web.script import bundle
 
 MORE = """
 tiles.pane = { kind = "window", symbol = "I" }
@@ -31,7 +31,7 @@ tiles.hedge = { kind = "floor", symbol = "U", blocks = true, says = "Prickly" }
 def replay(need, tmp_path_factory):
     need("node")
     script = tmp_path_factory.mktemp("node") / "replay.cjs"
-    script.write_text(linked(Path(__file__).with_name("replay.js")), "utf-8")
+    script.write_text(bundle(Path(__file__).with_name("replay.js")), "utf-8")
 
     def replay(level, inputs, at=None, yaw=None):
         """Fails at the first step on which the two differ. Returns the world after the last.
@@ -43,7 +43,7 @@ def replay(need, tmp_path_factory):
         address = (
             "#" + (f"at={at[0]},{at[1]}" if at else "") + ("" if yaw is None else f"&yaw={yaw}")
         )
-        walk = packed({"rules": rules_data(level), "address": address, "inputs": inputs})
+        walk = pack({"rules": rules_data(level), "address": address, "inputs": inputs})
         done = subprocess.run(["node", script], input=walk, capture_output=True, text=True)
         assert not done.returncode, done.stderr
         page = json.loads(done.stdout)

@@ -66,7 +66,7 @@ def scatter_in(level: Level, box: Box) -> Scatter:
 
 def scattered_sprites(level: Level, box: Box) -> Scatter:
     """Return a box's scatter that is drawn as sprites: no banners, nor pendants without roofs."""
-    hidden = ("banner", "pendant") if level.with_roofs else ("banner",)
+    hidden = ("banner", "pendant") if level.roofed_original else ("banner",)
     is_shown = np.array([decor.kind not in hidden for decor in level.settings.decor], bool)
     found = scatter_in(level, box)
     return found.take(is_shown[found.tiles - len(level.tiles)])

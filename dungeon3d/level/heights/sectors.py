@@ -55,7 +55,7 @@ class Sectors(NamedTuple):
         Heights are rounded, so that sums which should be equal compare equal.
         """
         floor, ceiling = (np.round(y.astype(float), 4).astype(np.float32) for y in (floor, ceiling))
-        has_roof = (level.with_roofs or level).has_outside
+        has_roof = (level.roofed_original or level).has_outside
         has_art = np.array([tile.ceiling_art is not None for tile in level.tiles])
         plain = np.uint8(level.settings.index("floor"))
         tiles = np.where(has_art[self.floor_tile], self.floor_tile, plain)

@@ -124,7 +124,7 @@ def _barred_lengths(level: Level, box: Box) -> tuple[Array, Array]:
     lies more to the right, as seen from within the cell.
     """
     sector_map = build_sector_map(level, box.grown(1), square=True)
-    found = find_edges(sector_map, cut=1)
+    found = find_edges(sector_map, split_every=1)
     found = found.take(is_barrier(sector_map, found))
     (x, y), middles = (found.ends - found.starts).T, (found.starts + found.ends) / 2
     sides = np.select([x > 0, y > 0, x < 0], [0, 1, 2], 3)

@@ -73,8 +73,9 @@ def smooth_chains(
 def _slope_corners(
     chains: Chains, ahead: Array, to_ahead: Array, behind: Array, to_behind: Array
 ) -> Mask:
-    """Return the corners of slopes: those of each step that has a similar step near it.
+    """Return the corners of slopes: those of each step that has one near it in the same direction.
 
+    The corners of small circles, and short runs between two slopes, count too.
     `ahead` and `behind` are the nearest corners along the chain, and `to_...` their distances.
     """
     turns = chains.turns

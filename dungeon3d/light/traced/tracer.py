@@ -38,12 +38,12 @@ class LightTracer:
     """Lights points in one box. `inputs` covers the box grown by `traced_reach`."""
 
     def __init__(self, level: Level, box: Box, inputs: LightInputs | None = None) -> None:
-        whole, area = level.with_roofs or level, box.grown(traced_reach(level))
+        whole, area = level.roofed_original or level, box.grown(traced_reach(level))
         openness, lamps = inputs or initial_inputs(level, area)
         self._level = level
         self._heightfield = heightfield = build_heightfield(whole, area, openness)
         self._lamps = np.where(lamps > 0, lamps, scattered_lamps(level, area))
-        sky = sky_of(level) or (OVERCAST if level.with_roofs and whole.has_sky else None)
+        sky = sky_of(level) or (OVERCAST if level.roofed_original and whole.has_sky else None)
         self._daylight = Daylight(heightfield, sky) if sky else None
 
     def at(self, positions: Floats, inset: Floats, normals: Floats) -> Job[Bytes]:
@@ -71,7 +71,7 @@ class LightTracer:
             points.probes[1] >= heightfield.floor.take(samples)
         )
         shade = _ambient_occlusion(heightfield, points, samples)
-        if level.with_roofs:
+        if level.roofed_original:
             shade[_is_wall_top(heightfield, points, samples)] = _WALL_TOP_SHADE
         texels = np.column_stack([*encode_light(light), (shade * 255 + 0.5).astype(np.uint8)])
         texels.view(np.uint32).put(order, texels.view(np.uint32).copy())

@@ -83,10 +83,10 @@ export class State {
     const gates = level
       .gatesOf(cells)
       .filter(({ anchor }) => this.isSolid(...level.cellOf(anchor)));
-    const barred = cells.filter((cell) => level.tileOf(cell).blocksCell);
+    const blocking = cells.filter((cell) => level.tileOf(cell).blocksCell);
     const outlines = [
       ...gates.map(({ box }) => box),
-      ...barred.map((cell) => cellOutline(...level.cellOf(cell))),
+      ...blocking.map((cell) => cellOutline(...level.cellOf(cell))),
     ];
     return {
       walls: [

@@ -14,7 +14,7 @@ from ...mesh.buffers import Mesh
 from ...mesh.shapes import shape_triangles, sprite_kinds
 from ...mesh.surface import require_triangles, whole_mesh
 from ..decor import require_decor_within_limit, whole_decor
-from ..files import Chunks
+from ..files import ByteStream
 from . import godot
 from .builder import Builder
 from .container import Document
@@ -27,7 +27,7 @@ MAX_THINGS = 1_000_000  # sprites, gates and lights in one file
 
 def glb_files(
     level: Level, path: Path, mesh: str, scale: float, lights: str, engine: str | None
-) -> dict[Path, Chunks]:
+) -> dict[Path, ByteStream]:
     """Export the level as a GLB, or raise `DungeonError` if it is over a limit."""
     things = patch_counts(level)[level.is_billboard | level.is_gate | level.is_light].sum()
     if things > MAX_THINGS:

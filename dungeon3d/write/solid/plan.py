@@ -159,7 +159,7 @@ def _cell_polygons(sector_map: SectorMap, is_merged: Mask) -> Polygons:
 def _seal_walls(sector_map: SectorMap) -> Plan:
     """Return thin mitred walls along the inside of the seal, which has no thickness itself."""
     side = sector_map.level.square_cells
-    found = find_edges(sector_map, cut=side)
+    found = find_edges(sector_map, split_every=side)
     found = found.take((found.back == VOID) & sector_map.sectors.is_open[found.front])
     faces = wall_spans(sector_map, found)
     ends = np.stack([found.starts, found.ends])[:, faces.edges] @ (1, 1j)

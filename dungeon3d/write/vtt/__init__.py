@@ -22,7 +22,7 @@ from ...level.sector_map import SectorMap, build_sector_map
 from ...level.things import things_of
 from ...level.tiles import hex_color
 from ..columns import json_column, lines
-from ..files import Chunks, encode
+from ..files import ByteStream, encode
 from ..squares import size_in_squares, square_grid
 from .battlemap import battlemap
 from .canvas import Canvas
@@ -57,7 +57,7 @@ def _default_pixels(level: Level) -> int:
 
 def vtt_files(
     level: Level, path: Path, square_pixels: int | None, engine: str | None
-) -> dict[Path, Chunks]:
+) -> dict[Path, ByteStream]:
     """Export the level as a .dd2vtt file; for Roll20, the picture is a PNG beside it."""
     usual = _default_pixels(level)
     pixels = square_pixels or usual

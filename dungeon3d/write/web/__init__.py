@@ -6,12 +6,12 @@ from pathlib import Path
 from ...errors import DungeonError
 from ...level import Level
 from ...level.navigation.start import require_start
-from ..files import Chunks
+from ..files import ByteStream
 
 MAX_SIDE = 256  # squares; a level's area may be at most this squared
 
 
-def html_files(levels: Sequence[Level], path: Path) -> dict[Path, Chunks]:
+def html_files(levels: Sequence[Level], path: Path) -> dict[Path, ByteStream]:
     """Check that each level fits a page and has a start, and return the page's bytes lazily."""
     from .document import page_text  # late, so that other exports start fast
 

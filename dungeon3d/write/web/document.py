@@ -9,10 +9,10 @@ from ...level import Level
 from ...level.source import title_of
 from .hud import hud_data
 from .library import Library
-from .packing import packed
+from .packing import pack
 from .rules import rules_data
 from .scene import scene_data
-from .script import linked
+from .script import bundle
 
 _SOURCES = Path(__file__).parents[2] / "web"
 
@@ -28,12 +28,12 @@ def page_text(levels: Sequence[Level], name: str) -> Iterator[str]:
         parts = {"rules": rules_data(level), "scene": scene_data(level, library)}
         yield _data_element("level", parts | {"hud": hud_data(level)})
     yield _data_element("library", library.data())
-    yield foot.substitute(script=linked(_SOURCES / "main.js"))
+    yield foot.substitute(script=bundle(_SOURCES / "main.js"))
 
 
 def _data_element(role: str, data: object) -> str:
     """Return an inert `<script>` of class `role` that holds the packed data."""
-    return f'<script type="text/plain" class="{role}">{packed(data)}</script>\n'
+    return f'<script type="text/plain" class="{role}">{pack(data)}</script>\n'
 
 
 def _title(levels: Sequence[Level], name: str) -> str:

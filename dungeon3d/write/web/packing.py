@@ -13,7 +13,7 @@ import numpy as np
 from ...grid import Array
 
 
-def packed(data: object) -> str:
+def pack(data: object) -> str:
     """Encode `data` as text. `bytes` in it are stored as they are, and arrays are delta-coded."""
     arrays = bytearray()
 

@@ -100,7 +100,7 @@ def _chunk_data(
         "box": geometry.box,
         # An open leaf ends up to twice its width from its door's anchor.
         "overhang": max(_OVERHANG * level.square_cells, 2 * gates.widths.max(initial=0)),
-        "meshes": [mesh_data(lit) for lit in geometry.still],
+        "meshes": [mesh_data(lit) for lit in geometry.static_meshes],
         "gates": {
             "mesh": mesh_data(geometry.shut_gates),
             "owners": geometry.gate_of_vertex.astype(np.uint32),

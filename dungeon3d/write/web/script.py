@@ -13,7 +13,7 @@ _IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";', re.MULTILINE)
 _EXPORT = re.compile(r"^export ((?:async )?(?:function|class|const) (\w+))", re.MULTILINE)
 
 
-def linked(main: Path) -> str:
+def bundle(main: Path) -> str:
     """Return `main` and its imports as one script, each in its own scope, dependencies first."""
     scopes: dict[Path, str] = {}
 
