@@ -99,7 +99,9 @@ def _reach(level: Level) -> Iterator[_FindingGroup]:
     search = search_of(level)
     regions, is_reached = search.graph.regions, search.with_any_keys(search.reached)
     cure = "paint a way to it, or move the lamp that blocks one"
-    if level.has_heights:
+    if level.source.coordinates:
+        cure = "if it should be, give it a door in the program that made the map"
+    elif level.has_heights:
         cure += f"; a step may be {HIGHEST_STEP} high, and an opening must be {LOWEST_OPENING}"
     if level.cell_counts[is_danger(level)].any():
         cure += "; no way leads through what hurts"

@@ -58,7 +58,9 @@ class Search:
                 )
             )
             covered = np.bincount(regions.label_at(*cells), minlength=len(tiles))
-            self.is_nook[1:] = covered[1:] == regions.sizes
+            self.is_nook[1:] = (covered[1:] == regions.sizes) | (
+                8 * regions.sizes <= level.square_cells**2
+            )
 
     @cached_property
     def reached(self) -> dict[int, Mask]:

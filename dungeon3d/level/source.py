@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from ..grid import Bytes, CellGrid, Mask
 
 
@@ -42,7 +44,12 @@ class Source:
         return self.cells.corner_of(col, row) if self.cells else (col, row)
 
     def place_name(self, col: int, row: int) -> str:
-        """Describe a cell for a message, with its pixel if a cell is not one pixel."""
+        """Describe a cell for a message, with its pixel or square in the file if that differs."""
+        if self.coordinates:
+            x, y = (
+                self.coordinates.cell * np.array([col + 0.5, row + 0.5]) + self.coordinates.offset
+            )
+            return f"column {col}, row {row} (square {x:.1f}, {y:.1f})"
         pixel = " (pixel {}, {})".format(*self.pixel_of(col, row))
         return f"column {col}, row {row}{pixel if self.cells and not self.cells.is_pixels else ''}"
 

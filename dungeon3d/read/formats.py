@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from ..errors import FileError
 from ..level.tiles import Settings
+from . import projects
 from .battlemap import read_battlemap
 from .picture import read_picture_file
 from .plans import read_json_file
 from .reading import Reading
-from .text import read_text_map, refuse_project
+from .text import read_text_map
 from .text.cub3d import read_cub
 
 
@@ -27,7 +28,7 @@ READERS = (
     Reader(read_battlemap, (".dd2vtt", ".uvtt", ".df2vtt")),
     Reader(read_cub, (".cub",)),
     Reader(read_json_file, (".json",)),
-    Reader(refuse_project, (".tmx", ".tmj", ".tiled-project", ".ldtk", ".ldtkl")),
+    Reader(projects.refuse_project, projects.SUFFIXES),
 )
 
 

@@ -90,7 +90,9 @@ class Hud:
             footer = f"Click or press a key to {verb}  |  Esc quits"
             panels = card(title, _PLAYER_KEYS, 5 * em // 4, footer)
             if is_title and (story := world.level.source.story):
-                panels.append(place_panel(label(story, em, style, width=width - 4 * em), 0.5, 0))
+                words = label(story, em, style, width=min(width - 4 * em, 40 * em))
+                top = max(panels[0].top - words.height - em // 2, 0)
+                panels.append(Panel(words, (width - words.width) // 2, top))
             return [_screen_tint(style.paper[:3], 0.5, camera), *panels]
 
         walking = _PLAYING_HINT if self.for_players else _WALKING_HINT

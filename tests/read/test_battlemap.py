@@ -70,6 +70,7 @@ def test_walls_doors_sky_and_start_are_where_the_file_has_them():
     assert [tile(level, x + 2j).ceiling for x in (0.5, 3)] == [False, None]
     assert np.array_equal(level.floor_picture.still[..., :3], noise())
     assert codes(level) == set() and level.notes == ()
+    assert level.source.place_name(6, 14) == "column 6, row 14 (square 1.6, 3.6)"
     game = play(level)
     assert 1.5 < game.player.col / 4 < 2.5 and game.player.yaw == pytest.approx(90, abs=20)
     game.teleport(8, 14, yaw=90)
@@ -123,7 +124,7 @@ def test_narrow_doors_can_be_passed_and_two_in_a_corner_stay_two():
 
 def test_lights_keep_colour_range_and_side_of_the_wall_and_block_nothing():
     lights = (3 + 2j, 3.5, "ffff8020"), (4.99 + 5j, 6, "2040ff"), (0.4 + 0.4j, 2, "80102030")
-    level = opened(battlemap(lights=[*lights, (50 + 1j, 1, "ffffff")]))
+    level = opened(battlemap(lights=[*lights, (50 + 1j, 1, "ffffff")], image=noise()))
     things = painted_things(level, level.is_light, level.box)
     found = [
         (level.tiles[each].light.color, level.tiles[each].light.radius) for each in things["tile"]
@@ -141,6 +142,7 @@ def test_hundreds_of_unlike_lights_all_shine():
     ]
     level = opened(battlemap(lights=lights))
     assert len(painted_things(level, level.is_light, level.box)) > 0.9 * len(spots)
+    assert max(max(tile.light.color) for tile in level.tiles[11:] if tile.light) < 140
 
 
 def test_walls_take_the_colour_of_the_art_unless_there_is_a_theme():
@@ -173,6 +175,22 @@ def test_a_saved_battlemap_opens_as_the_same_place(suffix):
 def test_the_example_has_no_mistake_and_exports(suffix):
     level = load(INN)
     assert codes(level) == set() and export(level, f"a{suffix}")[0].stat().st_size > 50_000
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.dungeondraft_map", "{}"),
+        ("a.dam", "PK"),
+        ("a.dd2vtt.txt", json.dumps(battlemap(), indent=1)),
+        ("a.json", '{"grid": 100, "walls": [{"_id": "a", "c": [0, 0, 100, 0]}]}'),
+    ],
+    ids=range(4),
+)
+def test_the_working_files_of_map_makers_point_to_universal_vtt(name, text):
+    Path(name).write_text(text)
+    with pytest.raises(DungeonError, match=f"^{name}: .*Universal VTT.*dd2vtt"):
+        load(name, auto=True)
 
 
 def test_a_save_is_followed():

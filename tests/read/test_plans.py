@@ -315,3 +315,11 @@ def test_a_page_shows_the_title_and_the_story_as_text():
     page = dungeon3d.export(level, "out.html")[0].read_text("utf-8")
     assert "<title>The Salt Cellar</title>" in page
     assert ">It is &lt;b&gt;dry&lt;/b&gt; &amp; costs $5.</p>" in page
+
+
+def test_all_notes_can_be_hidden_by_one_name():
+    level = load(ONE_PAGE)
+    assert any(name.startswith("note") for name in level.tile_counts)
+    hidden = dungeon3d.load(dungeon3d.export(level, "b.txt", hide="note")[0])
+    assert not any(name.startswith("note") for name in hidden.tile_counts)
+    assert not any(tile.says for tile in hidden.tiles)

@@ -1,6 +1,7 @@
 """A level as players may see it: without some sprites, or its secrets and what lies behind them."""
 
 import logging
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -22,6 +23,7 @@ def hide_in_levels(levels: Sequence[Level], names: Collection[str]) -> list[Leve
     """Return `without_tiles` of each level. A name must be a sprite or secret of one of them."""
     tiles = [tile for level in levels for tile in level.tiles]
     known = dict.fromkeys(each.name for each in tiles if each.is_billboard or each.kind == "secret")
+    known |= dict.fromkeys(map(_family, known))
     for name in names:
         if name not in known and any(tile.name == name for tile in tiles):
             raise DungeonError(
@@ -43,7 +45,9 @@ def without_tiles(level: Level, names: Collection[str]) -> Level:
     """
     if not names:
         return level
-    is_named = np.array([tile.name in names for tile in level.tiles])
+    is_named = np.array(
+        [not {tile.name, _family(tile.name)}.isdisjoint(names) for tile in level.tiles]
+    )
     is_sprite = is_named & level.is_billboard
     is_secret = level.settings.of_kind("secret") & (is_named | ("secret" in names))
     result = level
@@ -60,6 +64,11 @@ def without_tiles(level: Level, names: Collection[str]) -> Level:
     )
     settings = replace(level.settings, tiles=tiles)
     return replace(result, settings=settings, source=replace(result.source, hidden=tuple(names)))
+
+
+def _family(name: str) -> str:
+    """Return "note" for any of a plan's numbered notes, and any other name as it is."""
+    return "note" if re.fullmatch(r"note\d+", name) else name
 
 
 def _without_secrets(level: Level, is_secret: Mask) -> Level:

@@ -61,7 +61,9 @@ def read_battlemap(path: Path, settings: Settings) -> Reading:
     )
 
     cols, rows, is_placed = _nearest_floor(is_floor, battlemap.lights * side, side)
-    lamps, numbers = light_tiles(battlemap, is_placed, raster.is_outdoors[rows, cols])
+    lamps, numbers = light_tiles(
+        battlemap, is_placed, raster.is_outdoors[rows, cols], is_floor.sum() / side**2
+    )
     cells.put_each((rows[is_placed], cols[is_placed]), list(lamps), numbers)
     is_floor[rows[is_placed], cols[is_placed]] = False
     ways = np.where(battlemap.is_closed | is_gap, portals.mean(axis=1), np.nan)
@@ -163,6 +165,8 @@ def _notes(battlemap: Battlemap, is_placed: Mask) -> list[str]:
     notes = []
     if not len(battlemap.walls):
         notes.append("this map has no lines of sight, and so no walls; export it with its walls")
+    if not battlemap.picture:
+        notes.append("this map has no picture in it; --floor-picture FILE lays one on its floors")
     x, y, size = battlemap.lights.real, battlemap.lights.imag, battlemap.size
     if lost := int((~is_placed & (x > 0) & (y > 0) & (x < size.real) & (y < size.imag)).sum()):
         notes.append(f"left out {count_with_noun(lost, 'light')} with no floor near by")

@@ -35,6 +35,7 @@ class Battlemap(NamedTuple):
     lights: Array  # (k,)
     light_ranges: Array  # (k,) squares
     light_colors: Array  # (k, RGB)
+    light_intensities: Array  # (k,) 1 is the usual
     is_prelit: bool  # the picture has its lighting painted in
     picture: Image.Image | None
 
@@ -91,6 +92,7 @@ def _parse(file: Any) -> Battlemap:
         _points("lights", [_field(each, "position", dict) for each in lights]) - origin,
         np.array([_number("range", each.get("range")) for each in lights]),
         np.array([_color(_field(each, "color", str, "ffffff")) for each in lights]).reshape(-1, 3),
+        np.array([each.get("intensity", 1) for each in lights], float),
         _field(file, "environment", dict, {}).get("baked_lighting") is True,
         _picture(_field(file, "image", str, "")),
     )

@@ -7,7 +7,7 @@ from PIL import Image
 
 from ...grid import Array, Box, Ints, Mask, read_cells
 from ...level.doorways import cells_at
-from ...level.tiles import hex_color
+from ...level.tiles import GAMMA, hex_color, linear_color
 from .document import Battlemap
 from .raster import line_points
 
@@ -15,6 +15,7 @@ _SAMPLES = 12  # of the picture, along a square's side
 _SHORTEST_TINTED = 2  # squares; a shorter line says too little, and gets the commonest colour
 _MAX_WALL_COLORS = 4
 _MAX_LIGHT_TILES = 100
+_MOST_LIGHT = 0.6  # on average over the floor; a light adds about its range squared in all
 _MAX_RANGE = 64  # squares, as for any light
 _WALL_BRIGHTNESS = 110, 150  # of 255: the range of a wall's brightest channel
 _WALL_GREY = 30  # of 255, added to each channel; ink outlines have little hue to go by
@@ -33,7 +34,10 @@ def wall_tiles(battlemap: Battlemap, picture: Image.Image) -> tuple[dict[str, An
     is_seen = read_cells(art[..., 3], cols, rows) > 0
     lines, pixels = battlemap.wall_lines[owners[is_seen]], art[rows[is_seen], cols[is_seen], :3]
     is_long = np.bincount(lines)[lines] >= _SHORTEST_TINTED * _SAMPLES
-    lines, pixels = lines[is_long], pixels[is_long]
+    if 2 * is_long.sum() > len(lines):
+        lines, pixels = lines[is_long], pixels[is_long]
+    else:  # some programs write each side of a square as a line of its own
+        lines[:] = 0
     if not len(lines):
         return {"wall": {}}, np.zeros_like(battlemap.wall_lines)
     sums = np.array([np.bincount(lines, channel) for channel in pixels.T]).T
@@ -54,15 +58,20 @@ def wall_tiles(battlemap: Battlemap, picture: Image.Image) -> tuple[dict[str, An
 
 
 def light_tiles(
-    battlemap: Battlemap, chosen: Mask, is_outdoors: Mask
+    battlemap: Battlemap, chosen: Mask, is_outdoors: Mask, area: float
 ) -> tuple[dict[str, Any], Array]:
     """Return tables for floors that give light, and the number of the one for each chosen light.
 
-    Colours and ranges are rounded more and more coarsely until there are few enough kinds.
+    All are dimmed if they would flood the floor, which is `area` squares. Colours and ranges are
+    rounded more and more coarsely until there are few enough kinds.
     """
     ranges = battlemap.light_ranges[chosen].clip(0, _MAX_RANGE)
+    light = linear_color(battlemap.light_colors[chosen])
+    light *= battlemap.light_intensities[chosen, None].clip(0, 1)
+    mean = light.mean(axis=1) @ np.minimum(ranges**2, area) / max(area, 1)
+    dimmed = 255 * (light * _MOST_LIGHT / max(mean, _MOST_LIGHT)) ** (1 / GAMMA)
     for step in 1, 4, 16, 32, 64, 128, 256:
-        colors = np.minimum(np.rint(battlemap.light_colors[chosen] / step) * step, 255)
+        colors = np.minimum(np.rint(dimmed / step) * step, 255)
         radii = np.ceil(ranges * 10 / step) * step / 10
         table = np.column_stack([colors, radii.clip(0, _MAX_RANGE), is_outdoors[chosen]])
         kinds, numbers = np.unique(table, axis=0, return_inverse=True)

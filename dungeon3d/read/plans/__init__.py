@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...errors import DungeonError, FileError
 from ...level.tiles import Settings
+from .. import projects
 from ..reading import Reading, require_file
 from ..text import read_text_map
 from . import donjon, one_page
@@ -18,7 +19,6 @@ from .plan import Plan
 MAX_BYTES = 16 << 20
 _OBJECT_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{")
 _KEY = re.compile(r'"(\w{1,20})"\s*:')
-_BATTLEMAP_KEYS = {"resolution", "line_of_sight"}
 
 
 class Generator(NamedTuple):
@@ -44,8 +44,7 @@ def read_json_file(path: Path, settings: Settings) -> Reading:
     if len(data) <= MAX_BYTES:
         document, fault = _decode(text)
     keys = {*_KEY.findall(text)} if document is None else document.keys()
-    if keys >= _BATTLEMAP_KEYS:
-        raise DungeonError("this is a Universal VTT file; rename it to end in .dd2vtt")
+    projects.refuse_project_text(text)
     generator = next((each for each in GENERATORS if each.is_its_plan(keys)), None)
     if not generator:
         return read_text_map(path, settings)

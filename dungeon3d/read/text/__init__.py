@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from ...errors import DungeonError, FileError, shell_command, short_repr
+from ...errors import DungeonError, shell_command, short_repr
 from ...grid import Bytes, first_true_cell, histogram, lookup
 from ...level import MAX_SIDE
 from ...level.tiles import NOTHING, Settings
+from .. import projects
 from ..reading import Reading, read_text_file, require_file, tile_count_warning
 from .arrays import parse_array_literal, parse_string_literal
 from .delimited import parse_delimited
@@ -22,10 +23,6 @@ _MOVING_AI_HEADER = re.compile(
 )
 _MOVING_AI_TILES = dict.fromkeys(".GS", "floor") | dict.fromkeys("@OT", "wall") | {"W": "water"}
 # Editor: (a pattern that identifies its files, how to export CSV from it).
-_EDITOR_PROJECTS = {
-    "Tiled": (r'<map\s|"tiledversion"', "choose File, Export As, CSV"),
-    "LDtk": (r'"app"\s*:\s*"LDtk"|"layerInstances"', 'turn on "Super simple export"'),
-}
 
 
 def read_text_map(path: Path, settings: Settings) -> Reading:
@@ -33,7 +30,7 @@ def read_text_map(path: Path, settings: Settings) -> Reading:
     text = read_text_file(path, _MAX_BYTES, f"{MAX_SIDE}×{MAX_SIDE} cells in area")
     if "\0" in text:
         raise DungeonError("not UTF-8 text; save it again with the encoding UTF-8")
-    _refuse_project_text(text)
+    projects.refuse_project_text(text)
     text = text.replace("\N{NO-BREAK SPACE}", BLANK)
     known = _built_in_symbols(settings)
     if header := _MOVING_AI_HEADER.match(text):
@@ -62,27 +59,6 @@ def read_text_map(path: Path, settings: Settings) -> Reading:
         [*parsed.notes, *unused_option_notes(settings)],
         misread_warning=warning,
         guess_note=guess_note,
-    )
-
-
-def refuse_project(path: Path, settings: Settings) -> Reading:
-    """Raise an error that tells how to export a Tiled or LDtk project as CSV."""
-    require_file(path)
-    editor = "LDtk" if path.suffix.lower().startswith(".ldtk") else "Tiled"
-    raise FileError(path, _project_message(editor))
-
-
-def _refuse_project_text(text: str) -> None:
-    """Raise if the text is a Tiled or LDtk project, whatever the file's suffix."""
-    if text.lstrip().startswith(("{", "<")):
-        for editor, (pattern, _) in _EDITOR_PROJECTS.items():
-            if re.search(pattern, text):
-                raise DungeonError(_project_message(editor))
-
-
-def _project_message(editor: str) -> str:
-    return (
-        f"a project of {editor} is not read, but its CSV export is: {_EDITOR_PROJECTS[editor][1]}"
     )
 
 
