@@ -10,7 +10,7 @@ from ...grid import Bytes, first_true_cell, histogram, lookup
 from ...level import MAX_SIDE
 from ...level.tiles import NOTHING, Settings
 from .. import projects
-from ..reading import Reading, read_text_file, require_file, tile_count_warning
+from ..reading import Reading, read_text_file, tile_count_warning
 from .arrays import parse_array_literal, parse_string_literal
 from .delimited import parse_delimited
 from .flip_bits import without_flip_bits
