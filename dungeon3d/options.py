@@ -28,6 +28,8 @@ READING_FLAGS = {
     "symbols": "--symbol",
     "cell": "--cell",
     "offset": "--offset",
+    "floor_at": "--floor-at",
+    "rock_at": "--rock-at",
     "seal": "--seal",
     "ceiling": "--no-ceiling",
     "wall_height": "--wall-height",
@@ -54,6 +56,8 @@ def options_to_flags(options: Mapping[str, object]) -> list[str]:
         elif isinstance(value, Mapping):
             for tile, listed in value.items():
                 words += _flag_words(flag, f"{tile}={_flag_value(listed, key == 'colors')}")
+        elif key in ("floor_at", "rock_at") and isinstance(value, tuple | list):
+            words += [word for pixel in value for word in _flag_words(flag, _flag_value(pixel))]
         elif value is not None:
             words += _flag_words(flag, _flag_value(value))
     return words

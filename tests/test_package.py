@@ -104,7 +104,7 @@ def test_info(run):
         "tiles": {"wall": 9, "floor": 2, "lamp": 1},
         "start": {"col": 1, "row": 3, "yaw": 0},
         "mesh": {"mode": "cubes", "vertices": 168, "triangles": 84},
-        "reading": {"cell": 1, "offset": [0, 0], "square_cells": 1},
+        "reading": {"cell": 1, "offset": [0, 0], "square_cells": 1, "sure": True},
         "notes": [],
     }
     assert json.loads(run("info", paint("##"), "--json").out)["start"] is None

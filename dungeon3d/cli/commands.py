@@ -111,7 +111,7 @@ def info(args: Namespace) -> None:
             "tiles": level.tile_counts,
             "start": start and {"col": start.col, "row": start.row, "yaw": start.yaw},
             "mesh": {"mode": args.mesh, **size._asdict()},
-            "reading": _cell_grid_json(level),
+            "reading": _reading_json(level),
             "notes": level.notes,
         }
         if floors:
@@ -236,12 +236,13 @@ def _load(path: Path, args: Namespace, all_notes: bool = True) -> Level:
     return level
 
 
-def _cell_grid_json(level: Level) -> dict[str, object]:
-    """Return the cell size and offset in the file's units, and the cells to a square, for JSON."""
+def _reading_json(level: Level) -> dict[str, object]:
+    """Return how the file was read, for JSON. The cell size and offset are in the file's units."""
     cells = level.source.coordinates or level.source.cells
     numbers = (cells.cell, *cells.offset) if cells else (1, 0, 0)
     cell, *offset = (int(each) if each == int(each) else round(each, 4) for each in numbers)
-    return {"cell": cell, "offset": offset, "square_cells": level.square_cells}
+    scale = {"cell": cell, "offset": offset, "square_cells": level.square_cells}
+    return scale | {"sure": level.source.is_sure}
 
 
 def _view_options(args: Namespace) -> dict[str, Any]:

@@ -176,6 +176,14 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--cell", type=_cell, metavar="N", help="N×N pixels are one cell; a fraction, or auto")
     add("--offset", type=_offset, metavar="X,Y", help="the pixel at the top left of cell 0,0")
+    for flag, meaning in ("--floor-at", "open"), ("--rock-at", "solid"):
+        add(
+            flag,
+            type=_pair(",", "120,80"),
+            action="append",
+            metavar="X,Y",
+            help=f"the area round this pixel is {meaning}; repeatable, and implies --auto",
+        )
     add(
         "--square-cells",
         type=_number("square_cells"),

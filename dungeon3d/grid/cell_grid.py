@@ -69,7 +69,7 @@ class CellGrid:
         """Return these grid lines for a picture `factor` times as large, without any `turn`."""
         return CellGrid(self.xs * factor, self.ys * factor)
 
-    def corner_of(self, col: int, row: int) -> tuple[int, int]:
+    def corner_of(self, col: float, row: float) -> tuple[int, int]:
         """Return a cell's top left pixel in the original picture, undoing `turn`."""
         upright = complex(*self.offset) + complex(self.cell * col, (self.ys[1] - self.ys[0]) * row)
         pivot = complex(*self.pivot)

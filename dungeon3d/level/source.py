@@ -34,6 +34,7 @@ class Source:
     notes: tuple[str, ...] = ()  # all warnings for the user
     file_notes: tuple[str, ...] = ()  # those of `notes` that `check` has no finding for
     verdict: str = ""  # the first note, if it says that the reading is guessed or looks wrong
+    is_sure: bool = True  # false if the reading could well be wrong, as `verdict` then says
 
     def pixel_of(self, col: int, row: int) -> tuple[int, int]:
         """Return the top left pixel of a cell, in the picture as it was painted."""

@@ -204,6 +204,8 @@ class Settings:
     background: Color
     ambient: float  # the brightness of unlit surfaces
     offset: tuple[float, float] | None = None  # pixels from the picture's corner to the first cell
+    floor_at: tuple[tuple[int, int], ...] = ()  # (x, y) pixels that `auto` must read as open
+    rock_at: tuple[tuple[int, int], ...] = ()  # and as solid
     heights: Path | None = None  # a greyscale heightmap
     height_range: tuple[float, float] = (0, 8)  # world units, for its black and its white
     sky: Art | None = None  # a panorama

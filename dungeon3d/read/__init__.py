@@ -34,6 +34,8 @@ def load(
     symbols: Mapping[str, str | int | Sequence[str | int]] | None = None,
     cell: float | Literal["auto"] | None = None,
     offset: tuple[float, float] | None = None,
+    floor_at: Sequence[tuple[int, int]] | None = None,
+    rock_at: Sequence[tuple[int, int]] | None = None,
     seal: bool | None = None,
     ceiling: bool | None = None,
     wall_height: float | None = None,
@@ -51,7 +53,8 @@ def load(
     The keywords are the command's options and win over the settings file `config`, which by
     default is the level's name with `.toml`, if it is there. `colors` gives tiles further
     colours: `{"wall": "black", "floor": ["white", "#EEEEEE"]}`, and `symbols` does the same
-    for a text map. `auto` works out whatever is not given. `square_cells` cells make the width of a
+    for a text map. `auto` works out whatever is not given; `floor_at` and `rock_at` imply it, and
+    list (x, y) pixels whose areas are open and solid. `square_cells` cells make the width of a
     corridor, and `floor_picture` is a file to lay over all floors, or "own" for the level's.
     """
     path = None if isinstance(source, Image.Image) else values.path("a level", source)
@@ -64,6 +67,7 @@ def load(
     given |= {"seal": seal, "ceiling": ceiling, "wall_height": wall_height, "theme": theme}
     given |= {"heights": heights, "height_range": height_range, "sky": sky, "walls": walls}
     given |= {"square_cells": square_cells, "floor_picture": floor_picture}
+    given |= {"floor_at": floor_at, "rock_at": rock_at}
     keys: dict[str, object] = {key: value for key, value in given.items() if value is not None}
     options = keys | {"colors": colors, "symbols": symbols, "config": config}
 
@@ -85,6 +89,8 @@ def load(
         settings = with_suggested(reading.suggested_settings)
     verdict = reading.guess_note or _misread_note(reading.misread_warning, path, settings, options)
     notes = [verdict] * bool(verdict) + reading.notes
+    if (settings.floor_at or settings.rock_at) and (reading.coordinates or not reading.cells):
+        notes.append("--floor-at and --rock-at do nothing for a map that is no picture")
     if path and not config:
         notes += _misnamed_settings_notes(path)
     reading.grid.flags.writeable = False
@@ -100,6 +106,7 @@ def load(
         unknown_colors=reading.unknown_colors,
         file_notes=tuple(notes),
         verdict=verdict,
+        is_sure=reading.is_sure and not reading.misread_warning,
     )
     level = Level(
         reading.grid,
@@ -137,7 +144,9 @@ def _misread_note(
     kept = {key: value for key, value in options.items() if key not in ("auto", "cell", "offset")}
     flags = ["--auto"] + ["--cell", "auto"] * ("cell" in settings.given and "cell" not in options)
     command = shell_command("view", path or "LEVEL", *options_to_flags(kept), *flags)
-    return f"this may be misread: {warning}. To have it worked out: {command}"
+    return (
+        f"this may be misread: {warning}. The reading is unsure; to have it worked out: {command}"
+    )
 
 
 def _exists(path: Path) -> bool:

@@ -27,6 +27,7 @@ class Reading(NamedTuple):
     unknown_colors: UnknownColors | None = None
     misread_warning: str = ""  # why the result looks like a misread map from elsewhere
     guess_note: str = ""  # tells the user what `--auto` guessed
+    is_sure: bool = True  # false if that guess could well be wrong
     # As in a settings file, "tiles" too. The user's own win; see `Settings.with_suggested`.
     suggested_settings: Mapping[str, object] = {}
     floor_coverage: Bytes | None = None  # (H, W) open fraction of each cell, 0 to 255

@@ -22,7 +22,7 @@ from .toml import toml_text
 Table: TypeAlias = dict[str, Any]
 
 # How to find cells in a picture. An exported painting has one to a pixel, and so needs these.
-_PLAIN_READING: Table = {"auto": False, "cell": 1, "offset": (0, 0)}
+_PLAIN_READING: Table = {"auto": False, "cell": 1, "offset": (0, 0), "floor_at": (), "rock_at": ()}
 _TEXTURE_KEYS = "texture", "ceiling_texture", "side_texture"
 _MAX_BYTES = 1 << 20  # of a settings file
 # Steps in RGB, shortest first. They are large enough to see, and small enough to keep a hue.

@@ -80,7 +80,7 @@ def test_the_origin_and_a_byte_order_mark_change_nothing(run):
     plain = opened(battlemap())
     assert np.array_equal(opened(battlemap(origin=-4 + 20j), "utf-8-sig").grid, plain.grid)
     reading = json.loads(run("info", "a.dd2vtt", "--json").out)["reading"]
-    assert reading == {"cell": 0.25, "offset": [-4, 20], "square_cells": 4}
+    assert reading == {"cell": 0.25, "offset": [-4, 20], "square_cells": 4, "sure": True}
 
 
 def test_an_open_portal_is_a_window_unless_it_is_the_only_way_in():

@@ -87,6 +87,6 @@ def test_an_offset_drops_a_last_strip_under_half_a_cell(run):
     assert read("a.png", cell=10, offset=(3, 14)) == "#.B .L#"
     assert read("a.png", cell=10, offset=(-17, 4)) == "-~~~~ -~#.B -~.L#"
     facts = json.loads(run("info", "a.png", "--cell", 10, "--offset=-7,4", "--json").out)
-    assert facts["reading"] == {"cell": 10, "offset": [-7, 4], "square_cells": 1}
+    assert facts["reading"] == {"cell": 10, "offset": [-7, 4], "square_cells": 1, "sure": True}
     assert load("a.png", cell=10, offset=(3, 14)).source.pixel_of(2, 1) == (23, 24)
     assert "offset" in run("info", "a.png", "--offset", "99,0", status=1).err

@@ -21,6 +21,7 @@ from ..reading import Reading
 from .blocks import read_blocks
 from .freehand import read_freehand
 from .guess import Guess
+from .hints import apply_hints, given_hints, require_hints_fit
 from .ink.drawing import candidate_drawings
 from .ink.grid_lines import find_drawn_grid
 from .maze import read_maze
@@ -39,6 +40,7 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
 
     Without `settings.auto`, only the cell size and the offset are guessed.
     """
+    require_hints_fit(settings, *image.size)
     prepared = prepare_image(image, lossy, settings)
     painting = find_painting(prepared, level_name)
     may_be_a_level = painting and not painting.is_large(thinnest=2)
@@ -55,6 +57,11 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
     if not guess.grid.any():
         raise DungeonError(f"no tile found in cells of {guess.cells.cell:.4g} pixels; try smaller")
 
+    if given_hints(settings):
+        suggest = settings.with_suggested
+        guess = apply_hints(
+            guess, prepared.image, suggest(guess.suggested_settings) if suggest else settings
+        )
     suggested = _suggest_settings(guess, settings) if settings.auto else {}
     reading = guess.painted_reading or Reading(
         guess.grid, [], floor_coverage=guess.floor_coverage, squares=guess.squares
@@ -63,6 +70,7 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
         cells=guess.cells,
         misread_warning="",
         guess_note=guess.note(suggested),
+        is_sure=not guess.unsure,
         suggested_settings=suggested,
     )
 

@@ -25,6 +25,7 @@ class Guess(NamedTuple):
     floor_coverage: Bytes | None = None  # as in Reading
     squares: CellGrid | None = None  # as in Reading
     painted_reading: Reading | None = None  # set if `read_painting` made the grid
+    other_flags: str = ""  # if unsure: those that give the other reading, such as "--rock-at 3,5"
 
     def with_remarks(self, findings: Sequence[str], unsure: Sequence[str] = ()) -> "Guess":
         """Return a copy with more findings and uncertainties for the note."""
@@ -57,7 +58,11 @@ class Guess(NamedTuple):
         ]
         parts += [f"with {' '.join(flags)}"] * bool(flags)
         if self.unsure:
-            parts.append(f"unsure {', and '.join(self.unsure)}: judge it with check --picture")
+            flags_to_try = self.other_flags or "--floor-at X,Y or --rock-at X,Y"
+            parts.append(
+                f"unsure {', and '.join(self.unsure)}: look at check --picture, "
+                f"and if it is wrong, add {flags_to_try}"
+            )
         return "; ".join(parts)
 
 

@@ -63,6 +63,8 @@ def load_settings(
     table, given_keys = table | given, frozenset(given).union(*(own for _, own in files))
     if table.get("square_cells", 1) > 1 and "walls" not in given_keys:
         table["walls"] = "smooth"  # steps of one small cell are aliasing, and never meant
+    if table.get("floor_at") or table.get("rock_at"):
+        table["auto"] = True
     if table.get("sky"):
         table["sky"] = load_art(table["sky"], SheetLayout())
     return Settings(

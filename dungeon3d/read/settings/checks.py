@@ -18,6 +18,7 @@ from .document import Table
 
 MAX_HALLS = 4
 _MAX_TEXT_LENGTH = 240  # characters of a tile's `says`
+_MAX_HINTS = 64  # each may take a flood fill of the picture
 _MAX_PIXELS = 8192  # of a cell size or an offset
 SKIES = ("day", "dusk", "night")
 height = values.number(-100, 100)
@@ -40,6 +41,17 @@ def offset(key: str, value: Any) -> tuple[float, ...]:
     if not isinstance(value, tuple | list) or len(value) != 2:
         raise values.wrong_value(key, "two numbers of pixels, such as [4, 0]", value)
     return tuple(values.number(-_MAX_PIXELS, _MAX_PIXELS)(key, each) for each in value)
+
+
+def pixels(key: str, value: Any) -> tuple[tuple[int, ...], ...]:
+    """Parse a list of (x, y) pixels."""
+    if not isinstance(value, tuple | list) or not all(
+        isinstance(pair, tuple | list) and len(pair) == 2 for pair in value
+    ):
+        raise values.wrong_value(key, "a list of pixels, such as [[120, 80]]", value)
+    if len(value) > _MAX_HINTS:
+        raise DungeonError(f"{key}: {len(value):,} pixels are over the limit of {_MAX_HINTS}")
+    return tuple(tuple(values.integer(0, 10**12)(key, each) for each in pair) for pair in value)
 
 
 def height_range(key: str, value: Any) -> tuple[float, float]:

@@ -20,6 +20,8 @@ LEVEL_KEYS: dict[str, values.Check] = {
     "auto": values.boolean,
     "cell": check.cell,
     "offset": check.offset,
+    "floor_at": check.pixels,
+    "rock_at": check.pixels,
     "square_cells": values.integer(*SQUARE_CELLS),
     "floor_picture": check.floor_picture,
     "wall_height": values.number(0.01, 1000),
