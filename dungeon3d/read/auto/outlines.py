@@ -4,23 +4,24 @@ Each grid square becomes a square of 3×3 cells or more, placed so that the grid
 cell centres. A wall on a line is then one cell thick, and a passage or a door fills the rest.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 from PIL import Image, ImageDraw
 
-from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, lookup, take_rows
+from ...errors import count_with_noun
+from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, lookup
 from ...level.tiles import NOTHING, Settings
 from ..picture.misreads import run_lengths
 from .cells.doorways import remove_loose_doors
 from .cells.fitting import Scale, fit_cells
 from .cells.marks import mark_start
 from .guess import Guess, door_count_phrase
-from .ink.doors import INK_THRESHOLD, Doors, find_doors, sample_both_sides
+from .ink.doors import INK_THRESHOLD, Doors, find_doors
 from .ink.drawing import Drawing
 from .ink.floors import floor_from_enclosure, floor_from_grid
 from .ink.grid_lines import DrawnGrid
-from .ink.strokes import pen_width, remove_lettering, wall_strokes
+from .ink.plan import Strokes, complete_plan
+from .ink.sheet import Sheet, upright_sheet
+from .ink.strokes import pen_width, remove_lettering, remove_tones, wall_strokes
 from .morphology import (
     border_values,
     dilate,
@@ -28,37 +29,26 @@ from .morphology import (
     label_regions,
     label_sizes,
     remove_frames,
-    remove_ornaments,
 )
 
 _KIND = "a tabletop map of ink outlines"
 _CELLS_PER_SQUARE = 3  # unless a passage needs finer ones
+_CELLS_PER_TURNED_SQUARE = 6  # so that slanting walls and doors keep their shape
 _INSET = 0.08  # squares by which the floor is eroded
 _MIN_FLOOR_FRACTION = 0.02  # of the picture
-_MAX_ORNAMENT_AREA = 6  # squares of floor inside an isolated shape
 _MAX_REGIONS = 12  # more floor regions, all small, are a pattern and no map
 _MIN_PASSAGE_WIDTH = 10  # pixels
 _MAX_MIDTONES = 0.18  # fraction of a gridless floor that is neither paper nor ink
 _MIN_BLANK_FLOOR = 0.85  # fraction of the floor that is free of ink
 
 
-class _Features(NamedTuple):
-    """The walls and doors detected in a drawing. Lengths are in pixels of `density`."""
-
-    density: Floats  # without a dark grid
-    drawn_grid: DrawnGrid | None
-    square: float  # the side of a grid square
-    pen: float  # the width of a wall
-    doors: Doors
-    barriers: Mask  # the walls and the doors
-
-
-def read_outlines(drawing: Drawing, drawn_grid: DrawnGrid) -> Guess | None:
-    """Read an outline map whose grid is drawn only on the floor."""
-    if not (features := _detect_features(drawing, drawn_grid.square, drawn_grid)):
+def read_outlines(drawing: Drawing, drawn_grid: DrawnGrid | None) -> Guess | None:
+    """Read an outline map whose grid is drawn only on the floor, at any angle."""
+    sheet = upright_sheet(drawing, drawn_grid)
+    if not (ruled := sheet.drawn_grid) or not (strokes := _find_strokes(sheet, ruled.square)):
         return None
-    floor = floor_from_grid(drawing.density, features.barriers, features.doors, drawn_grid)
-    return None if floor is None else _build_guess(drawing, features, floor)
+    floor = floor_from_grid(sheet.density, strokes.barriers, ruled)
+    return None if floor is None else _build_guess(sheet, strokes, floor)
 
 
 def read_gridless_outlines(drawing: Drawing, drawn_grid: DrawnGrid | None) -> Guess | None:
@@ -66,14 +56,13 @@ def read_gridless_outlines(drawing: Drawing, drawn_grid: DrawnGrid | None) -> Gu
 
     With no grid, the width of the passages stands for a square.
     """
-    density, dominant = (
-        drawn_grid.cleaned if drawn_grid else drawing.density,
-        drawing.prepared.dominant,
-    )
+    sheet, dominant = upright_sheet(drawing, drawn_grid), drawing.prepared.dominant
+    ruled = sheet.drawn_grid
+    density = ruled.cleaned if ruled else sheet.density
     passage = _passage_width(density)
     # Long straight walls may pass for a grid, of several squares to one.
-    if drawn_grid and drawn_grid.square < 1.5 * (passage or np.inf):
-        return _read_by_enclosure(drawing, drawn_grid.square, drawn_grid)
+    if ruled and ruled.square < 1.5 * (passage or np.inf):
+        return _read_by_enclosure(sheet, ruled.square)
     if not passage or passage < _MIN_PASSAGE_WIDTH or min(density.shape) < 10 * _MIN_PASSAGE_WIDTH:
         return None
     has_third_color = dominant.is_exact and np.count_nonzero(dominant.fractions > 0.003) > 2
@@ -83,22 +72,20 @@ def read_gridless_outlines(drawing: Drawing, drawn_grid: DrawnGrid | None) -> Gu
         or border_values(density > INK_THRESHOLD).mean() > 0.3
     ):
         return None  # plain shapes, not lines
-    return _read_by_enclosure(drawing, passage, None)
+    return _read_by_enclosure(sheet._replace(drawn_grid=None), passage)
 
 
-def _read_by_enclosure(
-    drawing: Drawing, square: float, drawn_grid: DrawnGrid | None
-) -> Guess | None:
+def _read_by_enclosure(sheet: Sheet, square: float) -> Guess | None:
     """Read an outline map whose floor is found from walls and doors; refuse photos and patterns."""
-    if not (features := _detect_features(drawing, square, drawn_grid)):
+    if not (strokes := _find_strokes(sheet, square)):
         return None
-    floor = floor_from_enclosure(features.density, features.barriers, features.doors, square)
-    shades = features.density[floor]
+    floor = floor_from_enclosure(strokes.density, strokes.barriers, strokes.doors, square)
+    shades = (sheet.drawn_grid.cleaned if sheet.drawn_grid else sheet.density)[floor]
     if np.count_nonzero((shades > 0.15) & (shades < 0.6)) > _MAX_MIDTONES * len(shades):
         return None  # a photograph
-    if not (guess := _build_guess(drawing, features, floor)):
+    if not (guess := _build_guess(sheet, strokes, floor)):
         return None
-    parts = _floor_region_sizes(guess.grid, drawing.prepared.settings)
+    parts = _floor_region_sizes(guess.grid, sheet.drawing.prepared.settings)
     if len(parts) > _MAX_REGIONS and parts.max() < parts.sum() / 4:
         return None  # a pattern
     return guess.with_remarks([], ["which paper is floor, as no grid marks it out"])
@@ -117,51 +104,57 @@ def _passage_width(density: Floats) -> float | None:
     return min(float(gaps[first + alike[first] // 2]) + pen / 2, max(density.shape) / 10)
 
 
-def _detect_features(
-    drawing: Drawing, square: float, drawn_grid: DrawnGrid | None
-) -> _Features | None:
+def _find_strokes(sheet: Sheet, square: float) -> Strokes | None:
     """Detect the pen width, doors and walls; None if the drawing has too few strokes."""
-    density = drawn_grid.cleaned if drawn_grid else drawing.density
+    ruled = sheet.drawn_grid
+    density = remove_tones(ruled.cleaned if ruled else sheet.density, square)
     if not (pen := pen_width(density, square)):
         return None
-    doors = find_doors(density, drawing.brown_mask, square, max(1.7 * pen, 0.2 * square))
+    doors = find_doors(density, sheet.brown_mask, square, max(1.7 * pen, 0.2 * square))
     bars = doors._replace(length=np.maximum(doors.length, square) + 2 * pen, width=doors.width + 1)
-    barriers = remove_lettering(
-        _draw_boxes(wall_strokes(density, pen, drawn_grid), bars, True), square
-    )
-    return _Features(density, drawn_grid, square, pen, doors, remove_frames(barriers))
+    barriers = remove_lettering(_draw_boxes(wall_strokes(density, pen, ruled), bars, True), square)
+    return Strokes(density, square, pen, doors, remove_frames(barriers))
 
 
-def _build_guess(drawing: Drawing, features: _Features, floor: Mask) -> Guess | None:
-    """Rasterize the floor, walls and doors to cells; None if the floor is implausible."""
-    prepared, settings = drawing.prepared, drawing.prepared.settings
-    density, drawn_grid, square, pen, doors, barriers = features
+def _build_guess(sheet: Sheet, strokes: Strokes, certain: Mask) -> Guess | None:
+    """Complete the `certain` floor and rasterize it to cells; None if it is implausible."""
+    prepared, settings = sheet.drawing.prepared, sheet.drawing.prepared.settings
+    density, square = strokes.density, strokes.square
     if (
-        floor.mean() < _MIN_FLOOR_FRACTION
-        or (density[floor] < INK_THRESHOLD).mean() < _MIN_BLANK_FLOOR
+        certain.mean() < _MIN_FLOOR_FRACTION
+        or (density[certain] < INK_THRESHOLD).mean() < _MIN_BLANK_FLOOR
     ):
         return None
-    floor = floor & remove_ornaments(barriers | floor, floor, _MAX_ORNAMENT_AREA * square**2)
-    doors = take_rows(doors, np.asarray(sample_both_sides(doors, floor, square).all(axis=1)))
+    floor, walls, doors, secrets, unsure = complete_plan(strokes, certain)
+    if not floor.any():
+        return None
     # Walls may be drawn just outside the grid's lines, but the cells on those lines are theirs.
     inner = erode(floor, _INSET * 2 * square)
-    tiles = np.select([inner, floor | barriers], [settings.index("floor"), settings.index("wall")])
-    tiles = _draw_doors(tiles.astype(np.uint8), doors, pen, square, settings)
+    tiles = np.select([inner, floor | walls], [settings.index("floor"), settings.index("wall")])
+    tiles = _draw_doors(tiles.astype(np.uint8), doors, "door", strokes, settings)
+    tiles = _draw_doors(tiles, secrets, "secret", strokes, settings)
 
-    corner = (drawn_grid.across.phase, drawn_grid.down.phase) if drawn_grid else None
-    scale = Scale(square / _CELLS_PER_SQUARE, square, corner)
-    guess = fit_cells(_KIND, tiles, drawing.step, prepared, scale)
+    tiles, step = sheet.to_picture(tiles)
+    square *= abs(sheet.axis) / step
+    ruled, corner = sheet.drawn_grid, None
+    if ruled:
+        crossing = sheet.origin + sheet.axis * complex(ruled.across.phase, ruled.down.phase)
+        corner = crossing.real / step, crossing.imag / step
+    cell = square / (_CELLS_PER_TURNED_SQUARE if sheet.is_turned else _CELLS_PER_SQUARE)
+    guess = fit_cells(_KIND, tiles, step, prepared, Scale(cell, square, corner))
     grid, cells = guess.grid, guess.cells
     grid[~dilate(lookup(settings.is_open, grid), 3)] = NOTHING  # hatching, rock and titles
-    side = square * drawing.step / cells.cell
-    if corner and side > 1.5:
-        lines = (np.multiply(corner, drawing.step) - cells.offset) / cells.cell
+    side = square * step / cells.cell
+    if corner and side > 1.5 and not sheet.is_turned:
+        lines = (np.multiply(corner, step) - cells.offset) / cells.cell
         guess = guess._replace(squares=_square_grid(grid, side, lines))
     door_count = remove_loose_doors(grid, settings)  # pillars and letters look like door symbols
     findings = [door_count_phrase(door_count), *mark_start(grid, cells, prepared)]
+    if len(secrets.middle):
+        findings.insert(1, f"{count_with_noun(len(secrets.middle), 'dead end')} read as secret")
     count = len(_floor_region_sizes(grid, settings))
     apart = f"whether its {count} parts are meant to lie apart, or have secret doors"
-    return guess.with_remarks(findings, [apart] * (count > 1))
+    return guess.with_remarks(findings, unsure + [apart] * (count > 1))
 
 
 def _square_grid(grid: Bytes, side: float, lines: Array) -> CellGrid:
@@ -178,8 +171,11 @@ def _floor_region_sizes(grid: Bytes, settings: Settings) -> Ints:
     return label_sizes(label_regions(lookup(settings.is_open, grid)))[1:]
 
 
-def _draw_doors(tiles: Bytes, doors: Doors, pen: float, square: float, settings: Settings) -> Bytes:
-    """Replace each door symbol with floor across its opening, and draw a thin door there."""
+def _draw_doors(
+    tiles: Bytes, doors: Doors, tile: str, strokes: Strokes, settings: Settings
+) -> Bytes:
+    """Replace each door symbol with floor across its opening, and draw a thin `tile` there."""
+    pen, square = strokes.pen, strokes.square
     opening = doors._replace(length=np.maximum(doors.length - max(pen, square / 6), 0.62 * square))
     cleared = _draw_boxes(
         tiles,
@@ -187,7 +183,7 @@ def _draw_doors(tiles: Bytes, doors: Doors, pen: float, square: float, settings:
         settings.index("floor"),
     )
     leaf = opening._replace(length=opening.length + 3, width=np.full_like(doors.width, 2))
-    return _draw_boxes(cleared, leaf, settings.index("door"))
+    return _draw_boxes(cleared, leaf, settings.index(tile))
 
 
 def _draw_boxes(pixels: Array, boxes: Doors, value: int) -> Array:

@@ -13,7 +13,7 @@ from ..preprocess import PreparedImage
 
 _MIN_PAPER_FRACTION = 0.03  # of the picture
 _MIN_INK_CONTRAST = 50  # of 255, from the paper
-_WORKING_AREA = 3.1e6  # pixels; larger pictures are downsampled
+WORKING_AREA = 3.1e6  # pixels; larger pictures are downsampled
 _LUMA = np.array([0.299, 0.587, 0.114])
 
 
@@ -28,7 +28,7 @@ class Drawing:
     @property
     def step(self) -> int:
         """The downsampling factor from the picture to `density`."""
-        return math.ceil(math.sqrt(self.darkness.size / _WORKING_AREA))
+        return math.ceil(math.sqrt(self.darkness.size / WORKING_AREA))
 
     @cached_property
     def density(self) -> Floats:

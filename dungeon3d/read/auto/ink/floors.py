@@ -23,7 +23,7 @@ _MIN_LINE_STRENGTH = 0.4  # fraction of the grid's usual contrast
 _MIN_LINE_CONTRAST = 0.004  # ink density
 _MIN_SIDES = 8  # square sides that must show a grid line
 _HATCHED = 0.09  # inked fraction of the paper along the walls, above which it is hatching
-_ROUGH = 0.11  # standard deviation of the density along the walls, above which it is stipple
+_TEXTURE = 0.06  # mean density that hatching or stipple adds along the walls
 _COVERED = 0.9  # fraction of a region close to ink, from which it is filled with hatching
 _MIN_ROOM_AREA = 0.3  # squares
 _MAX_ENTRANCE_WIDTH = 2.2  # squares; a wider gap in the walls is open paper
@@ -37,10 +37,8 @@ class _Sides(NamedTuple):
     contrast: Floats  # how much darker it is than the paper on both sides
 
 
-def floor_from_grid(
-    density: Floats, barriers: Mask, doors: Doors, drawn_grid: DrawnGrid
-) -> Mask | None:
-    """Mask the floor: the regions that show grid lines, or that a door leads to.
+def floor_from_grid(density: Floats, barriers: Mask, drawn_grid: DrawnGrid) -> Mask | None:
+    """Mask the regions that show grid lines, and so are floor.
 
     `barriers` masks the walls and doors. Returns None if the grid does not mark out the floor, as
     on squared paper.
@@ -69,12 +67,6 @@ def floor_from_grid(
     is_floor = is_room & (lined > blank) & (lined >= np.where(mouth, 4, 2))
     if lined[is_floor].sum() < max(_MIN_SIDES, lined.sum() / 2):
         return None
-    led_to = sample_both_sides(doors, rooms, square)
-    roughness = _roughness(rooms, drawn_grid.cleaned, barriers, square)
-    is_bare = roughness < max(2 * float(np.median(roughness[is_floor])), _ROUGH)
-    is_floor[led_to] |= (is_bare & ~_is_hatched(rooms, drawn_grid.cleaned, barriers, square))[
-        led_to
-    ]
     # Hatching that is in step with the grid can pass for grid lines.
     is_floor &= ~_is_covered(rooms, drawn_grid.cleaned, barriers, square)
     return np.asarray((is_floor & is_room)[rooms])
@@ -104,6 +96,18 @@ def floor_from_enclosure(density: Floats, barriers: Mask, doors: Doors, square: 
     led_to = sample_both_sides(doors, rooms, square)
     is_floor[led_to] |= sizes[led_to] > 2 * mouth[led_to] * square**2
     return np.asarray((is_floor & is_room)[rooms])
+
+
+def is_textured(
+    rooms: Ints, is_floor: Mask, density: Floats, barriers: Mask, square: float
+) -> Mask:
+    """Return, per region, whether its walls are lined with more ink than the floor's are."""
+    along_walls = dilate(barriers, 0.7 * square) & ~dilate(barriers, 3) & (rooms > 0)
+    owners = rooms[along_walls]
+    areas = np.bincount(owners, minlength=len(is_floor))
+    inked = np.bincount(owners, density[along_walls], len(is_floor))
+    usual = inked[is_floor].sum() / max(areas[is_floor].sum(), 1)
+    return np.asarray(inked > (usual + _TEXTURE) * areas)
 
 
 def _outside(walls: Mask, gap: int) -> Mask:
@@ -160,17 +164,6 @@ def _is_hatched(rooms: Ints, density: Floats, barriers: Mask, square: float) -> 
     along_walls = dilate(barriers, square / 2) & ~dilate(barriers, 3)
     inked = label_sizes(rooms, along_walls & (density > INK_THRESHOLD * 0.8))
     return np.asarray(inked > _HATCHED * label_sizes(rooms, along_walls))
-
-
-def _roughness(rooms: Ints, density: Floats, barriers: Mask, square: float) -> Floats:
-    """Return, per region, the density's standard deviation along its walls, to detect stipple."""
-    along_walls = dilate(barriers, square / 2 + 3) & ~dilate(barriers, 5)
-    areas = np.maximum(label_sizes(rooms, along_walls), 1)
-    owners, densities = rooms[along_walls], density[along_walls]
-    mean, of_squares = (
-        np.bincount(owners, each, len(areas)) / areas for each in (densities, densities**2)
-    )
-    return np.asarray(np.sqrt(np.abs(of_squares - mean**2)))
 
 
 def _is_covered(rooms: Ints, density: Floats, barriers: Mask, square: float) -> Mask:

@@ -19,6 +19,8 @@ _SHORT_RIDGE_WEIGHT = 0.25  # of dots and dashes, relative to long lines
 _TRIED_SPACINGS = 3
 _MIN_SIGNAL_TO_NOISE = 2.0  # a line's profile value over the deviation between lines
 _DARK = 0.33  # ink density from which a grid line could be taken for a wall
+_BUSY = 0.16  # mean density round a pixel, above which there is more than a faint grid
+_MIN_EXPLAINED = 0.7  # fraction of the ink on the best lines that a grid must have on its own
 _WALL_WEIGHT_RATIO = 1.6  # a line with this many times the grid's ink is a wall
 _MAX_LINE_WIDTH = 2 * LINE_RADIUS  # pixels
 
@@ -38,17 +40,50 @@ class DrawnGrid(NamedTuple):
 
 
 def find_drawn_grid(drawing: Drawing) -> DrawnGrid | None:
-    """Detect a drawing's grid from projection profiles of its thin lines; None if it has none."""
-    density = drawing.density
+    """Detect a drawing's upright grid from projection profiles of its thin lines, if it has one."""
+    return _with_cleaned(drawing.density, _fit_axes(drawing.density))
+
+
+def find_floor_grid(density: Floats, known: DrawnGrid | None = None) -> DrawnGrid | None:
+    """Detect a grid, trusting lines on open paper over walls, hatching and text.
+
+    `known` is what `find_drawn_grid` found in this density; it stays unless it misses those lines.
+    """
+    known = known or _with_cleaned(density, _fit_axes(density))
+    is_busy = dilate(ndimage.uniform_filter(density, 9) > _BUSY, 2 * LINE_RADIUS + 1)
+    open_paper = np.where(is_busy, np.float32(1), density)
+    if not (axes := _fit_axes(open_paper)):
+        return known
+    profiles = _line_profile(open_paper), _line_profile(open_paper.T)
+
+    def inked(lines: tuple[GridAxis, GridAxis]) -> float:
+        return sum(
+            float(each[line_positions(axis, len(each))].sum())
+            for each, axis in zip(profiles, lines, strict=True)
+        )
+
+    if known and (known.is_dark or inked(known[:2]) > _MIN_EXPLAINED * inked(axes)):
+        return known
+    return _with_cleaned(density, axes)
+
+
+def _fit_axes(density: Floats) -> tuple[GridAxis, GridAxis] | None:
+    """Fit vertical and horizontal lines of one spacing to the thin lines in an ink density."""
     if min(density.shape) < 4 * _MIN_SQUARE or max(density.shape) <= _MIN_SQUARES * _MIN_SQUARE:
         return None
     profiles = _line_profile(density), _line_profile(density.T)
     for spacing in _candidate_spacings(profiles):
         across, down = (_fit_lines(profile, spacing) for profile in profiles)
         if across and down:
-            break
-    else:
+            return across, down
+    return None
+
+
+def _with_cleaned(density: Floats, axes: tuple[GridAxis, GridAxis] | None) -> DrawnGrid | None:
+    """Complete a grid from its axes, by erasing its lines if they are dark."""
+    if not axes:
         return None
+    across, down = axes
     sections = np.concatenate([_cross_sections(density, across), _cross_sections(density.T, down)])
     if not len(sections):
         return None

@@ -13,7 +13,26 @@ _MAX_STROKE_WIDTH = 0.3  # squares; thicker ink is solid rock, or a line scanned
 _MAX_PEN_WIDTH = 0.18  # squares
 _WALL_THRESHOLD = 0.56  # density that a line of half the pen's width has after the blur
 _MAX_LETTER_SIZE = 1.4  # squares
+_MIN_WALL_LENGTH = 1.7  # squares, for a wall that is drawn lightly
 _MIN_PILLAR_WIDTH = 0.2  # squares
+
+
+def remove_tones(density: Floats, square: float) -> Floats:
+    """Remove broad, pale tones, such as water and shading, from under the strokes."""
+    tone = ndimage.grey_opening(density, 2 * int(_MAX_STROKE_WIDTH * square / 2) + 3)
+    tone *= tone < INK_THRESHOLD
+    return np.asarray((density - tone) / (1 - tone))
+
+
+def stroke_weight(density: Floats, pen: float) -> Floats:
+    """Blur the ink so that a stroke's middle grows darker with its width, up to about `pen`."""
+    return np.asarray(ndimage.gaussian_filter(density, pen / 2, truncate=2.5))
+
+
+def straight_lines(strokes: Mask, square: float) -> Mask:
+    """Keep the strokes that run along an axis for longer than a step is wide."""
+    length = _MIN_WALL_LENGTH * square
+    return binary_open(strokes, (1, length)) | binary_open(strokes, (length, 1))
 
 
 def pen_width(density: Floats, square: float) -> float | None:

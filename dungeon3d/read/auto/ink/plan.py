@@ -1,0 +1,166 @@
+"""Grow the floor that is certain into the whole plan of an outline map, and judge the result."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy import ndimage, sparse
+from scipy.sparse import csgraph
+
+from ....grid import Floats, Mask, concat_rows, read_cells, take_rows
+from ....level.doorways import cells_at
+from ..morphology import (
+    binary_open,
+    border_values,
+    dilate,
+    erode,
+    label_regions,
+    label_sizes,
+    measure_blobs,
+    remove_ornaments,
+)
+from .doors import Doors, sample_both_sides
+from .floors import is_textured
+from .regions import (
+    LIGHT,
+    RegionGraph,
+    light_lines,
+    lightly_framed,
+    region_graph,
+    spread_floor,
+    wall_weight,
+)
+from .strokes import remove_lettering, straight_lines, stroke_weight
+
+_MIN_ROCK_AREA = 2  # squares; a smaller textured region may be stairs or rubble
+_MIN_ROOM_AREA = 0.5  # squares
+_MAX_ORNAMENT_AREA = 6  # squares of floor inside an isolated shape
+_MIN_HATCHING = 0.05  # mean density beside the walls
+_MAX_PLUG_WIDTH = 0.65  # squares
+_PLUG_LENGTHS = 0.3, 1.3  # squares
+_MAX_STRAY_WALLS = 0.04  # fraction of the walls that may lie away from any floor
+_MAX_OPEN_OUTLINE = 0.06  # fraction of the floor's outline that may lack a wall
+
+
+class Strokes(NamedTuple):
+    """The walls and doors detected in a drawing. Lengths are in pixels of `density`."""
+
+    density: Floats  # without tones or a dark grid
+    square: float  # the side of a grid square
+    pen: float  # the width of a wall
+    doors: Doors
+    barriers: Mask  # the doors, and every stroke that may be a wall
+
+
+class Plan(NamedTuple):
+    """What an outline map shows, in the pixels of its `Strokes`."""
+
+    floor: Mask
+    walls: Mask
+    doors: Doors
+    secrets: Doors  # where a dead end stops just short of a floor that nothing else leads to
+    unsure: list[str]  # phrases for the note
+
+
+def complete_plan(strokes: Strokes, certain: Mask) -> Plan:
+    """Spread the `certain` floor through doors and over light lines, and drop text boxes."""
+    density, square, pen, doors, barriers = strokes
+    regions = label_regions(~barriers & (certain | ~dilate(certain, 3)))
+    sizes = label_sizes(regions)
+    is_floor = label_sizes(regions, certain) > 0
+    is_hatched = is_textured(regions, is_floor, density, barriers, square) & ~is_floor
+    is_rock = is_hatched & (sizes > _MIN_ROCK_AREA * square**2)
+    is_rock[border_values(regions)] = True
+    is_rock &= ~is_floor & (sizes > 0)
+    is_bare = ~is_rock & ~is_hatched & (sizes > _MIN_ROOM_AREA * square**2)
+
+    weight = stroke_weight(density, pen)
+    graph = region_graph(regions, weight)
+    wall = wall_weight(graph, is_floor)
+    is_floor |= is_bare & _is_set_in_hatching(graph, is_floor, strokes)
+    is_floor &= ~lightly_framed(graph, is_rock, wall)
+    straight = straight_lines(barriers, square)
+    graph.weights[graph.mean_along(straight) > 0.8] = wall
+    heavy = barriers & dilate(weight > LIGHT * wall, pen)
+    inner_walls = remove_lettering(straight | heavy & ~light_lines(graph, wall, pen), square)
+
+    def spread(doors: Doors) -> Mask:
+        links = sample_both_sides(doors, graph.owners, square)
+        links = links[~is_hatched[links].any(axis=1)]
+        inside = spread_floor(graph, is_floor, is_rock, wall, links)[graph.owners]
+        return np.asarray(inside & ~(barriers & dilate(~inside, 2 * pen + 1)) & ~inner_walls)
+
+    floor = spread(doors)
+    doors = take_rows(doors, _is_hung(doors, floor, strokes))
+    plugs = _find_plugs(floor | is_bare[regions], strokes._replace(doors=doors))
+    is_secret = read_cells(is_rock[graph.owners], *cells_at(plugs.middle))
+    secrets, plugs = take_rows(plugs, is_secret), take_rows(plugs, ~is_secret)
+    if len(plugs.middle):
+        floor |= spread(doors := concat_rows([doors, plugs]))
+    floor &= remove_ornaments(barriers | floor, floor, _MAX_ORNAMENT_AREA * square**2)
+    doors = take_rows(doors, _is_hung(doors, floor, strokes))
+    secrets = take_rows(secrets, _joins_parts(secrets, doors, floor, square))
+    walls = barriers & ~floor
+    return Plan(floor, walls, doors, secrets, _doubts(floor, walls, heavy & straight, square))
+
+
+def _is_set_in_hatching(graph: RegionGraph, is_floor: Mask, strokes: Strokes) -> Mask:
+    """Mark the regions that have hatching beyond their walls, if the known floor has."""
+    texture = ndimage.uniform_filter(
+        strokes.density * ~dilate(strokes.barriers, 3), round(0.7 * strokes.square)
+    )
+    totals, lengths = (
+        graph.sum_round(each * graph.lengths) for each in (graph.mean_along(texture), 1)
+    )
+    usual = totals[is_floor].sum() / max(lengths[is_floor].sum(), 1)
+    return np.asarray((totals > 0.6 * usual * lengths) & (usual > _MIN_HATCHING))
+
+
+def _is_hung(doors: Doors, floor: Mask, strokes: Strokes) -> Mask:
+    """Mark the doors with floor on both sides and none past either end, unlike rubble."""
+    ends = doors.heading * (doors.length / 2 + strokes.pen) * np.array([[1], [-1]])
+    is_held = ~read_cells(erode(floor, 0.4 * strokes.square), *cells_at(doors.middle + ends))
+    leads_on = sample_both_sides(doors, floor, strokes.square).all(axis=1)
+    return np.asarray(is_held.all(axis=0) & leads_on)
+
+
+def _joins_parts(secrets: Doors, doors: Doors, floor: Mask, square: float) -> Mask:
+    """Mark the `secrets` that join two floors between which no door leads."""
+    rooms = label_regions(floor)
+    links = sample_both_sides(doors, rooms, square).T
+    edges = sparse.coo_matrix((np.ones(links.shape[1]), links), (rooms.max() + 1,) * 2)
+    sides = sample_both_sides(secrets, rooms, square).T
+    before, behind = csgraph.connected_components(edges, directed=False)[1][sides]
+    return np.asarray((before != behind) & sides.all(axis=0))
+
+
+def _find_plugs(rooms: Mask, strokes: Strokes) -> Doors:
+    """Find door symbols of any style: short, thick barriers with a room on either side."""
+    square, found = strokes.square, []
+    rooms = binary_open(rooms, _PLUG_LENGTHS[0] * square)
+    labels = label_regions(rooms)
+    for heading, box in (1, (_MAX_PLUG_WIDTH * square, 1)), (1j, (1, _MAX_PLUG_WIDTH * square)):
+        gaps = measure_blobs(label_regions(erode(dilate(rooms, box), box) & ~rooms))
+        is_along = np.abs((gaps.heading / heading).real) > np.sqrt(0.5)
+        length, width = np.where(is_along, (gaps.length, gaps.width), (gaps.width, gaps.length))
+        plugs = Doors(gaps.middle, np.full(len(length), heading, complex), length, width)
+        apart = np.abs(plugs.middle[:, None] - strokes.doors.middle).min(axis=1, initial=np.inf)
+        sides = sample_both_sides(plugs, labels, square).T
+        is_plug = sides.all(axis=0) & (sides[0] != sides[1]) & (apart > 0.6 * square)
+        is_plug &= (length > _PLUG_LENGTHS[0] * square) & (length < _PLUG_LENGTHS[1] * square)
+        found.append(take_rows(plugs, is_plug & (width > 1.7 * strokes.pen)))
+    return concat_rows(found)
+
+
+def _doubts(floor: Mask, walls: Mask, long_walls: Mask, square: float) -> list[str]:
+    """Say what the plan fails to explain: walls with no floor, and floor with no walls."""
+    edges = long_walls & ~erode(long_walls, 3) & dilate(~walls, 3)
+    parts = label_regions(walls | floor, diagonal=True)
+    edges &= (label_sizes(parts, floor) > 0)[parts]
+    stray = np.count_nonzero(edges & ~dilate(floor, square)) / max(np.count_nonzero(edges), 1)
+    outline = floor & ~erode(floor, 3)
+    unwalled = np.count_nonzero(outline & ~dilate(walls, 5)) / max(np.count_nonzero(outline), 1)
+    return [
+        *["whether rooms are missing, as some walls have no floor"]
+        * bool(stray > _MAX_STRAY_WALLS),
+        *["where the floor ends, as some has no wall"] * bool(unwalled > _MAX_OPEN_OUTLINE),
+    ]
