@@ -136,7 +136,7 @@ def _attempts(prepared: PreparedImage) -> Iterator[Guess | None]:
     enlarged = cache(partial(read_enlarged_plain, prepared, drawings))
     if found and found.kept > _ALL_EDGES and found.cells.cell > 2:
         yield enlarged()
-    yield from starmap(read_outlines, with_grid)
+    yield from map(read_outlines, drawings, drawn_grids)
     if found and found.cells.cell >= _WIDER_THAN_A_PEN:
         yield enlarged()
     yield from map(read_gridless_outlines, drawings, drawn_grids)
