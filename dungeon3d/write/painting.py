@@ -13,11 +13,11 @@ import numpy as np
 from PIL import Image
 
 from ..errors import FileError, shell_command
-from ..grid import Array
+from ..grid import Array, lookup
 from ..level import Heightmap, Level
 from ..level.tiles import Settings
 from ..level.top_view import grid_picture, paint_colors
-from ..options import options_to_flags
+from ..options import READING_FLAGS, options_to_flags
 from .files import Chunks, encode, picture_format
 from .floor_picture import PictureFile, encode_floor_picture
 from .names import safe_name
@@ -26,6 +26,7 @@ from .saved_settings import (
     own_settings_path,
     place_options,
     read_settings,
+    reader_tiles,
     settings_file,
 )
 
@@ -39,10 +40,10 @@ log = logging.getLogger("dungeon3d")
 def painting_files(level: Level, path: Path) -> dict[Path, Chunks]:
     """Export the level as .txt, .png or .bmp.
 
-    A level with a scale or a floor picture also gets its settings file, and the pictures that this
-    names. Where settings are lost, a note gives the flags that stand for them.
+    A level with a scale, a floor picture or tiles from its reader also gets its settings file, and
+    the pictures that this names. Where settings are lost, a note gives the flags for them.
     """
-    if level.square_cells == 1 and not level.floor_picture:
+    if level.square_cells == 1 and not level.floor_picture and not reader_tiles(level):
         if level.source.guessed:
             _note_flags(path, "", level.source.guessed)
         return {path: [painting(level.grid, level.settings, path)]}
@@ -51,15 +52,16 @@ def painting_files(level: Level, path: Path) -> dict[Path, Chunks]:
     settings_path = path.with_suffix(".toml")
     obstacle = _obstacle(level, settings_path)
     if obstacle and not _is_saved(level, settings_path, named):
+        pictures = {key: each for key, each in pictures.items() if key in READING_FLAGS}
         # A picture that needs no cutting is named where it is.
         uncut = {key: each.original for key, each in pictures.items() if each.original}
         _note_flags(path, f", as {obstacle}", _flags(level, settings_path, named | uncut))
         files = {named[key]: each.data for key, each in pictures.items() if key not in uncut}
-        files[path] = painting(level.grid, level.settings, path)
+        files[path] = painting(_without_reader_tiles(level, path), level.settings, path)
     else:
         files = {named[key]: each.data for key, each in pictures.items()}
         if obstacle:
-            flags = " ".join(options_to_flags(place_options(level) | named))
+            flags = " ".join(_flag_words(place_options(level) | named))
             log.warning(f"{obstacle}, and is kept; it has the right settings: {flags}")
         else:
             files[settings_path] = settings_file(level, path.parent, named)
@@ -68,13 +70,41 @@ def painting_files(level: Level, path: Path) -> dict[Path, Chunks]:
 
 
 def _cell_pictures(level: Level) -> dict[str, PictureFile]:
-    """Encode the floor picture and the heightmap, cut to the level, by their keys in settings."""
-    pictures = {}
+    """Encode the floor picture and the heightmap, cut to the level, by their keys in settings.
+
+    The textures that the level's reader made are there too, by their tiles' names.
+    """
+    pictures = {
+        name: PictureFile(encode(Image.fromarray(table["texture"].still)))
+        for name, table in reader_tiles(level).items()
+        if "texture" in table
+    }
     if level.floor_picture:
         pictures["floor_picture"] = encode_floor_picture(level.floor_picture)
     if level.heightmap:
         pictures["heights"] = PictureFile(_greys(level.heightmap, level.settings.height_range))
     return pictures
+
+
+def _without_reader_tiles(level: Level, path: Path) -> Array:
+    """Return the grid with the usual tile for each that only the reader knows, and say so."""
+    tables, index = reader_tiles(level), level.settings.index
+    usual = np.arange(len(level.tiles), dtype=np.uint8)
+    lost = [
+        name for name in tables if name in level.tile_counts and not level.tiles[index(name)].colors
+    ]
+    usual[[*map(index, lost)]] = [index(tables[name].get("like", "floor")) for name in lost]
+    if lost:
+        names = ", ".join(lost[:3]) + f" and {len(lost) - 3} more" * (len(lost) > 3)
+        log.warning(
+            f"{path} has plain tiles in place of {names}; to keep them, give it another name"
+        )
+    return lookup(usual, level.grid)
+
+
+def _flag_words(options: Mapping[str, object]) -> list[str]:
+    """Return the flags for those of some settings that have one."""
+    return options_to_flags({key: each for key, each in options.items() if key in READING_FLAGS})
 
 
 def _greys(heightmap: Heightmap, height_range: tuple[float, float]) -> bytes:
@@ -134,7 +164,7 @@ def _flags(level: Level, settings_path: Path, pictures: Mapping[str, Path]) -> d
 
 def _note_flags(path: Path, reason: str, options: Mapping[str, object]) -> None:
     """Give the command that opens a painting with these keywords of `load`."""
-    command = shell_command("view", path, *options_to_flags(options))
+    command = shell_command("view", path, *_flag_words(options))
     log.warning(f"{path} holds only the cells{reason}; to see it as it is read now: {command}")
 
 

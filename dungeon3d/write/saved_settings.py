@@ -39,6 +39,11 @@ def place_options(level: Level) -> Table:
     return {key: value for key, value in options.items() if key not in of_reading}
 
 
+def reader_tiles(level: Level) -> dict[str, Table]:
+    """Return the [tiles.NAME] tables that the level's reader added to its settings."""
+    return cast(Table, level.source.guessed.get("tiles", {}))
+
+
 def own_settings_path(level: Level) -> Path | None:
     """Return the settings file that the level was read with, if any."""
     path = level.source.settings_path
@@ -60,22 +65,26 @@ def read_settings(path: Path) -> Table:
 def settings_file(level: Level, folder: Path, pictures: Mapping[str, Path]) -> bytes:
     """Return the level's own settings and options as one file that is to lie in `folder`.
 
-    `pictures` gives the files for the keys `floor_picture` and `heights`, if the level has them.
+    `pictures` gives the files for the keys `floor_picture` and `heights`, if the level has them,
+    and under a tile's name the file for a texture that its reader made.
     """
     own: Table = {}
     if source := own_settings_path(level):
         own = read_settings(source)
         _move_paths(own, source.parent, folder)
-    options = place_options(level) | dict(pictures)
+    from_reader = {
+        name: each
+        | ({"texture": relative_name(pictures[name], folder)} if name in pictures else {})
+        for name, each in reader_tiles(level).items()
+    }
+    options = place_options(level)
+    options |= {key: path for key, path in pictures.items() if key not in from_reader}
     _move_paths(options, Path(), folder)
     resets = _PLAIN_READING | {"floor_picture": "none"}
     table = {key: value for key, value in own.items() if key not in resets}
     if any(not file.is_relative_to(THEMES) for file in level.settings.theme_files):
         table |= {key: value for key, value in resets.items() if key in level.settings.given}
-    tiles, from_reader = (
-        table.setdefault("tiles", {}),
-        cast(Table, level.source.guessed.get("tiles", {})),
-    )
+    tiles = table.setdefault("tiles", {})
     tiles |= {name: each | tiles.get(name, {}) for name, each in from_reader.items()}
     _settle_paints(level, tiles)
     return toml_text(

@@ -52,4 +52,5 @@ def _read_decoded(image: Image.Image, settings: Settings, level_name: str) -> Re
 
     from ..auto import guess_picture  # it needs scipy, which is slow to import
 
-    return guess_picture(image, lossy, settings, level_name)._replace(painting=image)
+    reading = guess_picture(image, lossy, settings, level_name)
+    return reading._replace(painting=reading.painting or image)

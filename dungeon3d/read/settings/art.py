@@ -45,8 +45,13 @@ class SheetLayout(NamedTuple):
 _loaded: WeakValueDictionary[object, Art] = WeakValueDictionary()
 
 
-def load_art(path: Path, layout: SheetLayout) -> Art:
-    """Return the cached or new Art for a file. Only its header is read until pixels are needed."""
+def load_art(path: Path | Art, layout: SheetLayout) -> Art:
+    """Return the cached or new Art for a file. Only its header is read until pixels are needed.
+
+    Art that a reader made is returned as it is.
+    """
+    if isinstance(path, Art):
+        return path
     status = require_file(path)
     identity = path, status.st_ino, status.st_size, status.st_mtime_ns, layout
     art = _loaded.get(identity) or _art_from_header(path, layout)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ... import values
 from ...errors import DungeonError, near_miss, require_choice, short_repr
-from ...level.tiles import KINDS, Hall
+from ...level.tiles import KINDS, Art, Hall
 from ...options import THEME_NAMES, THEMES
 from .art import MOSAIC, ColorKey
 from .document import Table
@@ -118,9 +118,9 @@ def optional_color(key: str, value: Any) -> values.Color | None:
 
 
 class Texture(NamedTuple):
-    """A texture file, and the number of variants that lie side by side in it."""
+    """A texture's file, and the number of variants that lie side by side in it."""
 
-    path: Path
+    source: Path | Art  # a reader's tiles may bring art that has no file
     variants: int = 1
 
 
@@ -134,6 +134,8 @@ def names(key: str, value: Any) -> tuple[str, ...]:
 
 def texture(folder: Path, key: str, value: Any) -> Texture:
     """Parse a file name or a { file, variants } table, relative to `folder`."""
+    if isinstance(value, Art):
+        return Texture(value)
     if not isinstance(value, dict):
         return Texture(path(folder, key, value))
     checks: dict[str, values.Check] = {

@@ -127,7 +127,7 @@ def _build_tile(name: str, table: Table) -> Tile:
 
 
 def _load_surface_art(texture: Texture | None) -> Art | None:
-    return load_art(texture.path, SheetLayout(variants=texture.variants)) if texture else None
+    return load_art(texture.source, SheetLayout(variants=texture.variants)) if texture else None
 
 
 def _load_tile_art(name: str, table: Table) -> Art | None:
@@ -139,7 +139,7 @@ def _load_tile_art(name: str, table: Table) -> Art | None:
         if not is_sprite or table.get("shape") == "chest":
             return _load_surface_art(texture)
         layout = table.get("frames", 1), table.get("directions", 1)
-        return load_art(texture.path, SheetLayout(*layout, table.get("transparent", "default")))
+        return load_art(texture.source, SheetLayout(*layout, table.get("transparent", "default")))
     if table["kind"] in ("start", "secret"):
         return None
     return plain_art(Tile("", "", table.get("colors", ())).color, is_sprite)
