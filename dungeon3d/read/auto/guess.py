@@ -5,11 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from ...errors import count_with_noun
 from ...grid import Bytes, CellGrid
 from ...level import require_size
 from ...level.tiles import Settings
+from ...options import READING_FLAGS
 from ..reading import Reading
 
 
@@ -26,6 +28,7 @@ class Guess(NamedTuple):
     squares: CellGrid | None = None  # as in Reading
     painted_reading: Reading | None = None  # set if `read_painting` made the grid
     other_flags: str = ""  # if unsure: those that give the other reading, such as "--rock-at 3,5"
+    floor_picture: Image.Image | None = None  # the picture, retouched for `--floor-picture own`
 
     def with_remarks(self, findings: Sequence[str], unsure: Sequence[str] = ()) -> "Guess":
         """Return a copy with more findings and uncertainties for the note."""
@@ -55,6 +58,7 @@ class Guess(NamedTuple):
         flags = [
             f"--{key.replace('_', '-')}" + f" {value}" * (value is not True)
             for key, value in applied.items()
+            if key in READING_FLAGS
         ]
         parts += [f"with {' '.join(flags)}"] * bool(flags)
         if self.unsure:

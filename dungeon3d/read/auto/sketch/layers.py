@@ -1,0 +1,146 @@
+"""Separate a painting into dark strokes, broad areas of ground, water, and all that is left."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from PIL import Image, ImageChops
+from scipy import ndimage
+
+from ....grid import Array, Bytes, Mask
+from ..morphology import binary_open, dilate, erode, label_regions
+
+SQUARES = 24  # along a painting's longer side
+SQUARE = 32  # pixels of the working copy to a square
+MAX_DRAWING = 7 * SQUARE  # pixels; anything longer is ground or wall
+_MIN_GROUND = 5 * SQUARE  # pixels along an area of one colour
+_MAX_COLORS = 12
+_TOLERANCE = 36  # RGB distance within which a pixel has a colour, or a blend of two
+_MIN_DENSITY = 0.3  # the part of its area that a scribble covers
+_PAPER = np.full(3, 255, np.float32)
+
+
+class Layers(NamedTuple):
+    """The working copy of a painting, and (H, W) masks on it."""
+
+    pixels: Bytes  # (H, W, 3)
+    dark: Mask  # dark or grey paint, however broad
+    ink: Mask  # the strokes of `dark`, and all that is black
+    figure: Mask  # ink, and all else that differs from the ground round it
+    blue: Mask
+    palette: Array  # (n, 3) the main colours, commonest first
+    flatness: float  # the fraction of pixels that are ink, or a tint of a main colour
+
+
+def working_copy(picture: Image.Image) -> Bytes:
+    """Resample an RGB picture to (H, W, 3), with SQUARE pixels to a square."""
+    scale = SQUARES * SQUARE / max(picture.size)
+    width, height = (max(round(side * scale), 1) for side in picture.size)
+    return np.asarray(picture.resize((width, height), Image.Resampling.HAMMING, reducing_gap=2))
+
+
+def split_layers(picture: Image.Image, pixels: Bytes) -> Layers:
+    """Find the layers of an RGB picture, whose `working_copy` is `pixels`."""
+    smooth = ndimage.uniform_filter(pixels, (3, 3, 1)).astype(np.float32)
+    dark = close(_dark_paint(picture, pixels), 3)
+    is_black = smooth.max(axis=2) < 50
+    ink = dark & ~dilate(binary_open(dark & ~is_black, 0.7 * SQUARE), SQUARE / 2) | dark & is_black
+    palette, tints = _main_colors(smooth[::3, ::3][~dilate(ink, 3)[::3, ::3]])
+    red, green, blue = np.moveaxis(smooth, 2, 0)
+    is_blue = (blue > red + 35) & (blue > green - 12) & (green > red - 12) & ~ink
+    figure = ink | ~_is_ground(pixels.astype(np.float32), smooth, ink, palette)
+    return Layers(pixels, dark, ink, figure, is_blue, palette, tints)
+
+
+def close(mask: Mask, size: float) -> Mask:
+    """Apply morphological closing: fill the gaps that a box of this size does not fit into."""
+    return erode(dilate(mask, size), size)
+
+
+def density(mask: Mask, size: int = SQUARE // 2) -> Array:
+    """Return the fraction of true pixels in a box of this size round each pixel."""
+    return np.asarray(ndimage.uniform_filter(mask.astype(np.float32), size))
+
+
+def sides_met(mask: Mask) -> Array:
+    """Return how many of the four rays along the axes from each pixel meet a mask."""
+    rays = [
+        np.flip(np.logical_or.accumulate(np.flip(mask, flip), axis), flip)
+        for axis in (0, 1)
+        for flip in ((), axis)
+    ]
+    return np.asarray(np.sum(rays, axis=0))
+
+
+def extents(labels: Array) -> Array:
+    """Return the longer side of each label's bounding box; the background gets 0."""
+    boxes = ndimage.find_objects(labels)
+    return np.array([0, *(max(y.stop - y.start, x.stop - x.start) for y, x in boxes)])
+
+
+def _dark_paint(picture: Image.Image, pixels: Bytes) -> Mask:
+    """Mark what is dark, but for the green of leaves, or grey. Hairlines are found at full size."""
+    picture = picture.reduce(1 + max(picture.size) // 2400)
+    red, green, blue = picture.split()
+    others = ImageChops.lighter(red, blue)
+    is_dark = np.asarray(picture.convert("L")) < 76
+    is_dark &= (np.asarray(others) < 145) & (np.asarray(ImageChops.subtract(green, others)) < 40)
+    cover = Image.fromarray(is_dark * np.uint8(255)).resize(
+        pixels.shape[1::-1], Image.Resampling.BOX
+    )
+    brightest = pixels.max(axis=2)
+    is_grey = (brightest < 160) & (brightest - pixels.min(axis=2) < 28)
+    # Where red meets green, the blend is a thin grey line.
+    return np.asarray((np.asarray(cover) > 50) | binary_open(is_grey, 3))
+
+
+def _main_colors(samples: Array) -> tuple[Array, float]:
+    """Return the modes of (n, 3) colours, and the fraction that are tints of the first six."""
+    found: list[Array] = []
+    left = samples
+    while len(found) < _MAX_COLORS and len(left) > len(samples) / 400:
+        bins = (left // 16).astype(int) @ np.array([256, 16, 1])
+        found.append(np.median(left[bins == np.bincount(bins).argmax()], axis=0))
+        left = left[np.linalg.norm(left - found[-1], axis=1) > _TOLERANCE]
+    gaps = [_blend_distance(samples, _PAPER, color) for color in found[:6]]
+    tints = float((np.min(gaps, axis=0) < _TOLERANCE / 3).mean()) if found else 0
+    return np.array(found, np.float32).reshape(-1, 3), tints
+
+
+def _is_ground(pixels: Array, smooth: Array, ink: Mask, palette: Array) -> Mask:
+    """Mark the pixels in the colour of a broad area near by, or in a blend of two such, or paper.
+
+    So the gaps of a scribble, the grain of a crayon and the edge of a soft brush are all ground.
+    """
+    nearby = [(_PAPER, np.ones_like(ink))]
+    for color in palette:
+        step = color - _PAPER
+        gaps = _blend_distance(smooth[::2, ::2], color - step / 4, color + step / 4)
+        areas = label_regions(
+            density((gaps < _TOLERANCE) & ~ink[::2, ::2], SQUARE // 4) > _MIN_DENSITY
+        )
+        if (is_broad := extents(areas) > _MIN_GROUND / 2).any():
+            near = dilate(is_broad[areas], SQUARE).repeat(2, 0).repeat(2, 1)
+            near = near[: ink.shape[0], : ink.shape[1]]
+            nearby.append((_full_strength(color, pixels[::2, ::2][is_broad[areas]]), near))
+    is_ground = np.zeros_like(ink)
+    for (first, here), (second, there) in combinations(nearby, 2):
+        asked = here & there & ~is_ground
+        is_ground[asked] = _blend_distance(pixels[asked], first, second) < _TOLERANCE
+    return is_ground
+
+
+def _full_strength(color: Array, samples: Array) -> Array:
+    """Return the paint that `color` is a tint of, judging by (n, 3) colours from its area."""
+    step = color - _PAPER
+    along = (samples - _PAPER) @ step / max(float(step @ step), _TOLERANCE**2)
+    is_tint = _blend_distance(samples, _PAPER, _PAPER + 4 * step) < _TOLERANCE
+    return np.asarray(_PAPER + step * np.percentile(np.append(along[is_tint], 1), 97).clip(1, 4))
+
+
+def _blend_distance(colors: Array, first: Array, second: Array) -> Array:
+    """Return the RGB distance from each of (..., 3) colours to the nearest blend of two others."""
+    step, offsets = second - first, colors - first
+    along = (offsets @ step / max(float(step @ step), 1)).clip(0, 1)
+    gaps = offsets - along[..., None] * step
+    return np.asarray(np.sqrt(np.einsum("...i,...i", gaps, gaps)))

@@ -1,0 +1,85 @@
+"""Tell a painting of a place from a map, a level in the tiles' colours, or a photograph."""
+
+import numpy as np
+from scipy import ndimage
+
+from ....grid import Bytes, Mask
+from ....level.tiles import NOTHING, Settings
+from ...picture.colors import UNKNOWN_COLOR, classify_colors
+from ...settings import theme_colors
+from ..morphology import binary_open, connected_to_border, dilate, label_regions
+from .figures import Figures
+from .layers import MAX_DRAWING, SQUARE, Layers, extents
+
+SURE_FLATNESS = 0.8  # as in Layers
+_MIN_FLATNESS = 0.6
+_MIN_CHROMA = 50  # of 255, between the highest and lowest channel of coloured paint
+_MIN_COLORED = 0.02  # fraction of the picture
+_MAX_DARK = 0.25  # fraction of the picture
+_MAX_RULED = 0.85  # fraction of edges that run along the axes
+_MIN_OPEN = 0.3  # fraction of the coloured paint that no wall is round
+
+
+def may_be_a_sketch(pixels: Bytes) -> bool:
+    """Return whether a working copy has coloured paint, and edges that follow no grid."""
+    if min(pixels.shape[:2]) < 4 * SQUARE or _is_colored(pixels).mean() < _MIN_COLORED:
+        return False
+    smooth = ndimage.uniform_filter(pixels.astype(np.float32), (3, 3, 1))
+    down, across = (np.abs(np.gradient(smooth, axis=axis)).max(axis=2) for axis in (0, 1))
+    strong, weak = np.maximum(down, across), np.minimum(down, across)
+    is_edge = strong > 10
+    if not is_edge.any():
+        return False
+    is_straight, upright = (weak < strong / 8)[is_edge], (across > down)[is_edge].mean()
+    # A scribble runs along one axis, and a grid along both.
+    return bool(is_straight.mean() < _MAX_RULED or not 0.2 < upright < 0.8)
+
+
+def is_flat(layers: Layers) -> bool:
+    """Return whether a picture is a few paints and strokes, unlike a photograph or solid rock."""
+    return layers.flatness > _MIN_FLATNESS and layers.dark.mean() < _MAX_DARK
+
+
+def is_sketch(layers: Layers, figures: Figures, has_tile_colors: bool, settings: Settings) -> bool:
+    """Return whether a painting shows a place, in colours that were not chosen to mean tiles.
+
+    `has_tile_colors` says that it could be read as a painted level.
+    """
+    has_drawing = any(figure.is_colorful for figure in figures.standing)
+    colored = _is_colored(layers.pixels) & ~layers.ink
+    if any(figure.has_face for figure in figures.standing):
+        return True
+    if not has_tile_colors:
+        return _hue_count(layers.pixels[binary_open(colored, 3)]) + has_drawing >= 3
+    outside = connected_to_border(~dilate(layers.dark, SQUARE / 2))
+    is_open = (colored & outside).sum() > _MIN_OPEN * colored.sum()
+    return bool(is_open) and (has_drawing or _has_foreign_ground(layers, settings))
+
+
+def _is_colored(pixels: Bytes) -> Mask:
+    red, green, blue = np.moveaxis(pixels, 2, 0)
+    highest, lowest = (each(each(red, green), blue) for each in (np.maximum, np.minimum))
+    return np.asarray(highest - lowest > _MIN_CHROMA)
+
+
+def _hue_count(colors: Bytes) -> int:
+    """Count the separate hues among (n, 3) colours that each cover a square or more."""
+    hues = np.angle(colors @ np.exp(2j * np.pi * np.arange(3) / 3))
+    counts = np.histogram(hues, 18, (-np.pi, np.pi))[0]
+    is_peak = counts == ndimage.maximum_filter1d(counts, 3, mode="wrap")
+    return int((is_peak & (counts > SQUARE**2)).sum())
+
+
+def _has_foreign_ground(layers: Layers, settings: Settings) -> bool:
+    """Return whether a long area has a colour that means no tile, or means a door or a thing."""
+    colors = layers.palette.astype(np.uint8)
+    tiles = classify_colors(colors, settings).tiles
+    is_themed = np.abs(layers.palette[:, None] - list(theme_colors())).max(axis=2).min(axis=1) < 16
+    grounds = [NOTHING, *np.flatnonzero(settings.of_kind("wall", "floor", "secret"))]
+    is_foreign = ~np.isin(tiles, grounds) & ~is_themed
+    is_foreign &= (tiles != UNKNOWN_COLOR) | (np.ptp(colors, axis=1) > _MIN_CHROMA)
+    for color in layers.palette[is_foreign]:
+        area = binary_open(np.abs(layers.pixels - color).max(axis=2) < 20, SQUARE / 2)
+        if extents(label_regions(area)).max() > MAX_DRAWING:
+            return True
+    return False
