@@ -29,6 +29,7 @@ from .outlines import read_gridless_outlines, read_outlines
 from .palette import Painting, find_painting, read_enlarged_level, read_level
 from .plain import read_enlarged_plain, read_plain
 from .preprocess import PreparedImage, prepare_image
+from .sketch import read_sketch
 from .themed import suggest_theme
 
 _ALL_EDGES = 0.93  # fraction of edges; an enlargement that keeps more has no grid or hatching
@@ -44,11 +45,14 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
     prepared = prepare_image(image, lossy, settings)
     painting = find_painting(prepared, level_name)
     may_be_a_level = painting and not painting.is_large(thinnest=2)
-    if not may_be_a_level and (tidy := prepared.clean_up()) is not prepared:
+    sketch = read_sketch(prepared, has_tile_colors=bool(painting))
+    if not sketch and not may_be_a_level and (tidy := prepared.clean_up()) is not prepared:
         prepared, painting = tidy, find_painting(tidy, level_name)
 
-    painted = _read_themed(prepared, painting, level_name) or _read_painted(
-        prepared, painting, level_name
+    painted = (
+        sketch
+        or _read_themed(prepared, painting, level_name)
+        or _read_painted(prepared, painting, level_name)
     )
     guess = painted or _read_drawn(prepared.deskew())
     require_size(*guess.grid.shape[::-1])
@@ -68,6 +72,7 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
     )
     return reading._replace(
         cells=guess.cells,
+        painting=guess.floor_picture,
         misread_warning="",
         guess_note=guess.note(suggested),
         is_sure=not guess.unsure,
@@ -149,7 +154,8 @@ def _suggest_settings(guess: Guess, settings: Settings) -> dict[str, object]:
     suggested = dict(guess.suggested_settings)
     if not guess.painted_reading and "theme" not in suggested and _leaks(guess.grid, settings):
         suggested["seal"] = True
-    return {key: value for key, value in suggested.items() if key not in settings.given}
+    taken = settings.given - {"tiles"}  # those are merged
+    return {key: value for key, value in suggested.items() if key not in taken}
 
 
 def _leaks(grid: Bytes, settings: Settings) -> bool:
