@@ -1,0 +1,154 @@
+"""`--auto` on freehand paintings in any colours."""
+
+from io import BytesIO
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFilter
+from scipy import ndimage
+
+import dungeon3d
+from dungeon3d.cli import main
+
+LAWN, PURPLE = (126, 217, 87), (140, 82, 255)
+KIND = "a painting in any colours"
+CREATURE, HOUSE, POND = (420, 250), (700, 180), (210, 170)
+
+
+def creature(pen, x, y, color):
+    pen.ellipse((x - 28, y - 32, x + 28, y + 32), color, "black", 4)
+    for side in -11, 11:
+        pen.circle((x + side, y - 8), 8, "white")
+        pen.circle((x + side, y - 8), 4, "black")
+        pen.line((x + side, y + 28, x + 2 * side, y + 50), "black", 4)
+
+
+def painting(lawn=LAWN, path="#A0522D", pond="#38B6FF", doorway=80, is_scribbled=False):
+    image = Image.new("RGB", (960, 640), "white" if is_scribbled else lawn)
+    pen = ImageDraw.Draw(image)
+    pen.line([(30 + 900 * (k % 2), 30 + 13 * k) for k in range(46)], lawn, 16)
+    pen.line([(60, 560), (300, 520), (480, 420), (680, 340)], path, 50, "curve")
+    pen.ellipse((90, 90, 330, 250), pond)
+    outline = [(640, 300), (540, 304), (546, 60), (860, 50), (866, 300), (640 + doorway, 300)]
+    pen.polygon(outline, "#FFF3C4")
+    pen.line(outline, "black", 12, "curve")
+    creature(pen, *CREATURE, PURPLE)
+    pen.circle((800, 520), 14, "#FFF200")
+    return image
+
+
+def as_jpeg(image):
+    image.save(stream := BytesIO(), "JPEG", quality=55)
+    return Image.open(stream)
+
+
+def in_crayon(image):
+    pixels = np.array(image)
+    pixels[np.random.default_rng(1).random((320, 480)).repeat(2, 0).repeat(2, 1) < 0.2] = 255
+    return Image.fromarray(pixels)
+
+
+def cell_at(level, pixel):
+    return tuple(int(each / level.source.cells.cell) for each in pixel[::-1])
+
+
+def names(level):
+    return np.array([tile.name for tile in level.tiles])[level.grid]
+
+
+def drawings(level):
+    return [tile for tile in level.tiles if tile.name.startswith("drawing")]
+
+
+@pytest.mark.parametrize(
+    "image",
+    [
+        painting(),
+        as_jpeg(painting().filter(ImageFilter.GaussianBlur(2))),
+        painting(is_scribbled=True),
+        in_crayon(painting()),
+        painting(lawn="white"),
+        painting("#22B14C", "#B97A57", "#00A2E8"),
+    ],
+    ids=["flat", "soft JPEG", "scribbled", "crayon", "on paper", "in the tiles' colours"],
+)
+def test_a_painting_becomes_the_place_that_it_shows(image):
+    level = dungeon3d.load(image, auto=True)
+    assert KIND in level.source.verdict
+    assert "unsure" not in level.source.verdict
+    assert level.width / level.square_cells == 24
+    places = HOUSE, POND, (700, 55), (300, 520), (60, 380)
+    found = [names(level)[cell_at(level, place)] for place in places]
+    assert found == ["floor", "water", "wall", "outdoors", "outdoors"]
+    assert [tile.name for tile in drawings(level)] == ["drawing_1"]
+    for name, place in ("drawing_1", (420, 259)), ("lamp", (800, 520)):
+        (cell,) = np.argwhere(names(level) == name)
+        assert np.abs(cell - cell_at(level, place)).max() <= 2
+
+
+def test_a_drawing_is_cut_out_and_painted_over():
+    level = dungeon3d.load(painting(), auto=True)
+    (tile,) = drawings(level)
+    sprite = tile.art.still
+    assert tile.sprite_height == pytest.approx(82 / 20, abs=0.2)
+    assert sprite[0, 0, 3] == 0
+    assert sprite[len(sprite) // 2, sprite.shape[1] // 2].tolist() == [112, 66, 204, 255]
+    assert (level.floor_picture.still[200:320, 380:460, :3] == LAWN).all()
+
+
+@pytest.mark.parametrize("doorway", [0, 14])
+def test_a_house_with_no_way_in_gets_one(doorway):
+    level = dungeon3d.load(painting(doorway=doorway), auto=True)
+    assert "1 doorway cut or widened" in level.source.verdict
+    assert names(level)[cell_at(level, HOUSE)] == "floor"
+    assert ndimage.label(ndimage.binary_erosion(names(level) != "wall", np.ones((4, 4))))[1] == 1
+
+
+def test_a_creature_that_touches_a_wall_stands_up():
+    creature(ImageDraw.Draw(image := painting()), 898, 200, "#F040F0")
+    level = dungeon3d.load(image, auto=True)
+    assert len(drawings(level)) == 2
+    assert "wall" not in names(level)[:, cell_at(level, (900, 0))[1] :]
+
+
+def test_a_fence_round_a_lawn_and_the_outline_of_a_pond_make_no_rooms():
+    pen = ImageDraw.Draw(image := painting())
+    pen.rounded_rectangle((12, 12, 948, 628), 60, outline="black", width=8)
+    pen.ellipse((90, 90, 330, 250), outline="black", width=5)
+    level = dungeon3d.load(image, auto=True)
+    assert names(level)[cell_at(level, (60, 380))] == "outdoors"
+    assert "wall" not in names(level)[cell_at(level, POND)[0], 6:54]
+
+
+def test_a_walled_level_in_the_tiles_colours_is_no_sketch():
+    pen = ImageDraw.Draw(image := Image.new("RGB", (600, 400), "white"))
+    pen.ellipse((20, 20, 580, 380), "#22B14C", "black", 14)
+    pen.circle((200, 200), 50, "#00A2E8")
+    pen.circle((400, 200), 14, "#FFF200")
+    pen.circle((420, 210), 14, "#ED1C24")
+    assert "a freehand painting" in dungeon3d.load(image, auto=True).source.verdict
+
+
+def test_settings_can_give_a_drawing_rules(tmp_path):
+    painting().save(path := tmp_path / "a.png")
+    path.with_suffix(".toml").write_text('[tiles.drawing_1]\nkind = "sprite"\nhurts = true\n')
+    (tile,) = drawings(dungeon3d.load(path, auto=True))
+    assert tile.hurts
+    assert tile.art.size[1] > 100
+
+
+@pytest.mark.parametrize("suffix", ["png", "txt"])
+def test_an_export_opens_as_the_same_place(tmp_path, suffix):
+    painting().save(path := tmp_path / "a.png")
+    main(["export", str(path), "--auto", "-o", str(out := tmp_path / f"out.{suffix}")])
+    level, again = dungeon3d.load(path, auto=True), dungeon3d.load(out)
+    assert (names(again) == names(level)).all()
+    assert (drawings(again)[0].art.still == drawings(level)[0].art.still).all()
+    assert (again.floor_picture.still == level.floor_picture.still).all()
+
+
+def test_an_export_without_its_settings_says_what_is_lost(tmp_path, capsys):
+    painting().save(path := tmp_path / "a.png")
+    main(["export", str(path), "--auto", "-o", str(out := tmp_path / "a.bmp")])
+    assert "plain tiles in place of outdoors, rim, drawing_1" in capsys.readouterr().err
+    assert set(dungeon3d.load(out).tile_counts) == {"wall", "floor", "water", "lamp", "start"}
