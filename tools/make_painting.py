@@ -100,7 +100,7 @@ def main():
     path, size = EXAMPLES / "garden.jpg", (400, 267)
     paint().save(path, quality=85)
     level = dungeon3d.load(path, auto=True)
-    views = {"at": (70, 86), "yaw": 24, "pitch": -4}, {"camera": "overview"}
+    views = {"at": (68, 88), "yaw": 14, "pitch": -4}, {"camera": "overview"}
     shots = [render_antialiased(level, size, **view) for view in views]
     sheet = in_a_row(Image.open(path).resize(size, Image.Resampling.LANCZOS), *shots)
     sheet.save(IMAGES / "garden.jpg", quality=90, subsampling=0)

@@ -90,9 +90,10 @@ def _without_reader_tiles(level: Level, path: Path) -> Array:
     """Return the grid with the usual tile for each that only the reader knows, and say so."""
     tables, index = reader_tiles(level), level.settings.index
     usual = np.arange(len(level.tiles), dtype=np.uint8)
-    lost = [
-        name for name in tables if name in level.tile_counts and not level.tiles[index(name)].colors
+    added = [
+        name for name in tables if "colors" in tables[name] or not level.tiles[index(name)].colors
     ]
+    lost = [name for name in added if name in level.tile_counts]
     usual[[*map(index, lost)]] = [index(tables[name].get("like", "floor")) for name in lost]
     if lost:
         names = ", ".join(lost[:3]) + f" and {len(lost) - 3} more" * (len(lost) > 3)

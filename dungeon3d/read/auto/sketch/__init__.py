@@ -29,6 +29,7 @@ _SQUARE_WIDTH = 2  # world units
 _WALL_HEIGHT, _RIM_HEIGHT = 3.0, 0.5  # world units
 _SPRITE_HEIGHTS = 0.5, 6  # world units
 _SUNLIT_BRIGHTNESS = 0.8  # of a sprite under the sky, whose light would bleach pale paint
+_OUTDOORS_COLOR, _DRAWING_COLOR = "#C8E664", "#F050C8"  # on maps, and in an exported painting
 _DAYLIGHT = {"sky": "day", "ambient": 0.38, "ambient_color": "#FFFFFF", "shadows": True}
 
 
@@ -40,6 +41,12 @@ def read_sketch(prepared: PreparedImage, has_tile_colors: bool) -> Guess | None:
     settings, size = prepared.settings, prepared.original.size
     if not settings.auto or settings.chosen_colors or max(size) < _MIN_SIDE:
         return None
+    least, most = SQUARE_CELLS
+    if (
+        settings.fixed_cell
+        and not least <= round(max(size) / SQUARES / settings.fixed_cell) <= most
+    ):
+        return None  # the user has another scale in mind
     picture = on_white(prepared.original).convert("RGB")
     if not may_be_a_sketch(pixels := working_copy(picture)):
         return None
@@ -73,7 +80,7 @@ def _build(
     dabs = [figure for figure in figures.standing if figure.tile]
     drawings, flat = drawings[:_MAX_DRAWINGS], len(drawings[_MAX_DRAWINGS:]) + figures.attached
     tiles: dict[str, Any] = {
-        "outdoors": {"like": "floor", "ceiling": False},
+        "outdoors": {"like": "floor", "ceiling": False, "colors": _OUTDOORS_COLOR},
         "water": {"ceiling": "around"},
         "rim": {"like": "wall", "height": _RIM_HEIGHT},
     }
@@ -129,7 +136,7 @@ def _choose_cells(prepared: PreparedImage) -> tuple[CellGrid, int]:
     side = settings.square_cells if is_given else _SQUARE_CELLS
     cells = prepared.place_cells(CellGrid.over(size, square / side, (0, 0)))
     require_size(*cells.shape[::-1])
-    return cells, side if is_given else int(np.clip(round(square / cells.cell), *SQUARE_CELLS))
+    return cells, side if is_given else round(square / cells.cell)
 
 
 def _thickened(strokes: Mask, width: float) -> Mask:
@@ -162,7 +169,7 @@ def _sprite_tile(
     lowest, highest = _SPRITE_HEIGHTS
     height = min(max(drawn, lowest), 0.9 * _WALL_HEIGHT if is_roofed else highest)
     art = cut_out(picture, layers, figure, 1 if is_roofed else _SUNLIT_BRIGHTNESS)
-    return {"kind": "sprite", "texture": art, "height": round(height, 2)}
+    return {"kind": "sprite", "colors": _DRAWING_COLOR, "texture": art, "height": round(height, 2)}
 
 
 def _free_cells(grid: Bytes, settings: Settings, side: int) -> Mask:

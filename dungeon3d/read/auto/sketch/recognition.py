@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import ndimage
 
-from ....grid import Bytes, Mask
+from ....grid import Array, Bytes, Mask
 from ....level.tiles import NOTHING, Settings
 from ...picture.colors import UNKNOWN_COLOR, classify_colors
 from ...settings import theme_colors
@@ -49,7 +49,8 @@ def is_sketch(layers: Layers, figures: Figures, has_tile_colors: bool, settings:
     colored = _is_colored(layers.pixels) & ~layers.ink
     if any(figure.has_face for figure in figures.standing):
         return True
-    if not has_tile_colors:
+    main = layers.palette[np.ptp(layers.palette, axis=1) > _MIN_CHROMA][:1]
+    if not has_tile_colors and not _is_themed(main).any():
         return _hue_count(layers.pixels[binary_open(colored, 3)]) + has_drawing >= 3
     outside = connected_to_border(~dilate(layers.dark, SQUARE / 2))
     is_open = (colored & outside).sum() > _MIN_OPEN * colored.sum()
@@ -60,6 +61,11 @@ def _is_colored(pixels: Bytes) -> Mask:
     red, green, blue = np.moveaxis(pixels, 2, 0)
     highest, lowest = (each(each(red, green), blue) for each in (np.maximum, np.minimum))
     return np.asarray(highest - lowest > _MIN_CHROMA)
+
+
+def _is_themed(colors: Array) -> Mask:
+    """Mark the (n, 3) colours that mean a tile under a theme."""
+    return np.asarray(np.abs(colors[:, None] - list(theme_colors())).max(axis=2).min(axis=1) < 16)
 
 
 def _hue_count(colors: Bytes) -> int:
@@ -74,9 +80,8 @@ def _has_foreign_ground(layers: Layers, settings: Settings) -> bool:
     """Return whether a long area has a colour that means no tile, or means a door or a thing."""
     colors = layers.palette.astype(np.uint8)
     tiles = classify_colors(colors, settings).tiles
-    is_themed = np.abs(layers.palette[:, None] - list(theme_colors())).max(axis=2).min(axis=1) < 16
     grounds = [NOTHING, *np.flatnonzero(settings.of_kind("wall", "floor", "secret"))]
-    is_foreign = ~np.isin(tiles, grounds) & ~is_themed
+    is_foreign = ~np.isin(tiles, grounds) & ~_is_themed(layers.palette)
     is_foreign &= (tiles != UNKNOWN_COLOR) | (np.ptp(colors, axis=1) > _MIN_CHROMA)
     for color in layers.palette[is_foreign]:
         area = binary_open(np.abs(layers.pixels - color).max(axis=2) < 20, SQUARE / 2)

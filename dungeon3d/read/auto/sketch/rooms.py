@@ -68,5 +68,5 @@ def cut_openings(walls: Mask, side: int) -> tuple[Mask, int]:
         row, col = np.unravel_index(np.where(room, costs, np.inf).argmin(), walls.shape)
         ends = complex(col, row), complex(*nearest[::-1, row, col])
         way = np.linspace(*ends, 2 * round(gaps[row, col]) + 1) + (0.5 + 0.5j)
-        walls[stamp(walls, way, 0.3 * side + 1)[:2]] = False
+        walls[stamp(walls, way, 0.3 * side + 1.7)[:2]] = False
     return walls, _MAX_OPENINGS
