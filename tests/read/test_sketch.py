@@ -120,12 +120,15 @@ def test_a_fence_round_a_lawn_and_the_outline_of_a_pond_make_no_rooms():
     assert "wall" not in names(level)[cell_at(level, POND)[0], 6:54]
 
 
-def test_a_walled_level_in_the_tiles_colours_is_no_sketch():
+@pytest.mark.parametrize("blur", [0, 4])
+def test_a_walled_level_in_the_tiles_colours_is_no_sketch(blur):
     pen = ImageDraw.Draw(image := Image.new("RGB", (600, 400), "white"))
     pen.ellipse((20, 20, 580, 380), "#22B14C", "black", 14)
     pen.circle((200, 200), 50, "#00A2E8")
     pen.circle((400, 200), 14, "#FFF200")
-    pen.circle((420, 210), 14, "#ED1C24")
+    pen.circle((420, 210), 14, "#FF7F27")
+    pen.circle((320, 120), 18, "#ED1C24")
+    image = image.filter(ImageFilter.GaussianBlur(blur))
     assert "a freehand painting" in dungeon3d.load(image, auto=True).source.verdict
 
 

@@ -17,7 +17,7 @@ _MIN_HOUSE = 3 * SQUARE
 _MIN_BOXINESS = 0.88  # the part of its bounding box that a house fills; an ellipse fills 0.79
 _MAX_PARTS = 300  # that are looked at, largest first
 _DAB_DISTANCE = 16  # ΔE within which a dab has a tile's colour
-_MAX_EYE_BRIGHTNESS, _MAX_OUTLINE_BRIGHTNESS = 0.65, 0.45  # relative to the paint beside it
+_MAX_EYE_BRIGHTNESS, _MAX_OUTLINE_BRIGHTNESS = 0.6, 0.45  # relative to the paint beside it
 _HALO = SQUARE // 2  # pixels across the box that covers a soft stroke's blurred edge
 
 
@@ -140,11 +140,12 @@ def _paint_of(pixels: Bytes, shape: Mask, settings: Settings) -> tuple[int, bool
     chroma = np.ptp(colors, axis=1)
     color = np.median(colors[chroma >= np.median(chroma)], axis=0)
     brightness = pixels.max(axis=2) / max(color.max(), 1)
-    # JPEG leaves a dull rim round a dab, which is neither eye nor outline.
-    has_marks = (brightness[depth > max(depth.max() / 2.5, 6)] < _MAX_EYE_BRIGHTNESS).sum() > 4
+    # A soft dab has a dull rim, but that is not much darker than what lies on both sides of it.
+    around = np.minimum(ndimage.grey_closing(brightness, (SQUARE // 2,) * 2), 1)
+    has_marks = (brightness < _MAX_EYE_BRIGHTNESS * around)[is_core & (depth > 6)].sum() > 4
     has_face = np.ptp(color) > 30 and has_marks
     is_outlined = (brightness[shape] < _MAX_OUTLINE_BRIGHTNESS).mean() > 0.15
-    blurred = ndimage.uniform_filter(pixels, (5, 5, 1))[is_core]
+    blurred = ndimage.uniform_filter(pixels, (5, 5, 1))[depth > depth.max() / 2]
     is_mixed = (np.linalg.norm(blurred - np.median(blurred, axis=0), axis=1) > 100).mean() > 0.03
     if has_face or is_outlined or is_mixed:
         return NOTHING, False, bool(has_face)
