@@ -5,17 +5,16 @@ cell centres. A wall on a line is then one cell thick, and a passage or a door f
 """
 
 import numpy as np
-from PIL import Image, ImageDraw
 
 from ...errors import count_with_noun
-from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, lookup
+from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, lookup, take_rows
 from ...level.tiles import NOTHING, Settings
 from ..picture.misreads import run_lengths
 from .cells.doorways import remove_loose_doors
 from .cells.fitting import Scale, fit_cells
 from .cells.marks import mark_start
 from .guess import Guess, door_count_phrase
-from .ink.doors import INK_THRESHOLD, Doors, find_doors
+from .ink.doors import INK_THRESHOLD, Doors, draw_boxes, find_doors, lie_between
 from .ink.drawing import Drawing
 from .ink.floors import floor_from_enclosure, floor_from_grid
 from .ink.grid_lines import DrawnGrid
@@ -111,8 +110,11 @@ def _find_strokes(sheet: Sheet, square: float) -> Strokes | None:
     if not (pen := pen_width(density, square)):
         return None
     doors = find_doors(density, sheet.brown_mask, square, max(1.7 * pen, 0.2 * square))
+    walls = wall_strokes(density, pen, ruled)
+    joined = remove_lettering(draw_boxes(walls, doors, True), square)
+    doors = take_rows(doors, lie_between(doors, joined, square))
     bars = doors._replace(length=np.maximum(doors.length, square) + 2 * pen, width=doors.width + 1)
-    barriers = remove_lettering(_draw_boxes(wall_strokes(density, pen, ruled), bars, True), square)
+    barriers = remove_lettering(draw_boxes(walls, bars, True), square)
     return Strokes(density, square, pen, doors, remove_frames(barriers))
 
 
@@ -177,22 +179,10 @@ def _draw_doors(
     """Replace each door symbol with floor across its opening, and draw a thin `tile` there."""
     pen, square = strokes.pen, strokes.square
     opening = doors._replace(length=np.maximum(doors.length - max(pen, square / 6), 0.62 * square))
-    cleared = _draw_boxes(
+    cleared = draw_boxes(
         tiles,
         opening._replace(width=doors.width + 4 + 2 * _INSET * square),
         settings.index("floor"),
     )
     leaf = opening._replace(length=opening.length + 3, width=np.full_like(doors.width, 2))
-    return _draw_boxes(cleared, leaf, settings.index(tile))
-
-
-def _draw_boxes(pixels: Array, boxes: Doors, value: int) -> Array:
-    """Return a copy of `pixels` with these oriented rectangles filled with `value`."""
-    picture = Image.fromarray(pixels.astype(np.uint8))
-    corners = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) / 2
-    for middle, heading, length, width in zip(*boxes, strict=True):
-        outline = (
-            middle - 0.5 - 0.5j + heading * (corners.real * length + 1j * corners.imag * width)
-        )
-        ImageDraw.Draw(picture).polygon([(at.real, at.imag) for at in outline.round()], int(value))
-    return np.array(picture).astype(pixels.dtype)
+    return draw_boxes(cleared, leaf, settings.index(tile))

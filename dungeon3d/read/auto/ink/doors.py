@@ -7,6 +7,7 @@ both sides and a wall at both ends.
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image, ImageDraw
 
 from ....grid import Array, Floats, Mask, concat_rows, read_cells, take_rows
 from ..morphology import (
@@ -71,6 +72,28 @@ def sample_both_sides(doors: Doors, pixels: Array, square: float) -> Array:
     """Sample `pixels` just in front of and just behind each door; returns (doors, 2)."""
     across = (doors.width[:, None] / 2 + 0.2 * square + 1) * np.array([-1, 1])
     return read_cells(pixels, *_door_to_pixels(doors, np.zeros((len(across), 1)), across))[:, 0]
+
+
+def lie_between(doors: Doors, walls: Mask, square: float) -> Mask:
+    """Mark the doors that have one of `walls` past each end, unlike a column or a loose stone."""
+    along = np.linspace(
+        doors.length / 2 + 1, np.maximum(doors.length, square) / 2 + 0.1 * square, 12
+    ).T
+    across = (doors.width[:, None] / 2 + 1) * np.linspace(-1, 1, 9)
+    ends = [read_cells(walls, *_door_to_pixels(doors, end * along, across)) for end in (1, -1)]
+    return np.asarray(np.any(ends, axis=(2, 3)).all(axis=0))
+
+
+def draw_boxes(pixels: Array, boxes: Doors, value: int) -> Array:
+    """Return a copy of `pixels` with these oriented rectangles filled with `value`."""
+    picture = Image.fromarray(pixels.astype(np.uint8))
+    corners = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) / 2
+    for middle, heading, length, width in zip(*boxes, strict=True):
+        outline = (
+            middle - 0.5 - 0.5j + heading * (corners.real * length + 1j * corners.imag * width)
+        )
+        ImageDraw.Draw(picture).polygon([(at.real, at.imag) for at in outline.round()], int(value))
+    return np.array(picture).astype(pixels.dtype)
 
 
 def _door_to_pixels(doors: Doors, along: Array, across: Array) -> tuple[Array, Array]:

@@ -20,6 +20,7 @@ _TRIED_SPACINGS = 3
 _MIN_SIGNAL_TO_NOISE = 2.0  # a line's profile value over the deviation between lines
 _DARK = 0.33  # ink density from which a grid line could be taken for a wall
 _BUSY = 0.16  # mean density round a pixel, above which there is more than a faint grid
+_FAINT = 0.2  # the profile value of a short dotted line
 _MIN_EXPLAINED = 0.7  # fraction of the ink on the best lines that a grid must have on its own
 _WALL_WEIGHT_RATIO = 1.6  # a line with this many times the grid's ink is a wall
 _MAX_LINE_WIDTH = 2 * LINE_RADIUS  # pixels
@@ -41,7 +42,7 @@ class DrawnGrid(NamedTuple):
 
 def find_drawn_grid(drawing: Drawing) -> DrawnGrid | None:
     """Detect a drawing's upright grid from projection profiles of its thin lines, if it has one."""
-    return _with_cleaned(drawing.density, _fit_axes(drawing.density))
+    return _with_cleaned(drawing.density, _fit_axes(_line_profiles(drawing.density)))
 
 
 def find_floor_grid(density: Floats, known: DrawnGrid | None = None) -> DrawnGrid | None:
@@ -49,12 +50,13 @@ def find_floor_grid(density: Floats, known: DrawnGrid | None = None) -> DrawnGri
 
     `known` is what `find_drawn_grid` found in this density; it stays unless it misses those lines.
     """
-    known = known or _with_cleaned(density, _fit_axes(density))
+    known = known or _with_cleaned(density, _fit_axes(_line_profiles(density)))
     is_busy = dilate(ndimage.uniform_filter(density, 9) > _BUSY, 2 * LINE_RADIUS + 1)
-    open_paper = np.where(is_busy, np.float32(1), density)
-    if not (axes := _fit_axes(open_paper)):
+    on_paper = _line_profiles(np.where(is_busy, np.float32(1), density))
+    # The frames of a few text boxes must not outweigh many dotted lines.
+    profiles = [_FAINT * np.log1p(each.clip(0) / _FAINT) for each in on_paper]
+    if not (axes := _fit_axes(profiles)):
         return known
-    profiles = _line_profile(open_paper), _line_profile(open_paper.T)
 
     def inked(lines: tuple[GridAxis, GridAxis]) -> float:
         return sum(
@@ -67,12 +69,16 @@ def find_floor_grid(density: Floats, known: DrawnGrid | None = None) -> DrawnGri
     return _with_cleaned(density, axes)
 
 
-def _fit_axes(density: Floats) -> tuple[GridAxis, GridAxis] | None:
-    """Fit vertical and horizontal lines of one spacing to the thin lines in an ink density."""
+def _line_profiles(density: Floats) -> list[Floats]:
+    """Return the profiles of the vertical and horizontal lines; none if a grid would not fit."""
     if min(density.shape) < 4 * _MIN_SQUARE or max(density.shape) <= _MIN_SQUARES * _MIN_SQUARE:
-        return None
-    profiles = _line_profile(density), _line_profile(density.T)
-    for spacing in _candidate_spacings(profiles):
+        return []
+    return [_line_profile(density), _line_profile(density.T)]
+
+
+def _fit_axes(profiles: list[Floats]) -> tuple[GridAxis, GridAxis] | None:
+    """Fit vertical and horizontal lines of one spacing to their profiles."""
+    for spacing in _candidate_spacings(profiles) if profiles else []:
         across, down = (_fit_lines(profile, spacing) for profile in profiles)
         if across and down:
             return across, down
@@ -114,7 +120,7 @@ def _line_profile(density: Floats) -> Floats:
     return np.asarray(profile - ndimage.median_filter(profile, 2 * _MAX_LINE_WIDTH + 1))
 
 
-def _candidate_spacings(profiles: tuple[Floats, Floats]) -> list[float]:
+def _candidate_spacings(profiles: list[Floats]) -> list[float]:
     """Return the likeliest grid spacings, best first, by a comb over the autocorrelation."""
     length = max(map(len, profiles))
     compressed = [np.sign(each) * np.sqrt(np.abs(each)) for each in profiles]
@@ -150,16 +156,22 @@ def _fit_lines(profile: Floats, spacing: float) -> GridAxis | None:
     if len(on_lines) < 2 or not len(between):
         return None
     chance = _MIN_SIGNAL_TO_NOISE * 1.5 * np.percentile(np.abs(between), 75) + 0.03
-    return axis if np.count_nonzero(on_lines > chance) >= max(3, 0.25 * len(on_lines)) else None
+    # A map may fill only a part of its page.
+    first, last = np.quantile(
+        np.arange(len(smooth)), [0.02, 0.98], weights=smooth**2 + 1e-9, method="inverted_cdf"
+    )
+    needed = max(3, 0.25 * min(len(on_lines), 1.5 * (last - first) / axis.spacing))
+    return axis if np.count_nonzero(on_lines > chance) >= needed else None
 
 
 def _has_dark_crossings(density: Floats, across: GridAxis, down: GridAxis) -> bool:
     """Return whether dark lines cross at many grid points, which walls and dashes seldom do."""
     x, y = np.meshgrid(line_positions(across, density.shape[1]), line_positions(down, len(density)))
-    dark = dilate(density > _DARK, 3)
+    dark = [dilate(density > _DARK, across_line) for across_line in ((1, 3), (3, 1))]
     steps = (across.spacing * np.linspace(0.1, 0.5, 9)).astype(np.intp)[:, None, None]
     arms = [
-        read_cells(dark, x + steps * east, y + steps * south).all(axis=0) for east, south in COMPASS
+        read_cells(dark[abs(east)], x + steps * east, y + steps * south).all(axis=0)
+        for east, south in COMPASS
     ]
     corners = [(east, south) for east in (-1, 1) for south in (-1, 1)]
     between = [

@@ -18,7 +18,7 @@ from ..morphology import (
     measure_blobs,
     remove_ornaments,
 )
-from .doors import Doors, sample_both_sides
+from .doors import Doors, draw_boxes, sample_both_sides
 from .floors import is_textured
 from .regions import (
     LIGHT,
@@ -29,9 +29,8 @@ from .regions import (
     spread_floor,
     wall_weight,
 )
-from .strokes import remove_lettering, straight_lines, stroke_weight
+from .strokes import remove_lettering, remove_scribbles, straight_lines, stroke_weight
 
-_MIN_ROCK_AREA = 2  # squares; a smaller textured region may be stairs or rubble
 _MIN_ROOM_AREA = 0.5  # squares
 _MAX_ORNAMENT_AREA = 6  # squares of floor inside an isolated shape
 _MIN_HATCHING = 0.05  # mean density beside the walls
@@ -68,31 +67,40 @@ def complete_plan(strokes: Strokes, certain: Mask) -> Plan:
     sizes = label_sizes(regions)
     is_floor = label_sizes(regions, certain) > 0
     is_hatched = is_textured(regions, is_floor, density, barriers, square) & ~is_floor
-    is_rock = is_hatched & (sizes > _MIN_ROCK_AREA * square**2)
-    is_rock[border_values(regions)] = True
-    is_rock &= ~is_floor & (sizes > 0)
-    is_bare = ~is_rock & ~is_hatched & (sizes > _MIN_ROOM_AREA * square**2)
+    is_rock = np.isin(np.arange(len(sizes)), border_values(regions)) & ~is_floor & (sizes > 0)
+    is_large = sizes > _MIN_ROOM_AREA * square**2
+    is_bare = is_large & ~is_rock & ~is_hatched
 
     weight = stroke_weight(density, pen)
     graph = region_graph(regions, weight)
     wall = wall_weight(graph, is_floor)
     is_floor |= is_bare & _is_set_in_hatching(graph, is_floor, strokes)
     is_floor &= ~lightly_framed(graph, is_rock, wall)
-    straight = straight_lines(barriers, square)
-    graph.weights[graph.mean_along(straight) > 0.8] = wall
     heavy = barriers & dilate(weight > LIGHT * wall, pen)
-    inner_walls = remove_lettering(straight | heavy & ~light_lines(graph, wall, pen), square)
+    # A long straight line is a wall however light it is. The top step of a stair is too short.
+    partitions = straight_lines(barriers & ~heavy, square)
+    graph.weights[graph.mean_along(partitions) > 0.5] = wall
+    mended = barriers & erode(dilate(heavy, square / 2), square / 2)
+    inner_walls = remove_lettering(partitions | mended & ~light_lines(graph, wall, pen), square)
 
     def spread(doors: Doors) -> Mask:
         links = sample_both_sides(doors, graph.owners, square)
         links = links[~is_hatched[links].any(axis=1)]
         inside = spread_floor(graph, is_floor, is_rock, wall, links)[graph.owners]
-        return np.asarray(inside & ~(barriers & dilate(~inside, 2 * pen + 1)) & ~inner_walls)
+        outline = barriers & dilate(~inside, 2 * pen + 1)
+        outline = draw_boxes(outline, doors, True)
+        return np.asarray(
+            inside & ~outline & ~remove_scribbles(inner_walls & inside & ~outline, square)
+        )
 
     floor = spread(doors)
     doors = take_rows(doors, _is_hung(doors, floor, strokes))
     plugs = _find_plugs(floor | is_bare[regions], strokes._replace(doors=doors))
-    is_secret = read_cells(is_rock[graph.owners], *cells_at(plugs.middle))
+    # Rock runs on through a secret's place, but a door's jambs shut it out.
+    along = plugs.middle + plugs.heading * plugs.length * np.linspace(-0.15, 0.15, 5)[:, None]
+    is_secret = (is_large & (is_rock | is_hatched))[read_cells(regions, *cells_at(along))].any(
+        axis=0
+    )
     secrets, plugs = take_rows(plugs, is_secret), take_rows(plugs, ~is_secret)
     if len(plugs.middle):
         floor |= spread(doors := concat_rows([doors, plugs]))
@@ -100,7 +108,9 @@ def complete_plan(strokes: Strokes, certain: Mask) -> Plan:
     doors = take_rows(doors, _is_hung(doors, floor, strokes))
     secrets = take_rows(secrets, _joins_parts(secrets, doors, floor, square))
     walls = barriers & ~floor
-    return Plan(floor, walls, doors, secrets, _doubts(floor, walls, heavy & straight, square))
+    return Plan(
+        floor, walls, doors, secrets, _doubts(floor, walls, straight_lines(heavy, square), square)
+    )
 
 
 def _is_set_in_hatching(graph: RegionGraph, is_floor: Mask, strokes: Strokes) -> Mask:

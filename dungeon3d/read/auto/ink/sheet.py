@@ -77,12 +77,14 @@ def _estimate_turn(points: Array) -> float:
         profiles = (
             np.bincount((each - each.min()).astype(int)) for each in (turned.real, turned.imag)
         )
-        return sum(float(np.square(np.convolve(each, [-1, -1, 1, 1])).sum()) for each in profiles)
+        return sum(
+            float(np.square(np.convolve(each, [-1, -1, 2, 2, -1, -1])).sum()) for each in profiles
+        )
 
-    coarse = max(extent / 250, 1)
-    rough = max(np.arange(-45, 45, 0.5), key=lambda degrees: sharpness(degrees, coarse))
+    width = max(extent / 500, 1.5)  # a quarter of a degree shifts a wall by about one bin
+    rough = max(np.arange(-45, 45, 0.25), key=lambda degrees: sharpness(degrees, width))
     turn = max(rough + np.arange(-0.5, 0.5, 0.02), key=lambda degrees: sharpness(degrees, 1))
-    is_better = sharpness(turn, coarse) > _MIN_SHARPNESS_GAIN * sharpness(0, coarse)
+    is_better = sharpness(turn, width) > _MIN_SHARPNESS_GAIN * sharpness(0, width)
     return float(turn) if is_better and abs(turn) > _MIN_TURN else 0
 
 

@@ -81,6 +81,16 @@ def remove_lettering(walls: Mask, square: float) -> Mask:
     )
 
 
+def remove_scribbles(walls: Mask, square: float) -> Mask:
+    """Remove small shapes that are mostly paper, such as numbers, but keep stubs and pillars."""
+    parts = label_regions(walls, diagonal=True)
+    blobs = measure_blobs(parts)
+    is_solid = blobs.area > 0.6 * blobs.length * blobs.width
+    return np.asarray(
+        np.append(False, (blobs.length > _MAX_LETTER_SIZE * square) | is_solid)[parts]
+    )
+
+
 def _thin_walls(density: Floats, pen: float, drawn_grid: DrawnGrid) -> Mask:
     """Mask long dark lines along a faint grid, except closely spaced ones, which are stairs."""
     found = np.zeros(density.shape, bool)
