@@ -16,12 +16,13 @@ from .cells.marks import mark_start
 from .guess import Guess, door_count_phrase
 from .ink.doors import INK_THRESHOLD, Doors, draw_boxes, find_doors, lie_between
 from .ink.drawing import Drawing
-from .ink.floors import floor_from_enclosure, floor_from_grid
+from .ink.floors import floor_from_enclosure, floor_from_grid, floor_from_hatching
 from .ink.grid_lines import DrawnGrid
 from .ink.plan import Strokes, complete_plan
-from .ink.sheet import Sheet, upright_sheet
+from .ink.sheet import Sheet, enlarge, enlarge_squares, upright_sheet
 from .ink.strokes import pen_width, remove_lettering, remove_tones, wall_strokes
 from .morphology import (
+    binary_open,
     border_values,
     dilate,
     erode,
@@ -37,13 +38,14 @@ _INSET = 0.08  # squares by which the floor is eroded
 _MIN_FLOOR_FRACTION = 0.02  # of the picture
 _MAX_REGIONS = 12  # more floor regions, all small, are a pattern and no map
 _MIN_PASSAGE_WIDTH = 10  # pixels
+_SMALL_PICTURE = 600  # pixels; in a smaller one, walls and hatching look alike until enlarged
 _MAX_MIDTONES = 0.18  # fraction of a gridless floor that is neither paper nor ink
 _MIN_BLANK_FLOOR = 0.85  # fraction of the floor that is free of ink
 
 
 def read_outlines(drawing: Drawing, drawn_grid: DrawnGrid | None) -> Guess | None:
     """Read an outline map whose grid is drawn only on the floor, at any angle."""
-    sheet = upright_sheet(drawing, drawn_grid)
+    sheet = enlarge_squares(upright_sheet(drawing, drawn_grid))
     if not (ruled := sheet.drawn_grid) or not (strokes := _find_strokes(sheet, ruled.square)):
         return None
     floor = floor_from_grid(sheet.density, strokes.barriers, ruled)
@@ -56,20 +58,21 @@ def read_gridless_outlines(drawing: Drawing, drawn_grid: DrawnGrid | None) -> Gu
     With no grid, the width of the passages stands for a square.
     """
     sheet, dominant = upright_sheet(drawing, drawn_grid), drawing.prepared.dominant
+    if min(drawing.darkness.shape) < 10 * _MIN_PASSAGE_WIDTH and not sheet.drawn_grid:
+        return None
+    if max(drawing.darkness.shape) < _SMALL_PICTURE and not dominant.is_exact:
+        sheet = enlarge(sheet, 2)
     ruled = sheet.drawn_grid
     density = ruled.cleaned if ruled else sheet.density
     passage = _passage_width(density)
-    # Long straight walls may pass for a grid, of several squares to one.
-    if ruled and ruled.square < 1.5 * (passage or np.inf):
+    # Long straight walls may pass for a coarse grid, and hatching for a fine one.
+    if ruled and (not passage or passage / 5 < ruled.square < 1.5 * passage):
         return _read_by_enclosure(sheet, ruled.square)
-    if not passage or passage < _MIN_PASSAGE_WIDTH or min(density.shape) < 10 * _MIN_PASSAGE_WIDTH:
+    if not passage or passage * min(abs(sheet.axis), 1) < _MIN_PASSAGE_WIDTH:
         return None
     has_third_color = dominant.is_exact and np.count_nonzero(dominant.fractions > 0.003) > 2
-    if (
-        has_third_color
-        or (density > INK_THRESHOLD).mean() > 0.35
-        or border_values(density > INK_THRESHOLD).mean() > 0.3
-    ):
+    solid = binary_open(density > INK_THRESHOLD, passage / 8)  # unlike hatching
+    if has_third_color or solid.mean() > 0.35 or border_values(solid).mean() > 0.3:
         return None  # plain shapes, not lines
     return _read_by_enclosure(sheet._replace(drawn_grid=None), passage)
 
@@ -78,7 +81,10 @@ def _read_by_enclosure(sheet: Sheet, square: float) -> Guess | None:
     """Read an outline map whose floor is found from walls and doors; refuse photos and patterns."""
     if not (strokes := _find_strokes(sheet, square)):
         return None
-    floor = floor_from_enclosure(strokes.density, strokes.barriers, strokes.doors, square)
+    floor, unsure = floor_from_hatching(strokes.density, strokes.barriers, square), []
+    if floor is None:
+        floor = floor_from_enclosure(strokes.density, strokes.barriers, strokes.doors, square)
+        unsure = ["which paper is floor, as no grid or hatching marks it out"]
     shades = (sheet.drawn_grid.cleaned if sheet.drawn_grid else sheet.density)[floor]
     if np.count_nonzero((shades > 0.15) & (shades < 0.6)) > _MAX_MIDTONES * len(shades):
         return None  # a photograph
@@ -87,14 +93,18 @@ def _read_by_enclosure(sheet: Sheet, square: float) -> Guess | None:
     parts = _floor_region_sizes(guess.grid, sheet.drawing.prepared.settings)
     if len(parts) > _MAX_REGIONS and parts.max() < parts.sum() / 4:
         return None  # a pattern
-    return guess.with_remarks([], ["which paper is floor, as no grid marks it out"])
+    return guess.with_remarks([], unsure)
 
 
 def _passage_width(density: Floats) -> float | None:
     """Estimate the passage width in pixels: the narrowest common distance between two walls."""
-    if not (pen := pen_width(density, max(density.shape) / 30)):
+    if not (pen := pen_width(density, max(density.shape) / 20)):
         return None
-    gaps, _ = run_lengths(remove_lettering(wall_strokes(density, pen, None), 12 * pen), of=False)
+    hatching = erode(dilate(density > INK_THRESHOLD, 3 * pen), 3 * pen)
+    walls = wall_strokes(density, pen, None) | binary_open(hatching, 3 * pen)
+    pockets = label_regions(~walls)
+    walls |= (label_sizes(pockets) < (12 * pen) ** 2)[pockets]
+    gaps, _ = run_lengths(remove_lettering(walls, 12 * pen), of=False)
     gaps = np.sort(gaps[gaps > max(3 * pen, 4)])
     alike = np.searchsorted(gaps, 1.2 * gaps + 1) - np.arange(len(gaps))
     if len(gaps) < 20:

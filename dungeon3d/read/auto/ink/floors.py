@@ -14,6 +14,7 @@ from ..morphology import (
     downsample_mask,
     label_regions,
     label_sizes,
+    measure_blobs,
     upsample_mask,
 )
 from .doors import INK_THRESHOLD, Doors, sample_both_sides
@@ -24,6 +25,7 @@ _MIN_LINE_CONTRAST = 0.004  # ink density
 _MIN_SIDES = 8  # square sides that must show a grid line
 _HATCHED = 0.09  # inked fraction of the paper along the walls, above which it is hatching
 _TEXTURE = 0.06  # mean density that hatching or stipple adds along the walls
+_MIN_HATCHED = 0.3  # fraction of the paper along all walls that is hatched, on a hatched map
 _COVERED = 0.9  # fraction of a region close to ink, from which it is filled with hatching
 _MIN_ROOM_AREA = 0.3  # squares
 _MAX_ENTRANCE_WIDTH = 2.2  # squares; a wider gap in the walls is open paper
@@ -72,16 +74,32 @@ def floor_from_grid(density: Floats, barriers: Mask, drawn_grid: DrawnGrid) -> M
     return np.asarray((is_floor & is_room)[rooms])
 
 
+def floor_from_hatching(density: Floats, barriers: Mask, square: float) -> Mask | None:
+    """Mask the floor without a grid: the paper that is bare along its walls.
+
+    Returns None unless the walls are hatched on one side. The floor may run off the picture.
+    """
+    along_walls = dilate(barriers, square / 2) & ~dilate(barriers, 3)
+    hatching = dilate((density > INK_THRESHOLD * 0.8) & ~dilate(barriers, 3), square / 4)
+    if np.count_nonzero(hatching & along_walls) <= _MIN_HATCHED * np.count_nonzero(along_walls):
+        return None
+    is_cropped = sum(edge.any() for edge in (*barriers[[1, -2]], *barriers.T[[1, -2]])) > 2
+    paper = ~barriers
+    if not is_cropped:
+        outside = paper & (_enclosed(barriers, square)[0] == 0)
+        paper &= ~connected_to_border(outside | hatching & paper)
+    rooms = label_regions(paper)
+    is_wide = label_sizes(rooms, binary_open(~barriers & ~hatching, square / 3)) > square**2 / 2
+    return np.asarray((is_wide & ~_is_hatched(rooms, density, barriers, square))[rooms])
+
+
 def floor_from_enclosure(density: Floats, barriers: Mask, doors: Doors, square: float) -> Mask:
-    """Mask the floor without a grid: regions behind a door, or one wall away from the outside.
+    """Mask the floor from its walls alone: regions behind a door, or one wall from the outside.
 
     Paper that is merely enclosed between passages is neither.
     """
-    step = max(1, int(square / 8))  # the outside needs no fine detail
-    walls = downsample_mask(barriers, step)
-    outside = _outside(walls, int(_MAX_ENTRANCE_WIDTH * square / step) + 1)
-    rooms = label_regions(~barriers & ~upsample_mask(outside, step, barriers.shape))
-    sizes = label_sizes(rooms)
+    rooms, outside, step = _enclosed(barriers, square)
+    walls, sizes = downsample_mask(barriers, step), label_sizes(rooms)
     is_room = (sizes > _MIN_ROOM_AREA * square**2) & ~_is_hatched(rooms, density, barriers, square)
 
     def squares_along(edge: Mask) -> Array:
@@ -110,12 +128,19 @@ def is_textured(
     return np.asarray(inked > (usual + _TEXTURE) * areas)
 
 
-def _outside(walls: Mask, gap: int) -> Mask:
-    """Mask the paper that is reachable from the border through openings at least `gap` wide."""
-    wide = connected_to_border(binary_open(np.pad(~walls, gap, constant_values=True), gap))[
-        gap:-gap, gap:-gap
-    ]
-    return np.asarray(ndimage.binary_dilation(wide, iterations=gap // 3, mask=~walls))
+def _enclosed(barriers: Mask, square: float) -> tuple[Ints, Mask, int]:
+    """Label the regions that no wide opening joins to the border.
+
+    Also returns a mask of the outside, and the step by which that is downsampled.
+    """
+    step = max(1, int(square / 8))  # the outside needs no fine detail
+    gap = int(_MAX_ENTRANCE_WIDTH * square / step) + 1
+    shapes = label_regions(downsample_mask(barriers, step), diagonal=True)
+    # A lone line, such as a scale bar, encloses nothing.
+    paper = np.append(True, measure_blobs(shapes).width * step < square / 3)[shapes]
+    wide = connected_to_border(binary_open(np.pad(paper, gap, constant_values=True), gap))
+    outside = ndimage.binary_dilation(wide[gap:-gap, gap:-gap], iterations=gap // 3, mask=paper)
+    return label_regions(~barriers & ~upsample_mask(outside, step, barriers.shape)), outside, step
 
 
 def _count_sides(sides: _Sides, is_lined: Mask, labels: Ints, *shifts: int) -> tuple[Array, Array]:

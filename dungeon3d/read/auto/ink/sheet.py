@@ -26,6 +26,7 @@ class Sheet(NamedTuple):
     """A view of a drawing. Its point z = x + yj is the picture's point `origin + axis * z`."""
 
     drawing: Drawing
+    wall_points: Array  # (n,) x + yj in the picture
     density: Floats
     brown_mask: Mask
     drawn_grid: DrawnGrid | None
@@ -48,22 +49,28 @@ class Sheet(NamedTuple):
 
 
 def upright_sheet(drawing: Drawing, drawn_grid: DrawnGrid | None) -> Sheet:
-    """Return the view in which to read an outline map; `drawn_grid` is that of the drawing."""
-    points = _wall_points(drawing.density)
-    if len(points) < _MIN_POINTS:
-        return Sheet(drawing, drawing.density, drawing.brown_mask, drawn_grid, 0, drawing.step)
-    if turn := _estimate_turn(points):
-        sheet = _view(drawing, points, complex(np.exp(1j * np.radians(turn))))
-    else:
-        ruled = find_floor_grid(drawing.density, drawn_grid)
-        sheet = Sheet(drawing, drawing.density, drawing.brown_mask, ruled, 0, drawing.step)
-    if sheet.drawn_grid and sheet.drawn_grid.square < _MIN_SQUARE:
-        square = sheet.drawn_grid.square * abs(sheet.axis)
-        finer = _view(drawing, points, sheet.axis * sheet.drawn_grid.square / _ENLARGED_SQUARE)
-        found = finer.drawn_grid
-        if found and abs(found.square * abs(finer.axis) / square - 1) < 0.02:
-            return finer
-    return sheet
+    """Return a view in which the walls lie along the axes; `drawn_grid` is that of the drawing."""
+    points = _wall_points(drawing.density) * drawing.step
+    if turn := len(points) >= _MIN_POINTS and _estimate_turn(points / drawing.step):
+        return _view(drawing, points, complex(np.exp(1j * np.radians(turn))))
+    ruled = find_floor_grid(drawing.density, drawn_grid)
+    return Sheet(drawing, points, drawing.density, drawing.brown_mask, ruled, 0, drawing.step)
+
+
+def enlarge_squares(sheet: Sheet) -> Sheet:
+    """Return a closer view of a sheet if its ruled squares are too small to read well."""
+    if not sheet.drawn_grid or (square := sheet.drawn_grid.square) >= _MIN_SQUARE:
+        return sheet
+    closer = enlarge(sheet, _ENLARGED_SQUARE / square)
+    found = closer.drawn_grid.square * abs(closer.axis / sheet.axis) if closer.drawn_grid else 0
+    return closer if abs(found / square - 1) < 0.02 else sheet
+
+
+def enlarge(sheet: Sheet, factor: float) -> Sheet:
+    """Return a closer view of the map on a sheet."""
+    if len(sheet.wall_points) < _MIN_POINTS:
+        return sheet
+    return _view(sheet.drawing, sheet.wall_points, sheet.axis / factor)
 
 
 def _estimate_turn(points: Array) -> float:
@@ -90,20 +97,27 @@ def _estimate_turn(points: Array) -> float:
 
 def _view(drawing: Drawing, points: Array, axis: complex) -> Sheet:
     """Resample the part of a drawing round `points`, as finely along `axis` as is affordable."""
-    turned = points * drawing.step / axis
-    size = complex(np.ptp(turned.real), np.ptp(turned.imag))
-    margin = _MARGIN * abs(size) * (1 + 1j)
-    origin = (complex(turned.real.min(), turned.imag.min()) - margin) * axis
-    size += 2 * margin
+    height, width = drawing.darkness.shape
+    turned, page = points / axis, np.array([0, width, 1j * height, width + 1j * height]) / axis
+    margin = _MARGIN * np.hypot(np.ptp(turned.real), np.ptp(turned.imag))
+    (left, right), (top, bottom) = (
+        np.clip(
+            [part(turned).min() - margin, part(turned).max() + margin],
+            min(part(page)),
+            max(part(page)),
+        )
+        for part in (np.real, np.imag)
+    )
+    origin, size = complex(left, top) * axis, complex(right - left, bottom - top)
     shrink = max(1, math.sqrt(size.real * size.imag / WORKING_AREA))
-    shape, axis = (int(size.real / shrink), int(size.imag / shrink)), axis * shrink
+    shape, axis = (math.ceil(size.real / shrink), math.ceil(size.imag / shrink)), axis * shrink
     step = max(1, round(abs(axis)))  # shrink first, or thin lines would fall between the samples
     darkness = np.asarray(Image.fromarray(drawing.darkness).reduce(step))
     darkness = _resample(darkness, shape, origin / step, axis / step, Image.Resampling.BICUBIC)
     density = darkness.astype(np.float32) / 255
     brown, step = drawing.brown_mask.view(np.uint8), drawing.step
     brown = _resample(brown, shape, origin / step, axis / step, Image.Resampling.NEAREST)
-    return Sheet(drawing, density, brown > 0, find_floor_grid(density), origin, axis)
+    return Sheet(drawing, points, density, brown > 0, find_floor_grid(density), origin, axis)
 
 
 def _resample(
