@@ -1,10 +1,8 @@
 """Ink maps that are turned or cluttered, geomorphs and floor plans, and when --auto doubts them."""
 
-import maps
 import numpy as np
 import pytest
 from kit import words
-from maps import Style
 from PIL import Image, ImageDraw
 from scipy import ndimage
 
@@ -108,15 +106,9 @@ def test_a_room_that_lies_apart_is_doubted():
 
 
 def test_walls_round_no_floor_are_doubted():
-    image, _ = maps.outline_map(maps.rooms(2, 2, seed=1), Style(32, hatching="none"))
-    page = Image.new("RGB", (image.width + 300, image.height), "white")
-    page.paste(image)
-    right, draw = (
-        np.flatnonzero((np.array(image.convert("L")) < 60).any(axis=0))[-1],
-        ImageDraw.Draw(page),
-    )
-    draw.rectangle((right - 2, 200, right + 260, 500), None, "black", 4)
-    assert "unsure whether rooms are missing" in Read(page).note
+    image = hatched_map(depth=0)
+    ImageDraw.Draw(image).rectangle(pixels([12, 9, 22, 16]), None, "black", 4)
+    assert "unsure whether rooms are missing" in Read(image).note
 
 
 @pytest.mark.parametrize("depth", [0.45, 9])

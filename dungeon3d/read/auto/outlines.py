@@ -17,7 +17,7 @@ from .guess import Guess, door_count_phrase
 from .ink.doors import INK_THRESHOLD, Doors, draw_boxes, find_doors, lie_between
 from .ink.drawing import Drawing
 from .ink.floors import floor_from_enclosure, floor_from_grid, floor_from_hatching
-from .ink.grid_lines import DrawnGrid
+from .ink.grid_lines import DrawnGrid, shows_on_paper
 from .ink.plan import Strokes, complete_plan
 from .ink.sheet import Sheet, enlarge, enlarge_squares, upright_sheet
 from .ink.strokes import pen_width, remove_lettering, remove_tones, wall_strokes
@@ -65,14 +65,14 @@ def read_gridless_outlines(drawing: Drawing, drawn_grid: DrawnGrid | None) -> Gu
     ruled = sheet.drawn_grid
     density = ruled.cleaned if ruled else sheet.density
     passage = _passage_width(density)
-    # Long straight walls may pass for a coarse grid, and hatching for a fine one.
-    if ruled and (not passage or passage / 5 < ruled.square < 1.5 * passage):
+    # Long straight walls, or hatching, may pass for a grid.
+    ratio = ruled.square / passage if ruled and passage else 1
+    if ruled and ratio < 1.5 and (abs(ratio - 1) < 0.2 or shows_on_paper(sheet.density, ruled)):
         return _read_by_enclosure(sheet, ruled.square)
     if not passage or passage * min(abs(sheet.axis), 1) < _MIN_PASSAGE_WIDTH:
         return None
-    has_third_color = dominant.is_exact and np.count_nonzero(dominant.fractions > 0.003) > 2
     solid = binary_open(density > INK_THRESHOLD, passage / 8)  # unlike hatching
-    if has_third_color or solid.mean() > 0.35 or border_values(solid).mean() > 0.3:
+    if solid.mean() > 0.35 or border_values(solid).mean() > 0.3:
         return None  # plain shapes, not lines
     return _read_by_enclosure(sheet._replace(drawn_grid=None), passage)
 
@@ -81,27 +81,33 @@ def _read_by_enclosure(sheet: Sheet, square: float) -> Guess | None:
     """Read an outline map whose floor is found from walls and doors; refuse photos and patterns."""
     if not (strokes := _find_strokes(sheet, square)):
         return None
-    floor, unsure = floor_from_hatching(strokes.density, strokes.barriers, square), []
+    floor = floor_from_hatching(strokes.density, strokes.barriers, square)
+    is_hatched, dominant = floor is not None, sheet.drawing.prepared.dominant
     if floor is None:
+        has_third_color = dominant.is_exact and np.count_nonzero(dominant.fractions > 0.003) > 2
+        if has_third_color and not sheet.drawn_grid:
+            return None  # plain shapes, not lines
         floor = floor_from_enclosure(strokes.density, strokes.barriers, strokes.doors, square)
-        unsure = ["which paper is floor, as no grid or hatching marks it out"]
     shades = (sheet.drawn_grid.cleaned if sheet.drawn_grid else sheet.density)[floor]
-    if np.count_nonzero((shades > 0.15) & (shades < 0.6)) > _MAX_MIDTONES * len(shades):
+    midtones = np.count_nonzero((shades > 0.15) & (shades < 0.6)) / max(len(shades), 1)
+    if midtones > (2 if is_hatched else 1) * _MAX_MIDTONES:  # a hatched map may have pools
         return None  # a photograph
     if not (guess := _build_guess(sheet, strokes, floor)):
         return None
     parts = _floor_region_sizes(guess.grid, sheet.drawing.prepared.settings)
     if len(parts) > _MAX_REGIONS and parts.max() < parts.sum() / 4:
         return None  # a pattern
-    return guess.with_remarks([], unsure)
+    if is_hatched and midtones <= _MAX_MIDTONES:
+        return guess
+    return guess.with_remarks([], ["which paper is floor, as no grid marks it out"])
 
 
 def _passage_width(density: Floats) -> float | None:
     """Estimate the passage width in pixels: the narrowest common distance between two walls."""
     if not (pen := pen_width(density, max(density.shape) / 20)):
         return None
-    hatching = erode(dilate(density > INK_THRESHOLD, 3 * pen), 3 * pen)
-    walls = wall_strokes(density, pen, None) | binary_open(hatching, 3 * pen)
+    hatching = erode(dilate(density > INK_THRESHOLD, 4 * pen), 4 * pen)
+    walls = wall_strokes(density, pen, None) | binary_open(hatching, 4 * pen)
     pockets = label_regions(~walls)
     walls |= (label_sizes(pockets) < (12 * pen) ** 2)[pockets]
     gaps, _ = run_lengths(remove_lettering(walls, 12 * pen), of=False)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from ....grid import COMPASS, Array, Floats, Ints, read_cells
+from ....grid import COMPASS, Array, Floats, Ints, Mask, read_cells
 from ...picture.enlargement import GridAxis
 from ..morphology import dilate
 from .drawing import Drawing
@@ -20,8 +20,9 @@ _TRIED_SPACINGS = 3
 _MIN_SIGNAL_TO_NOISE = 2.0  # a line's profile value over the deviation between lines
 _DARK = 0.33  # ink density from which a grid line could be taken for a wall
 _BUSY = 0.16  # mean density round a pixel, above which there is more than a faint grid
+_MIN_SHOWN = 0.01  # density that a grid adds along its lines
 _FAINT = 0.2  # the profile value of a short dotted line
-_MIN_EXPLAINED = 0.7  # fraction of the ink on the best lines that a grid must have on its own
+_MIN_EXPLAINED = 0.85  # fraction of the ink on the best lines that a grid must have on its own
 _WALL_WEIGHT_RATIO = 1.6  # a line with this many times the grid's ink is a wall
 _MAX_LINE_WIDTH = 2 * LINE_RADIUS  # pixels
 
@@ -51,8 +52,8 @@ def find_floor_grid(density: Floats, known: DrawnGrid | None = None) -> DrawnGri
     `known` is what `find_drawn_grid` found in this density; it stays unless it misses those lines.
     """
     known = known or _with_cleaned(density, _fit_axes(_line_profiles(density)))
-    is_busy = dilate(ndimage.uniform_filter(density, 9) > _BUSY, 2 * LINE_RADIUS + 1)
-    on_paper = _line_profiles(np.where(is_busy, np.float32(1), density))
+    joined = ndimage.gaussian_filter(density, 0.6)  # or the finest dots would not count
+    on_paper = _line_profiles(np.where(_is_busy(density), np.float32(1), joined))
     # The frames of a few text boxes must not outweigh many dotted lines.
     profiles = [_FAINT * np.log1p(each.clip(0) / _FAINT) for each in on_paper]
     if not (axes := _fit_axes(profiles)):
@@ -67,6 +68,20 @@ def find_floor_grid(density: Floats, known: DrawnGrid | None = None) -> DrawnGri
     if known and (known.is_dark or inked(known[:2]) > _MIN_EXPLAINED * inked(axes)):
         return known
     return _with_cleaned(density, axes)
+
+
+def shows_on_paper(density: Floats, grid: DrawnGrid) -> bool:
+    """Return whether a grid's lines cross open paper, and are not just walls or hatching."""
+    is_open, on_lines = ~_is_busy(density), np.zeros(density.shape, bool)
+    on_lines[:, line_positions(grid.across, density.shape[1])] = True
+    on_lines[line_positions(grid.down, len(density))] = True
+    on, off = density[is_open & on_lines], density[is_open & ~on_lines]
+    return grid.is_dark or not (on.size and off.size) or bool(on.mean() > off.mean() + _MIN_SHOWN)
+
+
+def _is_busy(density: Floats) -> Mask:
+    """Mask what lies near walls, hatching or text."""
+    return dilate(ndimage.uniform_filter(density, 9) > _BUSY, 2 * LINE_RADIUS + 1)
 
 
 def _line_profiles(density: Floats) -> list[Floats]:

@@ -60,57 +60,91 @@ class Plan(NamedTuple):
     unsure: list[str]  # phrases for the note
 
 
+class _Survey(NamedTuple):
+    """What is known of the regions and strokes. The `is_` arrays have an element to a region."""
+
+    graph: RegionGraph
+    is_floor: Mask
+    is_outside: Mask
+    is_hatched: Mask
+    is_large: Mask  # large enough for a room
+    wall: float  # the weight of a wall
+    heavy: Mask  # (H, W) the strokes of about that weight
+    walls: Mask  # (H, W) the strokes that stay walls even with floor on both sides
+
+    @property
+    def is_bare(self) -> Mask:
+        """Whether each region could be a room."""
+        return self.is_large & ~self.is_outside & ~self.is_hatched
+
+
 def complete_plan(strokes: Strokes, certain: Mask) -> Plan:
     """Spread the `certain` floor through doors and over light lines, and drop text boxes."""
-    density, square, pen, doors, barriers = strokes
+    square, barriers = strokes.square, strokes.barriers
+    survey = _survey(strokes, certain)
+    regions = survey.graph.regions
+    floor = _spread(survey, strokes)
+    doors = take_rows(strokes.doors, _is_hung(strokes.doors, floor, strokes))
+    rooms = draw_boxes(floor | survey.is_bare[regions], _lengthened(doors, strokes.pen), False)
+    plugs = _find_plugs(rooms, strokes._replace(doors=doors))
+    # Rock runs on through a secret's place, but a door's jambs shut it out.
+    along = plugs.middle + plugs.heading * plugs.length * np.linspace(-0.15, 0.15, 5)[:, None]
+    is_rock = survey.is_outside | (survey.is_hatched & survey.is_large)
+    is_secret = is_rock[read_cells(regions, *cells_at(along))].any(axis=0)
+    secrets, plugs = take_rows(plugs, is_secret), take_rows(plugs, ~is_secret)
+    doors = concat_rows([doors, plugs])
+    if len(plugs.middle):
+        floor = _spread(survey, strokes._replace(doors=doors))
+    floor &= remove_ornaments(barriers | floor, floor, _MAX_ORNAMENT_AREA * square**2)
+    doors = take_rows(doors, _is_hung(doors, floor, strokes))
+    floor = draw_boxes(floor, _lengthened(doors, strokes.pen), False)
+    secrets = take_rows(secrets, _joins_parts(secrets, doors, floor, square))
+    walls = barriers & ~floor
+    unsure = _doubts(floor, walls, straight_lines(survey.heavy, square), square)
+    return Plan(floor, walls, doors, secrets, unsure)
+
+
+def _survey(strokes: Strokes, certain: Mask) -> _Survey:
+    """Sort the regions between the strokes, and weigh the strokes against the walls."""
+    density, square, pen, _, barriers = strokes
     regions = label_regions(~barriers & (certain | ~dilate(certain, 3)))
     sizes = label_sizes(regions)
     is_floor = label_sizes(regions, certain) > 0
     is_hatched = is_textured(regions, is_floor, density, barriers, square) & ~is_floor
-    is_rock = np.isin(np.arange(len(sizes)), border_values(regions)) & ~is_floor & (sizes > 0)
+    is_outside = np.isin(np.arange(len(sizes)), border_values(regions)) & ~is_floor & (sizes > 0)
     is_large = sizes > _MIN_ROOM_AREA * square**2
-    is_bare = is_large & ~is_rock & ~is_hatched
+    is_bare = is_large & ~is_outside & ~is_hatched
 
     weight = stroke_weight(density, pen)
     graph = region_graph(regions, weight)
     wall = wall_weight(graph, is_floor)
     is_floor |= is_bare & _is_set_in_hatching(graph, is_floor, strokes)
-    is_floor &= ~lightly_framed(graph, is_rock, wall)
+    is_floor &= ~lightly_framed(graph, is_outside, wall)
     heavy = barriers & dilate(weight > LIGHT * wall, pen)
     # A long straight line is a wall however light it is. The top step of a stair is too short.
     partitions = straight_lines(barriers & ~heavy, square)
     graph.weights[graph.mean_along(partitions) > 0.5] = wall
     mended = barriers & erode(dilate(heavy, square / 2), square / 2)
-    inner_walls = remove_lettering(partitions | mended & ~light_lines(graph, wall, pen), square)
+    walls = remove_lettering(partitions | mended & ~light_lines(graph, wall, pen), square)
+    return _Survey(graph, is_floor, is_outside, is_hatched, is_large, wall, heavy, walls)
 
-    def spread(doors: Doors) -> Mask:
-        links = sample_both_sides(doors, graph.owners, square)
-        links = links[~is_hatched[links].any(axis=1)]
-        inside = spread_floor(graph, is_floor, is_rock, wall, links)[graph.owners]
-        outline = barriers & dilate(~inside, 2 * pen + 1)
-        outline = draw_boxes(outline, doors, True)
-        return np.asarray(
-            inside & ~outline & ~remove_scribbles(inner_walls & inside & ~outline, square)
-        )
 
-    floor = spread(doors)
-    doors = take_rows(doors, _is_hung(doors, floor, strokes))
-    plugs = _find_plugs(floor | is_bare[regions], strokes._replace(doors=doors))
-    # Rock runs on through a secret's place, but a door's jambs shut it out.
-    along = plugs.middle + plugs.heading * plugs.length * np.linspace(-0.15, 0.15, 5)[:, None]
-    is_secret = (is_large & (is_rock | is_hatched))[read_cells(regions, *cells_at(along))].any(
-        axis=0
-    )
-    secrets, plugs = take_rows(plugs, is_secret), take_rows(plugs, ~is_secret)
-    if len(plugs.middle):
-        floor |= spread(doors := concat_rows([doors, plugs]))
-    floor &= remove_ornaments(barriers | floor, floor, _MAX_ORNAMENT_AREA * square**2)
-    doors = take_rows(doors, _is_hung(doors, floor, strokes))
-    secrets = take_rows(secrets, _joins_parts(secrets, doors, floor, square))
-    walls = barriers & ~floor
-    return Plan(
-        floor, walls, doors, secrets, _doubts(floor, walls, straight_lines(heavy, square), square)
-    )
+def _spread(survey: _Survey, strokes: Strokes) -> Mask:
+    """Mask the floor that can be reached, with the doors and all but the walls cleared off it."""
+    _, square, pen, doors, barriers = strokes
+    graph = survey.graph
+    links = sample_both_sides(doors, graph.owners, square)
+    links = links[~survey.is_hatched[links].any(axis=1)]
+    is_reached = spread_floor(graph, survey.is_floor, survey.is_outside, survey.wall, links)
+    inside = is_reached[graph.owners]
+    floor = inside & ~(barriers & dilate(~inside, 2 * pen + 1))
+    inner_walls = remove_scribbles(draw_boxes(survey.walls & floor, doors, False), square)
+    return np.asarray(floor & ~inner_walls)
+
+
+def _lengthened(doors: Doors, pen: float) -> Doors:
+    """Return doors that reach into their jambs."""
+    return doors._replace(length=doors.length + 2 * pen)
 
 
 def _is_set_in_hatching(graph: RegionGraph, is_floor: Mask, strokes: Strokes) -> Mask:
@@ -157,7 +191,7 @@ def _find_plugs(rooms: Mask, strokes: Strokes) -> Doors:
         sides = sample_both_sides(plugs, labels, square).T
         is_plug = sides.all(axis=0) & (sides[0] != sides[1]) & (apart > 0.6 * square)
         is_plug &= (length > _PLUG_LENGTHS[0] * square) & (length < _PLUG_LENGTHS[1] * square)
-        found.append(take_rows(plugs, is_plug & (width > 1.7 * strokes.pen)))
+        found.append(take_rows(plugs, is_plug & (width > max(1.7 * strokes.pen, square / 6))))
     return concat_rows(found)
 
 
