@@ -76,9 +76,9 @@ def sample_both_sides(doors: Doors, pixels: Array, square: float) -> Array:
 
 def lie_between(doors: Doors, walls: Mask, square: float) -> Mask:
     """Mark the doors that have one of `walls` past each end, unlike a column or a loose stone."""
-    along = np.linspace(
-        doors.length / 2 + 1, np.maximum(doors.length, square) / 2 + 0.1 * square, 12
-    ).T
+    along = np.maximum(doors.length[:, None] / 2 + 1, 0.35 * square) + square * np.linspace(
+        0, 0.25, 12
+    )
     across = (doors.width[:, None] / 2 + 1) * np.linspace(-1, 1, 9)
     ends = [read_cells(walls, *_door_to_pixels(doors, end * along, across)) for end in (1, -1)]
     return np.asarray(np.any(ends, axis=(2, 3)).all(axis=0))
