@@ -354,12 +354,11 @@ def test_what_is_given_is_not_guessed():
     assert not load(margin, auto=True, seal=False).settings.seal
 
 
-def test_many_colours_are_refused_with_advice_that_works():
+def test_walls_in_many_colours():
     image = maps.two_colours(MAZE)
     for x, color in (4, "teal"), (8, "olive"), (12, "navy"):
         image.paste(color, (x, 0), Image.fromarray(MAZE[:, x : x + 4] == "#"))
-    with pytest.raises(DungeonError, match='--color "floor=#FFFFFF"'):
-        load(image, auto=True)
+    assert read(image, auto=True) == joined(MAZE)
     assert read(image, auto=True, colors={"floor": "#FFFFFF"}) == joined(MAZE)
 
 

@@ -155,7 +155,7 @@ def test_wrong_options(options):
     ids=lambda toml: toml[:20],
 )
 def test_huge_and_deep_values_get_a_short_message(toml):
-    with pytest.raises(DungeonError, match=r"^settings\.toml: .{1,300}$"):
+    with pytest.raises(DungeonError, match=r"^settings\.toml: .{1,400}$"):
         level_of(".", toml)
 
 

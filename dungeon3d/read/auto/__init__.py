@@ -6,6 +6,7 @@ drawings), `cells/` (choosing cells and tiles) and `morphology` (operations on b
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from itertools import starmap
@@ -26,7 +27,7 @@ from .ink.drawing import candidate_drawings
 from .ink.grid_lines import find_drawn_grid
 from .maze import read_maze
 from .outlines import read_gridless_outlines, read_outlines
-from .palette import Painting, find_painting, read_enlarged_level, read_level
+from .palette import Painting, find_painting, is_foreign, read_enlarged_level, read_level
 from .plain import read_enlarged_plain, read_plain
 from .preprocess import PreparedImage, prepare_image
 from .sketch import read_sketch
@@ -54,6 +55,8 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
         or _read_themed(prepared, painting, level_name)
         or _read_painted(prepared, painting, level_name)
     )
+    if painted and painted.painted_reading and settings.auto and is_foreign(painted, settings):
+        painted = _read_by_shape(prepared, painted)
     guess = painted or _read_drawn(prepared.deskew())
     require_size(*guess.grid.shape[::-1])
     if not settings.auto and not painted and not settings.chosen_colors:
@@ -112,6 +115,16 @@ def _read_painted(
         return read_level(painting)
     enlarged = read_enlarged_level(prepared, painting, level_name)
     return enlarged or read_freehand(painting) or read_level(painting)
+
+
+def _read_by_shape(prepared: PreparedImage, level: Guess) -> Guess:
+    """Read another program's level whose colours are like the tiles' by chance, if that is sure."""
+    with suppress(DungeonError):
+        guess = read_plain(prepared) if level.cells.is_pixels else read_enlarged_plain(prepared, [])
+        if guess and guess.grid.shape == level.grid.shape and not guess.unsure:
+            return guess
+    doubt = "whether its colours mean the tiles, as those make an odd level"
+    return level if level.unsure else level.with_remarks([], [doubt])
 
 
 def _read_drawn(prepared: PreparedImage) -> Guess:

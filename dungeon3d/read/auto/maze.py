@@ -5,6 +5,7 @@ becomes one cell, as does each post and each room.
 """
 
 import math
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
@@ -30,6 +31,7 @@ _INK_THRESHOLD = 110  # darkness, of 255
 _SAMPLED_LINES = 500
 _MAX_LINE_WIDTH = 0.44  # fraction of the spacing; thicker lines are an enlargement's cells
 _TRIED_SPACINGS = 3
+_BARE_SIDE = 0.1  # walled fraction of a side, below which the border was left out
 _WALL, _GAP = 0.85, 0.4  # inked fraction of a segment; a mark or a drawn solution may cross a gap
 
 
@@ -98,7 +100,8 @@ def _read_lattice(
     rooms = sample_cells(ink, CellGrid(xs, ys), 4, 0.9 - line / across.spacing).mean(axis=(2, 3))
     # The dark window round a screenshot is no wall.
     walls &= ~_rooms_to_cells(connected_to_border(rooms > _WALL))
-    for inside in _rectangular_extent(walls), _irregular_extent(walls):
+    drawn = walls
+    for walls, inside in _candidate_extents(drawn):
         if _is_a_maze(walls, inked, inside, drawing.is_negative):
             break
     else:
@@ -116,7 +119,8 @@ def _read_lattice(
     if cells.shape != found.shape or not is_near:
         return None  # the user asks for other cells
     kind = f"a maze of thin lines, {grid.shape[1] // 2} by {grid.shape[0] // 2}"
-    findings = mark_start(grid, cells, prepared)
+    findings = ["its missing border is added"] * (walls is not drawn)
+    findings += mark_start(grid, cells, prepared)
     return Guess(kind, grid, cells, findings).subdivided(prepared.settings)
 
 
@@ -168,6 +172,32 @@ def _largest_room_region(walls: Mask, corners: int) -> Mask:
         posts[:-1, :-1] + posts[1:, :-1] + posts[:-1, 1:] + posts[1:, 1:] >= corners
     )
     return np.asarray((rooms == label_sizes(rooms).argmax()) & (rooms > 0))
+
+
+def _candidate_extents(walls: Mask) -> Iterator[tuple[Mask, Mask]]:
+    """Yield the walls with each mask of cells that may be the maze, the likeliest first."""
+    yield walls, _rectangular_extent(walls)
+    yield walls, _irregular_extent(walls)
+    if not walls.any():
+        return
+    rows, cols = (slice(side.start & ~1, side.stop | 1) for side in bounding_box(walls))
+    maze = walls[rows, cols]
+    if min(maze.shape) < 3:
+        return
+    walled = np.array([side[1::2].mean() for side in (maze[0], maze[-1], maze[:, 0], maze[:, -1])])
+    if walled.min() >= _BARE_SIDE:
+        return
+    # A side that no wall reaches has a passage all along it, beyond the last of the ink.
+    top, bottom, left, right = 2 * ((walled >= _BARE_SIDE) & (walled < _WALL))
+    inside = np.zeros_like(walls)
+    inside[
+        max(rows.start - top, 0) : rows.stop + bottom, max(cols.start - left, 0) : cols.stop + right
+    ] = True
+    bordered = walls.copy()
+    maze = bordered[bounding_box(inside)]
+    for side in maze[0], maze[-1], maze[:, 0], maze[:, -1]:
+        side |= side[1::2].mean() < _BARE_SIDE
+    yield bordered, inside
 
 
 def _rectangular_extent(walls: Mask) -> Mask:

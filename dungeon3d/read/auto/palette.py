@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ...grid import Bytes, CellGrid, lookup
-from ...level.tiles import NOTHING
+from ...grid import Bytes, CellGrid, histogram, lookup
+from ...level.tiles import NOTHING, Settings
 from ..image import index_colors
 from ..picture.colors import UNKNOWN_COLOR, classify_colors
 from ..picture.enlargement import sample_cells
 from ..picture.misreads import is_painted_large
 from ..picture.painting import SAFE_LOSSY_CELL, read_painting
-from ..reading import Reading
+from ..reading import Reading, tile_count_warning
 from .guess import Guess
 from .morphology import border_values, thumbnail
 from .preprocess import PreparedImage, is_vivid
@@ -24,6 +24,7 @@ _MAX_SHARP_BLUR = 0.15  # edge width, in cells
 _MAX_MIXED_CELLS = 0.4  # cells crossed by an edge, per cell at a colour boundary
 _MIN_TINT = 150  # of 255 in every channel, for tinted paper
 _MAX_BLACK = 72  # of 255 in every channel
+_MAX_ODD, _FEW_CELLS = 0.4, 20  # gates and cells of unknown colour: to a floor cell, and in all
 _CERTAIN_DISTANCE = 8  # ΔE within which a special floor, such as water, is recognized
 
 
@@ -150,6 +151,16 @@ def read_level(painting: Painting) -> Guess:
     reading = painting.read(cells)
     unsure = [f"whether it is one, as {reading.misread_warning}"] * bool(reading.misread_warning)
     return Guess("a level, as it is", reading.grid, cells, (), unsure, painted_reading=reading)
+
+
+def is_foreign(level: Guess, settings: Settings) -> bool:
+    """Return whether a picture that was read in the tiles' colours is unlike any painted level."""
+    counts = histogram(level.grid, 256)
+    gates = counts[: len(settings.tiles)] @ settings.of_kind("door", "secret")
+    unknown = level.painted_reading and level.painted_reading.unknown_colors
+    odd = gates + (len(unknown.colors) if unknown else 0)
+    floors = counts[: len(settings.tiles)] @ settings.of_kind("floor")
+    return bool(odd > max(_MAX_ODD * floors, _FEW_CELLS) or tile_count_warning(counts, settings))
 
 
 def read_enlarged_level(

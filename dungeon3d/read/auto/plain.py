@@ -1,4 +1,6 @@
-"""Read maps in two or three flat colours: one pixel per cell, enlarged, or as free shapes."""
+"""Read maps in flat colours: one pixel per cell, enlarged, or as free shapes."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,12 +13,18 @@ from .cells.marks import mark_start
 from .cells.roles import assign_tiles
 from .guess import Guess, door_count_phrase
 from .ink.drawing import Drawing
-from .morphology import label_regions, label_sizes
+from .morphology import border_values, label_regions, label_sizes
 from .preprocess import PreparedImage
+from .preprocess.dominant_colors import DominantColors
 
 _MIN_FLAT_FRACTION = 0.85  # of the picture that its five commonest colours cover
 _MIN_DOOR_CELL = 12  # pixels per cell from which door symbols can be detected
 _PIXEL_ART_SIDE = 160  # pixels; a picture no larger is read at one pixel per cell
+_LEVEL_SIDE, _MAX_COLORS = 512, 250  # pixels and colours, of a level whose every colour is meant
+_NEAR_SHADE, _MAX_NEAR_SHADES = 8, 24  # of 255 per channel, and how many colours may lie so close
+_MAX_EDGES = 0.6  # fraction of such a level's pixels that differ from the next
+_MAX_BLENDS = 0.1  # fraction of those that lie between their neighbours' colours
+_OPEN_BORDER = 0.8  # fraction of the border in floor, from which soft shapes are no map
 _MIN_CELLS = 64  # along the longer side, for free shapes
 _WORKING_SIDE = 1400  # pixels; larger pictures are downsampled
 
@@ -26,9 +34,11 @@ def read_enlarged_plain(prepared: PreparedImage, drawings: list[Drawing]) -> Gue
     if not (found := prepared.enlargement):
         return None
     small, cells = prepared.downsample(found), found.cells
-    if not _is_plain(small):
-        return None
-    grid, findings, unsure = assign_tiles(small.labels, small)
+    is_striped = any((each == each[0]).all() for each in (small.labels, small.labels.T))
+    if not _is_plain(small) or (is_striped and not prepared.settings.fixed_cell):
+        return None  # stripes fit cells of any size
+    roles = assign_tiles(small.labels, small, cells)
+    grid, findings = roles.tiles, list[str]()
     kind, is_squares = "plain colours, enlarged", cells.cell == prepared.settings.square_cells
     is_floor = grid == prepared.settings.index("floor")
     if not is_floor.any():
@@ -39,42 +49,76 @@ def read_enlarged_plain(prepared: PreparedImage, drawings: list[Drawing]) -> Gue
             kind, findings = "a tabletop map of solid blocks", [*findings, door_count_phrase(doors)]
             is_squares = True
     findings += mark_start(grid, cells, prepared)
-    guess = Guess(kind, grid, cells, findings, unsure + prepared.blur_warnings(found))
+    guess = roles.told_in(Guess(kind, grid, cells, findings, prepared.blur_warnings(found)))
     return guess.subdivided(prepared.settings) if is_squares else guess
 
 
 def read_plain(prepared: PreparedImage) -> Guess | None:
     """Read a flat-colour map at one pixel per cell if it is pixel art, or else as free shapes."""
+    prepared = _with_every_color(prepared)
     if not _is_plain(prepared):
         return None
     cells = prepared.place_cells(CellGrid.over(prepared.image.size, 1))
     if not cells.is_pixels or not (prepared.settings.fixed_cell or _is_pixel_art(prepared)):
         return _read_shapes(prepared)
-    grid, findings, unsure = assign_tiles(prepared.labels, prepared)
-    return Guess("plain colours", grid, cells, findings + mark_start(grid, cells, prepared), unsure)
+    roles = assign_tiles(prepared.labels, prepared, cells)
+    findings = mark_start(roles.tiles, cells, prepared)
+    return roles.told_in(Guess("plain colours", roles.tiles, cells, findings))
 
 
 def _read_shapes(prepared: PreparedImage) -> Guess | None:
     """Read flat-colour shapes that follow no grid, with about three cells across a passage."""
     step = 1 + max(prepared.image.size) // _WORKING_SIDE
-    tiles, findings, unsure = assign_tiles(
-        prepared.labels[step // 2 :: step, step // 2 :: step], prepared
+    samples = replace(
+        CellGrid.over(prepared.image.size, step),
+        turn=prepared.turn,
+        pivot=(prepared.image.width / 2, prepared.image.height / 2),
     )
+    labels = prepared.labels[step // 2 :: step, step // 2 :: step]
+    tiles = (roles := assign_tiles(labels, prepared, samples, is_shapes=True)).tiles
+    is_open = tiles == prepared.settings.index("floor")
+    if not prepared.dominant.is_exact and border_values(is_open).mean() > _OPEN_BORDER:
+        return None  # specks or a figure on a plain ground
     passage = passage_width(tiles, prepared.settings)
     scale = Scale(min(passage / 3, max(tiles.shape) / _MIN_CELLS), passage, is_rough=True)
     guess = fit_cells("shapes in plain colours", tiles, step, prepared, scale)
     floors = label_sizes(label_regions(guess.grid == prepared.settings.index("floor")))
     if not prepared.dominant.is_exact and floors.max() < max(floors.sum(), guess.grid.size / 5) / 5:
         return None  # specks, such as stars or lettering
-    return guess.with_remarks(findings + mark_start(guess.grid, guess.cells, prepared), unsure)
+    return roles.told_in(guess.with_remarks(mark_start(guess.grid, guess.cells, prepared)))
 
 
 def _is_plain(prepared: PreparedImage) -> bool:
     """Return whether a few flat colours, and at least two, make up most of the picture."""
-    return bool(
-        len(prepared.dominant.colors) > 1
-        and prepared.dominant.fractions[:5].sum() >= _MIN_FLAT_FRACTION
+    colors, fractions, is_exact = prepared.dominant
+    return len(colors) > 1 and bool(is_exact or fractions[:5].sum() >= _MIN_FLAT_FRACTION)
+
+
+def _with_every_color(prepared: PreparedImage) -> PreparedImage:
+    """Make each colour of a small level count, however many it has, unless some are blends."""
+    if prepared.dominant.is_exact or prepared.lossy or prepared.turn:
+        return prepared
+    if max(prepared.image.size) > _LEVEL_SIDE or not (
+        listed := prepared.image.getcolors(_MAX_COLORS)
+    ):
+        return prepared
+    counts, colors = (np.array(each) for each in zip(*sorted(listed, reverse=True), strict=True))
+    is_near = np.abs(colors[:, None] - colors).max(axis=2) <= _NEAR_SHADE
+    if np.count_nonzero(is_near.sum(axis=1) > 2) > _MAX_NEAR_SHADES:
+        return prepared  # a ramp of tones
+    pixels = prepared.pixels.astype(np.int16)
+    steps = np.diff(pixels, axis=1)
+    is_edge = np.asarray(steps.any(axis=2))
+    # A blend lies between its neighbours in every channel, so the two steps go the same way.
+    is_blend = (
+        is_edge[:, 1:]
+        & is_edge[:, :-1]
+        & (np.sign(steps[:, 1:]) == np.sign(steps[:, :-1])).all(axis=2)
     )
+    if is_edge.mean() > _MAX_EDGES or is_blend.sum() > _MAX_BLENDS * is_edge.sum():
+        return prepared
+    exact = DominantColors(colors.astype(np.uint8), counts / counts.sum(), True)
+    return replace(prepared, known_dominant=exact)
 
 
 def _is_pixel_art(prepared: PreparedImage) -> bool:

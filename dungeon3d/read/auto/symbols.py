@@ -7,13 +7,14 @@ from ...grid import Bytes, Ints, Mask, lookup
 from ...level.tiles import NOTHING, Settings
 from ..reading import tile_count_warning
 from ..text.plain import BLANK, UNKNOWN, SymbolGrid
+from .cells.layouts import CLEAR_LEAD, UNDECIDED, VOID, WALL, ColorMap, rank_layouts, rim
 from .morphology import border_values, bounding_box, connected_to_border
 
 _MIN_BORDER_FRACTION = 0.12  # for further wall symbols, such as each of + - | in a maze
 _LINE_SYMBOLS = ["+", "|", *map(chr, range(0x2500, 0x2580))]  # with box drawing
 _MAX_UNKNOWN_FRACTION = 0.1  # of the cells; these are read as floor
 _ALL_ROUND = 0.85  # fraction of the border in floor that suggests swapped symbols
-_MAX_TITLE_LINES = 10
+_EMPTY = "-1"  # an empty cell in a layer of Tiled
 _MIN_BLANK_BORDER = 0.2  # fraction of the border in blanks from which they are a margin
 
 
@@ -22,21 +23,25 @@ def guess_symbols(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple
 
     `known` holds the tile of each symbol, or UNKNOWN.
     """
-    parsed, titles = _strip_titles(parsed, known)
     counts = np.bincount(parsed.cells.ravel(), minlength=len(known))
+    if _EMPTY in parsed.symbols and known[parsed.symbols.index(_EMPTY)] == UNKNOWN:
+        if np.count_nonzero(counts[1:]) < 2:
+            raise DungeonError("the layer is empty: every cell is -1")
+        return _guess_tiled_layer(parsed, known, settings)
     tile_counts = np.bincount(known, counts, 256)
     wall, floor = settings.index("wall"), settings.index("floor")
     has_both = all(
         tile_counts[: len(settings.tiles)] @ settings.of_kind(kind) for kind in ("wall", "floor")
     )
     is_level = has_both and not tile_count_warning(tile_counts.astype(int), settings)
+    if is_level and BLANK not in settings.chosen_symbols:
+        is_level = not _blanks_are_floor(parsed, int(tile_counts[floor]))
     if not counts[1:].any() or (is_level and not tile_counts[UNKNOWN]):
         grid = lookup(known, parsed.cells)
         is_inside_out = has_both and (border_values(grid) == floor).mean() > _ALL_ROUND
-        unsure = "unsure, as floor goes all round it: if that is wall, say so with --symbol"
-        return grid, "; ".join(
-            ["read as a level, as it is", *titles, *[unsure] * bool(is_inside_out)]
-        )
+        around = parsed.symbols[np.bincount(border_values(parsed.cells)).argmax()]
+        doubt = f'as floor goes all round it: if that is wall, add --symbol "wall={around}"'
+        return grid, _note("a level, as it is", parsed, [], [doubt] * bool(is_inside_out))
 
     tiles = known.copy()
     is_given = np.isin(parsed.symbols, list(settings.chosen_symbols))
@@ -53,47 +58,73 @@ def guess_symbols(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple
         raise DungeonError(f"--auto cannot tell what {listed} mean; say so with --symbol TILE=S")
     tiles[marks] = floor
     grid = lookup(tiles, parsed.cells).copy()
-    if (
-        0 in guessed
-        and (border_values(parsed.cells[bounding_box(parsed.cells > 0)]) == 0).mean()
-        > _MIN_BLANK_BORDER
-    ):
-        grid[connected_to_border(parsed.cells == 0)] = NOTHING
-    elif 0 in guessed:
-        inside = np.zeros(grid.shape, bool)
-        inside[bounding_box(parsed.cells > 0)] = True
-        grid *= inside
+    if 0 in guessed:
+        grid[_margin(parsed.cells == 0)] = NOTHING
     told = [
         f"{_symbol_name(parsed, each)} is {settings.tiles[tiles[each]].name}" for each in guessed
     ]
-    parts = ["read as a text map in other symbols", ", ".join(told), *titles]
-    if len(marks):
-        listed = ", ".join(_symbol_name(parsed, each) for each in marks[:6])
-        parts.append(f"unsure about {listed}, read as floor")
-    return grid, "; ".join(filter(None, parts))
+    listed = ", ".join(_symbol_name(parsed, each) for each in marks[:6])
+    unsure = [
+        f'about {listed}, read as floor: for a wall, add --symbol "wall={parsed.symbols[each]}"'
+        for each in marks[:1]
+    ]
+    return grid, _note("a text map in other symbols", parsed, [", ".join(told)], unsure)
 
 
-def _strip_titles(parsed: SymbolGrid, known: Bytes) -> tuple[SymbolGrid, list[str]]:
-    """Drop title lines from the top, and return any finding for the note.
-
-    A title has several letters or digits that do not occur in the lower half of the map.
-    """
-    is_foreign = (known == UNKNOWN) & np.array([symbol.isalnum() for symbol in parsed.symbols])
-    is_foreign[parsed.cells[len(parsed.cells) // 2 :]] = False
-    first = 0
-    for number, row in enumerate(parsed.cells[: min(_MAX_TITLE_LINES, len(parsed.cells) // 2)], 1):
-        is_title = (
-            is_foreign[np.unique(row)].sum() >= 2 and is_foreign[row].sum() > (row > 0).sum() / 3
+def _guess_tiled_layer(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple[Bytes, str]:
+    """Read a layer with −1 for an empty cell: its shape tells whether it holds walls or floor."""
+    wall, floor = settings.index("wall"), settings.index("floor")
+    is_empty = np.isin(parsed.symbols, (_EMPTY, BLANK))
+    is_filled = lookup(~is_empty, parsed.cells)
+    unknown, no = np.full(2, UNDECIDED, np.uint8), np.zeros(2, bool)
+    colors = ColorMap(is_filled.view(np.uint8), unknown, no, np.array([1.0, 0]), no, 2)
+    best, *others = rank_layouts(colors)
+    is_clear = all(
+        each.roles[1] == best.roles[1] or each.cost > best.cost + CLEAR_LEAD for each in others
+    )
+    if best.roles[1] == WALL:
+        tiles = np.where(is_empty, floor, wall)
+        told, other = "-1 is floor, and every tile is wall", "--symbol wall=-1 --symbol floor=other"
+    else:
+        counts = np.bincount(parsed.cells.ravel(), minlength=len(known))
+        on_rim = np.bincount(parsed.cells[rim(~is_filled)], minlength=len(known))
+        is_wall = (2 * on_rim > counts) & (counts < counts[~is_empty].max())
+        tiles = np.select([is_empty, is_wall], [NOTHING if is_wall.any() else wall, wall], floor)
+        told = (
+            "tiles that lie on its rim are wall, and the others floor"
+            if is_wall.any()
+            else "-1 is wall, and every tile is floor"
         )
-        if not is_title and (row.any() or not first):
-            break
-        first = number
-    if not first:
-        return parsed, []
-    cells = parsed.cells[first:]
-    cells = cells[:, : bounding_box(cells > 0)[1].stop] if cells.any() else cells
-    told = f"the map begins at line {parsed.lines[first]}"
-    return parsed._replace(cells=cells, lines=parsed.lines[first:]), [told]
+        other = "--symbol floor=-1 --symbol wall=other"
+    tiles = np.where(np.isin(parsed.symbols, list(settings.chosen_symbols)), known, tiles)
+    grid = lookup(tiles.astype(np.uint8), parsed.cells) * (best.grid != VOID)
+    findings = [told, *["the margin is nothing"] * best.has_margin]
+    unsure = [f"whether it holds walls or floor: for the other reading, add {other}"]
+    return grid, _note("a layer of Tiled", parsed, findings, unsure * (not is_clear))
+
+
+def _note(kind: str, parsed: SymbolGrid, findings: list[str], unsure: list[str]) -> str:
+    """Describe the guess in one line, with what the parser found."""
+    doubts = [f"unsure {each}" for each in (*parsed.unsure, *unsure)]
+    return "; ".join(filter(None, [f"read as {kind}", *findings, *parsed.findings, *doubts]))
+
+
+def _margin(is_blank: Mask) -> Mask:
+    """Mask the blanks that lie outside the map, but not those that an entrance leads to."""
+    box, outside = bounding_box(~is_blank), np.ones_like(is_blank)
+    outside[box] = False
+    reached = connected_to_border(is_blank)
+    is_ragged = border_values(is_blank[box]).mean() > _MIN_BLANK_BORDER
+    is_shut = 2 * np.count_nonzero(reached[box]) < np.count_nonzero(is_blank[box])
+    return reached if is_ragged or is_shut else outside
+
+
+def _blanks_are_floor(parsed: SymbolGrid, floors: int) -> bool:
+    """Return whether more blanks are walled in than there are `floors`, as in Sokoban."""
+    is_blank = parsed.cells == 0
+    if np.count_nonzero(is_blank) <= floors:
+        return False
+    return bool(np.count_nonzero(is_blank & ~connected_to_border(is_blank)) > floors)
 
 
 def _guess_wall_and_floor(

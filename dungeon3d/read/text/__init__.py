@@ -13,6 +13,7 @@ from ..reading import Reading, read_text_file, require_file, tile_count_warning
 from .arrays import parse_array_literal, parse_string_literal
 from .delimited import parse_delimited
 from .plain import BLANK, UNKNOWN, SymbolGrid, parse_plain
+from .sections import parse_first_map
 
 _ALIASES = {"0": "floor", "1": "wall", "2": "lamp"}
 _MAX_BYTES = 5 * MAX_SIDE**2
@@ -35,12 +36,14 @@ def read_text_map(path: Path, settings: Settings) -> Reading:
     _refuse_project_text(text)
     text = text.replace("\N{NO-BREAK SPACE}", BLANK)
     known = _built_in_symbols(settings)
+    in_use = known.keys() - {BLANK} | settings.chosen_symbols.keys()
     if header := _MOVING_AI_HEADER.match(text):
         known = {symbol: settings.index(name) for symbol, name in _MOVING_AI_TILES.items()}
         known[BLANK] = NOTHING
         parsed = parse_plain(text[header.end() :], header[0].count("\n"))
+    elif settings.auto:
+        parsed = parse_first_map(text, in_use)
     else:
-        in_use = known.keys() - {BLANK} | settings.chosen_symbols.keys()
         pasted = parse_string_literal(text, in_use) or parse_array_literal(text, in_use)
         parsed = pasted or parse_delimited(text, in_use) or parse_plain(text)
     symbol_tiles = _symbol_tiles(parsed, known, settings)
@@ -60,6 +63,7 @@ def read_text_map(path: Path, settings: Settings) -> Reading:
         [*parsed.notes, *_unused_option_notes(settings)],
         misread_warning=warning,
         guess_note=guess_note,
+        is_sure="unsure" not in guess_note,
     )
 
 

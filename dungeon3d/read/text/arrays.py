@@ -20,42 +20,48 @@ def parse_string_literal(text: str, symbols: Set[str]) -> SymbolGrid | None:
         return None
     start = text.index("\n", text.index(closing[1])) + 1
     if re.search(rf"{closing[1]}\w*\\?\s*\Z", text[:start]):
-        return _parse_embedded(
+        return parse_embedded(
             dedent(text[start : closing.start()]), text.count("\n", 0, start), symbols
         )
     return None
 
 
-def parse_array_literal(text: str, symbols: Set[str]) -> SymbolGrid | None:
+def parse_array_literal(text: str, symbols: Set[str], first: bool = False) -> SymbolGrid | None:
     """Parse a map inside an array literal; None if there is none.
 
-    Accepts a list of rows, a list of strings, or a flat list with one line per row.
+    Accepts a list of rows, a list of strings, or a flat list with one line per row. Several maps
+    are refused, unless the `first` is asked for.
     """
     brackets = {bracket for bracket in "[{(" if bracket in text}
     if not brackets - symbols:
         return None
     groups = _group_adjacent_lists(strip_comments(text))
     maps = [rows for rows in groups if len(rows) > 1 or _is_whole_map(rows[0].text)]
-    if len(maps) > 1:
+    if len(maps) > 1 and not first:
         raise DungeonError(f"line {maps[1][0].number}: a second map begins; a file holds one map")
     if not maps:
         if groups and not parse_delimited(_INNERMOST_LIST.sub("()", text), symbols):
             _refuse_one_long_row(groups[-1][0])
         return None
 
-    rows = maps[0]
+    findings = [f"it is the first of {len(maps):,} maps"] * (len(maps) > 1)
+    return _parse_lists(maps[0], symbols)._replace(findings=findings)
+
+
+def _parse_lists(rows: list[Line], symbols: Set[str]) -> SymbolGrid:
+    """Parse the bodies of a map's lists: one for each row, or one for them all."""
     if len(rows) == 1:
         first, body = rows[0]
         if _are_strings(body):
             joined = "\n".join(string[1:-1] for string in re.findall(QUOTED, body))
             above = first - 1 + body[: len(body) - len(body.lstrip())].count("\n")
-            return _parse_embedded(joined, above, symbols)
+            return parse_embedded(joined, above, symbols)
         rows = [Line(*each) for each in enumerate(body.split("\n"), first) if each[1].strip()]
     separator = "," if "," in rows[0].text else BLANK
     return parse_rows([Line(number, row.replace("\n", " ")) for number, row in rows], separator)
 
 
-def _parse_embedded(rows: str, lines_above: int, symbols: Set[str]) -> SymbolGrid:
+def parse_embedded(rows: str, lines_above: int, symbols: Set[str]) -> SymbolGrid:
     """Parse map text that was cut out of a file, keeping its original line numbers."""
     return parse_delimited("\n" * lines_above + rows, symbols) or parse_plain(rows, lines_above)
 

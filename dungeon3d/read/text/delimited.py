@@ -129,13 +129,13 @@ def _may_be_space_separated(text: str, symbols: Set[str]) -> bool:
 
 def _find_map_rows(lines: list[Line], separator: str, symbols: Set[str]) -> list[Line]:
     """Return the map's rows without titles and size headers; [] if the separator does not fit."""
-    found = [n for n, line in enumerate(lines) if _is_row(line.text, separator)]
+    found = [n for n, line in enumerate(lines) if is_row(line.text, separator)]
     if not found:
         return []
     rows, around = lines[found[0] : found[-1] + 1], lines[: found[0]] + lines[found[-1] + 1 :]
     is_blank_row = re.compile(rf"[\s{separator}]*").fullmatch
     non_rows = [
-        row for row in rows if not _is_row(row.text, separator) and not is_blank_row(row.text)
+        row for row in rows if not is_row(row.text, separator) and not is_blank_row(row.text)
     ]
     in_use = symbols | set("".join(row.text[:_PREFIX_LENGTH] for row in rows))
     if separator == BLANK:
@@ -148,6 +148,11 @@ def _find_map_rows(lines: list[Line], separator: str, symbols: Set[str]) -> list
         for line in around
     ):
         return []
+    # A header such as "; 7" or "F 20,30,40" may lie over a plain map.
+    if sum(not re.search(rf"{_WORD}|{separator}", line.text) for line in around) > max(
+        len(rows), 2
+    ):
+        return []
     if non_rows:
         raise DungeonError(
             f"line {non_rows[0].number} is not a row like those round it; a file holds one map"
@@ -156,7 +161,7 @@ def _find_map_rows(lines: list[Line], separator: str, symbols: Set[str]) -> list
     return rows[1:] if sorted(re.findall(r"\w+", rows[0].text[:_PREFIX_LENGTH])) == size else rows
 
 
-def _is_row(text: str, separator: str) -> bool:
+def is_row(text: str, separator: str) -> bool:
     """Return whether most fields of a line are cells, so that one typo does not make it a title."""
     fields = _split_fields(text[:_PREFIX_LENGTH], separator)
     are_cells = [is_cell(field) for field in fields[:16] if field.strip()]

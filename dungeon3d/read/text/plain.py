@@ -22,6 +22,8 @@ class SymbolGrid(NamedTuple):
     lines: Sequence[int]  # each row's line number in the file, from 1
     unit: str  # "character" or "cell": what messages call a position in a line
     notes: list[str]
+    findings: Sequence[str] = ()  # for the note of `--auto`: what part of the file this is
+    unsure: Sequence[str] = ()  # phrases that follow "unsure" in that note
 
 
 def parse_plain(text: str, lines_before: int = 0) -> SymbolGrid:

@@ -1,13 +1,10 @@
 """Tell a blank margin from an outer wall; either may surround a two-colour map."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from ....grid import Mask, adjacent_to
 from ..morphology import (
     border_values,
-    connected_to_border,
     label_regions,
     label_sizes,
     map_bounding_box,
@@ -19,15 +16,8 @@ _MIN_CONNECTED = 0.97  # fraction of the floor in its largest region, to count a
 _MAX_ENTRANCES = 4
 
 
-class Margin(NamedTuple):
-    """The blank area round a map."""
-
-    cells: Mask  # (H, W) true in the margin
-    is_sure: bool
-
-
-def find_margin(outer: Mask, inner: Mask, is_paper: bool) -> Margin | None:
-    """Return the margin if the outer colour is margin and floor; None if it is wall.
+def find_margin(outer: Mask, inner: Mask, is_paper: bool) -> Mask | None:
+    """Mask the margin if the outer colour is both that and the floor of a maze; or else None.
 
     `outer` and `inner` mask the two colours. `is_paper` says that the outer one is lighter.
     """
@@ -39,14 +29,8 @@ def find_margin(outer: Mask, inner: Mask, is_paper: bool) -> Margin | None:
     if sum(side.any() for side in sides) < 2:
         return None
     is_wide = np.count_nonzero(outside & outer) > 1.5 * len(border_values(inner[box])) + 8
-    if _is_a_maze(inner[box], outer[box], is_paper, is_paper and bool(is_wide)):
-        return Margin(outside, True)
-
-    # Thin walls enclose more floor than their own area. Paths round large rocks look alike.
-    beyond = connected_to_border(~inner)
-    if is_paper and np.count_nonzero(outer & ~beyond) > np.count_nonzero(inner):
-        return Margin(beyond | outside, False)
-    return None
+    is_a_maze = _is_a_maze(inner[box], outer[box], is_paper, is_paper and bool(is_wide))
+    return outside if is_a_maze else None
 
 
 def _is_a_maze(walls: Mask, floor: Mask, is_paper: bool, is_on_a_page: bool) -> bool:

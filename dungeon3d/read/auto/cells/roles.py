@@ -1,24 +1,49 @@
-"""Decide which of a few flat colours is wall, which floor and which nothing."""
+"""Turn flat colours into tiles: choose a layout, and say how sure that choice is."""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from ....errors import DungeonError
-from ....grid import Bytes, Ints, Mask, adjacent_to, lookup
+from ....errors import DungeonError, count_with_noun
+from ....grid import Bytes, CellGrid, Ints, Mask, lookup, neighbours
 from ....level.tiles import NOTHING
 from ...picture.colors import UNKNOWN_COLOR, classify_colors
-from ..morphology import border_values, connected_to_border
+from ..guess import Guess
+from ..hints import Hint, given_hints
+from ..morphology import label_regions, label_sizes
 from ..preprocess import PreparedImage, is_red, is_vivid
-from .margins import find_margin
+from .layouts import CLEAR_LEAD, FLOOR, UNDECIDED, VOID, WALL, ColorMap, Layout, rank_layouts
 
 _MAX_MARK_AREA = 0.04  # fraction of the second commonest colour's area
-_ALL_ROUND = 0.9  # fraction of the picture's border that a background colour covers
-_CLEAR_MAJORITY = 0.6  # fraction of the map's outline that makes a colour surely wall
+_OTHER_FLOOR = 0.5  # fraction of two layouts' floor that they share, below which they differ
+_MAX_COST = 0.75  # of a layout that looks like a map
+_MAX_SHAPE_COLORS = 3  # in free shapes; more make a painting
+_ROOM_WIDTH = 1 / 50  # of the longer side of free shapes
 
 
-def assign_tiles(labels: Bytes, prepared: PreparedImage) -> tuple[Bytes, list[str], list[str]]:
-    """Convert (H, W) dominant colour indices to tiles; the colour on the outline is usually wall.
+class Roles(NamedTuple):
+    """The tiles of a picture in flat colours, with remarks as in `Guess`."""
 
-    Returns the tiles, and the findings and uncertainties for the note.
+    tiles: Bytes  # (H, W)
+    findings: list[str]
+    unsure: list[str]
+    other_flags: str
+
+    def told_in(self, guess: Guess) -> Guess:
+        """Return a guess with these remarks in front of its own."""
+        return guess._replace(
+            findings=[*self.findings, *guess.findings],
+            unsure=[*self.unsure, *guess.unsure],
+            other_flags=self.other_flags,
+        )
+
+
+def assign_tiles(
+    labels: Bytes, prepared: PreparedImage, cells: CellGrid, is_shapes: bool = False
+) -> Roles:
+    """Convert (H, W) dominant colour indices, which lie on the picture as `cells`, to tiles.
+
+    `is_shapes` says that they are the pixels of free shapes, and no cells of a level.
     """
     wall, floor = prepared.settings.index("wall"), prepared.settings.index("floor")
     counts = np.bincount(labels.ravel(), minlength=len(prepared.dominant.colors))
@@ -26,98 +51,150 @@ def assign_tiles(labels: Bytes, prepared: PreparedImage) -> tuple[Bytes, list[st
     given = set(tiles[counts > 0].tolist()) & {wall, floor}
     if prepared.red is not None:
         tiles[is_red(prepared.dominant.colors) & (tiles == UNKNOWN_COLOR)] = floor
-    ranked = [
-        int(n)
-        for n in np.argsort(-counts, kind="stable")
-        if counts[n] and tiles[n] == UNKNOWN_COLOR
-    ]
+    is_free = (tiles == UNKNOWN_COLOR) & (counts > 0)
+    ranked = [int(n) for n in np.argsort(-counts, kind="stable") if is_free[n]]
     is_mark = counts <= max(_MAX_MARK_AREA * np.sort(counts[counts > 0])[-2:].min(), 2)
     is_mark[ranked[: 2 - len(given)]] = False
+    main = [n for n in ranked if not is_mark[n]]
 
-    margin, unsure = None, []
-    if len(given) == 1:
-        tiles[[n for n in ranked if not is_mark[n]]] = floor if wall in given else wall
-    elif not given:
-        _require_two_or_three_colors([n for n in ranked if not is_mark[n]], prepared)
-        if (around := _background_color(labels, ranked, is_mark, prepared)) is not None:
-            tiles[around] = NOTHING
-            ranked.remove(around)
-        outer, inner, fraction = _rank_by_outline(
-            labels, lookup(tiles == NOTHING, labels), *ranked[:2]
+    layout, unsure, other = None, list[str](), ""
+    if len(given) == 2:
+        unsure = [f"what {prepared.color_name(n)} means" for n in main[:1]]
+    elif given:
+        tiles[main] = floor if wall in given else wall
+    else:
+        _require_colors(main, prepared, is_shapes)
+        width = max(2, round(_ROOM_WIDTH * max(labels.shape) * is_shapes))
+        colors = _color_map(labels, tiles, is_mark, prepared, width)
+        layout, unsure, other = _choose_layout(colors, cells, prepared)
+        is_placed = is_free & (
+            ~is_mark | prepared.dominant.is_exact | is_vivid(prepared.dominant.colors)
         )
-        is_paper = bool(
-            prepared.dominant.colors[outer].sum() > prepared.dominant.colors[inner].sum()
-        )
-        margin = find_margin(labels == outer, labels == inner, is_paper)
-        tiles[[outer, inner]] = (floor, wall) if margin else (wall, floor)
-        is_sure = margin.is_sure if margin else fraction >= _CLEAR_MAJORITY
-        if not is_sure or (prepared.is_transparent[outer] and not margin):
-            unsure.append("which colour is wall")
+        tiles[is_placed] = np.array([NOTHING, wall, floor])[layout.roles[is_placed]]
+        is_extra = is_placed & (layout.roles == FLOOR)
+        is_extra[next((n for n in main if is_extra[n]), [])] = False
+        _find_features(tiles, labels, is_extra, is_mark, prepared)
     for color in np.flatnonzero(tiles == UNKNOWN_COLOR).tolist():
-        tiles[color] = _extra_tile(color, tiles, bool(is_mark[color]), prepared)
-        unsure += [f"what {prepared.color_name(color)} means"] * (not is_mark[color])
+        tiles[color] = _leftover_tile(color, tiles, bool(is_mark[color]), prepared)
+    if given:
+        is_extra = is_free & (is_mark | (len(given) == 2)) & (tiles == floor)
+        _find_features(tiles, labels, is_extra, is_mark, prepared)
 
-    grid = lookup(tiles, labels) * (~margin.cells if margin else True)
+    grid = lookup(tiles, labels) * (layout.grid != VOID if layout else True)
     if prepared.red is not None and prepared.red.shape == grid.shape:
         grid[prepared.red & (grid == wall) & (wall not in given)] = floor
-    findings = [_describe_roles(tiles, counts * (~is_mark | (tiles == wall)), prepared)]
-    return grid, findings + ["the margin is nothing"] * bool(margin), unsure
+    findings = [_describe_roles(tiles, counts * (is_free | ~is_mark), is_mark, prepared)]
+    findings += ["the margin is nothing"] * bool(layout and layout.has_margin)
+    return Roles(grid, findings, unsure, other)
 
 
-def _describe_roles(tiles: Bytes, counts: Ints, prepared: PreparedImage) -> str:
-    """Format the tiles of the three commonest colours for the note."""
-    commonest = [color for color in np.argsort(-counts)[:3] if counts[color]]
-    return ", ".join(
-        f"{prepared.color_name(n)} is {prepared.settings.tiles[tiles[n]].name}" for n in commonest
-    )
+def _color_map(
+    labels: Bytes, tiles: Bytes, is_mark: Mask, prepared: PreparedImage, width: int
+) -> ColorMap:
+    """Gather what is known of each colour; `tiles` are those that are settled already."""
+    is_open = np.pad(prepared.settings.is_open, (0, 256))[tiles]
+    fixed = np.select(
+        [tiles == UNKNOWN_COLOR, tiles == NOTHING, is_open], [UNDECIDED, VOID, FLOOR], WALL
+    ).astype(np.uint8)
+    fixed[(fixed == UNDECIDED) & is_mark & prepared.is_transparent] = VOID
+    brightness = prepared.dominant.colors.mean(axis=1) / 255
+    return ColorMap(labels, fixed, is_mark, brightness, prepared.is_transparent, width)
 
 
-def _background_color(
-    labels: Bytes, ranked: list[int], is_mark: Mask, prepared: PreparedImage
-) -> int | None:
-    """Return the index of a third colour that surrounds the map, or None."""
-    border = np.bincount(border_values(labels))
-    around = int(border.argmax())
-    if len(ranked) < 3 or around not in ranked or border[around] < _ALL_ROUND * border.sum():
-        return None
-    # It may instead be the wall round a floor, with a mark or a pool as the third colour.
-    smaller = [color for color in ranked if color != around][1]
-    lining = labels[adjacent_to(labels == around) & (labels != around)]
-    is_feature = is_mark[smaller] or _feature_tile(smaller, False, prepared) is not None
-    return None if is_feature and (lining == smaller).mean() < 0.25 else around
+def _choose_layout(
+    colors: ColorMap, cells: CellGrid, prepared: PreparedImage
+) -> tuple[Layout, list[str], str]:
+    """Return the best layout that the hints allow, any doubts, and the flags that settle them."""
+    hints, ranked = given_hints(prepared.settings), rank_layouts(colors)
+    misses = [sum(not hint.holds(each.grid == FLOOR, cells) for hint in hints) for each in ranked]
+    # A hint that only a far worse layout obeys is about one area, and not about the colours.
+    costs = [each.cost + missed * _MAX_COST for each, missed in zip(ranked, misses, strict=True)]
+    best = ranked[int(np.argmin(costs))]
+    floor = best.grid == FLOOR
+    for rival, cost in zip(ranked, costs, strict=True):
+        other = rival.grid == FLOOR
+        if (
+            cost < min(costs) + CLEAR_LEAD
+            and (floor & other).sum() < _OTHER_FLOOR * (floor | other).sum()
+        ):
+            flags = _hint_for(other & ~floor, cells, True) or _hint_for(
+                floor & ~other, cells, False
+            )
+            return best, ["which colour is wall, as its shapes fit either way"], flags
+    if best.cost > _MAX_COST and not hints:
+        flags = _hint_for(best.grid == WALL, cells, True)
+        return best, ["whether it is a map, as its floor lies open or in pieces"], flags
+    if _is_shaded(colors, floor):
+        return best, ["whether it is a map, as its colours mingle as in artwork"], ""
+    for color in best.doubtful if not hints else ():
+        is_wall = bool(best.roles[color] == WALL)
+        flags = _hint_for(colors.labels == color, cells, is_wall)
+        return best, [f"whether {prepared.color_name(color)} is wall or floor"], flags
+    return best, [], ""
 
 
-def _rank_by_outline(labels: Bytes, nothing: Mask, a: int, b: int) -> tuple[int, int, float]:
-    """Order two colours by how much of the map's outline each has; add the first's fraction."""
-    outside = np.pad(
-        connected_to_border(nothing) if nothing.any() else nothing, 1, constant_values=True
-    )
-    outline = labels[adjacent_to(outside)[1:-1, 1:-1] & ~nothing]
-    of_a, of_b = int((outline == a).sum()), int((outline == b).sum())
-    fraction = max(of_a, of_b) / max(of_a + of_b, 1)
-    return (a, b, fraction) if of_a >= of_b else (b, a, fraction)
-
-
-def _feature_tile(color: int, is_mark: bool, prepared: PreparedImage) -> int | None:
-    """Return a vivid colour's usual tile if it is a door, special floor or, for a mark, a thing."""
-    tile = int(classify_colors(prepared.dominant.colors[[color]], prepared.settings).tiles[0])
-    kinds = ("floor", "door", *("sprite", "start", "exit") * is_mark)
-    if (
-        tile == UNKNOWN_COLOR
-        or not is_vivid(prepared.dominant.colors)[color]
-        or prepared.settings.tiles[tile].kind not in kinds
+def _is_shaded(colors: ColorMap, floor: Mask) -> bool:
+    """Return whether the floor has more edges between its main colours than against walls."""
+    main, inside, outline = floor & ~lookup(colors.is_rare, colors.labels), 0, 0
+    for labels, is_main, is_floor in (
+        (colors.labels, main, floor),
+        (colors.labels.T, main.T, floor.T),
     ):
-        return None
-    return None if tile == prepared.settings.index("floor") else tile
+        inside += int(((labels[1:] != labels[:-1]) & is_main[1:] & is_main[:-1]).sum())
+        outline += int((is_floor[1:] != is_floor[:-1]).sum())
+    return inside > outline / 2
 
 
-def _extra_tile(color: int, tiles: Bytes, is_mark: bool, prepared: PreparedImage) -> int:
-    """Choose a leftover colour's tile: its usual one, or wall or floor by the nearest colour."""
+def _hint_for(area: Mask, cells: CellGrid, is_floor: bool) -> str:
+    """Format the flag that opens or fills the largest part of an area; "" if it is empty."""
+    if not area.any():
+        return ""
+    parts = label_regions(area)
+    return str(Hint.inside(parts == label_sizes(parts).argmax(), cells, is_floor))
+
+
+def _describe_roles(tiles: Bytes, counts: Ints, is_mark: Mask, prepared: PreparedImage) -> str:
+    """Format the tiles of the three commonest colours for the note, and count the others."""
+    used = [color for color in np.argsort(-counts, kind="stable") if counts[color]]
+    named = [color for color in used if not is_mark[color]][:3]
+    told = [f"{prepared.color_name(n)} is {prepared.settings.tiles[tiles[n]].name}" for n in named]
+    others = [prepared.settings.tiles[tiles[n]].name for n in used if n not in named]
+    told += [
+        f"{count_with_noun(others.count(name), 'more colour')} as {name}"
+        for name in dict.fromkeys(others if prepared.dominant.is_exact else ())
+    ]
+    return ", ".join(told)
+
+
+def _find_features(
+    tiles: Bytes, labels: Bytes, is_extra: Mask, is_mark: Mask, prepared: PreparedImage
+) -> None:
+    """Give extra floor colours their usual tiles, in place, but only where those could stand."""
+    settings, colors = prepared.settings, prepared.dominant.colors
+    usual = classify_colors(colors, settings).tiles
+    is_extra = is_extra & is_vivid(colors) & (usual != UNKNOWN_COLOR)
+    if not is_extra.any():
+        return
+    is_wall = np.pad(lookup(tiles == settings.index("wall"), labels), 1, constant_values=True)
+    north, east, south, west = neighbours(is_wall)
+    is_passage = (north & south) | (east & west)
+    for color in np.flatnonzero(is_extra).tolist():
+        kind, in_passage = settings.tiles[usual[color]].kind, is_passage[labels == color]
+        fits = {
+            "floor": True,
+            "door": in_passage.all(),
+            "sprite": is_mark[color] and not in_passage.any(),
+            "exit": is_mark[color] and label_regions(labels == color).max() == 1,
+        }
+        if fits.get(kind):
+            tiles[color] = usual[color]
+
+
+def _leftover_tile(color: int, tiles: Bytes, is_mark: bool, prepared: PreparedImage) -> int:
+    """Choose the tile of a colour with no layout: floor if it is a mark, or else the nearest."""
     wall, floor = prepared.settings.index("wall"), prepared.settings.index("floor")
     if prepared.is_transparent[color]:
         return NOTHING
-    if (tile := _feature_tile(color, is_mark, prepared)) is not None:
-        return tile
     colors = prepared.dominant.colors.astype(int)
     if is_mark and np.ptp(colors[color]) > 40:
         return floor
@@ -125,10 +202,10 @@ def _extra_tile(color: int, tiles: Bytes, is_mark: bool, prepared: PreparedImage
     return int(tiles[gaps.argmin()])
 
 
-def _require_two_or_three_colors(main: list[int], prepared: PreparedImage) -> None:
+def _require_colors(main: list[int], prepared: PreparedImage, is_shapes: bool) -> None:
     if len(main) < 2:
         raise DungeonError("--auto finds only one colour in it, and so no walls")
-    if len(main) > 3:
+    if is_shapes and len(main) > _MAX_SHAPE_COLORS:
         raise DungeonError(
             f"--auto cannot tell what its {len(main)} colours mean "
             f"({', '.join(map(prepared.color_name, main[:6]))}); name those of the floor, and the "

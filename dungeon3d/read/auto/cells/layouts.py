@@ -1,0 +1,195 @@
+"""Propose which flat colours are floor, wall and nothing, and judge each proposal by its shape.
+
+In a dungeon the floor is joined up, has walls all round it, and holds the things. Each *layout*
+starts from a choice for the outer colour and one other; the rest follow from where they lie.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from ....grid import Array, Bytes, Floats, Ints, Mask, lookup
+from ..morphology import (
+    binary_open,
+    connected_to_border,
+    dilate,
+    label_regions,
+    label_sizes,
+)
+from .margins import find_margin
+
+VOID, WALL, FLOOR, UNDECIDED = range(4)  # the roles of a colour
+CLEAR_LEAD = 0.25  # in cost: a layout that beats another by less could well be wrong
+
+_SEEDS = 3  # colours that are tried as the floor, besides the outer one
+_ALL_ROUND = 0.9  # fraction of the picture's border that a background colour covers
+_OUTER_WALL = 0.15  # fraction of a colour's perimeter that faces the outside
+_INNER_WALL = 0.35  # fraction of a thin colour's perimeter that faces the floor
+_EMBEDDED = 0.7  # fraction of a rare colour's perimeter that lies against walls
+_MAIN_FLOOR = 0.2  # fraction of the floor that its main colour covers
+_SCATTERED = 3  # mean cells to a patch, up to which a colour marks things
+# The cost of each fault at its worst. They are weighed against a floor with no walls, which is 1.
+_APART, _NARROW, _BURIED, _BULKY, _DOUBLED, _DARK, _ERASED = 0.9, 0.4, 0.3, 1.0, 0.5, 0.1, 0.85
+
+
+class Layout(NamedTuple):
+    """One way to read flat colours."""
+
+    roles: Bytes  # (n,) of each colour
+    grid: Bytes  # (H, W) the role of each cell
+    cost: float  # 0 for a faultless dungeon
+    has_margin: bool  # the outer colour is floor within the walls, and nothing beyond them
+    doubtful: list[int]  # the colours that could as well have the other role
+
+
+class ColorMap(NamedTuple):
+    """A picture of n flat colours, and what is known of each."""
+
+    labels: Bytes  # (H, W) colour indices
+    fixed: Bytes  # (n,) roles, or UNDECIDED
+    is_rare: Mask  # (n,)
+    brightness: Floats  # (n,) from 0 to 1
+    is_erased: Mask  # (n,)
+    width: int  # cells; a floor that is narrower is a passage, and no room
+
+
+def rank_layouts(colors: ColorMap) -> list[Layout]:
+    """Return the plausible layouts, best first. There must be two colours that are not rare."""
+    return sorted(_Proposer(colors).layouts(), key=lambda layout: layout.cost)
+
+
+class _Proposer:
+    """Holds the measurements that all layouts of one picture share."""
+
+    def __init__(self, colors: ColorMap) -> None:
+        self.colors, self.labels, self.count = colors, colors.labels, len(colors.fixed)
+        self.areas = self._histogram(self.labels)
+        is_main = (self.areas > 0) & ~colors.is_rare & (colors.fixed == UNDECIDED)
+        main = [n for n in np.argsort(-self.areas, kind="stable").tolist() if is_main[n]]
+        self.void = lookup(colors.fixed == VOID, self.labels)
+        border = self._histogram(self.labels[rim(self.void)])
+        self.outer = max(main, key=lambda n: border[n])
+        self.is_all_round = border[self.outer] >= _ALL_ROUND * border.sum()
+        self.inner = [n for n in main if n != self.outer]
+
+    def layouts(self) -> Iterator[Layout]:
+        """Yield the layouts with the outer colour as rock, as nothing, and as floor."""
+        outer, is_outer = self.outer, self.labels == self.outer
+        for floor in self.inner[:_SEEDS]:
+            yield self._layout({outer: WALL, floor: FLOOR})
+            if self.is_all_round and len(self.inner) > 1:
+                yield self._layout({outer: VOID, floor: FLOOR})
+        open_air = self._layout({outer: FLOOR, self.inner[0]: WALL})
+        yield open_air
+
+        is_paper = self.colors.brightness[outer] > self.colors.brightness[self.inner[0]]
+        margin = find_margin(is_outer, open_air.grid == WALL, bool(is_paper))
+        if margin is not None:
+            yield self._layout({outer: FLOOR, self.inner[0]: WALL}, margin)._replace(cost=-1)
+        elif (is_outer & ~(beyond := connected_to_border(is_outer | self.void))).any():
+            walled_in = self._layout({outer: FLOOR}, beyond)
+            # Otherwise another colour is the floor, and these are the hollows of its pillars.
+            if _mean(is_outer[walled_in.grid == FLOOR]) > _MAIN_FLOOR:
+                yield walled_in
+
+    def _layout(self, seeds: dict[int, int], margin: Mask | None = None) -> Layout:
+        """Complete a layout from the roles of a few colours; `margin` is nothing regardless."""
+        roles = self.colors.fixed.copy()
+        roles[list(seeds)] = list(seeds.values())
+        doubtful = self._place_others(roles, margin)
+        grid = lookup(roles, self.labels)
+        if margin is not None:
+            grid = grid * ~margin
+        return Layout(roles, grid, self._cost(roles, grid, margin), margin is not None, doubtful)
+
+    def _place_others(self, roles: Bytes, margin: Mask | None) -> list[int]:
+        """Decide the UNDECIDED roles in place, from where each colour lies; return the doubtful."""
+        is_free = (roles == UNDECIDED) & (self.areas > 0)
+        roles[self.areas == 0] = VOID
+        if not is_free.any():
+            return []
+        contacts = self._contacts if margin is None else self._count_contacts(margin)
+
+        def facing(role: int) -> Floats:
+            sides = contacts @ np.append(roles == role, role == VOID)
+            return np.asarray(sides / np.maximum(contacts.sum(axis=1), 1))
+
+        is_outside = facing(VOID) > _OUTER_WALL
+        is_inner = (facing(FLOOR) > _INNER_WALL) & ~is_outside
+        is_thing = is_free & self._is_scattered & ~is_outside
+        is_wall = is_outside | (is_inner & ~self._is_broad)
+        roles[is_free & ~is_thing] = np.where(is_wall, WALL, FLOOR)[is_free & ~is_thing]
+        roles[is_thing] = np.where(facing(WALL) + facing(VOID) > _EMBEDDED, WALL, FLOOR)[is_thing]
+        return [
+            int(n) for n in np.flatnonzero(is_free & is_inner & ~is_thing & ~self.colors.is_rare)
+        ]
+
+    def _cost(self, roles: Bytes, grid: Bytes, margin: Mask | None) -> float:
+        """Sum the faults of a layout."""
+        colors, floor, wall = self.colors, grid == FLOOR, grid == WALL
+        floors, walls = np.count_nonzero(floor), np.count_nonzero(wall)
+        if not floors or not walls:
+            return np.inf
+        cost = _mean(floor[rim(grid == VOID)])
+        cost += _APART * (1 - label_sizes(label_regions(floor)).max() / floors)
+        cost += _NARROW * (1 - np.count_nonzero(binary_open(floor, colors.width)) / floors)
+        near_floor = dilate(floor & ~lookup(colors.is_rare, self.labels), 2 * colors.width - 1)
+        if colors.is_rare[self.areas > 0].any():
+            cost += _BURIED * _mean(~near_floor[lookup(colors.is_rare, self.labels)])
+        if roles[self.outer] == WALL:
+            cost += _ERASED * colors.is_erased[self.outer]
+            if self.is_all_round and len(self.inner) > 1:
+                # Rock needs no lining: if the floor seldom touches it, it is rather the outside.
+                sides = self._contacts[np.argmax(self.areas * (roles == FLOOR))]
+                cost += _DOUBLED * max(0, 1 - 2 * sides[self.outer] / max(sides.sum(), 1))
+        elif margin is not None or roles[self.outer] == VOID:
+            # Walls that stand in the open are a skin round the floor, and no mass.
+            cost += _BULKY * _mean(~near_floor[wall]) * min(1, walls / floors) + _DARK
+            cost += _NARROW * max(0, 1 - floors / walls)
+        lightness = (
+            _mean(colors.brightness[self.labels[::3, ::3][each[::3, ::3]]])
+            for each in (floor, wall)
+        )
+        return float(cost + _DARK * (next(lightness) < next(lightness)))
+
+    @cached_property
+    def _contacts(self) -> Ints:
+        return self._count_contacts(self.void)
+
+    def _count_contacts(self, outside: Mask) -> Ints:
+        """Count the cell sides between colours, as (n, n + 1); the last is against the outside."""
+        size = self.count + 1
+        labels = np.where(outside, np.int32(self.count), self.labels)
+        labels = np.pad(labels, 1, constant_values=self.count)
+        counts = np.zeros(size * size, int)
+        for a, b in (labels[1:], labels[:-1]), (labels[:, 1:], labels[:, :-1]):
+            counts += np.bincount((a * size + b)[a != b], minlength=size * size)
+        table = counts.reshape(size, size)
+        return np.asarray((table + table.T)[:-1])
+
+    @cached_property
+    def _is_broad(self) -> Mask:
+        """Whether each colour covers areas, and not only lines."""
+        perimeters = np.maximum(self._contacts.sum(axis=1), 1)
+        return np.asarray(2 * self.areas / perimeters > 0.6 * self.colors.width)
+
+    @cached_property
+    def _is_scattered(self) -> Mask:
+        """Whether each colour comes in single cells or pairs, as things and doors do."""
+        # A line of n cells has 2n + 2 sides.
+        return np.asarray(self._contacts.sum(axis=1) > (2 + 2 / _SCATTERED) * self.areas)
+
+    def _histogram(self, labels: Bytes) -> Ints:
+        return np.bincount(labels.ravel(), minlength=self.count)
+
+
+def rim(void: Mask) -> Mask:
+    """Mask the cells that border on the void or on the picture's edge."""
+    padded = np.pad(void, 1, constant_values=True)
+    return np.asarray((dilate(padded, (3, 1)) | dilate(padded, (1, 3)))[1:-1, 1:-1] & ~void)
+
+
+def _mean(values: Array) -> float:
+    return float(values.mean()) if values.size else 0
