@@ -21,6 +21,7 @@ from .morphology import (
 )
 
 _SOLID = 0.62  # inked fraction that makes a square wall; more than any symbol or number covers
+_MAX_FLOOR_INK = 0.3  # inked fraction of a typical floor square; more is a fine pattern
 _MAX_PARTIAL_SQUARES = 0.02  # as a fraction of the floor's squares
 
 
@@ -31,8 +32,9 @@ def read_blocks(drawing: Drawing, drawn_grid: DrawnGrid) -> Guess | None:
         [drawn_grid.across, drawn_grid.down], (density.shape[1], density.shape[0])
     )
     ink = density > INK_THRESHOLD
-    walls = sample_cells(ink, squares, 8, 0.85).mean(axis=(2, 3)) > _SOLID
-    if walls.mean() < 0.05 or walls.all():
+    inked = sample_cells(ink, squares, 8, 0.85).mean(axis=(2, 3))
+    walls = inked > _SOLID
+    if walls.mean() < 0.05 or walls.all() or np.median(inked[~walls]) > _MAX_FLOOR_INK:
         return None
     inside = _map_area(walls)
     floor = inside & ~walls

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from ...errors import DungeonError
+from ...errors import DungeonError, count_with_noun
 from ...grid import Bytes, CellGrid, Mask, lookup
 from ...level.tiles import NOTHING, Settings
 from .guess import Guess
@@ -98,7 +98,8 @@ def apply_hints(guess: Guess, image: Image.Image, settings: Settings) -> Guess:
             grid[dilate(area, 3) & (grid == NOTHING)] = settings.index("wall")
         if coverage is not None:
             coverage = np.where(area, np.uint8(255 * hint.is_floor), coverage)
-        findings.append(f"{hint} {'opens' if hint.is_floor else 'fills'} {area.sum():,} of them")
+        count = count_with_noun(int(area.sum()), "cell")
+        findings.append(f"{hint} {'opens' if hint.is_floor else 'fills'} {count}")
     if not findings:
         return guess
     painted = guess.painted_reading and guess.painted_reading._replace(grid=grid)
