@@ -12,7 +12,9 @@ from ..morphology import erode, label_regions, label_sizes, remove_frames
 from .doors import INK_THRESHOLD
 from .drawing import WORKING_AREA, Drawing
 from .grid_lines import DrawnGrid, find_floor_grid
+from .strokes import pen_width
 
+_MIN_PEN = 2.2  # pixels; a thinner wall cannot be told from hatching
 _MIN_SQUARE = 22  # pixels; in a smaller square, a wall and a thinner line look alike
 _ENLARGED_SQUARE = 30  # pixels
 _MARGIN = 0.06  # of the map's size, kept round it
@@ -58,8 +60,10 @@ def upright_sheet(drawing: Drawing, drawn_grid: DrawnGrid | None) -> Sheet:
 
 
 def enlarge_squares(sheet: Sheet) -> Sheet:
-    """Return a closer view of a sheet if its ruled squares are too small to read well."""
-    if not sheet.drawn_grid or (square := sheet.drawn_grid.square) >= _MIN_SQUARE:
+    """Return a closer view of a sheet if its ruled squares or its walls are too small."""
+    if not sheet.drawn_grid or (square := sheet.drawn_grid.square) >= 0.95 * _ENLARGED_SQUARE:
+        return sheet
+    if square >= _MIN_SQUARE and (pen_width(sheet.density, square) or 0) > _MIN_PEN:
         return sheet
     closer = enlarge(sheet, _ENLARGED_SQUARE / square)
     found = closer.drawn_grid.square * abs(closer.axis / sheet.axis) if closer.drawn_grid else 0
