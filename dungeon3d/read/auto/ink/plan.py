@@ -37,6 +37,9 @@ _MIN_HATCHING = 0.05  # mean density beside the walls
 _MAX_PLUG_WIDTH = 0.65  # squares
 _PLUG_LENGTHS = 0.3, 1.3  # squares
 _MAX_STRAY_WALLS = 0.04  # fraction of the walls that may lie away from any floor
+_COVERED = 0.15  # mean density over a square, from which it looks hatched
+_MAX_COVERED = 0.12  # fraction of the floor that may, as stairs, columns and rubble do
+_MAX_LINED = 0.04  # fraction of the floor that may lie in regions with hatched walls
 _MAX_OPEN_OUTLINE = 0.06  # fraction of the floor's outline that may lack a wall
 
 
@@ -101,6 +104,8 @@ def complete_plan(strokes: Strokes, certain: Mask) -> Plan:
     secrets = take_rows(secrets, _joins_parts(secrets, doors, floor, square))
     walls = barriers & ~floor
     unsure = _doubts(floor, walls, straight_lines(survey.heavy, square), square)
+    if _looks_hatched(floor, survey, strokes):
+        unsure.append("whether some floor is rock, as it looks hatched")
     return Plan(floor, walls, doors, secrets, unsure)
 
 
@@ -193,6 +198,16 @@ def _find_plugs(rooms: Mask, strokes: Strokes) -> Doors:
         is_plug &= (length > _PLUG_LENGTHS[0] * square) & (length < _PLUG_LENGTHS[1] * square)
         found.append(take_rows(plugs, is_plug & (width > max(1.7 * strokes.pen, square / 6))))
     return concat_rows(found)
+
+
+def _looks_hatched(floor: Mask, survey: _Survey, strokes: Strokes) -> bool:
+    """Return whether much floor is inked all over, or lies in regions with hatched walls."""
+    is_covered = ndimage.uniform_filter(strokes.density * floor, round(strokes.square)) > _COVERED
+    lined = label_sizes(survey.graph.regions, floor)[survey.is_hatched & survey.is_large].sum()
+    area = np.count_nonzero(floor)
+    return bool(
+        np.count_nonzero(is_covered & floor) > _MAX_COVERED * area or lined > _MAX_LINED * area
+    )
 
 
 def _doubts(floor: Mask, walls: Mask, long_walls: Mask, square: float) -> list[str]:
