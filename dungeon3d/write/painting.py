@@ -15,7 +15,7 @@ from PIL import Image
 from ..errors import FileError, shell_command
 from ..grid import Array
 from ..level import Heightmap, Level
-from ..level.tiles import Settings
+from ..level.tiles import Art, Settings
 from ..level.top_view import grid_picture, paint_colors
 from ..options import READING_FLAGS, options_to_flags
 from .files import ByteStream, encode, picture_format
@@ -26,6 +26,7 @@ from .saved_settings import (
     own_settings_path,
     place_options,
     read_settings,
+    reader_tiles,
     settings_file,
 )
 
@@ -39,9 +40,9 @@ log = logging.getLogger("dungeon3d")
 def painting_files(level: Level, path: Path) -> dict[Path, ByteStream]:
     """Export the level as .txt, .png or .bmp.
 
-    A level with a scale or a floor picture also gets its settings file, and the pictures that this
-    names. Where settings are lost, a note gives the flags that stand for them. No flag stands for
-    a reader's own tiles, so those go to a file of another name, for `--config`.
+    A level with a scale, a floor picture or tiles from its reader also gets its settings file, and
+    the pictures that this names. Where settings are lost, a note gives the flags for them. No flag
+    stands for a reader's own tiles, so those go to a file of another name, for `--config`.
     """
     has_flags = level.source.guessed.keys() <= READING_FLAGS.keys()
     if level.square_cells == 1 and not level.floor_picture and has_flags:
@@ -69,10 +70,7 @@ def painting_files(level: Level, path: Path) -> dict[Path, ByteStream]:
     else:
         files = {named[key]: each.data for key, each in pictures.items()}
         if obstacle:
-            options = place_options(level) | named
-            flags = " ".join(
-                options_to_flags({k: options[k] for k in options if k in READING_FLAGS})
-            )
+            flags = " ".join(_flag_words(place_options(level) | named))
             log.warning(f"{obstacle}, and is kept; it has the right settings: {flags}")
         else:
             files[settings_path] = settings_file(level, path.parent, named)
@@ -81,13 +79,25 @@ def painting_files(level: Level, path: Path) -> dict[Path, ByteStream]:
 
 
 def _cell_pictures(level: Level) -> dict[str, PictureFile]:
-    """Encode the floor picture and the heightmap, cut to the level, by their keys in settings."""
-    pictures = {}
+    """Encode the floor picture and the heightmap, cut to the level, by their keys in settings.
+
+    The textures that the level's reader made are there too, by their tiles' names.
+    """
+    pictures = {
+        name: PictureFile(encode(Image.fromarray(table["texture"].still)))
+        for name, table in reader_tiles(level).items()
+        if isinstance(table.get("texture"), Art)
+    }
     if level.floor_picture:
         pictures["floor_picture"] = encode_floor_picture(level.floor_picture)
     if level.heightmap:
         pictures["heights"] = PictureFile(_greys(level.heightmap, level.settings.height_range))
     return pictures
+
+
+def _flag_words(options: Mapping[str, object]) -> list[str]:
+    """Return the flags for those of some settings that have one."""
+    return options_to_flags({key: each for key, each in options.items() if key in READING_FLAGS})
 
 
 def _greys(heightmap: Heightmap, height_range: tuple[float, float]) -> bytes:
@@ -156,7 +166,7 @@ def _flags(level: Level, settings_path: Path, pictures: Mapping[str, Path]) -> d
 
 def _note_flags(path: Path, reason: str, options: Mapping[str, object]) -> None:
     """Give the command that opens a painting with these keywords of `load`."""
-    command = shell_command("view", path, *options_to_flags(options))
+    command = shell_command("view", path, *_flag_words(options))
     log.warning(f"{path} holds only the cells{reason}; to see it as it is read now: {command}")
 
 

@@ -6,6 +6,7 @@ drawings), `cells/` (choosing cells and tiles) and `morphology` (operations on b
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from itertools import starmap
@@ -21,13 +22,15 @@ from ..reading import Reading
 from .blocks import read_blocks
 from .freehand import read_freehand
 from .guess import Guess
+from .hints import apply_hints, given_hints, require_hints_fit
 from .ink.drawing import candidate_drawings
 from .ink.grid_lines import find_drawn_grid
 from .maze import read_maze
 from .outlines import read_gridless_outlines, read_outlines
-from .palette import Painting, find_painting, read_enlarged_level, read_level
+from .palette import Painting, find_painting, is_foreign, read_enlarged_level, read_level
 from .plain import read_enlarged_plain, read_plain
 from .preprocess import PreparedImage, prepare_image
+from .sketch import read_sketch
 from .themed import suggest_theme
 
 _ALL_EDGES = 0.93  # fraction of edges; an enlargement that keeps more has no grid or hatching
@@ -39,15 +42,21 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
 
     Without `settings.auto`, only the cell size and the offset are guessed.
     """
+    require_hints_fit(settings, *image.size)
     prepared = prepare_image(image, lossy, settings)
     painting = find_painting(prepared, level_name)
     may_be_a_level = painting and not painting.is_large(thinnest=2)
-    if not may_be_a_level and (tidy := prepared.clean_up()) is not prepared:
+    sketch = read_sketch(prepared, has_tile_colors=bool(painting))
+    if not sketch and not may_be_a_level and (tidy := prepared.clean_up()) is not prepared:
         prepared, painting = tidy, find_painting(tidy, level_name)
 
-    painted = _read_themed(prepared, painting, level_name) or _read_painted(
-        prepared, painting, level_name
+    painted = (
+        sketch
+        or _read_themed(prepared, painting, level_name)
+        or _read_painted(prepared, painting, level_name)
     )
+    if painted and painted.painted_reading and settings.auto and is_foreign(painted, settings):
+        painted = _read_by_shape(prepared, painted)
     guess = painted or _read_drawn(prepared.deskew())
     require_size(*guess.grid.shape[::-1])
     if not settings.auto and not painted and not settings.chosen_colors:
@@ -55,14 +64,21 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
     if not guess.grid.any():
         raise DungeonError(f"no tile found in cells of {guess.cells.cell:.4g} pixels; try smaller")
 
+    if given_hints(settings):
+        suggest = settings.with_suggested
+        guess = apply_hints(
+            guess, prepared.image, suggest(guess.suggested_settings) if suggest else settings
+        )
     suggested = _suggest_settings(guess, settings) if settings.auto else {}
     reading = guess.painted_reading or Reading(
         guess.grid, [], floor_coverage=guess.floor_coverage, squares=guess.squares
     )
     return reading._replace(
         cells=guess.cells,
+        painting=guess.floor_picture,
         misread_warning="",
         guess_note=guess.note(suggested),
+        is_sure=not guess.unsure,
         suggested_settings=suggested,
     )
 
@@ -101,6 +117,16 @@ def _read_painted(
     return enlarged or read_freehand(painting) or read_level(painting)
 
 
+def _read_by_shape(prepared: PreparedImage, level: Guess) -> Guess:
+    """Read another program's level whose colours are like the tiles' by chance, if that is sure."""
+    with suppress(DungeonError):
+        guess = read_plain(prepared) if level.cells.is_pixels else read_enlarged_plain(prepared, [])
+        if guess and guess.grid.shape == level.grid.shape and not guess.unsure:
+            return guess
+    doubt = "whether its colours mean the tiles, as those make an odd level"
+    return level if level.unsure else level.with_remarks([], [doubt])
+
+
 def _read_drawn(prepared: PreparedImage) -> Guess:
     """Try the kinds of map that may use any colours, and raise if none fits."""
     if guess := next(filter(None, _attempts(prepared)), None):
@@ -128,7 +154,7 @@ def _attempts(prepared: PreparedImage) -> Iterator[Guess | None]:
     enlarged = cache(partial(read_enlarged_plain, prepared, drawings))
     if found and found.kept > _ALL_EDGES and found.cells.cell > 2:
         yield enlarged()
-    yield from starmap(read_outlines, with_grid)
+    yield from map(read_outlines, drawings, drawn_grids)
     if found and found.cells.cell >= _WIDER_THAN_A_PEN:
         yield enlarged()
     yield from map(read_gridless_outlines, drawings, drawn_grids)
@@ -141,7 +167,8 @@ def _suggest_settings(guess: Guess, settings: Settings) -> dict[str, object]:
     suggested = dict(guess.suggested_settings)
     if not guess.painted_reading and "theme" not in suggested and _leaks(guess.grid, settings):
         suggested["seal"] = True
-    return {key: value for key, value in suggested.items() if key not in settings.given}
+    taken = settings.given - {"tiles"}  # those are merged
+    return {key: value for key, value in suggested.items() if key not in taken}
 
 
 def _leaks(grid: Bytes, settings: Settings) -> bool:

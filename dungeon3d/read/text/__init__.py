@@ -15,6 +15,7 @@ from .arrays import parse_array_literal, parse_string_literal
 from .delimited import parse_delimited
 from .flip_bits import without_flip_bits
 from .plain import BLANK, UNKNOWN, SymbolGrid, parse_plain
+from .sections import parse_first_map
 
 _ALIASES = {"0": "floor", "1": "wall", "2": "lamp"}
 _MAX_BYTES = 5 * MAX_SIDE**2
@@ -33,12 +34,14 @@ def read_text_map(path: Path, settings: Settings) -> Reading:
     projects.refuse_project_text(text)
     text = text.replace("\N{NO-BREAK SPACE}", BLANK)
     known = _built_in_symbols(settings)
+    in_use = known.keys() - {BLANK} | settings.chosen_symbols.keys()
     if header := _MOVING_AI_HEADER.match(text):
         known = {symbol: settings.index(name) for symbol, name in _MOVING_AI_TILES.items()}
         known[BLANK] = NOTHING
         parsed = parse_plain(text[header.end() :], header[0].count("\n"))
+    elif settings.auto:
+        parsed = parse_first_map(text, in_use)
     else:
-        in_use = known.keys() - {BLANK} | settings.chosen_symbols.keys()
         pasted = parse_string_literal(text, in_use) or parse_array_literal(text, in_use)
         parsed = pasted or parse_delimited(text, in_use) or parse_plain(text)
     parsed = without_flip_bits(parsed, settings.chosen_symbols)
@@ -59,6 +62,7 @@ def read_text_map(path: Path, settings: Settings) -> Reading:
         [*parsed.notes, *unused_option_notes(settings)],
         misread_warning=warning,
         guess_note=guess_note,
+        is_sure="unsure" not in guess_note,
     )
 
 

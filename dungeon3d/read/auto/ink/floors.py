@@ -14,6 +14,7 @@ from ..morphology import (
     downsample_mask,
     label_regions,
     label_sizes,
+    measure_blobs,
     upsample_mask,
 )
 from .doors import INK_THRESHOLD, Doors, sample_both_sides
@@ -23,7 +24,8 @@ _MIN_LINE_STRENGTH = 0.4  # fraction of the grid's usual contrast
 _MIN_LINE_CONTRAST = 0.004  # ink density
 _MIN_SIDES = 8  # square sides that must show a grid line
 _HATCHED = 0.09  # inked fraction of the paper along the walls, above which it is hatching
-_ROUGH = 0.11  # standard deviation of the density along the walls, above which it is stipple
+_TEXTURE = 0.06  # mean density that hatching or stipple adds along the walls
+_MIN_HATCHED = 0.3  # fraction of the paper along all walls that is hatched, on a hatched map
 _COVERED = 0.9  # fraction of a region close to ink, from which it is filled with hatching
 _MIN_ROOM_AREA = 0.3  # squares
 _MAX_ENTRANCE_WIDTH = 2.2  # squares; a wider gap in the walls is open paper
@@ -37,10 +39,8 @@ class _Sides(NamedTuple):
     contrast: Floats  # how much darker it is than the paper on both sides
 
 
-def floor_from_grid(
-    density: Floats, barriers: Mask, doors: Doors, drawn_grid: DrawnGrid
-) -> Mask | None:
-    """Mask the floor: the regions that show grid lines, or that a door leads to.
+def floor_from_grid(density: Floats, barriers: Mask, drawn_grid: DrawnGrid) -> Mask | None:
+    """Mask the regions that show grid lines, and so are floor.
 
     `barriers` masks the walls and doors. Returns None if the grid does not mark out the floor, as
     on squared paper.
@@ -69,27 +69,37 @@ def floor_from_grid(
     is_floor = is_room & (lined > blank) & (lined >= np.where(mouth, 4, 2))
     if lined[is_floor].sum() < max(_MIN_SIDES, lined.sum() / 2):
         return None
-    led_to = sample_both_sides(doors, rooms, square)
-    roughness = _roughness(rooms, drawn_grid.cleaned, barriers, square)
-    is_bare = roughness < max(2 * float(np.median(roughness[is_floor])), _ROUGH)
-    is_floor[led_to] |= (is_bare & ~_is_hatched(rooms, drawn_grid.cleaned, barriers, square))[
-        led_to
-    ]
     # Hatching that is in step with the grid can pass for grid lines.
     is_floor &= ~_is_covered(rooms, drawn_grid.cleaned, barriers, square)
     return np.asarray((is_floor & is_room)[rooms])
 
 
+def floor_from_hatching(density: Floats, barriers: Mask, square: float) -> Mask | None:
+    """Mask the floor without a grid: the paper that is bare along its walls.
+
+    Returns None unless the walls are hatched on one side. The floor may run off the picture.
+    """
+    along_walls = dilate(barriers, square / 2) & ~dilate(barriers, 3)
+    hatching = dilate((density > INK_THRESHOLD * 0.8) & ~dilate(barriers, 3), square / 4)
+    if np.count_nonzero(hatching & along_walls) <= _MIN_HATCHED * np.count_nonzero(along_walls):
+        return None
+    is_cropped = sum(edge.any() for edge in (*barriers[[1, -2]], *barriers.T[[1, -2]])) > 2
+    paper = ~barriers
+    if not is_cropped:
+        outside = paper & (_enclosed(barriers, square)[0] == 0)
+        paper &= ~connected_to_border(outside | hatching & paper)
+    rooms = label_regions(paper)
+    is_wide = label_sizes(rooms, binary_open(~barriers & ~hatching, square / 3)) > square**2 / 2
+    return np.asarray((is_wide & ~_is_hatched(rooms, density, barriers, square))[rooms])
+
+
 def floor_from_enclosure(density: Floats, barriers: Mask, doors: Doors, square: float) -> Mask:
-    """Mask the floor without a grid: regions behind a door, or one wall away from the outside.
+    """Mask the floor from its walls alone: regions behind a door, or one wall from the outside.
 
     Paper that is merely enclosed between passages is neither.
     """
-    step = max(1, int(square / 8))  # the outside needs no fine detail
-    walls = downsample_mask(barriers, step)
-    outside = _outside(walls, int(_MAX_ENTRANCE_WIDTH * square / step) + 1)
-    rooms = label_regions(~barriers & ~upsample_mask(outside, step, barriers.shape))
-    sizes = label_sizes(rooms)
+    rooms, outside, step = _enclosed(barriers, square)
+    walls, sizes = downsample_mask(barriers, step), label_sizes(rooms)
     is_room = (sizes > _MIN_ROOM_AREA * square**2) & ~_is_hatched(rooms, density, barriers, square)
 
     def squares_along(edge: Mask) -> Array:
@@ -106,12 +116,31 @@ def floor_from_enclosure(density: Floats, barriers: Mask, doors: Doors, square: 
     return np.asarray((is_floor & is_room)[rooms])
 
 
-def _outside(walls: Mask, gap: int) -> Mask:
-    """Mask the paper that is reachable from the border through openings at least `gap` wide."""
-    wide = connected_to_border(binary_open(np.pad(~walls, gap, constant_values=True), gap))[
-        gap:-gap, gap:-gap
-    ]
-    return np.asarray(ndimage.binary_dilation(wide, iterations=gap // 3, mask=~walls))
+def is_textured(
+    rooms: Ints, is_floor: Mask, density: Floats, barriers: Mask, square: float
+) -> Mask:
+    """Return, per region, whether its walls are lined with more ink than the floor's are."""
+    along_walls = dilate(barriers, 0.7 * square) & ~dilate(barriers, 3) & (rooms > 0)
+    owners = rooms[along_walls]
+    areas = np.bincount(owners, minlength=len(is_floor))
+    inked = np.bincount(owners, density[along_walls], len(is_floor))
+    usual = inked[is_floor].sum() / max(areas[is_floor].sum(), 1)
+    return np.asarray(inked > (usual + _TEXTURE) * areas)
+
+
+def _enclosed(barriers: Mask, square: float) -> tuple[Ints, Mask, int]:
+    """Label the regions that no wide opening joins to the border.
+
+    Also returns a mask of the outside, and the step by which that is downsampled.
+    """
+    step = max(1, int(square / 8))  # the outside needs no fine detail
+    gap = int(_MAX_ENTRANCE_WIDTH * square / step) + 1
+    shapes = label_regions(downsample_mask(barriers, step), diagonal=True)
+    # A lone line, such as a scale bar, encloses nothing.
+    paper = np.append(True, measure_blobs(shapes).width * step < square / 3)[shapes]
+    wide = connected_to_border(binary_open(np.pad(paper, gap, constant_values=True), gap))
+    outside = ndimage.binary_dilation(wide[gap:-gap, gap:-gap], iterations=gap // 3, mask=paper)
+    return label_regions(~barriers & ~upsample_mask(outside, step, barriers.shape)), outside, step
 
 
 def _count_sides(sides: _Sides, is_lined: Mask, labels: Ints, *shifts: int) -> tuple[Array, Array]:
@@ -160,17 +189,6 @@ def _is_hatched(rooms: Ints, density: Floats, barriers: Mask, square: float) -> 
     along_walls = dilate(barriers, square / 2) & ~dilate(barriers, 3)
     inked = label_sizes(rooms, along_walls & (density > INK_THRESHOLD * 0.8))
     return np.asarray(inked > _HATCHED * label_sizes(rooms, along_walls))
-
-
-def _roughness(rooms: Ints, density: Floats, barriers: Mask, square: float) -> Floats:
-    """Return, per region, the density's standard deviation along its walls, to detect stipple."""
-    along_walls = dilate(barriers, square / 2 + 3) & ~dilate(barriers, 5)
-    areas = np.maximum(label_sizes(rooms, along_walls), 1)
-    owners, densities = rooms[along_walls], density[along_walls]
-    mean, of_squares = (
-        np.bincount(owners, each, len(areas)) / areas for each in (densities, densities**2)
-    )
-    return np.asarray(np.sqrt(np.abs(of_squares - mean**2)))
 
 
 def _is_covered(rooms: Ints, density: Floats, barriers: Mask, square: float) -> Mask:
