@@ -59,7 +59,7 @@ def options_to_flags(options: Mapping[str, object]) -> list[str]:
                 words += _flag_words(flag, f"{tile}={_flag_value(listed, key == 'colors')}")
         elif key in ("floor_at", "rock_at") and isinstance(value, tuple | list):
             words += [word for pixel in value for word in _flag_words(flag, _flag_value(pixel))]
-        elif value is not None:
+        elif value not in (None, [], ()):
             words += _flag_words(flag, _flag_value(value))
     return words
 

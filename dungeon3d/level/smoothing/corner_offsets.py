@@ -78,8 +78,10 @@ def _smooth_blocks(level: Level, box: Box) -> CornerOffsets:
     is_pinned = (
         _is_pinned(level, grid, chains) | ~level.box.contains_each(cols, rows) | (cols * rows == 0)
     )
+    # Three small cells from a corner, a wall would move too little to be worth its faces.
+    rounding = (3 if level.square_cells == 1 else 2) * is_organic
     moved = smooth_chains(
-        chains, is_pinned, is_organic, _painted_edges(level, area, chains, is_slanted)
+        chains, is_pinned, rounding, _painted_edges(level, area, chains, is_slanted)
     )
     spaces = lookup(
         _to_smallest_dtype(heights), np.where(is_slanted, level.settings.index("wall"), cells)

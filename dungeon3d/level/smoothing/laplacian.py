@@ -30,22 +30,23 @@ class PaintedEdges(NamedTuple):
 
 
 def smooth_chains(
-    chains: Chains, is_pinned: Mask, is_organic: bool, painted_edges: PaintedEdges | None
+    chains: Chains, is_pinned: Mask, rounding: int, painted_edges: PaintedEdges | None
 ) -> Array:
     """Smooth chains, and return (n,) the complex offset of each node, in cells.
 
-    Smooth walls move only slopes; organic walls round every corner that is not pinned.
+    With a `rounding` of 0, only slopes move. Otherwise every corner that is not pinned is rounded,
+    along with the nodes that many cells from it.
     """
     is_pinned = is_pinned | chains.is_end
     is_corner, ones = (chains.turns != 0) | is_pinned, np.ones(len(is_pinned), np.int8)
-    doublings = (_SHORT_RUN if is_organic else _LONGEST_ARC).bit_length()
+    doublings = (rounding or _LONGEST_ARC).bit_length()
     ahead, to_ahead = walk_to_goal(is_corner, chains.after, ones, doublings)
     behind, to_behind = walk_to_goal(is_corner, chains.before, ones, doublings)
     tips = np.zeros(len(ones), np.complex64)
-    if is_organic:
+    if rounding:
         is_free = is_corner & ~is_pinned
         for corner, distance in (ahead, to_ahead), (behind, to_behind):
-            is_free |= ~is_corner & ~is_pinned[corner] & (distance <= _SHORT_RUN)
+            is_free |= ~is_corner & ~is_pinned[corner] & (distance <= rounding)
         free_x = free_y = is_free
     else:
         is_free = _slope_corners(chains, ahead, to_ahead, behind, to_behind)

@@ -93,7 +93,7 @@ def complete_plan(strokes: Strokes, certain: Mask) -> Plan:
     # Rock runs on through a secret's place, but a door's jambs shut it out.
     along = plugs.middle + plugs.heading * plugs.length * np.linspace(-0.15, 0.15, 5)[:, None]
     is_rock = survey.is_outside | (survey.is_hatched & survey.is_large)
-    is_secret = is_rock[read_cells(regions, *cells_at(along))].any(axis=0)
+    is_secret = np.asarray(is_rock[read_cells(regions, *cells_at(along))].any(axis=0))
     secrets, plugs = take_rows(plugs, is_secret), take_rows(plugs, ~is_secret)
     doors = concat_rows([doors, plugs])
     if len(plugs.middle):
@@ -215,9 +215,9 @@ def _doubts(floor: Mask, walls: Mask, long_walls: Mask, square: float) -> list[s
     edges = long_walls & ~erode(long_walls, 3) & dilate(~walls, 3)
     parts = label_regions(walls | floor, diagonal=True)
     edges &= (label_sizes(parts, floor) > 0)[parts]
-    stray = np.count_nonzero(edges & ~dilate(floor, square)) / max(np.count_nonzero(edges), 1)
+    stray = np.count_nonzero(edges & ~dilate(floor, square)) / max(int(edges.sum()), 1)
     outline = floor & ~erode(floor, 3)
-    unwalled = np.count_nonzero(outline & ~dilate(walls, 5)) / max(np.count_nonzero(outline), 1)
+    unwalled = np.count_nonzero(outline & ~dilate(walls, 5)) / max(int(outline.sum()), 1)
     return [
         *["whether rooms are missing, as some walls have no floor"]
         * bool(stray > _MAX_STRAY_WALLS),

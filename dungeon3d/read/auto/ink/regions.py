@@ -34,7 +34,7 @@ class RegionGraph(NamedTuple):
     def sum_round(self, values: Array) -> Floats:
         """Sum values per border, (n,) or (2, n) as `pairs`, over the borders of each region."""
         both = np.broadcast_to(values, self.pairs.shape).ravel()
-        return np.bincount(self.pairs.ravel(), both, self.regions.max() + 1)
+        return np.asarray(np.bincount(self.pairs.ravel(), both, self.regions.max() + 1), float)
 
 
 def region_graph(regions: Ints, weight: Floats) -> RegionGraph:

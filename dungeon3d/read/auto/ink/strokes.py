@@ -19,7 +19,8 @@ _MIN_PILLAR_WIDTH = 0.2  # squares
 
 def remove_tones(density: Floats, square: float) -> Floats:
     """Remove broad, pale tones, such as water and shading, from under the strokes."""
-    tone = ndimage.grey_opening(density, 2 * int(_MAX_STROKE_WIDTH * square / 2) + 3)
+    side = 2 * int(_MAX_STROKE_WIDTH * square / 2) + 3
+    tone = ndimage.grey_opening(density, (side, side))
     tone *= tone < INK_THRESHOLD
     return np.asarray((density - tone) / (1 - tone))
 

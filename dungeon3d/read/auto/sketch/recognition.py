@@ -17,6 +17,7 @@ _MIN_CHROMA = 50  # of 255, between the highest and lowest channel of coloured p
 _MIN_COLORED = 0.02  # fraction of the picture
 _MAX_DARK = 0.25  # fraction of the picture
 _MAX_RULED = 0.85  # fraction of edges that run along the axes
+_SAME_PAINT = 16  # of 255, in any channel
 _MIN_OPEN = 0.3  # fraction of the coloured paint that no wall is round
 
 
@@ -52,7 +53,10 @@ def is_sketch(layers: Layers, figures: Figures, has_tile_colors: bool, settings:
     main = layers.palette[np.ptp(layers.palette, axis=1) > _MIN_CHROMA][:1]
     if not has_tile_colors and not _is_themed(main).any():
         return _hue_count(layers.pixels[binary_open(colored, 3)]) + has_drawing >= 3
-    outside = connected_to_border(~dilate(layers.dark, SQUARE / 2))
+    # A wall in the tiles' grey may be too broad to count as a stroke.
+    grey = np.array(settings.tiles[settings.index("wall")].color)
+    is_wall = layers.dark | (np.abs(layers.pixels - grey).max(axis=2) < _SAME_PAINT)
+    outside = connected_to_border(~dilate(is_wall, SQUARE / 2))
     is_open = (colored & outside).sum() > _MIN_OPEN * colored.sum()
     return bool(is_open) and (has_drawing or _has_foreign_ground(layers, settings))
 
@@ -65,7 +69,9 @@ def _is_colored(pixels: Bytes) -> Mask:
 
 def _is_themed(colors: Array) -> Mask:
     """Mark the (n, 3) colours that mean a tile under a theme."""
-    return np.asarray(np.abs(colors[:, None] - list(theme_colors())).max(axis=2).min(axis=1) < 16)
+    return np.asarray(
+        np.abs(colors[:, None] - list(theme_colors())).max(axis=2).min(axis=1) < _SAME_PAINT
+    )
 
 
 def _hue_count(colors: Bytes) -> int:
