@@ -8,7 +8,7 @@ from pathlib import Path
 import maps
 import numpy as np
 import pytest
-from kit import joined, read, words
+from kit import ROOT, joined, read, words
 from maps import Style
 from PIL import Image, ImageColor, ImageDraw, ImageOps
 from scipy import ndimage
@@ -147,6 +147,13 @@ def test_hints_repair_an_ink_map():
 def test_bad_hints_get_one_line(hints, message):
     with pytest.raises(DungeonError, match=message):
         load(maps.two_colours(HALVES), **hints)
+
+
+def test_a_floor_hint_on_a_door_removes_that_door():
+    barrow = ROOT / "examples" / "barrow.png"
+    before, after = load(barrow, auto=True), load(barrow, floor_at=[(321, 233)])
+    assert (symbol_at(before, 321, 233), symbol_at(after, 321, 233)) == ("D", ".")
+    assert after.tile_counts["door"] == before.tile_counts["door"] * 4 / 5
 
 
 def test_a_saved_reading_carries_no_hints():

@@ -81,9 +81,17 @@ def apply_hints(guess: Guess, image: Image.Image, settings: Settings) -> Guess:
     findings, coverage = [], guess.floor_coverage
     for hint in hints:
         is_open = lookup(settings.is_open, grid)
+        is_gate, cell = (
+            lookup(settings.of_kind("door", "secret"), grid),
+            hint.cell(cells, grid.shape),
+        )
+        if hint.is_floor and cell and is_gate[cell]:
+            gates = label_regions(is_gate, diagonal=True)
+            grid[gates == gates[cell]] = settings.index("floor")
+            findings.append(f"{hint} removes a door")
         if hint.holds(is_open, cells):
             continue
-        if not (cell := hint.cell(cells, grid.shape)):
+        if not cell:
             raise DungeonError(f"{hint} lies beside the map that it is read as: {guess.kind}")
         wrong = (is_open != hint.is_floor) & ~lookup(settings.of_kind("door"), grid)
         area = _cells_of_area(hint, image, cells, settings.square_cells) & wrong

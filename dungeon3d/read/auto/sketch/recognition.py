@@ -53,10 +53,10 @@ def is_sketch(layers: Layers, figures: Figures, has_tile_colors: bool, settings:
     main = layers.palette[np.ptp(layers.palette, axis=1) > _MIN_CHROMA][:1]
     if not has_tile_colors and not _is_themed(main).any():
         return _hue_count(layers.pixels[binary_open(colored, 3)]) + has_drawing >= 3
-    # A wall in the tiles' grey may be too broad to count as a stroke.
+    # A wall in the tiles' grey may be too broad to count as a stroke, and has doors and windows.
     grey = np.array(settings.tiles[settings.index("wall")].color)
-    is_wall = layers.dark | (np.abs(layers.pixels - grey).max(axis=2) < _SAME_PAINT)
-    outside = connected_to_border(~dilate(is_wall, SQUARE / 2))
+    is_grey = binary_open(np.abs(layers.pixels - grey).max(axis=2) < _SAME_PAINT, 3)
+    outside = connected_to_border(~(dilate(layers.dark, SQUARE / 2) | dilate(is_grey, 3 * SQUARE)))
     is_open = (colored & outside).sum() > _MIN_OPEN * colored.sum()
     return bool(is_open) and (has_drawing or _has_foreign_ground(layers, settings))
 
