@@ -262,7 +262,7 @@ def test_a_picture_from_outside_the_folder_is_named(run):
     Path("in").mkdir()
     Path("in/a.txt").write_text("#..#")
     Path("in/a.toml").write_text('floor_picture = "../mine.png"')
-    photograph((9, 9)).save("mine.png")
+    photograph((36, 9)).save("mine.png")
     for out in "a.glb", "b.txt":
         assert "mine.png" in run("export", "in/a.txt", "-o", out).err
     assert "mine.png" not in run("export", "in/a.txt", "--floor-picture", "mine.png").err
