@@ -126,7 +126,10 @@ def test_gates_count_towards_the_budget_of_a_frame(ctx, tile):
     view = ChunkStreamer(ctx, level, "merged").draw_list(
         eye_camera(level, world.player, SIZE), world.state
     )
-    assert sum(chunk.triangle_count for chunk, _ in view.chunks) < 1.6e6 and view.far_map_distance < 3000
+    assert (
+        sum(chunk.triangle_count for chunk, _ in view.chunks) < 1.6e6
+        and view.far_map_distance < 3000
+    )
 
 
 def test_open_country_costs_no_more_in_a_larger_level(ctx):
