@@ -4,7 +4,6 @@ Each patch has an anchor, the cell at its middle. Its state in play is kept at t
 messages and exported nodes are named after it. With one cell to a square, each cell is a patch.
 """
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -35,37 +34,34 @@ def is_doorway(level: Level) -> Mask:
     return np.asarray(level.is_gate | level.settings.of_kind("window"))
 
 
-def anchor_cells(level: Level, cols: Array, rows: Array) -> tuple[Array, Array]:
-    """Return the anchor of each cell's patch. A cell that is in none is returned as it is."""
-    if level.square_cells == 1 or not len((patches := find_patches(level)).cells):
-        return cols, rows
-    owners, is_in_patch = patch_numbers(level, cols, rows)
-    middles = np.where(is_in_patch, patches.middles[owners], cols + 1j * rows)
-    return middles.real.astype(np.int32), middles.imag.astype(np.int32)
-
-
-def exact_points(level: Level, cols: Array, rows: Array) -> Array:
-    """Return each cell's centre as a complex point; for an anchor, the middle of its patch."""
+def patch_middles(level: Level, cols: Array, rows: Array) -> Array:
+    """Return the complex middle of each cell's patch, or its own centre if it is in none."""
     centres = np.asarray(cols + 0.5 + 1j * (rows + 0.5))
     if level.square_cells == 1 or not len((patches := find_patches(level)).cells):
         return centres
-    middles = patches.middles[patch_numbers(level, cols, rows)[0]]
-    return np.where((middles.real // 1 == cols) & (middles.imag // 1 == rows), middles, centres)
+    owners, is_in_patch = patch_numbers(level, cols, rows)
+    return np.where(is_in_patch, patches.middles[owners], centres)
 
 
-def middle_of(level: Level, col: int, row: int) -> tuple[float, float]:
-    """Return the middle of a cell's patch in grid space, or its own if it is in none."""
-    if level.square_cells > 1 and len((patches := find_patches(level)).cells):
-        (owner,), (is_in_patch,) = patch_numbers(level, np.array([col]), np.array([row]))
-        if is_in_patch:
-            return float(patches.middles[owner].real), float(patches.middles[owner].imag)
-    return col + 0.5, row + 0.5
+def anchor_cells(level: Level, cols: Array, rows: Array) -> tuple[Array, Array]:
+    """Return the anchor of each cell's patch. A cell that is in none is returned as it is."""
+    if level.square_cells == 1:
+        return cols, rows
+    middles = patch_middles(level, cols, rows)
+    return np.floor(middles.real).astype(np.int32), np.floor(middles.imag).astype(np.int32)
 
 
 def anchor_of(level: Level, col: int, row: int) -> tuple[int, int]:
     """Return `anchor_cells` for one cell."""
-    across, down = middle_of(level, col, row)
-    return math.floor(across), math.floor(down)
+    cols, rows = anchor_cells(level, np.array([col]), np.array([row]))
+    return int(cols[0]), int(rows[0])
+
+
+def lamp_points(level: Level, cols: Array, rows: Array) -> Array:
+    """Return where lamps in these cells shine from: a patch's middle, or the cell's centre."""
+    middles = patch_middles(level, cols, rows)
+    is_anchor = (middles.real // 1 == cols) & (middles.imag // 1 == rows)
+    return np.where(is_anchor, middles, cols + 0.5 + 1j * (rows + 0.5))
 
 
 def patch_numbers(level: Level, cols: Array, rows: Array) -> tuple[Array, Mask]:

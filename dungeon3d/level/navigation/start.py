@@ -9,7 +9,7 @@ from ...grid import Array, Box, crop, first_true_cell, lookup, max_filter
 from ...grid.grouping import expand_groups
 from ...grid.regions import find_regions
 from .. import Level
-from ..patches import middle_of
+from ..patches import patch_middles
 from .moves import crossings, find_moves
 from .reachability import walkable_regions
 
@@ -34,7 +34,8 @@ def find_start(level: Level) -> Start | None:
     """Return the painted start, else an entrance on the edge, else the largest region's middle."""
     painted = first_true_cell(lookup(level.settings.of_kind("start"), level.grid))
     if painted:
-        col, row = middle_of(level, *painted)
+        (middle,) = patch_middles(level, *np.array(painted)[:, None]).tolist()
+        col, row = middle.real, middle.imag
         start = facing_longest_line(level, int(col), int(row))._replace(within=(col % 1, row % 1))
         return start if level.start_yaw is None else start._replace(yaw=level.start_yaw)
     # Starting on an exit would end the level at once, so that comes late.

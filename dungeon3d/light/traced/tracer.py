@@ -7,7 +7,7 @@ from ...grid.grouping import group_by, stable_order
 from ...grid.jobs import Job
 from ...level import Level
 from ...level.decor.scatter import scattered_lamps
-from ...level.patches import exact_points
+from ...level.patches import lamp_points
 from ...level.tiles import linear_color
 from ..interface import LightInputs, initial_inputs, lamp_reach
 from ..shading import CORNER_REACH, corner_shade, encode_light
@@ -82,7 +82,7 @@ class LightTracer:
         heightfield, light = self._heightfield, np.zeros(points.normals.shape, np.float32)
         cols, rows = true_cells(self._lamps > 0)
         left, top = heightfield.box[:2]
-        points_at = exact_points(self._level, cols + left, rows + top) - complex(left, top)
+        points_at = lamp_points(self._level, cols + left, rows + top) - complex(left, top)
         for index, own in group_by(self._lamps[rows, cols]):
             tile = self._level.settings.tiles_and_decor[index]
             assert tile.light is not None

@@ -38,8 +38,8 @@ def read_battlemap(path: Path, settings: Settings) -> Reading:
     is_floor &= (
         raster.is_outdoors | np.pad(np.ones((height, width), bool)[1:-1, 1:-1], 1)[:height, :width]
     )
-    is_outdoors = np.bincount(raster.parts.ravel(), raster.is_outdoors.ravel()) > 0
-    costs = is_outdoors[sides].any(axis=1) + 1 / (1 + np.abs(portals[:, 1] - portals[:, 0]))
+    leads_out = raster.outdoor_parts()[sides].any(axis=1)
+    costs = leads_out + 1 / (1 + np.abs(portals[:, 1] - portals[:, 0]))
     is_gap = needed_gaps(sides, battlemap.is_closed, costs)
 
     # Each cell gets a name, as the tiles' indices depend on all that the map adds to them.

@@ -25,6 +25,10 @@ class Raster(NamedTuple):
     parts: Ints  # the label of the region between walls and portals
     is_outdoors: Mask  # no line encloses it, even beyond the map's edge
 
+    def outdoor_parts(self) -> Mask:
+        """Return, for each part from 0, whether it is outdoors."""
+        return np.bincount(self.parts.ravel(), self.is_outdoors.ravel()) > 0
+
 
 def rasterize(battlemap: Battlemap, side: int) -> Raster:
     """Draw the walls and portals with `side` cells to a square."""

@@ -87,7 +87,7 @@ def choose_start(
     """
     parts = raster.parts * is_free
     sizes = np.bincount(parts.ravel(), minlength=raster.parts.max() + 1)
-    is_outdoors = np.bincount(raster.parts.ravel(), raster.is_outdoors.ravel()) > 0
+    is_outdoors = raster.outdoor_parts()
     if not sizes[1:].any():
         return None
     has_portal = np.isin(np.arange(len(sizes)), sides) & (sizes > 0)
