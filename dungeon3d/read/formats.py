@@ -1,34 +1,34 @@
 """Choose the reader for a level file."""
 
-from collections.abc import Callable
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import NamedTuple
 
 from ..errors import FileError
 from ..level.tiles import Settings
 from . import projects
-from .battlemap import read_battlemap
-from .picture import read_picture_file
-from .plans import read_json_file
 from .reading import Reading
-from .text import read_text_map
-from .text.cub3d import read_cub
 
 
 class Reader(NamedTuple):
     """A function that reads one file format, and the suffixes that it is tried on."""
 
-    read: Callable[[Path, Settings], Reading]  # raises FileError for a file in another format
+    function: str  # "module:name" in this package; imported on first use, to start fast
     suffixes: tuple[str, ...] | None  # None: try it on every file
+
+    def read(self, path: Path, settings: Settings) -> Reading:
+        """Call the function. It raises FileError for a file in another format."""
+        reading: Reading = resolve_name(f"{__package__}.{self.function}")(path, settings)
+        return reading
 
 
 READERS = (
-    Reader(read_picture_file, None),
-    Reader(read_text_map, (".txt", ".map", ".csv", ".tsv", ".text", "")),
-    Reader(read_battlemap, (".dd2vtt", ".uvtt", ".df2vtt")),
-    Reader(read_cub, (".cub",)),
-    Reader(read_json_file, (".json",)),
-    Reader(projects.refuse_project, projects.SUFFIXES),
+    Reader("picture:read_picture_file", None),
+    Reader("text:read_text_map", (".txt", ".map", ".csv", ".tsv", ".text", "")),
+    Reader("battlemap:read_battlemap", (".dd2vtt", ".uvtt", ".df2vtt")),
+    Reader("text.cub3d:read_cub", (".cub",)),
+    Reader("plans:read_json_file", (".json",)),
+    Reader("projects:refuse_project", projects.SUFFIXES),
 )
 
 

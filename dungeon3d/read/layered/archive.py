@@ -1,7 +1,6 @@
 """Open OpenRaster and Krita files: zip archives that hold the merged picture as a PNG."""
 
 import struct
-import zipfile
 from io import BytesIO
 from typing import BinaryIO
 
@@ -18,6 +17,8 @@ _MAX_METADATA_BYTES = 16 << 20
 
 def open_archive(stream: BinaryIO) -> UnreadPicture:
     """Find the merged picture and read its size. The layers are never unpacked."""
+    import zipfile  # late, as every command imports this module
+
     archive = zipfile.ZipFile(stream)
     if _MERGED not in archive.namelist():
         raise DungeonError(
