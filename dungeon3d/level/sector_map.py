@@ -211,8 +211,8 @@ def y_range(level: Level) -> tuple[float, float]:
 
 
 def _height_above_floor(tile: Tile) -> float:
-    """Return how far a tile's sprite, headroom or window reaches above the floor."""
-    if tile.is_billboard:
+    """Return how far a tile's sprite, fence, headroom or window reaches above the floor."""
+    if tile.is_billboard or tile.kind == "fence":
         return tile.sprite_height
     return (tile.headroom or 0) + (tile.floor_height if tile.kind == "window" else 0)
 

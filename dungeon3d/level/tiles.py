@@ -12,7 +12,7 @@ import numpy as np
 from ..grid import Array, Bytes, Mask
 from ..values import Color, Paint
 
-KINDS = ("wall", "floor", "stairs", "sprite", "door", "secret", "start", "exit", "window")
+KINDS = ("wall", "floor", "stairs", "sprite", "door", "secret", "start", "exit", "window", "fence")
 TRIM = ("skirting", "cornice", "pillar", "arch", "beam", "bars")  # decor that follows edges
 SCATTER = ("prop", "litter", "pendant", "banner", "sconce", "tree")  # decor placed singly
 NOTHING = 0  # the index of the tile that has no geometry
@@ -102,7 +102,7 @@ class Tile:
     lift: float = 0.0  # height of a sprite's foot above the floor
     hangs: bool = False  # from the ceiling
     fps: float = 6.0  # animation frames a second
-    sprite_height: float = 2.0
+    sprite_height: float = 2.0  # also of a fence
     blocks: bool = False  # the player cannot walk through it
     pickup: bool = False  # the player collects it by touching it
     ripples: bool = False  # its texture is animated like water
@@ -134,8 +134,8 @@ class Tile:
 
     @property
     def is_cut_out(self) -> bool:
-        """Whether it is drawn with an alpha test: a decal or a flat sprite."""
-        return self.kind == "decal" or (self.is_billboard and self.shape == "billboard")
+        """Whether it is drawn with an alpha test: a decal, a fence or a flat sprite."""
+        return self.kind in ("decal", "fence") or (self.is_billboard and self.shape == "billboard")
 
     @property
     def blocks_cell(self) -> bool:

@@ -23,7 +23,7 @@ from ..mesh.buffers import UP, MaterialId, Mesh, MeshBuilder, repeat_normal
 from ..mesh.layout import lay_out
 from ..mesh.shapes import gate_shape, instance_shape, painted_yaws
 from ..mesh.surface import mesh_layout
-from ..mesh.trim import NO_SECRET, Trim, bend_normals, trim_in
+from ..mesh.trim import NO_SECRET, Trim, bend_normals, fence_trim, trim_in
 from ..visibility.culling import chunk_side, is_superchunk
 from ..visibility.occlusion import occluders
 from ..world.state import State
@@ -142,7 +142,7 @@ def build_geometry(
     for quarter in box.grown(model.reach).divide(2, 2) if has_decor else ():
         scatter_in(level, quarter)  # fills its cache in slices, so that no frame stalls
         yield
-    trim = (yield from trim_in(level, [box])) if has_decor else []
+    trim = (yield from trim_in(level, [box])) if has_decor else fence_trim(level, [box])
     shut, owners = _gate_meshes(sector_map, gates, trim)
     meshes = [_trim_meshes(trim), _Meshes(own, own), shut]
     yield

@@ -13,11 +13,12 @@ from ..buffers import Faces, MaterialId, quad_indices
 from .arches import arches, beams
 from .context import TrimContext
 from .decals import banners, bars
+from .fences import fences
 from .pillars import pillars
 from .quads import NO_SECRET, Quads, quad_faces
 from .strips import cornice, skirting
 
-__all__ = ["NO_SECRET", "Trim", "bend_normals", "trim_in"]
+__all__ = ["NO_SECRET", "Trim", "bend_normals", "fence_trim", "trim_in"]
 
 _BUILDERS: dict[str, Callable[[TrimContext, Decor], Quads]] = {
     "skirting": skirting,
@@ -51,7 +52,7 @@ class Trim(NamedTuple):
 
 
 def trim_in(level: Level, boxes: Sequence[Box]) -> Job[list[Trim]]:
-    """Build the trim of some boxes as a job, with one Trim for each decor that occurs."""
+    """Build the trim of some boxes as a job, with one Trim for each fence and decor in them."""
     numbered = enumerate(level.settings.decor, len(level.tiles))
     wanted = {tile: decor for tile, decor in numbered if decor.kind in _BUILDERS}
     built: dict[int, list[Quads]] = {tile: [] for tile in wanted}
@@ -61,11 +62,22 @@ def trim_in(level: Level, boxes: Sequence[Box]) -> Job[list[Trim]]:
             yield
             built[tile].append(_BUILDERS[decor.kind](context, decor))
     joined = {tile: concat_rows(batches) for tile, batches in built.items()}
-    return [
+    return fence_trim(level, boxes) + [
         _to_trim(level, MaterialId(tile), each)
         for tile, each in joined.items()
         if len(each.corners)
     ]
+
+
+def fence_trim(level: Level, boxes: Sequence[Box]) -> list[Trim]:
+    """Build the fences of some boxes, with one Trim for each tile that occurs."""
+    built, found = [fences(level, box) for box in boxes], []
+    for tile in sorted(set().union(*built)):
+        quads, uvs = zip(*(each[tile] for each in built if tile in each), strict=True)
+        trim = _to_trim(level, MaterialId(tile), concat_rows(quads))
+        faces = trim.faces._replace(uvs=np.concatenate(uvs).reshape(-1, 2))
+        found.append(trim._replace(faces=faces))
+    return found
 
 
 def bend_normals(normals: Array, shifts: Array) -> Array:

@@ -87,6 +87,14 @@ def plain_art(color: Color, is_sprite: bool) -> Art:
 
 
 @lru_cache(maxsize=32)  # so that settings which are read again equal those before
+def railing_art(color: Color) -> Art:
+    """Make the fallback art of an untextured fence: two rails and four posts in one colour."""
+    pixels = np.full((16, 32, 4), (*color, 0), np.uint8)
+    pixels[[0, 1, 12], :, 3] = pixels[:, 3::8, 3] = pixels[:, 4::8, 3] = 255
+    return Art(lambda: pixels[None, None], (32, 16))
+
+
+@lru_cache(maxsize=32)  # so that settings which are read again equal those before
 def tinted_art(art: Art, color: Color) -> Art:
     """Return art with its light and shade kept, and `color` as its mean colour."""
 

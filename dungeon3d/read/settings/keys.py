@@ -44,14 +44,15 @@ LEVEL_KEYS: dict[str, values.Check] = {
 
 # The kinds of tile for which a key means something; other keys apply to every kind.
 TILE_KEY_KINDS = {
-    "texture": ("wall", "floor", "stairs", "sprite", "door", "secret", "exit", "window"),
+    "texture": ("wall", "floor", "stairs", "sprite", "door", "secret", "exit", "window", "fence"),
     "ceiling_texture": ("floor", "stairs", "window"),
     "side_texture": ("floor", "stairs"),
     "floor_height": ("floor", "window"),
     "headroom": ("floor", "stairs", "door", "secret", "window"),
     "shape": ("sprite",),
     "ceiling": ("floor", "stairs"),
-    "height": ("sprite", "exit", "wall"),
+    "height": ("sprite", "exit", "wall", "fence"),
+    "transparent": ("sprite", "exit", "fence"),
     "ripples": ("wall", "floor"),
     "blocks": ("sprite", "floor"),
     "pickup": ("sprite",),
@@ -59,7 +60,7 @@ TILE_KEY_KINDS = {
     "hurts": ("floor", "sprite"),
     "chases": ("sprite",),
     "says": tuple(kind for kind in KINDS if kind != "wall"),
-} | dict.fromkeys(("frames", "directions", "fps", "transparent"), ("sprite", "exit"))
+} | dict.fromkeys(("frames", "directions", "fps"), ("sprite", "exit"))
 _BILLBOARDS = tuple(kind for kind in SCATTER if kind != "banner")
 # The kinds of decor for which a key means something; other keys apply to every kind.
 DECOR_KEY_KINDS = {

@@ -101,7 +101,8 @@ def _merge_tile(name: str, known: dict[str, Table], own: Table) -> Table:
     for key in own:
         if key == "ceiling" and table["kind"] not in TILE_KEY_KINDS[key]:
             raise DungeonError(f"ceiling is no key of a {table['kind']}; move it above [{title}]")
-        if own[key] is not False and not (key == "blocks" and table["kind"] in ("wall", "window")):
+        always_blocks = table["kind"] in ("wall", "window", "fence")
+        if own[key] is not False and not (key == "blocks" and always_blocks):
             _require_key_applies(f"{title}.{key}", table["kind"], TILE_KEY_KINDS.get(key))
     if painted := own.get("colors"):  # "other" and "transparent" are not shades
         shades = tuple(color for color in painted if not isinstance(color, str))

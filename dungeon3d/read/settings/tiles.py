@@ -8,7 +8,7 @@ from typing import TypeVar
 from ...errors import DungeonError, require_choice, short_repr, shorten, suggest
 from ...level.tiles import MAX_KEYS, SCATTER, TRIM, Art, Decor, Light, Tile, hex_color
 from ...values import Paint
-from .art import SheetLayout, load_art, plain_art, tinted_art
+from .art import SheetLayout, load_art, plain_art, railing_art, tinted_art
 from .checks import Texture
 from .document import Table
 from .keys import DECOR_KEY_KINDS, TILE_KEY_KINDS
@@ -16,7 +16,10 @@ from .keys import DECOR_KEY_KINDS, TILE_KEY_KINDS
 _Marker = TypeVar("_Marker", bound=Paint)  # a colour or a text symbol
 
 _PLAIN_KEYS = {field.name for field in fields(Tile)} - {"kind", "light"} | {"height"}
-_WINDOW_DEFAULTS = {"floor_height": 0.9, "headroom": 1.15, "blocks": True}
+_KIND_DEFAULTS: dict[str, Table] = {
+    "window": {"floor_height": 0.9, "headroom": 1.15, "blocks": True},
+    "fence": {"sprite_height": 1.0, "blocks": True},
+}
 _DECOR_DEFAULTS: Table = {"height": 0.3, "depth": 0.15, "curve": 0, "spacing": 6, "on": ()}
 _SCATTER_DEFAULTS: dict[str, Table] = {
     kind: {"height": 1, "lift": int(kind in DECOR_KEY_KINDS["lift"])} for kind in SCATTER
@@ -111,8 +114,7 @@ def _build_tile(name: str, table: Table) -> Tile:
     }
     if "height" in given:
         given["wall_top" if kind == "wall" else "sprite_height"] = given.pop("height")
-    if kind == "window":
-        given = _WINDOW_DEFAULTS | given
+    given = _KIND_DEFAULTS.get(kind, {}) | given
     return Tile(
         name,
         kind,
@@ -132,7 +134,7 @@ def _load_surface_art(texture: Texture | None) -> Art | None:
 
 def _load_tile_art(name: str, table: Table) -> Art | None:
     """Load a tile's main texture or sprite sheet, or fall back to its flat colour."""
-    is_sprite = table["kind"] in (*TILE_KEY_KINDS["frames"], "decal")
+    is_sprite = table["kind"] in (*TILE_KEY_KINDS["transparent"], "decal")
     if texture := table.get("texture"):
         if texture.variants > 1 and (is_sprite or table["kind"] == "door"):
             raise DungeonError(f"the texture of {shorten(name)} shows whole, so it has no variants")
@@ -142,4 +144,5 @@ def _load_tile_art(name: str, table: Table) -> Art | None:
         return load_art(texture.source, SheetLayout(*layout, table.get("transparent", "default")))
     if table["kind"] in ("start", "secret"):
         return None
-    return plain_art(Tile("", "", table.get("colors", ())).color, is_sprite)
+    color = Tile("", "", table.get("colors", ())).color
+    return railing_art(color) if table["kind"] == "fence" else plain_art(color, is_sprite)

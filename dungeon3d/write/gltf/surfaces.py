@@ -54,7 +54,7 @@ def trim_nodes(glb: Builder, trim: Trim, side: int | None) -> Array:
     if glb.baked:
         faces, inner = subdivide(level, faces, 1)
         shifts = (trim.light_points - trim.faces.positions)[::4].repeat(
-            faces.side_counts[:, 0], axis=0
+            faces.side_counts.sum(axis=1), axis=0
         )
         light = glb.light_at(
             faces.positions + shifts, inner + shifts, bend_normals(faces.normals, shifts)

@@ -11,6 +11,7 @@ from ...grid import Array, Box, Bytes, CellGrid, Mask, concat_rows, lookup, take
 from ...level import Level
 from ...level.doorways import nearest_walls
 from ...level.edges import find_edges, wall_spans
+from ...level.fences import fence_panels
 from ...level.heights.sectors import VOID
 from ...level.heights.stairs import CORNERS, find_stairs
 from ...level.sector_map import Polygons, SectorMap, build_sector_map
@@ -19,7 +20,7 @@ from .rock import spare_rock
 
 MAX_SIDE = 256  # squares; a level to print may have this side squared in area
 MAX_TREADS = 50_000  # of stairs; a tread counts once for each square that it crosses
-_SEAL_THICKNESS = 0.12  # squares
+_SEAL_THICKNESS = 0.12  # squares; also of a fence
 
 
 class Plan(NamedTuple):
@@ -56,7 +57,7 @@ class Plan(NamedTuple):
 
 
 def build_plan(level: Level) -> tuple[Plan, Bytes]:
-    """Lay out a level's floors, walls, stairs and seal for printing, less the spare rock.
+    """Lay out a level's floors, walls, stairs, fences and seal for printing, less the spare rock.
 
     Also returns its footprint, (H, W): the tile that is printed in each cell, or 0.
     """
@@ -72,7 +73,7 @@ def build_plan(level: Level) -> tuple[Plan, Bytes]:
     tiles = np.where(is_floor, sectors.floor_tile, sectors.side_tile)
     outlines, own, places = _cell_polygons(sector_map, _even_squares(sector_map, is_thick, is_kept))
     ground = Plan(outlines, places, sectors.floor[own], tiles[own], is_floor[own])
-    plan = concat_rows([ground, _seal_walls(sector_map)])
+    plan = concat_rows([ground, _seal_walls(sector_map), _fence_walls(sector_map)])
 
     lowest = plan.tops[plan.is_floor].min() if plan.is_floor.any() else 0
     cols, rows = plan.places.T
@@ -154,6 +155,20 @@ def _cell_polygons(sector_map: SectorMap, is_merged: Mask) -> Polygons:
     walls = whole.take(~corners.is_open[rows + 1, cols + 1])
     owners, gap_quads = corners.gap_quads(walls.cells)
     return concat_rows([whole, walls.take(owners)._replace(outlines=gap_quads), sector_map.treads])
+
+
+def _fence_walls(sector_map: SectorMap) -> Plan:
+    """Return a thin solid wall for each panel of fence, long enough to fill its corners."""
+    level = sector_map.level
+    starts, ends, tiles = panels = fence_panels(level, level.box)
+    half = (ends - starts) / np.abs(ends - starts) * _SEAL_THICKNESS * level.square_cells / 2
+    points = np.stack([starts, ends, ends, starts], axis=1)
+    points += half[:, None] * np.array([-1 + 1j, 1 + 1j, 1 - 1j, -1 - 1j])
+    outlines = np.clip(np.stack([points.real, points.imag], axis=2), 0, level.box[2:])
+    cells = np.stack([panels.middles.real, panels.middles.imag], axis=1).astype(int)
+    heights = np.array([tile.sprite_height for tile in level.tiles], np.float32)[tiles]
+    tops = sector_map.at(*cells.T).floor + heights
+    return Plan(outlines, cells, tops, tiles, np.zeros(len(cells), bool))
 
 
 def _seal_walls(sector_map: SectorMap) -> Plan:

@@ -16,6 +16,7 @@ from ...grid.outlines import join_segments, simplify_loops
 from ...level import Level
 from ...level.doorways import doorways_in
 from ...level.edges import find_edges, is_closed
+from ...level.fences import fence_panels
 from ...level.heights.sectors import VOID
 from ...level.patches import is_doorway
 from ...level.sector_map import SectorMap, build_sector_map
@@ -165,9 +166,9 @@ def _line_of_sight(corners: Array, sizes: Array) -> bytes:
 
 
 def _portals(level: Level, corners: Array, sizes: Array) -> bytes:
-    """Format doors, secrets and windows as comma-terminated JSON portals that meet the wall lines.
+    """Format doorways and fences as comma-terminated JSON portals that meet the wall lines.
 
-    A window is a portal that is not closed: importers let it block movement but not light.
+    A window or a fence is a portal that is not closed, which blocks movement but not light.
     """
     found = doorways_in(level, is_doorway(level), level.box)
     halves = (found.axes * found.widths / 2)[:, None] * (-1, 1)
@@ -179,11 +180,13 @@ def _portals(level: Level, corners: Array, sizes: Array) -> bytes:
         to_jamb = _JAMB_REACH + np.minimum(found.depths, level.square_cells)[:, None] / 2
         reach = np.where(has_jamb, to_jamb, _CORNER_REACH)
         bounds = join_to_walls(bounds, walls, reach * cell, _CORNER_REACH * cell)
+    fences = np.stack(fence_panels(level, level.box).joined()[:2], axis=1)
+    bounds = np.concatenate([bounds, _in_squares(level, fences)])
     portal = {
         "position": _position(bounds.mean(axis=1)),
         "bounds": [_position(ends) for ends in bounds.T],
         "rotation": np.angle(bounds[:, 1] - bounds[:, 0]),
-        "closed": level.is_gate[level.grid[found.rows, found.cols]],
+        "closed": np.pad(level.is_gate[level.grid[found.rows, found.cols]], (0, len(fences))),
         "freestanding": False,
     }
     return lines(json_column(portal))

@@ -10,6 +10,7 @@ from ...grid import Array, lookup, true_cells
 from ...grid.grouping import distinct_rows, group_by
 from ...level import SQUARE, Level
 from ...level.doorways import doorways_in
+from ...level.fences import fence_panels
 from ...level.gates import DOOR_THICKNESS, find_gates, gate_textures
 from ...level.sector_map import SectorMap
 from ...level.things import painted_things
@@ -41,7 +42,11 @@ def battlemap(sector_map: SectorMap, canvas: Canvas) -> Image.Image:
         sector_map, canvas, *_ground_images(sector_map, canvas, is_wall), detail
     )
     is_covered = np.asarray(wall_pixels) > 0
-    for image, middles in (*_leaves(sector_map, canvas), *_sprites(level, canvas)):
+    for image, middles in (
+        *_leaves(sector_map, canvas),
+        *_fences(level, canvas),
+        *_sprites(level, canvas),
+    ):
         stamp(pixels, image, middles * canvas.cell_pixels, is_covered)
     picture = Image.fromarray(pixels)
     del pixels, is_covered  # at the size limit, they hold 400 MB
@@ -143,6 +148,22 @@ def _leaves(sector_map: SectorMap, canvas: Canvas) -> Iterator[tuple[Image.Image
             leaf = _leaf(level.tiles[tiles[first]], int(lengths[first]), canvas.pixels)
             turned = leaf.rotate(-degrees[first] % 180, Image.Resampling.BICUBIC, expand=True)
             yield turned, found.middles[same]
+
+
+def _fences(level: Level, canvas: Canvas) -> Iterator[tuple[Image.Image, Array]]:
+    """Yield a stroke for each tile and heading of fence, and its panels' middles in grid space."""
+    panels = fence_panels(level, level.box)
+    along = (panels.ends - panels.starts) * canvas.cell_pixels
+    width, middle = max(1, canvas.pixels // 12), (1 + 1j) * (canvas.pixels // 2)
+    for _, same in group_by(distinct_rows(panels.tiles, along.real, along.imag)[1]):
+        art, stroke = (
+            level.tiles[panels.tiles[same[0]]].art,
+            Image.new("RGBA", (canvas.pixels,) * 2),
+        )
+        assert art is not None
+        ends = [(end.real, end.imag) for end in middle + along[same[0]] * np.array([-0.5, 0.5])]
+        ImageDraw.Draw(stroke).line(ends, tuple(art.mean_color.astype(int).tolist()), width)
+        yield stroke, panels.middles[same]
 
 
 def _sprites(level: Level, canvas: Canvas) -> Iterator[tuple[Image.Image, Array]]:
