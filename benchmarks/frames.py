@@ -11,6 +11,7 @@ from dungeon3d.level.navigation.start import require_start
 from dungeon3d.viewer.app import Viewer
 from dungeon3d.viewer.campaign import Campaign
 from dungeon3d.visibility.culling import CHUNK
+from dungeon3d.world.reach import gate_ahead
 
 
 class ScriptedViewer:
@@ -39,8 +40,8 @@ class ScriptedViewer:
         world.walker.player = self.campaign._previous_player = replace(
             world.player, yaw=yaw, **place
         )
-        if gate := world.gate_ahead(3 * side):
-            world.state.doors.open(*gate)
+        if gate := gate_ahead(world.state, world.player, 3 * side):
+            world.state.doors.open(int(gate.col), int(gate.row))
         started = time.perf_counter()
         self._viewer.frame()
         return time.perf_counter() - started

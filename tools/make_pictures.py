@@ -164,7 +164,7 @@ def steer_towards(world, goal):
     """The controls that walk the player to the (col, row) `goal`, opening doors on the way."""
     east, south = goal[0] - world.player.col, goal[1] - world.player.row
     turn = (math.degrees(math.atan2(east, -south)) - world.player.yaw + 180) % 360 - 180
-    use = world.gate_ahead() is not None
+    use = world.prompt[0] == "open"
     return Input(forward=1, turn=min(max(turn / 28, -1), 1), use=use)
 
 

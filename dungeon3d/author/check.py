@@ -167,12 +167,14 @@ def _locked_out(level: Level, search: Search) -> _FindingGroup:
     def describe(number: int) -> str:
         lock, key = level.tile_at(cols[locks[number]], rows[locks[number]]), key_of(number)
         if key is None:
-            return f"this {lock.name} needs the {lock.needs}, and none is painted; paint one"
+            return (
+                f"this {lock.name} needs the {lock.needs[0].name}, and none is painted; paint one"
+            )
         fault = "cannot be reached; move it, or paint a way to it"
         if is_found[locks[number] + 1]:
             fault = "cannot be brought here; paint a way back from it"
         place = level.source.place_name(*key)
-        return f"this {lock.name} needs the {lock.needs} at {place}, which {fault}"
+        return f"this {lock.name} needs the {lock.needs[0].name} at {place}, which {fault}"
 
     return _FindingGroup("locked-out", cols[locks], rows[locks], describe, key_of)
 

@@ -35,9 +35,11 @@ class Search:
         painted = (
             tile for tile, count in zip(level.tiles, level.cell_counts, strict=True) if count
         )
-        keys = sorted({tile.needs for tile in painted} - {""})
+        keys = sorted({need.name for tile in painted for need in tile.needs})
         bits = {name: 1 << number for number, name in enumerate(keys)}
-        self.needs = np.array([bits.get(tile.needs, 0) for tile in level.tiles])[tiles]
+        self.needs = np.array(
+            [sum(bits.get(need.name, 0) for need in tile.needs) for tile in level.tiles]
+        )[tiles]
         self.gives = np.array([bits.get(tile.name, 0) for tile in level.tiles])[tiles]
         self.hurts: Mask = is_danger(level)[tiles]
         self.bars = self.needs * level.is_gate[tiles]  # a locked exit can be walked through

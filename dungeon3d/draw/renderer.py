@@ -227,7 +227,7 @@ def _movable_batches(
     draw_list: DrawList, state: State
 ) -> list[tuple[Chunk, float, int, VertexBuffers]]:
     """Return instance buffers for the movable things, each lit by its nearest drawn chunk."""
-    sprites = state.things.movable[state.things.movable["visible"]]
+    sprites = state.things.shown()
     if not len(sprites) or not draw_list.chunks:
         return []
     cols, rows = sprites["col"], sprites["row"]

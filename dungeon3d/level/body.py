@@ -24,8 +24,12 @@ class Body(NamedTuple):
     walk_speed: float = 2.2  # in a second
     run_speed: float = 4.4
     reach: float = 1.4  # to open a door
+    use_reach: float = 1.2  # to the middle of a sprite, to use or strike it
+    knockback: float = 0.5  # by which a blow moves a chaser
+    stride: float = 1.1  # from one footfall to the next
     touch: float = 0.55  # between the centres of the player and a sprite that they touch
     follow_distance: float = 0.8  # at which a harmless chaser stops
+    earshot: float = 5  # past which a gate that opens is said to be far off
     sight: float = 16  # of chasers, and of the player's map
 
     def in_cells(self, square_cells: int) -> "Body":

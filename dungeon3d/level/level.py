@@ -94,8 +94,8 @@ class Level:
 
     @property
     def title(self) -> str:
-        """What the game calls this level."""
-        return self.source.title or title_of(self.name)
+        """What the game calls this level: its chapter, or else its file's name."""
+        return self.settings.story.chapter or title_of(self.name)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -253,14 +253,21 @@ class Level:
 
     @cached_property
     def is_treasure(self) -> Mask:
-        """The pickups that are not keys."""
+        """The pickups that are not keys, and do not heal."""
         keys = self.settings.keys
-        return np.array([tile.pickup and tile.name not in keys for tile in self.tiles])
+        return np.array(
+            [tile.pickup and not tile.heals and tile.name not in keys for tile in self.tiles]
+        )
 
     @cached_property
     def hurts(self) -> Mask:
-        """The tiles that send the player back to the start."""
+        """The tiles that hurt the player."""
         return np.array([tile.hurts for tile in self.tiles])
+
+    @cached_property
+    def is_usable(self) -> Mask:
+        """The sprites that `use` acts on."""
+        return np.array([tile.is_usable for tile in self.tiles])
 
     @cached_property
     def chases(self) -> Mask:

@@ -31,8 +31,6 @@ class Source:
     cells: CellGrid | None = None  # where the cells lie on the picture; None for a text map
     squares: CellGrid | None = None  # in cells: the grid that is ruled on a tabletop map
     coordinates: CellGrid | None = None  # where the cells lie in the squares of a battlemap or plan
-    title: str = ""  # if the file has one
-    story: str = ""  # is shown with the title
     hidden: tuple[str, ...] = ()  # the names given to `hide`
     unknown_colors: UnknownColors | None = None
     notes: tuple[str, ...] = ()  # all warnings for the user

@@ -24,6 +24,12 @@ THING = np.dtype(
         ("visible", "?"),
         ("home", "f8", 2),  # the column and row at which it was painted or added
         ("is_painted", "?"),  # False if a script added it
+        ("blows", "u1"),  # that it has taken
+        ("flinch", "u1"),  # steps for which it still reels from the last blow
+        ("knock", "f4", 2),  # cells by which that blow moves it in each of those steps
+        ("fall", "u1"),  # steps for which it is still seen falling
+        ("is_used", "?"),  # it has given, or is a checkpoint that has been touched
+        ("has_remains", "?"),  # it is out of play, but its `used_texture` still shows
         ("slot", "i4"),  # its index among the things that can move, or IN_GRID
     ]
 )

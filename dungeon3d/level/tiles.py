@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -11,6 +11,7 @@ import numpy as np
 
 from ..grid import Array, Bytes, Mask
 from ..values import Color, Paint
+from .needs import Line, Needs
 
 KINDS = ("wall", "floor", "stairs", "sprite", "door", "secret", "start", "exit", "window", "fence")
 TRIM = ("skirting", "cornice", "pillar", "arch", "beam", "bars")  # decor that follows edges
@@ -19,7 +20,6 @@ NOTHING = 0  # the index of the tile that has no geometry
 TREE_DEPTH = 0.6  # how far a tree's foot lies below its wall's top, as a fraction of `wall_height`
 CHEST_WIDTH = 1.5  # a chest's width over its height
 GAMMA = 2.2  # the exponent that converts sRGB to linear light
-MAX_KEYS = 8  # kinds of key in one level
 
 
 def hex_color(color: Color | Array) -> str:
@@ -112,10 +112,18 @@ class Tile:
     # Whether it has a ceiling. None follows the settings; the two rules are in heights/open_sky.py.
     ceiling: bool | Literal["around", "between"] | None = None
     wall_top: float | None = None  # above the ground
-    needs: str = ""  # the name of the key that unlocks it
-    hurts: bool = False  # it sends the player back to the start
+    needs: Needs = ()  # until they are met it does not open, give, teleport or take blows
+    gives: tuple[str, ...] = ()  # names, once for each thing or patch
+    until: Needs = ()  # it vanishes once they are met
+    automatic: bool = False  # a gate that opens by itself when its needs are met
+    leads_to: str = ""  # the name of the tile that it teleports the player to
+    checkpoint: bool = False
+    health: int = 0  # the blows that fell it; 0 if it cannot be struck
+    heals: bool = False
+    used_art: Art | None = None  # its picture once it has given
+    hurts: bool = False
     chases: float = 0.0  # its speed towards the player, in squares a second
-    says: str = ""  # a message for the player
+    says: tuple[Line, ...] = ()  # the last whose needs are met is shown
 
     @property
     def color(self) -> Color:
@@ -130,7 +138,29 @@ class Tile:
     @property
     def arts(self) -> list[Art]:
         """All of its textures."""
-        return [art for art in (self.art, self.ceiling_art, self.side_art) if art]
+        return [art for art in (self.art, self.ceiling_art, self.side_art, self.used_art) if art]
+
+    @property
+    def names_gained(self) -> tuple[str, ...]:
+        """The names that the player gains from each one: a pickup's own, and its gifts."""
+        return (self.name, *self.gives) if self.pickup and not self.heals else self.gives
+
+    @property
+    def conditions(self) -> list[tuple[str, Needs]]:
+        """All of its needs, each with the key that they are written under."""
+        lines = [("says", line.needs) for line in self.says]
+        return [("needs", self.needs), ("until", self.until), *lines]
+
+    @property
+    def names_needed(self) -> set[str]:
+        """The names that its conditions ask for."""
+        return {need.name for _, needs in self.conditions for need in needs}
+
+    @property
+    def is_usable(self) -> bool:
+        """Whether it is a sprite that `use` acts on: a foe, or an obstacle that gives."""
+        is_obstacle = self.kind == "sprite" and self.blocks and not self.pickup
+        return bool(self.health or (is_obstacle and self.gives))
 
     @property
     def is_cut_out(self) -> bool:
@@ -188,6 +218,16 @@ class Hall(NamedTuple):
     rise: float  # world units that are added to the ceiling
 
 
+class Story(NamedTuple):
+    """The texts round a level. Each is empty if it is not given."""
+
+    title: str = ""  # of the game, if this is its first level
+    chapter: str = ""  # of the level
+    intro: str = ""  # a card before it
+    ending: str = ""  # a card after its exit
+    cover: Art | None = None  # behind the title
+
+
 @dataclass(frozen=True)
 class Settings:
     """A level's settings, after defaults, themes, its own file and options are merged."""
@@ -220,19 +260,33 @@ class Settings:
     accent: Color = (255, 217, 160)  # the HUD's highlight colour
     square_cells: int = 1  # cells along the side of a square, which is a corridor's width
     floor_picture: Path | Literal["own"] | None = None
+    health: int = 1  # of the player
+    story: Story = field(default_factory=Story)
     # Returns these settings with a reader's `suggested_settings`. Set only while a level is read.
     with_suggested: "Callable[[Mapping[str, Any]], Settings] | None" = None
 
     @cached_property
     def tiles_and_decor(self) -> tuple[Tile, ...]:
-        """Everything that can be drawn: the tiles, followed by each decor's tile."""
-        return *self.tiles, *(decor.tile for decor in self.decor)
+        """Everything that can be drawn: the tiles, each decor's tile, and the used sprites."""
+        used = [
+            replace(tile, name=f"{tile.name}_used", art=tile.used_art, used_art=None)
+            for tile in self.tiles
+            if tile.used_art
+        ]
+        return *self.tiles, *(decor.tile for decor in self.decor), *used
+
+    @cached_property
+    def used_tiles(self) -> Array:
+        """For each tile, the index into `tiles_and_decor` that draws it once it has given."""
+        has_art = np.array([tile.used_art is not None for tile in self.tiles])
+        twins = len(self.tiles) + len(self.decor) + np.cumsum(has_art) - 1
+        return np.where(has_art, twins, np.arange(len(self.tiles)))
 
     @property
     def files(self) -> list[Path]:
         """The theme files and pictures that these settings refer to."""
         arts = [art for tile in self.tiles_and_decor for art in tile.arts]
-        arts += [self.sky] if self.sky else []
+        arts += filter(None, (self.sky, self.story.cover))
         picture = self.floor_picture if isinstance(self.floor_picture, Path) else None
         paths = [self.heights, picture, *self.theme_files, *(art.path for art in arts)]
         return [path for path in paths if path]
@@ -249,9 +303,17 @@ class Settings:
 
     @cached_property
     def keys(self) -> tuple[str, ...]:
-        """The names of the pickups that unlock some tile."""
-        needed = {tile.needs for tile in self.tiles}
-        return tuple(tile.name for tile in self.tiles if tile.name in needed)
+        """The names of the pickups that some tile needs with no count."""
+        needs = [need for tile in self.tiles for _, each in tile.conditions for need in each]
+        needed = {need.name for need in needs if need.times is None}
+        return tuple(tile.name for tile in self.tiles if tile.pickup and tile.name in needed)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """Every name that can be held or is needed, in the order of the tiles."""
+        gained = [name for tile in self.tiles for name in tile.names_gained]
+        needed = [name for tile in self.tiles for name in sorted(tile.names_needed)]
+        return tuple(dict.fromkeys(gained + needed))
 
     @property
     def is_open(self) -> Mask:

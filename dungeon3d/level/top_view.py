@@ -97,8 +97,9 @@ def _is_dot(level: Level) -> Mask:
 def _plan_color(level: Level, tile: Tile) -> Array:
     """Return a tile's RGB on the player's map. A themed lock has the colour of its key."""
     if level.settings.theme_files and tile.kind == "door":
-        key = tile.needs and level.tiles[level.settings.index(tile.needs)]
-        return np.array(key.color if key else _THEMED_DOOR_COLOR)
+        needed = {need.name for need in tile.needs}.intersection(level.settings.keys)
+        colors = (each.color for each in level.tiles if each.name in needed)
+        return np.array(next(colors, _THEMED_DOOR_COLOR))
     is_themed_wall = level.settings.theme_files and tile.kind == "wall"
     if is_themed_wall and tile.art and tile.name in ("wall", *level.tile_counts):
         pale = tile.art.mean_color + 150

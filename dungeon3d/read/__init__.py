@@ -21,7 +21,8 @@ from .heights import with_heights
 from .picture import read_image
 from .picture.unknown_colors import unknown_color_notes
 from .reading import Reading, require_file
-from .settings import art_notes, decode_art, load_settings
+from .settings import LAYERED_KEYS, art_notes, decode_art, load_settings
+from .settings.rules import require_landings
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -73,15 +74,15 @@ def load(
 
     own_file = settings_path if has_settings else None
     settings = load_settings(own_file, keys, colors or {}, symbols or {})
-    taken = settings.given - {"tiles"}
+    taken = settings.given - {*LAYERED_KEYS}
 
     def accepted(suggested: Mapping[str, Any]) -> dict[str, Any]:
         return {key: value for key, value in suggested.items() if key not in taken}
 
     def with_suggested(suggested: Mapping[str, Any]) -> Settings:
         others = accepted(suggested)
-        tiles = others.pop("tiles", {})
-        return load_settings(own_file, others | keys, colors or {}, symbols or {}, tiles)
+        layer = {key: others.pop(key) for key in LAYERED_KEYS if key in others}
+        return load_settings(own_file, others | keys, colors or {}, symbols or {}, layer)
 
     with repeating_flags(options_to_flags(options)):
         reading = _read_source(source, replace(settings, with_suggested=with_suggested))
@@ -102,8 +103,6 @@ def load(
         cells=reading.cells,
         squares=reading.squares,
         coordinates=reading.coordinates,
-        title=reading.title,
-        story=reading.story,
         unknown_colors=reading.unknown_colors,
         file_notes=tuple(notes),
         verdict=verdict,
@@ -116,6 +115,7 @@ def load(
         floor_coverage=reading.floor_coverage,
         start_yaw=reading.start_yaw,
     )
+    require_landings(level)
     decode_art(level)
     level, height_notes = with_heights(level)
     notes += height_notes

@@ -28,15 +28,13 @@ class Reading(NamedTuple):
     misread_warning: str = ""  # why the result looks like a misread map from elsewhere
     guess_note: str = ""  # tells the user what `--auto` guessed
     is_sure: bool = True  # false if that guess could well be wrong
-    # As in a settings file, "tiles" too, whose `texture` may be an Art. The user's own win; see
-    # `Settings.with_suggested`.
+    # As in a settings file, "story" and "tiles" too, whose `texture` may be an Art. The user's own
+    # win; see `Settings.with_suggested`.
     suggested_settings: Mapping[str, object] = {}
     floor_coverage: Bytes | None = None  # (H, W) open fraction of each cell, 0 to 255
     squares: CellGrid | None = None  # in cells: the grid that is drawn on a tabletop map
     painting: Image.Image | None = None  # its "own" floor picture; None for a text map
     coordinates: CellGrid | None = None  # as in Source
-    title: str = ""
-    story: str = ""
     start_yaw: float | None = None  # degrees
 
 

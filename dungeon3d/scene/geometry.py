@@ -92,7 +92,10 @@ class ChunkGeometry:
         feet = np.stack([x, things["lift"], z], axis=1, dtype=np.float32)
         if level.has_heights:  # without, one that a script moves into a wall does not climb on it
             feet[:, 1] += self.sector_map.footing(cols - box.left, rows - box.top)[0]
-        return self.instances(things["tile"], feet, things["yaw"], things["lift"])
+        tiles = np.where(
+            things["is_used"], level.settings.used_tiles[things["tile"]], things["tile"]
+        )
+        return self.instances(tiles, feet, things["yaw"], things["lift"])
 
     @cached_property
     def _scattered(self) -> dict[int, Attributes]:

@@ -10,7 +10,6 @@ from ..level import Level
 from ..level.body import Player
 from ..level.navigation.start import Start, find_start
 from ..world.constants import LONGEST_FRAME, MESSAGE_SECONDS, STEP, STUN_SECONDS
-from ..world.events import latest_message
 from ..world.game import Game
 from ..world.run import Run
 from ..world.walker import Input
@@ -122,15 +121,12 @@ class Campaign:
         """Run one fixed step and the script, show their messages, and follow a reached exit."""
         world, self._previous_player = self.world, self.world.player
         self._run.step(controls)
-        if any(event.kind == "hurt" for event in world.events):
+        if world.was_sent_back:
             self._stunned_until, self._accumulator = self.time + STUN_SECONDS, 0
         if self._on_step:
             self._on_step(self._game)
-        if message := latest_message(world.level, world.events):
-            self.announce(message)
-        if self._run.said is not None:
-            self.announce(self._run.said)
-            self._run.said = None
+        if world.quest.news is not None:
+            self.announce(world.quest.news)
         self._run.move_on()
         if self.world is not world:
             self._enter_level()

@@ -8,11 +8,8 @@ from PIL import Image
 from ..draw.overlay import Panel
 from ..errors import count_with_noun, shorten
 from ..grid import Box
-from ..level.patches import anchor_of
 from ..scene.hud_style import ALARM, style_of
 from ..visibility.camera import Camera
-from ..world.events import message_for
-from ..world.sprites import ahead
 from ..world.world import Score, World
 from .campaign import Campaign
 from .explored import Explored
@@ -84,12 +81,12 @@ class Hud:
             tint = [_screen_tint(style.paper[:3], 0.5, camera)] if style.rim else []
             return tint + card("You found the way out", rows, 3 * em // 2, footer)
         if self.waiting:
-            name = shorten(world.level.title, 48)
+            name = shorten(world.level.settings.story.title or world.level.title, 48)
             is_title = self.waiting == "title"
             title, verb = (name, "start") if is_title else ("Paused", "go on")
             footer = f"Click or press a key to {verb}  |  Esc quits"
             panels = card(title, _PLAYER_KEYS, 5 * em // 4, footer)
-            if is_title and (story := world.level.source.story):
+            if is_title and (story := world.level.settings.story.intro):
                 words = label(story, em, style, width=min(width - 4 * em, 40 * em))
                 top = max(panels[0].top - words.height - em // 2, 0)
                 panels.append(Panel(words, (width - words.width) // 2, top))
@@ -110,7 +107,11 @@ class Hud:
             count = f"Treasure {world.score.treasure:,} / {world.score.all_treasure:,}"
             panels.append(place_panel(label(count, 4 * em // 3, style, style.accent), 0, 0))
             top += panels[-1].picture.height + em // 2
-        held = [tile.art for tile in world.level.tiles if tile.name in world.keys and tile.art]
+        held = [
+            tile.art
+            for tile in world.level.tiles
+            if tile.name in world.quest.inventory.keys and tile.art
+        ]
         panels += [
             Panel(badge(art, 4 * em, style), em + n * 9 * em // 2, top)
             for n, art in enumerate(held)
@@ -118,7 +119,7 @@ class Hud:
         if camera.is_overhead:
             panels += _player_marker(world, camera, 2 * em)
         else:
-            if (prompt := _door_prompt(world)) not in ("", campaign.message):
+            if (prompt := _prompt(world)) not in ("", campaign.message):
                 panels.append(place_panel(label(prompt, 4 * em // 3, style), 0.5, 0.72))
             if sign := world.sign:
                 picture = label(sign, 4 * em // 3, style, style.accent, width=width // 2)
@@ -170,18 +171,10 @@ def score_rows(score: Score) -> tuple[tuple[str, str], ...]:
     return tuple(rows)
 
 
-def _door_prompt(world: World) -> str:
-    """The hint for the door ahead: how to open it, or that it is locked. Secrets get none."""
-    gate = world.gate_ahead()
-    if not gate or anchor_of(world.level, *gate) in world.state.doors.moving:
-        return ""
-    player, tile = world.player, world.level.tile_at(*gate)
-    facing, to_gate = ahead(0, 0, player.yaw, 1), np.add(gate, 0.5) - (player.col, player.row)
-    if to_gate @ facing < 0:  # in the doorway, with their back to the door
-        return ""
-    if tile.kind != "door":
-        return ""
-    return message_for(world.level, "locked", tile) if world.is_locked(tile) else "E  open"
+def _prompt(world: World) -> str:
+    """The hint for what `use` would act on: its verb, or what it still needs."""
+    verb, refusal = world.prompt
+    return f"E  {verb}" if verb else refusal
 
 
 def _screen_tint(color: tuple[int, ...], opacity: float, camera: Camera) -> Panel:

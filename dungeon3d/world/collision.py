@@ -72,6 +72,26 @@ def pushed_clear(col: float, row: float, walls: list[Wall]) -> Point | None:
     return None
 
 
+def is_blocked(start: Point, end: Point, near: Callable[[float, float], Obstacles]) -> bool:
+    """Return whether a line crosses a wall from its front, or a circle that is at neither end.
+
+    `near` returns the obstacles at a point.
+    """
+    line, samples = (*start, *end, 0.0), math.ceil(2 * math.dist(start, end))
+    for sample in range(samples):
+        along = (sample + 0.5) / samples
+        walls, circles = near(*(a + along * (b - a) for a, b in zip(start, end, strict=True)))
+        for wall in walls:
+            is_between = _side(line, *wall[:2]) * _side(line, *wall[2:4]) < _EPSILON**2
+            if is_between and _faces(wall, *start) and not _faces(wall, *end):
+                return True
+        for col, row, radius in circles:
+            is_apart = min(math.dist((col, row), each) for each in (start, end)) > radius
+            if is_apart and abs(_from_wall(col, row, line).distance) < radius:
+                return True
+    return False
+
+
 def _resolve(
     x: float, y: float, walls: dict[Wall, float], circles: dict[Circle, float]
 ) -> Point | None:
@@ -91,8 +111,13 @@ def _resolve(
 
 def _faces(wall: Wall, x: float, y: float) -> bool:
     """Return whether a point lies on the front side of a wall's line."""
+    return _side(wall, x, y) > -_EPSILON
+
+
+def _side(wall: Wall, x: float, y: float) -> float:
+    """Return a point's distance in front of a wall's line, times the wall's length."""
     from_x, from_y, to_x, to_y, _ = wall
-    return (to_x - from_x) * (y - from_y) - (to_y - from_y) * (x - from_x) > -_EPSILON
+    return (to_x - from_x) * (y - from_y) - (to_y - from_y) * (x - from_x)
 
 
 def _from_wall(x: float, y: float, wall: Wall) -> _Contact:

@@ -6,7 +6,7 @@ Lengths along the floor depend on a level's scale, and are in `level/body.py`.
 STEP = 1 / 60  # seconds: the fixed timestep
 LONGEST_FRAME = 0.5  # seconds; after a longer stall the world does not try to catch up
 MESSAGE_SECONDS = 3.0  # for which a message shows
-STUN_SECONDS = 0.7  # for which the game freezes after a hurt
+STUN_SECONDS = 0.7  # for which the game freezes when a hurt sends the player back
 
 TURN_SPEED = 130.0  # degrees a second, with the keys
 MAX_PITCH = 89.0  # degrees
@@ -20,6 +20,13 @@ PUSH_REACH = 1.15  # body radii within which walking into a secret opens it
 DOOR_WAIT = 5.0  # seconds for which a door stays open
 DOOR_PASSABLE = 0.8  # how far a door must be open to be walked through
 MOST_CHASERS = 24  # only this many, the nearest, look for the player
+MOST_OPENING = 64  # automatic gates of one tile that open in motion, the nearest; the rest at once
+
+USE_ANGLE = 45.0  # degrees from straight ahead within which a sprite can be used
+STRIKE_STEPS = 30  # from one blow to the next
+IMMUNE_STEPS = 60  # after a hurt, for which no sprite can hurt again
+FLINCH_STEPS = 12  # for which a foe reels from a blow
+FALL_STEPS = 36  # that a foe takes to fall
 
 SUBSTEPS = 3  # collision substeps to a body radius, so that no corner is tunnelled through
 DEPENETRATION = 0.08  # body radii that a wall which is too close pushes in a substep

@@ -52,6 +52,18 @@ class Doors:
             doorway = doorways_at(self._level, np.array([col]), np.array([row]))
             self.pushes[row, col] = (1 + side) * slide_room(self._level, doorway)[side, 0]
 
+    def open_at_once(self, cols: Array, rows: Array) -> None:
+        """Put the gates with these anchors wide open, for good."""
+        self.openness[rows, cols] = OPEN
+        self.revision += bool(len(cols))
+
+    def finish_opening(self) -> None:
+        """Put the automatic gates that are in motion wide open."""
+        for col, row in list(self.moving):
+            if self._level.tile_at(col, row).automatic:
+                self.set_openness(col, row, 1)
+                del self.moving[col, row]
+
     def step(self, seconds: float, player_cells: Box) -> None:
         """Advance all moving gates. A door that reaches into `player_cells` does not shut."""
         if not self.moving:
@@ -59,16 +71,17 @@ class Doors:
         cols, rows = self._gates_in(player_cells)[0][:2]
         held = set(zip(cols.tolist(), rows.tolist(), strict=True))
         for (col, row), motion in list(self.moving.items()):
-            is_door = self._level.tile_at(col, row).kind == "door"
+            tile = self._level.tile_at(col, row)
+            shuts = tile.kind == "door" and not tile.automatic
             if (col, row) in held:
                 motion.wait = max(motion.wait, 1.0)
-            if is_door and motion.openness == 1:
+            if shuts and motion.openness == 1:
                 motion.wait -= seconds
-            change = seconds / (DOOR_SECONDS if is_door else SECRET_SECONDS)
+            change = seconds / (DOOR_SECONDS if tile.kind == "door" else SECRET_SECONDS)
             motion.openness += change if motion.wait > 0 else -change
             motion.openness = min(max(motion.openness, 0), 1)
             self.set_openness(col, row, motion.openness)
-            if motion.openness == (0 if is_door else 1):
+            if motion.openness == (0 if shuts else 1):
                 del self.moving[col, row]
 
     def is_shut(self, col: int, row: int) -> bool:

@@ -1,6 +1,7 @@
 """The public interface through which scripts, tests and bots play."""
 
 import math
+from collections.abc import Mapping
 
 from .. import values
 from ..errors import DungeonError, require_choice
@@ -8,6 +9,7 @@ from ..level import Level
 from ..level.body import Player
 from ..level.things import DEFAULT_YAW
 from .constants import STEP
+from .events import Event
 from .run import Run
 from .sprites import Sprite
 from .walker import Input
@@ -30,7 +32,7 @@ class Game:
     @property
     def time(self) -> float:
         """Seconds played in this level."""
-        return self._run.world.score.seconds
+        return self._run.world.seconds
 
     @property
     def player(self) -> Player:
@@ -40,12 +42,32 @@ class Game:
     @property
     def treasure(self) -> int:
         """How much has been picked up in this level."""
-        return self._run.world.score.treasure
+        return self._run.world.quest.inventory.treasure
 
     @property
     def keys(self) -> frozenset[str]:
         """The tiles of the keys held in this level."""
-        return self._run.world.keys
+        return self._run.world.quest.inventory.keys
+
+    @property
+    def held(self) -> Mapping[str, int]:
+        """How many times each name is held in this level, if at all. It is a copy."""
+        return self._run.world.quest.inventory.held.copy()
+
+    @property
+    def health(self) -> int:
+        """The player's health, from 1."""
+        return self._run.world.health
+
+    @property
+    def message(self) -> str | None:
+        """The sign beside the player, or else the news of the last few seconds, or None."""
+        return self._run.world.sign or self._run.news or None
+
+    @property
+    def events(self) -> list[Event]:
+        """What the last step set off. Each has a `kind`, a `tile`'s name, a `col` and a `row`."""
+        return list(self._run.events)
 
     @property
     def finished(self) -> bool:
@@ -60,7 +82,7 @@ class Game:
         run: bool = False,
         use: bool = False,
     ) -> None:
-        """Play for `dt` seconds. The amounts are held to −1 to 1; `use` opens what is ahead."""
+        """Play for `dt` seconds. The amounts are held to −1 to 1; `use` is the E key."""
         amounts = _amount("forward", forward), _amount("right", right), _amount("turn", turn)
         self._run.step(Input(*amounts, values.truth("run", run), values.truth("use", use)))
         self._run.move_on()
@@ -69,7 +91,12 @@ class Game:
         """Show a message for a few seconds, if there is a window."""
         if not isinstance(text, str):
             raise values.wrong_value("text", "a string", text)
-        self._run.said = text
+        self._run.world.quest.news = text
+
+    def give(self, name: str) -> None:
+        """Hold a name once more, as if a tile had given it."""
+        require_choice("name", name, self.level.settings.names)
+        self._run.world.quest.gain([name])
 
     def open(self, col: float, row: float) -> None:
         """Open the door or secret in this cell, from any distance, even if it is locked."""
@@ -77,7 +104,7 @@ class Game:
         if (tile := self.level.tile_at(*cell)).kind not in ("door", "secret"):
             place = self.level.source.place_name(*cell)
             raise DungeonError(f"{place} is {tile.name}, not a door or secret")
-        self._run.world.open(*cell)
+        self._run.world.quest.open(*cell)
 
     def teleport(self, col: float, row: float, yaw: float | None = None) -> None:
         """Put the player here at once."""
@@ -105,7 +132,8 @@ class Game:
         pose = values.finite("col", col), values.finite("row", row), values.finite("yaw", yaw)
         sprite = world.state.add_sprite(index, *pose[:2])
         sprite.yaw = pose[2]
-        world.score.all_treasure += int(self.level.is_treasure[index])
+        world.all_treasure += int(self.level.is_treasure[index])
+        world.quest.gain([])  # its `until` may be met already
         return sprite
 
     def _cell(self, col: float, row: float) -> tuple[int, int]:

@@ -7,15 +7,16 @@ import numpy as np
 
 from ..grid import COMPASS, Array, Box
 from ..level.body import HIGHEST_STEP, Player, eye_y
-from ..level.things import DEFAULT_YAW, IN_GRID, square_corners
+from ..level.things import DEFAULT_YAW, square_corners
 from ..level.tiles import Tile
 from .collision import slide
 from .constants import MOST_CHASERS
-from .events import Event
+from .inventory import Inventory
 from .line_of_sight import in_sight, sight_box
 from .state import State
 
 _FOOT_CORNERS = (-1, -1), (1, -1), (1, 1), (-1, 1)
+_RECOVERY = ["slot", "col", "row", "knock", "flinch", "fall"]
 _EPSILON = 1e-3
 
 
@@ -26,7 +27,7 @@ def chase(state: State, player: Player, seconds: float) -> None:
         return
     things.wake_chasers(around := sight_box(level, player))
     near = things.in_box(around, level.chases)
-    near = near[_distances(near, player) < level.body.sight]
+    near = near[(_distances(near, player) < level.body.sight) & (near["flinch"] == 0)]
     if not len(near):
         return
     cols, rows = near["col"], near["row"]
@@ -44,26 +45,43 @@ def chase(state: State, player: Player, seconds: float) -> None:
         things.update(near["slot"], col=cols, row=rows, yaw=yaws)
 
 
+def recover(state: State) -> None:
+    """Advance the foes that reel from a blow or fall by one step."""
+    things, radius = state.things, state.level.body.radius
+    busy = things.movable[(things.movable["flinch"] | things.movable["fall"]) > 0]
+    for slot, col, row, knock, flinch, fall in busy[_RECOVERY].tolist():
+        if flinch and knock.any():
+            col, row = slide(col, row, tuple(knock.tolist()), radius, state.obstacles)
+        things.update(slot, col=col, row=row, flinch=max(flinch - 1, 0), fall=max(fall - 1, 0))
+
+
 def send_chasers_home(state: State) -> None:
-    """Put every chaser back where it was painted or added."""
-    chasers = state.things.movable[state.level.chases[state.things.movable["tile"]]]
+    """Put every chaser that has not fallen back where it was painted or added."""
+    movable = state.things.movable
+    has_fallen = ~movable["visible"] & (movable["blows"] > 0)
+    chasers = movable[state.level.chases[movable["tile"]] & ~has_fallen & ~movable["has_remains"]]
     cols, rows = chasers["home"].T
-    state.things.update(chasers["slot"], col=cols, row=rows, yaw=DEFAULT_YAW)
+    state.things.update(chasers["slot"], col=cols, row=rows, yaw=DEFAULT_YAW, flinch=0)
 
 
 def things_met(state: State, player: Player) -> Array:
-    """Return the painted things in whose squares the player is, and the movable ones touched."""
-    near = state.things.in_box(_around(state, player), state.level.is_billboard)
+    """Return the things that stand as painted in whose squares the player is, and others touched.
+
+    An obstacle fills its square, so it need only be touched too.
+    """
+    level = state.level
+    near = state.things.in_box(_around(state, player), level.is_billboard)
     if not len(near):
         return near
     cell = state.collision_map.cell_at(player.col, player.row)
-    is_within = ((cell - square_corners(state.level, near)) // state.level.square_cells == 0).all(1)
-    is_touched = _distances(near, player) < state.level.body.touch
-    return np.asarray(near[np.where(near["slot"] == IN_GRID, is_within, is_touched)])
+    is_within = ((cell - square_corners(level, near)) // level.square_cells == 0).all(1)
+    is_touched = _distances(near, player) < level.body.touch
+    is_free = (level.chases | state.things.scripted | ~level.is_passable)[near["tile"]]
+    return np.asarray(near[np.where(is_free, is_touched, is_within)])
 
 
-def danger_touched(state: State, player: Player) -> Event | None:
-    """Return a "hurt" event if the player touches a floor or a thing that hurts.
+def danger_touched(state: State, player: Player) -> tuple[Tile, float, float] | None:
+    """Return the tile and the place of a floor or a thing that hurts, if the player touches one.
 
     A pickup that hurts is left out: it hurts as it is picked up.
     """
@@ -74,18 +92,18 @@ def danger_touched(state: State, player: Player) -> Event | None:
         for x, y in _FOOT_CORNERS:
             col, row = collision_map.cell_at(player.col + body.foot * x, player.row + body.foot * y)
             if (tile := level.tile_at(col, row)).hurts and tile.kind == "floor":
-                return Event("hurt", tile, col + 0.5, row + 0.5)
+                return tile, col + 0.5, row + 0.5
     near = state.things.in_box(_around(state, player), level.hurts & level.is_billboard)
     for index, col, row in near[["tile", "col", "row"]].tolist():
         tile, gap = level.tiles[index], math.hypot(col - player.col, row - player.row)
         if gap < body.touch and not tile.pickup:
             floor = collision_map.footing(player.col, player.row).floor
             if abs(collision_map.footing(col, row).floor - floor) < HIGHEST_STEP + _EPSILON:
-                return Event("hurt", tile, col, row)
+                return tile, col, row
     return None
 
 
-def sign_text(state: State, player: Player) -> str:
+def sign_text(state: State, player: Player, inventory: Inventory) -> str:
     """Return the `says` of where the player stands, or of the nearest obstacle a square away."""
     level, (col, row) = state.level, state.collision_map.cell_at(player.col, player.row)
     if not any(tile.says for tile in level.tiles):
@@ -101,9 +119,10 @@ def sign_text(state: State, player: Player) -> str:
         tiles = [level.tiles[index] for index in things["tile"]]
         for tile in tiles if painted.is_billboard else [*tiles, painted]:
             blocks = tile.blocks or (tile is painted and state.doors.is_shut(*cell))
-            if tile.says and not tile.pickup and (blocks or cell == (col, row)):
+            text = "" if tile.pickup else inventory.text_of(tile)
+            if text and (blocks or cell == (col, row)):
                 gap = math.hypot(cell[0] + 0.5 - player.col, cell[1] + 0.5 - player.row)
-                signs.append((gap, tile.says))
+                signs.append((gap, text))
     return min(signs, default=(0, ""))[1]
 
 

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from ..level import Level
 from ..level.navigation.start import Start, require_start
+from .constants import MESSAGE_SECONDS, STEP
+from .events import Event
 from .walker import Input
 from .world import Score, World
 
@@ -15,8 +17,9 @@ class Run:
         first, *self._later = levels
         self.number = 0  # of the level being played, from 0
         self.world = World(first, start, pitch)
-        self.said: str | None = None  # by a script, until a viewer shows it
+        self.events: list[Event] = self.world.events  # of the last step, in whichever level
         self._earlier = Score()
+        self._news = "", 0  # the latest message, and the number of steps since
 
     @property
     def finished(self) -> bool:
@@ -28,14 +31,28 @@ class Run:
         """The total of all levels so far."""
         return self._earlier + self.world.score
 
+    @property
+    def news(self) -> str:
+        """The latest message, until it is MESSAGE_SECONDS old."""
+        (text, age), latest = self._news, self.world.quest.news
+        return text * (age * STEP < MESSAGE_SECONDS) if latest is None else latest
+
     def step(self, controls: Input) -> None:
         """Play one step, unless the level is finished."""
         if not self.world.finished:
+            self._keep_news()
             self.world.step(controls)
+            self.events = self.world.events
 
     def move_on(self) -> None:
         """Enter the next level, if the player has reached this one's exit."""
         if self.world.finished and self._later:
+            self._keep_news()
             level = self._later.pop(0)
             self._earlier, self.number = self.score, self.number + 1
             self.world = World(level, require_start(level))
+
+    def _keep_news(self) -> None:
+        """Take over the world's news, before it forgets it."""
+        (text, age), latest = self._news, self.world.quest.news
+        self._news = (text, age + 1) if latest is None else (latest, 1)

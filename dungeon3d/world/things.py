@@ -12,8 +12,8 @@ from ..level.things import IN_GRID, NO_THINGS, home_cells, new_things, painted_t
 class Things:
     """Answers queries with THING records.
 
-    A thing is read from the grid until it has to move, and only then gets a row in `movable`. So a
-    level with millions of sprites costs nothing for those that are far away.
+    A thing is read from the grid until it moves or changes, and only then gets a row in `movable`.
+    So a level with millions of sprites costs nothing for those that are far away.
     """
 
     def __init__(self, level: Level) -> None:
@@ -42,8 +42,32 @@ class Things:
         cols, rows = home_cells(things)
         return np.asarray(things[~self.gone[rows, cols]])
 
+    def of_tile(self, tile: int) -> Array:
+        """Return all visible things of one tile, also those that a script has moved outside."""
+        movable, is_tile = self.movable, np.arange(len(self.scripted)) == tile
+        own = movable[movable["visible"] & (movable["tile"] == tile)]
+        return np.concatenate([self.in_grid(self._level.box, is_tile), own])
+
+    def shown(self) -> Array:
+        """Return the movable things that are drawn: also those that fall, and their remains."""
+        movable = self.movable
+        return np.asarray(
+            movable[movable["visible"] | movable["has_remains"] | (movable["fall"] > 0)]
+        )
+
+    def make_movable(self, things: Array) -> Array:
+        """Return the slots of things, after giving one to each that is still read from the grid."""
+        slots, is_fixed = things["slot"].copy(), things["slot"] == IN_GRID
+        if is_fixed.any():
+            slots[is_fixed] = len(self.movable) + np.arange(is_fixed.sum())
+            self._append(things[is_fixed])
+            self._clear_cells(things[is_fixed])
+        return slots
+
     def remove(self, things: Array) -> None:
         """Take things out of the level, and off its map."""
+        if not len(things):
+            return
         self.update(things["slot"][things["slot"] != IN_GRID], visible=False)
         self._clear_cells(things[things["is_painted"]])
 
@@ -60,9 +84,8 @@ class Things:
 
     def wake_chasers(self, box: Box) -> None:
         """Make the chasers that are painted in a box movable."""
-        if box != self._woken and len(chasers := self.in_grid(box, self._level.chases)):
-            self._append(chasers)
-            self._clear_cells(chasers)
+        if box != self._woken:
+            self.make_movable(self.in_grid(box, self._level.chases))
         self._woken = box
 
     def take_over(self, tile: int) -> None:

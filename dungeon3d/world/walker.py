@@ -35,6 +35,7 @@ class Walker:
         self.flying = False
         self._velocity = np.zeros(3)  # cells a second: across, down and up
         self._fall_speed = 0.0  # world units a second
+        self._walked = 0.0  # cells since the last footfall
 
     def put(self, col: float, row: float) -> None:
         """Stand the player at rest in a cell that is not solid, as near to this point as fits."""
@@ -52,13 +53,20 @@ class Walker:
         pitch = min(max(self.player.pitch + up, -MAX_PITCH), MAX_PITCH)
         self.player = replace(self.player, yaw=(self.player.yaw + right) % 360, pitch=pitch)
 
-    def step(self, controls: Input) -> None:
-        """Turn and move for STEP seconds."""
+    def step(self, controls: Input) -> bool:
+        """Turn and move for STEP seconds, and return whether a foot came down."""
         if controls.turn:
             self.look(controls.turn * TURN_SPEED * STEP, 0)
+        before, stride = self.player, self._state.level.body.stride
         self._move(controls)
-        if not self.flying:
-            self._follow_floor()
+        if self.flying:
+            return False
+        self._follow_floor()
+        self._walked += math.hypot(self.player.col - before.col, self.player.row - before.row)
+        if self._walked < stride or self._fall_speed:
+            return False
+        self._walked %= stride
+        return True
 
     def _move(self, controls: Input) -> None:
         player, body = self.player, self._state.level.body

@@ -1,24 +1,33 @@
-"""One level being played, a fixed step at a time. This is where `use` opens a door."""
+"""One level being played, a fixed step at a time. This is where the player sets things off."""
 
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
-from ..grid import Box
+import numpy as np
+
+from ..grid import Array, Box
 from ..level import Level
-from ..level.body import EYE_HEIGHT, HIGHEST_STEP, Player
+from ..level.body import Player
+from ..level.heights.sectors import floor_tiles
 from ..level.navigation.start import Start, nearest_free_cell, require_start
 from ..level.patches import anchor_of, patch_counts
+from ..level.rules import acts_underfoot, floor_patches, landings, name_totals, required, start_tile
 from ..level.tiles import Tile
-from .constants import PUSH_REACH, STEP
+from . import messages
+from .constants import IMMUNE_STEPS, PUSH_REACH, STEP, STRIKE_STEPS
 from .events import Event
-from .rules import chase, danger_touched, send_chasers_home, sign_text, things_met
+from .inventory import count_treasure
+from .quest import Quest
+from .reach import Target, gate_ahead, nearest_target
+from .rules import chase, danger_touched, recover, send_chasers_home, sign_text, things_met
 from .sprites import ahead
 from .state import State
 from .walker import Input, Walker
 
 
-@dataclass
+@dataclass(frozen=True)
 class Score:
     """The figures of the last screen. Scores add up over levels."""
 
@@ -34,6 +43,15 @@ class Score:
         return Score(**{key: value + getattr(other, key) for key, value in vars(self).items()})
 
 
+class _Checkpoint(NamedTuple):
+    """Where a hurt leads."""
+
+    owner: object  # identifies its patch or thing; None for the start
+    col: float
+    row: float
+    yaw: float
+
+
 class World:
     """Applies the rules to a player and a level's state, and reports what happens as events."""
 
@@ -42,19 +60,23 @@ class World:
         self.walker = Walker(self.state, Player(*start.point, start.yaw))
         self.walker.put(self.player.col, self.player.row)
         self.walker.look(0, pitch)
+        self.quest = Quest(self.state, self.walker)
+        self.health = level.settings.health
         self.finished = False
-        self.keys: frozenset[str] = frozenset()
-        self.events: list[Event] = []  # since the last step began
-        counts = patch_counts(level)
-        self.score = Score(
-            all_treasure=int(counts[level.is_treasure].sum()),
-            all_secrets=int(counts[level.settings.of_kind("secret")].sum()),
-            dangers=int(level.cell_counts[level.hurts].sum()),
-        )
+        self.was_sent_back = False  # by a hurt in the last step
+        self.seconds, self.hurts = 0.0, 0
+        self.all_treasure = count_treasure(level, name_totals(level))
         self._start = start
+        self._checkpoint: _Checkpoint | None = None
         self._may_exit = False  # not before the player has stood somewhere else
+        self._immune_steps = self._rest_steps = 0  # until a sprite can hurt, and the next blow
+        # The patch that the player was put on, which sets nothing off until they leave it.
+        self._arrival = self._patch if level.tile_at(*self.cell).leads_to else 0
         if level.is_gate[level.grid[start.row, start.col]]:
             self.state.doors.open(start.col, start.row, at_once=True)
+        self.quest.gain(level.tiles[start_tile(level) or 0].gives)
+        self.state.doors.finish_opening()
+        self.quest.events, self.quest.news = [], None
 
     @property
     def player(self) -> Player:
@@ -67,23 +89,60 @@ class World:
         return self.state.collision_map.cell_at(self.player.col, self.player.row)
 
     @property
+    def events(self) -> list[Event]:
+        """What has happened since the last step began."""
+        return self.quest.events
+
+    @property
+    def score(self) -> Score:
+        """The figures of this level so far."""
+        level = self.level
+        return Score(
+            self.seconds,
+            self.quest.inventory.treasure,
+            self.all_treasure,
+            self.quest.secrets,
+            int(patch_counts(level)[level.settings.of_kind("secret")].sum()),
+            self.hurts,
+            int(level.cell_counts[level.hurts].sum()),
+        )
+
+    @property
     def sign(self) -> str:
         """The text of the sign that the player stands at; empty if there is none."""
-        return sign_text(self.state, self.player)
+        return sign_text(self.state, self.player, self.quest.inventory)
 
-    def is_locked(self, tile: Tile) -> bool:
-        """Return whether a tile needs a key that the player does not hold."""
-        return bool(tile.needs) and tile.needs not in self.keys
+    @property
+    def prompt(self) -> tuple[str, str]:
+        """The verb for what `use` would do, or else what it still needs. Secrets get neither."""
+        player, target = self.player, nearest_target(self.state, self.player)
+        if not target or target.tile.kind == "secret":
+            return "", ""
+        if (tile := target.tile).kind == "door":
+            anchor = anchor_of(self.level, int(target.col), int(target.row))
+            to_door = target.col - player.col, target.row - player.row
+            if anchor in self.state.doors.moving or np.dot(to_door, ahead(0, 0, player.yaw, 1)) < 0:
+                return "", ""  # it is in motion, or they stand in the doorway with their back to it
+        if refusal := self.quest.inventory.refusal(tile):
+            return "", refusal
+        if tile.kind == "door":
+            return messages.TO_OPEN, ""
+        return messages.TO_STRIKE if tile.health else messages.TO_USE, ""
 
     def moved_to(self, level: Level) -> "World":
-        """Return the world of a reloaded level, with the player where they stood or near by."""
+        """Return the world of a reloaded level, with the player where they stood or near by.
+
+        They keep the keys and gifts of which one is enough. The rest would be counted twice.
+        """
         col, row = self.cell
         has_floor = level.tile_at(col, row).kind not in ("wall", "nothing", "secret")
         start = Start(col, row, self.player.yaw) if has_floor else require_start(level)
         world = World(level, start)
         world.walker.player, world.walker.flying = self.player, self.walker.flying
-        world.score.seconds, world.score.hurts = self.score.seconds, self.score.hurts
-        world.keys = self.keys.intersection(level.settings.keys)
+        world.seconds, world.hurts = self.seconds, self.hurts
+        held, kept = world.quest.inventory.held, _needed_once(level)
+        world.quest.gain([name for name in self.quest.inventory.held if name in kept - {*held}])
+        world.state.doors.finish_opening()
         if not self.walker.flying:
             world._land()
         return world
@@ -97,107 +156,155 @@ class World:
     def step(self, controls: Input) -> None:
         """Play for STEP seconds, and replace `events` with what happened."""
         body, is_walking = self.level.body, not self.walker.flying
-        self.events = []
-        self.score.seconds += STEP
-        self.walker.step(controls)
+        self.quest.events, self.quest.news, self.was_sent_back = [], None, False
+        self.seconds += STEP
+        self._immune_steps = max(self._immune_steps - 1, 0)
+        self._rest_steps = max(self._rest_steps - 1, 0)
+        if self.walker.step(controls):
+            floor = self.level.tiles[floor_tiles(self.level, Box.around(*self.cell, 0)).item()]
+            self.quest.report("step", floor, self.player.col, self.player.row)
         if controls.use:
-            self._use(body.reach, ("door", "secret"))
+            self._use(nearest_target(self.state, self.player))
         elif controls.forward > 0 and is_walking:
-            self._use(PUSH_REACH * body.radius, ("secret",))
+            gate = gate_ahead(self.state, self.player, PUSH_REACH * body.radius)
+            self._use(gate if gate and gate.tile.kind == "secret" else None)
         col, row, radius = self.player.col, self.player.row, body.radius
         left, top = math.floor(col - radius), math.floor(row - radius)
         touched = Box(left, top, math.floor(col + radius) + 1, math.floor(row + radius) + 1)
         self.state.doors.step(STEP, touched)
+        recover(self.state)
         if is_walking:
             chase(self.state, self.player, STEP)
-            self._meet_things()
-            if not self.finished and (hurt := danger_touched(self.state, self.player)):
-                self._hurt(hurt)
+            self._touch()
 
-    def gate_ahead(self, reach: float | None = None) -> tuple[int, int] | None:
-        """Return a cell of the shut gate in front of the player, within `reach` cells."""
-        player, reach = self.player, reach or self.level.body.reach
-        col, row = math.floor(player.col), math.floor(player.row)
-        near = Box.around(col, row, math.ceil(reach) + 1)  # smooth walls shift a cell by under one
-        if not len(self.state.doors.shut_in(near).cols):
-            return None
-        samples = max(10, math.ceil(7 * reach))  # so that none skips a thin wall
-        for sample in range(samples + 1):
-            point = ahead(player.col, player.row, player.yaw, reach * sample / samples)
-            cell = self.state.collision_map.cell_at(*point)
-            if self.state.is_solid(*cell):
-                return cell if self.state.doors.is_shut(*cell) and self._is_level(*point) else None
-        return None
-
-    def open(self, col: int, row: int, side: int | None = None) -> None:
-        """Open a gate, locked or not. A secret slides towards the COMPASS `side`."""
-        doors, tile = self.state.doors, self.level.tile_at(col, row)
-        col, row = anchor_of(self.level, col, row)
-        is_new = (col, row) not in doors.moving and not doors.openness[row, col]
-        if is_new:
-            self.score.secrets += tile.kind == "secret"
-            self.events.append(Event("open", tile, col + 0.5, row + 0.5))
-        if is_new or tile.kind == "door":
-            doors.open(col, row, side)
-
-    def _is_level(self, col: float, row: float) -> bool:
-        """Return whether a point is neither over the player's head nor under their feet."""
-        (floor, ceiling), eye = self.state.collision_map.footing(col, row), self.player.height
-        return floor < eye + HIGHEST_STEP and ceiling > eye - EYE_HEIGHT
-
-    def _use(self, reach: float, kinds: tuple[str, ...]) -> None:
-        """Open the gate ahead, if it is of one of these kinds and is not locked."""
-        gate = self.gate_ahead(reach)
-        if not gate or (tile := self.level.tile_at(*gate)).kind not in kinds:
+    def _use(self, target: Target | None) -> None:
+        """Open a gate, strike a foe or make a sprite give, if its needs are met."""
+        if not target or not self.quest.is_unlocked(*target[:3]):
             return
-        col, row = gate[0] + 0.5, gate[1] + 0.5
-        if self.is_locked(tile):
-            self.events.append(Event("locked", tile, col, row))
-        else:
+        tile, col, row, thing = target
+        if thing is None:
             bearing = math.degrees(math.atan2(col - self.player.col, self.player.row - row))
-            self.open(*gate, side=round(bearing / 90) % 4)
+            self.quest.open(int(col), int(row), side=round(bearing / 90) % 4)
+        elif not tile.health:
+            self.quest.use(thing)
+        elif not self._rest_steps:
+            self._rest_steps = STRIKE_STEPS
+            self.quest.strike(thing)
 
-    def _meet_things(self) -> None:
-        """Take the pickups that the player is on, and then any exit."""
-        things, tiles = things_met(self.state, self.player), self.level.tiles
-        met = [(tiles[tile], *place) for tile, *place in things[["tile", "col", "row"]].tolist()]
-        taken = [Event("take", *each) for each in met if each[0].pickup]
-        if taken:
-            self.state.things.remove(things[[each[0].pickup for each in met]])
-        for event in taken:
-            self.events.append(event)
-            if event.tile.name in self.level.settings.keys:
-                self.keys |= {event.tile.name}
-            else:
-                self.score.treasure += 1
-        self._try_exits([Event("exit", *each) for each in met if each[0].kind == "exit"])
-        harmful = [event for event in taken if event.tile.hurts]
-        if harmful and not self.finished:
-            self._hurt(harmful[0]._replace(kind="hurt"))
+    def _touch(self) -> None:
+        """Set off what the player is on: things, then exits, dangers, and the floor."""
+        if self._arrival and self._arrival != self._patch:
+            self._arrival = 0
+        idle = self.level.tile_at(*self.cell) if self._arrival else None
+        things = things_met(self.state, self.player)
+        exits, dangers = [], []
+        for number in range(len(things)):
+            tile, col, row = met = self.quest.describe(thing := things[number : number + 1])
+            if tile is idle:
+                self._may_exit &= tile.kind != "exit"
+            elif self._meet(thing) and tile.hurts:
+                dangers.append(met)
+            elif tile.kind == "exit":
+                exits.append(met)
+        self._try_exits(exits)
+        if self.finished:
+            return
+        dangers += filter(None, [danger_touched(self.state, self.player)])
+        for tile, col, row in dangers:
+            if tile is not idle and not self.was_sent_back:
+                self._hurt(tile, col, row)
+        if not self.was_sent_back and not idle:
+            self._tread()
 
-    def _try_exits(self, exits: list[Event]) -> None:
+    def _meet(self, thing: Array) -> bool:
+        """Set off a (1,) thing that the player touches, and return whether it was picked up."""
+        quest, (tile, col, row) = self.quest, self.quest.describe(thing)
+        if tile.checkpoint:
+            place = (self.player.col, self.player.row) if tile.blocks else (col, row)
+            self._set_checkpoint((tile.name, *thing["home"][0].tolist()), tile, place, (col, row))
+        if tile.pickup:
+            is_wanted = not tile.heals or self.health < self.level.settings.health
+            if is_wanted and quest.is_unlocked(tile, col, row):
+                self.health += tile.heals
+                quest.take(thing)
+                return True
+            return False
+        is_due = (tile.gives or tile.checkpoint) and not tile.is_usable and not thing["is_used"][0]
+        if is_due and quest.inventory.meets(tile.needs):
+            quest.use(thing)
+        return False
+
+    def _tread(self) -> None:
+        """Set off the floor under the player's middle."""
+        level, (col, row) = self.level, self.cell
+        if not level.box.contains(col, row) or not acts_underfoot(level)[level.grid[row, col]]:
+            return
+        tile, middle = level.tile_at(col, row), (col + 0.5, row + 0.5)
+        if tile.checkpoint:
+            self._set_checkpoint(self._patch, tile, middle, middle)
+        if self.quest.inventory.meets(tile.needs):
+            self.quest.give_once(self._patch, tile, *middle)
+            if landing := landings(level).get(tile.leads_to):
+                self.quest.report("teleport", tile, *middle)
+                self._put(*landing)
+
+    def _try_exits(self, exits: list[tuple[Tile, float, float]]) -> None:
         """Finish the level at the first exit that is not locked."""
-        unlocked = [event for event in exits if not self.is_locked(event.tile)]
+        quest = self.quest
+        unlocked = [each for each in exits if quest.inventory.meets(each[0].needs)]
         if not unlocked:
-            self.events += [event._replace(kind="locked") for event in exits]
+            for each in exits:
+                quest.is_unlocked(*each)
         elif self._may_exit:
             self.finished = True
-            self.events.append(unlocked[0])
+            quest.report("exit", *unlocked[0], quest.inventory.text_of(unlocked[0][0]))
         self._may_exit = not unlocked
 
-    def _hurt(self, event: Event) -> None:
-        """Send the player back to the start, and the chasers back to their places."""
-        self.events.append(event)
-        self.score.hurts += 1
-        self.walker.put(*self._respawn.point)
-        self.walker.player = replace(self.player, yaw=self._respawn.yaw % 360, pitch=0.0)
+    def _set_checkpoint(
+        self, owner: object, tile: Tile, place: tuple[float, float], cause: tuple[float, float]
+    ) -> None:
+        """Make hurts lead to `place`, unless they lead to this patch or thing already."""
+        if not self._checkpoint or self._checkpoint.owner != owner:
+            self._checkpoint = _Checkpoint(owner, *place, self.player.yaw)
+            self.quest.report("checkpoint", tile, *cause, messages.CHECKPOINT)
+
+    def _hurt(self, tile: Tile, col: float, row: float) -> None:
+        """Take one health for a sprite, or all for a floor. At none, send the player back."""
+        if tile.is_billboard and self._immune_steps:
+            return
+        self.hurts += 1
+        self.health = self.health - 1 if tile.is_billboard else 0
+        if self.health:
+            self._immune_steps = IMMUNE_STEPS
+            self.quest.report("hurt", tile, col, row)
+            return
+        news = messages.BACK_TO_CHECKPOINT if self._checkpoint else messages.BACK_TO_START
+        has_own_text = tile.pickup and self.quest.inventory.text_of(tile)
+        self.quest.report("hurt", tile, col, row, "" if has_own_text else news)
+        self.health, self._immune_steps, self.was_sent_back = self.level.settings.health, 0, True
+        _, col, row, yaw = self._checkpoint or self._own_start
+        self._put(col, row)
+        self.walker.player = replace(self.player, yaw=yaw % 360, pitch=0.0)
         send_chasers_home(self.state)
 
+    def _put(self, col: float, row: float) -> None:
+        """Move the player at once, onto a patch that sets nothing off until they leave it."""
+        self.walker.put(col, row)
+        self._arrival = self._patch
+
+    @property
+    def _patch(self) -> int:
+        """The label in `floor_patches` of the player's cell; 0 if it is in none."""
+        if not self.level.cell_counts[acts_underfoot(self.level)].any():
+            return 0
+        return int(floor_patches(self.level).label_at(*np.array([self.cell]).T)[0])
+
     @cached_property
-    def _respawn(self) -> Start:
+    def _own_start(self) -> _Checkpoint:
         """The level's own start, even if play began elsewhere."""
         own = require_start(self.level)
-        return self._start if self._start[:2] == own[:2] else own
+        start = self._start if self._start[:2] == own[:2] else own
+        return _Checkpoint(None, *start.point, start.yaw)
 
     def _land(self) -> None:
         """Stand the player where they are or, if that is blocked, in the nearest free cell."""
@@ -207,3 +314,11 @@ class World:
             found = nearest_free_cell(self.level, *self.cell) or self._start[:2]
             col, row = found[0] + 0.5, found[1] + 0.5
         self.walker.put(col, row)
+
+
+def _needed_once(level: Level) -> set[str]:
+    """Return the names, other than treasure, that some tile needs and none needs twice."""
+    conditions = [required(level, needs) for tile in level.tiles for _, needs in tile.conditions]
+    counted = {name for counts in conditions for name in counts if counts[name] > 1}
+    treasure = {tile.name for tile in level.tiles if tile.pickup} - {*level.settings.keys}
+    return set().union(*conditions) - counted - treasure

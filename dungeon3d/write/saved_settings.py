@@ -23,7 +23,7 @@ Table: TypeAlias = dict[str, Any]
 
 # How to find cells in a picture. An exported painting has one to a pixel, and so needs these.
 _PLAIN_READING: Table = {"auto": False, "cell": 1, "offset": (0, 0), "floor_at": (), "rock_at": ()}
-_TEXTURE_KEYS = "texture", "ceiling_texture", "side_texture"
+_TEXTURE_KEYS = "texture", "ceiling_texture", "side_texture", "used_texture"
 _MAX_BYTES = 1 << 20  # of a settings file
 # Steps in RGB, shortest first. They are large enough to see, and small enough to keep a hue.
 _NUDGES = np.array(
@@ -34,7 +34,8 @@ _NUDGES = np.array(
 def place_options(level: Level) -> Table:
     """Return the guessed and given keywords of `load` that shape the place, and not its reading."""
     given = {key: value for key, value in level.source.options.items() if value is not None}
-    of_reading = *_PLAIN_READING, "colors", "symbols", "config", "floor_picture", "heights", "tiles"
+    of_reading = *_PLAIN_READING, "colors", "symbols", "config", "floor_picture", "heights"
+    of_reading += "tiles", "story"
     options = {**level.source.guessed, **given, "square_cells": level.square_cells}
     return {key: value for key, value in options.items() if key not in of_reading}
 
@@ -84,6 +85,7 @@ def settings_file(level: Level, folder: Path, pictures: Mapping[str, Path]) -> b
     table = {key: value for key, value in own.items() if key not in resets}
     if any(not file.is_relative_to(THEMES) for file in level.settings.theme_files):
         table |= {key: value for key, value in resets.items() if key in level.settings.given}
+    table["story"] = cast(Table, level.source.guessed.get("story", {})) | table.get("story", {})
     tiles = table.setdefault("tiles", {})
     tiles |= {name: each | tiles.get(name, {}) for name, each in from_reader.items()}
     for tile in level.tiles:
@@ -119,6 +121,8 @@ def _move_paths(table: Table, origin: Path, folder: Path) -> None:
         for key in ("sky", "theme", "heights", "floor_picture")
         if key in table and not _is_built_in(key, table[key])
     ]
+    if "cover" in table.get("story", {}):
+        slots.append((table["story"], "cover"))
     for each in *table.get("tiles", {}).values(), *(table.get("decor") or {}).values():
         for key in _TEXTURE_KEYS:
             if each and key in each and each[key] != SIGNPOST:

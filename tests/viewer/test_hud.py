@@ -92,10 +92,10 @@ def test_the_final_score_leaves_out_what_the_level_lacks(rows, expected):
 def test_playing_again_starts_afresh():
     campaign = campaign_of("@FX")
     for _ in range(2):
-        assert not campaign.final_score and not campaign.world.keys
+        assert not campaign.final_score and not campaign.world.quest.inventory.keys
         for _ in range(15):
             campaign.advance(0.1, Input(forward=1))
-        assert campaign.final_score and campaign.world.keys
+        assert campaign.final_score and campaign.world.quest.inventory.keys
         campaign.restart()
 
 
@@ -109,7 +109,7 @@ def test_keys_signs_and_locks_show():
     in_doorway.world.walker.look(180, 0)
     assert len(hud_pixels(in_doorway)) == plain
     holding = campaign_of("@..")
-    holding.world.keys = frozenset({"key", "gem"})
+    holding.world.quest.gain(["key", "gem"])
     assert len(hud_pixels(holding)) == plain + 2
 
 

@@ -124,7 +124,7 @@ def test_a_level_that_needs_a_theme_keeps_one_and_its_own_comes_back(name):
     game.next_theme()
     assert game.message.startswith("Theme: castle\nSkipped none: ")
     assert themes_in_turn(game, 4)[2:] == ["Theme: garden", "Theme: mine.toml"]
-    assert (game.world.keys, game.world.cell) == ({"key"}, (1, 0))
+    assert (game.world.quest.inventory.keys, game.world.cell) == ({"key"}, (1, 0))
 
 
 def test_the_themes_name_outlasts_a_slow_first_frame(game):

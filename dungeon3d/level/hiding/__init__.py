@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -59,7 +60,7 @@ def without_tiles(level: Level, names: Collection[str]) -> Level:
     # A web page holds the text of every tile, such as that of a note in a hidden room.
     is_gone = (level.cell_counts > 0) & (result.cell_counts == 0)
     tiles = tuple(
-        replace(tile, says="") if gone else tile
+        replace(tile, says=()) if gone else tile
         for tile, gone in zip(level.tiles, is_gone, strict=True)
     )
     settings = replace(level.settings, tiles=tiles)
@@ -91,9 +92,9 @@ def _with_grid(level: Level, grid: Bytes) -> Level:
 def _note_losses(level: Level, result: Level, names: Collection[str]) -> None:
     """Warn if most of the floor, the only exit or a key that is needed was behind the secrets."""
     before, after = level.cell_counts, result.cell_counts
-    needed = {tile.needs for tile, count in zip(level.tiles, after, strict=True) if count}
+    needed = {need.name for tile in compress(level.tiles, after) for need in tile.needs}
     is_unnamed = np.array([tile.name not in names for tile in level.tiles])
-    wanted = {name: [tile.name == name for tile in level.tiles] for name in sorted(needed - {""})}
+    wanted = {name: [name in tile.names_gained for tile in level.tiles] for name in sorted(needed)}
     lost = [
         f"the {name}"
         for name, table in (wanted | {"exit": level.settings.of_kind("exit").tolist()}).items()

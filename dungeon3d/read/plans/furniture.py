@@ -8,7 +8,7 @@ import numpy as np
 from ...grid import Array, Mask, any_around_corners, neighbours, true_cells
 from ...grid.grouping import distinct_rows
 from ...grid.regions import find_regions
-from ..settings.checks import MAX_TEXT_LENGTH
+from ..settings.rules import MAX_TEXT_LENGTH
 from .plan import Note, Plan, Square
 
 _LAMP_SPACING = 6  # squares along the side of an area in which a room has at most one lamp

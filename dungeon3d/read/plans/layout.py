@@ -60,13 +60,18 @@ def lay_out(plan: Plan, settings: Settings) -> Reading:
     return Reading(
         grid,
         notes,
-        suggested_settings=suggested,
+        suggested_settings=suggested | _story(plan),
         floor_coverage=coverage if plan.round_rooms or len(plan.columns) else None,
         coordinates=CellGrid(xs, ys),
-        title=shorten(plan.title, _MAX_TITLE),
-        story=shorten(plan.story, _MAX_STORY),
         start_yaw=plan.start_yaw,
     )
+
+
+def _story(plan: Plan) -> dict[str, object]:
+    """Return the [story] table of a plan that has a title or a story, as a setting."""
+    title = shorten(plan.title, _MAX_TITLE)
+    texts = {"title": title, "chapter": title, "intro": shorten(plan.story, _MAX_STORY)}
+    return {"story": texts} if any(texts.values()) else {}
 
 
 def _place(grid: Bytes, side: int, squares: Array, tiles: Bytes) -> None:

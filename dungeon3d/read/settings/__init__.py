@@ -10,16 +10,17 @@ from typing import Any
 from ... import values
 from ...errors import DungeonError, FileError, require_choice
 from ...level import Level
-from ...level.tiles import Settings
+from ...level.tiles import Settings, Story
 from ...options import THEME_NAMES, THEMES
 from ...values import Color
 from .art import SheetLayout, decode_all, is_on_white, load_art
 from .document import Table, read_document
 from .keys import LEVEL_KEYS, parse_settings
 from .layers import merge_settings
-from .tiles import build_decor, build_tiles, invert_assignments
+from .tiles import build_decor, build_tiles, invert_assignments, put_to_use
 
 BUILT_IN = THEMES / "built_in.toml"
+LAYERED_KEYS = "tiles", "story"  # tables that a reader's suggestions lie under, key by key
 _MAX_THEME_DEPTH = 16  # themes that inherit from one another
 
 
@@ -28,22 +29,20 @@ def load_settings(
     options: Table,
     colors: Mapping[str, Any],
     symbols: Mapping[str, Any] | None = None,
-    file_tiles: Table | None = None,
+    reader_layer: Table | None = None,
 ) -> Settings:
     """Merge the built-in settings, themes, the file at `path` and `options`; later ones win.
 
     `options` has keys of LEVEL_KEYS. `colors` and `symbols` map tile names to extra colours and
-    text symbols. `file_tiles` are the [tiles.NAME] tables that a level's reader adds, which come
-    after the themes.
+    text symbols. `reader_layer` has the LAYERED_KEYS that a level's reader adds, which come after
+    the themes.
     """
     given = values.table("", options, LEVEL_KEYS)
     table, chosen = _built_in(), {key: dict[Any, str]() for key in ("colors", "symbols")}
     files = _settings_chain(path, given)
     layers = list(files)
-    if file_tiles:
-        layers.insert(
-            len(files) - bool(path), (BUILT_IN, parse_settings({"tiles": file_tiles}, THEMES))
-        )
+    if reader_layer:
+        layers.insert(len(files) - bool(path), (BUILT_IN, parse_settings(reader_layer, THEMES)))
     for file, own in layers:
         with _errors_attributed_to(file):
             table = merge_settings(table, own, _built_in()["tiles"])
@@ -51,12 +50,18 @@ def load_settings(
             for key in chosen if not file.is_relative_to(THEMES) else ():
                 listed = {name: tile.get(key, ()) for name, tile in own.get("tiles", {}).items()}
                 chosen[key] |= invert_assignments(listed)
+    tables = {name: dict(tile) for name, tile in table["tiles"].items()}
+    chosen["colors"] |= _parse_tile_assignments("colors", colors, values.paints, [*tables])
+    chosen["symbols"] |= _parse_tile_assignments(
+        "symbols", symbols or {}, values.symbols, [*tables]
+    )
+    put_to_use(tables, chosen["colors"] | chosen["symbols"])
     with _errors_attributed_to(files[-1][0] if files else None):
-        tiles = build_tiles({name: dict(tile) for name, tile in table["tiles"].items()})
+        tiles = build_tiles(tables)
         names = [tile.name for tile in tiles]
         decor = build_decor(table.get("decor", {}), names)
-    chosen["colors"] |= _parse_tile_assignments("colors", colors, values.paints, names)
-    chosen["symbols"] |= _parse_tile_assignments("symbols", symbols or {}, values.symbols, names)
+        story = table.get("story", {})
+        cover = load_art(story["cover"], SheetLayout()) if "cover" in story else None
     chosen_colors, chosen_symbols = (
         {marker: names.index(name) for marker, name in owners.items()} for owners in chosen.values()
     )
@@ -74,6 +79,7 @@ def load_settings(
         given_keys,
         theme_files=tuple(file for file, _ in files if file != path),
         decor=decor,
+        story=Story(**story | {"cover": cover}),
         **{key: table[key] for key in LEVEL_KEYS.keys() - {"theme"} if key in table},
     )
 
@@ -113,7 +119,7 @@ def _parse_tile_assignments(
         example = "black" if key == "colors" else "X"
         raise values.wrong_value(key, f'a dict such as {{"wall": "{example}"}}', given)
     for name in given:
-        require_choice("tile", name, names)
+        require_choice("tile", name, ["nothing", *names])
     return invert_assignments({name: check(name, given[name]) for name in given})
 
 
@@ -122,7 +128,7 @@ def decode_art(level: Level) -> None:
     used = {"wall", "floor", *level.tile_counts}  # those two stand in for other tiles
     arts = [art for tile in level.tiles if tile.name in used for art in tile.arts]
     arts += [art for decor in level.settings.decor for art in decor.tile.arts]
-    arts += [level.settings.sky] if level.settings.sky else []
+    arts += filter(None, (level.settings.sky, level.settings.story.cover))
     with _errors_attributed_to(level.source.settings_path):
         decode_all(list(dict.fromkeys(arts)))
 

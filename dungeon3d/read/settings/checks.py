@@ -17,7 +17,6 @@ from .art import MOSAIC, ColorKey
 from .document import Table
 
 MAX_HALLS = 4
-MAX_TEXT_LENGTH = 240  # characters of a tile's `says`
 _MAX_HINTS = 64  # each may take a flood fill of the picture
 _MAX_PIXELS = 8192  # of a cell size or an offset
 SKIES = ("day", "dusk", "night")
@@ -169,7 +168,9 @@ def kind(key: str, value: Any) -> str:
 
 
 def symbol(key: str, value: Any) -> str:
-    """Parse the character that stands for a tile in text maps."""
+    """Parse the character that stands for a tile in text maps; false gives "", for a ready tile."""
+    if value is False:
+        return ""
     if not isinstance(value, str) or len(value) != 1 or not value.isprintable() or value in " -":
         raise values.wrong_value(key, "one character in quotes, other than a space or -", value)
     return value
@@ -191,31 +192,11 @@ def transparent(key: str, value: Any) -> ColorKey:
     )
 
 
-def needs(key: str, value: Any) -> str:
-    """Parse the name of the pickup that unlocks a tile; false gives ""."""
-    if value is not False and not isinstance(value, str):
-        raise values.wrong_value(key, 'the name of one pickup in quotes, such as "key"', value)
-    return value or ""
-
-
 def chases(key: str, value: Any) -> float:
     """Parse a chase speed in cells per second; false gives 0."""
     if value is True:
         raise values.wrong_value(key, "a speed in cells a second, such as 1.5", value)
     return 0 if value is False else values.number(0, 20)(key, value)
-
-
-def says(key: str, value: Any) -> str:
-    """Parse the text that a tile shows to the player; false gives ""."""
-    if value is False:
-        return ""
-    if not isinstance(value, str) or len(value) > MAX_TEXT_LENGTH:
-        raise values.wrong_value(
-            key, f"text in quotes, of at most {MAX_TEXT_LENGTH} characters", value
-        )
-    if re.search(r"[\0-\10\16-\37]", value):
-        raise values.wrong_value(key, "text with no control characters", value)
-    return value.strip()
 
 
 def light(key: str, value: Any) -> Table | bool:

@@ -9,6 +9,7 @@ from ...errors import DungeonError, short_repr, shorten
 from ...level.tiles import KINDS, SCATTER, TRIM
 from ...options import SQUARE_CELLS, WALLS
 from . import checks as check
+from . import rules
 from .art import MAX_PICTURES
 from .document import Table
 
@@ -40,6 +41,7 @@ LEVEL_KEYS: dict[str, values.Check] = {
     "fog_distance": values.number(1, 10_000),
     "shadows": values.boolean,
     "accent": values.color,
+    "health": values.integer(1, 20),
 }
 
 # The kinds of tile for which a key means something; other keys apply to every kind.
@@ -56,7 +58,15 @@ TILE_KEY_KINDS = {
     "ripples": ("wall", "floor"),
     "blocks": ("sprite", "floor"),
     "pickup": ("sprite",),
-    "needs": ("door", "secret", "exit"),
+    "needs": ("door", "secret", "exit", "floor", "sprite"),
+    "gives": tuple(kind for kind in KINDS if kind != "wall"),
+    "until": ("sprite",),
+    "automatic": ("door", "secret"),
+    "leads_to": ("floor",),
+    "checkpoint": ("floor", "sprite"),
+    "health": ("sprite",),
+    "heals": ("sprite",),
+    "used_texture": ("sprite",),
     "hurts": ("floor", "sprite"),
     "chases": ("sprite",),
     "says": tuple(kind for kind in KINDS if kind != "wall"),
@@ -79,6 +89,7 @@ def parse_settings(document: Table, folder: Path) -> Table:
     """Validate a settings document and parse its values, resolving paths against `folder`."""
     checks: dict[str, values.Check] = LEVEL_KEYS | {
         "heights": partial(check.path, folder),
+        "story": partial(rules.story, folder),
         "tiles": partial(_parse_tile_tables, folder),
         "decor": partial(_parse_decor_tables, folder),
     }
@@ -114,10 +125,18 @@ def _tile_validators(folder: Path) -> dict[str, values.Check]:
         "pickup": values.boolean,
         "ripples": values.boolean,
         "light": check.light,
-        "needs": check.needs,
+        "needs": rules.needs,
+        "gives": rules.gives,
+        "until": rules.needs,
+        "automatic": values.boolean,
+        "leads_to": rules.leads_to,
+        "checkpoint": values.boolean,
+        "health": rules.blows,
+        "heals": values.boolean,
+        "used_texture": partial(check.texture, folder),
         "hurts": values.boolean,
         "chases": check.chases,
-        "says": check.says,
+        "says": rules.says,
     }
 
 

@@ -15,18 +15,31 @@ def merge_settings(base: Table, override: Table, built_in: Collection[str]) -> T
     """Return the complete settings `base` with `override` merged over them, changing neither.
 
     A tile that is not in `built_in` loses any colour or symbol that `override` gives to another.
+    A ready tile is replaced whole by a tile of its name that has a `kind` or a `like`.
     """
     own = override.get("tiles", {})
     known = {
         name: table if name in built_in else _drop_overridden(name, table, own)
         for name, table in base["tiles"].items()
+        if not (is_ready(table) and {"kind", "like"} & own.get(name, {}).keys())
     }
     tiles = {name: _merge_tile(name, known, own.get(name, {})) for name in known | own}
-    if len(tiles) > MAX_TILES + len(built_in):
+    if sum(not is_unused(table) for table in tiles.values()) > MAX_TILES + len(built_in):
         raise DungeonError(f"with its theme's, the tiles are over the limit of {MAX_TILES}")
     own_decor = override.get("decor", {})
     decor = {} if own_decor is None else _merge_decor(base.get("decor", {}), own_decor)
-    return base | override | {"tiles": tiles, "decor": decor}
+    story = base.get("story", {}) | override.get("story", {})
+    return base | override | {"tiles": tiles, "decor": decor, "story": story}
+
+
+def is_ready(table: Table) -> bool:
+    """Return whether a tile has `symbol = false`, as the ready tiles of a theme do."""
+    return table.get("symbol") == ""
+
+
+def is_unused(table: Table) -> bool:
+    """Return whether a tile is a ready one that has not been given a colour or a symbol."""
+    return is_ready(table) and not table.get("colors") and not table.get("symbols")
 
 
 def _drop_overridden(name: str, table: Table, own: dict[str, Table]) -> Table:
@@ -36,7 +49,7 @@ def _drop_overridden(name: str, table: Table, own: dict[str, Table]) -> Table:
     """
     others = [each for other, each in own.items() if other != name]
     colors = {color for each in others for color in each.get("colors", ())}
-    symbols = {each["symbol"].upper() for each in others if "symbol" in each}
+    symbols = {each["symbol"].upper() for each in others if each.get("symbol")}
     if own.get(name, {}).get("kind", table["kind"]) != table["kind"]:  # only its name is the same
         table = {key: table[key] for key in ("colors", "symbol") if key in table}
     table = table | {"colors": tuple(c for c in table.get("colors", ()) if c not in colors)}
@@ -68,7 +81,8 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
 def _merge_table(base: Table, own: Table) -> Table:
     """Merge one tile or decor table over another. `light` is merged key by key."""
     if "texture" in own:  # the old picture's layout says nothing about the new one
-        base = {key: base[key] for key in base.keys() - {"frames", "directions", "shape", "tint"}}
+        outdated = {"frames", "directions", "shape", "tint", "used_texture"}
+        base = {key: base[key] for key in base.keys() - outdated}
     table = base | own
     if isinstance(table.get("light"), dict):
         table["light"] = _DEFAULT_LIGHT | (base.get("light") or {}) | table["light"]
@@ -101,6 +115,8 @@ def _merge_tile(name: str, known: dict[str, Table], own: Table) -> Table:
     for key in own:
         if key == "ceiling" and table["kind"] not in TILE_KEY_KINDS[key]:
             raise DungeonError(f"ceiling is no key of a {table['kind']}; move it above [{title}]")
+        if key == "health" and own[key] and table["kind"] not in TILE_KEY_KINDS[key]:
+            raise DungeonError(f"health is no key of a {table['kind']}; move it above [{title}]")
         always_blocks = table["kind"] in ("wall", "window", "fence")
         if own[key] is not False and not (key == "blocks" and always_blocks):
             _require_key_applies(f"{title}.{key}", table["kind"], TILE_KEY_KINDS.get(key))

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from dataclasses import fields, replace
 from typing import TypeVar
 
-from ...errors import DungeonError, require_choice, short_repr, shorten, suggest
-from ...level.tiles import MAX_KEYS, SCATTER, TRIM, Art, Decor, Light, Tile, hex_color
+from ...errors import DungeonError, require_choice, shorten
+from ...level.tiles import SCATTER, TRIM, Art, Decor, Light, Tile, hex_color
 from ...values import Paint
 from .art import SheetLayout, load_art, plain_art, railing_art, tinted_art
 from .checks import Texture
 from .document import Table
 from .keys import DECOR_KEY_KINDS, TILE_KEY_KINDS
+from .layers import is_ready, is_unused
+from .rules import validate_rules
 
 _Marker = TypeVar("_Marker", bound=Paint)  # a colour or a text symbol
 
@@ -28,8 +30,16 @@ _SCATTER_DEFAULTS: dict[str, Table] = {
 _DECOR_TILE_KINDS = dict.fromkeys(TRIM, "trim") | {"bars": "decal", "banner": "decal"}
 
 
+def put_to_use(tables: dict[str, Table], owners: Mapping[Paint, str]) -> None:
+    """Give each ready tile the colours and symbols that `owners` assigns to it, in place."""
+    for marker, name in owners.items():
+        if is_unused(table := tables.get(name, {})):
+            table["symbols" if isinstance(marker, str) else "colors"] = (marker,)
+
+
 def build_tiles(tables: dict[str, Table]) -> tuple[Tile, ...]:
-    """Build all tiles, with "nothing" at index 0. Fills in defaults in `tables`, in place."""
+    """Build the tiles in use, with "nothing" at index 0. Changes `tables` in place."""
+    unused = {name: tables.pop(name) for name in list(tables) if is_unused(tables[name])}
     _assign_symbols(tables)
     for table in tables.values():
         if table["kind"] == "stairs":
@@ -38,7 +48,7 @@ def build_tiles(tables: dict[str, Table]) -> tuple[Tile, ...]:
             table.setdefault("texture", tables["wall"]["texture"])
             table.setdefault("ceiling_texture", table["texture"])
     tiles = Tile("nothing", "nothing", symbol="-"), *map(_build_tile, tables, tables.values())
-    _validate_locks(tiles)
+    validate_rules(tiles, [*map(_build_tile, unused, unused.values())])
     return tiles
 
 
@@ -72,20 +82,6 @@ def invert_assignments(listed: Mapping[str, tuple[_Marker, ...]]) -> dict[_Marke
     return owners
 
 
-def _validate_locks(tiles: tuple[Tile, ...]) -> None:
-    """Raise if a tile `needs` something that is no pickup, or there are too many kinds of key."""
-    pickups = [tile.name for tile in tiles if tile.pickup]
-    for tile in tiles:
-        if tile.needs and tile.needs not in pickups:
-            advice = "a key is a sprite with pickup = true"
-            if pickups and tile.needs not in (each.name for each in tiles):
-                advice = suggest(tile.needs, pickups)
-            key = f"tiles.{shorten(tile.name)}.needs"
-            raise DungeonError(f"{key} is {short_repr(tile.needs)}, which is no pickup; {advice}")
-    if (count := len({tile.needs for tile in tiles if tile.needs})) > MAX_KEYS:
-        raise DungeonError(f"{count} kinds of key are over the limit of {MAX_KEYS}")
-
-
 def _assign_symbols(tables: dict[str, Table]) -> None:
     """Give every tile a symbol of its own, so that any level can be written as text."""
     owners: dict[str, str] = {}
@@ -96,8 +92,9 @@ def _assign_symbols(tables: dict[str, Table]) -> None:
                 f"tiles.{name}.symbol {table['symbol']!r} is already that of {owners[symbol]}"
             )
     braille = "".join(map(chr, range(0x2801, 0x2900)))
-    for name, table in tables.items():
-        if "symbol" not in table:
+    # Ready tiles choose last, so that putting one to use moves no other tile's letter.
+    for name, table in sorted(tables.items(), key=lambda item: is_ready(item[1])):
+        if not table.get("symbol"):
             initial = name[0].upper() if name[0] in string.ascii_letters else ""
             spare = initial + string.ascii_uppercase + braille
             table["symbol"] = next(symbol for symbol in spare if symbol not in owners)
@@ -123,6 +120,7 @@ def _build_tile(name: str, table: Table) -> Tile:
         side_art=_load_surface_art(
             table.get("side_texture") if kind in TILE_KEY_KINDS["side_texture"] else None
         ),
+        used_art=_load_used_art(name, table, art),
         light=Light(**light) if light and light["radius"] else None,
         **given,
     )
@@ -130,6 +128,17 @@ def _build_tile(name: str, table: Table) -> Tile:
 
 def _load_surface_art(texture: Texture | None) -> Art | None:
     return load_art(texture.source, SheetLayout(variants=texture.variants)) if texture else None
+
+
+def _load_used_art(name: str, table: Table, art: Art | None) -> Art | None:
+    """Load a `used_texture`: a sheet like the `texture` if it is as large, or else a still."""
+    if not art or "used_texture" not in table or table["kind"] != "sprite":
+        return None
+    used = table | {"texture": table["used_texture"]}
+    still = _load_tile_art(name, used | {"frames": 1, "directions": 1})
+    layout = table.get("frames", 1), table.get("directions", 1)
+    is_sheet = still and still.size == (art.size[0] * layout[0], art.size[1] * layout[1])
+    return _load_tile_art(name, used) if is_sheet else still
 
 
 def _load_tile_art(name: str, table: Table) -> Art | None:

@@ -3,16 +3,20 @@
 `web/world/constants.d.ts` declares the names that the page uses.
 """
 
+import json
+
 from ...level import body, gates, things
-from ...world import constants
+from ...world import constants, messages
 
 
 def constants_module() -> str:
-    """Return JavaScript that exports each public number of the modules that define the rules."""
-    numbers = {
+    """Return JavaScript that exports each public number and text of the rules' modules."""
+    exported = {
         name: value
-        for module in (body, gates, things, constants)
+        for module in (body, gates, things, constants, messages)
         for name, value in vars(module).items()
-        if name.isupper() and not name.startswith("_") and isinstance(value, int | float)
+        if name.isupper() and not name.startswith("_") and isinstance(value, int | float | str)
     }
-    return "".join(f"export const {name} = {value!r};\n" for name, value in numbers.items())
+    return "".join(
+        f"export const {name} = {json.dumps(value)};\n" for name, value in exported.items()
+    )

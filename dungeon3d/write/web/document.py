@@ -21,7 +21,7 @@ def page_text(levels: Sequence[Level], name: str) -> Iterator[str]:
     """Yield the HTML in parts, building one level at a time. `name` is the output file's stem."""
     head, foot = map(Template, (_SOURCES / "index.html").read_text("utf-8").split("$data"))
     style = (_SOURCES / "style.css").read_text("utf-8")
-    title, story = map(html.escape, (_title(levels, name), levels[0].source.story))
+    title, story = map(html.escape, (_title(levels, name), levels[0].settings.story.intro))
     yield head.substitute(title=title, story=story, style=style)
     library = Library()
     for level in levels:
@@ -39,4 +39,4 @@ def _data_element(role: str, data: object) -> str:
 def _title(levels: Sequence[Level], name: str) -> str:
     """Return the page's title: the first level's if it has its own or `name` is generic."""
     is_generic = name.lower() in ("game", "index")
-    return levels[0].title if levels[0].source.title or is_generic else title_of(name)
+    return levels[0].settings.story.title or (levels[0].title if is_generic else title_of(name))

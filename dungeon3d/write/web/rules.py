@@ -1,7 +1,5 @@
 """What the page's copy of `world/` needs to know of a level."""
 
-from typing import get_args
-
 import numpy as np
 
 from ...grid import Array, true_cells
@@ -16,7 +14,6 @@ from ...level.patches import anchor_cells
 from ...level.sector_map import SectorMap, build_sector_map
 from ...level.things import painted_things
 from ...world.collision_map import BLOCK, CollisionMap
-from ...world.events import EventKind, message_for
 from ...world.world import World
 
 
@@ -72,7 +69,7 @@ def _gate_data(level: Level) -> dict[str, object]:
 
 def _tile_data(level: Level, index: int) -> dict[str, object]:
     tile = level.tiles[index]
-    fields = "name", "kind", "blocks", "pickup", "needs", "hurts", "chases", "says"
+    fields = "name", "kind", "blocks", "pickup", "hurts", "chases"
     return {field: getattr(tile, field) for field in fields} | {
         "isOpen": level.is_open[index],
         "isGate": level.is_gate[index],
@@ -80,7 +77,9 @@ def _tile_data(level: Level, index: int) -> dict[str, object]:
         "isBillboard": tile.is_billboard,
         "blocksCell": tile.blocks_cell,
         "isKey": tile.name in level.settings.keys,
-        "messages": {kind: message_for(level, kind, tile) for kind in get_args(EventKind)},
+        "needs": "".join(need.name for need in tile.needs[:1]),
+        "says": "".join(line.text for line in tile.says[:1]),
+        "messages": {},
     }
 
 

@@ -1,0 +1,59 @@
+"""The names that the player holds, and the conditions that they meet."""
+
+from collections import Counter
+
+from ..level import Level
+from ..level.needs import Needs
+from ..level.rules import required
+from ..level.tiles import Tile
+from . import messages
+
+
+class Inventory:
+    """Counts the names that are held. No count ever falls."""
+
+    def __init__(self, level: Level) -> None:
+        self._level = level
+        self.held = Counter[str]()  # in the order in which they were first gained
+
+    @property
+    def keys(self) -> frozenset[str]:
+        """The names of the keys that are held."""
+        return frozenset(self.held).intersection(self._level.settings.keys)
+
+    @property
+    def treasure(self) -> int:
+        """The number of pickups held that are not keys."""
+        return count_treasure(self._level, self.held)
+
+    def meets(self, needs: Needs) -> bool:
+        """Return whether enough of each name is held."""
+        return all(self.held[name] >= n for name, n in required(self._level, needs).items())
+
+    def text_of(self, tile: Tile) -> str:
+        """Return the last entry of a tile's `says` whose needs are met; empty if there is none."""
+        return next((line.text for line in reversed(tile.says) if self.meets(line.needs)), "")
+
+    def refusal(self, tile: Tile) -> str:
+        """Return the message that says what a tile still needs; empty if it needs no more."""
+        parts = [
+            _missing(messages.spoken(name), self.held[name], count)
+            for name, count in required(self._level, tile.needs).items()
+            if self.held[name] < count
+        ]
+        listed = " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
+        return listed and (messages.NEEDS if tile.kind == "sprite" else messages.LOCKED).format(
+            listed
+        )
+
+
+def count_treasure(level: Level, counts: Counter[str]) -> int:
+    """Return the sum of the counts of those names that are treasure."""
+    pairs = zip(level.tiles, level.is_treasure, strict=True)
+    return sum(counts[tile.name] for tile, is_treasure in pairs if is_treasure)
+
+
+def _missing(name: str, held: int, wanted: int) -> str:
+    if wanted == 1:
+        return messages.MISSING_ONE.format(name)
+    return (messages.MISSING_MORE if held else messages.MISSING_ALL).format(wanted - held, name)
