@@ -51,9 +51,10 @@ def short_repr(value: object) -> str:
 
 def near_miss(word: object, known: Iterable[str]) -> str:
     """Return "did you mean ...?" with the known word closest to `word`, or "" if none is close."""
-    typed = word.lower() if isinstance(word, str) else ""
+    typed, known = word.lower() if isinstance(word, str) else "", list(known)
     alike = (each for each in known if len(each) <= 1.5 * len(typed))  # not floor for foo
     near = difflib.get_close_matches(typed, alike, n=1, cutoff=_MIN_SIMILARITY)
+    near = near or [each for each in known if sorted(each) == sorted(typed)]  # as kye for key
     return f"did you mean {near[0]!r}?" if near else ""
 
 

@@ -159,7 +159,7 @@ def test_the_user_s_settings_win():
     Path("a.toml").write_text("wall_height = 5\nambient = 0\ntiles.door.says = 'Knock'")
     level = opened(battlemap(image=noise()), floor_picture="none", square_cells=6)
     assert (level.settings.wall_height, level.settings.ambient, level.width) == (5, 0, 60)
-    assert level.floor_picture is None and level.tile_at(6, 20).says == "Knock"
+    assert level.floor_picture is None and level.tile_at(6, 20).says[0].text == "Knock"
 
 
 @pytest.mark.parametrize("suffix", [".png", ".txt"])

@@ -12,7 +12,6 @@ import dungeon3d
 from dungeon3d.author.check import check_level
 from dungeon3d.level.things import things_of
 from dungeon3d.read import plans
-from dungeon3d.world.rules import sign_text
 
 
 def xy(x, y):
@@ -74,7 +73,9 @@ def name_at(level, x, y):
 
 
 def signs(level):
-    return [tile.says for tile in level.tiles if tile.name in level.tile_counts and tile.says]
+    return [
+        line.text for tile in level.tiles if tile.name in level.tile_counts for line in tile.says
+    ]
 
 
 def walk(level, x, y, yaw, seconds):
@@ -90,7 +91,7 @@ def test_a_one_page_dungeon_is_a_level_with_no_mistakes(theme):
     level = load(ONE_PAGE, theme=theme)
     names = [name_at(level, x + 0.5, y + 0.5) for x, y in [*DOORS, (1, 2), (3, 0), (6, 1)]]
     assert names == ["start", "door", "secret", "exit", "floor", "water", "note1", "wall"]
-    assert level.source.title == "The Salt Cellar"
+    assert level.settings.story.title == "The Salt Cellar"
     assert (level.notes, check_level(level, 9).findings) == ((), [])
     player = dungeon3d.play(level).player
     assert (player.col, player.row, player.yaw) == pytest.approx((*cell_at(level, 0.5, 0.5), 90))
@@ -150,7 +151,7 @@ def test_water_stays_in_its_squares_and_has_a_round_shore():
 def test_a_sign_shows_its_text_and_blocks_nothing():
     level = load(ONE_PAGE)
     world = walk(level, 3.5, 0.5, 90, 0)._run.world
-    assert sign_text(world.state, world.player) == "1. A chest."
+    assert world.sign == "1. A chest."
     assert walk(level, 2.5, 0.5, 90, 2).player.col > cell_at(level, 4.5, 0)[0]
 
 
@@ -224,7 +225,11 @@ def test_a_donjon_dungeon():
         ["wall", "floor", "floor", "door", "door", "door", "secret", "door"]
     )
     assert [name_at(level, x + 0.5, 3.5) for x in (1, 3, 13)] == ["start", "floor", "exit"]
-    assert (level.source.title, level.notes, dungeon3d.play(level).player.yaw) == ("Vault", (), 0)
+    assert (level.settings.story.title, level.notes, dungeon3d.play(level).player.yaw) == (
+        "Vault",
+        (),
+        0,
+    )
 
 
 def test_a_donjon_dungeon_with_no_stairs_starts_at_its_egress():

@@ -8,7 +8,6 @@ import pytest
 from kit import ruled, walk
 
 from dungeon3d import DungeonError, export, play
-from dungeon3d.world.events import latest_message, message_for
 
 
 def game_of(rows, toml="", **options):
@@ -19,7 +18,7 @@ def events_of(game, seconds, **controls):
     events = []
     while game.time < seconds and not game.finished:
         game.step(forward=1, **controls)
-        events += world_of(game).events
+        events += [event for event in game.events if event.kind != "step"]
     return events
 
 
@@ -43,12 +42,13 @@ def test_a_lock_opens_to_its_own_key_alone(row, wins):
 
 def test_each_event_names_its_tile_and_place_and_has_its_message():
     game = game_of("@+")
-    assert latest_message(game.level, events_of(game, 1, use=True)) == "Locked: it needs the key"
-    game = game_of("@$F..+S!")
-    told = [
-        (kind, tile.name, col, message_for(game.level, kind, tile))
-        for kind, tile, col, _ in events_of(game, 9, use=True)[:5]
-    ]
+    events_of(game, 1, use=True)
+    assert game.message == "Locked: it needs the key"
+    game, told = game_of("@$F..+S!"), []
+    while len(told) < 5:
+        game.step(forward=1, use=True)
+        news = world_of(game).quest.news or ""
+        told += [(kind, tile, col, news) for kind, tile, col, _ in game.events if kind != "step"]
     assert told == [
         ("take", "treasure", 2.5, ""),
         ("take", "key", 3.5, "You found the key"),
@@ -63,7 +63,7 @@ def test_a_key_stays_in_its_level_and_survives_a_reload():
     game = play(first, first, yaw=90)
     walk(game, 1)
     assert (game.keys, game.treasure) == ({"key"}, 1)
-    assert world_of(game).moved_to(ruled("@..X")).keys == {"key"}
+    assert world_of(game).moved_to(ruled("@..X")).quest.inventory.keys == {"key"}
     walk(game, 0.4)
     assert game.player.col < 2 and game.keys == frozenset()
 
@@ -185,24 +185,18 @@ def test_a_sign_is_read_on_it_or_beside_it():
 @pytest.mark.parametrize(
     ("toml", "cause"),
     [
-        ('tiles.door.needs = "kye"', "tiles.door.needs is 'kye', which is no pickup; .*key"),
-        ('tiles.door.needs = "lamp"', "no pickup; a key is a sprite with pickup = true"),
-        ('tiles.door.needs = ["key", "gem"]', "the name of one pickup"),
-        ('tiles.lamp.needs = "key"', "it is for door and secret and exit"),
+        (
+            'tiles.door.needs = "kye"',
+            "tiles.door.needs names 'kye', which is no pickup.* mean 'key'",
+        ),
+        ('tiles.door.needs = "lamp"', "no pickup.*; a key is a sprite with pickup = true"),
+        ('tiles.wall.needs = "key"', "it is for door and secret and exit"),
         ("tiles.lamp.chases = true", "a speed in cells a second"),
         ("tiles.lamp.chases = -1", "from 0 to 20"),
         ("tiles.door.hurts = true", "does nothing for the kind 'door'"),
         ('tiles.wall.says = "Hi"', "does nothing for the kind 'wall'"),
         ("tiles.lamp.says = 5", "text in quotes"),
         ('tiles.lamp.says = "\\u0000"', "no control characters"),
-        (
-            "".join(
-                f'tiles.k{n} = {{kind = "sprite", pickup = true}}\n'
-                f'tiles.d{n} = {{kind = "door", needs = "k{n}"}}\n'
-                for n in range(7)
-            ),
-            "9 kinds of key are over the limit of 8",
-        ),
     ],
 )
 def test_a_wrong_rule_is_refused(toml, cause):
@@ -212,7 +206,8 @@ def test_a_wrong_rule_is_refused(toml, cause):
 
 @pytest.mark.parametrize("engine", [None, "godot"])
 def test_rules_arrive_in_a_glb_as_extras(engine):
-    level = ruled("@F+!?M.", 'tiles.start.says = "Go \\"on\\", Żuk"')
+    door = 'tiles.door = { needs = { key = 2, treasure = "all" }, gives = "luck" }'
+    level = ruled("@F+!?MD", f'tiles.start.says = "Go \\"on\\", Żuk"\n{door}')
     export(level, "a.glb", engine=engine)
     data = Path("a.glb").read_bytes()
     nodes = json.loads(data[20 : 20 + struct.unpack_from("<I", data, 12)[0]])["nodes"]
@@ -220,4 +215,6 @@ def test_rules_arrive_in_a_glb_as_extras(engine):
     assert extras["key"] == {"tile": "key", "col": 2, "row": 1}
     assert extras["lava"] == {"tile": "lava", "hurts": True}
     assert (extras["lock"]["needs"], extras["sign"]["says"]) == ("key", "Keep out")
+    assert extras["door"]["needs"] == {"key": 2, "treasure": "all"}
+    assert extras["door"]["gives"] == ["luck"]
     assert (extras["ghost"]["chases"], extras["start"]["says"]) == (1.5, 'Go "on", Żuk')

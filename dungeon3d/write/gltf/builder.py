@@ -6,12 +6,15 @@ import numpy as np
 
 from ...grid import Array
 from ...level import Level
+from ...level.needs import Needs
 from ...level.sector_map import build_sector_map
 from ...level.tiles import Tile
 from ...light.bake import Baker
 from . import godot
 from .container import Document, Entry
 from .meshes import Meshes
+
+_PLAIN_RULES = "hurts", "chases", "gives", "automatic", "leads_to", "checkpoint", "health", "heals"
 
 
 class Builder:
@@ -33,6 +36,19 @@ class Builder:
 
 
 def rule_extras(tile: Tile) -> Entry:
-    """Return the gameplay rules that a tile sets, for a node's `extras`."""
-    keys = "needs", "hurts", "chases", "says"
-    return {key: value for key in keys if (value := getattr(tile, key))}
+    """Return the gameplay rules that a tile sets, as settings spell them, for a node's `extras`."""
+    lines = [{"text": line.text, "needs": _spelt(line.needs)} for line in tile.says]
+    is_plain = len(lines) == 1 and not tile.says[0].needs
+    rules = {key: getattr(tile, key) for key in _PLAIN_RULES} | {
+        "needs": _spelt(tile.needs),
+        "until": _spelt(tile.until),
+        "says": tile.says[0].text if is_plain else lines,
+    }
+    return {key: value for key, value in rules.items() if value}
+
+
+def _spelt(needs: Needs) -> object:
+    """Return needs as one key's name, or else as a table of names and counts."""
+    if len(needs) == 1 and needs[0].times is None:
+        return needs[0].name
+    return {name: times or 1 for name, times in needs}
