@@ -36,15 +36,17 @@ class Inventory:
 
     def refusal(self, tile: Tile) -> str:
         """Return the message that says what a tile still needs; empty if it needs no more."""
+        message = messages.NEEDS if tile.kind == "sprite" else messages.LOCKED
+        return (missing := self.missing(tile)) and message.format(missing)
+
+    def missing(self, tile: Tile) -> str:
+        """Return what a tile still needs, as a list in words; empty if it needs no more."""
         parts = [
             _missing(messages.spoken(name), self.held[name], count)
             for name, count in required(self._level, tile.needs).items()
             if self.held[name] < count
         ]
-        listed = " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
-        return listed and (messages.NEEDS if tile.kind == "sprite" else messages.LOCKED).format(
-            listed
-        )
+        return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def count_treasure(level: Level, counts: Counter[str]) -> int:

@@ -15,6 +15,11 @@ CHECKPOINT = "Checkpoint"
 BACK_TO_START = "Ouch! Back to the start"
 BACK_TO_CHECKPOINT = "Ouch! Back to the checkpoint"
 
+# The goal, on the pause card.
+FIND_EXIT = "Find the way out."
+EXPLORE = "Look around."
+EXIT_NEEDS = "The way out needs {}."
+
 MISSING_ONE = "the {}"
 MISSING_ALL = "{} {}"
 MISSING_MORE = "{} more {}"
