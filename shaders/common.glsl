@@ -25,6 +25,12 @@ vec2 quad_corner(int vertex) {
     return vec2(vertex & 1, vertex >> 1);
 }
 
+// Returns how far a foe has fallen, from 0 to 1. `struck` holds the fractions that are left of its
+// flinch and of its fall; both are 0 at rest.
+float fall_progress(vec2 struck) {
+    return struck.y > 0.0 ? 1.0 - struck.y : 0.0;
+}
+
 // Returns the linear light on a surface: ambient, the player's torch, lamps and daylight.
 // `baked` is its lightmap texel, and `from_eye_scaled` its offset from the eye times u_inv_range.
 // The lightmap fades out as that length nears 1, so far chunks need none: `daylight` replaces it.

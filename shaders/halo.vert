@@ -4,6 +4,9 @@ uniform vec2 u_size;
 uniform float u_glow_height;
 
 in vec3 in_foot;
+#ifdef STRUCK
+in vec2 in_struck;
+#endif
 
 out vec2 from_middle;
 flat out float strength;
@@ -20,6 +23,9 @@ void main() {
     strength *= fog_transmittance(middle * u_inv_range);
     float phase = TAU * u_time + dot(in_foot.xz, vec2(1.7, 2.3));
     strength *= 1.0 + 0.08 * sin(1.3 * phase) + 0.06 * sin(3.1 * phase);
+#ifdef STRUCK
+    strength *= 1.0 - fall_progress(in_struck);
+#endif
     float radius = strength > 0.0 ? min(0.95 * u_size.x, 0.95) : 0.0;
 
     vec3 in_front = 0.05 * cross(u_right, u_up);

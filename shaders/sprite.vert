@@ -1,4 +1,5 @@
 // One instance for each sprite: a billboard, or the 3D shape in MODEL_POSITIONS if that is defined.
+// With STRUCK, it can also reel from a blow and fall.
 
 uniform vec2 u_size;
 uniform float u_range;  // where a sprite has become too small to see
@@ -14,6 +15,10 @@ in vec2 in_light_uv;
 in vec3 in_daylight;
 #else
 const vec3 in_daylight = vec3(0.0);
+#endif
+#ifdef STRUCK
+in vec2 in_struck;
+flat out vec2 flash_and_fade;
 #endif
 
 out vec3 uv_layer;
@@ -38,6 +43,15 @@ void main() {
     vec2 size = u_size * clamp(4.0 - 4.0 * length(from_eye) / u_range, 0.0, 1.0);
     // The eye is inside it.
     if (u_inv_range > 0.0 && dot(from_eye.xz, from_eye.xz) < 0.01) size = vec2(0.0);
+#ifdef STRUCK
+    // A blow squashes it and tips it back. In a fall it crumples, and so stays clear of the walls.
+    float reel = sin(0.5 * TAU * in_struck.x * in_struck.x), fallen = fall_progress(in_struck);
+    size *= vec2(1.0 + 0.1 * reel + 0.3 * fallen, 1.0 - 0.12 * reel - 0.85 * fallen * fallen);
+    vec3 lean = (0.25 * reel + 0.3 * fallen) * normalize(vec3(from_eye.x, 0.0, from_eye.z + 1e-6));
+    lean += (0.12 * reel - 0.3 * fallen) * u_right;
+    flash_and_fade.x = 0.75 * smoothstep(0.3, 1.0, max(in_struck.x, 3.0 * in_struck.y - 2.0));
+    flash_and_fade.y = smoothstep(0.35, 1.0, fallen);
+#endif
 
     // Seen from above, a sprite leans back about its middle, and so stays over its cell.
     vec3 middle = from_eye + vec3(0.0, 0.5 * size.y, 0.0);
@@ -45,15 +59,21 @@ void main() {
     mat2 turn = mat2(-cos(in_yaw), -sin(in_yaw), sin(in_yaw), -cos(in_yaw));  // it faces south
     vec3 position = POSITIONS[gl_VertexID] * size.y / u_size.y;
     position.xz = turn * position.xz;
-    gl_Position = u_matrix * vec4(from_eye + position, 1.0);
+    float rise = position.y;
+    position += from_eye;
     uv_layer = vec3(UVS[gl_VertexID], 0.0);
     float side_shade = dot(NORMALS[gl_VertexID] * NORMALS[gl_VertexID], vec3(0.55, 1.15, 0.8));
 #else
     vec2 offset = (corner - 0.5) * size;
-    gl_Position = u_matrix * vec4(middle + u_right * offset.x + u_up * offset.y, 1.0);
+    float rise = corner.y * size.y;
+    vec3 position = middle + u_right * offset.x + u_up * offset.y;
     uv_layer = vec3(corner, direction_seen(from_eye) * u_frames + u_frame);
     float side_shade = 1.0;
 #endif
+#ifdef STRUCK
+    position += rise * lean;
+#endif
+    gl_Position = u_matrix * vec4(position, 1.0);
 
     light = vec4(1.0, 1.0, 1.0, fog_transmittance(middle * u_inv_range));
 #ifdef LIT

@@ -36,6 +36,10 @@ class VertexBuffers:
         self._subchunks, self._shown = subchunks, ALL_SUBCHUNKS
         self._items = None if subchunks is None else rows if indices is None else indices
 
+    def has(self, attribute: str) -> bool:
+        """Return whether the vertices or instances have an attribute."""
+        return attribute in self._widths
+
     def show(self, subchunks: int) -> Array | None:
         """Draw only the triangles or instances that touch a bitmask of subchunks.
 

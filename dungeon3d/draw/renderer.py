@@ -40,7 +40,7 @@ class Renderer:
         self._shaders: dict[tuple[str, ...], Shader] = {}
         self._level: Level | None = None
         self._streamers: dict[bool, ChunkStreamer] = {}
-        self._sprite_materials: dict[int, list[Material]] = {}
+        self._sprite_materials: dict[tuple[int, bool], list[Material]] = {}
         self._surface_materials: dict[MaterialId, Material] = {}
         self._uniforms: dict[str, object] = {}
         self._defines: tuple[str, ...] = ()
@@ -179,9 +179,9 @@ class Renderer:
             frame = int(time * tile.fps + 1e-6) % tile.art.pixels.shape[1]
             light = streamer.lightmap_of(chunk, distance)
             (light or self._no_light).use(1)
-            if index not in self._sprite_materials:
-                self._sprite_materials[index] = materials.sprite_materials(level, index)
-            for material in self._sprite_materials[index]:
+            if (key := (index, buffers.has("in_struck"))) not in self._sprite_materials:
+                self._sprite_materials[key] = materials.sprite_materials(level, *key)
+            for material in self._sprite_materials[key]:
                 if not material.blend:
                     self._draw_quads(material, buffers, frame, reach)
                 elif light:

@@ -26,6 +26,7 @@ from ..mesh.surface import mesh_layout
 from ..mesh.trim import NO_SECRET, Trim, bend_normals, fence_trim, trim_in
 from ..visibility.culling import chunk_side, is_superchunk
 from ..visibility.occlusion import occluders
+from ..world.constants import FALL_STEPS, FLINCH_STEPS
 from ..world.state import State
 from .lighting import ChunkLighting
 
@@ -86,16 +87,21 @@ class ChunkGeometry:
         return self.thing_instances(things) | self._scattered
 
     def thing_instances(self, things: Array) -> dict[int, Attributes]:
-        """Return the instance attributes of things in or near this chunk, by tile."""
+        """Return the instance attributes of things in or near this chunk, by tile.
+
+        While any reels or falls, all get `in_struck`: the fractions that are left of each.
+        """
         level, box, cols, rows = self.level, self.sector_map.box, things["col"], things["row"]
         x, z = level.to_world(cols, rows)
         feet = np.stack([x, things["lift"], z], axis=1, dtype=np.float32)
         if level.has_heights:  # without, one that a script moves into a wall does not climb on it
             feet[:, 1] += self.sector_map.footing(cols - box.left, rows - box.top)[0]
-        tiles = np.where(
-            things["is_used"], level.settings.used_tiles[things["tile"]], things["tile"]
-        )
-        return self.instances(tiles, feet, things["yaw"], things["lift"])
+        is_changed = things["is_used"] & (things["fall"] == 0)
+        tiles = np.where(is_changed, level.settings.used_tiles[things["tile"]], things["tile"])
+        struck = None
+        if things["flinch"].any() or things["fall"].any():
+            struck = np.stack([things["flinch"] / FLINCH_STEPS, things["fall"] / FALL_STEPS], 1)
+        return self.instances(tiles, feet, things["yaw"], things["lift"], struck)
 
     @cached_property
     def _scattered(self) -> dict[int, Attributes]:
@@ -105,7 +111,12 @@ class ChunkGeometry:
         return self.instances(found.tiles, found.feet, np.zeros(len(found.tiles)))
 
     def instances(
-        self, tiles: Array, feet: Array, yaws: Array, lifts: Array | None = None
+        self,
+        tiles: Array,
+        feet: Array,
+        yaws: Array,
+        lifts: Array | None = None,
+        struck: Array | None = None,
     ) -> dict[int, Attributes]:
         """Return the instance attributes of sprites, by tile.
 
@@ -115,6 +126,8 @@ class ChunkGeometry:
         attributes = {"in_foot": feet, "in_yaw": np.radians(yaws)[:, None]}
         if self.level.settings.shadows:
             attributes["in_lift"] = (0 * yaws if lifts is None else lifts)[:, None]
+        if struck is not None:
+            attributes["in_struck"] = struck
         attributes["in_light_uv"] = self.lighting.lightmap.sprite_uvs(feet)
         attributes |= _daylight(self.sector_map, feet, repeat_normal(UP, len(feet)))
         return {

@@ -93,10 +93,11 @@ def surface_material(level: Level, material_id: MaterialId, shading: str = "lit"
     return Material("surface", defines, {}, TextureSource(kind, material_id.art(level)))
 
 
-def sprite_materials(level: Level, index: int) -> list[Material]:
+def sprite_materials(level: Level, index: int, is_struck: bool = False) -> list[Material]:
     """Return a sprite tile's materials: its body, then any shadow and halo.
 
     Each draws one triangle strip for each instance. The caller sets `u_frame` and `u_range`.
+    With `is_struck` they also read `in_struck`; see `ChunkGeometry.thing_instances`.
     """
     tile = level.settings.tiles_and_decor[index]
     assert tile.art is not None
@@ -124,7 +125,8 @@ def sprite_materials(level: Level, index: int) -> list[Material]:
             "u_color": tuple((color / max(color.max(), 0.2)).tolist()),
         }
         materials.append(Material("halo", (), size | glow, blend=_SCREEN))
-    return materials
+    struck = ("STRUCK",) * is_struck
+    return [each._replace(defines=each.defines + struck) for each in materials]
 
 
 def _solid(tile: Tile) -> tuple[str, ...]:
