@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from art import castle, cave, classic, crypt, forge, garden, story
+from art import castle, cave, classic, crypt, forge, garden, hud, story
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -37,6 +37,7 @@ def main():
     for folder, pictures in classic.folders().items():
         write(folder, pictures, true_colour)
     write("dungeon3d/themes/art", {"signpost": forge.sign()}, true_colour)
+    write("dungeon3d/scene/art", hud.pictures(), true_colour)
     write("examples/forge", forge.pictures(), smallest_image)
     write("examples/castle/art", story.pictures(), smallest_image)
     for name, theme in THEMES.items():
