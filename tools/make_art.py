@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from art import castle, cave, classic, crypt, forge, garden, hud, story
+from art import castle, cave, classic, crypt, forge, garden, hud, ready, story
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -41,7 +41,8 @@ def main():
     write("examples/forge", forge.pictures(), smallest_image)
     write("examples/castle/art", story.pictures(), smallest_image)
     for name, theme in THEMES.items():
-        write(f"dungeon3d/themes/{name}", theme.surfaces() | theme.sprites(), smallest_image)
+        pictures = theme.surfaces() | theme.sprites() | ready.THEMES[name]()
+        write(f"dungeon3d/themes/{name}", pictures, smallest_image)
 
 
 if __name__ == "__main__":

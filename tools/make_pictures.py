@@ -208,6 +208,20 @@ def forge():
     return Image.fromarray(np.vstack(rows))
 
 
+def ready_tiles(folder):
+    """One room with the ready tiles, under each theme."""
+    rows = "####### #..L.$# ###P### #FF.FF# #CI.ZY# #.....# #L.@.L# #######"
+    (path := folder / "ready.txt").write_text(rows.replace(" ", "\n"), "utf-8")
+    names = "lever", "portcullis", "potion", "sword", "checkpoint", "fence"
+    symbols = dict(zip(names, "YPIZCF", strict=True))
+    shots = [
+        render_antialiased(dungeon3d.load(path, theme=name, symbols=symbols), (520, 260), pitch=-6)
+        for name in THEME_NAMES
+    ]
+    top, bottom = (in_a_row(*shots[n : n + 2], captions=THEME_NAMES[n : n + 2]) for n in (0, 2))
+    return Image.fromarray(np.vstack([top, bottom]))
+
+
 def main():
     painting_and_render(EXAMPLES / "lochy.bmp", at=(8, 13), pitch=-6).save(
         IMAGES / "lochy.jpg", quality=92, subsampling=0
@@ -225,6 +239,7 @@ def main():
     command(["palette", "-o", str(IMAGES / "palette.png")])
     with tempfile.TemporaryDirectory() as folder:
         styles(Path(folder)).save(IMAGES / "styles.png")
+        ready_tiles(Path(folder)).save(IMAGES / "ready.jpg", quality=90, subsampling=0)
         mistakes(Path(folder))
     first, *rest = walk()
     first.save(IMAGES / "walk.webp", append_images=rest, duration=1000 // WALK_FPS, quality=45)

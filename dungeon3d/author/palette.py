@@ -28,6 +28,15 @@ def palette_table(settings: Settings) -> str:
     )
 
 
+def ready_tiles_note(settings: Settings) -> str:
+    """Name the ready tiles, and say how to put one to use."""
+    first = settings.ready[0]
+    return (
+        f"ready tiles, with no colour or letter yet: {', '.join(settings.ready)}\n"
+        f'to use one, add --color {first}=cyan, or tiles.{first}.colors = "cyan" to the settings'
+    )
+
+
 def palette_file(settings: Settings, path: Path) -> bytes:
     """Encode the palette by the suffix of `path`: a GIMP palette (.gpl) or swatches (.png)."""
     entries = _entries(settings)

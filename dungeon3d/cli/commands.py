@@ -208,13 +208,15 @@ def new(args: Namespace) -> None:
 
 def palette(args: Namespace) -> None:
     """Print the colours to paint with, or write them as a palette file or picture."""
-    from ..author.palette import palette_file, palette_table
+    from ..author.palette import palette_file, palette_table, ready_tiles_note
     from ..write.files import write_files
 
     settings = _themed_settings(args)
     if args.output:
         write_files({args.output: [palette_file(settings, args.output)]})
     print(f"wrote {args.output}" if args.output else palette_table(settings))
+    if settings.ready and not args.output:
+        print(ready_tiles_note(settings))
     if settings.theme_files and not args.output:
         print(f"the theme's settings are in {settings.theme_files[-1]}")
 

@@ -77,7 +77,7 @@ class Chunk:
         """Return (n, 6): the chunk's walls and shut gates, for the occlusion horizon."""
         self._sync(state)
         if self._occluders is None:
-            gates = self.geometry.gates
+            gates = self.geometry.gates.opaque(self.geometry.level)
             shut = gate_occluders(gates.take(state.doors.openness[gates.rows, gates.cols] == 0))
             self._occluders = np.vstack([self.geometry.occluders, *shut.swapaxes(0, 1)])
         return self._occluders

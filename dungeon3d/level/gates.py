@@ -6,6 +6,7 @@ import numpy as np
 
 from ..grid import COMPASS, Array, Box, Bytes, Floats, Mask, lookup, read_cells, take_rows
 from ..grid.grouping import distinct_rows, expand_groups, group_by
+from .cache import cached_per_level
 from .doorways import Doorways, door_heights, doorways_in, nearest_walls
 from .level import SQUARE, Level
 from .sector_map import SectorMap
@@ -41,6 +42,10 @@ class Gates(NamedTuple):
     def take(self, which: Array) -> "Gates":
         """Select gates by index or by mask."""
         return take_rows(self, which)
+
+    def opaque(self, level: Level) -> "Gates":
+        """Select those that stop sight and light when they are shut."""
+        return self.take(~see_through(level)[self.texture_tiles])
 
     @property
     def boxes(self) -> Doorways:
@@ -107,6 +112,15 @@ def slide_room(level: Level, doorways: Doorways) -> Mask:
     )
 
 
+@cached_per_level
+def see_through(level: Level) -> Mask:
+    """Return the painted door tiles that are cut-outs. They stop neither sight nor light."""
+    doors = level.settings.of_kind("door") & (level.cell_counts > 0)
+    return np.array(
+        [door and tile.is_cut_out for door, tile in zip(doors, level.tiles, strict=True)]
+    )
+
+
 def gate_textures(level: Level, cols: Array, rows: Array) -> Bytes:
     """Return the tile whose texture each gate shows: its own, or else the nearest wall's."""
     has_art = np.array([tile.art is not None for tile in level.tiles])
@@ -117,9 +131,9 @@ def gate_textures(level: Level, cols: Array, rows: Array) -> Bytes:
 
 
 def door_axes(level: Level, box: Box) -> Bytes:
-    """Return (H, W): 1 at a door that runs west to east, 2 for north to south, or else 0."""
+    """Return (H, W): 1 at an opaque door that runs west to east, 2 north to south, else 0."""
     axes = np.zeros((box.height, box.width), np.uint8)
-    doors = doorways_in(level, level.settings.of_kind("door"), box)
+    doors = doorways_in(level, level.settings.of_kind("door") & ~see_through(level), box)
     axes[doors.rows - box.top, doors.cols - box.left] = 2 - doors.spans_x
     return axes
 
@@ -127,7 +141,7 @@ def door_axes(level: Level, box: Box) -> Bytes:
 def transmittance(level: Level, grid: Bytes, openness: Bytes) -> Bytes:
     """Return how much light each cell of `grid` lets through, from 0 to OPEN."""
     fixed = ~lookup(level.is_wall, grid) * np.uint8(OPEN)
-    return np.where(lookup(level.is_gate, grid), openness, fixed)
+    return np.where(lookup(level.is_gate & ~see_through(level), grid), openness, fixed)
 
 
 def door_travel(level: Level, gates: Gates) -> Floats:

@@ -19,6 +19,7 @@ SCATTER = ("prop", "litter", "pendant", "banner", "sconce", "tree")  # decor pla
 NOTHING = 0  # the index of the tile that has no geometry
 TREE_DEPTH = 0.6  # how far a tree's foot lies below its wall's top, as a fraction of `wall_height`
 CHEST_WIDTH = 1.5  # a chest's width over its height
+HOLE_ALPHA = 128  # of 255; a texel with less is a hole in its picture
 GAMMA = 2.2  # the exponent that converts sRGB to linear light
 
 
@@ -64,6 +65,11 @@ class Art:
         # Decoding a photograph may rotate it, so the header's size is only a fallback.
         width, height = self.still.shape[1::-1] if self.is_decoded else self.size
         return float(width / height)
+
+    @cached_property
+    def has_holes(self) -> bool:
+        """Whether part of the first frame is transparent."""
+        return bool(self.still[..., 3].min() < HOLE_ALPHA)
 
     @cached_property
     def mean_color(self) -> Array:
@@ -164,7 +170,9 @@ class Tile:
 
     @property
     def is_cut_out(self) -> bool:
-        """Whether it is drawn with an alpha test: a decal, a fence or a flat sprite."""
+        """Whether it is alpha-tested: a decal, a fence, a flat sprite or a door with holes."""
+        if self.kind == "door":
+            return bool(self.art and self.art.has_holes)
         return self.kind in ("decal", "fence") or (self.is_billboard and self.shape == "billboard")
 
     @property
@@ -251,6 +259,7 @@ class Settings:
     sky: Art | None = None  # a panorama
     walls: str = "square"  # "square", "smooth" or "organic"
     theme_files: tuple[Path, ...] = ()
+    ready: tuple[str, ...] = ()  # the names of the ready tiles that are not in use
     halls: tuple[Hall, ...] = ()  # narrowest first
     decor: tuple[Decor, ...] = ()
     ambient_color: Color | None = None

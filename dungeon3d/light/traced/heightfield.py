@@ -62,7 +62,7 @@ def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
         floors[is_wall] = _FAR
     floor = floors.take(raster)
 
-    gates = find_gates(sector_map)
+    gates = find_gates(sector_map).opaque(level)
     opened = openness[gates.rows - box.top, gates.cols - box.left] / OPEN
     heads = (gates.top + 0.01 - (gates.top + 0.01 - gates.floor) * opened).astype(np.float32)
     slabs = gates.boxes._replace(depths=np.maximum(gates.depths, 2 / samples))

@@ -16,7 +16,7 @@ from ...values import Color
 from .art import SheetLayout, decode_all, is_on_white, load_art
 from .document import Table, read_document
 from .keys import LEVEL_KEYS, parse_settings
-from .layers import merge_settings
+from .layers import is_unused, merge_settings
 from .tiles import build_decor, build_tiles, invert_assignments, put_to_use
 
 BUILT_IN = THEMES / "built_in.toml"
@@ -56,6 +56,7 @@ def load_settings(
         "symbols", symbols or {}, values.symbols, [*tables]
     )
     put_to_use(tables, chosen["colors"] | chosen["symbols"])
+    ready = tuple(name for name in tables if is_unused(tables[name]))
     with _errors_attributed_to(files[-1][0] if files else None):
         tiles = build_tiles(tables)
         names = [tile.name for tile in tiles]
@@ -79,6 +80,7 @@ def load_settings(
         given_keys,
         theme_files=tuple(file for file, _ in files if file != path),
         decor=decor,
+        ready=ready,
         story=Story(**story | {"cover": cover}),
         **{key: table[key] for key in LEVEL_KEYS.keys() - {"theme"} if key in table},
     )
@@ -135,7 +137,8 @@ def decode_art(level: Level) -> None:
 
 def art_notes(level: Level) -> list[str]:
     """Warn of sprites that still have an opaque white background."""
-    shown = (tile for tile in level.settings.tiles_and_decor if tile.is_cut_out)
+    tiles = level.settings.tiles_and_decor
+    shown = (tile for tile in tiles if tile.kind != "door" and tile.is_cut_out)
     return [
         f'{tile.name} shows in a white box; to cut it out, give it transparent = "white"'
         for tile in shown

@@ -13,7 +13,7 @@ from PIL import Image
 
 from ...errors import DungeonError, FileError
 from ...grid import Bytes
-from ...level.tiles import Art
+from ...level.tiles import HOLE_ALPHA, Art
 from ...values import Color
 from ..image import normalize_mode, open_image, picture_size
 from ..reading import require_file
@@ -28,8 +28,9 @@ _MAGENTA = (255, 0, 255)
 _KEY_TOLERANCE = 8  # of 255; allows for the rounded channels of 16-bit files
 _LOSSY_KEY_TOLERANCE = 72  # of 255; allows for compression artefacts
 
-# What is transparent: a colour, a palette index, or one of three modes.
-ColorKey: TypeAlias = Color | int | Literal["alpha", "default", "none"]
+# What is transparent: a colour, a palette index, or a mode. "holes" is "alpha" for a picture
+# that has any, and "none" for any other.
+ColorKey: TypeAlias = Color | int | Literal["alpha", "default", "holes", "none"]
 
 
 class SheetLayout(NamedTuple):
@@ -162,6 +163,8 @@ def _apply_color_key(image: Image.Image, key: ColorKey) -> np.ndarray:
     pixels = np.array(plain.convert("RGBA"))
     if key == "default":
         key = "alpha" if plain.mode == "RGBA" else 0 if image.mode == "P" else _MAGENTA
+    if key == "holes":
+        key = "alpha" if pixels[..., 3].min() < HOLE_ALPHA else "none"
     if key == "none":
         pixels[..., 3] = 255
     elif isinstance(key, int):

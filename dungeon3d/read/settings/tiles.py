@@ -147,6 +147,8 @@ def _load_tile_art(name: str, table: Table) -> Art | None:
     if texture := table.get("texture"):
         if texture.variants > 1 and (is_sprite or table["kind"] == "door"):
             raise DungeonError(f"the texture of {shorten(name)} shows whole, so it has no variants")
+        if table["kind"] == "door":
+            return load_art(texture.source, SheetLayout(key="holes"))
         if not is_sprite or table.get("shape") == "chest":
             return _load_surface_art(texture)
         layout = table.get("frames", 1), table.get("directions", 1)
