@@ -1,7 +1,6 @@
 // Plays the levels in order with a fixed timestep, as world/run.py and viewer/campaign.py do.
 
 import { LONGEST_FRAME, MESSAGE_SECONDS, STEP, STUN_SECONDS } from "./world/constants.js";
-import { latestMessage } from "./world/events.js";
 import { Level } from "./world/level.js";
 import { World } from "./world/world.js";
 
@@ -106,12 +105,10 @@ export class Campaign {
     const { world } = this;
     this.#previousPlayer = world.player;
     world.step(controls);
-    if (world.events.some(({ kind }) => kind === "hurt")) {
+    if (world.wasSentBack) this.#stunnedUntil = this.time + STUN_SECONDS;
+    if (world.wasSentBack || world.events.some(({ kind }) => kind === "teleport"))
       this.#previousPlayer = world.player;
-      this.#stunnedUntil = this.time + STUN_SECONDS;
-    }
-    const message = latestMessage(world.events);
-    if (message) this.announce(message);
+    if (world.quest.news) this.announce(world.quest.news);
   }
 
   async #enterNextLevel() {

@@ -12,6 +12,9 @@ export interface Rules {
   width: number;
   height: number;
   grid: Uint8Array; // index into `tiles`
+  floors: Uint8Array; // likewise, with each thing and gate replaced by the floor under it
+  // Per cell, 1 + the first cell of its patch of floor, or 0. Empty if no floor acts underfoot.
+  floorPatches: Uint32Array;
   squareCells: number; // cells along a square's side
   // A gate's or thing's state is kept at its anchor cell. These are its other cells.
   patches: { cells: Uint32Array; anchors: Uint32Array };
@@ -21,6 +24,8 @@ export interface Rules {
   tiles: Tile[];
   body: Body;
   start: Start;
+  startGifts: string[];
+  health: number; // of the player, when full
   totals: { allTreasure: number; allSecrets: number; dangers: number };
   collisionMap: CollisionData;
 }
@@ -28,6 +33,7 @@ export interface Rules {
 // A rectangle is the column and row of each corner, counter-clockwise as seen from above.
 export interface GateTable {
   anchors: Uint32Array;
+  middles: Float64Array; // per gate, the column and row of the middle of its cells
   doorways: Float64Array; // per gate, the rectangle of its opening
   boxes: Float64Array; // per gate, the rectangle that it blocks when shut
   slideRoom: Uint8Array; // per gate, a bit for each compass direction in which a secret can slide
@@ -41,8 +47,12 @@ export interface Body {
   walkSpeed: number;
   runSpeed: number;
   reach: number;
+  useReach: number;
+  knockback: number;
+  stride: number;
   touch: number;
   followDistance: number;
+  earshot: number;
   sight: number;
 }
 
@@ -53,22 +63,35 @@ export interface Start {
   within: [across: number, down: number]; // where in the cell, from 0 to 1
 }
 
+// How many times each name must be held, with "all" counted out.
+export type Needs = [name: string, times: number][];
+
 export interface Tile {
   name: string;
   kind: string;
   blocks: boolean;
   pickup: boolean;
-  needs: string;
+  heals: boolean;
+  needs: Needs;
+  gives: string[];
+  until: Needs | null;
+  automatic: boolean;
+  landing: { col: number; row: number } | null; // where it teleports the player to
+  checkpoint: boolean;
+  health: number;
+  usedSprite: number | null; // index into the scene's sprites, of its `used_texture`
   hurts: boolean;
   chases: number; // squares a second
-  says: string;
+  says: { text: string; needs: Needs }[];
   isOpen: boolean;
   isGate: boolean;
   isPassable: boolean;
   isBillboard: boolean;
   blocksCell: boolean;
   isKey: boolean;
-  messages: Record<string, string>; // by the kind of event
+  isTreasure: boolean;
+  isUsable: boolean;
+  actsUnderfoot: boolean;
 }
 
 export interface CollisionData {

@@ -57,7 +57,9 @@ function publicState({ levelIndex: level, world, finished }) {
     yaw,
     height,
     treasure: world.score.treasure,
-    keys: [...world.keys],
+    keys: world.quest.inventory.keys,
+    held: Object.fromEntries(world.quest.inventory.held),
+    health: world.health,
     finished,
   };
 }

@@ -7,11 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from kit import joined, ruled
+from PIL import Image
 
 from dungeon3d.level.navigation.start import require_start
-from dungeon3d.level.things import painted_things
 from dungeon3d.viewer.explored import Explored
-from dungeon3d.world.events import latest_message
 from dungeon3d.world.walker import Input
 from dungeon3d.world.world import World
 from dungeon3d.write.web.packing import pack
@@ -25,6 +24,36 @@ tiles.fairy = { kind = "sprite", symbol = "Y", chases = 1, pickup = true, says =
 tiles.thorn = { kind = "sprite", symbol = "N", pickup = true, hurts = true }
 tiles.hedge = { kind = "floor", symbol = "U", blocks = true, says = "Prickly" }
 """
+QUEST = """
+health = 3
+tiles.start.gives = "map"
+tiles.plate = { kind = "floor", symbol = "1", gives = "power" }
+tiles.handle = { kind = "sprite", symbol = "2", blocks = true, gives = ["power", "gem"] }
+tiles.bars = { kind = "door", symbol = "3", needs = { power = 2 }, automatic = true, gives = "map" }
+tiles.rat = { kind = "sprite", symbol = "4", chases = 1, hurts = true, health = 2, gives = "tail" }
+tiles.pad = { kind = "floor", symbol = "5", leads_to = "pad_b", needs = "power" }
+tiles.pad_b = { kind = "floor", symbol = "6", leads_to = "pad", gives = "map" }
+tiles.tonic = { kind = "sprite", symbol = "7", pickup = true, heals = true }
+tiles.rug = { kind = "floor", symbol = "8", checkpoint = true }
+tiles.flag = { kind = "sprite", symbol = "9", checkpoint = true, used_texture = "used.png" }
+tiles.slab = { kind = "secret", symbol = "0", needs = "tail", automatic = true }
+tiles.hoard = { kind = "door", symbol = "Z", needs = { treasure = "all", tail = 2, gem = 1 } }
+tiles.mist = { kind = "sprite", symbol = "Q", hurts = true, until = { power = 3 } }
+tiles.urn = { kind = "sprite", symbol = "R", blocks = true, health = 1, used_texture = "used.png" }
+tiles.troll.kind = "sprite"
+tiles.troll.symbol = "A"
+tiles.troll.blocks = true
+tiles.troll.needs = "power"
+tiles.troll.gives = "thanks"
+tiles.troll.until = "thanks"
+tiles.troll.says = [{ text = "No power." }, { needs = "power", text = "For me?" }]
+"""
+
+
+def quest_settings():
+    """Write the picture that QUEST names, and return QUEST."""
+    Image.new("RGB", (8, 8), "lime").save("used.png")
+    return QUEST
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +65,8 @@ def replay(need, tmp_path_factory):
     def replay(level, inputs, at=None, yaw=None):
         """Fails at the first step on which the two differ. Returns the world after the last.
 
-        `replay.known` is left as the mask of the cells on the page's map.
+        `replay.known` is left as the mask of the cells on the page's map, and `replay.kinds` as
+        the kinds of event that came up.
         """
         world = World(level, require_start(level, at, yaw))
         inputs, steps, known = recorded(world, inputs)
@@ -56,6 +86,7 @@ def replay(need, tmp_path_factory):
             theirs, ours = set(page["known"]), set(known)
             assert len(theirs & ours) > 0.5 * len(theirs | ours)
         replay.known = np.isin(np.arange(level.grid.size), page["known"]).reshape(level.grid.shape)
+        replay.kinds = {kind for _, facts in steps for kind, _ in facts["events"]}
         return world
 
     return replay
@@ -63,28 +94,29 @@ def replay(need, tmp_path_factory):
 
 def recorded(world, inputs):
     level, explored, played, steps = world.level, Explored(world), [], []
-    homes = painted_things(level, level.chases, level.box)["home"].tolist()
     for number, controls in enumerate(inputs):
         world.step(controls)
         if number % 20 == 0:
             explored.update()
-        player, score, gate = world.player, world.score, world.gate_ahead()
-        woken = {tuple(each["home"]): each for each in world.state.things.movable}
-        places = [player.col, player.row, player.height, player.yaw]
-        for home in homes:
-            chaser = woken.get(tuple(home))
-            places += (
-                home if chaser is None else [chaser["col"], chaser["row"]] * int(chaser["visible"])
-            )
+        player, score, quest, state = world.player, world.score, world.quest, world.state
+        things, places = state.things.shown(), [player.col, player.row, player.height, player.yaw]
+        places += [each for place in things[["col", "row"]].tolist() for each in place]
+        fields = things[["tile", "visible", "is_used", "blows", "flinch", "fall"]].tolist()
         places += [each for event in world.events for each in event[2:]]
         facts = {
             "score": [score.treasure, score.secrets, score.hurts],
-            "keys": sorted(world.keys),
+            "keys": sorted(quest.inventory.keys),
+            "held": [list(each) for each in quest.inventory.held.items()],
+            "health": world.health,
+            "things": [[level.tiles[tile].name, *rest] for tile, *rest in fields],
+            "left": len(state.things.in_box(level.box, level.is_billboard)),
+            "openness": int(state.doors.openness.sum()),
+            "wasSentBack": world.was_sent_back,
             "finished": world.finished,
-            "events": [[event.kind, event.tile.name] for event in world.events],
-            "message": latest_message(level, world.events),
+            "events": [[event.kind, event.tile] for event in world.events],
+            "news": quest.news or "",
             "sign": world.sign,
-            "gate": gate and list(gate),
+            "prompt": list(world.prompt),
             "moving": len(world.state.doors.moving),
         }
         played.append(controls._asdict())

@@ -2,7 +2,6 @@
 
 import { readAddress } from "../../dungeon3d/web/address.js";
 import { unpack } from "../../dungeon3d/web/unpack.js";
-import { latestMessage } from "../../dungeon3d/web/world/events.js";
 import { Explored } from "../../dungeon3d/web/world/explored.js";
 import { Level } from "../../dungeon3d/web/world/level.js";
 import { World } from "../../dungeon3d/web/world/world.js";
@@ -14,23 +13,37 @@ function replay({ rules, address, inputs }) {
   const steps = inputs.map((controls, number) => {
     world.step(controls);
     if (number % 20 === 0) explored.update();
-    const { player, state, score } = world;
+    const { player, state, score, quest } = world;
+    const things = state.things.shown();
     return {
       places: [
         player.col,
         player.row,
         player.height,
         player.yaw,
-        ...[...state.chasers, ...world.events].flatMap((it) => [it.col, it.row]),
+        ...[...things, ...world.events].flatMap((it) => [it.col, it.row]),
       ],
       facts: {
         score: [score.treasure, score.secrets, score.hurts],
-        keys: [...world.keys].sort(),
+        keys: quest.inventory.keys.sort(),
+        held: [...quest.inventory.held],
+        health: world.health,
+        things: things.map((it) => [
+          it.tile.name,
+          it.visible,
+          it.isUsed,
+          it.blows,
+          it.flinch,
+          it.fall,
+        ]),
+        left: [...state.things.byAnchor.values()].filter((it) => it.visible).length,
+        openness: state.doors.openness.reduce((sum, each) => sum + each),
+        wasSentBack: world.wasSentBack,
         finished: world.finished,
         events: world.events.map(({ kind, tile }) => [kind, tile.name]),
-        message: latestMessage(world.events),
+        news: quest.news,
         sign: world.sign,
-        gate: world.gateAhead(),
+        prompt: world.prompt,
         moving: state.doors.moving.size,
       },
     };

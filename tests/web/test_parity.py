@@ -12,7 +12,9 @@ from dungeon3d.world.walker import Input
 
 def test_a_level_is_won(replay):
     world = replay(ruled("@$F+JS.==^^O"), onwards(14), yaw=90)
-    assert world.finished and world.keys == {"key", "gem"} and world.score.secrets == 1
+    assert (
+        world.finished and world.quest.inventory.keys == {"key", "gem"} and world.score.secrets == 1
+    )
 
 
 def test_a_lock_holds(replay):

@@ -16,7 +16,7 @@ every_scale = pytest.mark.parametrize("n", [2, 3, 4])
 @every_scale
 def test_a_level_is_won(replay, n):
     world = replay(enlarged("@$F+JS.==^^O", n), onwards(9), yaw=90)
-    assert world.finished and world.keys == {"key", "gem"}
+    assert world.finished and world.quest.inventory.keys == {"key", "gem"}
     assert (world.score.treasure, world.score.secrets) == (1, 1)
 
 

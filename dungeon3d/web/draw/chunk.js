@@ -5,15 +5,20 @@ import { Buffers } from "./buffers.js";
 import { HIDDEN_Y, gatePositions } from "./gates.js";
 import { Lightmap } from "./lightmap.js";
 
-/** @import { ChunkData } from "../data.js" */
-/** @import { Chaser, State } from "../world/state.js" */
+/** @import { ChunkData, Columns } from "../data.js" */
+/** @import { State } from "../world/state.js" */
+/** @import { Thing } from "../world/things.js" */
 /** @typedef {{tile: number, buffers: Buffers, count: number}} SpriteBatch instances of one tile */
+/** @typedef {Record<string, number[]>} Instance the attributes of one sprite */
 
 /** The buffers of a chunk's surfaces, gates and sprites, and its lightmap. */
 export class Chunk {
   /** @type {State | undefined} */
   #state;
   #revision = 0;
+  /** @type {Map<number, Buffers>} of the movable things, by the sprite that draws them */
+  #movable = new Map();
+  #gl;
   #data;
 
   /**
@@ -21,6 +26,7 @@ export class Chunk {
    * @param {ChunkData} data
    */
   constructor(gl, data) {
+    this.#gl = gl;
     this.#data = data;
     this.lightmap = new Lightmap(gl, data.light);
     this.surfaces = [...(data.gates ? [data.gates.mesh] : []), ...data.meshes].map((mesh) => ({
@@ -36,7 +42,7 @@ export class Chunk {
   }
 
   /**
-   * Move the gates, hide taken sprites and update the lightmap, if the state has changed.
+   * Move the gates, hide things that are gone or movable, and update the lightmap, if the state has changed.
    * @param {State} state
    */
   sync(state) {
@@ -48,14 +54,17 @@ export class Chunk {
     sprites.forEach(({ cells, columns }, batch) => {
       if (!cells.length) return;
       const feet = columns.in_foot.values.slice();
-      cells.forEach((cell, n) => (feet[3 * n + 1] += state.taken.has(cell) ? HIDDEN_Y : 0));
+      cells.forEach((cell, n) => {
+        const thing = state.things.byAnchor.get(cell);
+        if (!thing?.visible || thing.isMovable) feet[3 * n + 1] = HIDDEN_Y;
+      });
       this.sprites[batch].buffers.write("in_foot", feet);
     });
   }
 
   /**
-   * Return whether a chaser stands in this chunk.
-   * @type {(chaser: Chaser) => boolean}
+   * Return whether a thing stands in this chunk.
+   * @type {(thing: Thing) => boolean}
    */
   contains({ col, row }) {
     const [left, top, right, bottom] = this.#data.box;
@@ -63,19 +72,52 @@ export class Chunk {
   }
 
   /**
-   * Write a chaser's position, yaw and UV in this chunk's lightmap into its buffers.
-   * @type {(buffers: Buffers, chaser: Chaser, state: State) => void}
+   * Upload some movable things that stand in this chunk, and return a batch for each sprite.
+   * `painted` returns the attributes with which a thing was exported.
+   * @type {(things: Thing[], state: State, painted: (thing: Thing) => Instance) => SpriteBatch[]}
    */
-  placeChaser(buffers, { col, row, yaw }, { level, collisionMap }) {
+  movableBatches(things, state, painted) {
+    /** @type {Map<number, Instance[]>} */
+    const bySprite = new Map();
+    for (const thing of things) {
+      const sprite =
+        (thing.isUsed ? thing.tile.usedSprite : null) ?? state.level.rules.grid[thing.home.anchor];
+      if (!bySprite.has(sprite)) bySprite.set(sprite, []);
+      bySprite.get(sprite)?.push({ ...painted(thing), ...this.#changedAttributes(thing, state) });
+    }
+    return [...bySprite].map(([tile, instances]) => {
+      const columns = columnsOf(instances);
+      const buffers = this.#movable.get(tile) ?? new Buffers(this.#gl, columns);
+      this.#movable.set(tile, buffers);
+      for (const [name, { values }] of Object.entries(columns)) buffers.write(name, values);
+      return { tile, buffers, count: instances.length };
+    });
+  }
+
+  /** @type {(thing: Thing, state: State) => Instance} the attributes that play has changed */
+  #changedAttributes({ tile, col, row, yaw }, { level, collisionMap }) {
+    if (!tile.chases) return {};
     const [x, z] = level.toWorld(col, row);
-    buffers.write("in_foot", Float32Array.of(x, collisionMap.footing(col, row).floor, z));
-    buffers.write("in_yaw", Float32Array.of(radians(yaw)));
-    buffers.write("in_light_uv", Float32Array.from(this.lightmap.uvAt(col, row)));
+    return {
+      in_foot: [x, collisionMap.footing(col, row).floor, z],
+      in_yaw: [radians(yaw)],
+      in_light_uv: this.lightmap.uvAt(col, row),
+    };
   }
 
   /** Free the GPU objects. */
   release() {
     this.lightmap.texture.release();
+    for (const buffers of this.#movable.values()) buffers.release();
     for (const { buffers } of [...this.surfaces, ...this.sprites]) buffers.release();
   }
+}
+
+/** @type {(instances: Instance[]) => Columns} */
+function columnsOf(instances) {
+  const columns = Object.entries(instances[0]).map(([name, { length: width }]) => [
+    name,
+    { width, values: Float32Array.from(instances.flatMap((instance) => instance[name])) },
+  ]);
+  return Object.fromEntries(columns);
 }

@@ -1,20 +1,20 @@
 // Culls a level's chunks, and keeps those that have been seen on the GPU.
 
-import { Buffers } from "./buffers.js";
 import { Chunk } from "./chunk.js";
 
 /** @import { ChunkData, Scene } from "../data.js" */
 /** @import { State } from "../world/state.js" */
+/** @import { Thing } from "../world/things.js" */
 /** @import { Camera } from "./camera.js" */
-/** @import { SpriteBatch } from "./chunk.js" */
+/** @import { Instance, SpriteBatch } from "./chunk.js" */
 /** @typedef {{chunk: Chunk, distance: number, sprites: SpriteBatch[]}} VisibleChunk */
 
 /** The chunks of one level. Each is uploaded when first seen, and stays until `release`. */
 export class ChunkCache {
   /** @type {Map<ChunkData, Chunk>} */
   #chunks = new Map();
-  /** @type {Map<number, SpriteBatch>} one for each chaser that has moved, keyed by its anchor */
-  #chaserBatches = new Map();
+  /** @type {Map<number, Instance>} of the movable things as they were painted, by anchor */
+  #painted = new Map();
   #gl;
 
   /**
@@ -32,7 +32,7 @@ export class ChunkCache {
    */
   visibleChunks(camera, state) {
     const [lowest, highest] = this.scene.yRange;
-    const moved = state.chasers.filter(({ home }) => state.taken.has(home));
+    const shown = state.things.shown();
     const visible = this.scene.chunks.flatMap((data) => {
       const [left, top, right, bottom] = data.box;
       const [west, north] = state.level.toWorld(left - data.overhang, top - data.overhang);
@@ -44,17 +44,12 @@ export class ChunkCache {
       const chunk = this.#chunks.get(data) ?? new Chunk(this.#gl, data);
       this.#chunks.set(data, chunk);
       chunk.sync(state);
-      const chasers = moved
-        .filter((chaser) => chunk.contains(chaser))
-        .map((chaser) => {
-          const batch = this.#chaserBatch(chaser.home, state.level.rules.grid[chaser.home]);
-          chunk.placeChaser(batch.buffers, chaser, state);
-          return batch;
-        });
+      const own = shown.filter((thing) => chunk.contains(thing));
+      const movable = chunk.movableBatches(own, state, (thing) => this.#asPainted(thing));
       return {
         chunk,
         distance: camera.distanceTo(low, high),
-        sprites: [...chunk.sprites, ...chasers],
+        sprites: [...chunk.sprites, ...movable],
       };
     });
     return visible.sort((a, b) => a.distance - b.distance);
@@ -63,27 +58,21 @@ export class ChunkCache {
   /** Free the GPU objects. */
   release() {
     for (const chunk of this.#chunks.values()) chunk.release();
-    for (const { buffers } of this.#chaserBatches.values()) buffers.release();
   }
 
-  /**
-   * Return a chaser's one-instance batch, which starts as a copy of its painted sprite.
-   * @type {(home: number, tile: number) => SpriteBatch}
-   */
-  #chaserBatch(home, tile) {
-    const existing = this.#chaserBatches.get(home);
+  /** @type {(thing: Thing) => Instance} the attributes with which a thing was exported */
+  #asPainted({ home: { anchor } }) {
+    const existing = this.#painted.get(anchor);
     if (existing) return existing;
-    const painted = this.scene.chunks.flatMap((chunk) => chunk.sprites);
-    const [{ cells, columns }] = painted.filter(
-      (it) => it.tile === tile && it.cells.includes(home),
-    );
-    const row = cells.indexOf(home);
-    const instance = Object.entries(columns).map(([name, { width, values }]) => [
+    const batches = this.scene.chunks.flatMap((chunk) => chunk.sprites);
+    const [{ cells, columns }] = batches.filter((batch) => batch.cells.includes(anchor));
+    const row = cells.indexOf(anchor);
+    const attributes = Object.entries(columns).map(([name, { width, values }]) => [
       name,
-      { width, values: values.subarray(row * width, (row + 1) * width) },
+      [...values.subarray(row * width, (row + 1) * width)],
     ]);
-    const batch = { tile, buffers: new Buffers(this.#gl, Object.fromEntries(instance)), count: 1 };
-    this.#chaserBatches.set(home, batch);
-    return batch;
+    const instance = Object.fromEntries(attributes);
+    this.#painted.set(anchor, instance);
+    return instance;
   }
 }

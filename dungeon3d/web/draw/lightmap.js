@@ -30,11 +30,12 @@ export class Lightmap {
    * Blend in each change as far as its gates are open or its lamps gone, and upload the result.
    * @param {State} state
    */
-  sync({ doors, taken }) {
+  sync({ doors, things }) {
     const before = this.#blendLevels;
     this.#blendLevels = this.#data.changes.map(({ cells }) => {
       const progress = cells.reduce(
-        (sum, cell) => sum + (taken.has(cell) ? OPEN : doors.openness[cell]),
+        (sum, cell) =>
+          sum + (things.byAnchor.get(cell)?.isHome === false ? OPEN : doors.openness[cell]),
         0,
       );
       return Math.round((BLEND_LEVELS * progress) / (OPEN * cells.length));

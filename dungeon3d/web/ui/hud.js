@@ -1,6 +1,5 @@
 // The HUD: treasure, keys, signs, prompts, messages and the map.
 
-import { ahead } from "../world/space.js";
 import { element, isTouch, setText } from "./dom.js";
 import { Minimap } from "./minimap.js";
 
@@ -45,7 +44,7 @@ export class Hud {
     setText("message", message);
     element("mouse-hint").hidden = !isMouseIdle;
     element("hurt-flash").style.opacity = String(stun);
-    for (const name of [...world.keys].slice(element("keys").childElementCount)) {
+    for (const name of world.quest.inventory.keys.slice(element("keys").childElementCount)) {
       element("keys").append(keyIcon(name, data.hud.keys[name]));
     }
     this.#current.minimap.draw(isMapLarge);
@@ -57,16 +56,10 @@ export class Hud {
  * @type {(world: World, isMapLarge: boolean) => string}
  */
 function doorPrompt(world, isMapLarge) {
-  const gate = world.gateAhead();
-  if (!gate || world.state.doors.moving.has(world.level.anchorAt(...gate))) return "";
-  const { col, row, yaw } = world.player;
-  const [x, y] = ahead(0, 0, yaw, 1);
-  const isBehind = x * (gate[0] + 0.5 - col) + y * (gate[1] + 0.5 - row) < 0; // in the doorway
-  const tile = world.level.tileAt(...gate);
-  if (isBehind || tile.kind !== "door") return "";
-  if (world.isLocked(tile)) return tile.messages.locked;
-  if (!isTouch()) return "E  open";
-  return isMapLarge ? "" : "Tap to open"; // a tap would only shut the map
+  const [verb, refusal] = world.prompt;
+  if (!verb) return refusal;
+  if (!isTouch()) return `E  ${verb}`;
+  return isMapLarge ? "" : `Tap to ${verb}`; // a tap would only shut the map
 }
 
 /**

@@ -115,7 +115,10 @@ export class Minimap {
     const byPlan = [[], []];
     for (const cell of stale) {
       const anchor = this.#fringes.get(cell) ?? level.anchorOf(cell);
-      const plan = Number(state.doors.openness[anchor] === OPEN || state.taken.has(anchor));
+      const thing = state.things.byAnchor.get(anchor);
+      const plan = Number(
+        thing ? !thing.visible && !thing.hasRemains : state.doors.openness[anchor] === OPEN,
+      );
       if (this.#copied.get(cell) !== plan) byPlan[plan].push(cell);
       this.#copied.set(cell, plan);
     }
@@ -132,11 +135,11 @@ export class Minimap {
 
 /** @type {(tile: Tile) => boolean} whether only the first plan shows it */
 function canVanish(tile) {
-  return tile.isGate || tile.pickup;
+  return tile.isGate || tile.pickup || tile.health > 0 || tile.until !== null;
 }
 
 /**
- * Return the cells into which a smoothed gate or a pickup's dot may reach, each with its anchor.
+ * Return the cells into which a smoothed gate or a vanishing thing's dot may reach, each with its anchor.
  * @type {(level: Level) => Map<number, number>}
  */
 function fringesOf(level) {
@@ -149,11 +152,11 @@ function fringesOf(level) {
     }
   }
   for (const thing of level.things.values()) {
-    if (!thing.tile.pickup) continue;
+    if (stays(thing.tile)) continue;
     const [left, top] = level.squareCorner(thing);
     const [right, bottom] = [left, top].map((at) => at + level.squareCells - 1);
     for (const near of level.find(stays, [left, top], [right, bottom]))
-      fringes.set(near, thing.home);
+      fringes.set(near, thing.anchor);
   }
   return fringes;
 }

@@ -59,6 +59,31 @@ export function pushedClear(col, row, walls) {
 }
 
 /**
+ * Whether a line crosses a wall from its front, or a circle that is at neither end.
+ * @type {(start: Point, end: Point, near: (...at: Point) => Obstacles) => boolean}
+ */
+export function isBlocked(start, end, near) {
+  const line = /** @type {Wall} */ ([...start, ...end, 0]);
+  const [across, down] = [end[0] - start[0], end[1] - start[1]];
+  /** @type {(wall: Wall) => boolean} */
+  const crossesWall = (wall) =>
+    side(line, wall[0], wall[1]) * side(line, wall[2], wall[3]) < EPSILON ** 2 &&
+    faces(wall, ...start) &&
+    !faces(wall, ...end);
+  /** @type {(circle: Circle) => boolean} */
+  const crossesCircle = (circle) =>
+    [start, end].every((point) => fromCircle(...point, circle).length > 0) &&
+    Math.abs(fromWall(circle[0], circle[1], line).length) < circle[2];
+  const samples = Math.ceil(2 * Math.hypot(across, down));
+  for (let sample = 0; sample < samples; sample++) {
+    const along = (sample + 0.5) / samples;
+    const { walls, circles } = near(start[0] + along * across, start[1] + along * down);
+    if (walls.some(crossesWall) || circles.some(crossesCircle)) return true;
+  }
+  return false;
+}
+
+/**
  * Pushes a point out to the clearance of each wall and circle; null if that does not converge.
  * @type {(x: number, y: number, obstacles: Obstacles, clearances: number[]) => Point | null} */
 function resolve(x, y, { walls, circles }, clearances) {
@@ -78,8 +103,13 @@ function resolve(x, y, { walls, circles }, clearances) {
 }
 
 /** @type {(wall: Wall, x: number, y: number) => boolean} */
-function faces([fromX, fromY, toX, toY], x, y) {
-  return (toX - fromX) * (y - fromY) - (toY - fromY) * (x - fromX) > -EPSILON;
+function faces(wall, x, y) {
+  return side(wall, x, y) > -EPSILON;
+}
+
+/** @type {(wall: Wall, x: number, y: number) => number} the distance in front, times its length */
+function side([fromX, fromY, toX, toY], x, y) {
+  return (toX - fromX) * (y - fromY) - (toY - fromY) * (x - fromX);
 }
 
 /** @type {(x: number, y: number, wall: Wall) => Contact} */

@@ -1,4 +1,4 @@
-// The numbers of the rules. write/web/constants.py generates this module from the Python ones.
+// The numbers and words of the rules. write/web/constants.py generates this module from the Python ones.
 
 // level/body.py, level/gates.py and level/things.py
 export const EYE_HEIGHT: number;
@@ -27,7 +27,32 @@ export const PUSH_REACH: number;
 export const DOOR_WAIT: number;
 export const DOOR_PASSABLE: number;
 export const MOST_CHASERS: number;
+export const MOST_OPENING: number;
+export const USE_ANGLE: number;
+export const STRIKE_STEPS: number;
+export const IMMUNE_STEPS: number;
+export const FLINCH_STEPS: number;
+export const FALL_STEPS: number;
 export const SUBSTEPS: number;
 export const DEPENETRATION: number;
 export const SOLVER_ITERATIONS: number;
 export const LEDGE_MARGIN: number;
+
+// world/messages.py
+export const SECRET_FOUND: string;
+export const OPENS: string;
+export const OPENS_FAR_OFF: string;
+export const WALL_MOVES: string;
+export const LOCKED: string;
+export const NEEDS: string;
+export const FOUND: string;
+export const RECEIVED: string;
+export const CHECKPOINT: string;
+export const BACK_TO_START: string;
+export const BACK_TO_CHECKPOINT: string;
+export const MISSING_ONE: string;
+export const MISSING_ALL: string;
+export const MISSING_MORE: string;
+export const TO_OPEN: string;
+export const TO_USE: string;
+export const TO_STRIKE: string;

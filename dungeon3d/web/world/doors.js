@@ -18,11 +18,11 @@ export class Doors {
     this.pushes = new Uint8Array(level.rules.grid.length); // 1 + the way that a secret slides
   }
 
-  /** @type {(anchor: number, side: number) => void} */
+  /** @type {(anchor: number, side?: number) => void} a secret slides towards a COMPASS side */
   open(anchor, side) {
     const openness = this.moving.get(anchor)?.openness ?? this.openness[anchor] / OPEN;
     this.moving.set(anchor, { openness, wait: DOOR_WAIT });
-    if (openness) return;
+    if (openness || side === undefined) return;
     const slideRoom = this.#level.gates.get(anchor)?.slideRoom ?? 0;
     this.pushes[anchor] = (slideRoom >> side) & 1 ? 1 + side : 0;
   }
@@ -30,19 +30,29 @@ export class Doors {
   /** @param {number} anchor */
   openAtOnce(anchor) {
     this.moving.set(anchor, { openness: 1, wait: DOOR_WAIT });
-    this.#show(anchor, 1);
+    this.setOpenness(anchor, 1);
+  }
+
+  /** Put the automatic gates that are in motion wide open. */
+  finishOpening() {
+    for (const anchor of this.moving.keys()) {
+      if (!this.#level.tileOf(anchor).automatic) continue;
+      this.setOpenness(anchor, 1);
+      this.moving.delete(anchor);
+    }
   }
 
   /** @type {(seconds: number, touched: number[]) => void} a door in `touched` does not shut */
   step(seconds, touched) {
     for (const [anchor, motion] of this.moving) {
-      const isDoor = this.#level.tileOf(anchor).kind === "door";
+      const { kind, automatic } = this.#level.tileOf(anchor);
+      const shuts = kind === "door" && !automatic;
       if (touched.includes(anchor)) motion.wait = Math.max(motion.wait, 1);
-      if (isDoor && motion.openness === 1) motion.wait -= seconds;
-      const change = seconds / (isDoor ? DOOR_SECONDS : SECRET_SECONDS);
+      if (shuts && motion.openness === 1) motion.wait -= seconds;
+      const change = seconds / (kind === "door" ? DOOR_SECONDS : SECRET_SECONDS);
       motion.openness = clamp(motion.openness + (motion.wait > 0 ? change : -change), 0, 1);
-      this.#show(anchor, motion.openness);
-      if (motion.openness === (isDoor ? 0 : 1)) this.moving.delete(anchor);
+      this.setOpenness(anchor, motion.openness);
+      if (motion.openness === (shuts ? 0 : 1)) this.moving.delete(anchor);
     }
   }
 
@@ -65,8 +75,8 @@ export class Doors {
     );
   }
 
-  /** @type {(anchor: number, share: number) => void} */
-  #show(anchor, share) {
+  /** @type {(anchor: number, share: number) => void} `share` is from 0 to 1 */
+  setOpenness(anchor, share) {
     const value = Math.round(OPEN * share);
     if (this.openness[anchor] !== value) this.revision++;
     this.openness[anchor] = value;

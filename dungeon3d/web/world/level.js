@@ -4,11 +4,13 @@ import { SQUARE } from "./constants.js";
 
 /** @import { Rules, Tile } from "../data.js" */
 /** @import { Point } from "./space.js" */
-/** @typedef {{tile: Tile, col: number, row: number, home: number}} Thing `home` is its anchor */
-/** @typedef {{anchor: number, doorway: Point[], box: Point[], slideRoom: number}} Gate */
+/** @typedef {{tile: Tile, col: number, row: number, anchor: number}} PaintedThing */
+/** @typedef {PaintedThing & {doorway: Point[], box: Point[], slideRoom: number}} Gate */
+
+export const NO_PATCH = -1;
 
 export class Level {
-  /** @type {Map<number, Thing>} as painted, by anchor and in reading order */
+  /** @type {Map<number, PaintedThing>} as painted, by anchor and in reading order */
   things = new Map();
   /** @type {Map<number, Gate>} by anchor */
   gates = new Map();
@@ -25,14 +27,16 @@ export class Level {
     const { patches, things, gates } = rules;
     patches.cells.forEach((cell, n) => this.#anchors.set(cell, patches.anchors[n]));
     for (const [col, row] of points(things)) {
-      const home = this.numberOf(Math.floor(col), Math.floor(row));
-      this.things.set(home, { tile: this.tileOf(home), col, row, home });
+      const anchor = this.numberOf(Math.floor(col), Math.floor(row));
+      this.things.set(anchor, { tile: this.tileOf(anchor), col, row, anchor });
     }
     gates.anchors.forEach((anchor, n) => {
       const [doorway, box] = [gates.doorways, gates.boxes].map((corners) =>
         points(corners.subarray(8 * n, 8 * n + 8)),
       );
-      this.gates.set(anchor, { anchor, doorway, box, slideRoom: gates.slideRoom[n] });
+      const [col, row] = gates.middles.subarray(2 * n, 2 * n + 2);
+      const [tile, slideRoom] = [this.tileOf(anchor), gates.slideRoom[n]];
+      this.gates.set(anchor, { tile, col, row, anchor, doorway, box, slideRoom });
     });
   }
 
@@ -55,6 +59,16 @@ export class Level {
   /** @type {(col: number, row: number) => Tile} */
   tileAt(col, row) {
     return this.tileOf(this.numberOf(col, row));
+  }
+
+  /** @type {(col: number, row: number) => Tile} a cell's own tile, or the floor under its thing */
+  floorAt(col, row) {
+    return this.rules.tiles[this.rules.floors[this.numberOf(col, row)] ?? 0];
+  }
+
+  /** @type {(col: number, row: number) => number} the first cell of a patch of floor, or NO_PATCH */
+  patchAt(col, row) {
+    return (this.rules.floorPatches[this.numberOf(col, row)] ?? 0) + NO_PATCH;
   }
 
   /** @type {(number: number) => number} the anchor of a cell's gate or thing, or else the cell */
@@ -97,7 +111,7 @@ export class Level {
     return [...anchors].flatMap((anchor) => this.gates.get(anchor) ?? []);
   }
 
-  /** @type {(thing: Thing) => Point} the top left cell of the square that is centred on a thing */
+  /** @type {(thing: PaintedThing) => Point} the top left cell of the square that is centred on a thing */
   squareCorner({ col, row }) {
     const half = this.squareCells / 2;
     return [Math.floor(col - half + 0.5), Math.floor(row - half + 0.5)];

@@ -2,14 +2,15 @@
 
 import { eyeY } from "./body.js";
 import { slide } from "./collision.js";
-import { HIGHEST_STEP, MOST_CHASERS } from "./constants.js";
+import { DEFAULT_YAW, HIGHEST_STEP, MOST_CHASERS } from "./constants.js";
 import { sightOf } from "./line_of_sight.js";
-import { COMPASS, bearing } from "./space.js";
+import { COMPASS, bearing, distance, nearestFirst } from "./space.js";
 
 /** @import { Player } from "./body.js" */
-/** @import { WorldEvent } from "./events.js" */
-/** @import { Thing } from "./level.js" */
-/** @import { Chaser, State } from "./state.js" */
+/** @import { Cause } from "./events.js" */
+/** @import { Inventory } from "./inventory.js" */
+/** @import { State } from "./state.js" */
+/** @import { Thing } from "./things.js" */
 
 const FOOT_CORNERS = [
   [-1, -1],
@@ -24,12 +25,11 @@ const EPSILON = 1e-3;
  * @type {(state: State, player: Player, seconds: number) => void}
  */
 export function chase(state, player, seconds) {
-  /** @type {(chaser: Chaser) => number} */
-  const gap = ({ col, row }) =>
-    Math.round(1e6 * ((col - player.col) ** 2 + (row - player.row) ** 2));
-  const nearest = state
-    .chasersNear(player.col, player.row, state.level.body.sight)
-    .sort((a, b) => gap(a) - gap(b) || a.row - b.row || a.col - b.col)
+  const [{ things }, { sight }] = [state, state.level.body];
+  things.wakeChasers(player.col, player.row, Math.ceil(sight));
+  const nearest = things.movable
+    .filter((it) => it.tile.chases && it.visible && !it.flinch && distance(it, player) < sight)
+    .sort(nearestFirst(({ col, row }) => (col - player.col) ** 2 + (row - player.row) ** 2))
     .slice(0, MOST_CHASERS);
   if (!nearest.length) return;
   const sees = sightOf(state, player);
@@ -37,31 +37,54 @@ export function chase(state, player, seconds) {
     sees(col, row, eyeY(state.collisionMap.footing(col, row))),
   );
   const poses = seeing.map((chaser) => chaserStep(state, chaser, player, seconds));
-  seeing.forEach((chaser, n) => state.take(Object.assign(chaser, poses[n]).home));
+  seeing.forEach((chaser, n) => things.update(chaser, poses[n]));
+}
+
+/** @param {State} state has the foes that reel from a blow or fall advanced by one step */
+export function recover({ things, level, obstacles }) {
+  for (const thing of things.movable.filter(({ flinch, fall }) => flinch || fall)) {
+    const { knock, flinch, fall } = thing;
+    let { col, row } = thing;
+    if (flinch && knock.some(Boolean))
+      [col, row] = slide(col, row, knock, level.body.radius, obstacles);
+    things.update(thing, {
+      col,
+      row,
+      flinch: Math.max(flinch - 1, 0),
+      fall: Math.max(fall - 1, 0),
+    });
+  }
+}
+
+/** @param {State} state has each chaser that is still in play put back where it was painted */
+export function sendChasersHome({ things }) {
+  for (const thing of things.movable.filter(({ tile, visible }) => tile.chases && visible)) {
+    things.update(thing, { col: thing.home.col, row: thing.home.row, yaw: DEFAULT_YAW, flinch: 0 });
+  }
 }
 
 /**
- * The things in whose squares the player is, and the chasers that they touch.
+ * The things in whose squares the player is, and the chasers and obstacles that they touch.
  * @type {(state: State, player: Player) => Thing[]}
  */
 export function thingsMet(state, player) {
   const { level } = state;
   const cell = state.collisionMap.cellAt(player.col, player.row);
-  return state
-    .thingsAround(player.col, player.row, level.squareCells)
+  return state.things
+    .around(player.col, player.row, level.squareCells)
     .filter((thing) =>
-      thing.tile.chases
-        ? Math.hypot(thing.col - player.col, thing.row - player.row) < level.body.touch
+      thing.tile.chases || !thing.tile.isPassable
+        ? distance(thing, player) < level.body.touch
         : level
-            .squareCorner(thing)
+            .squareCorner(thing.home)
             .every((at, n) => cell[n] >= at && cell[n] < at + level.squareCells),
     );
 }
 
 /**
- * A "hurt" event, if the player touches a floor or a thing that hurts. A pickup is left out: it
+ * The floor or the thing that hurts, if the player touches one. A pickup is left out: it
  * hurts as it is picked up.
- * @type {(state: State, player: Player) => WorldEvent | undefined}
+ * @type {(state: State, player: Player) => Cause | undefined}
  */
 export function dangerTouched(state, player) {
   const { level, collisionMap } = state;
@@ -72,22 +95,21 @@ export function dangerTouched(state, player) {
   }).filter(({ tile }) => tile.hurts && tile.kind === "floor");
   /** @type {(place: {col: number, row: number}) => number} */
   const floorAt = ({ col, row }) => collisionMap.footing(col, row).floor;
-  const things = state
-    .thingsAround(player.col, player.row, level.squareCells)
+  const things = state.things
+    .around(player.col, player.row, level.squareCells)
     .filter(({ tile }) => tile.hurts && !tile.pickup)
-    .filter(({ col, row }) => Math.hypot(col - player.col, row - player.row) < touch)
+    .filter((thing) => distance(thing, player) < touch)
     .filter((thing) => Math.abs(floorAt(thing) - floorAt(player)) < HIGHEST_STEP + EPSILON);
-  const [first] = [...floors, ...things];
-  return first && { kind: "hurt", tile: first.tile, col: first.col, row: first.row };
+  return floors[0] ?? things[0];
 }
 
 /**
  * The `says` of where the player stands, or of the nearest obstacle a square away.
- * @type {(state: State, player: Player) => string}
+ * @type {(state: State, player: Player, inventory: Inventory) => string}
  */
-export function signText(state, player) {
+export function signText(state, player, inventory) {
   const { level } = state;
-  if (!level.rules.tiles.some(({ says }) => says)) return "";
+  if (!level.rules.tiles.some(({ says }) => says.length)) return "";
   const own = state.collisionMap.cellAt(player.col, player.row);
   const cells = [own];
   for (const [x, y] of COMPASS) {
@@ -99,18 +121,19 @@ export function signText(state, player) {
   }
   const signs = cells.flatMap(([col, row], n) => {
     const painted = level.tileAt(col, row);
-    const things = state.thingsAround(col, row, Math.floor(level.squareCells / 2));
+    const things = state.things.around(col, row, Math.floor(level.squareCells / 2));
     const tiles = things.map(({ tile }) => tile);
     const gap = Math.hypot(col + 0.5 - player.col, row + 0.5 - player.row);
     return (painted.isBillboard ? tiles : [...tiles, painted])
-      .filter((tile) => tile.says && !tile.pickup)
+      .filter((tile) => !tile.pickup)
       .filter((tile) => n === 0 || tile.blocks || (tile === painted && state.isShut(col, row)))
-      .map(({ says }) => ({ gap, says }));
+      .map((tile) => ({ gap, says: inventory.textOf(tile) }))
+      .filter(({ says }) => says);
   });
   return signs.sort((a, b) => a.gap - b.gap || (a.says < b.says ? -1 : 1))[0]?.says ?? "";
 }
 
-/** @type {(state: State, chaser: Chaser, player: Player, seconds: number) => Partial<Chaser>} */
+/** @type {(state: State, chaser: Thing, player: Player, seconds: number) => Partial<Thing>} */
 function chaserStep(state, { tile, col, row }, player, seconds) {
   const { radius, followDistance } = state.level.body;
   const [across, down] = [player.col - col, player.row - row];

@@ -1,6 +1,7 @@
 // Grid space: columns and rows, with angles in degrees clockwise from the top of the picture.
 
 /** @typedef {[col: number, row: number]} Point */
+/** @typedef {{col: number, row: number}} Place */
 
 /** @type {Point[]} */
 export const COMPASS = [
@@ -22,9 +23,23 @@ export const wrapped = (degrees) => (degrees % 360) + (degrees % 360 < 0 ? 360 :
 /** @type {(across: number, down: number) => number} */
 export const bearing = (across, down) => wrapped(Math.atan2(across, -down) * (180 / Math.PI));
 
-/** @type {(col: number, row: number, yaw: number, distance: number) => Point} */
-export function ahead(col, row, yaw, distance) {
-  return [col + distance * Math.sin(radians(yaw)), row - distance * Math.cos(radians(yaw))];
+/** @type {(a: Place, b: Place) => number} */
+export const distance = (a, b) => Math.hypot(a.col - b.col, a.row - b.row);
+
+/** @type {(col: number, row: number, yaw: number, length: number) => Point} */
+export function ahead(col, row, yaw, length) {
+  return [col + length * Math.sin(radians(yaw)), row - length * Math.cos(radians(yaw))];
+}
+
+/**
+ * A comparison for `sort`: by a gap rounded to six places, and then by default in reading order.
+ * @template {Place} T
+ * @param {(each: T) => number} gap
+ * @param {(a: T, b: T) => number} ties
+ * @returns {(a: T, b: T) => number}
+ */
+export function nearestFirst(gap, ties = (a, b) => a.row - b.row || a.col - b.col) {
+  return (a, b) => Math.round(1e6 * gap(a)) - Math.round(1e6 * gap(b)) || ties(a, b);
 }
 
 /**

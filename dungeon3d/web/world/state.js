@@ -1,67 +1,26 @@
 // All that can change in a level, apart from the player, as in world/state.py.
 
 import { outlineWalls } from "./collision.js";
-import { DEFAULT_YAW } from "./constants.js";
 import { Doors } from "./doors.js";
 import { CollisionMap } from "./collision_map.js";
+import { Things } from "./things.js";
 
 /** @import { Circle, Obstacles } from "./collision.js" */
-/** @import { Level, Thing } from "./level.js" */
+/** @import { Level } from "./level.js" */
 /** @import { Point } from "./space.js" */
-/** @typedef {Thing & {yaw: number}} Chaser */
 
 export class State {
-  /** @type {Set<number>} the anchors of things that have been picked up, or have walked off */
-  taken = new Set();
-  #changes = 0;
-
   /** @param {Level} level */
   constructor(level) {
     this.level = level;
     this.collisionMap = new CollisionMap(level);
     this.doors = new Doors(level);
-    this.chasers = this.#atHome([...level.things.values()].filter(({ tile }) => tile.chases));
+    this.things = new Things(level);
   }
 
-  /** Changes whenever a gate or `taken` does. */
+  /** Changes whenever a gate moves, or a painted thing leaves its place or returns to it. */
   get revision() {
-    return this.#changes + this.doors.revision;
-  }
-
-  /** @param {number} anchor */
-  take(anchor) {
-    if (!this.taken.has(anchor)) this.#changes++;
-    this.taken.add(anchor);
-  }
-
-  sendChasersHome() {
-    for (const { home } of this.chasers) this.taken.delete(home);
-    this.chasers = this.#atHome(this.chasers);
-    this.#changes++;
-  }
-
-  /** @type {(col: number, row: number, reach: number) => Chaser[]} */
-  chasersNear(col, row, reach) {
-    return this.chasers.filter(
-      (it) => Math.abs(it.row - row) < reach && Math.hypot(it.col - col, it.row - row) < reach,
-    );
-  }
-
-  /**
-   * The things that stand up to `reach` cells from a point's own cell, chasers last.
-   * @type {(col: number, row: number, reach: number) => Thing[]}
-   */
-  thingsAround(col, row, reach) {
-    const { level } = this;
-    const fixed = level
-      .findAround((tile) => tile.isBillboard && !tile.chases, col, row, reach)
-      .flatMap((cell) => (this.taken.has(cell) ? [] : (level.things.get(cell) ?? [])));
-    const [x, y] = [Math.floor(col), Math.floor(row)];
-    const chasers = this.chasers.filter(
-      (it) =>
-        Math.abs(Math.floor(it.row) - y) <= reach && Math.abs(Math.floor(it.col) - x) <= reach,
-    );
-    return [...fixed, ...chasers];
+    return this.things.revision + this.doors.revision;
   }
 
   /** @type {(col: number, row: number) => boolean} */
@@ -93,16 +52,12 @@ export class State {
         ...this.collisionMap.walls(col, row),
         ...outlines.flatMap((outline) => outlineWalls(outline, level.body.radius)),
       ],
-      circles: this.thingsAround(col, row, level.squareCells)
+      circles: this.things
+        .around(col, row, level.squareCells)
         .filter(({ tile }) => !tile.isPassable)
         .map((it) => /** @type {Circle} */ ([it.col, it.row, level.body.spriteRadius])),
     };
   };
-
-  /** @type {(things: Thing[]) => Chaser[]} new chasers that stand where these were painted */
-  #atHome(things) {
-    return things.map((it) => ({ ...it, ...this.level.things.get(it.home), yaw: DEFAULT_YAW }));
-  }
 }
 
 /** @type {(col: number, row: number) => Point[]} counter-clockwise as seen from above */

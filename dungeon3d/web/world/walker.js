@@ -13,10 +13,10 @@ import {
   STEP,
   TURN_SPEED,
 } from "./constants.js";
-import { ahead, clamp, wrapped } from "./space.js";
+import { ahead, clamp, distance, wrapped } from "./space.js";
 
-/** @import { Start } from "../data.js" */
 /** @import { Player } from "./body.js" */
+/** @import { Place } from "./space.js" */
 /** @import { State } from "./state.js" */
 /** @typedef {{forward: number, right: number, turn: number, run: boolean, use: boolean}} Input */
 
@@ -25,6 +25,7 @@ export class Walker {
   player = { col: 0, row: 0, yaw: 0, pitch: 0, height: 0 };
   #velocity = [0, 0];
   #fall = 0;
+  #walked = 0; // cells since the last footfall
   #state;
 
   /** @param {State} state */
@@ -32,17 +33,16 @@ export class Walker {
     this.#state = state;
   }
 
-  /** @param {Start} start the player stands as near to it as there is room */
-  put(start) {
+  /** @param {Place} place the player stands at rest, as near to it as there is room */
+  put({ col: x, row: y }) {
     const state = this.#state;
-    const [x, y] = [start.col + start.within[0], start.row + start.within[1]];
     const clear = pushedClear(x, y, state.obstacles(x, y).walls);
     const hasRoom = clear && !state.isSolid(...state.collisionMap.cellAt(...clear));
     const [col, row] = hasRoom
       ? clear
       : state.collisionMap.cellAt(x, y).map((whole) => whole + 0.5);
     const height = eyeY(state.collisionMap.footing(col, row));
-    this.player = { col, row, yaw: wrapped(start.yaw), pitch: 0, height };
+    this.player = { ...this.player, col, row, height };
     [this.#velocity, this.#fall] = [[0, 0], 0];
   }
 
@@ -52,11 +52,16 @@ export class Walker {
     this.player = { ...this.player, yaw: wrapped(this.player.yaw + right), pitch };
   }
 
-  /** @param {Input} controls */
+  /** @type {(controls: Input) => boolean} turn and move for a step; whether a foot came down */
   step(controls) {
     this.look(controls.turn * TURN_SPEED * STEP, 0);
+    const [before, { stride }] = [this.player, this.#state.level.body];
     this.#move(controls);
     this.#followFloor();
+    this.#walked += distance(this.player, before);
+    if (this.#walked < stride || this.#fall) return false;
+    this.#walked %= stride;
+    return true;
   }
 
   /** @param {Input} controls */

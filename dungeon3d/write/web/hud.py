@@ -9,6 +9,7 @@ from ...level import Level
 from ...level.top_view import minimap_picture
 from ...scene.hud_style import Style, style_of
 from ..files import encode
+from .rules import may_vanish
 
 _PLAN_SIDE = 1024  # pixels; the map image's area is at most this squared, or a pixel a cell
 _MAX_PLAN_LENGTH = 8192  # pixels on the map image's longer side; browsers limit a canvas's size
@@ -19,15 +20,15 @@ def hud_data(level: Level) -> dict[str, object]:
     """Return a level's `HudData`, as declared in `web/data.d.ts`."""
     zoom_limits = _PLAN_SIDE / np.sqrt(level.grid.size), _MAX_PLAN_LENGTH / max(level.grid.shape)
     zoom = max(int(min(*zoom_limits, math.ceil(_MAX_ZOOM / level.square_cells))), 1)
-    can_vanish = level.is_gate | np.array([tile.pickup for tile in level.tiles])
+    can_vanish = level.is_gate | may_vanish(level)
     plans = (
         minimap_picture(level, level.box, table[level.grid], zoom)
         for table in (level.chases, level.chases | can_vanish)
     )
     keys = {
         tile.name: Image.fromarray(tile.art.still)
-        for tile, count in zip(level.tiles, level.cell_counts, strict=True)
-        if count and tile.name in level.settings.keys and tile.art
+        for tile in level.tiles
+        if tile.name in level.settings.keys and tile.art
     }
     return {
         "title": level.title,

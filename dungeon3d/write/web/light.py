@@ -13,7 +13,7 @@ from ...light.traced.model import probe_inset
 from ...scene.geometry import ChunkGeometry
 from ...visibility.culling import chunk_side
 from ...world.state import State
-from .rules import cell_numbers
+from .rules import cell_numbers, may_vanish
 
 _CHANGES = 512  # light changes stored for a level, shared evenly among its chunks
 _MOST_CHANGES = 48  # for one chunk
@@ -53,8 +53,7 @@ def _changing_cells(geometry: ChunkGeometry) -> list[tuple[Array, Array]]:
     Each is a group of its own, unless there are too many; then neighbours of one kind share.
     """
     level = geometry.level
-    may_go = level.chases | np.array([tile.pickup for tile in level.tiles])
-    changes = level.is_gate | (level.is_light & may_go)
+    changes = level.is_gate | (level.is_light & (level.chases | may_vanish(level)))
     cols, rows = level.find(changes, geometry.box.grown(geometry.lighting.model.reach))
     if not len(cols):
         return []

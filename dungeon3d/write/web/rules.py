@@ -2,15 +2,18 @@
 
 import numpy as np
 
-from ...grid import Array, true_cells
+from ...grid import Array, Mask, true_cells
 from ...level import Level
 from ...level.body import LOWEST_OPENING
 from ...level.doorways import doorways_in
 from ...level.gates import shut_boxes, slide_room
+from ...level.heights.sectors import floor_tiles
 from ...level.heights.stairs import CORNERS, find_stairs
 from ...level.navigation.moves import crossings
 from ...level.navigation.start import require_start
-from ...level.patches import anchor_cells
+from ...level.needs import Needs
+from ...level.patches import anchor_cells, patch_middles
+from ...level.rules import acts_underfoot, floor_patches, landings, required, start_tile
 from ...level.sector_map import SectorMap, build_sector_map
 from ...level.things import painted_things
 from ...world.collision_map import BLOCK, CollisionMap
@@ -26,6 +29,8 @@ def rules_data(level: Level) -> dict[str, object]:
         "width": level.width,
         "height": level.height,
         "grid": level.grid.tobytes(),
+        "floors": floor_tiles(level, level.box).tobytes(),
+        "floorPatches": _floor_patch_data(level),
         "squareCells": level.square_cells,
         "patches": _patch_data(level),
         "things": things["home"],
@@ -34,6 +39,8 @@ def rules_data(level: Level) -> dict[str, object]:
         "tiles": [_tile_data(level, index) for index in range(len(level.tiles))],
         "body": {_camel_case(name): length for name, length in level.body._asdict().items()},
         "start": start._asdict(),
+        "startGifts": level.tiles[start_tile(level) or 0].gives,
+        "health": level.settings.health,
         "totals": {
             "allTreasure": score.all_treasure,
             "allSecrets": score.all_secrets,
@@ -48,6 +55,11 @@ def cell_numbers(level: Level, cols: Array, rows: Array) -> Array:
     return np.asarray(rows * level.width + cols, np.uint32)
 
 
+def may_vanish(level: Level) -> Mask:
+    """Return the tiles whose things can go out of play: taken, felled, or by their `until`."""
+    return np.array([bool(tile.pickup or tile.health or tile.until) for tile in level.tiles])
+
+
 def _patch_data(level: Level) -> dict[str, object]:
     """Return the cells of gates and things that are not anchors, and the anchor of each."""
     cols, rows = level.find(level.is_gate | level.is_billboard, level.box)
@@ -56,11 +68,20 @@ def _patch_data(level: Level) -> dict[str, object]:
     return {"cells": cells[cells != anchors], "anchors": anchors[cells != anchors]}
 
 
+def _floor_patch_data(level: Level) -> Array:
+    """Return (cells,): 1 + the number of the first cell of each cell's patch of floor, or 0."""
+    if not level.cell_counts[acts_underfoot(level)].any():
+        return np.zeros(0, np.uint32)
+    patches = floor_patches(level)
+    return np.insert(cell_numbers(level, *patches.firsts) + 1, 0, 0)[patches.labels().ravel()]
+
+
 def _gate_data(level: Level) -> dict[str, object]:
     """Return the `GateTable`: each gate's anchor, its two rectangles and its room to slide."""
     doorways = doorways_in(level, level.is_gate, level.box)
     return {
         "anchors": cell_numbers(level, doorways.cols, doorways.rows),
+        "middles": patch_middles(level, doorways.cols, doorways.rows).view(float),
         "doorways": doorways.corners().view(float),
         "boxes": shut_boxes(level, doorways).corners().view(float),
         "slideRoom": np.packbits(slide_room(level, doorways), axis=0, bitorder="little").tobytes(),
@@ -69,7 +90,13 @@ def _gate_data(level: Level) -> dict[str, object]:
 
 def _tile_data(level: Level, index: int) -> dict[str, object]:
     tile = level.tiles[index]
-    fields = "name", "kind", "blocks", "pickup", "hurts", "chases"
+    fields = ["name", "kind", "blocks", "pickup", "heals", "hurts", "chases", "health"]
+    fields += ["gives", "automatic", "checkpoint"]
+    landing = landings(level).get(tile.leads_to)
+
+    def counted(needs: Needs) -> list[tuple[str, int]]:
+        return list(required(level, needs).items())
+
     return {field: getattr(tile, field) for field in fields} | {
         "isOpen": level.is_open[index],
         "isGate": level.is_gate[index],
@@ -77,9 +104,14 @@ def _tile_data(level: Level, index: int) -> dict[str, object]:
         "isBillboard": tile.is_billboard,
         "blocksCell": tile.blocks_cell,
         "isKey": tile.name in level.settings.keys,
-        "needs": "".join(need.name for need in tile.needs[:1]),
-        "says": "".join(line.text for line in tile.says[:1]),
-        "messages": {},
+        "isTreasure": level.is_treasure[index],
+        "isUsable": tile.is_usable,
+        "actsUnderfoot": acts_underfoot(level)[index],
+        "needs": counted(tile.needs),
+        "until": counted(tile.until) if tile.until else None,
+        "says": [{"text": line.text, "needs": counted(line.needs)} for line in tile.says],
+        "landing": landing and {"col": landing[0], "row": landing[1]},
+        "usedSprite": tile.used_art and level.settings.used_tiles[index],
     }
 
 

@@ -62,6 +62,7 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
         batches = geometry.sprites(state)
         chunks.append(_chunk_data(geometry, batches, material_number))
         sprites.update(batches)
+    sprites.update([level.settings.used_tiles[i].item() for i in sprites if i < len(level.tiles)])
     lowest, highest = y_range(level)
     in_a_corner = eye_camera(level, Player(0, 0, 0, height=highest), (1, 1))
     return {
