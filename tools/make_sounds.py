@@ -59,9 +59,10 @@ def main():
                 path, sound, RATE, compression_level=COMPRESSION, bitrate_mode="VARIABLE"
             )
             heard = soundfile.read(path)[0]
+            peak = 20 * np.log10(np.abs(heard).max())
             print(
                 f"{theme:7}{name:14}{len(heard) / RATE:5.2f} s {path.stat().st_size:7,} bytes  "
-                f"loudness {loudness(heard):.0f} dB, peak {20 * np.log10(np.abs(heard).max()):.0f} dB"
+                f"loudness {loudness(heard):.0f} dB, peak {peak:.0f} dB"
             )
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from ..grid import Array, Bytes, Mask
 from ..values import Color, Paint
 from .needs import Line, Needs
+from .sounds import Sounds
 
 KINDS = ("wall", "floor", "stairs", "sprite", "door", "secret", "start", "exit", "window", "fence")
 TRIM = ("skirting", "cornice", "pillar", "arch", "beam", "bars")  # decor that follows edges
@@ -271,6 +272,7 @@ class Settings:
     floor_picture: Path | Literal["own"] | None = None
     health: int = 1  # of the player
     story: Story = field(default_factory=Story)
+    sounds: Sounds = field(default_factory=Sounds, compare=False)  # a new sound rebuilds no chunk
     # Returns these settings with a reader's `suggested_settings`. Set only while a level is read.
     with_suggested: "Callable[[Mapping[str, Any]], Settings] | None" = None
 
@@ -293,12 +295,12 @@ class Settings:
 
     @property
     def files(self) -> list[Path]:
-        """The theme files and pictures that these settings refer to."""
+        """The theme files, pictures and sounds that these settings refer to."""
         arts = [art for tile in self.tiles_and_decor for art in tile.arts]
         arts += filter(None, (self.sky, self.story.cover))
         picture = self.floor_picture if isinstance(self.floor_picture, Path) else None
         paths = [self.heights, picture, *self.theme_files, *(art.path for art in arts)]
-        return [path for path in paths if path]
+        return [path for path in paths if path] + [sound.path for sound in self.sounds.all()]
 
     @property
     def fixed_cell(self) -> float | None:

@@ -3,7 +3,7 @@
 import math
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import product
 from pathlib import Path
@@ -116,7 +116,7 @@ def distinct_paints(level: Level) -> Array:
 
 def _move_paths(table: Table, origin: Path, folder: Path) -> None:
     """Rewrite the file names in settings from `origin`, so that they hold in `folder`."""
-    slots: list[tuple[Table, str]] = [
+    slots: list[tuple[Any, str | int]] = [
         (table, key)
         for key in ("sky", "theme", "heights", "floor_picture")
         if key in table and not _is_built_in(key, table[key])
@@ -127,10 +127,26 @@ def _move_paths(table: Table, origin: Path, folder: Path) -> None:
         for key in _TEXTURE_KEYS:
             if each and key in each and each[key] != SIGNPOST:
                 slots.append((each[key], "file") if isinstance(each[key], dict) else (each, key))
-    for holder, key in slots:
-        name = holder[key]
+    slots += _sound_slots(table)
+    for holder, slot in slots:
+        name = holder[slot]
         path = origin / (name.replace("\\", "/") if isinstance(name, str) else name)
-        holder[key] = relative_name(path, folder)
+        holder[slot] = relative_name(path, folder)
+
+
+def _sound_slots(table: Table) -> Iterator[tuple[Any, str | int]]:
+    """Yield the table or list, and the key in it, of each sound file that settings name."""
+
+    def names_under(holder: Any, key: str | int) -> Iterator[tuple[Any, str | int]]:
+        if isinstance(value := holder[key], str):
+            yield holder, key
+        elif value:
+            for inner in value if isinstance(value, dict) else range(len(value)):
+                yield from names_under(value, inner)
+
+    for each in table, *table.get("tiles", {}).values(), *(table.get("decor") or {}).values():
+        for key in {"music", "sounds", "sound", "hum"}.intersection(each or ()):
+            yield from names_under(each, key)
 
 
 def _is_built_in(key: str, value: object) -> bool:

@@ -17,6 +17,7 @@ from .art import SheetLayout, decode_all, is_on_white, load_art
 from .document import Table, read_document
 from .keys import LEVEL_KEYS, parse_settings
 from .layers import is_unused, merge_settings
+from .sounds import build_sounds
 from .tiles import build_decor, build_tiles, invert_assignments, put_to_use
 
 BUILT_IN = THEMES / "built_in.toml"
@@ -63,6 +64,8 @@ def load_settings(
         decor = build_decor(table.get("decor", {}), names)
         story = table.get("story", {})
         cover = load_art(story["cover"], SheetLayout()) if "cover" in story else None
+    with _errors_attributed_to(files[-1][0] if files else None, "sound"):
+        sounds = build_sounds(table, tiles)
     chosen_colors, chosen_symbols = (
         {marker: names.index(name) for marker, name in owners.items()} for owners in chosen.values()
     )
@@ -81,6 +84,7 @@ def load_settings(
         theme_files=tuple(file for file, _ in files if file != path),
         decor=decor,
         ready=ready,
+        sounds=sounds,
         story=Story(**story | {"cover": cover}),
         **{key: table[key] for key in LEVEL_KEYS.keys() - {"theme"} if key in table},
     )
@@ -167,13 +171,13 @@ def _read_validated(path: Path) -> Table:
 
 
 @contextmanager
-def _errors_attributed_to(path: Path | None) -> Iterator[None]:
+def _errors_attributed_to(path: Path | None, what: str = "texture") -> Iterator[None]:
     """Name the settings file `path` in any error raised inside the block."""
     try:
         yield
     except FileError as error:
         if error.path == path or not path:
             raise
-        raise FileError(error.path, f"{error.cause} (a texture named in {path})") from None
+        raise FileError(error.path, f"{error.cause} (a {what} named in {path})") from None
     except DungeonError as error:
         raise FileError(path or BUILT_IN, str(error)) from None

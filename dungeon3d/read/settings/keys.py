@@ -9,7 +9,7 @@ from ...errors import DungeonError, short_repr, shorten
 from ...level.tiles import KINDS, SCATTER, TRIM
 from ...options import SQUARE_CELLS, WALLS
 from . import checks as check
-from . import rules
+from . import rules, sounds
 from .art import MAX_PICTURES
 from .document import Table
 
@@ -78,6 +78,7 @@ DECOR_KEY_KINDS = {
     "depth": ("skirting", "cornice", "pillar", "arch", "beam"),
     "curve": ("arch", "beam"),
     "lift": ("banner", "sconce"),
+    "hum": SCATTER,
     "spacing": ("pillar", "beam", *SCATTER),
     "on": ("skirting", "cornice", "pillar", *SCATTER),
     "light": ("prop", "litter", "pendant", "sconce"),
@@ -90,6 +91,8 @@ def parse_settings(document: Table, folder: Path) -> Table:
     checks: dict[str, values.Check] = LEVEL_KEYS | {
         "heights": partial(check.path, folder),
         "story": partial(rules.story, folder),
+        "music": partial(sounds.loop, folder),
+        "sounds": partial(sounds.level_sounds, folder),
         "tiles": partial(_parse_tile_tables, folder),
         "decor": partial(_parse_decor_tables, folder),
     }
@@ -137,6 +140,8 @@ def _tile_validators(folder: Path) -> dict[str, values.Check]:
         "hurts": values.boolean,
         "chases": check.chases,
         "says": rules.says,
+        "sound": partial(sounds.tile_sound, folder),
+        "hum": partial(sounds.loop, folder),
     }
 
 
@@ -151,7 +156,7 @@ def _parse_tile_tables(folder: Path, key: str, tables: Any) -> dict[str, Table]:
         if name == "nothing" or not name.isprintable() or not name.strip():
             raise DungeonError(f"a tile cannot be called {short_repr(name)}")
         if isinstance(table, dict) and (
-            misplaced := sorted(table.keys() & (LEVEL_KEYS.keys() - checks))
+            misplaced := sorted(table.keys() & ({*LEVEL_KEYS, "music"} - checks.keys()))
         ):
             raise DungeonError(
                 f"{misplaced[0]} is not a key of a tile; move it above [tiles.{shorten(name)}]"
@@ -185,6 +190,7 @@ def _parse_decor_tables(folder: Path, key: str, tables: Any) -> dict[str, Table 
         "lift": values.number(0, 100),
         "spacing": values.integer(1, 32),
         "on": check.names,
+        "hum": shared["hum"],
     }
     if unfit := [name for name in tables if not name.isprintable() or not name.strip()]:
         raise DungeonError(f"a decor cannot be called {short_repr(unfit[0])}")

@@ -7,6 +7,7 @@ from ...level.tiles import KINDS, SCATTER, TRIM
 from .art import MAX_PICTURES
 from .document import Table
 from .keys import DECOR_KEY_KINDS, MAX_DECOR, MAX_TILES, TILE_KEY_KINDS
+from .sounds import merge_sounds, silenced
 
 _DEFAULT_LIGHT = {"color": (255, 217, 160), "radius": 6.0}
 
@@ -17,7 +18,7 @@ def merge_settings(base: Table, override: Table, built_in: Collection[str]) -> T
     A tile that is not in `built_in` loses any colour or symbol that `override` gives to another.
     A ready tile is replaced whole by a tile of its name that has a `kind` or a `like`.
     """
-    own = override.get("tiles", {})
+    base, own = silenced(base, override), override.get("tiles", {})
     known = {
         name: table if name in built_in else _drop_overridden(name, table, own)
         for name, table in base["tiles"].items()
@@ -29,7 +30,8 @@ def merge_settings(base: Table, override: Table, built_in: Collection[str]) -> T
     own_decor = override.get("decor", {})
     decor = {} if own_decor is None else _merge_decor(base.get("decor", {}), own_decor)
     story = base.get("story", {}) | override.get("story", {})
-    return base | override | {"tiles": tiles, "decor": decor, "story": story}
+    merged = base | override | {"tiles": tiles, "decor": decor, "story": story}
+    return merge_sounds(base, override, merged)
 
 
 def is_ready(table: Table) -> bool:
@@ -79,11 +81,13 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
 
 
 def _merge_table(base: Table, own: Table) -> Table:
-    """Merge one tile or decor table over another. `light` is merged key by key."""
+    """Merge one tile or decor table over another. `light` and `sound` are merged key by key."""
     if "texture" in own:  # the old picture's layout says nothing about the new one
         outdated = {"frames", "directions", "shape", "tint", "used_texture"}
         base = {key: base[key] for key in base.keys() - outdated}
     table = base | own
+    if "sound" in own:
+        table["sound"] = base.get("sound", {}) | own["sound"]
     if isinstance(table.get("light"), dict):
         table["light"] = _DEFAULT_LIGHT | (base.get("light") or {}) | table["light"]
     return table
