@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 import dungeon3d
+from dungeon3d.audio.speaker import Speaker
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.viewer.app import Viewer
 from dungeon3d.viewer.campaign import Campaign
@@ -18,13 +19,15 @@ class ScriptedViewer:
     """A viewer whose player is put in place for each frame, and opens the doors ahead.
 
     `shift` is added to every column and row, to walk a level that is embedded in a larger one.
+    It is silent unless it is given a `speaker`.
     """
 
-    def __init__(self, window, path, shading="lit", shift=0):
+    def __init__(self, window, path, shading="lit", shift=0, speaker=None):
         self.path, self._shift = path, shift
         level = dungeon3d.load(path)
         self.campaign = Campaign([level], require_start(level, self._middle(level)))
-        self._viewer = Viewer(window, self.campaign, shading, "merged")
+        speaker = speaker or Speaker(is_muted=True)
+        self._viewer = Viewer(window, self.campaign, speaker, shading, "merged")
 
     @staticmethod
     def _middle(level):

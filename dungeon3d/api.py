@@ -108,14 +108,16 @@ def view(
     on_step: Callable[[Game], object] | None = None,
     play: bool = False,
     hide: str | Collection[str] = (),
+    mute: bool = False,
 ) -> None:
     """Walk through a level in a window, until it is closed. An exit leads to the next level.
 
     `on_step` is called 60 times a second with the `Game`, and may move, hide and add sprites.
     `play` is for players: a title, a pause, and a map of no more than they have seen.
-    `hide` names sprites and secrets, as for `export`.
+    `hide` names sprites and secrets, as for `export`. `mute` starts it silent.
     """
     play, hide = values.truth("play", play), values.names("hide", hide)
+    mute = values.truth("mute", mute)
     yaw, pitch = _checked_view(shading, mesh, yaw, pitch)
     if on_step and not callable(on_step):
         raise values.wrong_value("on_step", "a function that takes the game", on_step)
@@ -135,7 +137,7 @@ def view(
     given = {key: value for key, value in looking.items() if value not in ("lit", "merged")}
     with repeating_flags(options_to_flags({**levels[0].source.options} | given)):
         window = open_window(levels[0])
-    run(window, Campaign(levels, start, pitch or 0, on_step), shading, mesh, play)
+    run(window, Campaign(levels, start, pitch or 0, on_step), shading, mesh, play, mute)
 
 
 def play(

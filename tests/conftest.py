@@ -102,6 +102,17 @@ def _compiled_once(tmp_path_factory):
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _no_loudspeakers(tmp_path_factory):
+    """Hide the machine's sound devices from the windows and browsers that tests start."""
+    folder = tmp_path_factory.mktemp("sound")
+    (folder / "alsa.conf").touch()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ALSA_CONFIG_PATH", str(folder / "alsa.conf"))
+        patch.setenv("PULSE_SERVER", f"unix:{folder / 'none'}")
+        yield
+
+
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

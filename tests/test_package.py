@@ -22,7 +22,7 @@ OUTSIDE = {
     "moderngl_window": "viewer",
     "pyglet": "viewer",
 }
-OUTSIDE |= {"manifold3d": "write"}
+OUTSIDE |= {"manifold3d": "write", "miniaudio": "audio"}
 
 
 def imports(path):
@@ -71,7 +71,7 @@ def test_these_import_no_opengl(args):
     command = sys.executable, "-X", "importtime", "-m", "dungeon3d", *args.split()
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "numpy" in imported and "moderngl" not in imported and "pyglet" not in imported
-    assert "scipy" not in imported and "manifold3d" not in imported
+    assert "scipy" not in imported and "manifold3d" not in imported and "miniaudio" not in imported
 
 
 def test_the_public_names():

@@ -31,7 +31,8 @@ def view(args: Namespace) -> None:
     """Open the levels in a window."""
     from .. import api
 
-    api.view(*(_load(path, args) for path in args.levels), play=args.play, **_view_options(args))
+    levels = [_load(path, args) for path in args.levels]
+    api.view(*levels, play=args.play, mute=args.mute, **_view_options(args))
 
 
 def render(args: Namespace) -> None:

@@ -98,6 +98,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     add("levels", nargs="+", action=_Levels, metavar="LEVEL", help="an exit leads to the next one")
     add("--play", action="store_true", help="for players: no flying, and a map of what was seen")
+    add("--mute", action="store_true", help="start silent; N switches the sound")
 
     add = command(
         "render",

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from ..audio.speaker import Speaker
 from ..draw.offscreen import read_picture
 from ..draw.overlay import Overlay
 from ..draw.renderer import Renderer
@@ -39,16 +40,20 @@ def open_window(level: Level) -> Window:
         raise DungeonError(f"{error}. To draw a picture without one: {instead}") from error
 
 
-def run(window: Window, campaign: Campaign, shading: str, mode: str, for_players: bool) -> None:
+def run(
+    window: Window, campaign: Campaign, shading: str, mode: str, for_players: bool, is_muted: bool
+) -> None:
     """Run the main loop until the user quits, close the window, and print any final score."""
+    speaker = Speaker(is_muted)
     try:
-        viewer = Viewer(window, campaign, shading, mode, for_players)
+        viewer = Viewer(window, campaign, speaker, shading, mode, for_players)
         while viewer.is_running:
             started = time.perf_counter()
             viewer.frame()
             shortest = _SHORTEST_FRAME if window.has_focus else _BACKGROUND_FRAME
             time.sleep(max(0, started + shortest - time.perf_counter()))
     finally:
+        speaker.close()
         window.close()
     if campaign.final_score:
         print(", ".join(f"{name} {value}" for name, value in score_rows(campaign.final_score)))
@@ -62,9 +67,16 @@ class Viewer:
     """
 
     def __init__(
-        self, window: Window, campaign: Campaign, shading: str, mode: str, for_players: bool = False
+        self,
+        window: Window,
+        campaign: Campaign,
+        speaker: Speaker,
+        shading: str,
+        mode: str,
+        for_players: bool = False,
     ) -> None:
-        self._window, self._campaign = window, campaign
+        self._window, self._campaign, self._speaker = window, campaign, speaker
+        campaign.on_events = speaker.hear_step
         self._renderer = Renderer(window.ctx, shading, mode, is_live=True)
         self._overlay = Overlay(window.ctx)
         self._hud = Hud(for_players)
@@ -100,6 +112,7 @@ class Viewer:
             campaign.world.walker.look(*turn)
         if not self._hud.waiting:
             campaign.advance(seconds, controls)
+        self._speaker.update(campaign.world, window.has_focus and not self._hud.waiting)
 
         world, camera = campaign.world, self._camera()
         window.set_title(_title(world.level))
@@ -161,6 +174,9 @@ class Viewer:
                 self._window.toggle_fullscreen()
             case "M":
                 self._hud.large_map = not self._hud.large_map
+            case "N":
+                self._speaker.is_muted = not self._speaker.is_muted
+                self._campaign.announce("Sound off" if self._speaker.is_muted else "Sound on")
             case "H" | "F1":
                 self._hud.help = not self._hud.help
             case "F":

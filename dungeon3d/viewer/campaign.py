@@ -40,6 +40,7 @@ class Campaign:
         self._watchers = [Watcher(level) for level in levels]
         self._own_themes = [theme_of(level) for level in levels]
         self._on_step = on_step
+        self.on_events: Callable[[World], object] | None = None  # is called after the script
         self.time = 0.0  # seconds
         self.error: str | None = None  # why the level's files cannot be reloaded
         self._pending_error: tuple[str, float] | None = None  # its text, and when to show it
@@ -125,6 +126,8 @@ class Campaign:
             self._stunned_until, self._accumulator = self.time + STUN_SECONDS, 0
         if self._on_step:
             self._on_step(self._game)
+        if self.on_events:
+            self.on_events(world)
         if world.quest.news is not None:
             self.announce(world.quest.news)
         self._run.move_on()

@@ -22,6 +22,7 @@ _KEYS = (
     ("Shift", "run"),
     ("E, Space", "open a door, push a wall"),
     ("M", "large map"),
+    ("N", "sound off or on"),
     ("F", "fly through walls"),
     ("O", "orbit above the level"),
     ("wheel, Page Up/Down", "zoom while orbiting"),
@@ -33,7 +34,7 @@ _KEYS = (
 )
 _WALKING_HINT = "WASD walk  |  mouse look  |  E open  |  Tab mouse  |  H all keys  |  Esc quit"
 _PLAYING_HINT = "WASD walk  |  mouse look  |  E open  |  M map  |  Esc pause"
-_PLAYER_KEYS = (*_KEYS[:5], ("F11", "full screen"))
+_PLAYER_KEYS = (*_KEYS[:6], ("F11", "full screen"))
 _FLYING_HINT = "Flying: WASD and mouse  |  F land"
 _ORBITING_HINT = "mouse orbit  |  wheel zoom  |  WASD pan  |  O back"
 _HURT_COLOR = 200, 16, 8

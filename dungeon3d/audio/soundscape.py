@@ -1,0 +1,148 @@
+"""What is heard of a world: a sound for each event, and the hums round the player.
+
+There is no device here. `web/audio/soundscape.js` is its twin.
+"""
+
+import math
+import random
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from ..grid import Array, Box
+from ..level import Level
+from ..level.decor.scatter import scatter_in
+from ..level.sounds import Sound, Sounds, Takes
+from ..world.world import World
+from .constants import (
+    FAINTEST_EVENT,
+    HUM_RANGE,
+    HUM_SOURCES,
+    MUFFLED_GAIN,
+    REPEAT_STEPS,
+    STEP_DETUNE,
+)
+from .listener import hear
+
+# These are heard from where they happen. The rest happen to the player, who may then be elsewhere.
+PLACED_EVENTS = "open", "locked", "give", "strike", "defeat"
+
+Gain = TypeVar("Gain", float, Array)
+
+
+class Placement(NamedTuple):
+    """How a sound is mixed."""
+
+    gain: float = 1.0
+    pan: float = 0.0  # from -1 on the left to 1 on the right
+    muffle: float = 0.0  # the fraction that goes through the low-pass filter
+
+
+class Cue(NamedTuple):
+    """A sound to be played once."""
+
+    sound: Sound
+    placement: Placement
+    speed: float
+
+
+def sounds_in_use(level: Level) -> Sounds:
+    """Return the level's sounds without those of tiles that are not painted in it."""
+    painted = np.flatnonzero(level.cell_counts).tolist()
+    decor = range(len(level.tiles), len(level.settings.tiles_and_decor))
+    # Plain floor lies under things that have no other beside them.
+    return level.settings.sounds.only({"floor", *level.tile_counts}, {*painted, *decor})
+
+
+class Soundscape:
+    """Turns events into cues. It remembers what was played last, so as not to repeat itself."""
+
+    def __init__(self) -> None:
+        self._random = random.Random(0)
+        self._steps = 0
+        self._last_steps: dict[Takes, int] = {}
+        self._last_takes: dict[Takes, Sound] = {}
+
+    def cues(self, world: World) -> list[Cue]:
+        """Return the sounds that the world's last step sets off. Call it after every step."""
+        self._steps += 1
+        player, sounds, cues = world.player, world.level.settings.sounds, []
+        ear = complex(player.col, player.row)
+        for event in sorted(world.events, key=lambda it: abs(complex(it.col, it.row) - ear)):
+            if not (takes := sounds.events.get(event.tile, {}).get(event.kind)):
+                continue
+            last, self._last_steps[takes] = self._last_steps.get(takes, -math.inf), self._steps
+            if self._steps - last <= REPEAT_STEPS:
+                continue
+            placement = Placement()
+            if event.kind in PLACED_EVENTS:
+                heard = hear(world.state, player, np.array([complex(event.col, event.row)]))
+                _, gain, pan, muffle = (float(each[0]) for each in heard)
+                placement = Placement(max(gain, FAINTEST_EVENT) * _through(muffle), pan, muffle)
+            detune = STEP_DETUNE * self._random.uniform(-1, 1) * (event.kind == "step")
+            cues.append(Cue(self._next_take(takes), placement, 1 + detune))
+        return cues
+
+    def _next_take(self, takes: Takes) -> Sound:
+        """Choose at random, but not the same twice running."""
+        others = [take for take in takes if take != self._last_takes.get(takes)]
+        self._last_takes[takes] = self._random.choice(others or takes)
+        return self._last_takes[takes]
+
+
+def hums_around(world: World) -> dict[Sound, Placement]:
+    """Return each hum that the player can hear.
+
+    A hum is one voice however many sources it has: as loud as the loudest, from their mean side.
+    """
+    level, player, hums = world.level, world.player, world.level.settings.sounds.hums
+    if not hums:
+        return {}
+    tiles, points = _hum_sources(world)
+    distances = np.abs(points - complex(player.col, player.row)) / level.square_cells
+    order = np.lexsort([points.real, points.imag, distances.round(6)])
+    order = order[distances[order] < HUM_RANGE]
+    if not len(order):
+        return {}
+    sounds = list(dict.fromkeys(hums.values()))
+    numbers = np.zeros(len(level.settings.tiles_and_decor), np.intp)
+    numbers[list(hums)] = [sounds.index(sound) for sound in hums.values()]
+    owners = numbers[tiles]
+    nearest = np.concatenate([order[owners[order] == n][:HUM_SOURCES] for n in range(len(sounds))])
+    heard, owners = hear(world.state, player, points[nearest]), owners[nearest]
+    gains = heard.gains * (1 - heard.distances / HUM_RANGE) * _through(heard.muffles)
+    placements = {}
+    for number in set(owners.tolist()):
+        powers = np.square(gains * (owners == number))
+        pan, muffle = (float(powers @ each / powers.sum()) for each in (heard.pans, heard.muffles))
+        placements[sounds[number]] = Placement(math.sqrt(powers.max()), pan, muffle)
+    return placements
+
+
+def humming_decor(level: Level, box: Box) -> tuple[Array, Array]:
+    """Return the tile and the point, column + i × row, of each decor in a box that has a hum."""
+    humming = [index for index in level.settings.sounds.hums if index >= len(level.tiles)]
+    if not humming:
+        return np.zeros(0, np.intp), np.zeros(0, complex)
+    found = scatter_in(level, box)
+    is_humming = (found.tiles[:, None] == humming).any(axis=1)
+    return found.tiles[is_humming], (found.cols + 0.5 + 1j * (found.rows + 0.5))[is_humming]
+
+
+def _hum_sources(world: World) -> tuple[Array, Array]:
+    """Return the tile and the point of each cell, thing and decor near the player that hums."""
+    level, player = world.level, world.player
+    reach = math.ceil(HUM_RANGE * level.square_cells)
+    box = Box.around(math.floor(player.col), math.floor(player.row), reach)
+    has_hum = np.array([index in level.settings.sounds.hums for index in range(len(level.tiles))])
+    cols, rows = level.find(has_hum & ~level.is_billboard, box)
+    things = world.state.things.in_box(box, has_hum & level.is_billboard)
+    decor_tiles, decor_points = humming_decor(level, box)
+    tiles = level.grid[rows, cols], things["tile"], decor_tiles
+    points = cols + 0.5 + 1j * (rows + 0.5), things["col"] + 1j * things["row"], decor_points
+    return np.concatenate(tiles), np.concatenate(points)
+
+
+def _through(muffle: Gain) -> Gain:
+    """Return the gain that is left after a muffling."""
+    return 1 - (1 - MUFFLED_GAIN) * muffle
