@@ -1,5 +1,6 @@
 // The game loop: input, simulation and drawing for each frame, and pausing and resuming.
 
+import { Speaker } from "./audio/speaker.js";
 import { Renderer } from "./draw/renderer.js";
 import { Resolution } from "./draw/resolution.js";
 import { currentScreen, showEnd, showScreen, showNotice } from "./ui/screens.js";
@@ -7,6 +8,7 @@ import { canvas, element, isTouch, setText, setTouch } from "./ui/dom.js";
 import { Hud } from "./ui/hud.js";
 import { Keyboard, isPlayersKey } from "./ui/keyboard.js";
 import { Pointers } from "./ui/pointers.js";
+import { isSoundKey, listenToSoundButton, switchSound } from "./ui/sound.js";
 import { clamp } from "./world/space.js";
 
 /** @import { Campaign } from "./campaign.js" */
@@ -27,6 +29,7 @@ export class App {
   #needsRedraw = true; // while paused, a frame is drawn only if this is set or the size changes
   #gl;
   #renderer;
+  #speaker;
   #newCampaign;
 
   /**
@@ -37,6 +40,7 @@ export class App {
   constructor(gl, library, newCampaign) {
     this.#gl = gl;
     this.#renderer = new Renderer(gl, library);
+    this.#speaker = new Speaker(library.sounds);
     this.#newCampaign = newCampaign;
     this.campaign = newCampaign();
     this.#view.addEventListener("webglcontextlost", (event) => {
@@ -66,6 +70,8 @@ export class App {
     if (isPlaying) await this.#simulate(seconds);
 
     const [view, { campaign }] = [this.#view, this];
+    const isHeard = !["title", "pause", "notice"].includes(currentScreen());
+    this.#speaker.update(campaign.world, campaign.data.sounds, isHeard);
     const [width, height] = this.#resolution.canvasSize(
       view.clientWidth,
       view.clientHeight,
@@ -88,6 +94,7 @@ export class App {
     if (seconds) this.#resolution.recordFrame(seconds);
     this.#pointers.retryLock(seconds);
     if (!campaign.stun) campaign.world.walker.look(pointers.look[0], pointers.look[1]);
+    campaign.onStep = () => this.#speaker.hearStep(campaign.world, campaign.data.sounds);
     await campaign.advance(seconds, {
       forward: clamp(keys.forward + pointers.forward, -1, 1),
       right: clamp(keys.right + pointers.right, -1, 1),
@@ -131,10 +138,11 @@ export class App {
       setText("fullscreen", document.fullscreenElement ? "Leave full screen" : "Full screen"),
     );
     element("fullscreen").hidden = !document.fullscreenEnabled;
+    listenToSoundButton(this.#speaker);
   }
 
   /**
-   * Handle the keys that pause, resume and toggle the map. `Keyboard` handles movement.
+   * Handle the keys that pause, resume, and toggle the map and the sound. `Keyboard` handles movement.
    * @param {KeyboardEvent} event
    */
   #onKeyDown(event) {
@@ -143,7 +151,11 @@ export class App {
     if (repeat || isButtonPress || !isPlayersKey(event)) return;
     setTouch(false);
     const screen = currentScreen();
-    if (key === "Escape") {
+    if (isSoundKey(event) && this.#speaker.hasSound) {
+      switchSound(this.#speaker);
+      if (screen === "play")
+        this.campaign.announce(`Sound ${this.#speaker.isMuted ? "off" : "on"}`);
+    } else if (key === "Escape") {
       if (screen === "pause" && !this.#hasJustPaused) this.#resume();
       else this.#pause();
     } else if (screen !== "play") {

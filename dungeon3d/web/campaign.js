@@ -12,6 +12,7 @@ import { World } from "./world/world.js";
 export class Campaign {
   time = 0; // seconds of play
   levelIndex = 0;
+  onStep = () => {}; // is called while the step's events are in `world`
   /** @type {World["score"][]} */
   #earlierScores = [];
   #message = { text: "", until: 0 };
@@ -105,6 +106,7 @@ export class Campaign {
     const { world } = this;
     this.#previousPlayer = world.player;
     world.step(controls);
+    this.onStep();
     if (world.wasSentBack) this.#stunnedUntil = this.time + STUN_SECONDS;
     if (world.wasSentBack || world.events.some(({ kind }) => kind === "teleport"))
       this.#previousPlayer = world.player;

@@ -4,6 +4,7 @@ export interface LevelData {
   rules: Rules;
   scene: Scene;
   hud: HudData;
+  sounds: SoundData;
 }
 
 // rules.py. A cell's number is row * width + col.
@@ -186,6 +187,7 @@ export interface LightData {
 export interface LibraryData {
   programs: [vertex: string, fragment: string][];
   pictures: PictureData[];
+  sounds: SoundFile[];
 }
 
 export interface PictureData {
@@ -195,6 +197,21 @@ export interface PictureData {
   hasMipmaps: boolean;
   isJpeg: boolean; // whether `bytes` is a JPEG file, rather than raw RGBA
   bytes: Uint8Array<ArrayBuffer>;
+}
+
+// sounds.py. A sound is an index into the library's sounds.
+
+export interface SoundData {
+  music: number | null;
+  // An event that is not placed is heard at the player.
+  events: [tile: string, kind: string, isPlaced: boolean, takes: number[]][];
+  hums: [tile: number, sound: number][]; // the tiles of decor follow those of `Rules`
+  decor: [tile: number, col: number, row: number][]; // each piece that hums
+}
+
+export interface SoundFile {
+  bytes: Uint8Array<ArrayBuffer>;
+  isMp3: boolean;
 }
 
 // hud.py

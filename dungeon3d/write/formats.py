@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from ..audio.soundscape import sounds_in_use
 from ..errors import FileError
 from ..level import Level
 from ..options import THEMES
@@ -29,13 +30,14 @@ class Writer(NamedTuple):
     options: tuple[str, ...] = ()  # the keywords of `export` that it takes
     has_art: bool = True  # whether the export contains textures
     takes_several: bool = False  # whether `files` takes a list of levels
+    has_sound: bool = False
 
 
 WRITERS = {
     ".obj": Writer(obj_files, ("mesh", "scale")),
     ".glb": Writer(glb_files, ("mesh", "scale", "lights", "engine")),
     ".dd2vtt": Writer(vtt_files, ("square_pixels", "engine")),
-    ".html": Writer(html_files, takes_several=True),
+    ".html": Writer(html_files, takes_several=True, has_sound=True),
     ".txt": Writer(painting_files, has_art=False),
     ".png": Writer(painting_files, has_art=False),
     ".bmp": Writer(painting_files, has_art=False),
@@ -71,7 +73,7 @@ def export_levels(
         files = writer.files(source, path, **{name: options[name] for name in writer.options})
         counted = {file: _with_progress(chunks) for file, chunks in files.items()}
         write_files(counted, inputs)
-    if outside := [art for each in levels for art in _outside_art(each, writer.has_art)]:
+    if outside := [art for each in levels for art in _outside_art(each, writer)]:
         log.warning(f"{path} uses art from outside the level's folder: {', '.join(outside)}")
     written = WrittenFiles(reversed(files))
     written.summary = files.summary if isinstance(files, DescribedFiles) else ""
@@ -87,17 +89,19 @@ def _with_progress(chunks: ByteStream) -> ByteStream:
         report(f"{written / 1e6:.0f} MB written")
 
 
-def _outside_art(level: Level, with_textures: bool) -> list[str]:
-    """List the pictures in use that lie outside the level's folder and the built-in themes.
+def _outside_art(level: Level, writer: Writer) -> list[str]:
+    """List the pictures and sounds in use outside the level's folder and the built-in themes.
 
-    Someone else's settings file could embed any private picture in an export, even by a link.
+    Someone else's settings file could embed any private file in an export, even by a link.
     """
     source = level.path or level.source.settings_path
     homes = [Path(os.path.realpath(home)) for home in (THEMES, source.parent if source else THEMES)]
-    arts = [art for tile in level.settings.tiles_and_decor for art in tile.arts] * with_textures
+    arts = [art for tile in level.settings.tiles_and_decor for art in tile.arts] * writer.has_art
     is_named_in_file = (
         level.settings.floor_picture != "own" and "floor_picture" not in level.source.options
     )
     arts += [level.floor_picture] if level.floor_picture and is_named_in_file else []
     paths = {Path(os.path.realpath(art.path)) for art in arts if art.path and art.is_decoded}
+    sounds = sounds_in_use(level).all() if writer.has_sound else []
+    paths |= {Path(os.path.realpath(sound.path)) for sound in sounds}
     return sorted(str(each) for each in paths if not any(map(each.is_relative_to, homes)))

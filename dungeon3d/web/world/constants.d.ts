@@ -56,3 +56,23 @@ export const MISSING_MORE: string;
 export const TO_OPEN: string;
 export const TO_USE: string;
 export const TO_STRIKE: string;
+
+// audio/constants.py
+export const FULL_GAIN_DISTANCE: number;
+export const HUM_RANGE: number;
+export const HUM_SOURCES: number;
+export const HUM_INTERVAL: number;
+export const FAINTEST_EVENT: number;
+export const PAN_WIDTH: number;
+export const OWN_RADIUS: number;
+export const MUFFLED_GAIN: number;
+export const MUFFLED_HERTZ: number;
+export const REPEAT_STEPS: number;
+export const STEP_DETUNE: number;
+export const MOST_EFFECTS: number;
+export const MUSIC_GAIN: number;
+export const FADE_SECONDS: number;
+export const CLIP_KNEE: number;
+export const MP3_PADDING: number;
+export const MP3_SILENCE: number;
+export const MP3_CROSSFADE: number;

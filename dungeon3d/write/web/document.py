@@ -13,6 +13,7 @@ from .packing import pack
 from .rules import rules_data
 from .scene import scene_data
 from .script import bundle
+from .sounds import SoundLibrary
 
 _SOURCES = Path(__file__).parents[2] / "web"
 
@@ -23,11 +24,13 @@ def page_text(levels: Sequence[Level], name: str) -> Iterator[str]:
     style = (_SOURCES / "style.css").read_text("utf-8")
     title, story = map(html.escape, (_title(levels, name), levels[0].settings.story.intro))
     yield head.substitute(title=title, story=story, style=style)
-    library = Library()
+    library, sounds = Library(), SoundLibrary()
     for level in levels:
         parts = {"rules": rules_data(level), "scene": scene_data(level, library)}
-        yield _data_element("level", parts | {"hud": hud_data(level)})
-    yield _data_element("library", library.data())
+        yield _data_element(
+            "level", parts | {"hud": hud_data(level), "sounds": sounds.describe(level)}
+        )
+    yield _data_element("library", library.data() | {"sounds": sounds.data()})
     yield foot.substitute(script=bundle(_SOURCES / "main.js"))
 
 

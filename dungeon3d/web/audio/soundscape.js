@@ -1,0 +1,114 @@
+// What is heard of a world, as in audio/soundscape.py. A sound is its index in the page's files.
+
+import {
+  FAINTEST_EVENT,
+  HUM_RANGE,
+  HUM_SOURCES,
+  MUFFLED_GAIN,
+  REPEAT_STEPS,
+  STEP_DETUNE,
+} from "../world/constants.js";
+import { hear } from "./listener.js";
+
+/** @import { SoundData, Tile } from "../data.js" */
+/** @import { World } from "../world/world.js" */
+/** @typedef {{gain: number, pan: number, muffle: number}} Placement */
+/** @typedef {{sound: number, placement: Placement, speed: number}} Cue */
+
+/** Turns events into cues. It remembers what was played last, so as not to repeat itself. */
+export class Soundscape {
+  #steps = 0;
+  /** @type {Map<string, {step: number, take: number}>} by the takes that were chosen from */
+  #last = new Map();
+
+  /**
+   * Return the sounds that the world's last step sets off. Call it after every step.
+   * @type {(world: World, sounds: SoundData) => Cue[]}
+   */
+  cues({ state, player, events }, sounds) {
+    const now = ++this.#steps;
+    return nearestFirst(player, events).flatMap((event) => {
+      const entry = sounds.events.find(
+        ([tile, kind]) => tile === event.tile.name && kind === event.kind,
+      );
+      if (!entry) return [];
+      const [, kind, isPlaced, takes] = entry;
+      const last = this.#last.get(String(takes)) ?? { step: -Infinity, take: -1 };
+      const isRepeat = now - last.step <= REPEAT_STEPS;
+      const sound = isRepeat ? last.take : anyOther(takes, last.take);
+      this.#last.set(String(takes), { step: now, take: sound });
+      if (isRepeat) return [];
+      const { gain, pan, muffle } = hear(state, player, isPlaced ? event : player);
+      const placement = { gain: Math.max(gain, FAINTEST_EVENT) * through(muffle), pan, muffle };
+      const detune = kind === "step" ? STEP_DETUNE * (2 * Math.random() - 1) : 0;
+      return [{ sound, placement, speed: 1 + detune }];
+    });
+  }
+}
+
+/**
+ * Return each hum that the player can hear. A hum is one voice however many sources it has: as
+ * loud as the loudest, from their mean side.
+ * @type {(world: World, sounds: SoundData) => Map<number, Placement>}
+ */
+export function humsAround(world, sounds) {
+  const { state, player } = world;
+  const sources = sounds.hums.length ? nearestFirst(player, humSources(world, sounds)) : [];
+  const placements = new Map();
+  for (const sound of new Set(sources.map((it) => it.sound))) {
+    const heard = sources
+      .filter((it) => it.sound === sound)
+      .slice(0, HUM_SOURCES)
+      .map((it) => hear(state, player, it));
+    const powers = heard.map(
+      ({ gain, distance, muffle }) => (gain * (1 - distance / HUM_RANGE) * through(muffle)) ** 2,
+    );
+    /** @type {(key: "pan" | "muffle") => number} */
+    const mean = (key) => sum(heard.map((it, n) => it[key] * powers[n])) / sum(powers);
+    const gain = Math.sqrt(Math.max(...powers));
+    placements.set(sound, { gain, pan: mean("pan"), muffle: mean("muffle") });
+  }
+  return placements;
+}
+
+/**
+ * Return each cell, thing and decor that hums within range of the player, in reading order.
+ * @type {(world: World, sounds: SoundData) => {sound: number, col: number, row: number}[]}
+ */
+function humSources({ state, player }, sounds) {
+  const { level } = state;
+  const [range, hums] = [HUM_RANGE * level.squareCells, new Map(sounds.hums)];
+  const byTile = new Map(sounds.hums.map(([tile, sound]) => [level.rules.tiles[tile], sound]));
+  /** @type {(tile: Tile) => boolean} */
+  const isHummingCell = (tile) => !tile.isBillboard && byTile.has(tile);
+  const cells = level.findAround(isHummingCell, player.col, player.row, range).map((cell) => {
+    const [col, row] = level.cellOf(cell);
+    return { tile: level.tileOf(cell), col: col + 0.5, row: row + 0.5 };
+  });
+  const painted = [...cells, ...state.things.around(player.col, player.row, range)];
+  return [
+    ...painted.map(({ tile, col, row }) => ({ sound: byTile.get(tile) ?? -1, col, row })),
+    ...sounds.decor.map(([tile, col, row]) => ({ sound: hums.get(tile) ?? -1, col, row })),
+  ]
+    .filter((it) => it.sound >= 0 && Math.hypot(it.col - player.col, it.row - player.row) < range)
+    .sort((a, b) => a.row - b.row || a.col - b.col);
+}
+
+/** @type {<T extends {col: number, row: number}>(to: {col: number, row: number}, points: T[]) => T[]} */
+function nearestFirst(to, points) {
+  /** @type {(point: typeof to) => number} rounded, so that ties fall as they do in Python */
+  const gap = ({ col, row }) => Math.round(1e6 * Math.hypot(col - to.col, row - to.row));
+  return [...points].sort((a, b) => gap(a) - gap(b));
+}
+
+/** @type {(takes: number[], last: number) => number} at random, but not the same twice running */
+function anyOther(takes, last) {
+  const others = takes.filter((take) => take !== last);
+  return others[Math.floor(Math.random() * others.length)] ?? last;
+}
+
+/** @type {(muffle: number) => number} the gain that is left after a muffling */
+const through = (muffle) => 1 - (1 - MUFFLED_GAIN) * muffle;
+
+/** @type {(numbers: number[]) => number} */
+const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
