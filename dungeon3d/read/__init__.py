@@ -90,8 +90,8 @@ def load(
         settings = with_suggested(reading.suggested_settings)
     verdict = reading.guess_note or _misread_note(reading.misread_warning, path, settings, options)
     notes = [verdict] * bool(verdict) + reading.notes
-    if (settings.floor_at or settings.rock_at) and (reading.coordinates or not reading.cells):
-        notes.append("--floor-at and --rock-at do nothing for a map that is no picture")
+    if reading.coordinates or not reading.cells:
+        notes += _picture_option_notes(settings)
     if path and not config:
         notes += _misnamed_settings_notes(path)
     reading.grid.flags.writeable = False
@@ -151,6 +151,17 @@ def _misread_note(
     return (
         f"this may be misread: {warning}. The reading is unsure; to have it worked out: {command}"
     )
+
+
+def _picture_option_notes(settings: Settings) -> list[str]:
+    """Warn of given options that a text map, a battlemap or a plan has no use for."""
+    options: dict[str, object] = {"--cell": settings.cell != 1, "--offset": settings.offset}
+    options |= {"--floor-at": settings.floor_at, "--rock-at": settings.rock_at}
+    return [
+        f"{flag} does nothing for a map that is no picture"
+        for flag, is_given in options.items()
+        if is_given
+    ]
 
 
 def _exists(path: Path) -> bool:

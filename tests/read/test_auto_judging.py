@@ -165,7 +165,7 @@ def test_a_saved_reading_carries_no_hints():
 
 
 def test_hints_do_nothing_for_a_text_map():
-    assert "do nothing" in load_text(as_text(MAZE), floor_at=[(0, 0)]).notes[-1]
+    assert "does nothing" in load_text(as_text(MAZE), floor_at=[(0, 0)]).notes[-1]
 
 
 @pytest.mark.parametrize(

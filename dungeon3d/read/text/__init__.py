@@ -59,7 +59,7 @@ def read_text_map(path: Path, settings: Settings) -> Reading:
     warning = "" if settings.auto else tile_count_warning(histogram(grid, 256), settings)
     return Reading(
         grid,
-        [*parsed.notes, *unused_option_notes(settings)],
+        list(parsed.notes),
         misread_warning=warning,
         guess_note=guess_note,
         is_sure="unsure" not in guess_note,
@@ -100,9 +100,3 @@ def _unknown_symbol_message(
     elif not settings.auto:
         advice += f", or have it worked out: {shell_command('view', path, '--auto')}"
     return f"{start}; {advice}"
-
-
-def unused_option_notes(settings: Settings) -> list[str]:
-    """Warn of given options that apply only to pictures."""
-    unused = {"--cell": settings.cell != 1, "--offset": settings.offset}
-    return [f"{flag} does nothing for a text map" for flag, is_given in unused.items() if is_given]

@@ -10,7 +10,7 @@ from ...grid import Array, Bytes, histogram, lookup
 from ...level import MAX_SIDE, require_size
 from ...level.tiles import NOTHING, Settings
 from ..reading import Reading, read_text_file
-from . import symbol_tiles, unused_option_notes
+from . import symbol_tiles
 from .delimited import Line, parse_delimited
 from .plain import BLANK, SymbolGrid, parse_plain
 
@@ -54,7 +54,7 @@ def read_cub(path: Path, settings: Settings) -> Reading:
     known = {symbol: settings.index(name) for symbol, name in (names | guessed).items()}
     tiles = symbol_tiles(parsed, known | {BLANK: NOTHING}, settings)
     is_start = dict(zip(parsed.symbols, tiles == settings.index("start"), strict=True))
-    notes = unused_option_notes(settings)
+    notes = []
     if guessed and "other" not in settings.chosen_symbols:
         listed = ", ".join(f"{symbol} as {name}" for symbol, name in guessed.items())
         notes.append(
