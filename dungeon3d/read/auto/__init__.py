@@ -22,13 +22,13 @@ from ..reading import Reading
 from .blocks import read_blocks
 from .freehand import read_freehand
 from .guess import Guess
-from .hints import apply_hints, given_hints, require_hints_fit
+from .hints import apply_hints, given_hints, require_hints_fit, suggest_hint
 from .ink.drawing import candidate_drawings
 from .ink.grid_lines import find_drawn_grid
 from .maze import read_maze
 from .outlines import read_gridless_outlines, read_outlines
 from .palette import Painting, find_painting, is_foreign, read_enlarged_level, read_level
-from .plain import read_enlarged_plain, read_plain
+from .plain import is_too_fine_for_ink, read_enlarged_plain, read_plain
 from .preprocess import PreparedImage, prepare_image
 from .sketch import read_sketch
 from .themed import suggest_theme
@@ -64,11 +64,12 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
     if not guess.grid.any():
         raise DungeonError(f"no tile found in cells of {guess.cells.cell:.4g} pixels; try smaller")
 
-    if given_hints(settings):
+    if given_hints(settings) or guess.unsure:
         suggest = settings.with_suggested
-        guess = apply_hints(
-            guess, prepared.image, suggest(guess.suggested_settings) if suggest else settings
-        )
+        final = suggest(guess.suggested_settings) if suggest else settings
+        guess = apply_hints(guess, prepared.image, final)
+        if guess.unsure and not guess.other_flags:
+            guess = guess._replace(other_flags=suggest_hint(guess, image.size, final))
     suggested = _suggest_settings(guess, settings) if settings.auto else {}
     reading = guess.painted_reading or Reading(
         guess.grid, [], floor_coverage=guess.floor_coverage, squares=guess.squares
@@ -141,6 +142,8 @@ def _attempts(prepared: PreparedImage) -> Iterator[Guess | None]:
     """Yield each reader's result lazily, strictest first, as those seldom fit by chance."""
     drawings = candidate_drawings(prepared)
     yield from map(read_maze, drawings)
+    if is_too_fine_for_ink(prepared):
+        drawings = []
     drawn_grids = [find_drawn_grid(drawing) for drawing in drawings]
     with_grid = [
         (drawing, drawn_grid)

@@ -6,7 +6,7 @@ from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, neighbours, read
 from ...level.tiles import NOTHING
 from ..picture.enlargement import cells_from_axes, sample_cells
 from .cells.marks import mark_start
-from .guess import Guess, door_count_phrase
+from .guess import Guess, count_doors, door_count_phrase
 from .ink.doors import INK_THRESHOLD, find_doors
 from .ink.drawing import Drawing
 from .ink.grid_lines import DrawnGrid
@@ -56,7 +56,7 @@ def read_blocks(drawing: Drawing, drawn_grid: DrawnGrid) -> Guess | None:
 
 
 def mark_doors(grid: Bytes, cells: CellGrid, drawing: Drawing, density: Floats) -> int:
-    """Turn the cells that hold a door symbol into doors, in place; return the number of symbols."""
+    """Turn the cells that hold a door symbol into doors, in place; return the number of doors."""
     settings, squares = drawing.prepared.settings, cells.scaled(1 / drawing.step)
     doors = find_doors(density, drawing.brown_mask, squares.cell, max(1, squares.cell / 16))
     is_wall, is_floor = (grid == settings.index(name) for name in ("wall", "floor"))
@@ -78,7 +78,7 @@ def mark_doors(grid: Bytes, cells: CellGrid, drawing: Drawing, density: Floats) 
     for end in middles + spread, middles - spread:
         cols, rows = _squares_at(end[is_door], squares)
         grid[rows, cols] = settings.index("door")
-    return int(is_door.sum())
+    return count_doors(grid, settings)
 
 
 def _squares_at(positions: Array, squares: CellGrid) -> tuple[Ints, Ints]:

@@ -8,11 +8,12 @@ import numpy as np
 from PIL import Image
 
 from ...errors import count_with_noun
-from ...grid import Bytes, CellGrid
+from ...grid import Bytes, CellGrid, lookup
 from ...level import require_size
 from ...level.tiles import Settings
 from ...options import READING_FLAGS
 from ..reading import Reading
+from .morphology import label_regions
 
 
 class Guess(NamedTuple):
@@ -62,10 +63,9 @@ class Guess(NamedTuple):
         ]
         parts += [f"with {' '.join(flags)}"] * bool(flags)
         if self.unsure:
-            flags_to_try = self.other_flags or "--floor-at X,Y or --rock-at X,Y"
             parts.append(
                 f"unsure {', and '.join(self.unsure)}: look at check --picture, "
-                f"and if it is wrong, add {flags_to_try}"
+                f"and if it is wrong, add {self.other_flags}"
             )
         return "; ".join(parts)
 
@@ -77,6 +77,11 @@ def override_cells(size: tuple[int, int], settings: Settings, found: CellGrid) -
         return found
     offset = settings.offset or (found.offset if cell != 1 else (0, 0))
     return CellGrid.over(size, cell or found.cell, offset)
+
+
+def count_doors(grid: Bytes, settings: Settings) -> int:
+    """Count the patches of door cells."""
+    return int(label_regions(lookup(settings.of_kind("door"), grid), diagonal=True).max())
 
 
 def door_count_phrase(count: int) -> str:

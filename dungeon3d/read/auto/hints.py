@@ -1,4 +1,4 @@
-"""Make any reading obey `--floor-at` and `--rock-at`, by repairing the area round each pixel."""
+"""Suggest `--floor-at` and `--rock-at`, and obey them by repairing the area round each pixel."""
 
 import cmath
 import math
@@ -6,12 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
+from scipy import ndimage
 
 from ...errors import DungeonError, count_with_noun
 from ...grid import Bytes, CellGrid, Mask, lookup
 from ...level.tiles import NOTHING, Settings
-from .guess import Guess
-from .morphology import binary_open, border_values, dilate, label_regions, label_sizes
+from .guess import Guess, count_doors, door_count_phrase
+from .morphology import (
+    binary_open,
+    border_values,
+    connected_to_border,
+    dilate,
+    label_regions,
+    label_sizes,
+    largest_region,
+    region_at,
+)
 
 _WORKING_SIDE = 1600  # pixels; larger pictures are downsampled
 _SAME_COLOR = 8  # of 255 per channel, at one pixel to a cell
@@ -29,15 +39,6 @@ class Hint(NamedTuple):
 
     def __str__(self) -> str:
         return f"--{'floor' if self.is_floor else 'rock'}-at {self.x},{self.y}"
-
-    @classmethod
-    def inside(cls, area: Mask, cells: CellGrid, is_floor: bool) -> "Hint":
-        """Return a hint at a cell well inside a non-empty (rows, cols) area."""
-        area, size = np.pad(area, 1), 3
-        while (core := ~dilate(~area, size)).any():
-            area, size = core, 2 * size - 1
-        row, col = np.argwhere(area)[np.count_nonzero(area) // 2].tolist()
-        return cls(*cells.corner_of(col - 0.5, row - 0.5), is_floor)
 
     def position(self, cells: CellGrid) -> tuple[float, float]:
         """Return the (row, col) of the pixel's middle in cells, with fractions."""
@@ -62,6 +63,39 @@ def given_hints(settings: Settings) -> list[Hint]:
     """Return the user's hints, those for floor first."""
     floors = [Hint(x, y, True) for x, y in settings.floor_at]
     return floors + [Hint(x, y, False) for x, y in settings.rock_at]
+
+
+def hint_for(area: Mask, cells: CellGrid, is_floor: bool) -> str:
+    """Format the flag for a pixel well inside a (rows, cols) area's largest part; "" if none."""
+    if not area.any():
+        return ""
+    area, size = np.pad(largest_region(area), 1), 3
+    while (core := ~dilate(~area, size)).any():
+        area, size = core, 2 * size - 1
+    row, col = np.argwhere(area)[np.count_nonzero(area) // 2].tolist()
+    return str(Hint(*cells.corner_of(col - 0.5, row - 0.5), is_floor))
+
+
+def suggest_hint(guess: Guess, size: tuple[int, int], settings: Settings) -> str:
+    """Format the flag that is likeliest to mend a guess of a picture of this (width, height).
+
+    It opens the thinnest wall before a cut-off floor, or else a room that was taken for rock.
+    Failing those, it fills some floor.
+    """
+    cells, side = guess.cells, settings.square_cells
+    is_open = lookup(settings.is_open, guess.grid)
+    main = largest_region(is_open)
+    apart = largest_region(is_open & ~main)
+    between = np.zeros_like(is_open)
+    if apart.any() and max(is_open.shape) <= _WORKING_SIDE:
+        gaps = ndimage.distance_transform_edt(~main) + ndimage.distance_transform_edt(~apart)
+        gaps[is_open] = np.inf
+        between = gaps < min(gaps.min() + 0.5, side + 2)
+    enclosed = binary_open(~is_open & ~connected_to_border(~is_open), side + 2)
+    for area, is_floor in (between, True), (enclosed, True), (apart, False), (main, False):
+        if flag := hint_for(area, cells, is_floor):
+            return flag
+    return str(Hint(size[0] // 2, size[1] // 2, True))
 
 
 def require_hints_fit(settings: Settings, width: int, height: int) -> None:
@@ -96,7 +130,7 @@ def apply_hints(guess: Guess, image: Image.Image, settings: Settings) -> Guess:
         wrong = (is_open != hint.is_floor) & ~lookup(settings.of_kind("door"), grid)
         area = _cells_of_area(hint, image, cells, settings.square_cells) & wrong
         area[cell] = True
-        area = _region_at(area, cell)
+        area = region_at(area, cell)
         for other in hints:
             place = other.cell(cells, grid.shape)
             if other.is_floor != hint.is_floor and place and area[place]:
@@ -110,9 +144,13 @@ def apply_hints(guess: Guess, image: Image.Image, settings: Settings) -> Guess:
         findings.append(f"{hint} {'opens' if hint.is_floor else 'fills'} {count}")
     if not findings:
         return guess
+    before, after = (count_doors(each, settings) for each in (guess.grid, grid))
+    recounted = {door_count_phrase(before): count_with_noun(after, "door")} if before else {}
+    findings += [recounted.get(each, each) for each in guess.findings]
     painted = guess.painted_reading and guess.painted_reading._replace(grid=grid)
-    guess = guess._replace(grid=grid, floor_coverage=coverage, painted_reading=painted)
-    return guess._replace(findings=[*findings, *guess.findings])
+    return guess._replace(
+        grid=grid, findings=findings, floor_coverage=coverage, painted_reading=painted
+    )
 
 
 def _contradiction(hint: Hint, other: Hint) -> DungeonError:
@@ -145,13 +183,8 @@ def _flood(pixels: Bytes, seed: tuple[int, int], is_exact: bool, hairline: float
     high, low = np.maximum(np.maximum(red, green), blue), np.minimum(np.minimum(red, green), blue)
     tone = np.maximum(high, -low)
     differs = tone > _SAME_COLOR if is_exact else (tone > _SAME_TONE) | (high - low > _SAME_HUE)
-    area = _region_at(~differs, seed)
+    area = region_at(~differs, seed)
     if not hairline:
         return area
-    wider = _region_at(~binary_open(differs, max(hairline, 2)), seed)
+    wider = region_at(~binary_open(differs, max(hairline, 2)), seed)
     return area if border_values(wider).any() and not border_values(area).any() else wider
-
-
-def _region_at(mask: Mask, place: tuple[int, int]) -> Mask:
-    regions = label_regions(mask)
-    return np.asarray(regions == regions[place])

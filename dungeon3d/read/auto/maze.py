@@ -24,6 +24,7 @@ from .morphology import (
     erode,
     label_regions,
     label_sizes,
+    largest_region,
     remove_frames,
 )
 
@@ -168,10 +169,8 @@ def _rooms_to_cells(rooms: Mask) -> Mask:
 def _largest_room_region(walls: Mask, corners: int) -> Mask:
     """Mask the largest region of rooms with a post at `corners` or more corners; skips titles."""
     posts = walls[::2, ::2].astype(np.uint8)
-    rooms = label_regions(
-        posts[:-1, :-1] + posts[1:, :-1] + posts[:-1, 1:] + posts[1:, 1:] >= corners
-    )
-    return np.asarray((rooms == label_sizes(rooms).argmax()) & (rooms > 0))
+    counts = posts[:-1, :-1] + posts[1:, :-1] + posts[:-1, 1:] + posts[1:, 1:]
+    return largest_region(counts >= corners)
 
 
 def _candidate_extents(walls: Mask) -> Iterator[tuple[Mask, Mask]]:

@@ -47,6 +47,18 @@ def label_regions(mask: Mask, diagonal: bool = False) -> Ints:
     return np.asarray(ndimage.label(mask, np.ones((3, 3)) if diagonal else None)[0])
 
 
+def region_at(mask: Mask, place: tuple[int, int]) -> Mask:
+    """Mask the connected component that holds the true pixel at (row, col)."""
+    regions = label_regions(mask)
+    return np.asarray(regions == regions[place])
+
+
+def largest_region(mask: Mask) -> Mask:
+    """Mask the largest connected component; nothing if the mask is empty."""
+    regions = label_regions(mask)
+    return np.asarray((regions == label_sizes(regions).argmax()) & mask)
+
+
 def label_sizes(labels: Ints, among: Mask | None = None) -> Ints:
     """Count each label's pixels, optionally only those in `among`; the background gets 0."""
     chosen = labels.ravel() if among is None else labels[among]

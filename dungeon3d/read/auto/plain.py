@@ -13,7 +13,7 @@ from .cells.marks import mark_start
 from .cells.roles import assign_tiles
 from .guess import Guess, door_count_phrase
 from .ink.drawing import Drawing
-from .morphology import border_values, label_regions, label_sizes
+from .morphology import binary_open, border_values, label_regions, label_sizes
 from .preprocess import PreparedImage
 from .preprocess.dominant_colors import DominantColors
 
@@ -25,6 +25,7 @@ _NEAR_SHADE, _MAX_NEAR_SHADES = 8, 24  # of 255 per channel, and how many colour
 _MAX_EDGES = 0.6  # fraction of such a level's pixels that differ from the next
 _MAX_BLENDS = 0.1  # fraction of those that lie between their neighbours' colours
 _OPEN_BORDER = 0.8  # fraction of the border in floor, from which soft shapes are no map
+_MIN_BLANK, _MIN_BLANK_SIDE = 0.02, 4  # fraction of an ink map in flat boxes of this many pixels
 _MIN_CELLS = 64  # along the longer side, for free shapes
 _WORKING_SIDE = 1400  # pixels; larger pictures are downsampled
 
@@ -64,6 +65,15 @@ def read_plain(prepared: PreparedImage) -> Guess | None:
     roles = assign_tiles(prepared.labels, prepared, cells)
     findings = mark_start(roles.tiles, cells, prepared)
     return roles.told_in(Guess("plain colours", roles.tiles, cells, findings))
+
+
+def is_too_fine_for_ink(prepared: PreparedImage) -> bool:
+    """Return whether flat colours change every few pixels, leaving no room for a drawn floor."""
+    if not prepared.dominant.is_exact or min(prepared.image.size) < 2:
+        return False
+    labels = prepared.labels
+    is_flat = (labels[1:, 1:] == labels[:-1, 1:]) & (labels[1:, 1:] == labels[1:, :-1])
+    return bool(binary_open(is_flat, _MIN_BLANK_SIDE).mean() < _MIN_BLANK)
 
 
 def _read_shapes(prepared: PreparedImage) -> Guess | None:

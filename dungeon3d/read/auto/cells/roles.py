@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....errors import DungeonError, count_with_noun
+from ....errors import DungeonError
 from ....grid import Bytes, CellGrid, Ints, Mask, lookup, neighbours
 from ....level.tiles import NOTHING
 from ...picture.colors import UNKNOWN_COLOR, classify_colors
 from ..guess import Guess
-from ..hints import Hint, given_hints
-from ..morphology import label_regions, label_sizes
+from ..hints import Hint, given_hints, hint_for
+from ..morphology import label_regions, region_at
 from ..preprocess import PreparedImage, is_red, is_vivid
 from .layouts import CLEAR_LEAD, FLOOR, UNDECIDED, VOID, WALL, ColorMap, Layout, rank_layouts
 
@@ -18,6 +18,8 @@ _MAX_MARK_AREA = 0.04  # fraction of the second commonest colour's area
 _OTHER_FLOOR = 0.5  # fraction of two layouts' floor that they share, below which they differ
 _MAX_COST = 0.75  # of a layout that looks like a map
 _MAX_SHAPE_COLORS = 3  # in free shapes; more make a painting
+_SWEEPING = 0.75  # fraction of the floor or wall in a hint's area, from which it is about colours
+_NAMED_COLORS = 3  # of each tile, in the note
 _ROOM_WIDTH = 1 / 50  # of the longer side of free shapes
 
 
@@ -57,16 +59,24 @@ def assign_tiles(
     is_mark[ranked[: 2 - len(given)]] = False
     main = [n for n in ranked if not is_mark[n]]
 
-    layout, unsure, other = None, list[str](), ""
+    layout, findings, unsure, other = None, list[str](), list[str](), ""
     if len(given) == 2:
         unsure = [f"what {prepared.color_name(n)} means" for n in main[:1]]
+        other = "".join(f'--color "wall={prepared.color_name(n)}"' for n in main[:1])
     elif given:
         tiles[main] = floor if wall in given else wall
     else:
         _require_colors(main, prepared, is_shapes)
         width = max(2, round(_ROOM_WIDTH * max(labels.shape) * is_shapes))
         colors = _color_map(labels, tiles, is_mark, prepared, width)
-        layout, unsure, other = _choose_layout(colors, cells, prepared)
+        ranked_layouts, hints = rank_layouts(colors), given_hints(prepared.settings)
+        layout, unsure, other = _choose_layout(ranked_layouts, colors, cells, prepared)
+        findings = [
+            f"{hint} chooses the other reading of its colours"
+            for hint in hints
+            if hint.holds(layout.grid == FLOOR, cells)
+            and not hint.holds(ranked_layouts[0].grid == FLOOR, cells)
+        ][:1]
         is_placed = is_free & (
             ~is_mark | prepared.dominant.is_exact | is_vivid(prepared.dominant.colors)
         )
@@ -83,7 +93,7 @@ def assign_tiles(
     grid = lookup(tiles, labels) * (layout.grid != VOID if layout else True)
     if prepared.red is not None and prepared.red.shape == grid.shape:
         grid[prepared.red & (grid == wall) & (wall not in given)] = floor
-    findings = [_describe_roles(tiles, counts * (is_free | ~is_mark), is_mark, prepared)]
+    findings += [_describe_roles(tiles, counts * (is_free | ~is_mark), is_mark, prepared)]
     findings += ["the margin is nothing"] * bool(layout and layout.has_margin)
     return Roles(grid, findings, unsure, other)
 
@@ -102,12 +112,19 @@ def _color_map(
 
 
 def _choose_layout(
-    colors: ColorMap, cells: CellGrid, prepared: PreparedImage
+    ranked: list[Layout], colors: ColorMap, cells: CellGrid, prepared: PreparedImage
 ) -> tuple[Layout, list[str], str]:
     """Return the best layout that the hints allow, any doubts, and the flags that settle them."""
-    hints, ranked = given_hints(prepared.settings), rank_layouts(colors)
+    hints = given_hints(prepared.settings)
+    # Other hints are about one area, which `apply_hints` repairs, and not about the colours.
+    sweeping = [hint for hint in hints if _is_sweeping(hint, ranked[0], colors, cells)]
+    obeying = [
+        each for each in ranked if all(hint.holds(each.grid == FLOOR, cells) for hint in sweeping)
+    ]
+    ranked = obeying or ranked
+    if ranked[0].cost <= _MAX_COST:
+        ranked = [each for each in ranked if each.cost < ranked[0].cost + CLEAR_LEAD]
     misses = [sum(not hint.holds(each.grid == FLOOR, cells) for hint in hints) for each in ranked]
-    # A hint that only a far worse layout obeys is about one area, and not about the colours.
     costs = [each.cost + missed * _MAX_COST for each, missed in zip(ranked, misses, strict=True)]
     best = ranked[int(np.argmin(costs))]
     floor = best.grid == FLOOR
@@ -117,20 +134,28 @@ def _choose_layout(
             cost < min(costs) + CLEAR_LEAD
             and (floor & other).sum() < _OTHER_FLOOR * (floor | other).sum()
         ):
-            flags = _hint_for(other & ~floor, cells, True) or _hint_for(
-                floor & ~other, cells, False
-            )
+            flags = hint_for(other & ~floor, cells, True) or hint_for(floor & ~other, cells, False)
             return best, ["which colour is wall, as its shapes fit either way"], flags
     if best.cost > _MAX_COST and not hints:
-        flags = _hint_for(best.grid == WALL, cells, True)
+        flags = hint_for(best.grid == WALL, cells, True)
         return best, ["whether it is a map, as its floor lies open or in pieces"], flags
     if _is_shaded(colors, floor):
         return best, ["whether it is a map, as its colours mingle as in artwork"], ""
     for color in best.doubtful if not hints else ():
         is_wall = bool(best.roles[color] == WALL)
-        flags = _hint_for(colors.labels == color, cells, is_wall)
+        flags = hint_for(colors.labels == color, cells, is_wall)
         return best, [f"whether {prepared.color_name(color)} is wall or floor"], flags
     return best, [], ""
+
+
+def _is_sweeping(hint: Hint, layout: Layout, colors: ColorMap, cells: CellGrid) -> bool:
+    """Return whether a hint is against one patch of colour that is most of the floor or wall."""
+    cell = hint.cell(cells, layout.grid.shape)
+    if not cell or hint.holds(layout.grid == FLOOR, cells):
+        return False
+    has_role = layout.grid == layout.grid[cell]
+    area = region_at(has_role & (colors.labels == colors.labels[cell]), cell)
+    return bool(np.count_nonzero(area) > _SWEEPING * np.count_nonzero(has_role))
 
 
 def _is_shaded(colors: ColorMap, floor: Mask) -> bool:
@@ -145,24 +170,17 @@ def _is_shaded(colors: ColorMap, floor: Mask) -> bool:
     return inside > outline / 2
 
 
-def _hint_for(area: Mask, cells: CellGrid, is_floor: bool) -> str:
-    """Format the flag that opens or fills the largest part of an area; "" if it is empty."""
-    if not area.any():
-        return ""
-    parts = label_regions(area)
-    return str(Hint.inside(parts == label_sizes(parts).argmax(), cells, is_floor))
-
-
 def _describe_roles(tiles: Bytes, counts: Ints, is_mark: Mask, prepared: PreparedImage) -> str:
-    """Format the tiles of the three commonest colours for the note, and count the others."""
-    used = [color for color in np.argsort(-counts, kind="stable") if counts[color]]
-    named = [color for color in used if not is_mark[color]][:3]
-    told = [f"{prepared.color_name(n)} is {prepared.settings.tiles[tiles[n]].name}" for n in named]
-    others = [prepared.settings.tiles[tiles[n]].name for n in used if n not in named]
-    told += [
-        f"{count_with_noun(others.count(name), 'more colour')} as {name}"
-        for name in dict.fromkeys(others if prepared.dominant.is_exact else ())
-    ]
+    """Name the commonest colours of each tile for the note, and count the others."""
+    used = [n for n in np.argsort(-counts, kind="stable") if counts[n]]
+    used = [n for n in used if prepared.dominant.is_exact or not is_mark[n]]
+    told = []
+    for tile in dict.fromkeys(tiles[used].tolist()):
+        names = [prepared.color_name(n) for n in used if tiles[n] == tile]
+        if len(names) > _NAMED_COLORS:
+            names[_NAMED_COLORS:] = [f"{len(names) - _NAMED_COLORS} rarer"]
+        subject = f"{', '.join(names[:-1])} and {names[-1]} are" if names[1:] else f"{names[0]} is"
+        told.append(f"{subject} {prepared.settings.tiles[tile].name}")
     return ", ".join(told)
 
 
