@@ -6,7 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from ...grid import Array, Bytes, CellGrid, Ints, Mask, histogram, lookup
-from ...level.tiles import NOTHING, Settings
+from ...level.tiles import NOTHING, Settings, hex_color
 from ..picture.colors import UNKNOWN_COLOR
 from ..picture.misreads import run_lengths
 from .cells.fitting import Scale, fit_cells, passage_width
@@ -17,6 +17,8 @@ from .morphology import (
     connected_to_border,
     dilate,
     label_regions,
+    label_sizes,
+    largest_region,
     measure_blobs,
     remove_ornaments,
 )
@@ -42,15 +44,20 @@ def read_freehand(painting: Painting) -> Guess | None:
     cell = _brush_width(tiles, settings)
     if not prepared.dominant.is_exact:
         tiles = _remove_fringes(tiles, min(_MAX_FRINGE_WIDTH, max(2, cell / 3)), settings)
-    unknown = bool(np.count_nonzero(tiles == UNKNOWN_COLOR) > cell**2)
-    is_thing = settings.of_kind("sprite", "start", "exit")
-    ground = np.where(lookup(is_thing, tiles) | (tiles == UNKNOWN_COLOR), UNKNOWN_COLOR, tiles)
+        tiles = _remove_halos(tiles, cell, settings)
+    is_unknown, is_thing = tiles == UNKNOWN_COLOR, settings.of_kind("sprite", "start", "exit")
+    ground = np.where(lookup(is_thing, tiles) | is_unknown, UNKNOWN_COLOR, tiles)
     ground = _windows_to_ponds(_fill_under_things(ground, settings), cell, settings)
     scale = Scale(cell, passage_width(ground, settings), is_rough=True)
     place_things = partial(_place_things, _find_spots(tiles, settings), settings)
     guess = fit_cells("a freehand painting", ground, painting.step, prepared, scale, place_things)
-    unsure = ["about colours that mean no tile, which are read as floor"] * unknown
-    return guess.with_remarks(["one blob is one thing"], unsure)
+    guess = guess.with_remarks(["one blob is one thing"])
+    if np.count_nonzero(is_unknown) <= cell**2:
+        return guess
+    pixels = np.asarray(painting.thumbnail)[largest_region(is_unknown)]
+    color = hex_color(np.median(pixels, axis=0).astype(np.uint8))
+    doubt = f"about colours such as {color}, which mean no tile and are read as floor"
+    return guess.with_remarks([], [doubt])._replace(other_flags=f'--color "wall={color}"')
 
 
 def _brush_width(tiles: Bytes, settings: Settings) -> float:
@@ -73,6 +80,13 @@ def _remove_fringes(tiles: Bytes, width: float, settings: Settings) -> Bytes:
     for tile in np.unique(tiles[~is_sure]):
         is_sure |= dilate(binary_open(tiles == tile, width), 3) & (tiles == tile)
     return _fill_from_nearest(tiles, is_sure)
+
+
+def _remove_halos(tiles: Bytes, cell: float, settings: Settings) -> Bytes:
+    """Remove the ring of wall round a soft dab: the exit's purple blends with green to grey."""
+    by_dab = dilate(lookup(settings.of_kind("sprite", "start", "exit"), tiles), 1.5 * cell)
+    walls = label_regions(lookup(settings.of_kind("wall", "secret"), tiles), diagonal=True)
+    return _fill_from_nearest(tiles, (label_sizes(walls, ~by_dab) > 0)[walls] | (walls == 0))
 
 
 def _fill_from_nearest(tiles: Bytes, is_sure: Mask) -> Bytes:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from PIL import Image
 
 from ...grid import Bytes, CellGrid, histogram, lookup
 from ...level.tiles import NOTHING, Settings
@@ -14,7 +15,7 @@ from ..picture.misreads import is_painted_large
 from ..picture.painting import SAFE_LOSSY_CELL, read_painting
 from ..reading import Reading, tile_count_warning
 from .guess import Guess
-from .morphology import border_values, thumbnail
+from .morphology import binary_open, border_values, label_regions, label_sizes, thumbnail
 from .preprocess import PreparedImage, is_vivid
 
 _MIN_FLAT_FRACTION = 0.7  # of a large picture that its dominant colours cover
@@ -22,6 +23,8 @@ _SMALL_SIDE = 160  # pixels; a picture no larger need not be in flat colours
 _WORKING_SIDE = 1600  # pixels; larger pictures are downsampled
 _MAX_SHARP_BLUR = 0.15  # edge width, in cells
 _MAX_MIXED_CELLS = 0.4  # cells crossed by an edge, per cell at a colour boundary
+_MAX_ASTRAY = 0.2  # fraction of large dabs that lies in cells which they do not fill
+_MIN_DAB_CELL = 6  # pixels; smaller cells are too smeared to tell from dabs
 _MIN_TINT = 150  # of 255 in every channel, for tinted paper
 _MAX_BLACK = 72  # of 255 in every channel
 _MAX_ODD, _FEW_CELLS = 0.4, 20  # gates and cells of unknown colour: to a floor cell, and in all
@@ -43,10 +46,15 @@ class Painting:
         return 1 + max(self.prepared.image.size) // _WORKING_SIDE
 
     @cached_property
+    def thumbnail(self) -> Image.Image:
+        """The picture, downsampled by `step`."""
+        return thumbnail(self.prepared.image, _WORKING_SIDE)[0]
+
+    @cached_property
     def tiles(self) -> Bytes:
         """The tile of each downsampled pixel by its colour alone, with black read as wall."""
         settings = self.prepared.settings
-        picture = index_colors(thumbnail(self.prepared.image, _WORKING_SIDE)[0])
+        picture = index_colors(self.thumbnail)
         tiles = classify_colors(picture.colors, settings).tiles
         is_black = (picture.colors.max(axis=1) < _MAX_BLACK) & np.isin(
             tiles, (NOTHING, UNKNOWN_COLOR)
@@ -176,10 +184,12 @@ def read_enlarged_level(
     if not (found := prepared.enlargement):
         return None
     is_sharp = found.blur < _MAX_SHARP_BLUR
-    if (
-        found.blur < 2 * _MAX_SHARP_BLUR
-        and not prepared.settings.fixed_cell
-        and _mixed_cell_ratio(prepared, found.cells) > _MAX_MIXED_CELLS
+    if not prepared.settings.fixed_cell and (
+        (painting and _has_dabs_off_grid(painting, found.cells))
+        or (
+            found.blur < 2 * _MAX_SHARP_BLUR
+            and _mixed_cell_ratio(prepared, found.cells) > _MAX_MIXED_CELLS
+        )
     ):
         return None  # freehand, and near a grid by chance
     small = find_painting(prepared.downsample(found), level_name)
@@ -199,6 +209,17 @@ def read_enlarged_level(
         prepared.blur_warnings(found),
         painted_reading=plain,
     )
+
+
+def _has_dabs_off_grid(painting: Painting, cells: CellGrid) -> bool:
+    """Return whether things that are larger than a cell ignore the cells, as round dabs do."""
+    cells = cells.scaled(1 / painting.step)
+    if cells.cell < _MIN_DAB_CELL:
+        return False
+    is_thing = painting.prepared.settings.of_kind("sprite", "start", "exit")
+    dabs = label_regions(binary_open(lookup(is_thing, painting.tiles), cells.cell / 2))
+    covered = cells.sums((label_sizes(dabs) > 1.2 * cells.cell**2)[dabs]) / cells.cell**2
+    return bool(covered[covered < 0.6].sum() > _MAX_ASTRAY * covered.sum())
 
 
 def _mixed_cell_ratio(prepared: PreparedImage, cells: CellGrid) -> float:

@@ -1,5 +1,6 @@
 """Read a freehand painting in any colours: it lies underfoot, and its small drawings stand up."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,14 @@ from ....options import SQUARE_CELLS
 from ...image import on_white
 from ..cells.doorways import extend_doors
 from ..guess import Guess
+from ..hints import hint_for
 from ..morphology import binary_open, bounding_box, dilate, label_regions
+from ..palette import find_painting
 from ..preprocess import PreparedImage
 from .cutouts import cut_out, paint_out
 from .figures import Figure, Figures, find_figures
 from .layers import SQUARE, SQUARES, Layers, density, split_layers, working_copy
+from .paper import whiten_paper
 from .recognition import SURE_FLATNESS, is_flat, is_sketch, may_be_a_sketch
 from .rooms import cut_openings, find_roofs
 
@@ -50,6 +54,10 @@ def read_sketch(prepared: PreparedImage, has_tile_colors: bool) -> Guess | None:
     picture = on_white(prepared.original).convert("RGB")
     if not may_be_a_sketch(pixels := working_copy(picture)):
         return None
+    if (whitened := whiten_paper(picture, pixels)) is not picture:
+        picture, pixels = whitened, working_copy(whitened)
+        even = replace(prepared, original=picture, image=picture, known_dominant=None)
+        has_tile_colors = has_tile_colors or bool(find_painting(even, ""))
     if not is_flat(layers := split_layers(picture, pixels)):
         return None
     figures = find_figures(layers, settings)
@@ -117,14 +125,16 @@ def _build(
     ]
     findings += [f"{flat} left flat"] * bool(flat)
     findings += [f"{count_with_noun(openings, 'doorway')} cut or widened"] * bool(openings)
+    unsure, doubtful = _doubts(layers, figures)
     return Guess(
         "a painting in any colours",
         grid,
         cells,
         [", ".join(findings)],
-        _doubts(layers, figures),
+        unsure,
         suggested,
         _floor_coverage(strokes, working, drawn, lookup(own.is_open, grid)),
+        other_flags=hint_for(doubtful[middles], cells, is_floor=False),
         floor_picture=paint_out(picture, layers, dabs + drawings),
     )
 
@@ -196,8 +206,8 @@ def _viewpoint(grid: Bytes, settings: Settings, side: int) -> tuple[int, int]:
     return int(row), int(col)
 
 
-def _doubts(layers: Layers, figures: Figures) -> list[str]:
-    """Return the phrases for `Guess.unsure`."""
+def _doubts(layers: Layers, figures: Figures) -> tuple[list[str], Mask]:
+    """Return the phrases for `Guess.unsure`, and the (H, W) area that may rather be solid."""
     has_sky = figures.water[: 2 * SQUARE].any(axis=0).mean() > 0.8
     doubts = {
         "whether the blue at the top is water, and not sky": has_sky,
@@ -205,4 +215,7 @@ def _doubts(layers: Layers, figures: Figures) -> list[str]:
         "whether it is one, as so much is drawn on it": (layers.figure | layers.dark).mean() > 0.18,
         "what is wall, as it has no long dark strokes": not figures.walls.any(),
     }
-    return [phrase for phrase, holds in doubts.items() if holds]
+    unsure = [phrase for phrase, holds in doubts.items() if holds]
+    doubtful = figures.water.copy() if has_sky else layers.figure & ~figures.walls
+    doubtful[2 * SQUARE :] &= not has_sky
+    return unsure, doubtful & bool(unsure)
