@@ -7,7 +7,8 @@ import { COMPASS } from "./world/space.js";
 
 /**
  * Return the start and display options. An invalid option is ignored, and named in `warning`.
- * @type {(hash: string, level: Level) => {start: Start, hasTitle: boolean, hasHud: boolean, warning: string}}
+ * `isPlain` is whether there are no options, so that the run is loaded and saved.
+ * @type {(hash: string, level: Level) => {start: Start, hasTitle: boolean, isPlain: boolean, hasHud: boolean, warning: string}}
  */
 export function readAddress(hash, level) {
   const options = new URLSearchParams(hash.slice(1));
@@ -21,7 +22,8 @@ export function readAddress(hash, level) {
   }
   if (yaw?.trim() && Number.isFinite(Number(yaw))) start = { ...start, yaw: Number(yaw) };
   else if (yaw !== null) warning = `yaw=${yaw} is not a number`;
-  return { start, hasTitle: at === null && yaw === null && hasHud, hasHud, warning };
+  const hasTitle = at === null && yaw === null && hasHud;
+  return { start, hasTitle, isPlain: hasTitle && !options.has("hud"), hasHud, warning };
 }
 
 /**

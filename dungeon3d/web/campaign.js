@@ -1,61 +1,103 @@
 // Plays the levels in order with a fixed timestep, as world/run.py and viewer/campaign.py do.
 
 import { LONGEST_FRAME, MESSAGE_SECONDS, STEP, STUN_SECONDS } from "./world/constants.js";
+import { Explored } from "./world/explored.js";
 import { Level } from "./world/level.js";
 import { World } from "./world/world.js";
 
-/** @import { LevelData, Start } from "./data.js" */
+/** @import { GameData, LevelData, Start } from "./data.js" */
 /** @import { Player } from "./world/body.js" */
 /** @import { Input } from "./world/walker.js" */
+/** @typedef {GameData & {levels: (() => Promise<LevelData>)[], first: LevelData, start: Start}} Game */
+/** @typedef {{lead?: string, heading?: string, story?: string}} Card the texts of a screen */
 
-/** One play-through: the current level's world, the total score and the message on screen. */
+const FLASH_SECONDS = 0.4; // after a hurt that does not send the player back
+const SWING_SECONDS = 0.28;
+const READING_SPEED = 18; // characters a second; a long message stays for that much longer
+
+export const NO_SCORE = {
+  seconds: 0,
+  treasure: 0,
+  allTreasure: 0,
+  secrets: 0,
+  allSecrets: 0,
+  hurts: 0,
+  dangers: 0,
+};
+
+/** One play-through: the current level's world, the total score, and what is to be shown. */
 export class Campaign {
   time = 0; // seconds of play
-  levelIndex = 0;
+  /** @type {Card[]} of the story, to be shown before play goes on */
+  cards = [];
   onStep = () => {}; // is called while the step's events are in `world`
-  /** @type {World["score"][]} */
-  #earlierScores = [];
-  #message = { text: "", until: 0 };
-  #stunnedUntil = 0;
+  #message = "";
+  #until = { message: 0, chapter: 0, stun: 0, flash: 0, swing: 0 }; // the time at which each ends
   #accumulator = 0; // seconds not yet simulated
   #wantsUse = false;
-  #levels;
+  #game;
   #previousPlayer; // the player before the last step
 
   /**
-   * @param {(() => Promise<LevelData>)[]} levels a loader for each level, called when it is entered
-   * @param {LevelData} first
-   * @param {Start} start
+   * Begin at the start of a level.
+   * @param {Game} game
+   * @param {number} levelIndex
+   * @param {LevelData} data of that level
+   * @param {typeof NO_SCORE} earlier the score of the levels before it
    */
-  constructor(levels, first, start) {
-    this.#levels = levels;
-    this.data = first;
-    this.world = new World(new Level(first.rules), start);
+  constructor(game, levelIndex = 0, data = game.first, earlier = NO_SCORE) {
+    this.#game = game;
+    this.levelIndex = levelIndex;
+    this.data = data;
+    this.earlier = earlier;
+    this.world = new World(new Level(data.rules), levelIndex ? undefined : game.start);
+    this.explored = new Explored(this.world);
     this.#previousPlayer = this.world.player;
+    this.#introduce();
   }
 
   /** Whether the last level's exit has been reached. */
   get finished() {
-    return this.world.finished && this.levelIndex === this.#levels.length - 1;
+    return this.world.finished && this.levelIndex === this.#game.levels.length - 1;
   }
 
   /** The score summed over all levels played so far. */
   get score() {
-    const total = { ...this.world.score };
-    for (const key of /** @type {(keyof typeof total)[]} */ (Object.keys(total))) {
-      for (const score of this.#earlierScores) total[key] += score[key];
-    }
+    const total = this.world.score;
+    for (const key of /** @type {(keyof typeof total)[]} */ (Object.keys(total)))
+      total[key] += this.earlier[key];
     return total;
   }
 
   /** The message to show, or "" once it has expired. */
   get message() {
-    return this.time < this.#message.until ? this.#message.text : "";
+    return this.time < this.#until.message ? this.#message : "";
   }
 
-  /** The fraction of a stun that remains: 1 on being hurt, falling to 0 when play resumes. */
+  /** The level's title as it begins, or "". */
+  get chapter() {
+    return this.time < this.#until.chapter ? this.data.hud.title : "";
+  }
+
+  /** What the exit that has just been taken says, or "". */
+  get exitText() {
+    const exit = this.world.events.find(({ kind }) => kind === "exit");
+    return exit ? this.world.quest.inventory.textOf(exit.tile) : "";
+  }
+
+  /** The fraction of the freeze that remains: 1 on being sent back, and 0 when play resumes. */
   get stun() {
-    return Math.max(this.#stunnedUntil - this.time, 0) / STUN_SECONDS;
+    return this.#left("stun", STUN_SECONDS);
+  }
+
+  /** The strength of the red flash after a hurt, from 0 to 1. */
+  get flash() {
+    return Math.max(this.stun, 0.7 * this.#left("flash", FLASH_SECONDS));
+  }
+
+  /** The fraction of a blow's swing that remains. */
+  get swing() {
+    return this.#left("swing", SWING_SECONDS);
   }
 
   /**
@@ -78,8 +120,14 @@ export class Campaign {
    * Show a message for a time.
    * @type {(text: string, seconds?: number) => void}
    */
-  announce(text, seconds = MESSAGE_SECONDS) {
-    this.#message = { text, until: this.time + seconds };
+  announce(text, seconds = Math.max(MESSAGE_SECONDS, text.length / READING_SPEED)) {
+    [this.#message, this.#until.message] = [text, this.time + seconds];
+  }
+
+  /** @type {(world: World, explored: Explored) => void} go on from the middle of this level */
+  resume(world, explored) {
+    Object.assign(this, { world, explored, cards: [] });
+    this.#previousPlayer = world.player;
   }
 
   /**
@@ -99,7 +147,7 @@ export class Campaign {
   }
 
   /**
-   * Step the world once, and turn its events into a stun and a message.
+   * Step the world once, and turn its events into effects and a message.
    * @param {Input} controls
    */
   #step(controls) {
@@ -107,18 +155,37 @@ export class Campaign {
     this.#previousPlayer = world.player;
     world.step(controls);
     this.onStep();
-    if (world.wasSentBack) this.#stunnedUntil = this.time + STUN_SECONDS;
-    if (world.wasSentBack || world.events.some(({ kind }) => kind === "teleport"))
-      this.#previousPlayer = world.player;
+    const kinds = world.events.map(({ kind }) => kind);
+    if (world.wasSentBack) this.#until.stun = this.time + STUN_SECONDS;
+    if (kinds.includes("hurt")) this.#until.flash = this.time + FLASH_SECONDS;
+    if (kinds.includes("strike")) this.#until.swing = this.time + SWING_SECONDS;
+    if (world.wasSentBack || kinds.includes("teleport")) this.#previousPlayer = world.player;
     if (world.quest.news) this.announce(world.quest.news);
   }
 
   async #enterNextLevel() {
-    this.data = await this.#levels[this.levelIndex + 1]();
-    this.#earlierScores.push(this.world.score);
+    const [{ exitText, score }, { ending }] = [this, this.data.hud.story];
+    this.data = await this.#game.levels[this.levelIndex + 1]();
+    this.earlier = score;
     this.levelIndex++;
-    this.world = new World(new Level(this.data.rules));
-    this.#previousPlayer = this.world.player;
-    this.announce(this.data.hud.title);
+    const world = new World(new Level(this.data.rules));
+    this.resume(world, new Explored(world));
+    if (ending) this.cards.push({ story: ending });
+    this.#introduce();
+    // The exit's text goes on the first card, or else stays as a message.
+    if (this.cards.length) this.cards[0].lead = exitText;
+    this.announce(this.cards.length ? "" : exitText);
+  }
+
+  /** Queue the level's intro, unless the title has it, and show its name as play begins. */
+  #introduce() {
+    const { chapter, intro } = this.data.hud.story;
+    if (intro && this.levelIndex) this.cards.push({ heading: chapter, story: intro });
+    if (chapter || this.levelIndex) this.#until.chapter = this.time + MESSAGE_SECONDS;
+  }
+
+  /** @type {(effect: "stun" | "flash" | "swing", seconds: number) => number} from 1 down to 0 */
+  #left(effect, seconds) {
+    return Math.max(this.#until[effect] - this.time, 0) / seconds;
   }
 }

@@ -219,7 +219,19 @@ export interface SoundFile {
 export interface HudData {
   title: string;
   style: Record<string, string>; // CSS variables
-  plans: Uint8Array<ArrayBuffer>[]; // PNGs of the map: as painted, and without gates and pickups
+  plans: Uint8Array<ArrayBuffer>[]; // PNGs of the map: as painted, and without what can vanish
   zoom: number; // pixels per cell in the plans
-  keys: Record<string, Uint8Array<ArrayBuffer>>; // a PNG icon for each key's tile name
+  story: { chapter: string; intro: string; ending: string };
+  aim: string; // the part of the goal that never changes
+  exits: number[]; // the painted exits, as indices into the rules' tiles
+  // Pictures are data URLs. `isCounted` is whether the treasure counter says all there is to say.
+  holdables: { name: string; label: string; icon: string | null; isCounted: boolean }[];
+  weapons: { name: string; icon: string }[]; // the first that is held is swung
+}
+
+export interface GameData {
+  stamp: string; // a hash of all the levels, by which a saved run knows its export
+  names: string[]; // of the levels
+  cover: string | null;
+  pictures: { heart: string; emptyHeart: string; slash: string };
 }

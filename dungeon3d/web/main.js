@@ -3,12 +3,13 @@
 import { readAddress } from "./address.js";
 import { App } from "./app.js";
 import { Campaign } from "./campaign.js";
-import { showScreen, showNotice } from "./ui/screens.js";
-import { canvas, setTouch } from "./ui/dom.js";
+import { SavedRun } from "./save/saved_run.js";
+import { showNotice, showScreen, showTitle } from "./ui/screens.js";
+import { canvas, setDevice } from "./ui/dom.js";
 import { decodeImage, unpack } from "./unpack.js";
 import { Level } from "./world/level.js";
 
-/** @import { LevelData, LibraryData } from "./data.js" */
+/** @import { GameData, LevelData, LibraryData } from "./data.js" */
 
 /**
  * Return a function for each embedded `<script>` of this class, which unpacks its data.
@@ -27,16 +28,27 @@ const nextFrame = () => new Promise(requestAnimationFrame);
  */
 async function play(gl) {
   const levels = dataLoaders("level");
-  /** @type {[LibraryData, LevelData]} */
-  const [library, first] = await Promise.all([dataLoaders("library")[0](), levels[0]()]);
+  /** @type {[LibraryData, GameData, LevelData]} */
+  const [library, whole, first] = await Promise.all([
+    dataLoaders("library")[0](),
+    dataLoaders("game")[0](),
+    levels[0](),
+  ]);
   const texels = await Promise.all(
     library.pictures.map((it) => (it.isJpeg ? decodeImage(it.bytes) : it.bytes)),
   );
-  const { start, hasTitle, hasHud, warning } = readAddress(location.hash, new Level(first.rules));
-  const app = new App(gl, { ...library, texels }, () => new Campaign(levels, first, start));
+  const { start, hasTitle, isPlain, hasHud, warning } = readAddress(
+    location.hash,
+    new Level(first.rules),
+  );
+  const game = { ...whole, levels, first, start };
+  const savedRun = isPlain ? new SavedRun(game) : undefined;
+  const saved = await savedRun?.load();
+  const app = new App(gl, { ...library, texels }, game, saved ?? new Campaign(game), savedRun);
   app.campaign.announce(warning, 10);
   document.body.classList.toggle("no-hud", !hasHud);
-  showScreen(hasTitle ? "title" : "play", document.title, "Play");
+  if (hasTitle) showTitle(first.hud.story.intro, game.cover, Boolean(saved));
+  else showScreen("play");
   addEventListener("hashchange", () => location.reload());
 
   await app.frame(0);
@@ -64,7 +76,7 @@ function publicState({ levelIndex: level, world, finished }) {
   };
 }
 
-setTouch(matchMedia("(pointer: coarse)").matches);
+setDevice(matchMedia("(pointer: coarse)").matches ? "touch" : "keys");
 const gl = canvas("view").getContext("webgl2", { alpha: false, antialias: false });
 if (!gl) {
   showNotice(

@@ -1,10 +1,35 @@
 // Plays recorded inputs by the web page's rules, and prints what follows each. See test_parity.py.
+// On the way it checks that the world can be saved and restored.
 
 import { readAddress } from "../../dungeon3d/web/address.js";
+import { restore, snapshotOf } from "../../dungeon3d/web/save/snapshot.js";
 import { unpack } from "../../dungeon3d/web/unpack.js";
 import { Explored } from "../../dungeon3d/web/world/explored.js";
 import { Level } from "../../dungeon3d/web/world/level.js";
 import { World } from "../../dungeon3d/web/world/world.js";
+
+/** What a player could tell of a world and its map. */
+function outward({ world, explored }) {
+  const { player, state, quest, score, health, sign, prompt, checkpoint, arrival } = world;
+  return [
+    [player.col, player.row, player.yaw, score, health, sign, prompt, checkpoint, arrival],
+    [quest.inventory.held, quest.spent, explored.known, state.doors.openness, state.doors.moving],
+    [...state.things.byAnchor.values()].map((it) => [
+      it.col,
+      it.row,
+      it.visible,
+      it.isUsed,
+      it.hasRemains,
+      it.blows,
+    ]),
+  ];
+}
+
+/** Throws unless a saved world comes back as it was. */
+function requireRoundTrip(world, explored) {
+  const saved = JSON.parse(JSON.stringify(snapshotOf(world, explored)));
+  require("assert").deepEqual(outward(restore(world.level, saved)), outward({ world, explored }));
+}
 
 function replay({ rules, address, inputs }) {
   const level = new Level(rules);
@@ -13,6 +38,7 @@ function replay({ rules, address, inputs }) {
   const steps = inputs.map((controls, number) => {
     world.step(controls);
     if (number % 20 === 0) explored.update();
+    if (number % 47 === 0) requireRoundTrip(world, explored);
     const { player, state, score, quest } = world;
     const things = state.things.shown();
     return {

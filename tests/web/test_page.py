@@ -117,7 +117,7 @@ def test_texts_are_clear_of_the_controls_on_phones_and_above_the_large_map(opene
     play_until(page, page.get_by_text("Tap to open").is_visible)
     touch("End")
     page.evaluate("(words) => (message.textContent = words)", words)  # until the next frame
-    parts = "#sign", "#prompt", "#message", "#stick", "#map", "#pause", "#inventory"
+    parts = "#sign", "#use", "#message", "#stick", "#map", "#pause", "#inventory"
     for width, height in (360, 640), (390, 720), (667, 375), (768, 1024):
         page.set_viewport_size({"width": width, "height": height})
         wait_for(page, f"innerWidth == {width} && innerHeight == {height}")
@@ -132,8 +132,6 @@ def test_texts_are_clear_of_the_controls_on_phones_and_above_the_large_map(opene
     page.add_style_tag(content="#hud p { pointer-events: auto }")
     for part in parts[:3]:
         page.locator(part).tap(trial=True)  # fails if anything lies over it
-    advance(page)
-    assert page.get_by_text("Tap to open").is_hidden()
 
 
 @pytest.mark.parametrize(

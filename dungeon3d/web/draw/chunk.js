@@ -1,5 +1,6 @@
 // One chunk of a level on the GPU.
 
+import { FALL_STEPS, FLINCH_STEPS } from "../world/constants.js";
 import { radians } from "../world/space.js";
 import { Buffers } from "./buffers.js";
 import { HIDDEN_Y, gatePositions } from "./gates.js";
@@ -81,7 +82,8 @@ export class Chunk {
     const bySprite = new Map();
     for (const thing of things) {
       const sprite =
-        (thing.isUsed ? thing.tile.usedSprite : null) ?? state.level.rules.grid[thing.home.anchor];
+        (thing.isUsed && !thing.fall ? thing.tile.usedSprite : null) ??
+        state.level.rules.grid[thing.home.anchor];
       if (!bySprite.has(sprite)) bySprite.set(sprite, []);
       bySprite.get(sprite)?.push({ ...painted(thing), ...this.#changedAttributes(thing, state) });
     }
@@ -95,10 +97,12 @@ export class Chunk {
   }
 
   /** @type {(thing: Thing, state: State) => Instance} the attributes that play has changed */
-  #changedAttributes({ tile, col, row, yaw }, { level, collisionMap }) {
-    if (!tile.chases) return {};
+  #changedAttributes({ tile, col, row, yaw, flinch, fall }, { level, collisionMap }) {
+    const struck = { in_struck: [flinch / FLINCH_STEPS, fall / FALL_STEPS] };
+    if (!tile.chases) return struck;
     const [x, z] = level.toWorld(col, row);
     return {
+      ...struck,
       in_foot: [x, collisionMap.footing(col, row).floor, z],
       in_yaw: [radians(yaw)],
       in_light_uv: this.lightmap.uvAt(col, row),

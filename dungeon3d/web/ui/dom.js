@@ -14,13 +14,21 @@ export function setText(id, text) {
   if (element(id).textContent !== text) element(id).textContent = text;
 }
 
-/** Whether a finger, rather than a mouse or keyboard, was used last. */
-export const isTouch = () => document.body.classList.contains("touch");
+/**
+ * Return a new element with some of its properties set.
+ * @type {(tag: string, properties?: Record<string, string>) => HTMLElement}
+ */
+export const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+
+/** @typedef {"keys" | "touch" | "pad"} Device */
+
+/** What was used last: the keyboard or mouse, a finger, or a gamepad. */
+export const device = () => /** @type {Device} */ (document.body.dataset.device);
 
 /**
- * Switch between the touch controls and those for keyboard and mouse.
- * @type {(isUsed: boolean) => void}
+ * Show the controls and hints for a device.
+ * @param {Device} used
  */
-export function setTouch(isUsed) {
-  document.body.classList.toggle("touch", isUsed);
+export function setDevice(used) {
+  if (used !== device()) document.body.dataset.device = used;
 }

@@ -1,15 +1,25 @@
-// The HUD: treasure, keys, signs, prompts, messages and the map.
+// The HUD: hearts, treasure, what is held, signs, prompts, messages, the swing and the map.
 
-import { element, isTouch, setText } from "./dom.js";
+import { create, device, element, setText } from "./dom.js";
+import { heldItems } from "./held.js";
 import { Minimap } from "./minimap.js";
 
 /** @import { Campaign } from "../campaign.js" */
+/** @import { GameData, HudData } from "../data.js" */
 /** @import { World } from "../world/world.js" */
+
+const MOST_HELD = 8; // names on the HUD, the latest; the pause card has all
 
 /** Keeps the elements over the 3D view in step with the game. */
 export class Hud {
-  /** @type {{world: World, minimap: Minimap} | undefined} */
+  /** @type {{world: World, minimap: Minimap, possessions: string} | undefined} */
   #current;
+  #pictures;
+
+  /** @param {GameData["pictures"]} pictures */
+  constructor(pictures) {
+    this.#pictures = pictures;
+  }
 
   /** Switch between the small and the large map. */
   toggleMap() {
@@ -22,55 +32,52 @@ export class Hud {
   }
 
   /**
-   * Refresh the HUD for a frame. A new level also resets the map, the keys and the colours.
+   * Refresh the HUD for a frame. A new level also resets the map and the colours.
    * @param {Campaign} campaign
    * @param {boolean} isMouseIdle whether to say how to look with the mouse
    */
-  update({ world, data, message, stun }, isMouseIdle) {
+  update({ world, explored, data, message, chapter, flash, swing }, isMouseIdle) {
     if (this.#current?.world !== world) {
-      this.#current = { world, minimap: new Minimap(world, data.hud) };
-      element("keys").replaceChildren();
+      this.#current = { world, minimap: new Minimap(world, explored, data.hud), possessions: "" };
       for (const [name, value] of Object.entries(data.hud.style)) {
         document.documentElement.style.setProperty(name, value);
       }
     }
     if (!element("hud").offsetWidth) return; // hidden by a screen, or by hud=0
-    const { treasure, allTreasure } = world.score;
-    const isMapLarge = element("map").classList.contains("large");
-    const prompt = doorPrompt(world, isMapLarge);
-    setText("treasure", allTreasure ? `Treasure ${treasure} / ${allTreasure}` : "");
+    const possessions = JSON.stringify([world.health, ...world.quest.inventory.held]);
+    if (possessions !== this.#current.possessions) this.#showPossessions(world, data.hud);
+    this.#current.possessions = possessions;
+
+    const [verb, refusal] = world.prompt;
+    const key = { keys: "E", pad: "A", touch: "" }[device()];
+    setText("use", verb && `Tap to ${verb}`);
+    setText("prompt", verb ? key && `${key}  ${verb}` : refusal === message ? "" : refusal);
+    setText("chapter", chapter);
     setText("sign", world.sign);
-    setText("prompt", prompt === message ? "" : prompt);
     setText("message", message);
     element("mouse-hint").hidden = !isMouseIdle;
-    element("hurt-flash").style.opacity = String(stun);
-    for (const name of world.quest.inventory.keys.slice(element("keys").childElementCount)) {
-      element("keys").append(keyIcon(name, data.hud.keys[name]));
-    }
-    this.#current.minimap.draw(isMapLarge);
+    element("hurt-flash").style.opacity = String(flash);
+    element("swing").hidden = !swing;
+    element("swing").style.setProperty("--swung", String(1 - swing ** 2));
+    this.#current.minimap.draw(element("map").classList.contains("large"));
   }
-}
 
-/**
- * Return the prompt for the door ahead, or "". Secrets get none, so that they stay hidden.
- * @type {(world: World, isMapLarge: boolean) => string}
- */
-function doorPrompt(world, isMapLarge) {
-  const [verb, refusal] = world.prompt;
-  if (!verb) return refusal;
-  if (!isTouch()) return `E  ${verb}`;
-  return isMapLarge ? "" : `Tap to ${verb}`; // a tap would only shut the map
-}
+  /** @type {(world: World, data: HudData) => void} the hearts, treasure, names and weapon */
+  #showPossessions({ level, health, score, quest: { inventory } }, { holdables, weapons }) {
+    const [{ heart, emptyHeart, slash }, most] = [this.#pictures, level.rules.health];
+    const hearts = Array.from({ length: most > 1 ? most : 0 }, (_, n) =>
+      create("img", { src: n < health ? heart : emptyHeart, alt: "" }),
+    );
+    element("hearts").replaceChildren(...hearts);
+    element("hearts").setAttribute("aria-label", `Health ${health} of ${most}`);
 
-/**
- * Create the image element for a key that the player holds.
- * @type {(name: string, png: Uint8Array<ArrayBuffer>) => HTMLImageElement}
- */
-function keyIcon(name, png) {
-  const src = URL.createObjectURL(new Blob([png], { type: "image/png" }));
-  return Object.assign(new Image(), {
-    src,
-    alt: name.replaceAll("_", " "),
-    onload: () => URL.revokeObjectURL(src),
-  });
+    const { treasure, allTreasure } = score;
+    setText("treasure", allTreasure ? `Treasure ${treasure} / ${allTreasure}` : "");
+    const listed = holdables.filter(({ isCounted }) => !isCounted);
+    element("held").replaceChildren(...heldItems(inventory, listed).slice(-MOST_HELD));
+
+    const weapon = weapons.find(({ name }) => inventory.count(name));
+    element("swing").setAttribute("src", weapon?.icon ?? slash);
+    element("swing").classList.toggle("weapon", Boolean(weapon));
+  }
 }

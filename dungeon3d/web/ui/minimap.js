@@ -2,11 +2,11 @@
 
 import { decodeImage } from "../unpack.js";
 import { OPEN } from "../world/constants.js";
-import { Explored } from "../world/explored.js";
 import { ahead } from "../world/space.js";
 import { canvas } from "./dom.js";
 
 /** @import { HudData, Tile } from "../data.js" */
+/** @import { Explored } from "../world/explored.js" */
 /** @import { Level } from "../world/level.js" */
 /** @import { World } from "../world/world.js" */
 
@@ -37,12 +37,13 @@ export class Minimap {
 
   /**
    * @param {World} world
+   * @param {Explored} explored
    * @param {HudData} data
    */
-  constructor(world, { plans, zoom }) {
+  constructor(world, explored, { plans, zoom }) {
     this.#world = world;
     this.#zoom = zoom;
-    this.#explored = new Explored(world);
+    this.#explored = explored;
     const { level } = world;
     this.#fringes = fringesOf(level);
     Object.assign(this.#revealed, {

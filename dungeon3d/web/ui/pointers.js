@@ -1,6 +1,6 @@
 // Mouse and touch input: a locked mouse or a drag looks, a stick on the left walks, a tap uses.
 
-import { element, isTouch } from "./dom.js";
+import { device, element } from "./dom.js";
 
 /** @typedef {{x: number, y: number, fromX: number, fromY: number, since: number, hasMoved: boolean}} Drag */
 
@@ -30,6 +30,7 @@ export class Pointers {
   constructor(surface) {
     this.#surface = surface;
     surface.addEventListener("pointerdown", (event) => this.#onDown(event));
+    element("use").addEventListener("pointerdown", () => (this.#tapped = true));
     addEventListener("pointermove", (event) => this.#onMove(event));
     addEventListener("pointerup", (event) => this.#onUp(event));
     addEventListener("pointercancel", (event) => this.#onUp(event));
@@ -59,7 +60,7 @@ export class Pointers {
     this.#untilRetry -= seconds;
     if (this.#untilRetry > 0) return;
     this.#untilRetry = Infinity;
-    if (!isTouch()) this.#requestLock();
+    if (device() === "keys") this.#requestLock();
   }
 
   async #requestLock() {

@@ -50,6 +50,7 @@ export const RECEIVED: string;
 export const CHECKPOINT: string;
 export const BACK_TO_START: string;
 export const BACK_TO_CHECKPOINT: string;
+export const EXIT_NEEDS: string;
 export const MISSING_ONE: string;
 export const MISSING_ALL: string;
 export const MISSING_MORE: string;

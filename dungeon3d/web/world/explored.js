@@ -18,6 +18,8 @@ const NEIGHBOURS = cellsAround(0, 0, 1);
 export class Explored {
   /** @type {Set<number>} what has been in sight, with the walls and doors round it */
   known = new Set();
+  /** @type {number[]} a cell of each area that has been seen */
+  seen = [];
   /** @type {Map<number, Area[]>} by the top left cell of their square */
   #areas = new Map();
   #lookedFrom = "";
@@ -38,15 +40,13 @@ export class Explored {
     if (stand === this.#lookedFrom) return;
     this.#lookedFrom = stand;
 
-    const [own, sees] = [level.numberOf(...cell), sightOf(state, player)];
+    const sees = sightOf(state, player);
     const [col, row, reach] = [cell[0] / side, cell[1] / side, level.body.sight / side];
     const squares = cellsAround(col, row, reach);
     const untried = new Set(
       squares.flatMap((square) => this.#areasIn(...square)).filter(({ isSeen }) => !isSeen),
     );
-    for (const area of this.#areasIn(Math.floor(col), Math.floor(row))) {
-      if (area.cells.includes(own)) this.#add(area);
-    }
+    this.reveal(level.numberOf(...cell));
     // Only squares near those already seen are tried: most of the rest lie behind walls.
     const seen = squares.filter((square) => this.#areasIn(...square).some(({ isSeen }) => isSeen));
     for (const from of seen) {
@@ -61,6 +61,13 @@ export class Explored {
         }
       }
     }
+  }
+
+  /** @param {number} cell has its area marked as seen */
+  reveal(cell) {
+    const { level } = this.#world;
+    const [col, row] = level.cellOf(cell).map((at) => Math.floor(at / level.squareCells));
+    for (const area of this.#areasIn(col, row)) if (area.cells.includes(cell)) this.#add(area);
   }
 
   /** @type {(col: number, row: number) => Area[]} `col` and `row` count squares */
@@ -106,6 +113,7 @@ export class Explored {
   #add(area) {
     if (area.isSeen) return;
     area.isSeen = true;
+    this.seen.push(area.cells[0]);
     this.#spread(area.cells, NEIGHBOURS, SURROUNDS);
     this.#spread(area.cells, COMPASS, ["door"]);
   }

@@ -47,17 +47,22 @@ export class Inventory {
   }
 
   /** @type {(tile: Tile) => string} the message that says what it still needs, or "" */
-  refusal({ needs, kind }) {
+  refusal(tile) {
+    const missing = this.missing(tile);
+    return missing && format(tile.kind === "sprite" ? NEEDS : LOCKED, missing);
+  }
+
+  /** @type {(tile: Tile) => string} what it still needs, as a list in words, or "" */
+  missing({ needs }) {
     const parts = needs
       .filter((need) => !this.meets([need]))
-      .map(([name, times]) => missing(spoken(name), this.count(name), times));
-    const listed = [parts.slice(0, -1).join(", "), parts.at(-1)].filter(Boolean).join(" and ");
-    return listed && format(kind === "sprite" ? NEEDS : LOCKED, listed);
+      .map(([name, times]) => shortfall(spoken(name), this.count(name), times));
+    return [parts.slice(0, -1).join(", "), parts.at(-1)].filter(Boolean).join(" and ");
   }
 }
 
 /** @type {(name: string, held: number, wanted: number) => string} */
-function missing(name, held, wanted) {
+function shortfall(name, held, wanted) {
   if (wanted === 1) return format(MISSING_ONE, name);
   return format(held ? MISSING_MORE : MISSING_ALL, wanted - held, name);
 }

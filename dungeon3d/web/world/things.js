@@ -47,6 +47,11 @@ export class Things {
     this.#sleepers = [...this.byAnchor.values()].filter(({ tile }) => tile.chases);
   }
 
+  /** @type {(anchor: number) => Thing} */
+  at(anchor) {
+    return /** @type {Thing} */ (this.byAnchor.get(anchor));
+  }
+
   /**
    * The visible things up to `reach` cells from a point's own cell, movable ones last.
    * @type {(col: number, row: number, reach: number) => Thing[]}

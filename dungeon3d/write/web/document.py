@@ -1,5 +1,6 @@
 """Assemble the page from its markup, its style, each level's data and the script."""
 
+import hashlib
 import html
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,7 +8,7 @@ from string import Template
 
 from ...level import Level
 from ...level.source import title_of
-from .hud import hud_data
+from .hud import game_data, hud_data
 from .library import Library
 from .packing import pack
 from .rules import rules_data
@@ -25,12 +26,18 @@ def page_text(levels: Sequence[Level], name: str) -> Iterator[str]:
     title, story = map(html.escape, (_title(levels, name), levels[0].settings.story.intro))
     yield head.substitute(title=title, story=story, style=style)
     library, sounds = Library(), SoundLibrary()
+    stamp = hashlib.sha256(title.encode(errors="replace"))
+
+    def stamped(element: str) -> str:
+        stamp.update(element.encode())
+        return element
+
     for level in levels:
         parts = {"rules": rules_data(level), "scene": scene_data(level, library)}
-        yield _data_element(
-            "level", parts | {"hud": hud_data(level), "sounds": sounds.describe(level)}
-        )
-    yield _data_element("library", library.data() | {"sounds": sounds.data()})
+        parts |= {"hud": hud_data(level), "sounds": sounds.describe(level)}
+        yield stamped(_data_element("level", parts))
+    yield stamped(_data_element("library", library.data() | {"sounds": sounds.data()}))
+    yield _data_element("game", game_data(levels, stamp.hexdigest()[:16]))
     yield foot.substitute(script=bundle(_SOURCES / "main.js"))
 
 

@@ -1,12 +1,17 @@
-"""Build the data of the page's HUD: a level's title, colours, map images and key icons."""
+"""Build the data of the page's HUD: a level's texts, colours, map images and icons."""
 
+import base64
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
 
 from ...level import Level
+from ...level.rules import name_totals
+from ...level.tiles import Art
 from ...level.top_view import minimap_picture
+from ...scene import hud_content
 from ...scene.hud_style import Style, style_of
 from ..files import encode
 from .rules import may_vanish
@@ -14,6 +19,9 @@ from .rules import may_vanish
 _PLAN_SIDE = 1024  # pixels; the map image's area is at most this squared, or a pixel a cell
 _MAX_PLAN_LENGTH = 8192  # pixels on the map image's longer side; browsers limit a canvas's size
 _MAX_ZOOM = 12  # pixels per square in the map image, rounded up to a whole number per cell
+_MAX_ICON_SIDE = 128  # pixels
+_MAX_COVER_SIDE = 1920
+_SMALL_COVER = 512 * 512  # pixels; a cover with more is stored as a JPEG
 
 
 def hud_data(level: Level) -> dict[str, object]:
@@ -25,18 +33,66 @@ def hud_data(level: Level) -> dict[str, object]:
         minimap_picture(level, level.box, table[level.grid], zoom)
         for table in (level.chases, level.chases | can_vanish)
     )
-    keys = {
-        tile.name: Image.fromarray(tile.art.still)
-        for tile in level.tiles
-        if tile.name in level.settings.keys and tile.art
-    }
+    story, holdables = level.settings.story, hud_content.holdables(level)
+    treasure = [name for name, count in name_totals(level).items() if count]
+    treasure = [name for name in treasure if holdables[name].is_treasure]
     return {
         "title": level.title,
         "style": _css_variables(style_of(level.settings)),
         "plans": [encode(plan) for plan in plans],
         "zoom": zoom,
-        "keys": {name: encode(image.crop(image.getbbox())) for name, image in keys.items()},
+        "story": {"chapter": story.chapter, "intro": story.intro, "ending": story.ending},
+        "aim": hud_content.aim(level),
+        "exits": [level.settings.index(tile.name) for tile in hud_content.painted_exits(level)],
+        "holdables": [
+            {
+                "name": name,
+                "label": each.label,
+                "icon": each.icon and _icon_url(each.icon),
+                "isCounted": [name] == treasure,
+            }
+            for name, each in holdables.items()
+            if name_totals(level)[name]
+        ],
+        "weapons": [
+            {"name": name, "icon": _icon_url(art)}
+            for name, art in hud_content.weapons(level).items()
+        ],
     }
+
+
+def game_data(levels: Sequence[Level], stamp: str) -> dict[str, object]:
+    """Return the `GameData`: what the HUD and the saved run need of the game as a whole."""
+    cover = levels[0].settings.story.cover
+    own = {"heart": hud_content.HEART, "emptyHeart": hud_content.EMPTY_HEART}
+    own["slash"] = hud_content.SLASH
+    return {
+        "stamp": stamp,
+        "names": [level.name for level in levels],
+        "cover": cover and _cover_url(cover),
+        "pictures": {name: _data_url(Image.fromarray(art.still)) for name, art in own.items()},
+    }
+
+
+def _icon_url(art: Art) -> str:
+    """Return a picture without its transparent margin, and small enough for an icon."""
+    image = Image.fromarray(art.still)
+    image = image.crop(image.getbbox())
+    image.thumbnail((_MAX_ICON_SIDE,) * 2)
+    return _data_url(image)
+
+
+def _cover_url(art: Art) -> str:
+    image = Image.fromarray(art.still)
+    if image.width * image.height <= _SMALL_COVER:
+        return _data_url(image)
+    image.thumbnail((_MAX_COVER_SIDE,) * 2)
+    on_black = Image.alpha_composite(Image.new("RGBA", image.size, "black"), image)
+    return _data_url(on_black.convert("RGB"), "JPEG")
+
+
+def _data_url(image: Image.Image, format: str = "PNG") -> str:
+    return f"data:image/{format.lower()};base64,{base64.b64encode(encode(image, format)).decode()}"
 
 
 def _css_variables(style: Style) -> dict[str, str]:

@@ -43,10 +43,10 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
     def sprite_data(index: int) -> dict[str, object]:
         tile = level.settings.tiles_and_decor[index]
         assert tile.art is not None
+        # A foe that has not been struck has no `in_struck`, which WebGL then reads as zeros.
+        own = materials.sprite_materials(level, index, is_struck=bool(tile.health))
         return {
-            "materials": [
-                library.describe(each, defines) for each in materials.sprite_materials(level, index)
-            ],
+            "materials": [library.describe(each, defines) for each in own],
             "fps": tile.fps,
             "frames": tile.art.pixels.shape[1],
             "range": tile.sprite_height / materials.SMALLEST_SPRITE,
