@@ -192,7 +192,7 @@ def forge():
     path, size = EXAMPLES / "forge" / "forge.png", (960, 540)
     level, shots = dungeon3d.load(path), []
     campaign, hud = Campaign([level], require_start(level), pitch=-8), Hud(for_players=True)
-    game, hud.waiting = campaign._game, None
+    game = campaign._game
     with offscreen_context() as ctx:
         target, renderer, overlay = framebuffer(ctx, size), Renderer(ctx), Overlay(ctx)
         for *place, wait in (11.9, 9.9, 350, 0), (1.5, 3.5, 130, 1), (16.5, 7.5, 78, 2.4):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ..audio.speaker import Speaker
 from ..draw.offscreen import read_picture
-from ..draw.overlay import Overlay
+from ..draw.overlay import Overlay, Panel
 from ..draw.renderer import Renderer
 from ..errors import DungeonError, shell_command
 from ..level import Level
@@ -17,7 +17,10 @@ from ..world.sprites import ahead
 from ..world.walker import Input
 from ..write.files import write_picture
 from .campaign import Campaign
-from .hud import Hud, score_rows
+from .cards import Cards, score_rows
+from .hud import Hud, error_panels
+from .layout import Layout
+from .screens import Screens
 from .window import RawInput, Window
 
 _DEGREES_PER_PIXEL = 0.12  # mouse sensitivity
@@ -27,8 +30,10 @@ _SHORTEST_FRAME = 1 / 250  # seconds; caps the frame rate where there is no vsyn
 _BACKGROUND_FRAME = 1 / 15  # seconds a frame without focus, leaving the CPU to the paint program
 _STREAMING_SECONDS = 0.004, 0.025  # least and most seconds of a frame spent building chunks
 _STALLED_FRAME = 0.1  # seconds; a longer frame counts as this long in the mean frame time
-# Keys that are aimed at the desktop or the window, and so do not resume a paused game.
-_DESKTOP_KEYS = {"F11", "F12", "TAB", "LALT", "RALT", "LWINDOWS", "LCOMMAND", "RCOMMAND"}
+_STICK_TURN = 190.0, 120.0  # degrees a second of yaw and pitch, with the right stick at its rim
+_SCROLL_SPEED = 14.0  # lines a second, with keys or a stick
+_WHEEL_LINES = 3  # to a notch
+_SCROLL_KEYS = {"UP", "DOWN", "PAGEUP", "PAGEDOWN"}
 
 
 def open_window(level: Level) -> Window:
@@ -79,7 +84,8 @@ class Viewer:
         campaign.on_events = speaker.hear_step
         self._renderer = Renderer(window.ctx, shading, mode, is_live=True)
         self._overlay = Overlay(window.ctx)
-        self._hud = Hud(for_players)
+        self._hud, self._screens = Hud(for_players), Screens(campaign, for_players)
+        self._cards = Cards(campaign, self._screens)
         if for_players:
             window.capture(False)
         self._orbit: Orbit | None = None
@@ -91,38 +97,65 @@ class Viewer:
     @property
     def is_running(self) -> bool:
         """False once the window is closing or Esc has quit. During `--play`, Esc pauses first."""
-        hud = self._hud
-        escape_pauses = hud.for_players and not hud.waiting and not self._campaign.final_score
-        quits = "ESCAPE" in self._raw_input.pressed and not escape_pauses
+        quits = "ESCAPE" in self._raw_input.pressed and self._screens.escape_quits
         return not (self._window.is_closing or quits)
 
     def frame(self) -> None:
         """Handle input, advance the game, draw the level and HUD, build chunks, and swap."""
         window, campaign, raw_input = self._window, self._campaign, self._raw_input
         seconds = self._tick()
-        if self._hud.for_players:
-            self._pause_or_resume()
+        was_playing = not self._screens.card
+        self._scroll(seconds)
+        self._update_screens(seconds)
         for key in raw_input.pressed:
             self._handle_key(key)
-        controls = self._read_controls()
-        turn = raw_input.motion_x * _DEGREES_PER_PIXEL, raw_input.motion_y * _DEGREES_PER_PIXEL
-        if self._orbit:
-            self._orbit, controls = self._move_orbit(self._orbit, controls, turn, seconds), Input()
-        elif not campaign.stun:
-            campaign.world.walker.look(*turn)
-        if not self._hud.waiting:
-            campaign.advance(seconds, controls)
-        self._speaker.update(campaign.world, window.has_focus and not self._hud.waiting)
+        if not (card := self._screens.card):
+            self._play(seconds, may_use=was_playing)  # the press that passed a card is spent
+        elif card.kind == "end" or not self._hud.for_players:
+            campaign.advance(seconds, None)  # an author sees a card change as it is saved
+        self._speaker.update(campaign.world, window.has_focus and not self._screens.is_idle)
 
         world, camera = campaign.world, self._camera()
         window.set_title(_title(world.level))
         self._renderer.draw(window.ctx.screen, world.state, camera, campaign.time)
         if "F12" in raw_input.pressed:
             self._save_screenshot()
-        panels = self._hud.panels(campaign, camera, window.pixel_ratio, self._frame_rate)
-        self._overlay.draw(panels, camera.size)
+        self._overlay.draw(self._panels(camera), camera.size)
         self._renderer.prepare(world.state, camera, self._streaming_budget())
         self._raw_input = window.show_frame()
+        self._note_device(self._raw_input.pressed)
+
+    def _play(self, seconds: float, may_use: bool) -> None:
+        """Turn the view or the orbit, and advance the game."""
+        campaign, raw_input, controls = self._campaign, self._raw_input, self._read_controls()
+        stick = self._window.stick("rightstick")
+        stick *= abs(stick) * seconds  # squared, for fine aim
+        turn = (
+            raw_input.motion_x * _DEGREES_PER_PIXEL + stick.real * _STICK_TURN[0],
+            raw_input.motion_y * _DEGREES_PER_PIXEL + stick.imag * _STICK_TURN[1],
+        )
+        if self._orbit:
+            self._orbit, controls = self._move_orbit(self._orbit, controls, turn, seconds), Input()
+        elif not campaign.stun:
+            campaign.world.walker.look(*turn)
+        campaign.advance(seconds, controls._replace(use=controls.use and may_use))
+
+    def _panels(self, camera: Camera) -> list[Panel]:
+        """The current card or else the HUD, and over it any error."""
+        campaign, ratio = self._campaign, self._window.pixel_ratio
+        layout = Layout.of(campaign.world.level, camera.size, ratio)
+        if self._screens.card:
+            panels = self._cards.panels(layout, self._hud.has_pad)
+        else:
+            panels = self._hud.panels(campaign, camera, ratio, self._frame_rate)
+        return panels + error_panels(campaign, layout)
+
+    def _note_device(self, pressed: list[str]) -> None:
+        """Have the HUD name the buttons of whichever was used last, the keyboard or a gamepad."""
+        if pressed:
+            self._hud.has_pad = pressed[-1].startswith("PAD_")
+        elif self._window.stick("leftstick") or self._window.stick("rightstick"):
+            self._hud.has_pad = True
 
     def _tick(self) -> float:
         """Update the frame rate and mean frame time; return the seconds since the last frame."""
@@ -147,22 +180,36 @@ class Viewer:
             return self._orbit.camera(level, size)
         return eye_camera(level, self._campaign.player, size)
 
-    def _pause_or_resume(self) -> None:
-        """Pause, resume or restart a `--play` game.
+    def _scroll(self, seconds: float) -> None:
+        """Scroll the card, or else any long text on the HUD."""
+        down = self._is_down("PAGEDOWN") - self._is_down("PAGEUP") - self._window.stick("dpad").imag
+        lines = _SCROLL_SPEED * seconds * down - _WHEEL_LINES * self._raw_input.scroll
+        if self._screens.card:
+            ups = self._is_down("UP") - self._is_down("DOWN") + self._window.stick("leftstick").imag
+            self._cards.scroller.scroll(lines - _SCROLL_SPEED * seconds * ups)
+        else:
+            self._hud.scroll(lines)
 
-        It runs only while the mouse is captured, so losing the focus pauses it too.
+    def _update_screens(self, seconds: float) -> None:
+        """Pass, call up or restart from a card, and capture or free the mouse to suit.
+
+        A `--play` game runs only while the mouse is captured, so losing the focus pauses it too.
         """
-        window, hud, pressed = self._window, self._hud, self._raw_input.pressed
-        if self._campaign.final_score:
-            if {"ENTER", "RETURN", "NUM_ENTER"}.isdisjoint(pressed):
-                return
-            self._campaign.restart()
-            window.capture(True)
-        elif "ESCAPE" in pressed:
-            window.capture(False)
-        elif hud.waiting and not _DESKTOP_KEYS.issuperset(pressed):
-            window.capture(True)
-        hud.waiting = None if window.is_captured else hud.waiting or "pause"
+        window, screens, pressed = self._window, self._screens, set(self._raw_input.pressed)
+        if screens.card and self._cards.scroller.overflows:
+            pressed -= _SCROLL_KEYS
+        button = None if window.is_captured else self._cards.restart_button
+        if screens.card and "CLICK" in pressed and button:
+            pressed |= {"R"} if button.contains(*self._raw_input.pointer) else set()
+        if screens.for_players and not window.is_captured:
+            screens.pause()
+        screens.update(pressed, seconds)
+        if not screens.for_players or self._campaign.final_score:
+            wanted = window.is_captured or "CLICK" in pressed
+        else:
+            wanted = not screens.is_idle
+        if wanted != window.is_captured:
+            window.capture(wanted)
 
     def _handle_key(self, key: str) -> None:
         match key:
@@ -172,7 +219,7 @@ class Viewer:
                 self._window.capture(not self._window.is_captured)
             case "F11":
                 self._window.toggle_fullscreen()
-            case "M":
+            case "M" | "PAD_BACK":
                 self._hud.large_map = not self._hud.large_map
             case "N":
                 self._speaker.is_muted = not self._speaker.is_muted
@@ -188,16 +235,17 @@ class Viewer:
 
     def _is_down(self, *keys: str) -> bool:
         """Whether any of the keys is held, or was tapped within this frame."""
-        return any(key in self._window.held or key in self._raw_input.pressed for key in keys)
+        return any(self._window.is_down(key) or key in self._raw_input.pressed for key in keys)
 
     def _read_controls(self) -> Input:
-        """Translate the keyboard's state into the player's controls."""
+        """Translate the state of the keyboard and gamepad into the player's controls."""
+        stick = self._window.stick("leftstick")
         return Input(
-            forward=self._is_down("W", "UP") - self._is_down("S", "DOWN"),
-            right=self._is_down("D") - self._is_down("A"),
+            forward=self._is_down("W", "UP") - self._is_down("S", "DOWN") or stick.imag,
+            right=self._is_down("D") - self._is_down("A") or stick.real,
             turn=self._is_down("RIGHT") - self._is_down("LEFT"),
-            run=self._is_down("LSHIFT", "RSHIFT"),
-            use=any(key in ("E", "SPACE") for key in self._raw_input.pressed),
+            run=self._is_down("LSHIFT", "RSHIFT", "PAD_LEFTSHOULDER"),
+            use=any(key in ("E", "SPACE", "PAD_A") for key in self._raw_input.pressed),
         )
 
     def _initial_orbit(self) -> Orbit:

@@ -4,12 +4,14 @@ import logging
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Literal, NamedTuple
 
 from ..errors import DungeonError
 from ..level import Level
 from ..level.body import Player
 from ..level.navigation.start import Start, find_start
 from ..world.constants import LONGEST_FRAME, MESSAGE_SECONDS, STEP, STUN_SECONDS
+from ..world.events import EventKind
 from ..world.game import Game
 from ..world.run import Run
 from ..world.walker import Input
@@ -19,8 +21,17 @@ from .watch import Watcher
 
 _ERROR_DELAY = 0.3  # seconds before a load error shows; a half-written save is finished by then
 _TELEPORT_DISTANCE = 0.5  # squares; a longer move in one step is not interpolated
+_READING_SPEED = 18  # characters a second, for which long news shows longer
 
 log = logging.getLogger("dungeon3d")
+
+
+class Card(NamedTuple):
+    """A screen that holds up the game. Its words are read from its level as it is drawn."""
+
+    kind: Literal["title", "intro", "ending", "pause", "end"]
+    number: int  # of its level
+    exit_text: str = ""  # what the exit said, to go before an ending
 
 
 class Campaign:
@@ -36,7 +47,7 @@ class Campaign:
         pitch: float = 0,
         on_step: Callable[[Game], object] | None = None,
     ) -> None:
-        self._levels, self._start, self._pitch = list(levels), start, pitch
+        self.levels, self._start, self._pitch = list(levels), start, pitch
         self._watchers = [Watcher(level) for level in levels]
         self._own_themes = [theme_of(level) for level in levels]
         self._on_step = on_step
@@ -48,10 +59,13 @@ class Campaign:
 
     def restart(self) -> None:
         """Start again from the first level, with no score."""
-        self._run = Run(self._levels, self._start, self._pitch)
+        self._run = Run(self.levels, self._start, self._pitch)
         self._message = "", 0.0  # its text, and when it expires
         self._accumulator = self._stunned_until = 0.0
         self._wants_use = False
+        self._event_times: dict[EventKind, float] = {}  # of the last of each kind
+        self.cards: list[Card] = []  # that wait to be shown, in order; the viewer removes them
+        self.exit_text = ""  # what the last exit said as it was taken
         self._enter_level()
         self._announce_verdict()
 
@@ -59,6 +73,19 @@ class Campaign:
     def world(self) -> World:
         """The world of the current level."""
         return self._run.world
+
+    @property
+    def number(self) -> int:
+        """The index of the current level in `levels`."""
+        return self._run.number
+
+    @property
+    def own_cards(self) -> list[Card]:
+        """The cards that the current level's story has: its title or intro, and its ending."""
+        number, story = self.number, self.world.level.settings.story
+        has_first = story.intro or (not number and (story.title or story.cover))
+        first = [Card("intro" if number else "title", number)] if has_first else []
+        return first + [Card("ending", number)] * bool(story.ending)
 
     @property
     def final_score(self) -> Score | None:
@@ -87,9 +114,13 @@ class Campaign:
             height=now.height + lag * (before.height - now.height),
         )
 
+    def seconds_since(self, kind: EventKind) -> float:
+        """Return how long ago the last event of a kind was; infinite if there has been none."""
+        return self.time - self._event_times.get(kind, -math.inf)
+
     def announce(self, text: str, seconds: float = MESSAGE_SECONDS) -> None:
-        """Show a message on the HUD for `seconds`, in place of any other."""
-        self._message = text, self.time + seconds
+        """Show a message on the HUD in place of any other: for `seconds`, or until it is read."""
+        self._message = text, self.time + max(seconds, len(text) / _READING_SPEED)
 
     def next_theme(self) -> None:
         """Reload the current level in the next theme, or announce why that is impossible."""
@@ -102,8 +133,11 @@ class Campaign:
         else:
             self._watchers[number] = Watcher(level)
 
-    def advance(self, seconds: float, controls: Input) -> None:
-        """Let `seconds` pass: reload any saved files, then run the fixed steps that are due."""
+    def advance(self, seconds: float, controls: Input | None) -> None:
+        """Let `seconds` pass: reload any saved files, then run the fixed steps that are due.
+
+        With no `controls` the world stands still.
+        """
         self.time += seconds
         text, until = self._message
         if self.time - seconds < until:  # a stalled frame does not use up the message's time
@@ -111,6 +145,8 @@ class Campaign:
         if self.final_score or self.stun:
             return
         self._reload_if_saved()
+        if controls is None:
+            return
         self._accumulator += min(seconds, LONGEST_FRAME)
         self._wants_use |= controls.use  # a frame may be too short for a step
         while self._accumulator >= STEP and not self.final_score and not self.stun:
@@ -130,32 +166,51 @@ class Campaign:
             self.on_events(world)
         if world.quest.news is not None:
             self.announce(world.quest.news)
+        for event in world.events:
+            self._event_times[event.kind] = self.time
+            if event.kind == "exit":
+                tile = world.level.tiles[world.level.settings.index(event.tile)]
+                self.exit_text = world.quest.inventory.text_of(tile)
         self._run.move_on()
         if self.world is not world:
             self._enter_level()
-            self.announce(self.world.level.title)
-            self._announce_verdict()
+            self._tell_story(world.level)
         elif (
             _distance(self._previous_player, world.player)
             > _TELEPORT_DISTANCE * world.level.square_cells
         ):
             self._previous_player = world.player
 
+    def _tell_story(self, left: Level) -> None:
+        """Queue the cards between two levels. With none, the exit's text becomes a message."""
+        level, number, said = self.world.level, self.number, self.exit_text
+        ending, story = left.settings.story.ending, level.settings.story
+        if ending or (said and story.intro):
+            self.cards.append(Card("ending", number - 1, said))
+            said = ""
+        if story.intro:
+            self.cards.append(Card("intro", number))
+        if self.cards:
+            self._accumulator = 0  # the new level waits for them
+        lines = said, level.title * (not story.chapter)  # a chapter has a place of its own
+        self.announce("\n".join(filter(None, lines)))
+        self._announce_verdict(said)
+
     def _enter_level(self) -> None:
         """Reset the script's `Game`, the interpolation and any error, for a new world."""
         self._game, self._previous_player = Game(self._run), self.world.player
         self.error = self._pending_error = None
 
-    def _announce_verdict(self) -> None:
+    def _announce_verdict(self, after: str = "") -> None:
         """Show the reader's warning, if any, that the level was guessed at or looks misread."""
         if verdict := self.world.level.source.verdict:
-            self.announce(verdict, 4 * MESSAGE_SECONDS)
+            self.announce(f"{after}\n{verdict}".strip(), 4 * MESSAGE_SECONDS)
 
     def _replace_level(self, level: Level, message: str = "") -> None:
         """Swap in a reloaded level, keeping the player, and announce any new notes on it."""
         new_notes = [note for note in level.notes if note not in self.world.level.notes]
         self._run.world = self.world.moved_to(level)
-        self._levels[self._run.number] = level
+        self.levels[self._run.number] = level
         if not self._run.number:
             self._start = find_start(level) or self._start
         self._enter_level()

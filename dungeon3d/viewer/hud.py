@@ -1,43 +1,25 @@
-"""The HUD's layout: hints, counters, map, messages, and the title, pause and end screens."""
-
-from typing import Literal
+"""The HUD during play: hints, hearts, what is held, the map, prompts, signs and messages."""
 
 import numpy as np
-from PIL import Image
 
 from ..draw.overlay import Panel
-from ..errors import count_with_noun, shorten
 from ..grid import Box
-from ..scene.hud_style import ALARM, style_of
+from ..scene.hud_content import holdables, swing_art
+from ..scene.hud_style import ALARM
 from ..visibility.camera import Camera
-from ..world.world import Score, World
+from ..world.world import World
+from . import controls
 from .campaign import Campaign
 from .explored import Explored
-from .labels import badge, label, table
+from .labels import badge, hearts, label, sheet
+from .layout import Layout, Scroller
 from .minimap import Minimap, arrow_panel
+from .swing import SWING_SECONDS, swing_panel
 
-_KEYS = (
-    ("W A S D, arrows", "walk and turn"),
-    ("mouse", "look"),
-    ("Shift", "run"),
-    ("E, Space", "open a door, push a wall"),
-    ("M", "large map"),
-    ("N", "sound off or on"),
-    ("F", "fly through walls"),
-    ("O", "orbit above the level"),
-    ("wheel, Page Up/Down", "zoom while orbiting"),
-    ("T", "try the next theme"),
-    ("Tab", "free or capture the mouse"),
-    ("F11", "full screen"),
-    ("F12", "save a screenshot"),
-    ("Esc", "quit"),
-)
-_WALKING_HINT = "WASD walk  |  mouse look  |  E open  |  Tab mouse  |  H all keys  |  Esc quit"
-_PLAYING_HINT = "WASD walk  |  mouse look  |  E open  |  M map  |  Esc pause"
-_PLAYER_KEYS = (*_KEYS[:6], ("F11", "full screen"))
-_FLYING_HINT = "Flying: WASD and mouse  |  F land"
-_ORBITING_HINT = "mouse orbit  |  wheel zoom  |  WASD pan  |  O back"
 _HURT_COLOR = 200, 16, 8
+_FLASH_SECONDS = 0.4  # of a hurt that does not send the player back
+_CHAPTER_SECONDS = 3.5
+_MOST_BADGES = 16
 
 
 class Hud:
@@ -45,111 +27,87 @@ class Hud:
 
     def __init__(self, for_players: bool = False) -> None:
         self.for_players = for_players  # players get fog of war, and no author's keys
-        # The screen that holds up the game, if any.
-        self.waiting: Literal["title", "pause"] | None = "title" if for_players else None
-        self._explored: Explored | None = None
         self.large_map = False
         self.help = False
+        self.has_pad = False  # a gamepad was used last, so its buttons are named
+        self._explored: Explored | None = None
         self._minimap = Minimap()
+        self._sign, self._message = Scroller(), Scroller()
+
+    def scroll(self, lines: float) -> None:
+        """Scroll any sign or message that is too long for its place."""
+        self._sign.scroll(lines)
+        self._message.scroll(lines)
 
     def panels(
         self, campaign: Campaign, camera: Camera, pixel_ratio: float, frame_rate: int
     ) -> list[Panel]:
         """Lay out this frame's panels, back to front, in framebuffer pixels."""
-        (width, height), world = camera.size, campaign.world
-        style = style_of(world.level.settings)
-        # `em` is the font size in framebuffer pixels, so that text is never stretched.
-        fitting = min(14 * pixel_ratio, width / 44, height / 34)
-        em = round(max(fitting, min(height / 52, width / 80), 9))
-
-        def place_panel(picture: Image.Image, across: float, down: float) -> Panel:
-            """Position a picture by fractions: 0 is the left or top margin, 1 the opposite one."""
-            spare_x, spare_y = width - 2 * em - picture.width, height - 2 * em - picture.height
-            return Panel(picture, em + round(across * spare_x), em + round(down * spare_y))
-
-        def card(
-            title: str, rows: tuple[tuple[str, str], ...], size: int, footer: str
-        ) -> list[Panel]:
-            """A centred table, with a line of text below it."""
-            body = place_panel(table(title, rows, size, style), 0.5, 0.45)
-            foot = label(footer, size, style, style.faint)
-            below = body.top + body.picture.height + em // 2
-            return [body, Panel(foot, (width - foot.width) // 2, below)]
-
-        if campaign.final_score:
-            rows = score_rows(campaign.final_score)
-            footer = "Enter plays again  |  Esc quits" if self.for_players else "Esc quits"
-            tint = [_screen_tint(style.paper[:3], 0.5, camera)] if style.rim else []
-            return tint + card("You found the way out", rows, 3 * em // 2, footer)
-        if self.waiting:
-            name = shorten(world.level.settings.story.title or world.level.title, 48)
-            is_title = self.waiting == "title"
-            title, verb = (name, "start") if is_title else ("Paused", "go on")
-            footer = f"Click or press a key to {verb}  |  Esc quits"
-            panels = card(title, _PLAYER_KEYS, 5 * em // 4, footer)
-            if is_title and (story := world.level.settings.story.intro):
-                words = label(story, em, style, width=min(width - 4 * em, 40 * em))
-                top = max(panels[0].top - words.height - em // 2, 0)
-                panels.append(Panel(words, (width - words.width) // 2, top))
-            return [_screen_tint(style.paper[:3], 0.5, camera), *panels]
-
-        walking = _PLAYING_HINT if self.for_players else _WALKING_HINT
-        hint = (
-            _ORBITING_HINT
-            if camera.is_overhead
-            else _FLYING_HINT
-            if world.walker.flying
-            else walking
+        world = campaign.world
+        layout = width, height, em, style = Layout.of(world.level, camera.size, pixel_ratio)
+        panels = [] if camera.is_overhead else _swing(campaign, layout)
+        flash = 0.4 * (1 - campaign.seconds_since("hurt") / _FLASH_SECONDS)
+        if (redness := max(0.6 * campaign.stun, flash)) > 0:
+            panels.append(layout.tint(_HURT_COLOR, redness))
+        panels.append(
+            layout.place(label(self._hint(campaign, camera), em, style, style.faint), 0, 1)
         )
-        panels = [_screen_tint(_HURT_COLOR, 0.6 * campaign.stun, camera)] if campaign.stun else []
-        panels.append(place_panel(label(hint, em, style, style.faint), 0, 1))
-        top = em
-        if world.score.all_treasure:
-            count = f"Treasure {world.score.treasure:,} / {world.score.all_treasure:,}"
-            panels.append(place_panel(label(count, 4 * em // 3, style, style.accent), 0, 0))
-            top += panels[-1].picture.height + em // 2
-        held = [
-            tile.art
-            for tile in world.level.tiles
-            if tile.name in world.quest.inventory.keys and tile.art
-        ]
-        panels += [
-            Panel(badge(art, 4 * em, style), em + n * 9 * em // 2, top)
-            for n, art in enumerate(held)
-        ]
+        panels += _status(world, layout)
         if camera.is_overhead:
             panels += _player_marker(world, camera, 2 * em)
         else:
-            if (prompt := _prompt(world)) not in ("", campaign.message):
-                panels.append(place_panel(label(prompt, 4 * em // 3, style), 0.5, 0.72))
-            if sign := world.sign:
-                picture = label(sign, 4 * em // 3, style, style.accent, width=width // 2)
-                panels.append(place_panel(picture, 0.5, 0.25))
+            panels += self._words_in_view(campaign, layout)
+        panels += self._map(world, layout)
+        if self.help:
+            keys = controls.PLAYER_KEYS if self.for_players else controls.KEYS
+            panels.append(body := layout.place(sheet("Keys", keys, em, style), 0.5, 0.45))
+            rate = label(f"{frame_rate} frames a second", em, style, style.faint)
+            panels.append(layout.below(body, rate))
+        if campaign.message:
+            picture = label(campaign.message, 5 * em // 4, style, width=width * 2 // 3)
+            panels.append(layout.place(self._message.view(picture, height // 3, layout), 0.5, 0.88))
+        return panels
 
+    def _hint(self, campaign: Campaign, camera: Camera) -> str:
+        if camera.is_overhead:
+            return controls.ORBITING_HINT
+        if campaign.world.walker.flying:
+            return controls.FLYING_HINT
+        if self.has_pad:
+            return controls.PAD_HINT
+        if self.for_players:
+            return controls.PLAYING_HINT
+        return controls.STORY_HINT if campaign.own_cards else controls.WALKING_HINT
+
+    def _words_in_view(self, campaign: Campaign, layout: Layout) -> list[Panel]:
+        """The prompt for what `use` would act on, and the sign or else a new level's chapter."""
+        (width, height, em, style), world, panels = layout, campaign.world, []
+        verb, refusal = world.prompt
+        prompt = f"{'A' if self.has_pad else 'E'}  {verb}" if verb else refusal
+        if prompt not in ("", campaign.message):
+            picture = label(prompt, 4 * em // 3, style, width=width * 2 // 3)
+            panels.append(layout.place(picture, 0.5, 0.72))
+        chapter = world.level.settings.story.chapter * (world.seconds < _CHAPTER_SECONDS)
+        if words := world.sign or chapter:
+            size = 2 * em if words == chapter else 4 * em // 3
+            picture = label(words, size, style, style.accent, width=width // 2)
+            panels.append(layout.place(self._sign.view(picture, height // 2, layout), 0.5, 0.25))
+        return panels
+
+    def _map(self, world: World, layout: Layout) -> list[Panel]:
+        """The small or the large map, and for an author the coordinates under it."""
+        width, height, em, style = layout
         explored = self._update_explored(world) if self.for_players else None
         place = label(world.level.source.place_name(*world.cell), em, style)
         if self.large_map:
             area = Box(em, 2 * em, width - em, height - 6 * em)
-            panels += self._minimap.panels(world, area, True, 3 * em // 2, explored)
+            panels = self._minimap.panels(world, area, True, 3 * em // 2, explored)
             caption = Panel(place, (width - place.width) // 2, area.bottom + em // 2)
         else:
             area = Box(width - 13 * em, em, width - em, 13 * em)
-            panels += self._minimap.panels(world, area, False, 5 * em // 4, explored)
+            panels = self._minimap.panels(world, area, False, 5 * em // 4, explored)
             caption = Panel(place, area.right - place.width, area.bottom + em // 3)
-        if not self.for_players:
-            panels.append(caption)
-
-        if self.help:
-            keys = _PLAYER_KEYS if self.for_players else _KEYS
-            panels += card("Keys", keys, em, f"{frame_rate} frames a second")
-        if campaign.message:
-            picture = label(campaign.message, 5 * em // 4, style, width=width * 2 // 3)
-            panels.append(place_panel(picture, 0.5, 0.88))
-        if campaign.error:
-            text = f"{campaign.error}\nThe last good level stays until this is mended."
-            picture = label(text, 5 * em // 4, ALARM, width=width * 3 // 5)
-            panels.append(place_panel(picture, 0.5, 0.1))
-        return panels
+        return panels if self.for_players else [*panels, caption]
 
     def _update_explored(self, world: World) -> Explored:
         """Update and return the fog of war, which starts afresh in each new world."""
@@ -159,28 +117,56 @@ class Hud:
         return self._explored
 
 
-def score_rows(score: Score) -> tuple[tuple[str, str], ...]:
-    """The (name, value) rows of the final score, leaving out what the levels do not have."""
-    minutes, seconds = divmod(int(score.seconds), 60)
-    rows = [("Time", f"{minutes}:{seconds:02}")]
-    if score.all_treasure:
-        rows.append(("Treasure", f"{score.treasure:,} of {score.all_treasure:,}"))
-    if score.all_secrets:
-        rows.append(("Secrets", f"{score.secrets:,} of {score.all_secrets:,}"))
-    if score.dangers or score.hurts:
-        rows.append(("Hurt", count_with_noun(score.hurts, "time") if score.hurts else "never"))
-    return tuple(rows)
+def error_panels(campaign: Campaign, layout: Layout) -> list[Panel]:
+    """Why the level cannot be reloaded, if it cannot."""
+    if not campaign.error:
+        return []
+    text = f"{campaign.error}\nThe last good level stays until this is mended."
+    picture = label(text, 5 * layout.em // 4, ALARM, width=layout.width * 3 // 5)
+    return [layout.place(picture, 0.5, 0.1)]
 
 
-def _prompt(world: World) -> str:
-    """The hint for what `use` would act on: its verb, or what it still needs."""
-    verb, refusal = world.prompt
-    return f"E  {verb}" if verb else refusal
+def _swing(campaign: Campaign, layout: Layout) -> list[Panel]:
+    """The player's blow, while one is under way."""
+    world, progress = campaign.world, campaign.seconds_since("strike") / SWING_SECONDS
+    if progress >= 1:
+        return []
+    return [swing_panel(swing_art(world.level, world.quest.inventory), progress, layout)]
 
 
-def _screen_tint(color: tuple[int, ...], opacity: float, camera: Camera) -> Panel:
-    """A translucent panel of one colour that covers the whole screen."""
-    return Panel(Image.new("RGBA", (1, 1), (*color, round(255 * opacity))), 0, 0, max(camera.size))
+def _status(world: World, layout: Layout) -> list[Panel]:
+    """The top left corner: the hearts, the treasure counter, and what else is held."""
+    em, style, top, panels = layout.em, layout.style, layout.em, []
+    if (most := world.level.settings.health) > 1:
+        picture, zoom = hearts(world.health, most), max(1, round(em / 6))
+        panels.append(Panel(picture, em, top, zoom))
+        top += zoom * picture.height + em // 2
+    if (score := world.score).all_treasure:
+        count = f"Treasure {score.treasure:,} / {score.all_treasure:,}"
+        panels.append(Panel(label(count, 4 * em // 3, style, style.accent), em, top))
+        top += panels[-1].picture.height + em // 2
+    return panels + _badges(world, layout, top)
+
+
+def _badges(world: World, layout: Layout, top: int) -> list[Panel]:
+    """A badge for each name held but treasure: a row of large ones, or two of the newest, small."""
+    em, style, shown = layout.em, layout.style, holdables(world.level)
+    held = world.quest.inventory.held
+    names = [name for name in held if not shown[name].is_treasure]
+    room = min(layout.width - 15 * em, 36 * em)  # left of the small map
+    side = 4 * em if len(names) * 9 * em // 2 <= room else 5 * em // 2
+    pitch = side * 9 // 8
+    across = min(max(room // pitch, 1), _MOST_BADGES // 2)
+    hidden = len(names) - 2 * across + 1 if len(names) > 2 * across else 0
+    pictures = [badge(None, f"+{hidden}", 1, side, style)] if hidden else []
+    pictures += [
+        badge(shown[name].icon, shown[name].label, held[name], side, style)
+        for name in names[hidden:]
+    ]
+    return [
+        Panel(picture, em + n % across * pitch, top + n // across * pitch)
+        for n, picture in enumerate(pictures)
+    ]
 
 
 def _player_marker(world: World, camera: Camera, size: int) -> list[Panel]:

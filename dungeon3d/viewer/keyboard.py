@@ -11,7 +11,7 @@ from typing import Any
 
 # PC scan code: the letter on that key in the US layout.
 _MOVEMENT_KEYS = {0x11: "W", 0x1E: "A", 0x1F: "S", 0x20: "D", 0x12: "E"}
-_COMMAND_KEYS = {0x21: "F", 0x18: "O", 0x32: "M", 0x31: "N", 0x23: "H", 0x14: "T"}
+_COMMAND_KEYS = {0x21: "F", 0x18: "O", 0x32: "M", 0x31: "N", 0x23: "H", 0x14: "T", 0x13: "R"}
 _X11_OFFSET = 8  # an X11 key code is the scan code plus this
 
 

@@ -7,10 +7,11 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from ..draw.overlay import Panel
-from ..grid import Box, Mask, crop
+from ..grid import Array, Box, Mask, crop
 from ..level import Level
 from ..level.gates import OPEN
 from ..level.patches import anchor_cells
+from ..level.things import home_cells
 from ..level.top_view import PAPER, minimap_picture
 from ..scene.hud_style import style_of
 from ..world.state import State
@@ -100,8 +101,19 @@ def _gone(state: State, box: Box) -> Mask:
     cols, rows = level.find(level.is_gate | level.is_billboard, box)
     anchors = anchor_cells(level, cols, rows)[::-1]
     is_open = state.doors.openness[anchors] == OPEN
-    gone[rows - box.top, cols - box.left] = is_open | state.things.gone[anchors]
+    has_left = state.things.gone[anchors]
+    if has_left.any():
+        has_left &= ~np.isin(np.ravel_multi_index(anchors, level.grid.shape), _still_home(state))
+    gone[rows - box.top, cols - box.left] = is_open | has_left
     return gone
+
+
+def _still_home(state: State) -> Array:
+    """The flat cell indices of the things that have been used or struck, and stand as painted."""
+    things = state.things.movable
+    stays = things["visible"] & things["is_painted"] & ~state.level.chases[things["tile"]]
+    stays &= (things["col"] == things["home"][:, 0]) & (things["row"] == things["home"][:, 1])
+    return np.asarray(np.ravel_multi_index(home_cells(things[stays])[::-1], state.level.grid.shape))
 
 
 def _draw_plan(level: Level, cells: Box, gone: bytes, zoom: int) -> Image.Image:

@@ -1,4 +1,4 @@
-"""Opening the window, and gathering what the keyboard and mouse did during a frame."""
+"""Opening the window, and gathering what the keyboard, mouse and gamepads did during a frame."""
 
 import gc
 import os
@@ -8,6 +8,7 @@ from typing import Any
 
 from ..errors import DungeonError
 from ..options import install_advice
+from .gamepad import Gamepads
 from .keyboard import ignore_layout
 
 SIZE = 1280, 720  # pixels, on a screen of ordinary density
@@ -18,9 +19,10 @@ _SETTLING_FRAMES = 2
 
 @dataclass
 class RawInput:
-    """The key presses, mouse motion and scrolling of one frame."""
+    """The key presses, clicks, mouse motion and scrolling of one frame."""
 
-    pressed: list[str] = field(default_factory=list)  # names as in pyglet.window.key
+    pressed: list[str] = field(default_factory=list)  # as in pyglet.window.key; CLICK; PAD_A
+    pointer: tuple[int, int] = (0, 0)  # pixels from the top left corner, of the last click
     motion_x: float = 0  # pixels to the right
     motion_y: float = 0  # pixels upwards
     scroll: float = 0  # notches of the wheel
@@ -37,6 +39,7 @@ class Window:
         self.held: set[str] = set()
         self.has_focus = True
         self._raw_input = RawInput()
+        self._gamepads = Gamepads()
         self._settling_frames = 0
         # moderngl-window passes on no change of focus, so listen to its pyglet window directly.
         self._native = self._window._window
@@ -67,6 +70,14 @@ class Window:
         """Whether the mouse is captured: hidden, and turning the view."""
         return bool(self._window.mouse_exclusivity)
 
+    def is_down(self, key: str) -> bool:
+        """Whether a key or a gamepad's button is held."""
+        return key in self.held or (self.has_focus and key in self._gamepads.held)
+
+    def stick(self, name: str) -> complex:
+        """How far "leftstick", "rightstick" or "dpad" is pushed: right + up × 1j, up to 1."""
+        return self._gamepads.stick(name) if self.has_focus else 0j
+
     def set_title(self, title: str) -> None:
         """Set the title bar's text, if it differs."""
         if title != self._window.title:
@@ -93,7 +104,10 @@ class Window:
         # The stencil is unused, but shares its bytes with the depth. Software OpenGL clears the
         # two together four times as fast as the depth alone.
         gl.glClear(gl.GL_STENCIL_BUFFER_BIT)
-        if not self.has_focus:  # on X11 a held key's last repeats arrive after the focus has gone
+        buttons = self._gamepads.poll()  # they are heard even by a window in the background
+        if self.has_focus:
+            self._raw_input.pressed += buttons
+        else:  # on X11 a held key's last repeats arrive after the focus has gone
             self._release_keys()
         self._settling_frames = max(self._settling_frames - 1, 0)
         raw_input, self._raw_input = self._raw_input, RawInput()
@@ -102,6 +116,7 @@ class Window:
     def close(self) -> None:
         """Destroy the window, and undo the garbage collector's freeze."""
         gc.unfreeze()
+        self._gamepads.close()
         self._window.close()
 
     def _release_keys(self) -> None:
@@ -133,9 +148,9 @@ class Window:
     def on_mouse_drag(self, _x: int, _y: int, dx: float, dy: float, *_buttons: int) -> None:
         self._add_motion(dx, dy, is_scaled=sys.platform == "win32")
 
-    def on_mouse_press(self, *_details: int) -> None:
-        if not self.is_captured:
-            self.capture(True)
+    def on_mouse_press(self, x: int, y: int, *_details: int) -> None:
+        self._raw_input.pressed.append("CLICK")
+        self._raw_input.pointer = x, self.size[1] - y
 
     def on_mouse_scroll(self, _x: int, _y: int, _sideways: float, steps: float) -> None:
         self._raw_input.scroll += steps

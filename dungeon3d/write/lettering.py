@@ -1,5 +1,6 @@
 """Fonts for labels: Pillow's built-in font, with system fonts as a fallback for other scripts."""
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 from typing import TypeAlias
@@ -14,6 +15,7 @@ _SYSTEM_FONTS = (
     *("Helvetica.ttc", "Arial Unicode.ttf", "Hiragino Sans GB.ttc", "AppleSDGothicNeo.ttc"),
     *("DejaVuSans.ttf", "NotoSans-Regular.ttf", "NotoSansCJK-Regular.ttc", "wqy-microhei.ttc"),
 )
+JOINERS = "\u200c\u200d"  # they have no glyph, and only shape their neighbours
 _NO_LETTER = "\uffff"  # a noncharacter, which every font draws as its missing-glyph box
 
 
@@ -23,20 +25,33 @@ def font(size: int, face: str | None = None) -> Font:
     return ImageFont.truetype(face, size) if face else ImageFont.load_default(size)
 
 
-def choose_font(text: str) -> tuple[str, str | None]:
-    """Choose the font that covers most of `text`, and replace the characters that it lacks.
+def choose_fonts(text: str) -> tuple[str, str | None, dict[str, str]]:
+    """Choose fonts for a text, and replace the characters that no font has.
 
-    Returns the text to draw, and the `face` for `font`.
+    Returns the text to draw, the `face` for `font` that covers most of it, and the face of each
+    character that this one lacks.
     """
-    text = unicodedata.normalize("NFC", text)
-    letters = {letter for letter in text if not letter.isascii()}
+    text = re.sub(r"[^\S\n]", " ", unicodedata.normalize("NFC", text).replace("\r\n", "\n"))
+    letters = {letter for letter in text if not letter.isascii()} - {*JOINERS}
     best, lacking = None, {letter for letter in letters if not _has_glyph(None, letter)}
     for face in _SYSTEM_FONTS:
         if lacking and _is_installed(face):
             missing = {letter for letter in letters if not _has_glyph(face, letter)}
             if len(missing) < len(lacking):
                 best, lacking = face, missing
-    return "".join(_to_ascii(letter) if letter in lacking else letter for letter in text), best
+    fallbacks = {letter: own for letter in lacking if (own := _font_with(letter))}
+    spelled = {letter: _to_ascii(letter) for letter in lacking - {*fallbacks}}
+    if not best and not fallbacks:
+        spelled |= dict.fromkeys(JOINERS, "")
+    return "".join(spelled.get(letter, letter) for letter in text), best, fallbacks
+
+
+def _font_with(letter: str) -> str | None:
+    """Return an installed font that has a character. Linux has a Noto font for each script."""
+    script = unicodedata.name(letter, "?").split()[0].title()
+    own = [f"NotoSans{script}-Regular.ttf"] if unicodedata.category(letter)[0] in "LMNP" else []
+    faces = filter(_is_installed, (*_SYSTEM_FONTS, *own))
+    return next((face for face in faces if _has_glyph(face, letter)), None)
 
 
 @cache

@@ -1,15 +1,18 @@
 """The command, with a viewer that draws a frame only when a test asks for one.
 
 Each frame is a tenth of a second to the viewer, so a busy machine changes nothing that it shows.
-The first argument is a socket: a byte from it asks for a frame, and a byte back says it is drawn.
+The first argument is a socket: a line from it asks for a frame, and a byte back says it is drawn.
+Any words on the line are orders to a fake gamepad, which stands in for the machine's own.
 """
 
 import socket
 import sys
 from types import SimpleNamespace
 
+from fake_pad import Manager
+
 from dungeon3d.cli import main
-from dungeon3d.viewer import app
+from dungeon3d.viewer import app, gamepad
 
 
 class Clock:
@@ -17,18 +20,22 @@ class Clock:
 
     def __init__(self, connection):
         self._connection, self._frames = connection, 0
+        self._requests, self.pads = connection.makefile(), Manager()
 
     def now(self):
         return self._frames / 10
 
     def await_request(self, _seconds):
         self._connection.sendall(b".")
-        if not self._connection.recv(1):
+        if not (request := self._requests.readline()):
             sys.exit("the test is over")
+        for words in request.split():
+            self.pads.order(words)
         self._frames += 1
 
 
 if __name__ == "__main__":
     clock = Clock(socket.socket(fileno=int(sys.argv[1])))
     app.time = SimpleNamespace(perf_counter=clock.now, sleep=clock.await_request)
+    gamepad._open_manager = lambda: clock.pads
     sys.exit(main(sys.argv[2:]))

@@ -17,8 +17,9 @@ from dungeon3d.level.top_view import minimap_picture
 from dungeon3d.options import THEME_NAMES
 from dungeon3d.scene.hud_style import PLAIN, style_of
 from dungeon3d.viewer.campaign import Campaign
+from dungeon3d.viewer.cards import score_rows
 from dungeon3d.viewer.explored import Explored
-from dungeon3d.viewer.hud import Hud, score_rows
+from dungeon3d.viewer.hud import Hud
 from dungeon3d.viewer.minimap import Minimap
 from dungeon3d.visibility.camera import eye_camera
 from dungeon3d.world.walker import Input
@@ -34,7 +35,7 @@ def campaign_of(rows, toml=""):
 def hud_pixels(campaign, large_map=False):
     """The bytes of each panel that a player's HUD shows during play."""
     hud = Hud(for_players=True)
-    hud.waiting, hud.large_map = None, large_map
+    hud.large_map = large_map
     camera = eye_camera(campaign.world.level, campaign.player, (640, 360))
     return [panel.picture.tobytes() for panel in hud.panels(campaign, camera, 1, 60)]
 
@@ -86,7 +87,6 @@ def test_the_final_score_leaves_out_what_the_level_lacks(rows, expected):
         campaign.advance(0.1, Input(forward=1))
     time, *others = score_rows(campaign.final_score)
     assert time[0] == "Time" and dict(others) == expected
-    assert hud_pixels(campaign)
 
 
 def test_playing_again_starts_afresh():

@@ -22,7 +22,7 @@ from dungeon3d.viewer.labels import label
 from dungeon3d.viewer.window import opening_size
 from dungeon3d.visibility.camera import eye_camera
 from dungeon3d.write import lettering
-from dungeon3d.write.lettering import choose_font
+from dungeon3d.write.lettering import choose_fonts
 
 HALL = "####### #.....# #.B...# #.....# #.....# #.....# #..@..# #######"
 COMMAND = sys.executable, "-m", "dungeon3d"
@@ -68,11 +68,11 @@ class Desktop:
         (self.window,) = self.xdo("search", "--onlyvisible", "--name", "dungeon3d")
         self.do("windowfocus", "--sync", self.window, "mousemove", 600, 400, "click", 1)
 
-    def frames(self, count):
-        """Have the viewer draw `count` frames."""
+    def frames(self, count, pad=""):
+        """Have the viewer draw `count` frames, with orders for its gamepad in the first."""
         with suppress(ConnectionError):  # the viewer has ended
-            for _ in range(count if self._connection else 0):
-                self._connection.sendall(b".")
+            for number in range(count if self._connection else 0):
+                self._connection.sendall(f"{'' if number else pad}\n".encode())
                 self._connection.recv(1)
 
     def wait_for(self, condition):
@@ -223,14 +223,14 @@ def test_the_window_opens_larger_on_a_dense_screen(monkeypatch, width, height, d
 
 
 def test_names_in_other_alphabets_are_shown(need):
-    need(lacking="a font such as DejaVu Sans" * (choose_font("ж")[1] is None))
-    assert choose_font("подземелье żółć λ.bmp")[0] == "подземелье żółć λ.bmp"
+    need(lacking="a font such as DejaVu Sans" * (choose_fonts("ж")[1] is None))
+    assert choose_fonts("подземелье żółć λ.bmp")[0] == "подземелье żółć λ.bmp"
     assert label("ж", 14).tobytes() not in (label("ш", 14).tobytes(), label("?", 14).tobytes())
 
 
 def test_without_system_fonts_accents_are_left_off(monkeypatch):
     monkeypatch.setattr(lettering, "_SYSTEM_FONTS", ())
-    assert choose_font("żaba ж \udc80") == ("zaba ? ?", None)
+    assert choose_fonts("żaba ж \udc80") == ("zaba ? ?", None, {})
 
 
 def test_losing_focus_lets_go_of_keys_and_mouse(desktop):
@@ -320,6 +320,48 @@ def test_a_player_gets_a_title_a_pause_and_another_go(desktop):
     desktop.do_and_expect_change("key", "Escape", fraction=0.3)
     desktop.do("key", "Escape")
     assert viewer.wait(TIMEOUT) == 0
+
+
+def test_a_story_is_told_in_cards_that_a_held_key_does_not_pass(desktop):
+    Path("a.toml").write_text("story = { title = 'Slime', intro = 'Go.', ending = 'Gone.' }")
+    Path("b.toml").write_text("story = { chapter = 'Below', intro = 'Go on.' }")
+    desktop.view(paint("#X# #.# #@#"), paint("#B# #.# #.# #@#", "b.bmp"), "--play")
+    desktop.do("keydown", "Return", "keydown", "w")
+    desktop.wait_for(lambda: desktop.xdo("getwindowname", desktop.window) == ["dungeon3d - b.bmp"])
+    with desktop.expect_no_change():
+        time.sleep(1)  # at least: the keys repeat
+        desktop.frames(8)
+        desktop.do("keyup", "Return", "keyup", "w", "key", "space")
+    desktop.do_and_expect_change("key", "Return", fraction=0.002)
+    desktop.frames(2)
+    desktop.do_and_expect_change("click", 1, fraction=0.3)
+
+
+def test_a_gamepad_plays_and_may_come_and_go(desktop):
+    def press(button):
+        desktop.frames(3, f"{button}=1 {button}=0")
+
+    viewer = desktop.view(paint("#B# #.# #D# #.# #@#"), "--play")
+    desktop.frames(2, "plug")
+    with desktop.expect_no_change():  # within the dead zone
+        desktop.frames(4, "lefty=-15 rightx=15")
+    with desktop.expect_change():
+        desktop.frames(14, "lefty=-100")
+    desktop.frames(4, "lefty=0")
+    with desktop.expect_change(0.2):
+        press("a")
+        desktop.frames(8)
+    for _ in range(2):
+        with desktop.expect_change(0.3):
+            press("start")
+    with desktop.expect_change():
+        desktop.frames(3, "rightx=100")
+    desktop.frames(2, "unplug")
+    with desktop.expect_no_change():  # its stick was still pushed
+        desktop.frames(2)
+    with desktop.expect_change():
+        desktop.frames(3, "plug righty=-100")
+    assert viewer.poll() is None
 
 
 def test_the_patrol_example(desktop):
