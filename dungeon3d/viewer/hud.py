@@ -32,12 +32,12 @@ class Hud:
         self.has_pad = False  # a gamepad was used last, so its buttons are named
         self._explored: Explored | None = None
         self._minimap = Minimap()
-        self._sign, self._message = Scroller(), Scroller()
+        self._sign, self._prompt, self._message = Scroller(), Scroller(), Scroller()
 
     def scroll(self, lines: float) -> None:
-        """Scroll any sign or message that is too long for its place."""
-        self._sign.scroll(lines)
-        self._message.scroll(lines)
+        """Scroll any sign, prompt or message that is too long for its place."""
+        for scroller in self._sign, self._prompt, self._message:
+            scroller.scroll(lines)
 
     def panels(
         self, campaign: Campaign, camera: Camera, pixel_ratio: float, frame_rate: int
@@ -86,7 +86,7 @@ class Hud:
         prompt = f"{'A' if self.has_pad else 'E'}  {verb}" if verb else refusal
         if prompt not in ("", campaign.message):
             picture = label(prompt, 4 * em // 3, style, width=width * 2 // 3)
-            panels.append(layout.place(picture, 0.5, 0.72))
+            panels.append(layout.place(self._prompt.view(picture, height // 4, layout), 0.5, 0.72))
         chapter = world.level.settings.story.chapter * (world.seconds < _CHAPTER_SECONDS)
         if words := world.sign or chapter:
             size = 2 * em if words == chapter else 4 * em // 3

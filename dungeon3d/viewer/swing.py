@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from PIL import Image, ImageOps
+from PIL import Image
 
 from ..draw.overlay import Panel
 from ..level.tiles import Art
@@ -30,10 +30,9 @@ def _frame(art: Art, number: int, side: int) -> Image.Image:
     eased = 1 - (1 - (number + 0.5) / _FRAMES) ** 2
     sprite = trimmed(art, round(0.58 * side))
     if art is SLASH:
-        angle, x, y = 25 - 70 * eased, 0.62 - 0.22 * eased, 0.52 + 0.12 * eased
+        angle, x, y = 85 - 85 * eased, 0.66 - 0.26 * eased, 0.52 + 0.12 * eased
         fade = min(1, 2 - 2 * number / _FRAMES)
         sprite.putalpha(sprite.getchannel("A").point(lambda alpha: round(alpha * fade)))
-        sprite = ImageOps.mirror(sprite)
     else:  # it turns about the hand, at the picture's foot
         angle = 22 - 97 * eased
         x, y = ahead(0.72 - 0.12 * eased, 0.9 + 0.13 * eased, angle, sprite.height / side / 2)

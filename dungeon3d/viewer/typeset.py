@@ -8,6 +8,8 @@ from PIL import ImageDraw
 
 from ..write.lettering import JOINERS, Font, choose_fonts, font
 
+# These bound the size of a picture. Further line breaks become spaces, and further text is cut.
+_MOST_BREAKS, _MOST_LETTERS = 60, 5000
 _IDEOGRAPHS = "\u2e80-\u9fff\uf900-\ufaff"  # with kana: a line may break between any two
 # What a line may break after. Closing punctuation stays with its ideograph.
 _WORD = re.compile(f"[{_IDEOGRAPHS}][、。，！？」』）]* *|[^ {_IDEOGRAPHS}]+ *| +")  # noqa: RUF001
@@ -17,11 +19,13 @@ class Typeset:
     """A text in `size` pixel type, as `lines` that are at most `width` pixels long."""
 
     def __init__(self, text: str, size: int, width: float = float("inf")) -> None:
+        text = text[:_MOST_LETTERS] + "..." * (len(text) > _MOST_LETTERS)
         text, self._face, self._fallbacks = choose_fonts(text)
+        paragraphs = [each.replace("\n", " ") for each in text.split("\n", _MOST_BREAKS)]
         self._size = size
         directions = (unicodedata.bidirectional(letter) for letter in text)
         self._is_rtl = next((each for each in directions if each in ("L", "R", "AL")), "L") != "L"
-        self.lines = [line for each in text.split("\n") for line in self._wrap(each, width)]
+        self.lines = [line for each in paragraphs for line in self._wrap(each, width)]
         self.width = max(map(self._length, self.lines))
 
     def draw(

@@ -63,10 +63,16 @@ def _is_installed(face: str) -> bool:
     return True
 
 
+@cache
+def _unshaped(face: str | None) -> Font:
+    """Load a font without shaping, which would give a lone mark a dotted circle to sit on."""
+    return ImageFont.truetype(face, 16, layout_engine=ImageFont.Layout.BASIC) if face else font(16)
+
+
 @lru_cache(maxsize=4096)
 def _has_glyph(face: str | None, letter: str) -> bool:
     """Return whether the font has a glyph for this character."""
-    drawn, placeholder = (bytes(font(16, face).getmask(each)) for each in (letter, _NO_LETTER))
+    drawn, placeholder = (bytes(_unshaped(face).getmask(each)) for each in (letter, _NO_LETTER))
     return letter.isprintable() and drawn != placeholder
 
 

@@ -148,7 +148,8 @@ def test_wrapping_loses_no_letter_and_overruns_no_line():
 
 def test_scripts_that_need_different_fonts_mix(need):
     need(lacking="Noto's fonts" * ("?" in choose_fonts("ब")[0] + choose_fonts("ж")[0]))
-    assert choose_fonts(text := "cat кошка बिल्ली แมว")[0] == text
+    drawable, _, fallbacks = choose_fonts(text := "cat кошка बिल्ली")
+    assert drawable == text and len({fallbacks.get(letter) for letter in "बिल्ली"}) == 1
 
 
 def test_a_hurt_flashes_and_takes_a_heart_and_only_the_last_freezes():
