@@ -24,6 +24,8 @@ settings.load_profile("quick")
 
 Done = namedtuple("Done", "out err")
 
+collect_ignore = ["viewer/fake_pad.py"]  # it cannot be imported without a display
+
 
 def pytest_addoption(parser):
     parser.addoption("--renew-references", action="store_true", help="redraw tests/draw/references")

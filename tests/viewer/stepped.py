@@ -9,8 +9,6 @@ import socket
 import sys
 from types import SimpleNamespace
 
-from fake_pad import Manager
-
 from dungeon3d.cli import main
 from dungeon3d.viewer import app, gamepad
 
@@ -20,22 +18,28 @@ class Clock:
 
     def __init__(self, connection):
         self._connection, self._frames = connection, 0
-        self._requests, self.pads = connection.makefile(), Manager()
+        self._requests, self._pads = connection.makefile(), None
 
     def now(self):
         return self._frames / 10
+
+    def open_pads(self):
+        from fake_pad import Manager  # once there is a window, as for the real ones
+
+        self._pads = Manager()
+        return self._pads
 
     def await_request(self, _seconds):
         self._connection.sendall(b".")
         if not (request := self._requests.readline()):
             sys.exit("the test is over")
         for words in request.split():
-            self.pads.order(words)
+            self._pads.order(words)
         self._frames += 1
 
 
 if __name__ == "__main__":
     clock = Clock(socket.socket(fileno=int(sys.argv[1])))
     app.time = SimpleNamespace(perf_counter=clock.now, sleep=clock.await_request)
-    gamepad._open_manager = lambda: clock.pads
+    gamepad._open_manager = clock.open_pads
     sys.exit(main(sys.argv[2:]))
