@@ -9,9 +9,8 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..grid import Array, Box
+from ..grid import Array
 from ..level import Level
-from ..level.decor.scatter import scatter_in
 from ..level.sounds import Sound, Sounds, Takes
 from ..world.world import World
 from .constants import (
@@ -23,6 +22,7 @@ from .constants import (
     STEP_DETUNE,
 )
 from .listener import hear
+from .sources import sources_near
 
 # These are heard from where they happen. The rest happen to the player, who may then be elsewhere.
 PLACED_EVENTS = "open", "locked", "give", "strike", "defeat"
@@ -98,12 +98,12 @@ def hums_around(world: World) -> dict[Sound, Placement]:
     level, player, hums = world.level, world.player, world.level.settings.sounds.hums
     if not hums:
         return {}
-    tiles, points = _hum_sources(world)
+    tiles, points = sources_near(world)
     distances = np.abs(points - complex(player.col, player.row)) / level.square_cells
-    order = np.lexsort([points.real, points.imag, distances.round(6)])
-    order = order[distances[order] < HUM_RANGE]
-    if not len(order):
+    near = np.flatnonzero(distances < HUM_RANGE)
+    if not len(near):
         return {}
+    order = near[np.lexsort([points[near].real, points[near].imag, distances[near].round(6)])]
     sounds = list(dict.fromkeys(hums.values()))
     numbers = np.zeros(len(level.settings.tiles_and_decor), np.intp)
     numbers[list(hums)] = [sounds.index(sound) for sound in hums.values()]
@@ -117,30 +117,6 @@ def hums_around(world: World) -> dict[Sound, Placement]:
         pan, muffle = (float(powers @ each / powers.sum()) for each in (heard.pans, heard.muffles))
         placements[sounds[number]] = Placement(math.sqrt(powers.max()), pan, muffle)
     return placements
-
-
-def humming_decor(level: Level, box: Box) -> tuple[Array, Array]:
-    """Return the tile and the point, column + i × row, of each decor in a box that has a hum."""
-    humming = [index for index in level.settings.sounds.hums if index >= len(level.tiles)]
-    if not humming:
-        return np.zeros(0, np.intp), np.zeros(0, complex)
-    found = scatter_in(level, box)
-    is_humming = (found.tiles[:, None] == humming).any(axis=1)
-    return found.tiles[is_humming], (found.cols + 0.5 + 1j * (found.rows + 0.5))[is_humming]
-
-
-def _hum_sources(world: World) -> tuple[Array, Array]:
-    """Return the tile and the point of each cell, thing and decor near the player that hums."""
-    level, player = world.level, world.player
-    reach = math.ceil(HUM_RANGE * level.square_cells)
-    box = Box.around(math.floor(player.col), math.floor(player.row), reach)
-    has_hum = np.array([index in level.settings.sounds.hums for index in range(len(level.tiles))])
-    cols, rows = level.find(has_hum & ~level.is_billboard, box)
-    things = world.state.things.in_box(box, has_hum & level.is_billboard)
-    decor_tiles, decor_points = humming_decor(level, box)
-    tiles = level.grid[rows, cols], things["tile"], decor_tiles
-    points = cols + 0.5 + 1j * (rows + 0.5), things["col"] + 1j * things["row"], decor_points
-    return np.concatenate(tiles), np.concatenate(points)
 
 
 def _through(muffle: Gain) -> Gain:

@@ -7,7 +7,6 @@ import os
 import re
 import struct
 import zlib
-from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
@@ -55,14 +54,16 @@ def _checked(path: Path, _inode: int, size: int, changed: int) -> Sound:
 def _measure(data: bytes) -> tuple[SoundFormat, float]:
     """Return a file's format, by its content, and its length in seconds."""
     start = _after_id3_tags(data)
-    readers: list[tuple[SoundFormat, object, Callable[[bytes], tuple[int, int, int]]]] = [
-        ("WAV", data.startswith(b"RIFF") and b"WAVE".startswith(data[8:12]), _walk_wav),
-        ("OGG", data.startswith(b"OggS"), _walk_ogg),
-        ("FLAC", data.startswith(b"fLaC", start), _walk_flac),
-        ("MP3", start or _MP3_HEADER.match(data), _walk_mp3),
-    ]
-    form, _, walk = next((each for each in readers if each[1]), (None, None, None))
-    if not form or not walk:
+    form: SoundFormat
+    if data.startswith(b"RIFF") and b"WAVE".startswith(data[8:12]):
+        form, walk = "WAV", _walk_wav
+    elif data.startswith(b"OggS"):
+        form, walk = "OGG", _walk_ogg
+    elif data.startswith(b"fLaC", start):
+        form, walk = "FLAC", _walk_flac
+    elif start or _MP3_HEADER.match(data):
+        form, walk = "MP3", _walk_mp3
+    else:
         raise DungeonError("not a WAV, OGG, MP3 or FLAC file" if data else "the file is empty")
     try:
         frames, rate, channels = walk(data[start:])

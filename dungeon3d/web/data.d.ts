@@ -206,7 +206,7 @@ export interface SoundData {
   // An event that is not placed is heard at the player.
   events: [tile: string, kind: string, isPlaced: boolean, takes: number[]][];
   hums: [tile: number, sound: number][]; // the tiles of decor follow those of `Rules`
-  decor: [tile: number, col: number, row: number][]; // each piece that hums
+  sources: Float64Array; // the tile, column and row of each hum that is no thing's
 }
 
 export interface SoundFile {

@@ -98,9 +98,10 @@ def test_a_hum_goes_with_its_thing():
 
 @pytest.mark.parametrize("cells", [2, 5])
 def test_fine_cells_sound_as_squares_do(cells):
-    for rows in "@.#.L", "@... ...L":
-        (placement,) = hums_around(world_of(scaled(rows, cells, HUM))).values()
-        assert placement == pytest.approx(hum(rows))
+    toml = f'{HUM}\ntiles.water.hum = "700.wav"'
+    for rows in "@.#.L", "@... ...L", "@.~~~ ..~~~":
+        (placement,) = hums_around(world_of(scaled(rows, cells, toml))).values()
+        assert placement == pytest.approx(hum(rows, toml))
 
 
 def test_a_themes_torches_crackle():

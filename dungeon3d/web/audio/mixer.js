@@ -45,10 +45,8 @@ export class Mixer {
     if (isAudible === this.#isAudible) return;
     this.#isAudible = isAudible;
     this.#fade(this.#master.gain, isAudible ? 1 / HEADROOM : 0);
-    clearTimeout(this.#suspension);
-    if (isAudible) return this.#wake();
-    for (const voice of this.#effects) this.#stop(voice);
-    this.#suspension = setTimeout(() => this.context.suspend(), 1000 * FADED);
+    if (!isAudible) for (const voice of this.#effects) this.#stop(voice);
+    this.#wake();
   }
 
   /** @type {(buffer: AudioBuffer, placement: Placement, speed: number) => void} */
@@ -120,8 +118,13 @@ export class Mixer {
     parameter.cancelScheduledValues(now).setTargetAtTime(target, now, FADE_SECONDS);
   }
 
+  /** Start the device; in silence, only until a fade would be over. */
   #wake() {
-    if (this.#isAudible) this.context.resume().catch(() => {}); // it fails with no device
+    const ignore = () => {}; // with no device, both calls fail
+    this.context.resume().catch(ignore);
+    clearTimeout(this.#suspension);
+    if (!this.#isAudible)
+      this.#suspension = setTimeout(() => this.context.suspend().catch(ignore), 1000 * FADED);
   }
 }
 

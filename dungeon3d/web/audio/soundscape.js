@@ -10,8 +10,9 @@ import {
 } from "../world/constants.js";
 import { hear } from "./listener.js";
 
-/** @import { SoundData, Tile } from "../data.js" */
+/** @import { SoundData } from "../data.js" */
 /** @import { World } from "../world/world.js" */
+/** @typedef {{col: number, row: number}} Place */
 /** @typedef {{gain: number, pan: number, muffle: number}} Placement */
 /** @typedef {{sound: number, placement: Placement, speed: number}} Cue */
 
@@ -53,7 +54,7 @@ export class Soundscape {
  */
 export function humsAround(world, sounds) {
   const { state, player } = world;
-  const sources = sounds.hums.length ? nearestFirst(player, humSources(world, sounds)) : [];
+  const sources = sounds.hums.length ? nearestFirst(player, sourcesNear(world, sounds)) : [];
   const placements = new Map();
   for (const sound of new Set(sources.map((it) => it.sound))) {
     const heard = sources
@@ -72,33 +73,31 @@ export function humsAround(world, sounds) {
 }
 
 /**
- * Return each cell, thing and decor that hums within range of the player, in reading order.
- * @type {(world: World, sounds: SoundData) => {sound: number, col: number, row: number}[]}
+ * Return all that hums within range of the player, in reading order.
+ * @type {(world: World, sounds: SoundData) => (Place & {sound: number})[]}
  */
-function humSources({ state, player }, sounds) {
-  const { level } = state;
-  const [range, hums] = [HUM_RANGE * level.squareCells, new Map(sounds.hums)];
-  const byTile = new Map(sounds.hums.map(([tile, sound]) => [level.rules.tiles[tile], sound]));
-  /** @type {(tile: Tile) => boolean} */
-  const isHummingCell = (tile) => !tile.isBillboard && byTile.has(tile);
-  const cells = level.findAround(isHummingCell, player.col, player.row, range).map((cell) => {
-    const [col, row] = level.cellOf(cell);
-    return { tile: level.tileOf(cell), col: col + 0.5, row: row + 0.5 };
-  });
-  const painted = [...cells, ...state.things.around(player.col, player.row, range)];
-  return [
-    ...painted.map(({ tile, col, row }) => ({ sound: byTile.get(tile) ?? -1, col, row })),
-    ...sounds.decor.map(([tile, col, row]) => ({ sound: hums.get(tile) ?? -1, col, row })),
-  ]
-    .filter((it) => it.sound >= 0 && Math.hypot(it.col - player.col, it.row - player.row) < range)
-    .sort((a, b) => a.row - b.row || a.col - b.col);
+function sourcesNear({ state, player }, { hums, sources }) {
+  const { rules, squareCells } = state.level;
+  const [range, soundOf] = [HUM_RANGE * squareCells, new Map(hums)];
+  /** @type {(Place & {sound: number})[]} */
+  const found = [];
+  /** @type {(tile: number, col: number, row: number) => void} */
+  const add = (tile, col, row) => {
+    const isNear = (col - player.col) ** 2 + (row - player.row) ** 2 < range ** 2;
+    const sound = isNear ? soundOf.get(tile) : undefined;
+    if (sound !== undefined) found.push({ sound, col, row });
+  };
+  for (let at = 0; at < sources.length; at += 3) add(sources[at], sources[at + 1], sources[at + 2]);
+  for (const { tile, col, row } of state.things.around(player.col, player.row, range))
+    add(rules.tiles.indexOf(tile), col, row);
+  return found.sort((a, b) => a.row - b.row || a.col - b.col);
 }
 
-/** @type {<T extends {col: number, row: number}>(to: {col: number, row: number}, points: T[]) => T[]} */
-function nearestFirst(to, points) {
-  /** @type {(point: typeof to) => number} rounded, so that ties fall as they do in Python */
+/** @type {<T extends Place>(to: Place, places: T[]) => T[]} */
+function nearestFirst(to, places) {
+  /** @type {(place: Place) => number} rounded, so that ties fall as they do in Python */
   const gap = ({ col, row }) => Math.round(1e6 * Math.hypot(col - to.col, row - to.row));
-  return [...points].sort((a, b) => gap(a) - gap(b));
+  return [...places].sort((a, b) => gap(a) - gap(b));
 }
 
 /** @type {(takes: number[], last: number) => number} at random, but not the same twice running */

@@ -2,7 +2,10 @@
 
 import logging
 
-from ...audio.soundscape import PLACED_EVENTS, humming_decor, sounds_in_use
+import numpy as np
+
+from ...audio.soundscape import PLACED_EVENTS, sounds_in_use
+from ...audio.sources import fixed_sources
 from ...level import Level
 from ...level.sounds import Sound
 
@@ -21,7 +24,7 @@ class SoundLibrary:
     def describe(self, level: Level) -> dict[str, object]:
         """Return a level's `SoundData` of data.d.ts, adding any files that are new."""
         sounds = sounds_in_use(level)
-        tiles, points = humming_decor(level, level.box)
+        tiles, points = fixed_sources(level, level.box)
         hums = [it for it in sounds.hums.items() if it[0] < len(level.tiles) or it[0] in tiles]
         return {
             "music": sounds.music and self._number(sounds.music),
@@ -31,9 +34,7 @@ class SoundLibrary:
                 for kind, takes in by_kind.items()
             ],
             "hums": [[tile, self._number(sound)] for tile, sound in hums],
-            "decor": [
-                *zip(tiles.tolist(), points.real.tolist(), points.imag.tolist(), strict=True)
-            ],
+            "sources": np.column_stack([tiles, points.real, points.imag]),
         }
 
     def data(self) -> list[dict[str, object]]:
