@@ -7,7 +7,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import exporting, meshing, reading, viewing
+from . import exporting, meshing, reading, sound, viewing
 from .levels import ORDINARY, make_all
 from .processes import virtual_screen
 
@@ -16,7 +16,7 @@ SUITES = {
     for each in (
         *(meshing.mesh, meshing.heights, meshing.curves),
         *(viewing.frames, viewing.chasers, viewing.themes, viewing.openings),
-        *(viewing.scale, viewing.battlemaps, viewing.hard),
+        *(viewing.scale, viewing.battlemaps, viewing.hard, sound.sound),
         *(exporting.commands, exporting.memory, exporting.scaling, exporting.baking),
         *(exporting.solids, exporting.web, reading.auto, reading.readers),
     )
