@@ -61,6 +61,8 @@ class Cards:
                 backdrop *= bool(style.rim or text)
         width = max(layout.width - 2 * em, 8 * size)
         picture = sheet(title, rows, size, style, text, items, width)
+        if picture.height > layout.height - 8 * em:  # smaller type may spare the scrolling
+            picture = sheet(title, rows, em, style, text, items, width)
         feet = self._feet(footer, size, layout, has_pad, card.kind == "pause")
         below = sum(foot.height + em // 2 for foot in feet)
         room = layout.height - 2 * em - below
