@@ -156,3 +156,17 @@ def test_an_export_beside_its_source_keeps_its_drawings(tmp_path, capsys):
     assert "--config" in capsys.readouterr().err
     again = dungeon3d.load(out, config=tmp_path / "a_settings.toml")
     assert again.tile_counts == dungeon3d.load(path, auto=True).tile_counts
+
+
+def test_a_small_closed_box_is_a_hut_and_no_drawing():
+    ImageDraw.Draw(image := painting()).rectangle((600, 440, 770, 600), None, "black", 8)
+    level = dungeon3d.load(image, auto=True)
+    assert names(level)[cell_at(level, (685, 520))] == "floor" and len(drawings(level)) == 1
+
+
+def test_a_path_in_the_doors_colour_across_an_open_lawn_is_ground():
+    pen = ImageDraw.Draw(image := Image.new("RGB", (960, 640), "#22B14C"))
+    pen.line([(60, 560), (300, 520), (480, 420), (680, 340)], "#B97A57", 50, "curve")
+    pen.line([(640, 300), (540, 304), (546, 60), (860, 50), (866, 300), (720, 300)], "black", 12)
+    level = dungeon3d.load(image, auto=True)
+    assert names(level)[cell_at(level, (300, 520))] == "outdoors"
