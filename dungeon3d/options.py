@@ -42,6 +42,8 @@ READING_FLAGS = {
     "theme": "--theme",
     "square_cells": "--square-cells",
     "floor_picture": "--floor-picture",
+    "storeys": "--storey",
+    "storey_height": "--storey-height",
 }
 # The keywords that `view` and `render` share, and their flags.
 VIEW_FLAGS = {key: f"--{key}" for key in ("shading", "mesh", "at", "yaw", "pitch", "hide")}
@@ -57,8 +59,8 @@ def options_to_flags(options: Mapping[str, object]) -> list[str]:
         elif isinstance(value, Mapping):
             for tile, listed in value.items():
                 words += _flag_words(flag, f"{tile}={_flag_value(listed, key == 'colors')}")
-        elif key in ("floor_at", "rock_at") and isinstance(value, tuple | list):
-            words += [word for pixel in value for word in _flag_words(flag, _flag_value(pixel))]
+        elif key in ("floor_at", "rock_at", "storeys") and isinstance(value, tuple | list):
+            words += [word for each in value for word in _flag_words(flag, _flag_value(each))]
         elif value not in (None, [], ()):
             words += _flag_words(flag, _flag_value(value))
     return words

@@ -116,6 +116,16 @@ def themed(rows, theme="castle", toml="", **options):
     return dungeon3d.load("themed.txt", **options)
 
 
+def stack(*storeys, toml="", walled=True, **options):
+    """Load text maps as storeys with the RELIEF tiles, from the ground up; rows part at spaces."""
+    names = [f"storey{number}.txt" for number in range(len(storeys))]
+    for name, rows in zip(names, storeys, strict=True):
+        cells = np.pad([list(row) for row in rows.split()], int(walled), constant_values="#")
+        Path(name).write_text("\n".join(map("".join, cells)) + "\n")
+    Path("storey0.toml").write_text(f"storeys = {names[1:]}\n{toml}{RELIEF}")
+    return dungeon3d.load(names[0], **options)
+
+
 def words(level):
     """Convert a level back into rows."""
     symbols = np.array([tile.symbol for tile in level.tiles])

@@ -100,9 +100,10 @@ def test_info(run):
     facts = json.loads(run("info", paint("### #.# #L# #.#"), "--json", "--mesh", "cubes").out)
     assert facts == {
         "width": 3,
+        "storeys": 1,
         "height": 4,
         "tiles": {"wall": 9, "floor": 2, "lamp": 1},
-        "start": {"col": 1, "row": 3, "yaw": 0},
+        "start": {"col": 1, "row": 3, "yaw": 0, "storey": 0},
         "mesh": {"mode": "cubes", "vertices": 168, "triangles": 84},
         "reading": {"cell": 1, "offset": [0, 0], "square_cells": 1, "sure": True},
         "notes": [],

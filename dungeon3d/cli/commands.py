@@ -109,8 +109,10 @@ def info(args: Namespace) -> None:
         facts = {
             "width": level.width,
             "height": level.height,
+            "storeys": level.storeys,
             "tiles": level.tile_counts,
-            "start": start and {"col": start.col, "row": start.row, "yaw": start.yaw},
+            "start": start
+            and {key: getattr(start, key) for key in ("col", "row", "yaw", "storey")},
             "mesh": {"mode": args.mesh, **size._asdict()},
             "reading": _reading_json(level),
             "notes": level.notes,
@@ -121,6 +123,9 @@ def info(args: Namespace) -> None:
         return
     where = start and f"column {start.col}, row {start.row}, yaw {start.yaw}"
     scale = f", {level.square_cells} to a square's side" * (level.square_cells > 1)
+    if level.storeys > 1:
+        scale += f", in {level.storeys} storeys"
+        where = start and f"storey {start.storey}, {where}"
     print(f"size   {level.width}×{level.height} cells{scale}")
     print("tiles ", ", ".join(f"{count:,} {name}" for name, count in level.tile_counts.items()))
     if floors:

@@ -219,6 +219,20 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="lay it over all floors; own for the level's, or none",
     )
+    add(
+        "--storey",
+        dest="storeys",
+        type=Path,
+        action="append",
+        metavar="FILE",
+        help="the next storey up; repeatable",
+    )
+    add(
+        "--storey-height",
+        type=_number("storey_height"),
+        metavar="H",
+        help="from floor to floor; default: 1 more than the walls",
+    )
     add("--sky", metavar="SKY", help="day, dusk, night or a panorama's file")
 
 

@@ -33,6 +33,13 @@ def adjacent_to(mask: Mask) -> Mask:
     return np.asarray(np.logical_or.reduce(neighbours(np.pad(mask, 1))))
 
 
+def rim(like: Array) -> Mask:
+    """Return the mask of the outermost cells of a grid."""
+    outermost = np.ones(like.shape, bool)
+    outermost[1:-1, 1:-1] = False
+    return outermost
+
+
 def any_around_corners(mask: Mask) -> Mask:
     """Return (H − 1, W − 1): whether any of the four cells round each inner corner is true."""
     return np.asarray(mask[:-1, :-1] | mask[1:, :-1] | mask[:-1, 1:] | mask[1:, 1:])

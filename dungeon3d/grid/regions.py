@@ -47,6 +47,13 @@ class Regions:
         return labels
 
 
+def cells_of(regions: Regions, chosen: Array) -> Array:
+    """Return (H, W): the cells of the regions that are true in `chosen`, by label from 0."""
+    cells = np.zeros(regions.mask.shape, bool)
+    cells[regions.mask] = chosen[regions.run_labels].repeat(regions.run_lengths)
+    return cells
+
+
 def find_regions(
     mask: Array, corners: Array | bool = False, sides: tuple[Array, Array] | None = None
 ) -> Regions:

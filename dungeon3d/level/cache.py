@@ -36,6 +36,12 @@ def cached_per_level(compute: Callable[[Level], Result]) -> Callable[[Level], Re
     return cached
 
 
+def cached_per_stack(compute: Callable[[Level], Result]) -> Callable[[Level], Result]:
+    """Compute once for all the storeys of a level. `compute` is given the lowest."""
+    cached = cached_per_level(compute)
+    return wraps(compute)(lambda level: cached((level.roofed_original or level).all_storeys[0]))
+
+
 def cached_per_block(
     side: int, kept: int, in_squares: bool = False
 ) -> Callable[[_PerBox[Result]], _PerBox[list[Result]]]:

@@ -1,5 +1,6 @@
 """Edges between sectors, from which wall faces, collision, occlusion and outlines all derive."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from .heights.sectors import VOID, can_cross
 from .sector_map import SectorMap
 
 _PROBE_DISTANCE = 1e-5  # cells beyond a tread's side at which its neighbour is sampled
+_SEAM_PROBE = 1e-3  # cells in front of an edge at which other storeys are sampled
 _SNAP_DIVISIONS = 4096  # to a cell; snapped points add up exactly, whatever the box
 
 
@@ -105,6 +107,12 @@ def snap_points(points: Array) -> Array:
     return np.asarray(np.rint(points * _SNAP_DIVISIONS) / _SNAP_DIVISIONS)
 
 
+def at_corners(corners: Array, points: Array) -> Array:
+    """Return the value of (H + 1, W + 1) `corners` that is nearest to each of (n, 2) points."""
+    cols, rows = (np.rint(points) if points.dtype.kind == "f" else points).astype(np.intp).T
+    return np.asarray(corners[rows, cols])
+
+
 def is_closed(sector_map: SectorMap, found: Edges) -> Mask:
     """Return whether each edge has a wall, or the level's seal, behind it."""
     closed = lookup(sector_map.sectors.is_wall, found.back)
@@ -125,8 +133,10 @@ def wall_spans(sector_map: SectorMap, found: Edges) -> Spans:
     ceiling = sectors.ceiling.take(found.front)
     sealed = np.flatnonzero(_is_sealed(sector_map, found))
     under_roof = sector_map.roofed().sectors.ceiling[found.front[sealed]]
-    fence = np.maximum(floor[sealed], 0) + np.float32(level.settings.wall_height)
+    fence = np.maximum(floor[sealed], np.float32(level.y)) + np.float32(level.settings.wall_height)
     rise[sealed] = np.where(np.isfinite(under_roof), under_roof, fence)
+    if level.stack:
+        return _stacked_spans(sector_map, found, sealed, rise[sealed])
 
     # Intersect each interval of air in front with each interval of solid behind.
     overlaps = [(floor, np.minimum(ceiling, rise), sectors.side_tile)]
@@ -144,9 +154,59 @@ def wall_spans(sector_map: SectorMap, found: Edges) -> Spans:
     return concat_rows(batches)
 
 
+def _stacked_spans(sector_map: SectorMap, found: Edges, sealed: Array, seal_tops: Array) -> Spans:
+    """Find a storey's wall faces: its solids behind each edge, less any storey's in front.
+
+    An edge that touches `SectorMap.seams` must be no longer than a cell.
+    """
+    sectors, own = sector_map.sectors, sector_map.sectors.solids
+    low, high = (ends.T.take(found.back, axis=1) for ends in own)
+    low[0, sealed], high[0, sealed] = sectors.floor.take(found.front[sealed]), seal_tops
+    tiles = np.stack([sectors.side_tile, sectors.upper_tile]).take(found.back, axis=1)
+
+    is_shared = at_corners(sector_map.overlaps, found.starts)
+    is_shared &= at_corners(sector_map.overlaps, found.ends)
+    shared, others = np.flatnonzero(is_shared), np.flatnonzero(~is_shared)
+    starts, ends = (each[shared, 0] + 1j * each[shared, 1] for each in found[:2])
+    probes = (starts + ends) / 2 + 1j * _SEAM_PROBE * (ends - starts) / np.abs(ends - starts)
+    fronts = [
+        (each.sectors.solids, each.locate(probes.real, probes.imag))
+        if each.level.storey != sector_map.level.storey
+        else (own, found.front[shared])
+        for each in (sector_map.touching if len(shared) else [])
+    ]
+    batches = []
+    for edges, columns in (others, [(own, found.front[others])]), (shared, fronts):
+        behind = low.take(edges, axis=1), high.take(edges, axis=1)
+        for air_low, air_high in _air_between(columns, len(edges)):
+            foot, head = np.maximum(behind[0], air_low), np.minimum(behind[1], air_high)
+            seen = np.flatnonzero(foot < head)
+            shown = edges.take(seen % max(len(edges), 1))
+            own_tiles = tiles[(seen >= len(edges)).view(np.uint8), shown]
+            batches.append(Spans(shown, foot.take(seen), head.take(seen), own_tiles))
+    return concat_rows(batches)
+
+
+def _air_between(
+    columns: list[tuple[tuple[Floats, Floats], Array]], count: int
+) -> Iterator[tuple[Floats, Floats]]:
+    """Yield the (count,) low and high y of each interval of air, from the ground up.
+
+    `columns` has, for each storey, the `solids` of its sectors and `count` indices into them.
+    """
+    reached = np.full(count, -np.inf, np.float32)
+    for (low, high), indices in columns:
+        for solid in 0, 1:
+            yield reached, low[:, solid].take(indices)
+            reached = np.maximum(reached, high[:, solid].take(indices))
+    yield reached, np.full_like(reached, np.inf)
+
+
 def _is_sealed(sector_map: SectorMap, found: Edges) -> Mask:
     """Return whether each edge faces a floor and has the void of a sealed level behind it."""
-    from_floor = lookup(sector_map.sectors.is_open & sector_map.level.settings.seal, found.front)
+    sectors = sector_map.sectors
+    is_inside = sectors.is_open | (sectors.is_hole & ~sectors.is_open_below)
+    from_floor = lookup(is_inside & sector_map.level.settings.seal, found.front)
     return np.asarray(from_floor & (found.back == VOID))
 
 

@@ -6,6 +6,7 @@ the top of the picture towards −Z, two units to a square, the level centred on
 square is one cell unless the settings give `square_cells`.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -47,7 +48,10 @@ class Heightmap(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Level:
-    """What `load` returns. `width`, `height`, `name`, `notes` and `tile_counts` are for users."""
+    """One storey. `load` returns the lowest, through which `all_storeys` gives the others.
+
+    `width`, `height`, `storeys`, `name`, `notes` and `tile_counts` are for users.
+    """
 
     grid: Bytes  # (H, W) index into `tiles`, read-only
     settings: Settings
@@ -57,6 +61,8 @@ class Level:
     floor_picture: Art | None = None  # stretched over the level, in place of all floor textures
     start_yaw: float | None = None  # degrees, if the file says which way its start faces
     roofed_original: "Level | None" = None  # the original, if this is the result of `without_roofs`
+    storey: int = 0  # its number, from the ground up
+    stack: Sequence["Level"] = ()  # as `stacked` joined them; read `all_storeys` instead
     memo: dict[object, Any] = field(default_factory=dict, init=False)  # for cache.py
 
     def __repr__(self) -> str:
@@ -76,6 +82,50 @@ class Level:
     def box(self) -> Box:
         """The box of all cells."""
         return Box(0, 0, self.width, self.height)
+
+    @property
+    def storeys(self) -> int:
+        """The number of storeys in the whole level."""
+        return len(self.stack) or 1
+
+    @cached_property
+    def all_storeys(self) -> tuple["Level", ...]:
+        """Every storey, from the ground up, with this one at its number.
+
+        A copy that `replace` or `without_roofs` made gets copies of the others that suit it.
+        """
+        if not self.stack or self.stack[self.storey] is self:
+            return tuple(self.stack) or (self,)
+        stack: list[Level] = []
+        for each in self.roofed_original.all_storeys if self.roofed_original else self.stack:
+            original = each if self.roofed_original else None
+            is_own = each.storey == self.storey
+            stack.append(self if is_own else replace(each, stack=stack, roofed_original=original))
+        return tuple(stack)
+
+    @property
+    def above(self) -> "Level | None":
+        """The next storey up, if there is one."""
+        return self.all_storeys[self.storey + 1] if self.storey + 1 < self.storeys else None
+
+    @property
+    def below(self) -> "Level | None":
+        """The next storey down, if there is one."""
+        return self.all_storeys[self.storey - 1] if self.storey else None
+
+    @property
+    def storey_height(self) -> float:
+        """The world units from one storey's floor to the next's."""
+        return self.settings.storey_height or self.settings.wall_height + 1
+
+    @property
+    def y(self) -> float:
+        """The world y of this storey's plain floor, where no heightmap lifts it."""
+        return self.storey * self.storey_height
+
+    def place_name(self, col: int, row: int) -> str:
+        """Describe a cell for a message, with its storey if the level has several."""
+        return self.source.place_name(col, row) + f" of storey {self.storey}" * (self.storeys > 1)
 
     @property
     def path(self) -> Path | None:
@@ -105,7 +155,7 @@ class Level:
     @property
     def inputs(self) -> list[Path]:
         """Every file that the level depends on."""
-        paths = [self.path, self.source.settings_path, *self.settings.files]
+        paths = [self.all_storeys[0].path, self.source.settings_path, *self.settings.files]
         return list(dict.fromkeys(path for path in paths if path))
 
     @property
@@ -135,8 +185,9 @@ class Level:
 
     @property
     def tile_counts(self) -> dict[str, int]:
-        """The number of cells of each tile that occurs, by its name."""
-        pairs = zip(self.tiles[1:], self.cell_counts[1:].tolist(), strict=True)
+        """The number of cells of each tile that occurs in any storey, by its name."""
+        counts = np.sum([each.cell_counts for each in self.all_storeys], axis=0)
+        pairs = zip(self.tiles[1:], counts[1:].tolist(), strict=True)
         return {tile.name: count for tile, count in pairs if count}
 
     def matches(self, other: "Level", box: Box) -> bool:
@@ -146,10 +197,11 @@ class Level:
         if self.floor_picture is not other.floor_picture:
             return False
         own, others = (
-            [each.grid[box.slices], *([each.heightmap.ys_in(box)] if each.heightmap else [])]
-            for each in (self, other)
+            [each.grid[box.slices] for each in level.all_storeys]
+            + ([level.heightmap.ys_in(box)] if level.heightmap else [])
+            for level in (self, other)
         )
-        return np.array_equal(own, others)
+        return self.storey == other.storey and np.array_equal(own, others)
 
     def without_roofs(self) -> "Level":
         """Return this level with no ceilings or roofs, for cameras that look in from above."""
@@ -157,9 +209,9 @@ class Level:
 
     @cached_property
     def has_heights(self) -> bool:
-        """Whether there is decor, or any floor, ceiling or wall off its default height."""
+        """Whether there are storeys, decor, or floors, ceilings or walls of unusual height."""
         settings, present = self.settings, compress(self.tiles, self.cell_counts)
-        if self.heightmap is not None or settings.halls or settings.decor:
+        if self.stack or self.heightmap is not None or settings.halls or settings.decor:
             return True
         return any(
             tile.kind in ("stairs", "window")
@@ -180,14 +232,15 @@ class Level:
 
     @cached_property
     def has_sky(self) -> bool:
-        """Whether some cell is open to the sky."""
-        present = compress(self.tiles, self.cell_counts)
+        """Whether some cell of some storey is open to the sky."""
+        counts = np.sum([each.cell_counts for each in self.stack or [self]], axis=0)
+        present = compress(self.tiles, counts)
         return not self.settings.ceiling or any(tile.ceiling is False for tile in present)
 
     @cached_property
     def has_outside(self) -> bool:
         """Whether walls and roofs can be seen from above, and so need top faces."""
-        if self.has_sky or self.roofed_original:
+        if self.stack or self.has_sky or self.roofed_original:
             return True
         return self.has_heights and self.leaks is not None and bool(self.leaks.any())
 
@@ -218,7 +271,7 @@ class Level:
     @cached_property
     def is_wall(self) -> Mask:
         """The tiles that have wall faces. In a sealed level, "nothing" is one of them."""
-        return ~self.is_open if self.settings.seal else self.settings.of_kind("wall")
+        return self.settings.of_kind("wall", "nothing" if self.settings.seal else "wall")
 
     @cached_property
     def looks_solid(self) -> Mask:
@@ -286,3 +339,12 @@ class Level:
         box = box.clipped(self.box) if box else self.box
         cols, rows = true_cells(lookup(table, self.grid[box.slices]))
         return cols + box.left, rows + box.top
+
+
+def stacked(storeys: Sequence[Level]) -> Level:
+    """Join levels of one size and one `settings` as storeys, and return the lowest."""
+    if len(storeys) == 1:
+        return storeys[0]
+    stack: list[Level] = []
+    stack += [replace(each, storey=number, stack=stack) for number, each in enumerate(storeys)]
+    return stack[0]

@@ -3,15 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Box, Floats, concat_rows, histogram, lookup, take_rows, true_cells
+from ..grid import Array, Box, Floats, Mask, concat_rows, histogram, lookup, take_rows, true_cells
 from .cache import cached_per_level
 from .doorways import slanted_cells
-from .heights.resolve import resolve_sectors
-from .heights.sectors import VOID, Sectors, tile_sectors
+from .heights.resolve import resolve_sectors, resolve_stack
+from .heights.sectors import ROOF_THICKNESS, VOID, Sectors, tile_sectors
 from .heights.stairs import Stairs
 from .heights.treads import ramp_height, tread_outlines, tread_under
 from .level import Level
@@ -60,6 +61,41 @@ class SectorMap:
         """For each sector, whether it is a single tread of stairs."""
         is_stairs = self.level.settings.of_kind("stairs")
         return np.asarray(is_stairs[self.sectors.floor_tile] & ~self.sectors.is_stairs)
+
+    @cached_property
+    def seams(self) -> Mask:
+        """(H + 1, W + 1): the corners where faces of two storeys may meet. Only for a stack."""
+        return resolve_stack(self.level, self.box).seams
+
+    @cached_property
+    def overlaps(self) -> Mask:
+        """Those of `seams` round which a storey reaches above the underside of a higher one."""
+        return resolve_stack(self.level, self.box).overlaps
+
+    @cached_property
+    def stack(self) -> list["SectorMap"]:
+        """The maps of this box in all storeys. Smoothing moves their corners alike."""
+        return [
+            replace(build_sector_map(each, self.box, square=True), corners=self.corners)
+            for each in self.level.all_storeys
+        ]
+
+    @cached_property
+    def touching(self) -> list["SectorMap"]:
+        """Those of `stack` whose solids reach the heights of this one's, itself included."""
+        spans = [each.y_span for each in self.stack]
+        low, high = spans[self.level.storey]
+        pairs = zip(self.stack, spans, strict=True)
+        return [each for each, span in pairs if span[0] <= high and span[1] >= low]
+
+    @property
+    def y_span(self) -> tuple[float, float]:
+        """The lowest and the highest y of the faces in the box; (inf, −inf) if it has none."""
+        is_used = self.is_tread | (histogram(self.padded, len(self.is_tread)) > 0)
+        used = self.sectors.take(is_used)
+        ys = np.concatenate([*used.solids, used.ceiling[:, None]], axis=1)
+        ys = ys[np.isfinite(ys)]
+        return float(ys.min(initial=np.inf)), float(ys.max(initial=-np.inf))
 
     def roofed(self) -> "SectorMap":
         """Return this map with its ceilings, even if the level is viewed without roofs."""
@@ -179,6 +215,7 @@ def build_sector_map(level: Level, box: Box | None = None, square: bool = False)
         whole = build_sector_map(level.roofed_original, box, square)
         sky = np.full_like(whole.sectors.floor, np.inf)
         sectors = whole.sectors.with_heights(level, whole.sectors.floor, sky)
+        sectors = sectors._replace(is_covered=np.zeros_like(sectors.is_covered))
         return replace(whole, level=level, sectors=sectors, roofed_original=whole)
     sector_map = SectorMap(level, box, *resolve_sectors(level, box))
     if square or level.settings.walls == "square":
@@ -192,7 +229,13 @@ def build_sector_map(level: Level, box: Box | None = None, square: bool = False)
 
 @cached_per_level
 def y_range(level: Level) -> tuple[float, float]:
-    """Return conservative bounds on the y of everything in a level, sprites and decor included."""
+    """Return conservative bounds on the y of all in all storeys, sprites and decor included."""
+    lows, highs = zip(*map(_own_y_range, level.all_storeys), strict=True)
+    slab = ROOF_THICKNESS * (level.storeys > 1)
+    return min(lows) - slab, max(highs) + slab
+
+
+def _own_y_range(level: Level) -> tuple[float, float]:
     sectors, present = (
         tile_sectors(level),
         (level.cell_counts > 0) & (level.is_open | level.is_wall),
@@ -220,8 +263,8 @@ def _height_above_floor(tile: Tile) -> float:
 def floor_range(level: Level) -> tuple[float, float] | None:
     """Return the y of the lowest floor and of the highest, or None if there is no floor."""
     floors = []
-    for box in level.box.split(1024):
-        sector_map = build_sector_map(level, box, square=True)
+    for box, storey in product(level.box.split(1024), level.all_storeys):
+        sector_map = build_sector_map(storey, box, square=True)
         used = sector_map.sectors.take(
             histogram(sector_map.cells, len(sector_map.sectors.floor)) > 0
         )

@@ -14,7 +14,19 @@ from ..values import Color, Paint
 from .needs import Line, Needs
 from .sounds import Sounds
 
-KINDS = ("wall", "floor", "stairs", "sprite", "door", "secret", "start", "exit", "window", "fence")
+KINDS = (
+    "wall",
+    "floor",
+    "stairs",
+    "sprite",
+    "door",
+    "secret",
+    "start",
+    "exit",
+    "window",
+    "fence",
+    "hole",
+)
 TRIM = ("skirting", "cornice", "pillar", "arch", "beam", "bars")  # decor that follows edges
 SCATTER = ("prop", "litter", "pendant", "banner", "sconce", "tree")  # decor placed singly
 NOTHING = 0  # the index of the tile that has no geometry
@@ -22,6 +34,7 @@ TREE_DEPTH = 0.6  # how far a tree's foot lies below its wall's top, as a fracti
 CHEST_WIDTH = 1.5  # a chest's width over its height
 HOLE_ALPHA = 128  # of 255; a texel with less is a hole in its picture
 GAMMA = 2.2  # the exponent that converts sRGB to linear light
+MAX_STOREYS = 8  # in one level, with its own
 
 
 def hex_color(color: Color | Array) -> str:
@@ -134,8 +147,8 @@ class Tile:
 
     @property
     def color(self) -> Color:
-        """The colour to paint this tile with, or grey if it has none."""
-        return self.colors[0] if self.colors else (120, 120, 120)
+        """The colour to paint this tile with, or else grey; black for a hole."""
+        return self.colors[0] if self.colors else (0, 0, 0) if self.kind == "hole" else (120,) * 3
 
     @property
     def is_billboard(self) -> bool:
@@ -273,6 +286,8 @@ class Settings:
     health: int = 1  # of the player
     story: Story = field(default_factory=Story)
     sounds: Sounds = field(default_factory=Sounds, compare=False)  # a new sound rebuilds no chunk
+    storeys: tuple[Path, ...] = ()  # the files of the storeys above the level's own
+    storey_height: float | None = None  # world units from floor to floor; see Level
     # Returns these settings with a reader's `suggested_settings`. Set only while a level is read.
     with_suggested: "Callable[[Mapping[str, Any]], Settings] | None" = None
 
@@ -295,12 +310,13 @@ class Settings:
 
     @property
     def files(self) -> list[Path]:
-        """The theme files, pictures and sounds that these settings refer to."""
+        """The storeys, theme files, pictures and sounds that these settings refer to."""
         arts = [art for tile in self.tiles_and_decor for art in tile.arts]
         arts += filter(None, (self.sky, self.story.cover))
         picture = self.floor_picture if isinstance(self.floor_picture, Path) else None
-        paths = [self.heights, picture, *self.theme_files, *(art.path for art in arts)]
-        return [path for path in paths if path] + [sound.path for sound in self.sounds.all()]
+        paths = [self.heights, picture, *self.storeys, *self.theme_files]
+        paths += [each.path for each in (*arts, *self.sounds.all())]
+        return [path for path in paths if path]
 
     @property
     def fixed_cell(self) -> float | None:
@@ -328,8 +344,8 @@ class Settings:
 
     @property
     def is_open(self) -> Mask:
-        """For each tile, whether it has a floor: all but walls and "nothing"."""
-        return ~self.of_kind("wall", "nothing")
+        """For each tile, whether it has a floor: all but walls, holes and "nothing"."""
+        return ~self.of_kind("wall", "hole", "nothing")
 
     def of_kind(self, *kinds: str) -> Mask:
         """Return, for each tile, whether it is of one of these kinds."""

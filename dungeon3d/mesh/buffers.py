@@ -24,6 +24,7 @@ class MaterialId(NamedTuple):
 
     tile: int  # index into the settings' `tiles_and_decor`
     role: str = ""  # "ceiling" or "side" for a tile's other textures; "picture" for the floor's
+    storey: int = 0  # whose floor picture it is
 
     def tile_in(self, level: Level) -> Tile:
         """Return the tile, or the decor's tile, that this refers to."""
@@ -32,7 +33,8 @@ class MaterialId(NamedTuple):
     def art(self, level: Level) -> Art:
         """Return the texture that this refers to."""
         tile = self.tile_in(level)
-        arts = {"ceiling": tile.ceiling_art, "side": tile.side_art, "picture": level.floor_picture}
+        picture = level.all_storeys[self.storey].floor_picture
+        arts = {"ceiling": tile.ceiling_art, "side": tile.side_art, "picture": picture}
         art = arts[self.role] if self.role else tile.art
         assert art is not None
         return art
@@ -42,7 +44,7 @@ class MaterialId(NamedTuple):
         name = self.tile_in(level).name
         if (name, self.role) == ("floor", "ceiling"):
             return self.role
-        return f"{name}_{self.role}" if self.role else name
+        return "_".join([name, *(str(each) for each in self[1:] if each)])
 
 
 class Part(NamedTuple):

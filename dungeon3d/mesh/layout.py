@@ -10,6 +10,7 @@ from ..grid.rectangles import Rects, greedy_rectangles, match_rectangles
 from ..level import Level
 from ..level.edges import Edges, Spans, find_edges, snap_points, wall_spans
 from ..level.sector_map import Polygons, SectorMap, build_sector_map
+from .seams import split_edges, split_polygons, tread_points, with_seam_heights
 from .t_junctions import WallMarks, find_wall_marks
 
 
@@ -56,12 +57,22 @@ def lay_out(level: Level, mode: str, box: Box, split_every: int | None) -> Layou
     _mark(marks, *between.T)
     if sector_map.corners:
         marks |= sector_map.corners.touches_deformed
+    if level.stack:
+        marks |= sector_map.seams
     found = find_edges(sector_map, marks, split_every, keep_hidden=mode == "cubes")
+    if level.stack:
+        on_seams, stride = tread_points(sector_map), max(marks.shape)
+        found = split_edges(found, on_seams, stride)
+        polygons = split_polygons(polygons, on_seams, stride) if len(on_seams) else polygons
+        between = np.concatenate([between, on_seams])
     walls = wall_spans(sector_map, found)
     for points in found.starts, found.ends:
         _mark(marks, *points.take(walls.edges, axis=0).T)
 
-    wall_marks = None if level.is_flat else find_wall_marks(found, walls, marks.shape[1])
+    wall_marks = None
+    if not level.is_flat:
+        marked = with_seam_heights(sector_map, found, walls) if level.stack else (found, walls)
+        wall_marks = find_wall_marks(*marked, marks.shape[1])
     layout = Layout(sector_map, found, walls, wall_marks, rects, polygons, (marks, between))
     return layout if area == box else _crop_layout(layout, box)
 
@@ -74,7 +85,10 @@ def sector_layers(sector_map: SectorMap) -> tuple[Layer, Layer, Layer]:
     return (
         Layer(sectors.floor_tile, sectors.floor),
         Layer(sectors.ceiling_tile, sectors.ceiling),
-        Layer(on_walls + on_roofs, np.where(sectors.is_wall, sectors.floor, sectors.top)),
+        Layer(
+            (on_walls + on_roofs) * ~sectors.is_covered,
+            np.where(sectors.is_wall, sectors.floor, sectors.top),
+        ),
     )
 
 

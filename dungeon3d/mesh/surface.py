@@ -26,23 +26,32 @@ _SEAM_ALLOWANCE = 1.1  # factor by which counting box by box may overestimate a 
 
 
 def build_mesh(level: Level, mode: str = "merged") -> Mesh:
-    """The walls, floors and ceilings of a level, as `cubes`, `culled` or `merged`."""
+    """The walls, floors and ceilings of all storeys, as `cubes`, `culled` or `merged`."""
     if not isinstance(level, Level):
         raise DungeonError("build_mesh takes the level that dungeon3d.load returns")
     return whole_mesh(level, mode)
 
 
 def whole_mesh(level: Level, mode: str, cut: int | None = None) -> Mesh:
-    """Build a level's mesh, or raise DungeonError if it is too large. See `lay_out` for `cut`."""
+    """Build the mesh of all storeys, or raise DungeonError if it is too large.
+
+    See `lay_out` for `cut`.
+    """
+    return mesh_layout(*whole_layouts(level, mode, cut))
+
+
+def whole_layouts(level: Level, mode: str, cut: int | None = None) -> list[Layout]:
+    """Lay out the faces of each storey for `whole_mesh`."""
     require_choice("mesh mode", mode, MODES)
     # No flat cell has more than twelve triangles, so most levels need no count beforehand.
-    if mode != "merged" and 12 * level.grid.size > MAX_TRIANGLES:
-        require_triangles(level, 2 * _count_unmerged_quads(level, mode))
+    if mode != "merged" and 12 * level.grid.size * level.storeys > MAX_TRIANGLES:
+        quads = sum(_count_unmerged_quads(each, mode) for each in level.all_storeys)
+        require_triangles(level, 2 * quads)
     if (estimate := _estimate_triangles(level)) > _SEAM_ALLOWANCE * MAX_TRIANGLES:
         totals = accumulate(size.triangles for size in _box_sizes(level, mode))
         if any(total > _SEAM_ALLOWANCE * MAX_TRIANGLES for total in totals):
             raise _too_large(level, f"some {estimate / 1e6:.0f} million")
-    return mesh_layout(lay_out(level, mode, level.box, cut))
+    return [lay_out(each, mode, level.box, cut) for each in level.all_storeys]
 
 
 def measure_mesh(level: Level, mode: str) -> MeshSize:
@@ -65,26 +74,29 @@ def require_triangles(level: Level, count: int) -> None:
         raise _too_large(level, f"{count:,}")
 
 
-def mesh_layout(layout: Layout) -> Mesh:
-    """Build the mesh of a layout, with its parts sorted by group and tile."""
-    level = layout.sector_map.level
-    require_triangles(level, 2 * len(layout.walls.tiles))  # fail before indexing the marks
-    batches = plan_batches(layout)
-    require_triangles(level, total_size(batches).triangles)
-    uses = [(*use, number) for number, batch in enumerate(batches) for use in batch.uses]
+def mesh_layout(*layouts: Layout) -> Mesh:
+    """Build one mesh of some layouts, with its parts sorted by group and material."""
+    level = layouts[0].sector_map.level
+    # Fail before indexing the marks.
+    require_triangles(level, 2 * sum(len(each.walls.tiles) for each in layouts))
+    batches = [(each.sector_map.level, batch) for each in layouts for batch in plan_batches(each)]
+    require_triangles(level, total_size([batch for _, batch in batches]).triangles)
+    uses = [
+        (group, _material(storey, group, tile), number)
+        for number, (storey, batch) in enumerate(batches)
+        for group, tile in batch.uses
+    ]
     uses.sort(key=lambda use: (_GROUPS.index(use[0]), use[1]))
     slots = {use: slot for slot, use in enumerate(uses)}
-    mesh = MeshBuilder(
-        (group, _material(level, group, tile), batches[number].size) for group, tile, number in uses
-    )
+    mesh = MeshBuilder((group, material, batches[n][1].size) for group, material, n in uses)
 
     def build(number: int) -> None:
-        batch = batches[number]
+        storey, batch = batches[number]
         for (group, tile), faces in zip(batch.uses, batch.build(), strict=True):
-            material = _material(level, group, tile)
-            mesh.put(slots[group, tile, number], apply_variants(level, material, faces))
+            material = _material(storey, group, tile)
+            mesh.put(slots[group, material, number], apply_variants(storey, material, faces))
 
-    parallel_map(build, range(len(batches)), layout.sector_map.cells.size)
+    parallel_map(build, range(len(batches)), layouts[0].sector_map.cells.size)
     return mesh.finish()
 
 
@@ -92,7 +104,7 @@ def _material(level: Level, group: str, tile: int) -> MaterialId:
     if group == "walls" and level.tiles[tile].side_art:
         return MaterialId(tile, "side")
     if group == "floors" and level.floor_picture and level.tiles[tile].kind != "window":
-        return MaterialId(tile, "picture")
+        return MaterialId(tile, "picture", level.storey)
     return MaterialId(tile, "ceiling" if group == "ceilings" else "")
 
 
@@ -123,7 +135,8 @@ def _box_sizes(level: Level, mode: str) -> Iterator[MeshSize]:
 
 
 def _measure_box(level: Level, mode: str, box: Box) -> MeshSize:
-    return total_size(plan_batches(lay_out(level, mode, box, None)))
+    layouts = (lay_out(each, mode, box, None) for each in level.all_storeys)
+    return total_size([batch for each in layouts for batch in plan_batches(each)])
 
 
 def _count_unmerged_quads(level: Level, mode: str) -> int:

@@ -11,7 +11,9 @@ from PIL import Image
 from .. import values
 from ..errors import DungeonError, FileError, repeating_flags, shell_command
 from ..grid import first_true_cell
-from ..level import Level, Source
+from ..level import Level, Source, stacked
+from ..level.heights.stairs import require_stairs
+from ..level.storeys import leaks, require_headroom
 from ..level.tiles import Settings
 from ..options import options_to_flags
 from ..values import Color
@@ -23,6 +25,7 @@ from .picture.unknown_colors import unknown_color_notes
 from .reading import Reading, require_file
 from .settings import LAYERED_KEYS, art_notes, decode_art, load_settings
 from .settings.rules import require_landings
+from .storeys import ground_settings, read_storeys, without_floating_things, without_ground_holes
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -48,6 +51,8 @@ def load(
     theme: PathLike | None = None,
     square_cells: int | None = None,
     floor_picture: PathLike | None = None,
+    storeys: Sequence[PathLike] | None = None,
+    storey_height: float | None = None,
 ) -> Level:
     """Read a level from a picture, a text map or a PIL image.
 
@@ -57,6 +62,7 @@ def load(
     for a text map. `auto` works out whatever is not given; `floor_at` and `rock_at` imply it, and
     list (x, y) pixels whose areas are open and solid. `square_cells` cells make the width of a
     corridor, and `floor_picture` is a file to lay over all floors, or "own" for the level's.
+    `storeys` are the files of the storeys above this one, `storey_height` from floor to floor.
     """
     path = None if isinstance(source, Image.Image) else values.path("a level", source)
     if path:
@@ -69,6 +75,7 @@ def load(
     given |= {"heights": heights, "height_range": height_range, "sky": sky, "walls": walls}
     given |= {"square_cells": square_cells, "floor_picture": floor_picture}
     given |= {"floor_at": floor_at, "rock_at": rock_at}
+    given |= {"storeys": storeys, "storey_height": storey_height}
     keys: dict[str, object] = {key: value for key, value in given.items() if value is not None}
     options = keys | {"colors": colors, "symbols": symbols, "config": config}
 
@@ -85,44 +92,86 @@ def load(
         return load_settings(own_file, others | keys, colors or {}, symbols or {}, layer)
 
     with repeating_flags(options_to_flags(options)):
-        reading = _read_source(source, replace(settings, with_suggested=with_suggested))
+        for_readers = replace(settings, with_suggested=with_suggested)
+        reading = _read_source(source, ground_settings(for_readers))
+        upper: list[Reading] = []
+        if settings.storeys:
+            reading, *upper = read_storeys(reading, for_readers, _read_source)
     if reading.suggested_settings:
         settings = with_suggested(reading.suggested_settings)
+    reading = reading._replace(grid=without_ground_holes(reading.grid, settings))
     verdict = reading.guess_note or _misread_note(reading.misread_warning, path, settings, options)
     notes = [verdict] * bool(verdict) + reading.notes
     if reading.coordinates or not reading.cells:
         notes += _picture_option_notes(settings)
     if path and not config:
         notes += _misnamed_settings_notes(path)
+    for number, (file, each) in enumerate(zip(settings.storeys, upper, strict=True), 1):
+        notes += [f"storey {number}, {file.name}: {note}" for note in _upper_notes(each)]
+    origin = Source(path, settings_path, options, accepted(reading.suggested_settings))
+    level = _level_of(reading, settings, replace(origin, verdict=verdict))
+    level, height_notes = with_heights(level)
+    levels = [with_floor_picture(level, reading.painting)]
+    for file, each in zip(settings.storeys, upper, strict=True):
+        storey = _level_of(each, settings, replace(origin, path=file))
+        levels.append(_on_ground(storey, level, each.painting))
+    level, stack_notes = _joined(levels)
+    require_landings(level)
+    decode_art(level)
+    file_notes = notes = notes + stack_notes
+    notes = notes + height_notes
+    for storey in level.all_storeys:
+        prefix = f"storey {storey.storey}, {Path(storey.label).name}: " * (storey.storey > 0)
+        notes += [prefix + note for note in (*unknown_color_notes(storey), *_leak_notes(storey))]
+    notes += [*art_notes(level), *stretch_notes(level)]
+    origin = replace(level.source, notes=tuple(notes), file_notes=tuple(file_notes))
+    return stacked([replace(level, source=origin), *level.all_storeys[1:]])
+
+
+def _level_of(reading: Reading, settings: Settings, origin: Source) -> Level:
+    """Make a level of one file's reading, adding what that knows of the file to `origin`."""
     reading.grid.flags.writeable = False
-    origin = Source(
-        path,
-        settings_path,
-        options,
-        guessed=accepted(reading.suggested_settings),
+    origin = replace(
+        origin,
         cells=reading.cells,
         squares=reading.squares,
         coordinates=reading.coordinates,
         unknown_colors=reading.unknown_colors,
-        file_notes=tuple(notes),
-        verdict=verdict,
         is_sure=reading.is_sure and not reading.misread_warning,
     )
-    level = Level(
+    return Level(
         reading.grid,
         settings,
         origin,
         floor_coverage=reading.floor_coverage,
         start_yaw=reading.start_yaw,
     )
-    require_landings(level)
-    decode_art(level)
-    level, height_notes = with_heights(level)
-    notes += height_notes
-    level = with_floor_picture(level, reading.painting)
-    notes += [*unknown_color_notes(level), *_leak_notes(level), *art_notes(level)]
-    notes += stretch_notes(level)
-    return replace(level, source=replace(origin, notes=tuple(notes)))
+
+
+def _on_ground(storey: Level, ground: Level, painting: Image.Image | None) -> Level:
+    """Give an upper storey the ground's heightmap, and its own floor picture if that is wanted."""
+    require_stairs(storey)
+    storey = replace(storey, heightmap=ground.heightmap)
+    has_own = painting and storey.settings.floor_picture == "own"
+    return with_floor_picture(storey, painting) if has_own else storey
+
+
+def _joined(levels: list[Level]) -> tuple[Level, list[str]]:
+    """Stack the storeys, or raise if they do not fit; return the lowest, and any notes."""
+    ground, *upper = stacked(levels).all_storeys
+    results = [without_floating_things(each) for each in upper]
+    if notes := [note for _, own in results for note in own]:
+        ground = stacked([ground, *(each for each, _ in results)])
+    require_headroom(ground)
+    return ground, notes
+
+
+def _upper_notes(reading: Reading) -> list[str]:
+    """Return the notes on an upper storey's file. It may well lack floors or walls."""
+    warning = reading.misread_warning
+    is_odd = warning and not warning.startswith(("it has no ", "it has next to no "))
+    doubts = [reading.guess_note] if not reading.is_sure else []
+    return [f"this may be misread: {warning}"] * bool(is_odd) + doubts + reading.notes
 
 
 def _read_source(source: PathLike | Image.Image, settings: Settings) -> Reading:
@@ -184,7 +233,7 @@ def _misnamed_settings_notes(path: Path) -> list[str]:
 
 def _leak_notes(level: Level) -> list[str]:
     """Warn of the first floor cell that borders on empty space with no wall between."""
-    leak = level.leaks is not None and first_true_cell(level.leaks)
+    leak = (found := leaks(level)) is not None and first_true_cell(found)
     if not leak:
         return []
     return [

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from ..errors import DungeonError, FileError, count_with_noun
+from ..errors import FileError, count_with_noun
 from ..grid import Array, Bytes, first_true_cell, histogram, lookup
 from ..level import Heightmap, Level
 from ..level.heights.stairs import require_stairs
@@ -24,10 +24,7 @@ def with_heights(level: Level) -> tuple[Level, list[str]]:
 
     Returns the level, and notes on the picture.
     """
-    try:
-        require_stairs(level)
-    except DungeonError as error:
-        raise FileError(level.label, str(error)) from None
+    require_stairs(level)
     if (path := level.settings.heights) is None:
         return level, []
     image, notes = _to_eight_bits(open_image(path, require_area), path)

@@ -11,6 +11,8 @@ from ..grid.jobs import run_to_end
 from ..level import Level
 from ..level.decor.scatter import Scatter, scatter_in, scattered_sprites
 from ..level.things import things_of
+from ..mesh.shapes import shape_triangles
+from ..mesh.surface import require_triangles
 from ..mesh.trim import Trim, trim_in
 
 MAX_SIDE = 1024  # squares; a level with decor may have this side squared in area
@@ -18,7 +20,7 @@ _BATCH_SIDE = 256  # squares a side whose trim is built at a time
 
 
 class WholeDecor(NamedTuple):
-    """The trim meshes and scattered sprites of a whole level."""
+    """The trim meshes and scattered sprites of a whole storey."""
 
     trim: list[Trim]
     sprites: dict[int, Scatter]  # by look
@@ -42,11 +44,17 @@ def require_decor_within_limit(level: Level) -> None:
 
 
 def whole_decor(level: Level) -> WholeDecor:
-    """Build the trim and place the scattered sprites of the whole level."""
+    """Build the trim and place the scattered sprites of one whole storey."""
     found = scattered_sprites(level, level.box)
     sprites = {index: found.take(own) for index, own in group_by(found.tiles)}
     boxes = level.box.split(_BATCH_SIDE * level.square_cells)
     return WholeDecor(run_to_end(trim_in(level, boxes)), sprites)
+
+
+def require_model_triangles(level: Level, surfaces: int, decor: list[WholeDecor]) -> None:
+    """Raise `DungeonError` if the surfaces' triangles, with all storeys' others, are too many."""
+    shapes = sum(map(shape_triangles, level.all_storeys))
+    require_triangles(level, surfaces + shapes + sum(each.triangle_count for each in decor))
 
 
 def light_points(level: Level) -> dict[int, Array]:

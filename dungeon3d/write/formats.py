@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from ..options import THEMES
 from ..progress import progress_line, report
 from .files import ByteStream, DescribedFiles, write_files
 from .gltf.scene import glb_files
+from .names import storey_path
 from .obj import obj_files
 from .painting import painting_files
 from .solid import solid_files
@@ -31,13 +33,14 @@ class Writer(NamedTuple):
     has_art: bool = True  # whether the export contains textures
     takes_several: bool = False  # whether `files` takes a list of levels
     has_sound: bool = False
+    has_all_storeys: bool = False  # if not, `files` is called for each storey
 
 
 WRITERS = {
-    ".obj": Writer(obj_files, ("mesh", "scale")),
-    ".glb": Writer(glb_files, ("mesh", "scale", "lights", "engine")),
+    ".obj": Writer(obj_files, ("mesh", "scale"), has_all_storeys=True),
+    ".glb": Writer(glb_files, ("mesh", "scale", "lights", "engine"), has_all_storeys=True),
     ".dd2vtt": Writer(vtt_files, ("square_pixels", "engine")),
-    ".html": Writer(html_files, takes_several=True, has_sound=True),
+    ".html": Writer(html_files, takes_several=True, has_sound=True, has_all_storeys=True),
     ".txt": Writer(painting_files, has_art=False),
     ".png": Writer(painting_files, has_art=False),
     ".bmp": Writer(painting_files, has_art=False),
@@ -70,7 +73,9 @@ def export_levels(
     source = levels if writer.takes_several else levels[0]
     inputs = [file for level in levels for file in level.inputs]
     with progress_line(f"exporting {path.name}"):
-        files = writer.files(source, path, **{name: options[name] for name in writer.options})
+        make = partial(writer.files, **{name: options[name] for name in writer.options})
+        is_whole = writer.has_all_storeys or levels[0].storeys == 1
+        files = make(source, path) if is_whole else _storey_files(make, levels[0], path)
         counted = {file: _with_progress(chunks) for file, chunks in files.items()}
         write_files(counted, inputs)
     if outside := [art for each in levels for art in _outside_art(each, writer)]:
@@ -78,6 +83,19 @@ def export_levels(
     written = WrittenFiles(reversed(files))
     written.summary = files.summary if isinstance(files, DescribedFiles) else ""
     return written
+
+
+def _storey_files(
+    make: Callable[[Level, Path], dict[Path, ByteStream]], level: Level, path: Path
+) -> DescribedFiles:
+    """Make the files of each storey under a name of its own. The lowest's main file is last."""
+    each = [make(storey, storey_path(storey, path)) for storey in level.all_storeys]
+    files = DescribedFiles(
+        "; ".join(own.summary for own in each if isinstance(own, DescribedFiles))
+    )
+    entries = [entry for own in reversed(each) for entry in own.items()]
+    files.update(sorted(entries, key=lambda entry: entry[0].suffix == path.suffix))
+    return files
 
 
 def _with_progress(chunks: ByteStream) -> ByteStream:

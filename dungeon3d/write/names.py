@@ -4,10 +4,12 @@ import hashlib
 import itertools
 import re
 import unicodedata
+from pathlib import Path
 
 import numpy as np
 
 from ..grid import Array
+from ..level import Level
 from .columns import join_columns
 
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows opens these, whatever the suffix
@@ -22,9 +24,20 @@ def safe_name(text: str) -> str:
     return "_".join([*re.findall("[A-Za-z0-9]+", letters[:48]), digest[:6]])
 
 
-def place_names(cols: Array, rows: Array, leaves: Array | int = 0) -> Array:
-    """Return a column of COL_ROW, with _a or _b after it for each of a door's two `leaves`."""
-    return join_columns(cols, b"_", rows, np.array([b"", b"_b", b"_a"]).take(leaves))
+def place_names(level: Level, cols: Array, rows: Array, leaves: Array | int = 0) -> Array:
+    """Return a column of COL_ROW[_STOREY], then _a or _b for each of a door's two `leaves`."""
+    endings = [storey_name(level, "").encode() + leaf for leaf in (b"", b"_b", b"_a")]
+    return join_columns(cols, b"_", rows, np.array(endings).take(leaves))
+
+
+def storey_name(level: Level, name: str) -> str:
+    """Return a name with _STOREY after it, if `level` is a storey above the lowest."""
+    return f"{name}_{level.storey}" if level.storey else name
+
+
+def storey_path(level: Level, path: Path) -> Path:
+    """Return OUT-STOREY.SUFFIX, the file of one storey in a format that holds no more."""
+    return path.with_stem(f"{path.stem}-{level.storey}")
 
 
 class UniqueNames:

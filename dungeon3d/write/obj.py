@@ -19,16 +19,15 @@ from ..mesh.shapes import (
     instance_shape,
     painted_yaws,
     rotate_shape,
-    shape_triangles,
     sprite_kinds,
     sprite_shape,
 )
-from ..mesh.surface import require_triangles, whole_mesh
+from ..mesh.surface import whole_mesh
 from .columns import BATCH, join_columns, lines
-from .decor import WholeDecor, require_decor_within_limit, whole_decor
+from .decor import WholeDecor, require_decor_within_limit, require_model_triangles, whole_decor
 from .files import ByteStream, encode
 from .floor_picture import encode_floor_picture
-from .names import UniqueNames, place_names, safe_name
+from .names import UniqueNames, place_names, safe_name, storey_name
 from .textures import texture_picture
 
 # Godot sets its metalness from both Ns and Ks, and the later one wins.
@@ -49,6 +48,21 @@ class _ObjMaterial(NamedTuple):
         return "secret_" * self.on_secret + self.material.name(level)
 
 
+class _Storey(NamedTuple):
+    """What one storey has besides its surfaces."""
+
+    level: Level
+    sector_map: SectorMap
+    gates: Gates
+    decor: WholeDecor
+
+    @classmethod
+    def of(cls, level: Level) -> "_Storey":
+        """Find it all."""
+        sector_map = build_sector_map(level)
+        return cls(level, sector_map, find_gates(sector_map), whole_decor(level))
+
+
 def obj_files(level: Level, path: Path, mesh: str, scale: float) -> dict[Path, ByteStream]:
     """Export the level as an OBJ file, its MTL and its textures. `mesh` is the mesh mode."""
     require_decor_within_limit(level)
@@ -57,14 +71,13 @@ def obj_files(level: Level, path: Path, mesh: str, scale: float) -> dict[Path, B
 
 def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path, ByteStream]:
     """Make the OBJ, MTL and texture files for `mesh` and the level's gates, sprites and decor."""
-    decor = whole_decor(level)
-    require_triangles(level, mesh.triangle_count + shape_triangles(level) + decor.triangle_count)
-    sector_map = build_sector_map(level)
-    gates = find_gates(sector_map)
+    storeys = [_Storey.of(each) for each in level.all_storeys]
+    require_model_triangles(level, mesh.triangle_count, [each.decor for each in storeys])
     used = {_ObjMaterial(part.material) for part in mesh.parts}
-    used |= {_gate_material(level, skin) for skin in np.unique(gates.texture_tiles).tolist()}
-    used |= {_ObjMaterial(MaterialId(index)) for index in (*sprite_kinds(level), *decor.sprites)}
-    used |= {_ObjMaterial(each.material) for each in decor.trim}
+    for storey, _, gates, decor in storeys:
+        used |= {_gate_material(level, skin) for skin in np.unique(gates.texture_tiles).tolist()}
+        used |= {_ObjMaterial(MaterialId(tile)) for tile in (*sprite_kinds(storey), *decor.sprites)}
+        used |= {_ObjMaterial(each.material) for each in decor.trim}
     # Sorted, so that the built-in tiles keep their names.
     material_names = UniqueNames()
     names = {usage: material_names.unique(usage.name(level)) for usage in sorted(used)}
@@ -73,11 +86,14 @@ def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path,
     files: dict[Path, bytes] = {}
     maps: dict[MaterialId, list[str]] = {}
     materials = sorted({usage.material for usage in used})
-    if level.floor_picture and (floors := [each for each in materials if each.role == "picture"]):
-        picture = encode_floor_picture(level.floor_picture)
-        file = f"{stem}_textures/{file_names.unique('floor_picture')}{picture.suffix}"
-        files[path.parent / file] = picture.data
-        maps = {material: [f"map_Kd {file}"] for material in floors}
+    for storey in level.all_storeys:
+        floors = [each for each in materials if each[1:] == ("picture", storey.storey)]
+        if storey.floor_picture and floors:
+            picture = encode_floor_picture(storey.floor_picture)
+            name = file_names.unique(storey_name(storey, "floor_picture"))
+            file = f"{stem}_textures/{name}{picture.suffix}"
+            files[path.parent / file] = picture.data
+            maps |= {material: [f"map_Kd {file}"] for material in floors}
     for material in [each for each in materials if each not in maps]:
         maps[material] = []
         for key, ending, image in _texture_maps(texture_picture(material.art(level))):
@@ -91,7 +107,7 @@ def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path,
     )
     files[path.with_name(f"{stem}.mtl")] = "\n".join(library).encode()
     header = f"# dungeon3d\nmtllib {stem}.mtl\n"
-    text = _Writer(sector_map, scale, names).write(mesh, gates, decor, header)
+    text = _Writer(storeys, scale, names).write(mesh, header)
     return {file: [data] for file, data in files.items()} | {path: text}
 
 
@@ -111,37 +127,40 @@ class _Writer:
     """Formats an OBJ's text, tracking the file-wide, 1-based numbers of `v`, `vt` and `vn`."""
 
     def __init__(
-        self, sector_map: SectorMap, scale: float, names: Mapping[_ObjMaterial, str]
+        self, storeys: list[_Storey], scale: float, names: Mapping[_ObjMaterial, str]
     ) -> None:
-        self._sector_map, self._level, self._scale = sector_map, sector_map.level, scale
-        self._names = names
+        self._storeys, self._scale, self._names = storeys, scale, names
+        self._tiles = storeys[0].level.settings.tiles_and_decor
         self._next = {b"v": 1, b"vt": 1, b"vn": 1}
 
-    def write(self, mesh: Mesh, gates: Gates, decor: WholeDecor, header: str) -> Iterator[bytes]:
-        """Yield the whole file: the header, surfaces, gates, sprites, trim and scatter."""
+    def write(self, mesh: Mesh, header: str) -> Iterator[bytes]:
+        """Yield the whole file: the header, surfaces, gates, sprites, trim and scatter.
+
+        Each material is used once, for all storeys.
+        """
         yield header.encode()
         yield from self._surfaces(mesh)
-        yield from self._gates(gates)
-        level = self._level
-        for index in sprite_kinds(level):
-            name, shape = (
-                self._names[_ObjMaterial(MaterialId(index))],
-                sprite_shape(level.tiles[index]),
-            )
+        yield from self._gates()
+        for index in sorted({tile for each in self._storeys for tile in sprite_kinds(each.level)}):
+            name = self._names[_ObjMaterial(MaterialId(index))]
             yield f"o {name}\nusemtl {name}\n".encode()
-            things = things_of(level, index)
-            feet = self._sector_map.floor_points(things["col"], things["row"])
-            for yaw, own in group_by(painted_yaws(level, *home_cells(things)).astype(int)):
-                yield from self._sprites(rotate_shape(shape, yaw), feet[own])
-        for each in decor.trim:
-            group = f"trim_{self._names[_ObjMaterial(each.material)]}"
-            yield from self._surfaces(MeshBuilder.of(group, [(each.material, each.faces)]))
-        for index, found in decor.sprites.items():
+            shape = sprite_shape(self._tiles[index])
+            for level, sector_map, *_ in self._storeys:
+                things = things_of(level, index)
+                feet = sector_map.floor_points(things["col"], things["row"])
+                for yaw, own in group_by(painted_yaws(level, *home_cells(things)).astype(int)):
+                    yield from self._sprites(rotate_shape(shape, yaw), feet[own])
+        decor = [each.decor for each in self._storeys]
+        trim = [(each.material, each.faces) for own in decor for each in own.trim]
+        for material in sorted({material for material, _ in trim}):
+            group = f"trim_{self._names[_ObjMaterial(material)]}"
+            batches = [each for each in trim if each[0] == material]
+            yield from self._surfaces(MeshBuilder.of(group, batches))
+        for index in sorted({tile for each in decor for tile in each.sprites}):
             name = self._names[_ObjMaterial(MaterialId(index))]
             yield f"o scatter_{name}\nusemtl {name}\n".encode()
-            yield from self._sprites(
-                sprite_shape(level.settings.tiles_and_decor[index]), found.feet
-            )
+            placed = [each.sprites[index].feet for each in decor if index in each.sprites]
+            yield from self._sprites(sprite_shape(self._tiles[index]), np.concatenate(placed))
 
     def _sprites(self, shape: Faces, feet: Array) -> Iterator[bytes]:
         """Yield the vertices and faces of a copy of `shape` at each of the (n, 3) positions."""
@@ -166,17 +185,23 @@ class _Writer:
                 own = slice(indices.min(), indices.max() + 1)
                 yield lines(_faces([each[own] for each in numbers], indices - own.start))
 
-    def _gates(self, gates: Gates) -> Iterator[bytes]:
+    def _gates(self) -> Iterator[bytes]:
         """Yield one named object for each secret, and for each leaf of a door."""
         material = ""
-        for which in gates.by_shape(self._level):
-            for batch in _batches(slice(0, len(which))):
-                alike = gates.take(which[batch])
-                shape = gate_shape(self._level, alike)
-                text, faces = self._instances(shape, alike.feet(self._level))
+        groups = [
+            (level, gates.take(which))
+            for level, _, gates, _ in self._storeys
+            for which in gates.by_shape(level)
+        ]
+        for level, gates in sorted(groups, key=lambda group: group[1].texture_tiles[0]):
+            for batch in _batches(slice(0, len(gates.cols))):
+                alike = gates.take(np.arange(batch.start, batch.stop))
+                shape = gate_shape(level, alike)
+                text, faces = self._instances(shape, alike.feet(level))
                 kind = b"o door_" if alike.is_door[0] else b"o secret_"
-                names = join_columns(kind, place_names(alike.cols, alike.rows, alike.leaves), b"\n")
-                name = self._names[_gate_material(self._level, int(alike.texture_tiles[0]))]
+                places = place_names(level, alike.cols, alike.rows, alike.leaves)
+                names = join_columns(kind, places, b"\n")
+                name = self._names[_gate_material(level, int(alike.texture_tiles[0]))]
                 usemtl = f"usemtl {name}\n".encode() * (name != material)
                 material = name
                 objects = lines(names, faces.view(f"S{faces.itemsize * len(shape.indices)}"))

@@ -7,6 +7,7 @@ import sys
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ from ..level.top_view import grid_picture, paint_colors
 from ..options import READING_FLAGS, options_to_flags
 from .files import ByteStream, encode, picture_format
 from .floor_picture import PictureFile, encode_floor_picture
-from .names import safe_name
+from .names import safe_name, storey_path
 from .saved_settings import (
     distinct_paints,
     own_settings_path,
@@ -44,6 +45,8 @@ def painting_files(level: Level, path: Path) -> dict[Path, ByteStream]:
     the pictures that this names. Where settings are lost, a note gives the flags for them. No flag
     stands for a reader's own tiles, so those go to a file of another name, for `--config`.
     """
+    if level.storeys > 1:
+        level = _naming_storeys(level, path)
     has_flags = level.source.guessed.keys() <= READING_FLAGS.keys()
     if level.square_cells == 1 and not level.floor_picture and has_flags:
         if level.source.guessed:
@@ -76,6 +79,14 @@ def painting_files(level: Level, path: Path) -> dict[Path, ByteStream]:
             files[settings_path] = settings_file(level, path.parent, named)
         files[path] = painting(level.grid, level.settings, path, distinct_paints(level))
     return {file: [data] for file, data in files.items()}
+
+
+def _naming_storeys(level: Level, path: Path) -> Level:
+    """Return a storey whose `storeys` option names the exported files, if it is the lowest."""
+    whole = path.with_stem(path.stem.rpartition("-")[0])
+    files = None if level.storey else [storey_path(each, whole) for each in level.all_storeys[1:]]
+    options = {**level.source.options, "storeys": files}
+    return replace(level, source=replace(level.source, options=options))
 
 
 def _cell_pictures(level: Level) -> dict[str, PictureFile]:

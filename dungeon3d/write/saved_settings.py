@@ -72,6 +72,7 @@ def settings_file(level: Level, folder: Path, pictures: Mapping[str, Path]) -> b
     own: Table = {}
     if source := own_settings_path(level):
         own = read_settings(source)
+        own.pop("storeys", None)
         _move_paths(own, source.parent, folder)
     from_reader = {
         name: each
@@ -127,6 +128,8 @@ def _move_paths(table: Table, origin: Path, folder: Path) -> None:
         for key in _TEXTURE_KEYS:
             if each and key in each and each[key] != SIGNPOST:
                 slots.append((each[key], "file") if isinstance(each[key], dict) else (each, key))
+    if "storeys" in table:
+        table["storeys"] = [relative_name(origin / name, folder) for name in table["storeys"]]
     slots += _sound_slots(table)
     for holder, slot in slots:
         name = holder[slot]
@@ -174,5 +177,5 @@ def _settle_paints(level: Level, tables: dict[str, Table]) -> None:
     for tile, color, own in zip(level.tiles, distinct_paints(level), usual, strict=True):
         table = tables.get(tile.name, {})
         table.pop("symbols", None)
-        if "colors" in table or (color != own).any():
+        if "colors" in table or ((color != own).any() and tile.kind != "hole"):
             tables[tile.name] = table | {"colors": hex_color(color)}

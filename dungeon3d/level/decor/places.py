@@ -22,6 +22,7 @@ from ..doorways import cells_at
 from ..heights.stairs import CORNERS
 from ..level import SQUARE, Level
 from ..sector_map import build_sector_map
+from ..storeys import cut_grid
 
 
 class Places(NamedTuple):
@@ -66,7 +67,7 @@ class _Squares:
         self.box = Box(*box[:2], *(-(-each // self.side) * self.side for each in box[2:]))
         self.area = self.box.grown(self.side)
         self.sector_map = build_sector_map(level, self.area.grown(-1))
-        self.grid, self.sectors = crop(level.grid, self.area), self.sector_map.padded
+        self.grid, self.sectors = crop(cut_grid(level), self.area), self.sector_map.padded
 
     def all(self, cells: Mask) -> Mask:
         """Return, for each square, whether all of its cells are true."""
@@ -140,18 +141,21 @@ def _has_room(level: Level, places: Places) -> Mask:
 
 
 def _has_even_ceiling(squares: _Squares) -> Mask:
-    """Return whether each square's ceiling is level with those of its open neighbours."""
+    """Return whether each square's ceiling is its own, and level with its open neighbours'."""
     sectors, middles = squares.sector_map.sectors, squares.middles(squares.sectors)
     ceilings, is_open = sectors.ceiling.take(middles), sectors.is_open.take(middles)
-    own = ceilings[1:-1, 1:-1]
+    own = np.where(sectors.is_open_above.take(middles), np.nan, ceilings)[1:-1, 1:-1]
     sides = zip(neighbours(ceilings), neighbours(is_open), strict=True)
-    return np.asarray(np.logical_and.reduce([(each == own) | ~counts for each, counts in sides]))
+    is_even = np.logical_and.reduce([(each == own) | ~counts for each, counts in sides])
+    return np.asarray(is_even & ~np.isnan(own))
 
 
 def _outdoor_walls(squares: _Squares) -> Mask:
-    """Return the squares of solid wall with no roof beside them, if the level has a sky."""
+    """Return the squares of solid wall with no roof or storey near, if the level has a sky."""
     level = squares.level
     is_roofed = ~squares.all(lookup(np.isinf(squares.sector_map.sectors.ceiling), squares.sectors))
+    for upper in level.all_storeys[level.storey + 1 :]:
+        is_roofed = is_roofed | ~squares.all(crop(upper.grid, squares.area) == 0)
     is_wall = squares.all(lookup(level.settings.of_kind("wall"), squares.grid))
     return np.asarray((is_wall & level.has_sky & ~max_filter(is_roofed))[1:-1, 1:-1])
 

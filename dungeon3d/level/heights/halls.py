@@ -11,6 +11,7 @@ def hall_ranks(level: Level, box: Box) -> Bytes:
     halls, square = level.settings.halls, level.square_cells
     area = box.grown(halls[-1].width * square)
     is_room = level.is_open & ~level.is_gate & ~level.settings.of_kind("window")
+    is_room |= level.settings.of_kind("hole")
     room = lookup(is_room, crop(level.grid, area))
     room = room | ~_any_on_ring(~room, square)
     ranks = sum(_morphological_opening(room, hall.width * square).view(np.uint8) for hall in halls)

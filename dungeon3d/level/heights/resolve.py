@@ -1,52 +1,134 @@
 """Resolve each cell's final sector, where that depends on its neighbours as well as its tile."""
 
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple
+
 import numpy as np
 
-from ...grid import Array, Box, concat_rows, crop, lookup, max_along, max_filter
+from ...grid import Array, Box, Mask, concat_rows, crop, lookup, max_along, max_filter
 from ...grid.grouping import distinct_keys, distinct_rows, expand_groups, group_starts
+from ..cache import cached_per_stack
 from ..doorways import door_heights, nearest_walls
 from ..level import Level
+from .flights import Flights, storey_plans
 from .sectors import VOID, Sectors, floor_tiles, tile_heights, tile_sector_indices, tile_sectors
+from .stacking import StoreyCells, fit_together
 from .stairs import NO_STAIRS, Stairs, find_stairs
 from .treads import ramp_height
 
+_STACKS_KEPT = 48  # boxes in the cache; the storeys of a chunk ask for the same ones
 
-def resolve_sectors(level: Level, box: Box) -> tuple[Sectors, Array, Stairs, Array]:
-    """Return the `sectors`, `padded`, `stairs` and `tread_sectors` of a box's SectorMap."""
+
+class Resolved(NamedTuple):
+    """The fields of a box's SectorMap that have these names."""
+
+    sectors: Sectors
+    padded: Array
+    stairs: Stairs
+    tread_sectors: Array
+
+
+class ResolvedStack(NamedTuple):
+    """All the storeys of a box. It is cached, so its arrays must not be written."""
+
+    storeys: list[Resolved]
+    seams: Mask  # as in SectorMap
+    overlaps: Mask
+    is_cramped: Mask  # (storeys, H, W): a floor with too little room under the storeys above
+
+
+def resolve_sectors(level: Level, box: Box) -> Resolved:
+    """Resolve the sectors of one storey in a box."""
+    if level.stack:
+        return resolve_stack(level, box).storeys[level.storey]
     if level.is_flat:
         cells = floor_tiles(level, box.grown(1))
-        return tile_sectors(level), cells, NO_STAIRS, np.zeros(0, int)
-    return _Resolver(level, box).build()
+        return Resolved(tile_sectors(level), cells, NO_STAIRS, np.zeros(0, int))
+    resolver = _Resolver(level, box, margin=1 + level.square_cells)
+    resolver.resolve_cells()
+    resolver.raise_tops()
+    return resolver.result()
+
+
+def resolve_stack(level: Level, box: Box) -> ResolvedStack:
+    """Resolve all the storeys of a level that has several, in a box."""
+    return _stack_cache(level)(box)
+
+
+@cached_per_stack
+def _stack_cache(level: Level) -> Callable[[Box], ResolvedStack]:
+    return lru_cache(_STACKS_KEPT)(partial(_resolve_stack, level))
+
+
+def _resolve_stack(level: Level, box: Box) -> ResolvedStack:
+    margin = 2 + 2 * level.square_cells  # a seal, under which a ceiling drops, raises a wall
+    resolvers, storeys = [], list[StoreyCells]()
+    for plan in storey_plans(level):
+        below = storeys[-1] if storeys else None
+        resolvers.append(
+            own := _Resolver(plan.level, box, margin, below.is_sky if below else False)
+        )
+        is_stacked = own.add_flights(plan.flights)
+        own.resolve_cells()
+        storeys.append(
+            StoreyCells(plan.level, own.area, own.sectors, own.cells, own.stairs, is_stacked, below)
+        )
+    inner = np.s_[margin - 1 : 1 - margin, margin - 1 : 1 - margin]
+    seams, overlaps = (corners[inner] for corners in fit_together(storeys))
+    for own, storey in zip(resolvers, storeys, strict=True):
+        own.sectors, own.cells, own.stairs = storey.result()
+    return ResolvedStack(
+        [each.result() for each in resolvers],
+        seams,
+        overlaps,
+        np.array([each.cramped()[margin:-margin, margin:-margin] for each in storeys]),
+    )
 
 
 class _Resolver:
     """Starts from each tile's sector, and appends new sectors for cells that need their own."""
 
-    def __init__(self, level: Level, box: Box) -> None:
+    def __init__(
+        self, level: Level, box: Box, margin: int, is_over_sky: Mask | bool = False
+    ) -> None:
+        """`margin` is the cells round the box that can affect its padding."""
         self._level, self._box = level, box
-        square = level.square_cells
-        self._area = area = box.grown(1 + square)  # the padding depends on ceilings a square beyond
-        self._stairs, tiles = find_stairs(level, area), floor_tiles(level, area)
+        self.area = area = box.grown(margin)
+        self.stairs, tiles = find_stairs(level, area), floor_tiles(level, area)
         if level.settings.seal and level.has_skyline:  # seen from outside, it needs a thickness
             is_inside = crop(np.broadcast_to(True, level.grid.shape), area)
-            is_border = (
-                max_filter(lookup(level.is_open, tiles), square) & (tiles == VOID) & is_inside
-            )
-            tiles[is_border] = level.settings.index("wall")
-        self._sectors, self._cells = tile_sectors(level), tile_sector_indices(level, tiles, area)
+            is_air = lookup(level.is_open | level.settings.of_kind("hole"), tiles)
+            is_border = max_filter(is_air, level.square_cells) & (tiles == VOID) & is_inside
+            tiles[is_border & np.logical_not(is_over_sky)] = level.settings.index("wall")
+        self.sectors, self.cells = tile_sectors(level), tile_sector_indices(level, tiles, area)
 
-    def build(self) -> tuple[Sectors, Array, Stairs, Array]:
-        """Run every pass, and return the result of `resolve_sectors`."""
+    def add_flights(self, flights: Flights) -> Mask:
+        """Slope the stairs that climb to the next storey; return each stair cell's `is_stacked`."""
+        flights = flights.take(self.area.contains_each(*flights.stairs[:2]))
+        own, climbing = (self._flat_indices(*each[:2]) for each in (self.stairs, flights.stairs))
+        slots, is_stacked = np.searchsorted(own, climbing), np.zeros(len(own), bool)
+        self.stairs = Stairs(*(each.copy() for each in self.stairs))
+        for column, new in zip(
+            (*self.stairs, is_stacked), (*flights.stairs, flights.is_stacked), strict=True
+        ):
+            column[slots] = new
+        return is_stacked
+
+    def resolve_cells(self) -> None:
+        """Run the passes that look at this storey alone."""
         self._match_lintels()
         self._frame_gates()
         self._frame_windows()
         self._place_stairs()
-        self._raise_tops()
-        stairs = self._stairs.take(self._box.grown(1).contains_each(*self._stairs[:2]))
-        inner = self._box.grown(1).relative_to(self._area).slices
-        padded = self._cells[inner].astype(np.min_scalar_type(len(self._sectors.floor)))
+
+    def result(self) -> Resolved:
+        """Cut out the box with its padding, and give its treads their sectors."""
+        stairs = self.stairs.take(self._box.grown(1).contains_each(*self.stairs[:2]))
+        inner = self._box.grown(1).relative_to(self.area).slices
+        padded = self.cells[inner].astype(np.min_scalar_type(len(self.sectors.floor)))
         tread_sectors = self._add_treads(stairs)
-        return self._sectors, padded, stairs, tread_sectors
+        return Resolved(self.sectors, padded, stairs, tread_sectors)
 
     def _match_lintels(self) -> None:
         """Give the lintel over a passage's mouth the texture of the wall beside it."""
@@ -55,23 +137,23 @@ class _Resolver:
         if not level.settings.halls or not level.cell_counts[is_other].any():
             return
         square = level.square_cells
-        grid = crop(level.grid, self._area.grown(square))
+        grid = crop(level.grid, self.area.grown(square))
         others, inner = grid * lookup(is_other, grid), np.s_[square:-square, square:-square]
         walls = np.maximum(max_along(others, square, 0), max_along(others, square, 1))[inner]
         cells = np.flatnonzero(walls * lookup(level.is_open, grid[inner]))
-        under, walls = self._cells.take(cells), walls.take(cells)
+        under, walls = self.cells.take(cells), walls.take(cells)
         firsts, numbers = distinct_rows(under, walls)
-        matched = self._sectors.take(under[firsts])._replace(upper_tile=walls[firsts])
-        self._cells.flat[cells] = self._append(matched) + numbers
+        matched = self.sectors.take(under[firsts])._replace(upper_tile=walls[firsts])
+        self.cells.flat[cells] = self._append(matched) + numbers
 
     def _frame_gates(self) -> None:
         """Lower the ceiling over doors, and texture what is above and below gates as their wall."""
         level = self._level
-        cols, rows = level.find(level.is_gate, self._area)
+        cols, rows = level.find(level.is_gate, self.area)
         cells, tiles = self._flat_indices(cols, rows), level.grid[rows, cols]
-        walls, under = nearest_walls(level, cols, rows), self._cells.take(cells)
+        walls, under = nearest_walls(level, cols, rows), self.cells.take(cells)
         firsts, numbers = distinct_rows(under, tiles, walls)
-        own, tiles, walls = self._sectors.take(under[firsts]), tiles[firsts], walls[firsts]
+        own, tiles, walls = self.sectors.take(under[firsts]), tiles[firsts], walls[firsts]
         head = own.floor + door_heights(level)[tiles]
         has_lintel = level.settings.of_kind("door")[tiles] & np.isfinite(own.ceiling)
         ceiling = np.where(has_lintel, np.minimum(own.ceiling, head), own.ceiling)
@@ -80,20 +162,21 @@ class _Resolver:
         framed = own._replace(side_tile=walls, upper_tile=walls).with_heights(
             level, own.floor, ceiling
         )
-        self._cells.flat[cells] = self._append(framed) + numbers
+        self.cells.flat[cells] = self._append(framed) + numbers
 
     def _frame_windows(self) -> None:
         """Make each window an opening in its wall, with a sill above the surrounding floor."""
         level = self._level
-        cols, rows = level.find(level.settings.of_kind("window"), self._area)
+        cols, rows = level.find(level.settings.of_kind("window"), self.area)
         if not len(cols):
             return
         cells, tiles = self._flat_indices(cols, rows), level.grid[rows, cols]
-        walls, under = nearest_walls(level, cols, rows), self._cells.take(cells)
-        ground = level.heightmap.ys[level.heightmap.steps[rows, cols]] if level.heightmap else 0
+        walls, under = nearest_walls(level, cols, rows), self.cells.take(cells)
+        ground = level.heightmap.ys[level.heightmap.steps[rows, cols]] if level.heightmap else 0.0
+        ground = ground + level.y
         tile_floors = tile_heights(level)[0]
         firsts, numbers = distinct_rows(under, tiles, walls)
-        own, tiles = self._sectors.take(under[firsts]), tiles[firsts]
+        own, tiles = self.sectors.take(under[firsts]), tiles[firsts]
         sill = (
             np.maximum(own.floor, np.broadcast_to(ground, len(cols))[firsts]) + tile_floors[tiles]
         )
@@ -101,48 +184,48 @@ class _Resolver:
         framed = framed.with_heights(level, sill, sill + door_heights(level)[tiles])
         wall_top = (tile_floors[walls] + ground)[firsts].astype(np.float32)
         framed = framed._replace(top=np.maximum(framed.top, wall_top))
-        self._cells.flat[cells] = self._append(framed) + numbers
+        self.cells.flat[cells] = self._append(framed) + numbers
 
     def _place_stairs(self) -> None:
         """Give each whole stair cell the floor height at its middle, and its highest ceiling."""
-        stairs = self._stairs
+        stairs = self.stairs
         cells = self._flat_indices(stairs.cols, stairs.rows)
         middles = np.full(len(stairs.cols), 0.5)
         floor, _ = stairs.heights(ramp_height(stairs.corners, middles, middles))
         ends = stairs.corners.min(axis=1), stairs.corners.max(axis=1)
         ceiling = np.maximum(*(stairs.heights(treads)[1] for treads in ends))
-        own = self._sectors.take(self._cells.take(cells)).with_heights(self._level, floor, ceiling)
+        own = self.sectors.take(self.cells.take(cells)).with_heights(self._level, floor, ceiling)
         firsts, numbers = distinct_rows(own.floor_tile, own.floor, own.ceiling)
-        self._cells.flat[cells] = self._append(own.take(firsts)) + numbers
+        self.cells.flat[cells] = self._append(own.take(firsts)) + numbers
 
-    def _raise_tops(self) -> None:
+    def raise_tops(self) -> None:
         """Raise each wall and roof to the highest roof beside it, so that no gap shows below it."""
-        sectors = self._sectors
+        sectors = self.sectors
         roofs = np.where(np.isfinite(sectors.top), sectors.top, sectors.ceiling)
         tops = np.where(sectors.is_wall, sectors.floor, sectors.top)
         ys = np.unique(np.concatenate([roofs, tops]))
         roof_ranks, ranks = np.searchsorted(ys, [roofs, tops]).astype(np.min_scalar_type(len(ys)))
-        own_roofs = lookup(roof_ranks * np.isfinite(roofs), self._cells)
+        own_roofs = lookup(roof_ranks * np.isfinite(roofs), self.cells)
         needed = max_filter(own_roofs, self._level.square_cells)
-        cells = np.flatnonzero(needed > lookup(ranks, self._cells))
+        cells = np.flatnonzero(needed > lookup(ranks, self.cells))
         # Walls of one tile that end up equally high share a sector, whatever their ground.
         kinds = np.where(sectors.is_wall, sectors.side_tile, 256 + np.arange(len(tops)))
-        before, needed = self._cells.take(cells), needed.take(cells)
+        before, needed = self.cells.take(cells), needed.take(cells)
         firsts, numbers = distinct_keys(kinds.take(before) * len(ys) + needed)
         raised, top = sectors.take(before[firsts]), ys[needed[firsts]]
         raised = raised._replace(
             floor=np.where(raised.is_wall, top, raised.floor),
             top=np.where(raised.is_wall, raised.top, top),
         )
-        self._cells.flat[cells] = self._append(raised) + numbers
+        self.cells.flat[cells] = self._append(raised) + numbers
 
     def _add_treads(self, stairs: Stairs) -> Array:
         """Append a sector for every tread of every stair cell, and return `tread_sectors`."""
         lowest = stairs.corners.min(axis=1)
         counts = stairs.corners.max(axis=1) - lowest + 1
         owners, numbers = expand_groups(counts)
-        whole = self._sectors.take(
-            self._cells.take(self._flat_indices(stairs.cols, stairs.rows))[owners]
+        whole = self.sectors.take(
+            self.cells.take(self._flat_indices(stairs.cols, stairs.rows))[owners]
         )
         treads = whole.with_heights(
             self._level, *stairs.take(owners).heights(lowest[owners] + numbers)
@@ -151,10 +234,10 @@ class _Resolver:
         return np.asarray(first + group_starts(counts) - lowest)
 
     def _flat_indices(self, cols: Array, rows: Array) -> Array:
-        return np.asarray((rows - self._area.top) * self._area.width + cols - self._area.left)
+        return np.asarray((rows - self.area.top) * self.area.width + cols - self.area.left)
 
     def _append(self, more: Sectors) -> int:
         """Append sectors to the table, and return the index of the first new one."""
-        first = len(self._sectors.floor)
-        self._sectors = concat_rows([self._sectors, more])
+        first = len(self.sectors.floor)
+        self.sectors = concat_rows([self.sectors, more])
         return first

@@ -1,7 +1,9 @@
 """Sectors, the default sector of each tile, and the floors that things and gates inherit.
 
-A sector is a vertical column. From below it is solid up to `floor`, air up to `ceiling`, solid up
-to `top`, and air again. A wall is a sector whose `floor` is the top of the wall.
+A sector is a vertical column. It is solid from `bottom` up to `floor`, air up to `ceiling`, and
+solid again up to `top`. A wall is a sector whose `floor` is the top of the wall. The sectors of
+different storeys never claim the same solid: where air joins two of them, both have the ceiling
+that ends it, and only the upper has the roof.
 """
 
 from typing import NamedTuple
@@ -34,6 +36,10 @@ class Sectors(NamedTuple):
     upper_tile: Bytes  # textures the solid above `ceiling`
     is_wall: Mask
     is_stairs: Mask  # it stands for a whole stair cell, whose treads have sectors of their own
+    bottom: Floats  # −infinite in storey 0; equal to `floor` in a hole or in open air
+    is_covered: Mask  # the top of its wall or roof has no face, as a storey above lies on it
+    is_open_above: Mask  # its air goes on into the storey above
+    is_open_below: Mask  # it has no floor, and a body falls through to the storey below
 
     def take(self, which: Array) -> "Sectors":
         """Select sectors by index or by mask."""
@@ -45,9 +51,22 @@ class Sectors(NamedTuple):
         return np.asarray(self.floor_tile != NOTHING)
 
     @property
+    def is_hole(self) -> Mask:
+        """Whether each sector is a hole or a stairwell, and not open air or the void."""
+        return np.asarray(~self.is_open & ~self.is_wall & (self.side_tile == NOTHING))
+
+    @property
     def span(self) -> tuple[Floats, Floats]:
         """The y of each sector's floor and ceiling."""
         return self.floor, self.ceiling
+
+    @property
+    def solids(self) -> tuple[Floats, Floats]:
+        """The low and the high y of its two solids, (n, 2) each; both −inf where one is empty."""
+        low, high = np.stack([self.bottom, self.ceiling], 1), np.stack([self.floor, self.top], 1)
+        is_empty = low >= high
+        low[is_empty] = high[is_empty] = -np.inf
+        return low, high
 
     def with_heights(self, level: Level, floor: Array, ceiling: Array) -> "Sectors":
         """Return these sectors with new heights, and with the roofs and ceiling tiles to match.
@@ -63,7 +82,7 @@ class Sectors(NamedTuple):
             floor=floor,
             ceiling=ceiling,
             top=ceiling + np.float32(ROOF_THICKNESS if has_roof else np.inf),
-            ceiling_tile=tiles * np.isfinite(ceiling),
+            ceiling_tile=tiles * (np.isfinite(ceiling) & ~self.is_open_above),
         )
 
 
@@ -93,19 +112,22 @@ def tile_sectors(level: Level) -> Sectors:
     is_stairs = settings.of_kind("stairs")
     has_sides = is_wall | is_stairs | [tile.side_art is not None for tile in level.tiles]
     sides, uppers = np.where(has_sides, tiles, wall), np.full_like(tiles, wall)
-    unset = np.zeros(len(tiles), np.float32)
+    sides[settings.of_kind("hole")] = NOTHING
+    unset, never = np.zeros(len(tiles), np.float32), np.zeros(len(tiles), bool)
+    textures = tiles * level.is_open, tiles, sides, uppers
     one = Sectors(
-        unset, unset, unset, tiles * level.is_open, tiles, sides, uppers, is_wall, is_stairs
+        unset, unset, unset, *textures, is_wall, is_stairs, unset - np.inf, never, never, never
     )
 
-    grounds = level.heightmap.ys if level.heightmap else np.zeros(1)
+    grounds = level.y + (level.heightmap.ys if level.heightmap else np.zeros(1))
     rises = 0, *(hall.rise for hall in settings.halls), *[np.inf] * any(_may_be_roofless(level))
     heights = np.array([tile_heights(level, rise) for rise in rises])
     floor, ceiling = heights.swapaxes(0, 1)[:, :, None] + grounds[:, None]
     floors = heights[0, 0, level.is_open & (level.cell_counts > 0)]
     floor[..., VOID] = grounds[0] + floors.min(initial=0)
     every = one.take(np.resize(tiles, floor.size))
-    return every.with_heights(level, floor.ravel(), ceiling.ravel())
+    every = every.with_heights(level, floor.ravel(), ceiling.ravel())
+    return every._replace(bottom=every.floor) if level.storey else every
 
 
 def tile_heights(level: Level, rise: float = 0) -> tuple[Array, Array]:
@@ -116,7 +138,8 @@ def tile_heights(level: Level, rise: float = 0) -> tuple[Array, Array]:
         ceiling = floor + tile.headroom if tile.headroom else max(floor, rise) + usual
         is_roofed = tile.ceiling if isinstance(tile.ceiling, bool) else level.settings.ceiling
         floors.append(floor)
-        ceilings.append(ceiling if is_open and is_roofed and rise < np.inf else np.inf)
+        is_air = is_open or tile.kind == "hole"
+        ceilings.append(ceiling if is_air and is_roofed and rise < np.inf else np.inf)
     return np.array(floors), np.array(ceilings)
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import DungeonError
+from ...errors import FileError
 from ...grid import COMPASS, Array, Box, crop, lookup, read_cells, take_rows, true_cells
 from ...grid.graphs import UNREACHED, Graph
 from ...grid.grouping import distinct
@@ -45,9 +45,11 @@ class Stairs(NamedTuple):
 
 
 def require_stairs(level: Level) -> None:
-    """Raise DungeonError if a level has too many stair cells."""
+    """Raise FileError if a level has too many stair cells."""
     if (count := level.cell_counts[level.settings.of_kind("stairs")].sum()) > MAX_STAIRS:
-        raise DungeonError(f"{count:,} cells of stairs are over the limit of {MAX_STAIRS:,}")
+        raise FileError(
+            level.label, f"{count:,} cells of stairs are over the limit of {MAX_STAIRS:,}"
+        )
 
 
 _NONE = np.zeros((0, 4), np.int32)
@@ -71,26 +73,43 @@ def find_stairs(level: Level, box: Box) -> Stairs:
     beside = np.stack([read_cells(cells, cols + x, rows + y) for x, y in COMPASS], axis=1)
     touches = (sectors.is_open & ~sectors.is_stairs)[beside]
     floors = sectors.floor[beside].astype(float)
-    low = _region_min(np.where(touches, floors, np.inf), regions)
-    high = -_region_min(np.where(touches, -floors, np.inf), regions)
-    low, high = (np.where(np.isfinite(y), y, _region_min(own.floor, regions)) for y in (low, high))
+    low = region_min(np.where(touches, floors, np.inf), regions)
+    high = -region_min(np.where(touches, -floors, np.inf), regions)
+    low, high = (np.where(np.isfinite(y), y, region_min(own.floor, regions)) for y in (low, high))
     foot, head = (touches & (floors == y[:, None]) for y in (low, high))
 
-    to_foot, to_head = _distances_to_ends(_corner_nodes(mask, cols, rows), regions, foot, head)
-    length = np.maximum(_region_min(to_foot + to_head, regions), 1)
-    treads = _tread_counts(high - low, length, level.square_cells)
-    fractions = np.where(to_foot == to_head, 0.5, to_foot / np.maximum(to_foot + to_head, 1))
     ends = [
-        _region_min(np.where(end, sectors.ceiling[beside], np.inf), regions) for end in (foot, head)
+        region_min(np.where(end, sectors.ceiling[beside], np.inf), regions) for end in (foot, head)
     ]
     ceiling = _ceilings_at_ends(level, own.floor_tile, np.stack([low, high], 1), np.stack(ends, 1))
+    to_ends = _distances_to_ends(CornerGraph(mask, cols, rows), regions, foot, head)
+    cols, rows = cols + box.left, rows + box.top
+    return sloped_stairs(level, cols, rows, regions, to_ends, (low, high), ceiling)
+
+
+def sloped_stairs(
+    level: Level,
+    cols: Array,
+    rows: Array,
+    regions: Array,
+    to_ends: tuple[Array, Array],
+    floors: tuple[Array, Array],
+    ceiling: Array,
+) -> Stairs:
+    """Number the treads of stair cells, given what each has at its staircase's foot and head.
+
+    `to_ends` are its corners' distances, (n, 4) each; `floors` are (n,), and `ceiling` is (n, 2).
+    """
+    (to_foot, to_head), (low, high) = to_ends, floors
+    length = np.maximum(region_min(to_foot + to_head, regions), 1)
+    treads = _tread_counts(high - low, length, level.square_cells)
+    fractions = np.where(to_foot == to_head, 0.5, to_foot / np.maximum(to_foot + to_head, 1))
     climbed, per_tread = fractions * treads[:, None], 1 / np.maximum(treads, 1)
+    corners = np.where((treads < length)[:, None], np.ceil(climbed - 1e-6), np.rint(climbed))
     return Stairs(
-        cols + box.left,
-        rows + box.top,
-        np.where((treads < length)[:, None], np.ceil(climbed - 1e-6), np.rint(climbed)).astype(
-            "i4"
-        ),
+        cols,
+        rows,
+        corners.astype("i4"),
         np.stack([low, (high - low) * per_tread], axis=1),
         np.stack([ceiling[:, 0], np.diff(np.nan_to_num(ceiling))[:, 0] * per_tread], axis=1),
     )
@@ -107,7 +126,7 @@ def _tread_counts(rise: Array, length: Array, square: int) -> Array:
     return np.where(depth > 0, deep, length * np.ceil(per_square / square))
 
 
-def _region_min(values: Array, regions: Array) -> Array:
+def region_min(values: Array, regions: Array) -> Array:
     """Return (n,): for each cell, the minimum of the (n,) or (n, 4) values over its region."""
     least = np.full(regions.max() + 1, np.inf)
     np.minimum.at(least, regions, values.reshape(len(regions), -1).min(axis=1).astype(float))
@@ -126,8 +145,34 @@ def _corner_nodes(mask: Array, cols: Array, rows: Array) -> Array:
     return np.searchsorted(distinct(each.ravel()), each).astype(np.int32)
 
 
+class CornerGraph:
+    """The corners of stair cells, each linked to the other corners of its cells."""
+
+    def __init__(self, mask: Array, cols: Array, rows: Array) -> None:
+        self.nodes = nodes = _corner_nodes(mask, cols, rows)  # (n, 4)
+        self._links = nodes.repeat(3, axis=1).ravel(), nodes[:, _OTHER_CORNERS].ravel()
+        self._graph = Graph(int(nodes.max()) + 1, *self._links)
+
+    def distances(self, sides: Array) -> Array:
+        """Return each node's distance from an (n, 4) mask of cell sides; 0 if it has none."""
+        found = self._graph.distances(self.nodes[sides | np.roll(sides, 1, axis=1)])
+        return np.where(found == UNREACHED, 0, found)
+
+    def peaks(self, distances: Array) -> Array:
+        """Return the nodes at which distances have a local maximum."""
+        (sources, targets), is_peak = self._links, np.ones(len(distances), bool)
+        is_peak[sources[distances[targets] > distances[sources]]] = False
+        return is_peak
+
+    def true_ends(self, sides: Array, away: Array, regions: Array, otherwise: Array) -> Array:
+        """Keep the (n, 4) sides at a peak of `away`; a region with none gets `otherwise`."""
+        is_peak = self.peaks(away)[self.nodes]
+        ends = sides & is_peak & np.roll(is_peak, -1, axis=1)
+        return np.where(region_min(~ends, regions)[:, None] == 0, ends, otherwise)
+
+
 def _distances_to_ends(
-    nodes: Array, regions: Array, foot: Array, head: Array
+    graph: CornerGraph, regions: Array, foot: Array, head: Array
 ) -> tuple[Array, Array]:
     """Return each corner's distances to its staircase's foot and head, (n, 4) each.
 
@@ -135,25 +180,12 @@ def _distances_to_ends(
     Free-standing stairs have the low floor along their flanks too, and stairs in a cutting the high
     one. So a side is a true end only where the distance from the other end has a local maximum.
     """
-    sources, targets = nodes.repeat(3, axis=1).ravel(), nodes[:, _OTHER_CORNERS].ravel()
-    graph = Graph(int(nodes.max()) + 1, sources, targets)
-
-    def distances(sides: Array) -> Array:
-        found = graph.distances(nodes[sides | np.roll(sides, 1, axis=1)])
-        return np.where(found == UNREACHED, 0, found)
-
-    def true_ends(sides: Array, away: Array) -> Array:
-        is_peak = np.ones(len(away), bool)
-        is_peak[sources[away[targets] > away[sources]]] = False
-        ends = sides & is_peak[nodes] & np.roll(is_peak[nodes], -1, axis=1)
-        return np.where(_region_min(~ends, regions)[:, None] == 0, ends, sides)
-
     # Begin from the end with fewer sides, which is less likely to include a flank.
     from_foot = (np.bincount(regions, foot.sum(axis=1) - head.sum(axis=1)) <= 0)[regions, None]
     first, second = np.where(from_foot, foot, head), np.where(from_foot, head, foot)
-    to_second = distances(true_ends(second, distances(first)))
-    to_first = distances(true_ends(first, to_second))
-    pair = to_first[nodes], to_second[nodes]
+    to_second = graph.distances(graph.true_ends(second, graph.distances(first), regions, second))
+    to_first = graph.distances(graph.true_ends(first, to_second, regions, first))
+    pair = to_first[graph.nodes], to_second[graph.nodes]
     return np.where(from_foot, *pair), np.where(from_foot, *pair[::-1])
 
 

@@ -9,10 +9,10 @@ from itertools import compress
 import numpy as np
 
 from ...errors import DungeonError, require_choice
-from ...grid import Bytes, Mask, lookup
+from ...grid import Array, Bytes, Mask, lookup
 from ..doorways import nearest_walls
 from ..heights.sectors import floor_tiles
-from ..level import Level
+from ..level import Level, stacked
 from .behind import cells_behind
 from .retouch import painted_out
 from .rock import filled_with_rock
@@ -51,20 +51,34 @@ def without_tiles(level: Level, names: Collection[str]) -> Level:
     )
     is_sprite = is_named & level.is_billboard
     is_secret = level.settings.of_kind("secret") & (is_named | ("secret" in names))
-    result = level
-    if level.cell_counts[is_sprite].any():
-        floors = floor_tiles(level, level.box)
-        result = _with_grid(level, np.where(lookup(is_sprite, level.grid), floors, level.grid))
-    if level.cell_counts[is_secret].any():
+    result = stacked([_without_sprites(each, is_sprite) for each in level.all_storeys])
+    if _all_counts(level)[is_secret].any():
         result = _without_secrets(result, is_secret)
     # A web page holds the text of every tile, such as that of a note in a hidden room.
-    is_gone = (level.cell_counts > 0) & (result.cell_counts == 0)
+    is_gone = (_all_counts(level) > 0) & (_all_counts(result) == 0)
     tiles = tuple(
         replace(tile, says=()) if gone else tile
         for tile, gone in zip(level.tiles, is_gone, strict=True)
     )
-    settings = replace(level.settings, tiles=tiles)
-    return replace(result, settings=settings, source=replace(result.source, hidden=tuple(names)))
+    settings, hidden = replace(level.settings, tiles=tiles), tuple(names)
+    return stacked(
+        [
+            replace(each, settings=settings, source=replace(each.source, hidden=hidden))
+            for each in result.all_storeys
+        ]
+    )
+
+
+def _all_counts(level: Level) -> Array:
+    """Return (tiles,): the number of cells of each tile in all storeys."""
+    return np.asarray(np.sum([each.cell_counts for each in level.all_storeys], axis=0))
+
+
+def _without_sprites(level: Level, is_sprite: Mask) -> Level:
+    if not level.cell_counts[is_sprite].any():
+        return level
+    floors = floor_tiles(level, level.box)
+    return _with_grid(level, np.where(lookup(is_sprite, level.grid), floors, level.grid))
 
 
 def _family(name: str) -> str:
@@ -74,10 +88,22 @@ def _family(name: str) -> str:
 
 def _without_secrets(level: Level, is_secret: Mask) -> Level:
     """Wall up the tiles that are true in `is_secret`, and remove what only they lead to."""
-    secrets, grid = lookup(is_secret, level.grid), level.grid.copy()
-    cols, rows = level.find(is_secret)
+    sealed = stacked([_walled_up(each, is_secret) for each in level.all_storeys])
+    pairs = zip(level.all_storeys, cells_behind(level, sealed), strict=True)
+    return stacked([_without_cells(each, is_secret, behind) for each, behind in pairs])
+
+
+def _walled_up(level: Level, is_secret: Mask) -> Level:
+    grid, (cols, rows) = level.grid.copy(), level.find(is_secret)
     grid[rows, cols] = nearest_walls(level, cols, rows)
-    hidden = secrets | cells_behind(level, _with_grid(level, grid))
+    return _with_grid(level, grid)
+
+
+def _without_cells(level: Level, is_secret: Mask, behind: Mask) -> Level:
+    """Turn one storey's secrets, and the (H, W) cells behind them, into rock."""
+    secrets = lookup(is_secret, level.grid)
+    if not (hidden := secrets | behind).any():
+        return level
     result = filled_with_rock(level, hidden)
     picture = level.floor_picture and painted_out(level, hidden, secrets)
     # The reader's verdict, which the viewer shows, may count the secrets.
@@ -91,7 +117,7 @@ def _with_grid(level: Level, grid: Bytes) -> Level:
 
 def _note_losses(level: Level, result: Level, names: Collection[str]) -> None:
     """Warn if most of the floor, the only exit or a key that is needed was behind the secrets."""
-    before, after = level.cell_counts, result.cell_counts
+    before, after = _all_counts(level), _all_counts(result)
     needed = {need.name for tile in compress(level.tiles, after) for need in tile.needs}
     is_unnamed = np.array([tile.name not in names for tile in level.tiles])
     wanted = {name: [name in tile.names_gained for tile in level.tiles] for name in sorted(needed)}

@@ -3,28 +3,68 @@
 import numpy as np
 
 from ...grid import Array, Mask, adjacent_to, lookup, max_filter, true_cells
-from ...grid.regions import Regions, find_regions
+from ...grid.graphs import UNREACHED, Graph
+from ...grid.regions import Regions, cells_of, find_regions, union_find
 from ..level import Level
-from ..navigation.reachability import region_graph
-from ..navigation.start import find_start
+from ..navigation.reachability import RegionGraph, region_graph
+from ..navigation.start import Start, find_start
+from ..storeys import drop_links, stair_links
 
 
-def cells_behind(level: Level, sealed: Level) -> Mask:
-    """Return (H, W): the open cells of `sealed` that can be reached only in `level`.
+def cells_behind(level: Level, sealed: Level) -> list[Mask]:
+    """Return (H, W) for each storey: the cells of `sealed` that can be reached only in `level`.
 
     `sealed` is `level` with secrets walled up. Locks count as open. A cell that cannot be reached
     at all, such as a statue's or a window's, goes with the room that it is in.
     """
-    is_open = lookup(sealed.is_open, sealed.grid)
-    if not is_open.any():
-        return is_open
-    with_secrets, without = region_graph(level), region_graph(sealed)
-    seeds = _seeds(level, sealed, without.regions)
-    reached, shown = (
-        cells_of(graph.regions, graph.reached_from(graph.regions.label_at(*seeds)))
-        for graph in (with_secrets, without)
+    if not (start := find_start(sealed)):
+        return [np.zeros(level.grid.shape, bool)] * level.storeys
+    with_secrets, without = (
+        [region_graph(one) for one in each.all_storeys] for each in (level, sealed)
     )
-    shown[seeds[::-1]] = True
+    seeds = _seeds(level, start, [graph.regions for graph in without])
+    reached, shown = _reached(level, with_secrets, seeds), _reached(sealed, without, seeds)
+    for cells, (cols, rows) in zip(shown, seeds, strict=True):
+        cells[rows, cols] = True
+    return list(map(_rooms_behind, level.all_storeys, sealed.all_storeys, reached, shown))
+
+
+def _reached(level: Level, graphs: list[RegionGraph], seeds: list[Array]) -> list[Mask]:
+    """Return, for each storey, the (H, W) cells to which a path leads from any (2, n) `seeds`."""
+    regions = [graph.regions for graph in graphs]
+    firsts = np.cumsum([0, *(len(each) + 1 for each in regions)])
+    inner = [np.array(graph[1:]) + first for graph, first in zip(graphs, firsts, strict=False)]
+    sources, targets = np.hstack([*inner, _links_between(level, regions, firsts)])
+    starts = [each.label_at(*own) + n for each, own, n in zip(regions, seeds, firsts, strict=False)]
+    found = Graph(firsts[-1], sources, targets).distances(np.concatenate(starts)) != UNREACHED
+    return list(map(cells_of, regions, np.split(found, firsts[1:-1])))
+
+
+def _links_between(level: Level, regions: list[Regions], firsts: Array) -> Array:
+    """Return (2, n): the regions that stairs and drops lead from and to, in other storeys.
+
+    The labels of each storey's `regions` are counted from its entry in `firsts`.
+    """
+    links = [np.zeros((2, 0), np.intp)]
+
+    def link(first: int, second: int, cells: Array) -> None:
+        labels = np.array(
+            [regions[first].label_at(*cells[:2]), regions[second].label_at(*cells[2:])]
+        )
+        links.append(labels[:, labels.all(axis=0)] + firsts[[first, second], None])
+
+    for number, storey in enumerate(level.all_storeys[1:], 1):
+        link(number - 1, number, stair_links(level.all_storeys[number - 1]))
+        links.append(links[-1][::-1])
+        drops, landings = drop_links(storey)
+        for landing in np.unique(landings).tolist():
+            link(number, landing, drops[:, landings == landing])
+    return np.hstack(links)
+
+
+def _rooms_behind(level: Level, sealed: Level, reached: Mask, shown: Mask) -> Mask:
+    """Return the cells of one storey that go with those that are `reached` but not `shown`."""
+    is_open = lookup(sealed.is_open | sealed.settings.of_kind("hole"), sealed.grid)
     behind = reached & is_open & ~shown
     windows = lookup(level.settings.of_kind("window"), level.grid)
     # The body's centre keeps away from walls, so each side takes the rest within a square of it.
@@ -45,29 +85,29 @@ def touching(regions: Regions, cells: Mask) -> Mask:
     return np.bincount(regions.label_at(*true_cells(near)), minlength=len(regions) + 1) > 0
 
 
-def cells_of(regions: Regions, chosen: Mask) -> Mask:
-    """Return (H, W): the cells of the regions that are true in `chosen`, by label from 0."""
-    cells = np.zeros(regions.mask.shape, bool)
-    cells[regions.mask] = chosen[regions.run_labels].repeat(regions.run_lengths)
-    return cells
-
-
-def _seeds(level: Level, sealed: Level, walkable: Regions) -> tuple[Array, Array]:
-    """Return the columns and rows of the cells that are known to be in front of the secrets.
+def _seeds(level: Level, start: Start, walkable: list[Regions]) -> list[Array]:
+    """Return (2, n) for each storey: the cells that are known to be in front of the secrets.
 
     One is the start. A part of the level that is cut off from it, such as an upper floor drawn
     beside the lower, has one in its largest walkable region.
     """
-    start = find_start(sealed)
-    assert start is not None
-    cols, rows = true_cells(walkable.mask)
-    parts = find_regions(lookup(level.is_open & ~level.settings.of_kind("window"), level.grid))
-    owners = parts.label_at(*walkable.firsts)
-    by_size = np.argsort(-walkable.sizes, kind="stable")
+    is_part = level.is_open & ~level.settings.of_kind("window")
+    parts = [find_regions(lookup(is_part, each.grid)) for each in level.all_storeys]
+    firsts = np.cumsum([0, *(len(each) + 1 for each in parts)])
+    groups = union_find(firsts[-1], *_links_between(level, parts, firsts))
+    places = np.hstack(
+        [np.array([*each.firsts, np.full(len(each), n)]) for n, each in enumerate(walkable)]
+    )
+    labels = [part.label_at(*each.firsts) for part, each in zip(parts, walkable, strict=True)]
+    owners = groups[np.concatenate(labels) + firsts[places[2]]]
+    by_size = np.argsort(-np.concatenate([each.sizes for each in walkable]), kind="stable")
     largest = by_size[np.unique(owners[by_size], return_index=True)[1]]
-    col, row = np.array([start.col]), np.array([start.row])
-    if len(cols) and not walkable.mask[start.row, start.col]:  # it is too near a wall
+
+    own, (col, row) = walkable[start.storey], np.array([[start.col], [start.row]])
+    cols, rows = true_cells(own.mask)
+    if len(cols) and not own.mask[start.row, start.col]:  # it is too near a wall
         nearest = np.hypot(cols - col, rows - row).argmin(keepdims=True)
         col, row = cols[nearest], rows[nearest]
-    others = largest[owners[largest] != parts.label_at(col, row)]
-    return np.append(col, walkable.firsts[0][others]), np.append(row, walkable.firsts[1][others])
+    group = groups[parts[start.storey].label_at(col, row) + firsts[start.storey]]
+    seeds = np.hstack([[col, row, [start.storey]], places[:, largest[owners[largest] != group]]])
+    return [seeds[:2, seeds[2] == number] for number in range(level.storeys)]

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...grid import Mask, histogram, lookup, max_filter, true_cells
-from ...grid.regions import find_regions
+from ...grid import Mask, histogram, lookup, max_filter, rim, true_cells
+from ...grid.regions import cells_of, find_regions
 from ..doorways import nearest_walls
 from ..level import Heightmap, Level
 from ..patches import is_doorway
 from ..tiles import NOTHING
-from .behind import cells_of, touching
+from .behind import touching
 
 _THICKEST_OUTLINE = 2  # squares; thicker walls count as solid rock
 _LEAST_VOID = 0.4  # the fraction of "nothing" just beyond the walls that makes them outlines
@@ -26,7 +26,7 @@ def filled_with_rock(level: Level, hidden: Mask) -> Level:
     thickness = level.square_cells if outline is None else outline
     near = max_filter(hidden, level.square_cells + (outline or 0))
     islands = find_regions(~near)
-    near |= cells_of(islands, ~touching(islands, shown | _rim(near)))
+    near |= cells_of(islands, ~touching(islands, shown | rim(near)))
     lining = max_filter(shown, thickness)  # the walls of the rooms that stay
     rock = near & ~lining
 
@@ -43,7 +43,9 @@ def filled_with_rock(level: Level, hidden: Mask) -> Level:
     coverage = level.floor_coverage
     if coverage is not None:
         coverage = coverage * ~(hidden | (near & ~max_filter(shown)))
-    heightmap = level.heightmap and _levelled(level.heightmap, hidden | rock)
+    heightmap = level.heightmap
+    if heightmap and level.storeys == 1:  # storeys share it, and the others may need it there
+        heightmap = _levelled(heightmap, hidden | rock)
     return replace(level, grid=grid, floor_coverage=coverage, heightmap=heightmap)
 
 
@@ -67,13 +69,6 @@ def _commonest_wall(level: Level, *places: Mask) -> int:
         if counts.any():
             return int(counts.argmax())
     return level.settings.index("wall")
-
-
-def _rim(like: Mask) -> Mask:
-    """Return the mask of the outermost cells of a grid."""
-    rim = np.ones_like(like)
-    rim[1:-1, 1:-1] = False
-    return rim
 
 
 def _levelled(heightmap: Heightmap, cells: Mask) -> Heightmap:

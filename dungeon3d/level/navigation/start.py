@@ -1,5 +1,6 @@
 """Where the player stands when a level opens."""
 
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ class Start(NamedTuple):
     row: int
     yaw: float
     within: tuple[float, float] = (0.5, 0.5)  # where in the cell; its middle by default
+    storey: int = 0
 
     @property
     def point(self) -> tuple[float, float]:
@@ -31,13 +33,24 @@ class Start(NamedTuple):
 
 
 def find_start(level: Level) -> Start | None:
-    """Return the painted start, else an entrance on the edge, else the largest region's middle."""
-    painted = first_true_cell(lookup(level.settings.of_kind("start"), level.grid))
-    if painted:
-        (middle,) = patch_middles(level, *np.array(painted)[:, None]).tolist()
-        col, row = middle.real, middle.imag
-        start = facing_longest_line(level, int(col), int(row))._replace(within=(col % 1, row % 1))
-        return start if level.start_yaw is None else start._replace(yaw=level.start_yaw)
+    """Return the lowest storey's painted start, or else a fit place on the lowest with a floor."""
+    for find, storey in product((_painted_start, _unpainted_start), level.all_storeys):
+        if start := find(storey):
+            return start._replace(storey=storey.storey)
+    return None
+
+
+def _painted_start(level: Level) -> Start | None:
+    if not (painted := first_true_cell(lookup(level.settings.of_kind("start"), level.grid))):
+        return None
+    (middle,) = patch_middles(level, *np.array(painted)[:, None]).tolist()
+    col, row = middle.real, middle.imag
+    start = facing_longest_line(level, int(col), int(row))._replace(within=(col % 1, row % 1))
+    return start if level.start_yaw is None else start._replace(yaw=level.start_yaw)
+
+
+def _unpainted_start(level: Level) -> Start | None:
+    """Return an entrance on the edge, or else the middle of the largest region."""
     # Starting on an exit would end the level at once, so that comes late.
     no_exit = level.is_passable & ~level.settings.of_kind("exit") & ~level.hurts
     if entrance := _entrance(level, no_exit & ~level.settings.of_kind("secret")):
@@ -68,7 +81,7 @@ def facing_longest_line(level: Level, col: int, row: int) -> Start:
     # In a closet, face the door.
     reach = [np.append(level.is_open[line], False).argmin() for line in lines]
     squares = (np.transpose([clear, reach]) // level.square_cells).tolist()
-    return Start(col, row, 90 * squares.index(max(squares)))
+    return Start(col, row, 90 * squares.index(max(squares)), storey=level.storey)
 
 
 def nearest_free_cell(level: Level, col: int, row: int) -> tuple[int, int] | None:

@@ -19,13 +19,13 @@ from ...grid import (
     max_filter,
     neighbours,
     take_rows,
+    true_cells,
 )
 from ...grid.chains import COMPASS_STEPS, Chains, find_chains, walk_to_goal
 from ...grid.grouping import distinct_rows, hash_rows
 from ..cache import cached_per_block
 from ..doorways import slanted_cells
 from ..heights.resolve import resolve_sectors
-from ..heights.sectors import VOID
 from ..level import Level
 from .laplacian import HEADINGS, MAX_OFFSET, PaintedEdges, smooth_chains
 
@@ -54,24 +54,77 @@ class CornerOffsets(NamedTuple):
 def corner_offsets_in(level: Level, box: Box) -> CornerOffsets:
     """Return the offsets of the corners of a box's cells, including those on its outline."""
     corners = Box(box.left, box.top, box.right + 1, box.bottom + 1)
-    blocks = _smooth_blocks(level, corners)
+    blocks = (_shared_blocks if level.stack else _smooth_blocks)(level, corners)
     return concat_rows(
         [take_rows(each, corners.contains_each(each.cols, each.rows)) for each in blocks]
     )
 
 
+class _Surfaces(NamedTuple):
+    """The cells round a block, (H, W) each, as smoothing tells them apart."""
+
+    area: Box
+    grid: Array  # with slanted doorways as walls
+    is_slanted: Mask
+    layers: list[Array]  # the grids whose boundaries are smoothed, most important first
+    spaces: Array  # equal where floor and ceiling are
+
+
+def _surfaces(level: Level, box: Box) -> _Surfaces:
+    area = box.grown(_MARGIN).clipped(level.box) if box.clipped(level.box).width else box
+    sectors, cells, *_ = resolve_sectors(level, area)
+    area, wall = area.grown(1), level.settings.index("wall")
+    grid, is_slanted = crop(level.grid, area), slanted_cells(level, area)
+    grid[is_slanted] = wall
+    is_open = lookup(sectors.is_open, cells) & ~is_slanted
+    heights = distinct_rows(sectors.is_open, sectors.floor * sectors.is_open, sectors.ceiling)[1]
+    floors = _to_smallest_dtype(distinct_rows(heights, sectors.floor_tile)[1])
+    layers = [is_open, lookup(sectors.is_open | sectors.is_wall, cells), lookup(floors, cells)]
+    spaces = lookup(_to_smallest_dtype(heights), np.where(is_slanted, wall, cells))
+    return _Surfaces(area, grid, is_slanted, layers, spaces)
+
+
+@cached_per_block(_BLOCK, kept=256)
+def _shared_blocks(level: Level, box: Box) -> CornerOffsets:
+    """Return a storey's offsets, with the moves that all storeys share in place of its own."""
+    (own,), (moves,) = _smooth_blocks(level, box), _shared_moves(level.all_storeys[0], box)
+    own, is_foreign = take_rows(own, ~own.is_split), np.asarray(moves.any(axis=2))
+    is_foreign[own.rows - box.top, own.cols - box.left] = False
+    cols, rows = true_cells(is_foreign)
+    zeros = (np.zeros((len(cols), *each.shape[1:]), each.dtype) for each in own[2:])
+    table = concat_rows([own, CornerOffsets(cols + box.left, rows + box.top, *zeros)])
+    return table._replace(offsets=moves[table.rows - box.top, table.cols - box.left])
+
+
+@cached_per_block(_BLOCK, kept=256)
+def _shared_moves(level: Level, box: Box) -> Array:
+    """Return (H, W, 2): the one offset of each corner in all storeys, so that their cells coincide.
+
+    Of the storeys that have a boundary at a corner or pin it, the one that moves it least wins.
+    """
+    least = np.full((box.height, box.width, 2), np.inf, np.float32)
+    most = -least
+    for storey in level.all_storeys:
+        (table,), own = _smooth_blocks(storey, box), np.zeros_like(least)
+        own[table.rows - box.top, table.cols - box.left] = table.offsets * ~table.is_split[:, None]
+        area, grid, _, layers, _ = _surfaces(storey, box)
+        has_say = any_around_corners(_pinned_cells(storey, grid))
+        for each in layers:
+            has_say |= (each[:-1, :-1] != each[1:, 1:]) | (each[:-1, 1:] != each[1:, :-1])
+            has_say |= each[:-1, :-1] != each[:-1, 1:]
+        inner = box.relative_to(Box(area.left + 1, area.top + 1, area.right, area.bottom))
+        has_say = crop(has_say, inner)[..., None]
+        np.minimum(least, own, out=least, where=has_say)
+        np.maximum(most, own, out=most, where=has_say)
+    least[np.isinf(least)] = most[np.isinf(most)] = 0
+    return np.asarray(np.maximum(least, 0) + np.minimum(most, 0))
+
+
 @cached_per_block(_BLOCK, kept=256)
 def _smooth_blocks(level: Level, box: Box) -> CornerOffsets:
     """Trace the boundaries of walls, heights and floors round a block, and smooth them."""
-    area = box.grown(_MARGIN).clipped(level.box) if box.clipped(level.box).width else box
-    sectors, cells, *_ = resolve_sectors(level, area)
-    area = area.grown(1)
-    grid, is_slanted = crop(level.grid, area), slanted_cells(level, area)
-    grid[is_slanted] = level.settings.index("wall")
-    is_open = lookup(sectors.is_open, cells) & ~is_slanted
-    heights = distinct_rows(sectors.is_open, sectors.floor * sectors.is_open, sectors.ceiling)[1]
-    floors = distinct_rows(heights, sectors.floor_tile)[1]
-    chains = find_chains([is_open, cells != VOID, lookup(_to_smallest_dtype(floors), cells)])
+    area, grid, is_slanted, layers, spaces = _surfaces(level, box)
+    chains = find_chains(layers)
 
     is_organic = level.settings.walls == "organic"
     cols, rows = chains.cols + area.left, chains.rows + area.top
@@ -82,9 +135,6 @@ def _smooth_blocks(level: Level, box: Box) -> CornerOffsets:
     rounding = (3 if level.square_cells == 1 else 2) * is_organic
     moved = smooth_chains(
         chains, is_pinned, rounding, _painted_edges(level, area, chains, is_slanted)
-    )
-    spaces = lookup(
-        _to_smallest_dtype(heights), np.where(is_slanted, level.settings.index("wall"), cells)
     )
     moved = _clamp_offsets(level, grid, spaces, chains, moved)
     moved = (np.rint(moved.view(np.float32) * _SNAP_DIVISIONS) / _SNAP_DIVISIONS).view(np.complex64)
@@ -121,12 +171,16 @@ def _cells_around_nodes(grid: Array, chains: Chains) -> Array:
     return np.asarray(grid.take(chains.rows * width + chains.cols - steps))
 
 
-def _is_pinned(level: Level, grid: Array, chains: Chains) -> Mask:
-    """Return the nodes that must not move: those of gates, blocking floors, stairs and landings."""
+def _pinned_cells(level: Level, grid: Array) -> Mask:
+    """Return the cells that must stay square: gates, blocking floors, stairs and landings."""
     is_square = level.is_gate | (level.is_open & ~level.is_passable & ~level.is_billboard)
     stairs = lookup(level.settings.of_kind("stairs"), grid)
-    cells = lookup(is_square, grid) | stairs | adjacent_to(stairs)
-    corners = any_around_corners(cells)
+    return np.asarray(lookup(is_square, grid) | stairs | adjacent_to(stairs))
+
+
+def _is_pinned(level: Level, grid: Array, chains: Chains) -> Mask:
+    """Return the nodes that must not move."""
+    corners = any_around_corners(_pinned_cells(level, grid))
     return np.asarray(corners.take((chains.rows - 1) * corners.shape[1] + chains.cols - 1))
 
 

@@ -115,7 +115,7 @@ def _even_ceilings(context: TrimContext, decor: Decor) -> Array:
     """Return the y of each cell's ceiling; NaN where it slopes, or has no room for a beam."""
     sector_map, sectors = context.sector_map, context.sectors
     has_room = sectors.ceiling - sectors.floor > EYE_HEIGHT + decor.height + HEAD_CLEARANCE
-    is_roofed = sectors.is_open & np.isfinite(sectors.ceiling)
+    is_roofed = (sectors.is_open | sectors.is_hole) & (sectors.ceiling_tile > 0)
     ys = np.where(is_roofed & has_room, sectors.ceiling, np.nan).take(sector_map.padded)
     climbing = sector_map.stairs.take(sector_map.stairs.ceiling[:, 1] != 0)
     ys[climbing.rows - sector_map.box.top + 1, climbing.cols - sector_map.box.left + 1] = np.nan

@@ -57,7 +57,7 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
     ]
     is_free = spots.is_convex | ~spots.is_roofed | by_secret.any(axis=0)  # may be seen all round
     is_seen = (is_seen | is_free[:, None])[:, None].repeat(5, axis=1)
-    is_seen[spots.is_roofed, -1] = False
+    is_seen[spots.is_roofed, -1] = context.level.storeys > 1  # it may jut into a hole
     return join_quads(
         [make_quads(sides.reshape(-1, 20, 4, 3), spots.outwards).take(is_seen.ravel())]
     )
@@ -66,7 +66,7 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
 def _pillar_spots(context: TrimContext, walls: TrimEdges, spacing: int) -> _Spots:
     """Return the corners of walls, and every `spacing`th cell corner along tall or open ones."""
     floor, tops = context.sectors.floor[walls.front], context.tops(walls)
-    is_roofed = np.isfinite(context.sectors.ceiling[walls.front])
+    is_roofed = context.sectors.ceiling_tile[walls.front] > 0
     before = match_points(*([end.real, end.imag] for end in (walls.starts, walls.ends)))
     turns = walls.normals * walls.normals[before].conj()
     corners = _Spots(

@@ -18,7 +18,7 @@ from .document import Table, read_document
 from .keys import LEVEL_KEYS, parse_settings
 from .layers import is_unused, merge_settings
 from .sounds import build_sounds
-from .tiles import build_decor, build_tiles, invert_assignments, put_to_use
+from .tiles import build_decor, build_tiles, invert_assignments, put_to_use, with_hole
 
 BUILT_IN = THEMES / "built_in.toml"
 LAYERED_KEYS = "tiles", "story"  # tables that a reader's suggestions lie under, key by key
@@ -60,6 +60,7 @@ def load_settings(
     ready = tuple(name for name in tables if is_unused(tables[name]))
     with _errors_attributed_to(files[-1][0] if files else None):
         tiles = build_tiles(tables)
+        tiles = with_hole(tiles) if (table | given).get("storeys") else tiles
         names = [tile.name for tile in tiles]
         decor = build_decor(table.get("decor", {}), names)
         story = table.get("story", {})

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ... import values
 from ...errors import DungeonError, near_miss, require_choice, short_repr
-from ...level.tiles import KINDS, Art, Hall
+from ...level.tiles import KINDS, MAX_STOREYS, Art, Hall
 from ...options import SIGNPOST, THEME_NAMES, THEMES
 from .art import MOSAIC, ColorKey
 from .document import Table
@@ -154,6 +154,18 @@ def path(folder: Path, key: str, value: Any) -> Path:
     if not isinstance(value, str) or not value or not value.isprintable():
         raise values.wrong_value(key, "a file name in quotes, with / between folders", value)
     return folder / value.replace("\\", "/")
+
+
+def storeys(key: str, value: Any, folder: Path | None = None) -> tuple[Path, ...]:
+    """Parse the files of the upper storeys; those of a settings file are relative to `folder`."""
+    listed = [value] if isinstance(value, str | os.PathLike) else value
+    if not isinstance(listed, list | tuple):
+        raise values.wrong_value(key, 'files, such as ["first.png", "attic.png"]', value)
+    if len(listed) >= MAX_STOREYS:
+        raise DungeonError(
+            f"{len(listed)} storeys above the level's own are over the limit of {MAX_STOREYS - 1}"
+        )
+    return tuple(path(folder, key, each) if folder else values.path(key, each) for each in listed)
 
 
 def kind(key: str, value: Any) -> str:

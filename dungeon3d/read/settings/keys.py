@@ -26,6 +26,8 @@ LEVEL_KEYS: dict[str, values.Check] = {
     "square_cells": values.integer(*SQUARE_CELLS),
     "floor_picture": check.floor_picture,
     "wall_height": values.number(0.01, 1000),
+    "storeys": check.storeys,
+    "storey_height": values.number(0.01, 1000),
     "ceiling": values.boolean,
     "seal": values.boolean,
     "background": values.color,
@@ -93,6 +95,7 @@ def parse_settings(document: Table, folder: Path) -> Table:
         "story": partial(rules.story, folder),
         "music": partial(sounds.loop, folder),
         "sounds": partial(sounds.level_sounds, folder),
+        "storeys": partial(check.storeys, folder=folder),
         "tiles": partial(_parse_tile_tables, folder),
         "decor": partial(_parse_decor_tables, folder),
     }

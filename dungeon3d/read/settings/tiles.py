@@ -21,7 +21,9 @@ _PLAIN_KEYS = {field.name for field in fields(Tile)} - {"kind", "light"} | {"hei
 _KIND_DEFAULTS: dict[str, Table] = {
     "window": {"floor_height": 0.9, "headroom": 1.15, "blocks": True},
     "fence": {"sprite_height": 1.0, "blocks": True},
+    "hole": {"ceiling": "around"},
 }
+_BRAILLE = "".join(map(chr, range(0x2801, 0x2900)))  # symbols for when the letters run out
 _DECOR_DEFAULTS: Table = {"height": 0.3, "depth": 0.15, "curve": 0, "spacing": 6, "on": ()}
 _SCATTER_DEFAULTS: dict[str, Table] = {
     kind: {"height": 1, "lift": int(kind in DECOR_KEY_KINDS["lift"])} for kind in SCATTER
@@ -50,6 +52,16 @@ def build_tiles(tables: dict[str, Table]) -> tuple[Tile, ...]:
     tiles = Tile("nothing", "nothing", symbol="-"), *map(_build_tile, tables, tables.values())
     validate_rules(tiles, [*map(_build_tile, unused, unused.values())])
     return tiles
+
+
+def with_hole(tiles: tuple[Tile, ...]) -> tuple[Tile, ...]:
+    """Add the hole of the upper storeys, unless there is one. It takes no tile's name or symbol."""
+    if any(tile.kind == "hole" for tile in tiles):
+        return tiles
+    name = "storey_hole" if any(tile.name == "hole" for tile in tiles) else "hole"
+    taken = {tile.symbol.upper() for tile in tiles}
+    symbol = next(each for each in "O" + _BRAILLE if each not in taken)
+    return *tiles, Tile(name, "hole", symbol=symbol, ceiling="around")
 
 
 def build_decor(tables: dict[str, Table], tiles: list[str]) -> tuple[Decor, ...]:
@@ -91,12 +103,11 @@ def _assign_symbols(tables: dict[str, Table]) -> None:
             raise DungeonError(
                 f"tiles.{name}.symbol {table['symbol']!r} is already that of {owners[symbol]}"
             )
-    braille = "".join(map(chr, range(0x2801, 0x2900)))
     # Ready tiles choose last, so that putting one to use moves no other tile's letter.
     for name, table in sorted(tables.items(), key=lambda item: is_ready(item[1])):
         if not table.get("symbol"):
             initial = name[0].upper() if name[0] in string.ascii_letters else ""
-            spare = initial + string.ascii_uppercase + braille
+            spare = initial + string.ascii_uppercase + _BRAILLE
             table["symbol"] = next(symbol for symbol in spare if symbol not in owners)
             owners[table["symbol"]] = name
 
@@ -153,7 +164,7 @@ def _load_tile_art(name: str, table: Table) -> Art | None:
             return _load_surface_art(texture)
         layout = table.get("frames", 1), table.get("directions", 1)
         return load_art(texture.source, SheetLayout(*layout, table.get("transparent", "default")))
-    if table["kind"] in ("start", "secret"):
+    if table["kind"] in ("start", "secret", "hole"):
         return None
     color = Tile("", "", table.get("colors", ())).color
     return railing_art(color) if table["kind"] == "fence" else plain_art(color, is_sprite)

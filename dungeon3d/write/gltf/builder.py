@@ -18,16 +18,26 @@ _PLAIN_RULES = "hurts", "chases", "gives", "automatic", "leads_to", "checkpoint"
 
 
 class Builder:
-    """One GLB export in progress: the level, the options and the document so far."""
+    """One GLB export in progress: the storey at hand, the options and the document so far."""
 
     def __init__(self, level: Level, scale: float, lights: str, for_godot: bool) -> None:
-        self.level, self.scale, self.lights, self.for_godot = level, scale, lights, for_godot
-        self.sector_map = build_sector_map(level)
-        self.baked, self.light_at = lights == "baked", Baker(level).light_at
+        self.scale, self.lights, self.for_godot = scale, lights, for_godot
+        self.baked = lights == "baked"
+        self.enter(level)
         self.document = Document()
         self.escape_name: Callable[[str], str] = godot.escape_hints if for_godot else str
         self.meshes = Meshes(self.document, level, scale, self.baked, self.escape_name)
         self.density = 1  # quads along a square's side, for baked light
+
+    def enter(self, level: Level) -> None:
+        """Make this the storey whose nodes are added next."""
+        self.level, self.sector_map = level, build_sector_map(level)
+        self.light_at = Baker(level).light_at
+
+    def place_extras(self, cols: Array | int, rows: Array | int) -> Entry:
+        """Return the cell of each node for its `extras`, with any storey above the lowest."""
+        storey = {"storey": self.level.storey} if self.level.storey else {}
+        return {"col": cols, "row": rows} | storey
 
     def positions(self, points: Array, lift: Array | float = 0) -> Array:
         """Return (n, 3) scaled positions, `lift` world units above the floor at (n, 2) points."""

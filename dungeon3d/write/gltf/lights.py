@@ -9,6 +9,7 @@ from ...level import SQUARE
 from ...level.tiles import linear_color
 from ..columns import join_columns
 from ..decor import light_points
+from ..names import place_names
 from . import godot
 from .builder import Builder
 from .container import Entry
@@ -22,7 +23,9 @@ log = logging.getLogger("dungeon3d")
 
 def light_nodes(glb: Builder) -> list[Array]:
     """Add a point light at each lamp and torch; return node indices, an array for each tile."""
-    level, lights, nodes = glb.level, list[Entry](), []
+    level, nodes = glb.level, []
+    known = glb.document.root.get("extensions", {}).get(_PUNCTUAL, {})  # of the storeys below
+    lights: list[Entry] = known.get("lights", [])
     for tile_index, points in light_points(level).items():
         tile = level.settings.tiles_and_decor[tile_index]
         assert tile.light is not None
@@ -33,7 +36,7 @@ def light_nodes(glb: Builder) -> list[Array]:
         under = glb.sector_map.at(cols, rows)
         lifts = np.minimum(lift, 0.9 * (under.ceiling - under.floor).astype(float))
         node = {
-            "name": join_columns(b"light_", cols, b"_", rows),
+            "name": join_columns(b"light_", place_names(level, cols, rows)),
             "translation": list(glb.positions(points, lifts).T),
             "extensions": {_PUNCTUAL: {"light": len(lights)}},
         }
@@ -52,11 +55,13 @@ def light_nodes(glb: Builder) -> list[Array]:
     if lights:
         glb.document.root["extensionsUsed"] = [_PUNCTUAL]
         glb.document.root["extensions"] = {_PUNCTUAL: {"lights": lights}}
-    if (count := sum(map(len, nodes))) > (
-        godot.MAX_LIGHTS_IN_VIEW if glb.for_godot else _MANY_LIGHTS
-    ):
+    return nodes
+
+
+def note_many_lights(count: int, for_godot: bool) -> None:
+    """Warn if a file has more lights than engines take well."""
+    if count > (godot.MAX_LIGHTS_IN_VIEW if for_godot else _MANY_LIGHTS):
         log.warning(
             f"{count:,} lights are more than engines take well; "
             "if the level is slow or dark there, use --lights baked"
         )
-    return nodes

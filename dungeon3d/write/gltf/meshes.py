@@ -1,7 +1,7 @@
 """The materials and meshes of a GLB."""
 
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ...light.shading import PEAK
 from ...mesh.buffers import Faces, MaterialId
 from ..files import encode
 from ..floor_picture import encode_floor_picture
+from ..names import storey_name
 from ..textures import brightened, texture_picture
 from .container import INDICES, VERTICES, Document, Entry
 
@@ -38,6 +39,7 @@ class Meshes:
         self._materials: dict[MaterialId, int] = {}
         self._gains: dict[MaterialId, float] = {}
         self._samplers: dict[tuple[int, int, int], int] = {}
+        self._floor_texture = cache(self._add_floor_texture)  # all floors of a storey share it
         if baked:
             document.root["extensionsUsed"] = [_UNLIT]
 
@@ -89,7 +91,9 @@ class Meshes:
         """Add a material's sampler, image and texture, and return its "materials" entry."""
         tile, name = material.tile_in(self._level), self._named(material.name(self._level))
         texture, self._gains[material] = (
-            self._floor_texture if material.role == "picture" else self._tile_texture(material)
+            self._floor_texture(material.storey)
+            if material.role == "picture"
+            else self._tile_texture(material)
         )
         entry: Entry = {
             "name": name,
@@ -114,16 +118,16 @@ class Meshes:
         sampling = _NEAREST, _NEAREST_MIPMAP_NEAREST, _CLAMP if is_sprite else _REPEAT
         return self._add_texture(name, encode(picture), "image/png", sampling), gain
 
-    @cached_property
-    def _floor_texture(self) -> tuple[Entry, float]:
-        """The reference to the floor picture, which all floors share, and its gain."""
-        art = self._level.floor_picture
+    def _add_floor_texture(self, storey: int) -> tuple[Entry, float]:
+        """Add a storey's floor picture; return a reference to it, and its gain."""
+        level = self._level.all_storeys[storey]
+        art, name = level.floor_picture, storey_name(level, "floor_picture")
         assert art is not None
         gain = _gain_for(art.still[..., :3]) if self._baked else 1.0
         gain = gain if gain > _LEAST_PICTURE_GAIN else 1.0
         picture = encode_floor_picture(art, gain)
         sampling = _LINEAR, _LINEAR_MIPMAP_LINEAR, _CLAMP
-        return self._add_texture("floor_picture", picture.data, picture.media_type, sampling), gain
+        return self._add_texture(name, picture.data, picture.media_type, sampling), gain
 
     def _add_texture(
         self, name: str, data: bytes, media_type: str, sampling: tuple[int, int, int]

@@ -11,7 +11,7 @@ from ...mesh.buffers import Faces, MaterialId, Mesh, faces_of
 from ...mesh.trim import Trim, bend_normals
 from ...progress import with_progress
 from ..columns import join_columns
-from ..names import safe_name
+from ..names import place_names, safe_name, storey_name
 from . import godot
 from .builder import Builder, rule_extras
 from .container import Entry
@@ -42,7 +42,11 @@ def surface_nodes(glb: Builder, mesh: Mesh, side: int | None) -> Iterator[int]:
                     primitives.append(primitive)
                 continue
             chunks.append(_chunk_nodes(glb, part.material, faces, light, side, b"-col", extras))
-        node = _mesh_node(glb, group, primitives) if primitives else {"name": group}
+        node = (
+            _mesh_node(glb, group, primitives)
+            if primitives
+            else {"name": storey_name(glb.level, group)}
+        )
         if chunks:
             node["children"] = np.concatenate(chunks).tolist()
         yield glb.document.add("nodes", node)
@@ -80,7 +84,9 @@ def _chunk_nodes(
     template = glb.meshes.primitives(
         material, faces, None if light is None else light[order], counts
     )
-    names = join_columns(f"{safe_name(material.name(glb.level))}_piece_".encode(), cols, b"_", rows)
+    names = join_columns(
+        f"{safe_name(material.name(glb.level))}_piece_".encode(), place_names(glb.level, cols, rows)
+    )
     meshes = glb.document.add_many("meshes", {"name": names, "primitives": [template]})
     node = {"name": join_columns(names, hint) if hint else names, "mesh": meshes}
     return glb.document.add_many("nodes", node | extras)
@@ -88,5 +94,6 @@ def _chunk_nodes(
 
 def _mesh_node(glb: Builder, name: str, primitives: list[Entry]) -> Entry:
     """Add a mesh, and return the entry of a node that shows it, for the caller to add."""
+    name = storey_name(glb.level, name)
     mesh = glb.document.add("meshes", {"name": name, "primitives": primitives})
     return {"name": name, "mesh": mesh}

@@ -10,7 +10,7 @@ from ...level import SQUARE
 from ...level.body import FIELD_OF_VIEW, eye_y
 from ...level.decor.scatter import Scatter
 from ...level.gates import DOOR_SECONDS, Gates, door_travel
-from ...level.navigation.start import find_start
+from ...level.navigation.start import Start
 from ...level.sector_map import y_range
 from ...level.things import home_cells, things_of
 from ...light.bake import subdivide
@@ -91,18 +91,16 @@ def scatter_nodes(glb: Builder, tile_index: int, found: Scatter) -> Array:
     """Add a node for each scattered sprite of one kind, and return the node indices."""
     name = glb.escape_name(safe_name(glb.level.settings.tiles_and_decor[tile_index].name)).encode()
     node = {
-        "name": join_columns(name, b"_", found.cols, b"_", found.rows),
+        "name": join_columns(name, b"_", place_names(glb.level, found.cols, found.rows)),
         "mesh": _sprite_mesh(glb, tile_index, found.feet),
         "translation": list(found.feet.T.astype(float) * glb.scale),
     }
     return glb.document.add_many("nodes", node)
 
 
-def start_nodes(glb: Builder) -> list[int]:
-    """Add a camera at the player's start; return a list of its node index, empty if no start."""
-    level, start = glb.level, find_start(glb.level)
-    if start is None:
-        return []
+def start_node(glb: Builder, start: Start) -> int:
+    """Add a camera at the player's start, and return its node's index."""
+    level = glb.level
     diagonal = math.hypot(level.width, level.height) / level.square_cells
     lens = {"yfov": math.radians(FIELD_OF_VIEW), "znear": 0.08 * glb.scale}
     lens["zfar"] = (diagonal + 10) * SQUARE * glb.scale
@@ -119,16 +117,16 @@ def start_nodes(glb: Builder) -> list[int]:
         "camera": glb.document.add("cameras", {"type": "perspective", "perspective": lens}),
         "translation": place[0].tolist(),
         "rotation": [0, math.sin(half_angle), 0, math.cos(half_angle)],
-        "extras": {"tile": "start", "col": start.col, "row": start.row, "yaw": start.yaw}
+        "extras": {"tile": "start", **glb.place_extras(start.col, start.row), "yaw": start.yaw}
         | rule_extras(painted),
     }
-    return [glb.document.add("nodes", node)]
+    return glb.document.add("nodes", node)
 
 
 def _thing_nodes(glb: Builder, tile: int, places: _Places, mesh: int | Array, hint: bytes) -> Array:
     """Add a node of one tile at each place. `hint` is Godot's name suffix for its collision."""
     name, (cols, rows, feet, leaves) = glb.level.tiles[tile].name, places
-    endings = place_names(cols, rows, leaves)
+    endings = place_names(glb.level, cols, rows, leaves)
     names = join_columns(glb.escape_name(safe_name(name)).encode(), b"_", endings)
     node: Entry = {"name": names, "mesh": mesh}
     if hint and glb.for_godot:
@@ -139,7 +137,9 @@ def _thing_nodes(glb: Builder, tile: int, places: _Places, mesh: int | Array, hi
     if glb.level.tiles[tile].shape != "billboard":
         half_angles = np.radians(180 - painted_yaws(glb.level, cols, rows)) / 2
         node["rotation"] = [0, np.sin(half_angles), 0, np.cos(half_angles)]
-    node["extras"] = {"tile": name, "col": cols, "row": rows} | rule_extras(glb.level.tiles[tile])
+    node["extras"] = {"tile": name, **glb.place_extras(cols, rows)} | rule_extras(
+        glb.level.tiles[tile]
+    )
     return glb.document.add_many("nodes", node)
 
 
@@ -160,7 +160,9 @@ def _add_door_animations(glb: Builder, leaves: Gates, nodes: Array) -> None:
     clock = int(document.add_accessors(times, np.array([2]), bounded=True)[0])
     tracks = document.add_accessors(keyframes.reshape(-1, 3).astype("f4"), np.full(nodes.size, 2))
     animation = {
-        "name": join_columns(b"open_", leaves.cols[::per_door], b"_", leaves.rows[::per_door]),
+        "name": join_columns(
+            b"open_", place_names(glb.level, leaves.cols[::per_door], leaves.rows[::per_door])
+        ),
         "samplers": [{"input": clock, "output": each} for each in tracks.reshape(nodes.shape).T],
         "channels": [
             {"sampler": number, "target": {"node": each, "path": "translation"}}

@@ -98,7 +98,7 @@ def _note_islands(level: Level, footprint: Bytes) -> None:
         col, row = (int(axis[islands.sizes.argmin()]) for axis in islands.firsts)
         log.warning(
             f"this print is {len(islands):,} islands, which will come out loose; the smallest is "
-            f"at {level.source.place_name(col, row)}; join them with wall or floor"
+            f"at {level.place_name(col, row)}; join them with wall or floor"
         )
 
 

@@ -70,6 +70,7 @@ def _ground_images(sector_map: SectorMap, canvas: Canvas, is_wall: Array) -> tup
     level, squares = sector_map.level, canvas.squares
     floors = lookup(sector_map.sectors.floor_tile, sector_map.cells)
     tiles = np.where(is_wall, level.grid, floors * lookup(level.is_open, level.grid))
+    tiles = np.where(lookup(level.settings.of_kind("stairs"), level.grid), level.grid, tiles)
     cols, rows = level.find(level.settings.of_kind("secret"))
     tiles[rows, cols] = gate_textures(level, cols, rows)
     # Textures with variants are mosaics, so a square's image also depends on its place in those.

@@ -1,0 +1,153 @@
+"""What a storey has to do with those above and below it: openings, stairs, solids and mistakes.
+
+Every function takes one storey, which is any of `Level.all_storeys`. Cells are columns and rows in
+the level's grid, and heights are world y.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import FileError
+from ..grid import COMPASS, Array, Box, Mask, adjacent_to, first_true_cell, lookup, true_cells
+from ..grid.regions import find_regions
+from .body import LOWEST_OPENING
+from .cache import cached_per_level, cached_per_stack
+from .heights.flights import storey_plans
+from .heights.resolve import resolve_stack
+from .heights.stairs import find_stairs
+from .level import Level
+from .sector_map import build_sector_map
+from .tiles import NOTHING
+
+_BLOCK = 512  # cells a side that are resolved together, to spare memory
+
+
+class Mistakes(NamedTuple):
+    """A storey's likely mistakes. Each is (2, n): the column and row of one cell of each place."""
+
+    doubtful_stairs: Array  # they climb to the next storey, but could as well run another way
+    stairs_to_nowhere: Array  # they reach neither another storey nor another floor of this one
+    blocked_holes: Array  # they lie over a wall, a lintel, a roof or nothing
+
+
+class _Survey(NamedTuple):
+    """Facts about all the cells of a stack, (storeys, H, W) each."""
+
+    is_open_below: Mask
+    is_cramped: Mask
+
+
+def falls_through(level: Level) -> Mask:
+    """Return (H, W): the holes, stairwells and open air that lead down to the storey below."""
+    if not level.storey:
+        return np.broadcast_to(False, level.grid.shape)
+    return np.asarray(_survey(level).is_open_below[level.storey])
+
+
+def cut_grid(level: Level) -> Array:
+    """Return (H, W): a storey's tiles, with holes where stairs from below cut its floor away."""
+    return storey_plans(level)[level.storey].level.grid if level.storey else level.grid
+
+
+def stair_links(level: Level) -> Array:
+    """Return (4, n): the cells at the head of this storey's flights, and where each steps out.
+
+    The rows are a column and row in this storey, then a neighbouring column and row in the storey
+    above. The side between the two is level, and is walked both ways.
+    """
+    if not level.above:
+        return np.zeros((4, 0), np.intp)
+    flights = storey_plans(level)[level.storey].flights
+    cells, sides = np.nonzero(flights.head)
+    starts = np.array(flights.stairs[:2], np.intp)[:, cells]
+    return np.concatenate([starts, starts + np.array(COMPASS)[sides].T])
+
+
+def drop_links(level: Level) -> tuple[Array, Array]:
+    """Return (4, n) steps off this storey's floors, from cell to cell, and the storey each ends on.
+
+    Whether the opening is tall enough for the player is not looked at.
+    """
+    falls, links = falls_through(level), []
+    has_floor = lookup(level.is_open, cut_grid(level))
+    for x, y in COMPASS:
+        cols, rows = true_cells(falls)
+        inside = level.box.contains_each(cols - x, rows - y)
+        found = np.array([cols - x, rows - y, cols, rows])[:, inside]
+        links.append(found[:, has_floor[found[1], found[0]]])
+    steps = np.concatenate(links, axis=1)
+    return steps, landing_storeys(level, *steps[2:])
+
+
+def landing_storeys(level: Level, cols: Array, rows: Array) -> Array:
+    """Return the storey on which a body comes to rest that is in these cells of this storey."""
+    found = np.full(len(cols), level.storey)
+    for storey in reversed(level.all_storeys[1 : level.storey + 1]):
+        found -= (found == storey.storey) & falls_through(storey)[rows, cols]
+    return found
+
+
+def solid_intervals(level: Level, box: Box, cols: Array, rows: Array) -> tuple[Array, Array]:
+    """Return the low and high y of all storeys' solids at points of a box, in grid space.
+
+    Both are (n, 2 × storeys), in rising order: each storey's floor or wall, then its roof. One that
+    is not there is from −inf to −inf. Treads and smooth walls count; gates and things do not.
+    """
+    maps = [build_sector_map(storey, box) for storey in level.all_storeys]
+    solids = [
+        each.sectors.take(each.locate(cols - box.left, rows - box.top)).solids for each in maps
+    ]
+    low, high = (np.concatenate(ends, axis=1) for ends in zip(*solids, strict=True))
+    return low, high
+
+
+def leaks(level: Level) -> Mask | None:
+    """Return `Level.leaks`, less the floors that only meet open air."""
+    if not level.storey or level.leaks is None:
+        return level.leaks
+    grid = cut_grid(level)
+    return np.asarray(
+        lookup(level.is_open, grid) & adjacent_to((grid == NOTHING) & ~falls_through(level))
+    )
+
+
+@cached_per_level
+def find_mistakes(level: Level) -> Mistakes:
+    """Return what `check` should report of a storey; nothing for a level of one storey."""
+    doubtful, flat, blocked = np.zeros((3, *level.grid.shape), bool)
+    if level.storeys > 1:
+        plan = storey_plans(level)[level.storey]
+        stairs, climbing = find_stairs(plan.level, level.box), plan.flights.stairs
+        flat[stairs.rows, stairs.cols] = stairs.floor[:, 1] == 0
+        flat[climbing.rows, climbing.cols] = False
+        doubtful[climbing.rows, climbing.cols] = plan.flights.is_doubtful
+        blocked = lookup(level.settings.of_kind("hole"), level.grid) & ~falls_through(level)
+    return Mistakes(*(np.array(find_regions(each).firsts) for each in (doubtful, flat, blocked)))
+
+
+def require_headroom(level: Level) -> None:
+    """Raise FileError if some storey leaves too little room over a floor below it."""
+    for storey in level.all_storeys[:-1]:
+        if cell := first_true_cell(_survey(level).is_cramped[storey.storey]):
+            later = level.all_storeys[storey.storey + 1 :]
+            upper = next(
+                (each for each in later if each.tile_at(*cell).kind != "nothing"), later[0]
+            )
+            raise FileError(
+                upper.label,
+                f"storey {upper.storey} leaves less than {LOWEST_OPENING:g} of room over "
+                f"{storey.place_name(*cell)}; paint a hole over it, or raise --storey-height "
+                f"from {level.storey_height:g}",
+            )
+
+
+@cached_per_stack
+def _survey(level: Level) -> _Survey:
+    found = _Survey(*np.zeros((2, level.storeys, *level.grid.shape), bool))
+    for box in level.box.split(_BLOCK):
+        stack = resolve_stack(level, box)
+        found.is_cramped[:, *box.slices] = stack.is_cramped
+        for own, (sectors, padded, *_) in zip(found.is_open_below, stack.storeys, strict=True):
+            own[box.slices] = sectors.is_open_below.take(padded[1:-1, 1:-1])
+    return found
