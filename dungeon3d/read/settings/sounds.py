@@ -98,11 +98,11 @@ def build_sounds(settings: Table, tiles: Sequence[Tile]) -> Sounds:
     loaded = {path: load_sound(path) for path in dict.fromkeys(_files(settings))}
     events = {}
     for tile in tiles[1:]:
-        files = settings.get("sounds", {}) | settings["tiles"][tile.name].get("sound", {})
+        files = settings.get("sounds", {}) | settings["tiles"].get(tile.name, {}).get("sound", {})
         kinds = [kind for kind in files if files[kind] and EVENT_CAUSES[kind](tile)]
         if kinds:
             events[tile.name] = {kind: tuple(loaded[it] for it in files[kind]) for kind in kinds}
-    tables = [settings["tiles"][tile.name] for tile in tiles[1:]]
+    tables = [settings["tiles"].get(tile.name, {}) for tile in tiles[1:]]
     tables += settings.get("decor", {}).values()
     hums = {index: loaded[it["hum"]] for index, it in enumerate(tables, 1) if it.get("hum")}
     sounds = Sounds(loaded.get(settings.get("music", Path())), events, hums)
