@@ -96,7 +96,7 @@ def test_pools_stairs_columns_and_text_boxes_are_no_walls_or_rooms(zoom):
 
 def test_a_dead_end_beside_a_room_that_nothing_else_leads_to_is_a_secret():
     read = Read(hatched_map([*ROOMS, (9.45, 12, 10, 13), (10, 11, 15, 15)]))
-    assert "1 dead end read as secret" in read.note and "unsure" not in read.note
+    assert "1 secret door" in read.note and "unsure" not in read.note
     assert read.level.tile_counts["secret"] > 0 and read.at([(12, 13)]) == [1]
 
 
@@ -132,6 +132,8 @@ def test_a_floor_plan_keeps_its_partitions_and_loses_its_door_swings_and_scale_b
         draw.line(pixels([x, y, x + 2, y]), "white", 9)
         draw.line(pixels([x, y, x, y - 2]), "black")
         draw.arc(pixels([x - 2, y - 2, x + 2, y + 2]), 270, 0, "black")
+    for x in 6, 20:  # windows
+        draw.rectangle(pixels([x, 3, x + 6, 3.37]), "white", "black")
     draw.text(pixels([6, 6]), "KITCHEN", "black", font_size=18)
     draw.line(pixels([3, 23, 29, 23]), "black")
     read = Read(image.resize((900, 731), Image.Resampling.LANCZOS))

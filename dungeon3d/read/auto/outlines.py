@@ -14,13 +14,21 @@ from .cells.doorways import remove_loose_doors
 from .cells.fitting import Scale, fit_cells
 from .cells.marks import mark_start
 from .guess import Guess, door_count_phrase
-from .ink.doors import INK_THRESHOLD, Doors, draw_boxes, find_doors, lie_between
+from .ink.doors import INK_THRESHOLD, Doors, draw_boxes, find_doors, is_open_ended, lie_between
 from .ink.drawing import Drawing
-from .ink.floors import floor_from_enclosure, floor_from_grid, floor_from_hatching
+from .ink.floors import find_hatching, floor_from_enclosure, floor_from_grid, floor_from_hatching
 from .ink.grid_lines import DrawnGrid, shows_on_paper
-from .ink.plan import Strokes, complete_plan
+from .ink.plan import complete_plan
 from .ink.sheet import Sheet, enlarge, enlarge_squares, upright_sheet
-from .ink.strokes import pen_width, remove_lettering, remove_tones, wall_strokes
+from .ink.strokes import (
+    Strokes,
+    pen_width,
+    remove_lettering,
+    split_tones,
+    stroke_weight,
+    wall_strokes,
+    window_lines,
+)
 from .morphology import (
     binary_open,
     border_values,
@@ -122,16 +130,23 @@ def _passage_width(density: Floats) -> float | None:
 def _find_strokes(sheet: Sheet, square: float) -> Strokes | None:
     """Detect the pen width, doors and walls; None if the drawing has too few strokes."""
     ruled = sheet.drawn_grid
-    density = remove_tones(ruled.cleaned if ruled else sheet.density, square)
+    density, tones = split_tones(ruled.cleaned if ruled else sheet.density, square)
     if not (pen := pen_width(density, square)):
         return None
     doors = find_doors(density, sheet.brown_mask, square, max(1.7 * pen, 0.2 * square))
-    walls = wall_strokes(density, pen, ruled)
+    weight, walls = stroke_weight(density, pen), wall_strokes(density, pen, ruled)
+    walls |= window_lines(density > INK_THRESHOLD, walls, square)
     joined = remove_lettering(draw_boxes(walls, doors, True), square)
-    doors = take_rows(doors, lie_between(doors, joined, square))
+    doors = take_rows(
+        doors, lie_between(doors, joined, square) & ~is_open_ended(doors, weight, pen)
+    )
     bars = doors._replace(length=np.maximum(doors.length, square) + 2 * pen, width=doors.width + 1)
     barriers = remove_lettering(draw_boxes(walls, bars, True), square)
-    return Strokes(density, square, pen, doors, remove_frames(barriers))
+    unframed = remove_frames(barriers)
+    # A hatched frame is the wall of one large room.
+    if unframed is barriers or find_hatching(density, barriers & ~unframed, square) is None:
+        barriers = unframed
+    return Strokes(density, tones, weight, square, pen, doors, barriers)
 
 
 def _build_guess(sheet: Sheet, strokes: Strokes, certain: Mask) -> Guess | None:
@@ -153,11 +168,10 @@ def _build_guess(sheet: Sheet, strokes: Strokes, certain: Mask) -> Guess | None:
     tiles = _draw_doors(tiles, secrets, "secret", strokes, settings)
 
     tiles, step = sheet.to_picture(tiles)
-    square *= abs(sheet.axis) / step
-    ruled, corner = sheet.drawn_grid, None
-    if ruled:
-        crossing = sheet.origin + sheet.axis * complex(ruled.across.phase, ruled.down.phase)
-        corner = crossing.real / step, crossing.imag / step
+    square, corner = square * abs(sheet.axis) / step, None
+    if ruling := sheet.ruling():
+        side, crossing = ruling
+        square, corner = side / step, (crossing.real / step, crossing.imag / step)
     cell = square / (_CELLS_PER_TURNED_SQUARE if sheet.is_turned else _CELLS_PER_SQUARE)
     guess = fit_cells(_KIND, tiles, step, prepared, Scale(cell, square, corner))
     grid, cells = guess.grid, guess.cells
@@ -169,7 +183,7 @@ def _build_guess(sheet: Sheet, strokes: Strokes, certain: Mask) -> Guess | None:
     door_count = remove_loose_doors(grid, settings)  # pillars and letters look like door symbols
     findings = [door_count_phrase(door_count), *mark_start(grid, cells, prepared)]
     if len(secrets.middle):
-        findings.insert(1, f"{count_with_noun(len(secrets.middle), 'dead end')} read as secret")
+        findings.insert(1, count_with_noun(len(secrets.middle), "secret door"))
     count = len(_floor_region_sizes(grid, settings))
     apart = f"whether its {count} parts are meant to lie apart, or have secret doors"
     return guess.with_remarks(findings, unsure + [apart] * (count > 1))

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw
+from scipy import ndimage
 
 from ....grid import Array, Floats, Mask, concat_rows, read_cells, take_rows
+from ....level.doorways import cells_at
 from ..morphology import (
     Blobs,
     binary_open,
@@ -19,6 +21,7 @@ from ..morphology import (
     label_sizes,
     measure_blobs,
 )
+from .regions import LIGHT
 
 INK_THRESHOLD = 0.42  # ink density from which a pixel counts as ink
 
@@ -71,7 +74,7 @@ def find_doors(density: Floats, brown_mask: Mask, square: float, thinnest_bar: f
 def sample_both_sides(doors: Doors, pixels: Array, square: float) -> Array:
     """Sample `pixels` just in front of and just behind each door; returns (doors, 2)."""
     across = (doors.width[:, None] / 2 + 0.2 * square + 1) * np.array([-1, 1])
-    return read_cells(pixels, *_door_to_pixels(doors, np.zeros((len(across), 1)), across))[:, 0]
+    return _sample(doors, pixels, np.zeros((len(across), 1)), across)[:, 0]
 
 
 def lie_between(doors: Doors, walls: Mask, square: float) -> Mask:
@@ -80,8 +83,50 @@ def lie_between(doors: Doors, walls: Mask, square: float) -> Mask:
         0, 0.25, 12
     )
     across = (doors.width[:, None] / 2 + 1) * np.linspace(-1, 1, 9)
-    ends = [read_cells(walls, *_door_to_pixels(doors, end * along, across)) for end in (1, -1)]
+    ends = [_sample(doors, walls, end * along, across) for end in (1, -1)]
     return np.asarray(np.any(ends, axis=(2, 3)).all(axis=0))
+
+
+def is_open_ended(doors: Doors, weight: Floats, pen: float) -> Mask:
+    """Mark the shapes with an end lighter than their sides: strips of rock between two walls.
+
+    A door symbol is closed at both ends, by its own outline or by its jambs.
+    """
+    half_length, half_width = doors.length[:, None] / 2, doors.width[:, None] / 2
+    ramp, span = np.linspace(0, 1, 32), np.linspace(-1, 1, 7)
+    outward, inside = (half_length + 2 * pen) * ramp, np.maximum(half_width - pen, 0) * span
+    ends = [_sample(doors, weight, way * outward, inside).min(axis=2) for way in (1, -1)]
+    sides = [
+        _sample(doors, weight, half_length * span / 2, way * half_width * ramp).mean(axis=1)
+        for way in (1, -1)
+    ]
+    end, side = (np.max(each, axis=2).min(axis=0) for each in (ends, sides))
+    return np.asarray(end < LIGHT * side)
+
+
+def inked_widths(doors: Doors, ink: Mask, square: float) -> Floats:
+    """Measure across each shape from its first ink to its last; returns (doors, along) pixels."""
+    across = np.arange(-_MAX_WIDTH * square / 2, _MAX_WIDTH * square / 2)[None]
+    inked = _sample(doors, ink, doors.length[:, None] * np.linspace(-0.45, 0.45, 15), across)
+    spans = across.size - inked.argmax(axis=2) - inked[..., ::-1].argmax(axis=2)
+    return np.asarray(spans * inked.any(axis=2))
+
+
+def is_in_the_way(doors: Doors, floor: Mask, square: float) -> Mask:
+    """Mark the doors that have `floor` on both sides, and no way round within a square."""
+    steps = np.linspace(-1, 1, int(4 * square) | 1)  # about a pixel apart
+    along, across = ((side[:, None] / 2 + square) * steps for side in (doors.length, doors.width))
+    within_a_door = np.pad([ndimage.generate_binary_structure(2, 1)], ((1, 1), (0, 0), (0, 0)))
+    parts = ndimage.label(_sample(doors, floor, along, across), within_a_door)[0]
+    is_near = np.abs(across) < doors.width[:, None] / 2 + 0.4 * square
+    before, behind = (parts[:, len(steps) // 2] * (is_near & (way * steps > 0)) for way in (1, -1))
+    is_bypassed = (np.isin(before, behind) & (before > 0)).any(axis=1)
+    return np.asarray(before.any(axis=1) & behind.any(axis=1) & ~is_bypassed)
+
+
+def is_beside_a_line(doors: Doors, ink: Mask, square: float) -> Mask:
+    """Mark the shapes that have a parallel line close by, as a step has the next one."""
+    return np.asarray((_beside(doors, ink, square).any(axis=3).mean(axis=2) > 0.9).any(axis=0))
 
 
 def draw_boxes(pixels: Array, boxes: Doors, value: int) -> Array:
@@ -96,14 +141,11 @@ def draw_boxes(pixels: Array, boxes: Doors, value: int) -> Array:
     return np.array(picture).astype(pixels.dtype)
 
 
-def _door_to_pixels(doors: Doors, along: Array, across: Array) -> tuple[Array, Array]:
-    """Convert (doors, n) offsets along and across each door to pixel x and y.
-
-    Both results have the shape (doors, along, across).
-    """
+def _sample(doors: Doors, pixels: Array, along: Array, across: Array) -> Array:
+    """Sample `pixels` at (doors, n) offsets from each door; returns (doors, along, across)."""
     steps = along[:, :, None] + 1j * across[:, None, :]
     positions = doors.middle[:, None, None] + doors.heading[:, None, None] * steps
-    return np.floor(positions.real).astype(np.intp), np.floor(positions.imag).astype(np.intp)
+    return read_cells(pixels, *cells_at(positions))
 
 
 def _hollow_shapes(ink: Mask, square: float) -> Blobs:
@@ -150,15 +192,17 @@ def _snapped_headings(shapes: Blobs) -> Array:
     return np.where(is_near, nearest, shapes.heading)
 
 
-def _has_clearance(doors: Doors, ink: Mask, square: float) -> Mask:
-    """Mark the doors that have nearly blank paper on both sides."""
+def _beside(doors: Doors, ink: Mask, square: float) -> Mask:
+    """Sample the `ink` close to either side of each door; returns (2, doors, along, across)."""
     along = np.minimum(doors.length, 0.7 * square)[:, None] * np.linspace(-0.4, 0.4, 9)
     beyond = doors.width[:, None] / 2 + 1 + np.arange(0.05 * square, _CLEARANCE * square + 0.5)
-    sides = np.array(
-        [read_cells(ink, *_door_to_pixels(doors, along, side * beyond)) for side in (1, -1)]
-    )
-    is_lined = sides.any(axis=3).mean(axis=2) > 0.9  # as by the next step of a stair
-    return np.asarray(((sides.mean(axis=(2, 3)) < 0.12) & ~is_lined).all(axis=0))
+    return np.array([_sample(doors, ink, along, side * beyond) for side in (1, -1)])
+
+
+def _has_clearance(doors: Doors, ink: Mask, square: float) -> Mask:
+    """Mark the doors that have nearly blank paper on both sides."""
+    is_blank = (_beside(doors, ink, square).mean(axis=(2, 3)) < 0.12).all(axis=0)
+    return np.asarray(is_blank & ~is_beside_a_line(doors, ink, square))
 
 
 def _spans_a_gap(doors: Doors, ink: Mask, square: float) -> Mask:
@@ -169,7 +213,7 @@ def _spans_a_gap(doors: Doors, ink: Mask, square: float) -> Mask:
     aside = (doors.width[:, None] / 2 + 1 + square / 8) * np.array([-1, 1])
 
     def inked(along: Array, across: Array) -> Array:
-        return np.asarray(read_cells(ink, *_door_to_pixels(doors, along, across)).any(axis=2))
+        return np.asarray(_sample(doors, ink, along, across).any(axis=2))
 
     def is_held(end: int) -> Array:
         goes_on = inked(end * (half + square * np.linspace(0.02, 0.14, 6)), across)

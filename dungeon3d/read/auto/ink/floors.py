@@ -74,14 +74,20 @@ def floor_from_grid(density: Floats, barriers: Mask, drawn_grid: DrawnGrid) -> M
     return np.asarray((is_floor & is_room)[rooms])
 
 
+def find_hatching(density: Floats, walls: Mask, square: float) -> Mask | None:
+    """Mask the paper that has lighter strokes on it; None unless much of it lines the `walls`."""
+    along_walls = dilate(walls, square / 2) & ~dilate(walls, 3)
+    hatching = dilate((density > INK_THRESHOLD * 0.8) & ~dilate(walls, 3), square / 4)
+    is_lined = np.count_nonzero(hatching & along_walls) > _MIN_HATCHED * along_walls.sum()
+    return hatching if is_lined else None
+
+
 def floor_from_hatching(density: Floats, barriers: Mask, square: float) -> Mask | None:
     """Mask the floor without a grid: the paper that is bare along its walls.
 
     Returns None unless the walls are hatched on one side. The floor may run off the picture.
     """
-    along_walls = dilate(barriers, square / 2) & ~dilate(barriers, 3)
-    hatching = dilate((density > INK_THRESHOLD * 0.8) & ~dilate(barriers, 3), square / 4)
-    if np.count_nonzero(hatching & along_walls) <= _MIN_HATCHED * np.count_nonzero(along_walls):
+    if (hatching := find_hatching(density, barriers, square)) is None:
         return None
     is_cropped = sum(edge.any() for edge in (*barriers[[1, -2]], *barriers.T[[1, -2]])) > 2
     paper = ~barriers

@@ -40,6 +40,11 @@ class DrawnGrid(NamedTuple):
         """The side of a grid square, in pixels."""
         return self.across.spacing
 
+    @property
+    def corner(self) -> complex:
+        """A crossing of its lines, as x + yj."""
+        return complex(self.across.phase, self.down.phase)
+
 
 def find_drawn_grid(drawing: Drawing) -> DrawnGrid | None:
     """Detect a drawing's upright grid from projection profiles of its thin lines, if it has one."""

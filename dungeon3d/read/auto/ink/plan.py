@@ -6,8 +6,7 @@ import numpy as np
 from scipy import ndimage, sparse
 from scipy.sparse import csgraph
 
-from ....grid import Floats, Mask, concat_rows, read_cells, take_rows
-from ....level.doorways import cells_at
+from ....grid import Mask, concat_rows, take_rows
 from ..morphology import (
     binary_open,
     border_values,
@@ -15,42 +14,37 @@ from ..morphology import (
     erode,
     label_regions,
     label_sizes,
-    measure_blobs,
     remove_ornaments,
 )
-from .doors import Doors, draw_boxes, sample_both_sides
+from .doors import (
+    INK_THRESHOLD,
+    Doors,
+    draw_boxes,
+    is_in_the_way,
+    sample_both_sides,
+)
 from .floors import is_textured
+from .plugs import find_plugs
 from .regions import (
     LIGHT,
     RegionGraph,
-    light_lines,
     lightly_framed,
     region_graph,
     spread_floor,
     wall_weight,
 )
-from .strokes import remove_lettering, remove_scribbles, straight_lines, stroke_weight
+from .strokes import Strokes, remove_lettering, remove_scribbles, straight_lines
 
 _MIN_ROOM_AREA = 0.5  # squares
 _MAX_ORNAMENT_AREA = 6  # squares of floor inside an isolated shape
 _MIN_HATCHING = 0.05  # mean density beside the walls
-_MAX_PLUG_WIDTH = 0.65  # squares
-_PLUG_LENGTHS = 0.3, 1.3  # squares
+_MIN_POOL_TONE = 0.1  # density by which water is darker than the floor
+_MAX_TONE = 0.8  # density; a darker patch is solid ink
 _MAX_STRAY_WALLS = 0.04  # fraction of the walls that may lie away from any floor
 _COVERED = 0.15  # mean density over a square, from which it looks hatched
 _MAX_COVERED = 0.12  # fraction of the floor that may, as stairs, columns and rubble do
 _MAX_LINED = 0.04  # fraction of the floor that may lie in regions with hatched walls
 _MAX_OPEN_OUTLINE = 0.06  # fraction of the floor's outline that may lack a wall
-
-
-class Strokes(NamedTuple):
-    """The walls and doors detected in a drawing. Lengths are in pixels of `density`."""
-
-    density: Floats  # without tones or a dark grid
-    square: float  # the side of a grid square
-    pen: float  # the width of a wall
-    doors: Doors
-    barriers: Mask  # the doors, and every stroke that may be a wall
 
 
 class Plan(NamedTuple):
@@ -59,7 +53,7 @@ class Plan(NamedTuple):
     floor: Mask
     walls: Mask
     doors: Doors
-    secrets: Doors  # where a dead end stops just short of a floor that nothing else leads to
+    secrets: Doors  # marked with a letter, or at a dead end beside a floor with no other way in
     unsure: list[str]  # phrases for the note
 
 
@@ -85,33 +79,36 @@ def complete_plan(strokes: Strokes, certain: Mask) -> Plan:
     """Spread the `certain` floor through doors and over light lines, and drop text boxes."""
     square, barriers = strokes.square, strokes.barriers
     survey = _survey(strokes, certain)
-    regions = survey.graph.regions
     floor = _spread(survey, strokes)
-    doors = take_rows(strokes.doors, _is_hung(strokes.doors, floor, strokes))
-    rooms = draw_boxes(floor | survey.is_bare[regions], _lengthened(doors, strokes.pen), False)
-    plugs = _find_plugs(rooms, strokes._replace(doors=doors))
-    # Rock runs on through a secret's place, but a door's jambs shut it out.
-    along = plugs.middle + plugs.heading * plugs.length * np.linspace(-0.15, 0.15, 5)[:, None]
-    is_rock = survey.is_outside | (survey.is_hatched & survey.is_large)
-    is_secret = np.asarray(is_rock[read_cells(regions, *cells_at(along))].any(axis=0))
-    secrets, plugs = take_rows(plugs, is_secret), take_rows(plugs, ~is_secret)
-    doors = concat_rows([doors, plugs])
-    if len(plugs.middle):
-        floor = _spread(survey, strokes._replace(doors=doors))
+    symbols = take_rows(strokes.doors, _is_hung(strokes.doors, floor, strokes))
+    rooms = _shut(symbols, floor | survey.is_bare[survey.graph.regions], strokes)
+    plugs = find_plugs(rooms, symbols, strokes)
+    doors = concat_rows([symbols, plugs.doors])
+    if len(plugs.doors.middle) or len(plugs.steps.middle):
+        floor = _spread(survey, strokes._replace(doors=concat_rows([doors, plugs.steps])))
+    floor = draw_boxes(floor, plugs.steps, True)
     floor &= remove_ornaments(barriers | floor, floor, _MAX_ORNAMENT_AREA * square**2)
     doors = take_rows(doors, _is_hung(doors, floor, strokes))
-    floor = draw_boxes(floor, _lengthened(doors, strokes.pen), False)
-    secrets = take_rows(secrets, _joins_parts(secrets, doors, floor, square))
+    floor = _shut(doors, floor, strokes)
+    is_secret = _joins_parts(plugs.walls, doors, floor, square)
+    is_on_floor = sample_both_sides(plugs.secrets, floor, square).all(axis=1)
+    secrets = concat_rows(
+        [take_rows(plugs.walls, is_secret), take_rows(plugs.secrets, is_on_floor)]
+    )
     walls = barriers & ~floor
     unsure = _doubts(floor, walls, straight_lines(survey.heavy, square), square)
     if _looks_hatched(floor, survey, strokes):
         unsure.append("whether some floor is rock, as it looks hatched")
+    if _has_dark_patches(floor, strokes):
+        unsure.append("whether a dark patch is rock or a pool")
+    if (sample_both_sides(plugs.walls, floor, square).all(axis=1) & ~is_secret).any():
+        unsure.append("whether a wall across a passage hides a door")
     return Plan(floor, walls, doors, secrets, unsure)
 
 
 def _survey(strokes: Strokes, certain: Mask) -> _Survey:
     """Sort the regions between the strokes, and weigh the strokes against the walls."""
-    density, square, pen, _, barriers = strokes
+    density, _, weight, square, pen, _, barriers = strokes
     regions = label_regions(~barriers & (certain | ~dilate(certain, 3)))
     sizes = label_sizes(regions)
     is_floor = label_sizes(regions, certain) > 0
@@ -120,36 +117,63 @@ def _survey(strokes: Strokes, certain: Mask) -> _Survey:
     is_large = sizes > _MIN_ROOM_AREA * square**2
     is_bare = is_large & ~is_outside & ~is_hatched
 
-    weight = stroke_weight(density, pen)
-    graph = region_graph(regions, weight)
+    # Hatching that touches a wall shifts the border off its middle.
+    graph = region_graph(regions, ndimage.maximum_filter(weight, 3))
     wall = wall_weight(graph, is_floor)
     is_floor |= is_bare & _is_set_in_hatching(graph, is_floor, strokes)
     is_floor &= ~lightly_framed(graph, is_outside, wall)
     heavy = barriers & dilate(weight > LIGHT * wall, pen)
+    is_shore = _find_shores(graph, is_floor, is_bare, wall, is_hatched[is_outside].any(), strokes)
     # A long straight line is a wall however light it is. The top step of a stair is too short.
-    partitions = straight_lines(barriers & ~heavy, square)
+    partitions = straight_lines(barriers & ~heavy & ~graph.lines(is_shore, pen), square)
     graph.weights[graph.mean_along(partitions) > 0.5] = wall
+    graph.weights[is_shore] = 0
     mended = barriers & erode(dilate(heavy, square / 2), square / 2)
-    walls = remove_lettering(partitions | mended & ~light_lines(graph, wall, pen), square)
+    light = graph.lines(graph.weights < LIGHT * wall, pen)
+    walls = remove_lettering(partitions | mended & ~light, square)
     return _Survey(graph, is_floor, is_outside, is_hatched, is_large, wall, heavy, walls)
 
 
 def _spread(survey: _Survey, strokes: Strokes) -> Mask:
     """Mask the floor that can be reached, with the doors and all but the walls cleared off it."""
-    _, square, pen, doors, barriers = strokes
+    *_, square, pen, doors, barriers = strokes
     graph = survey.graph
     links = sample_both_sides(doors, graph.owners, square)
     links = links[~survey.is_hatched[links].any(axis=1)]
     is_reached = spread_floor(graph, survey.is_floor, survey.is_outside, survey.wall, links)
-    inside = is_reached[graph.owners]
+    beyond = label_regions(~is_reached[graph.owners])
+    inside = (label_sizes(beyond) < _MIN_ROOM_AREA * square**2)[beyond]  # with the loop of a 6
     floor = inside & ~(barriers & dilate(~inside, 2 * pen + 1))
     inner_walls = remove_scribbles(draw_boxes(survey.walls & floor, doors, False), square)
     return np.asarray(floor & ~inner_walls)
 
 
-def _lengthened(doors: Doors, pen: float) -> Doors:
-    """Return doors that reach into their jambs."""
-    return doors._replace(length=doors.length + 2 * pen)
+def _shut(doors: Doors, floor: Mask, strokes: Strokes) -> Mask:
+    """Return the `floor` less the doors, each of which reaches into its jambs."""
+    length = np.maximum(doors.length, strokes.square) + 2 * strokes.pen
+    return draw_boxes(floor, doors._replace(length=length), False)
+
+
+def _find_shores(
+    graph: RegionGraph,
+    is_floor: Mask,
+    is_bare: Mask,
+    wall: float,
+    is_hatched: bool,
+    strokes: Strokes,
+) -> Mask:
+    """Mark the borders between the floor and a pool: a bare region in a darker tone.
+
+    A heavy line is a shore only if the map's rock is hatched, and the pool lies within one room.
+    """
+    regions = graph.regions.ravel()
+    tones = np.bincount(regions, strokes.tones.ravel()) / np.bincount(regions).clip(1)
+    paler, darker = np.where(
+        np.diff(tones[graph.pairs], axis=0) > 0, graph.pairs, graph.pairs[::-1]
+    )
+    is_edge = is_floor[paler] & is_bare[darker] & (tones[darker] - tones[paler] > _MIN_POOL_TONE)
+    is_ring = graph.lengths > 0.9 * graph.sum_round(graph.lengths)[darker]
+    return np.asarray(is_edge & ((graph.weights < LIGHT * wall) | is_ring & is_hatched))
 
 
 def _is_set_in_hatching(graph: RegionGraph, is_floor: Mask, strokes: Strokes) -> Mask:
@@ -165,11 +189,8 @@ def _is_set_in_hatching(graph: RegionGraph, is_floor: Mask, strokes: Strokes) ->
 
 
 def _is_hung(doors: Doors, floor: Mask, strokes: Strokes) -> Mask:
-    """Mark the doors with floor on both sides and none past either end, unlike rubble."""
-    ends = doors.heading * (doors.length / 2 + strokes.pen) * np.array([[1], [-1]])
-    is_held = ~read_cells(erode(floor, 0.4 * strokes.square), *cells_at(doors.middle + ends))
-    leads_on = sample_both_sides(doors, floor, strokes.square).all(axis=1)
-    return np.asarray(is_held.all(axis=0) & leads_on)
+    """Mark the doors that part the floor when they are shut, unlike rubble or a number."""
+    return is_in_the_way(doors, _shut(doors, floor, strokes), strokes.square)
 
 
 def _joins_parts(secrets: Doors, doors: Doors, floor: Mask, square: float) -> Mask:
@@ -182,24 +203,6 @@ def _joins_parts(secrets: Doors, doors: Doors, floor: Mask, square: float) -> Ma
     return np.asarray((before != behind) & sides.all(axis=0))
 
 
-def _find_plugs(rooms: Mask, strokes: Strokes) -> Doors:
-    """Find door symbols of any style: short, thick barriers with a room on either side."""
-    square, found = strokes.square, []
-    rooms = binary_open(rooms, _PLUG_LENGTHS[0] * square)
-    labels = label_regions(rooms)
-    for heading, box in (1, (_MAX_PLUG_WIDTH * square, 1)), (1j, (1, _MAX_PLUG_WIDTH * square)):
-        gaps = measure_blobs(label_regions(erode(dilate(rooms, box), box) & ~rooms))
-        is_along = np.abs((gaps.heading / heading).real) > np.sqrt(0.5)
-        length, width = np.where(is_along, (gaps.length, gaps.width), (gaps.width, gaps.length))
-        plugs = Doors(gaps.middle, np.full(len(length), heading, complex), length, width)
-        apart = np.abs(plugs.middle[:, None] - strokes.doors.middle).min(axis=1, initial=np.inf)
-        sides = sample_both_sides(plugs, labels, square).T
-        is_plug = sides.all(axis=0) & (sides[0] != sides[1]) & (apart > 0.6 * square)
-        is_plug &= (length > _PLUG_LENGTHS[0] * square) & (length < _PLUG_LENGTHS[1] * square)
-        found.append(take_rows(plugs, is_plug & (width > max(1.7 * strokes.pen, square / 6))))
-    return concat_rows(found)
-
-
 def _looks_hatched(floor: Mask, survey: _Survey, strokes: Strokes) -> bool:
     """Return whether much floor is inked all over, or lies in regions with hatched walls."""
     is_covered = ndimage.uniform_filter(strokes.density * floor, round(strokes.square)) > _COVERED
@@ -207,6 +210,15 @@ def _looks_hatched(floor: Mask, survey: _Survey, strokes: Strokes) -> bool:
     area = np.count_nonzero(floor)
     return bool(
         np.count_nonzero(is_covered & floor) > _MAX_COVERED * area or lined > _MAX_LINED * area
+    )
+
+
+def _has_dark_patches(floor: Mask, strokes: Strokes) -> bool:
+    """Return whether the floor meets a broad tone that is paler than ink, and too rare for rock."""
+    is_toned = (strokes.density > INK_THRESHOLD) & (strokes.density < _MAX_TONE)
+    patches = binary_open(is_toned, 0.7 * strokes.square)
+    return bool(
+        patches.sum() < floor.sum() / 3 and (dilate(patches, 4 * strokes.pen) & floor).any()
     )
 
 

@@ -31,6 +31,12 @@ class RegionGraph(NamedTuple):
         """Average (H, W) values along each border."""
         return np.bincount(self.borders, values.flat[self.pixels]) / self.lengths
 
+    def lines(self, is_chosen: Mask, pen: float) -> Mask:
+        """Mask the strokes on some of the borders."""
+        lines = np.zeros(self.regions.shape, bool)
+        lines.flat[self.pixels[is_chosen[self.borders]]] = True
+        return dilate(lines, 2 * pen + 1)
+
     def sum_round(self, values: Array) -> Floats:
         """Sum values per border, (n,) or (2, n) as `pairs`, over the borders of each region."""
         both = np.broadcast_to(values, self.pairs.shape).ravel()
@@ -86,11 +92,3 @@ def spread_floor(
     forest = csgraph.minimum_spanning_tree(edges)[1:, 1:]
     trees = np.append(-1, csgraph.connected_components(forest, directed=False)[1])
     return np.isin(trees, trees[is_floor])
-
-
-def light_lines(graph: RegionGraph, wall: float, pen: float) -> Mask:
-    """Mask the light lines between regions."""
-    is_light = graph.weights < LIGHT * wall
-    lines = np.zeros(graph.regions.shape, bool)
-    lines.flat[graph.pixels[is_light[graph.borders]]] = True
-    return dilate(lines, 2 * pen + 1)

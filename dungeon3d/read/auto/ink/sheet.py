@@ -12,11 +12,9 @@ from ..morphology import erode, label_regions, label_sizes, remove_frames
 from .doors import INK_THRESHOLD
 from .drawing import WORKING_AREA, Drawing
 from .grid_lines import DrawnGrid, find_floor_grid
-from .strokes import pen_width
 
-_MIN_PEN = 2.2  # pixels; a thinner wall cannot be told from hatching
-_MIN_SQUARE = 22  # pixels; in a smaller square, a wall and a thinner line look alike
-_ENLARGED_SQUARE = 30  # pixels
+_MIN_SQUARE = 30  # pixels; in a smaller square, a wall and a thinner line look alike
+_MAX_DRIFT = 0.1  # squares between two grids that agree; about the width of a wall
 _MARGIN = 0.06  # of the map's size, kept round it
 _MIN_TURN = 0.5  # degrees
 _MIN_SHARPNESS_GAIN = 2  # factor by which a turn must sharpen the walls' projection
@@ -34,11 +32,31 @@ class Sheet(NamedTuple):
     drawn_grid: DrawnGrid | None
     origin: complex
     axis: complex
+    page_grid: DrawnGrid | None = None  # the one that was found on the whole of `drawing.density`
 
     @property
     def is_turned(self) -> bool:
         """Whether its axes differ from the picture's."""
         return bool(self.axis.imag)
+
+    def ruling(self) -> tuple[float, complex] | None:
+        """Return the side and a corner of a ruled square in the picture; None with no grid.
+
+        The page's grid is preferred where both agree, so that cells do not depend on the view.
+        """
+        if not (own := self.drawn_grid):
+            return None
+        side, corner = self.axis * own.square, self.origin + self.axis * own.corner
+        if (page := self.page_grid) and len(self.wall_points):
+            page_side, page_corner = (
+                each * self.drawing.step for each in (page.square, page.corner)
+            )
+            drift = (self.wall_points - corner) / side - (
+                self.wall_points - page_corner
+            ) / page_side
+            if np.abs((drift - drift[0].round()).view(float)).max() < _MAX_DRIFT:
+                return page_side, page_corner
+        return abs(side), corner
 
     def to_picture(self, tiles: Bytes) -> tuple[Bytes, int]:
         """Map per-pixel `tiles` onto the picture, downsampled by the step that is also returned."""
@@ -56,16 +74,16 @@ def upright_sheet(drawing: Drawing, drawn_grid: DrawnGrid | None) -> Sheet:
     if turn := len(points) >= _MIN_POINTS and _estimate_turn(points / drawing.step):
         return _view(drawing, points, complex(np.exp(1j * np.radians(turn))))
     ruled = find_floor_grid(drawing.density, drawn_grid)
-    return Sheet(drawing, points, drawing.density, drawing.brown_mask, ruled, 0, drawing.step)
+    return Sheet(
+        drawing, points, drawing.density, drawing.brown_mask, ruled, 0, drawing.step, drawn_grid
+    )
 
 
 def enlarge_squares(sheet: Sheet) -> Sheet:
-    """Return a closer view of a sheet if its ruled squares or its walls are too small."""
-    if not sheet.drawn_grid or (square := sheet.drawn_grid.square) >= 0.95 * _ENLARGED_SQUARE:
+    """Return a closer view of a sheet if its ruled squares are too small."""
+    if not sheet.drawn_grid or (square := sheet.drawn_grid.square) >= 0.95 * _MIN_SQUARE:
         return sheet
-    if square >= _MIN_SQUARE and (pen_width(sheet.density, square) or 0) > _MIN_PEN:
-        return sheet
-    closer = enlarge(sheet, _ENLARGED_SQUARE / square)
+    closer = enlarge(sheet, _MIN_SQUARE / square)
     found = closer.drawn_grid.square * abs(closer.axis / sheet.axis) if closer.drawn_grid else 0
     return closer if abs(found / square - 1) < 0.02 else sheet
 
@@ -74,7 +92,8 @@ def enlarge(sheet: Sheet, factor: float) -> Sheet:
     """Return a closer view of the map on a sheet."""
     if len(sheet.wall_points) < _MIN_POINTS:
         return sheet
-    return _view(sheet.drawing, sheet.wall_points, sheet.axis / factor)
+    closer = _view(sheet.drawing, sheet.wall_points, sheet.axis / factor)
+    return closer._replace(page_grid=sheet.page_grid)
 
 
 def _estimate_turn(points: Array) -> float:

@@ -1,11 +1,13 @@
 """Separate an outline map's walls, its heavy strokes, from hatching, lettering and the grid."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import ndimage
 
 from ....grid import Floats, Mask
-from ..morphology import binary_open, dilate, label_regions, label_sizes, measure_blobs
-from .doors import INK_THRESHOLD
+from ..morphology import binary_open, dilate, erode, label_regions, label_sizes, measure_blobs
+from .doors import INK_THRESHOLD, Doors
 from .grid_lines import DrawnGrid, line_positions
 
 _SAMPLED_LINES = 300
@@ -14,15 +16,28 @@ _MAX_PEN_WIDTH = 0.18  # squares
 _WALL_THRESHOLD = 0.56  # density that a line of half the pen's width has after the blur
 _MAX_LETTER_SIZE = 1.4  # squares
 _MIN_WALL_LENGTH = 1.7  # squares, for a wall that is drawn lightly
+_MAX_WINDOW_LENGTH = 6  # squares
 _MIN_PILLAR_WIDTH = 0.2  # squares
 
 
-def remove_tones(density: Floats, square: float) -> Floats:
-    """Remove broad, pale tones, such as water and shading, from under the strokes."""
+class Strokes(NamedTuple):
+    """The walls and doors detected in a drawing. Lengths are in pixels of `density`."""
+
+    density: Floats  # without tones or a dark grid
+    tones: Floats  # the density of those tones
+    weight: Floats  # of the strokes; see `stroke_weight`
+    square: float  # the side of a grid square
+    pen: float  # the width of a wall
+    doors: Doors
+    barriers: Mask  # the doors, and every stroke that may be a wall
+
+
+def split_tones(density: Floats, square: float) -> tuple[Floats, Floats]:
+    """Return the density of the strokes, and of broad, pale tones such as water and shading."""
     side = 2 * int(_MAX_STROKE_WIDTH * square / 2) + 3
-    tone = ndimage.grey_opening(density, (side, side))
-    tone *= tone < INK_THRESHOLD
-    return np.asarray((density - tone) / (1 - tone))
+    tones = ndimage.grey_opening(density, (side, side))
+    tones *= tones < INK_THRESHOLD
+    return (density - tones) / (1 - tones), tones
 
 
 def stroke_weight(density: Floats, pen: float) -> Floats:
@@ -69,6 +84,16 @@ def wall_strokes(density: Floats, pen: float, drawn_grid: DrawnGrid | None) -> M
     if drawn_grid and not drawn_grid.is_dark:
         walls |= _thin_walls(density, pen, drawn_grid)
     return walls
+
+
+def window_lines(ink: Mask, walls: Mask, square: float) -> Mask:
+    """Mask the straight lines that carry a wall on across a gap, as a floor plan's windows do."""
+    found, walls = np.zeros_like(ink), dilate(walls, 3)  # a line may run along a wall's very edge
+    for flip in slice(None), slice(None, None, -1):
+        gap, line = (1, _MAX_WINDOW_LENGTH * square)[flip], (1, _MIN_WALL_LENGTH * square)[flip]
+        ends = binary_open(walls, (1, square / 2)[flip])
+        found |= erode(dilate(ends, gap), gap) & binary_open(ink & ~walls, line)
+    return np.asarray(dilate(found, 7) & ink)
 
 
 def remove_lettering(walls: Mask, square: float) -> Mask:
