@@ -73,9 +73,9 @@ def landings(level: Level) -> dict[str, tuple[float, float]]:
 
     That is the middle of the tile's first cell in reading order, or of the square that it begins.
     """
-    found, half = {}, level.square_cells / 2
-    for name in {tile.leads_to for tile in level.tiles if tile.name in level.tile_counts} - {""}:
-        if name in level.tile_counts:
+    found, half, painted = {}, level.square_cells / 2, level.tile_counts
+    for name in {tile.leads_to for tile in level.tiles if tile.name in painted} - {""}:
+        if name in painted:
             col, row = first_true_cell(level.grid == level.settings.index(name)) or (0, 0)
             if level.tile_at(int(col + half), int(row + half)).name == name:
                 found[name] = col + half, row + half
