@@ -7,7 +7,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import exporting, meshing, reading, sound, viewing
+from . import checking, exporting, meshing, reading, sound, viewing
 from .levels import ORDINARY, make_all
 from .processes import virtual_screen
 
@@ -19,6 +19,7 @@ SUITES = {
         *(viewing.scale, viewing.battlemaps, viewing.hard, sound.sound),
         *(exporting.commands, exporting.memory, exporting.scaling, exporting.baking),
         *(exporting.solids, exporting.web, reading.auto, reading.readers),
+        checking.names,
     )
 }
 

@@ -9,7 +9,7 @@ from ..level import Level
 from ..level.top_view import map_picture, paint_colors
 from ..read.image import on_white
 from ..write.lettering import font
-from .check import Finding
+from .findings import Finding
 from .route import draw_keys, draw_route
 
 _TARGET_SIDE = 1024  # pixels that a small level's longer side is enlarged to, roughly

@@ -1,153 +1,235 @@
-"""A search of every state that play can reach: a region, and the keys held in it.
+"""A search of the states that play can reach: a node of a puzzle, and what is held there.
 
-A set of keys is a bitmask. Keys are never lost, so the sets can be searched in rising order, each
-by a breadth-first search over the regions.
+No name is ever lost, so the holdings can be searched in rising order, each by one flood of the
+graph. To hold more is nearly always better. So all that a strongly connected part gives is taken at
+once, and the search branches only where one-way links lead to different parts.
+
+The exceptions are the names that close something, such as those that wake a teleporter in a
+corridor. Their gifts are optional: every order of taking them, or not, is tried.
 """
 
+import heapq
 from collections import defaultdict
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Box, Mask, lookup, max_filter, true_cells
-from ..level import Level
-from ..level.cache import cached_per_level
-from ..level.navigation.clearance import acting_tiles, is_danger
-from ..level.navigation.reachability import RegionGraph, region_graph
-from ..level.navigation.start import require_start
-from ..level.things import thing_squares
+from ..grid import Array, Mask
+from ..grid.grouping import distinct, group_by
+from .puzzle import Puzzle, Sites
 
-_EVERY_KEY = 255
+_WORK = 30_000_000  # links, nodes and sites that one budget may visit
+_OVERHEAD = 8_000  # of one flood, in those units
+_LEAST_FLOODS = 1024  # enough for every set of eight keys, in a level of any size
+_STEP_COST, _PART_COST = 1 / 8, 1 / 4096  # in floods
+
+
+class Budget:
+    """A limit on work, which bounds the time of all searches that share it."""
+
+    def __init__(self, puzzle: Puzzle) -> None:
+        size = puzzle.count + len(puzzle.links.sources) + len(puzzle.sites.nodes)
+        self._floods: float = max(_WORK // (size + _OVERHEAD), _LEAST_FLOODS)
+
+    def spend(self, floods: float = 1) -> bool:
+        """Account for some work, and return whether there was enough left for it."""
+        self._floods -= floods
+        return self._floods >= 0
+
+
+class Holding(NamedTuple):
+    """What has been gained. Holdings sort in an order in which play could come to them."""
+
+    total: int
+    counts: bytes  # (names,) int64, up to `Puzzle.enough`
+    remaining: bytes  # packed bits: the gifts that have not been taken, and are still of use
+
+    @property
+    def held(self) -> Array:
+        """(names,): the counts."""
+        return np.frombuffer(self.counts, np.int64)
+
+
+class Step(NamedTuple):
+    """The taking of gifts, which leads from one holding to the next."""
+
+    nodes: Array  # at any of which it can be taken, and the player then is
+    gifts: Array  # all those of use are taken
+    then: Holding
+
+
+class Layer(NamedTuple):
+    """All the states that have one holding."""
+
+    met: Mask  # by condition
+    reached: Mask  # by node
+    is_stop: Mask  # by node: there is something to take before going on
+    steps: list[Step]
 
 
 class Search:
-    """Which regions can be reached and won from. Arrays are indexed by region label, from 0."""
+    """Explores a puzzle from some states, until it is done or its budget is spent."""
 
-    def __init__(self, level: Level) -> None:
-        regions, sources, targets = region_graph(level)
-        self.first_cell = _first_cell(level, regions.mask)
-        self._home = regions.label_at(*np.array(self.first_cell)[:, None])
-        cols, rows = regions.firsts
-        grid = acting_tiles(level)
-        tiles = np.append(0, grid[rows, cols])
+    def __init__(
+        self, puzzle: Puzzle, budget: Budget, optional: Mask | None = None, least: Array | int = 0
+    ) -> None:
+        """Prepare a search in which the gifts of the `optional` names may be left, too.
 
-        # A key whose lock is not painted would only double the work.
-        painted = (
-            tile for tile, count in zip(level.tiles, level.cell_counts, strict=True) if count
-        )
-        keys = sorted({need.name for tile in painted for need in tile.needs})
-        bits = {name: 1 << number for number, name in enumerate(keys)}
-        self.needs = np.array(
-            [sum(bits.get(need.name, 0) for need in tile.needs) for tile in level.tiles]
-        )[tiles]
-        self.gives = np.array([bits.get(tile.name, 0) for tile in level.tiles])[tiles]
-        self.hurts: Mask = is_danger(level)[tiles]
-        self.bars = self.needs * level.is_gate[tiles]  # a locked exit can be walked through
-        exits = regions.label_at(*true_cells(lookup(level.settings.of_kind("exit"), grid)))
-        self._has_exit = np.bincount(exits[exits > 0], minlength=len(tiles)) > 0
-        # The only way out of a danger leads to the start.
-        self.graph = RegionGraph(
-            regions, sources, np.where(self.hurts[sources], self._home, targets)
-        )
+        `least` are counts that are known to be held, though not which gifts gave them.
+        """
+        self.puzzle, self._budget, self._least = puzzle, budget, least
+        self.layers: dict[Holding, Layer] = {}
+        self.is_complete = True
+        names = _closing_names(puzzle) | (False if optional is None else optional)
+        self._is_optional = _gifts_leading_to(puzzle, names)
+        # Gifts of a kind of which one is enough all have the same effect. Any other has its own.
+        amounts, kinds = puzzle.amounts, puzzle.gifts.kinds
+        is_enough = ((amounts == 0) | (amounts >= puzzle.enough)).all(axis=1)
+        self._effects = np.where(is_enough[kinds], kinds, len(amounts) + np.arange(len(kinds)))
+        everything = np.ones(len(kinds), bool)
+        self.first = self._holding(puzzle.held, everything, np.zeros(0, int))
 
-        # The body also fits some nooks between things and walls, which are nobody's mistake.
-        is_obstacle = level.is_billboard & ((~level.is_passable & ~level.chases) | is_danger(level))
-        self.is_nook = np.zeros(len(tiles), bool)
-        if level.square_cells > 1:
-            cells = true_cells(
-                max_filter(
-                    thing_squares(level, is_obstacle, level.box) > 0, level.square_cells // 4
-                )
-            )
-            covered = np.bincount(regions.label_at(*cells), minlength=len(tiles))
-            self.is_nook[1:] = (covered[1:] == regions.sizes) | (
-                8 * regions.sizes <= level.square_cells**2
-            )
+    def explore(self, entries: dict[Holding, Array] | None = None) -> "Search":
+        """Find all states that follow from nodes with each holding, by default from the start."""
+        entries = entries or {self.first: np.array([self.puzzle.start])}
+        waiting = {holding: [nodes] for holding, nodes in entries.items()}
+        queue = sorted(waiting)
+        while queue:
+            holding = heapq.heappop(queue)
+            layer = self._layer(holding, np.concatenate(waiting.pop(holding)))
+            if layer is None:
+                self.is_complete = False
+                break
+            self.layers[holding] = layer
+            for step in layer.steps:
+                if step.then not in waiting:
+                    heapq.heappush(queue, step.then)
+                waiting.setdefault(step.then, []).append(step.nodes)
+        return self
 
-    @cached_property
-    def reached(self) -> dict[int, Mask]:
-        """For each set of keys that can be held: the regions that one can be in with just those."""
-        found, entries = {}, defaultdict(list, {int(self.gives[self._home[0]]): [self._home]})
-        while entries:
-            held = min(entries)
-            within, to_keys = self._links(held)
-            found[held] = within.reached_from(np.concatenate(entries.pop(held)))
-            keys = to_keys.targets[found[held][to_keys.sources]]
-            for bit in np.unique(self.gives[keys]).tolist():
-                entries[held | bit].append(keys[self.gives[keys] == bit])
+    @property
+    def reached(self) -> Mask:
+        """The nodes that are reached with any holding."""
+        found = np.zeros(self.puzzle.count, bool)
+        for layer in self.layers.values():
+            found |= layer.reached
         return found
 
-    @cached_property
-    def entered(self) -> Mask:
-        """The regions that can be reached, with their key if they need one."""
-        return self.with_any_keys(
-            {held: self.opens(held) & at for held, at in self.reached.items()}
-        )
-
-    @cached_property
-    def can_be_won(self) -> bool:
-        """Whether some exit can be reached and used."""
-        return bool((self.entered & self._has_exit).any())
-
-    @cached_property
-    def winning(self) -> dict[int, Mask]:
-        """For each set of keys: the regions that lead to an exit or, if none can, to the start."""
-        found: dict[int, Mask] = {}
-        for held in sorted(self.reached, reverse=True):
-            within, (_, sources, keys) = self._links(held)
-            goals = [self._goals(held)]
-            for bit in np.unique(self.gives[keys]).tolist():
-                if held | bit in found:
-                    goals.append(sources[(self.gives[keys] == bit) & found[held | bit][keys]])
-            found[held] = within.leading_to(np.concatenate(goals))
+    def met_at(self, conditions: Array, nodes: Array) -> Mask:
+        """Return, for (n,) pairs, whether the node is reached while the condition is met."""
+        found = np.zeros(len(nodes), bool)
+        for layer in self.layers.values():
+            found |= layer.met[conditions] & layer.reached[nodes]
         return found
 
-    @cached_property
-    def with_every_key(self) -> Mask:
-        """The regions that could be reached if no lock were in the way."""
-        return self.graph.reached_from(self._home)
+    def winning(self, goals: Sites, unexplored: bool = False) -> dict[Holding, Mask]:
+        """Return, for each holding, the nodes that lead to a goal; see `Puzzle.exits`.
 
-    @cached_property
-    def winning_with_every_key(self) -> Mask:
-        """The regions that would be in `winning` if no lock were in the way."""
-        return self.graph.leading_to(self._goals(_EVERY_KEY))
+        `unexplored` is what to assume of the holdings that the budget did not stretch to.
+        """
+        found: dict[Holding, Mask] = {}
+        for holding, layer in reversed(self.layers.items()):
+            ends = np.zeros(self.puzzle.count, bool)
+            ends[goals.nodes[layer.met[goals.owners]]] = True
+            for nodes, _, then in layer.steps:
+                ends[nodes] |= found[then][nodes] if then in found else unexplored
+            if (layer.reached & ~ends).any():
+                ends = self.puzzle.flood(np.flatnonzero(ends), self.usable(layer), backwards=True)
+            found[holding] = ends
+        return found
 
-    def opens(self, held: int) -> Mask:
-        """Return the regions whose lock, if any, is opened by a set of keys."""
-        return np.asarray(self.needs & ~held == 0)
+    def losing(self, goals: Sites) -> Mask:
+        """Return the nodes that are shown to be reached in a state that leads to no goal."""
+        found = np.zeros(self.puzzle.count, bool)
+        for holding, winning in self.winning(goals, unexplored=True).items():
+            found |= self.layers[holding].reached & ~winning
+        return found
 
-    @staticmethod
-    def with_any_keys(by_keys: dict[int, Mask]) -> Mask:
-        """Return the union of region masks over all sets of keys."""
-        return np.asarray(np.logical_or.reduce(list(by_keys.values())))
+    def usable(self, layer: Layer) -> Mask:
+        """Return the links that can be taken without leaving a layer."""
+        return self.open_links(layer.met) & ~layer.is_stop[self.puzzle.links.sources]
 
-    def _goals(self, held: int) -> Array:
-        """Return the labels of the usable exits or, if the level cannot be won, of the start."""
-        return np.flatnonzero(self._has_exit & self.opens(held)) if self.can_be_won else self._home
+    def open_links(self, met: Mask) -> Mask:
+        """Return the links that these conditions allow."""
+        return np.asarray(met[self.puzzle.links.opens] & ~met[self.puzzle.links.closes])
 
-    def _links(self, held: int) -> tuple[RegionGraph, RegionGraph]:
-        """Return the links that can be walked without gaining a key, and those that gain one."""
-        is_barred, is_new = (
-            bits[self.graph.targets] & ~held > 0 for bits in (self.bars, self.gives)
-        )
-        return self.graph.only(~is_barred & ~is_new), self.graph.only(is_new)
+    def _layer(self, holding: Holding, entries: Array) -> Layer | None:
+        """Flood the graph with one holding. Returns None if the budget runs out."""
+        if not self._budget.spend():
+            return None
+        puzzle, (owners, nodes, is_forced) = self.puzzle, self.puzzle.sites
+        met = puzzle.meets(np.maximum(holding.held, self._least))
+        remaining = np.unpackbits(np.frombuffer(holding.remaining, np.uint8)).view(bool)
+        remaining = remaining[: len(puzzle.gifts.kinds)]
+        is_ready = (remaining & met[puzzle.gifts.opens])[owners]
+        is_optional = is_ready & self._is_optional[owners]
+
+        is_stop = np.zeros(puzzle.count, bool)
+        is_stop[nodes[is_optional & is_forced]] = True
+        usable = self.open_links(met) & ~is_stop[puzzle.links.sources]
+        # The sites whose gifts are taken together: all those of a part, or else the forced ones.
+        is_due = is_ready & (~is_optional | is_forced)
+        parts = puzzle.parts(usable) if (is_ready & ~is_optional).any() else np.arange(puzzle.count)
+        is_stop = _in_parts(parts, nodes[is_due])
+        reached = np.zeros(puzzle.count, bool)
+        reached[entries] = True
+        if not is_stop[entries].all():
+            reached = puzzle.flood(entries, usable & ~is_stop[puzzle.links.sources])
+        reached = _in_parts(parts, reached)
+
+        # Parts that give the same are one step, however many there are.
+        due, alike = np.flatnonzero(is_due & reached[nodes]), defaultdict[bytes, list[Array]](list)
+        for _, own in group_by(parts[nodes[due]]):
+            alike[distinct(self._effects[owners[due[own]]]).tobytes()].append(due[own])
+        free = np.flatnonzero(is_optional & (reached & ~is_stop)[nodes])
+        singly = group_by(self._effects[owners[free]])
+        cost = _STEP_COST * (len(alike) + len(singly)) + _PART_COST * sum(map(len, alike.values()))
+        if not self._budget.spend(cost):
+            return None
+
+        def step(places: Array, sites: Array) -> Step:
+            gifts = distinct(owners[sites])
+            return Step(places, gifts, self._holding(holding.held, remaining, gifts))
+
+        steps = [step(nodes[free[own]], free[own]) for _, own in singly]
+        for sites in map(np.concatenate, alike.values()):
+            steps.append(step(np.flatnonzero(_in_parts(parts, nodes[sites])), sites))
+        return Layer(met, reached, is_stop, steps)
+
+    def _holding(self, held: Array, remaining: Mask, taken: Array) -> Holding:
+        """Return the holding after some gifts are taken, and the automatic ones that follow."""
+        puzzle, gifts, remaining = self.puzzle, self.puzzle.gifts, remaining.copy()
+        while True:
+            remaining[taken] = False
+            held = np.minimum(held + puzzle.amounts[gifts.kinds[taken]].sum(axis=0), puzzle.enough)
+            known = np.maximum(held, self._least)
+            met, is_useful = puzzle.meets(known), puzzle.amounts @ (known < puzzle.enough) > 0
+            remaining &= is_useful[gifts.kinds] & ~met[gifts.closes]
+            taken = np.flatnonzero(remaining & gifts.is_automatic & met[gifts.opens])
+            if not len(taken):
+                return Holding(int(held.sum()), held.tobytes(), np.packbits(remaining).tobytes())
 
 
-def _first_cell(level: Level, passable: Mask) -> tuple[int, int]:
-    """Return the start's cell or, if the body does not fit there, the one that it is pushed to."""
-    start = require_start(level)
-    box = Box.around(start.col, start.row, level.square_cells // 2).clipped(level.box)
-    cols, rows = true_cells(passable[box.slices])
-    cols, rows = cols + box.left, rows + box.top
-    if not len(cols):
-        return start.col, start.row
-    tiles = acting_tiles(level)[rows, cols]
-    is_by_lock = level.is_gate[tiles] & (tiles != level.grid[start.row, start.col])
-    nearest = np.lexsort([np.hypot(cols - start.col, rows - start.row), is_by_lock])[0]
-    return int(cols[nearest]), int(rows[nearest])
+def _in_parts(parts: Array, nodes: Array) -> Mask:
+    """Return all the nodes that share a part with one of `nodes`."""
+    is_chosen = np.zeros(len(parts), bool)
+    is_chosen[parts[nodes]] = True
+    return np.asarray(is_chosen[parts])
 
 
-@cached_per_level
-def search_of(level: Level) -> Search:
-    """Return the level's search, which is made once."""
-    return Search(level)
+def _closing_names(puzzle: Puzzle) -> Mask:
+    """Return the names that close a link, or take a gift away."""
+    return puzzle.names_in(np.append(puzzle.links.closes, puzzle.gifts.closes))
+
+
+def _gifts_leading_to(puzzle: Puzzle, names: Mask) -> Mask:
+    """Return the gifts of these names, and of any name that may force such a gift on the player."""
+    gifts, sites = puzzle.gifts, puzzle.sites
+    is_forced = gifts.is_automatic.copy()
+    is_forced[sites.owners[sites.is_forced]] = True
+    while True:
+        found = np.asarray(puzzle.amounts @ names > 0)[gifts.kinds]
+        more = puzzle.names_in(gifts.opens[found & is_forced]) & ~names
+        if not more.any():
+            return np.asarray(found)
+        names = names | more

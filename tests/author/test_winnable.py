@@ -3,11 +3,11 @@
 import cmath
 import json
 import math
-from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 import pytest
+from bot import follow, has_squeeze
 from hypothesis import given
 from hypothesis import strategies as st
 from kit import joined, paint, ruled, walk
@@ -15,10 +15,9 @@ from PIL import Image, ImageColor
 
 from dungeon3d import play
 from dungeon3d.author.check import check_level
+from dungeon3d.author.proof import proof_of
 from dungeon3d.author.route import KEY_INK, ROUTE_INK, winning_route
-from dungeon3d.author.search import search_of
 from dungeon3d.level.body import Player
-from dungeon3d.level.navigation.moves import find_moves
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.options import WALLS
 from dungeon3d.world.collision import slide
@@ -28,29 +27,6 @@ from dungeon3d.world.state import State
 
 def findings(rows):
     return check_level(ruled(rows), 10).findings
-
-
-def follow(level, way):
-    """Plays with steps alone, from the middle of one cell to that of the next."""
-    game = play(level)
-    for before, cell in pairwise(way):
-        if level.tile_at(*before).hurts:
-            continue
-        hurts = game._run.score.hurts
-        is_gate = level.tile_at(*cell).kind in ("door", "secret")
-        for _ in range(600):
-            across, down = cell[0] + 0.5 - game.player.col, cell[1] + 0.5 - game.player.row
-            if game.finished or game._run.score.hurts > hurts or math.hypot(across, down) < 0.08:
-                break
-            off = (math.degrees(math.atan2(across, -down)) - game.player.yaw + 180) % 360 - 180
-            pace = min(1, 8 * math.hypot(across, down))
-            if is_gate:
-                is_facing = abs(off) < 3
-                game.step(forward=pace * is_facing, turn=off / 2.2, run=True, use=is_facing)
-            else:  # sideways, which is quicker than turning
-                controls = cmath.rect(pace, math.radians(off))
-                game.step(forward=controls.real, right=controls.imag, run=True)
-    return game
 
 
 @pytest.mark.parametrize(
@@ -109,9 +85,7 @@ def test_what_check_calls_winnable_can_be_won(seed, symbols, walls):
     level = ruled(joined(cells), "wall_height = 4", walls=walls)
     way = winning_route(level)
     assert bool(way) == (not check_level(level, 10).errors)
-    # The bot walks from middle to middle, so it cannot take a squeeze.
-    steps = set(map(tuple, find_moves(level).links().T.tolist()))
-    if way and all((*a, *b) in steps or level.tile_at(*a).hurts for a, b in pairwise(way)):
+    if way and not has_squeeze(level, way):
         assert follow(level, way).finished
 
 
@@ -134,8 +108,8 @@ def flood(level, spacing=1 / 16):
 
 
 def cells_that_check_reaches(level):
-    search, (rows, cols) = search_of(level), np.indices(level.grid.shape).reshape(2, -1)
-    is_reached = search.with_any_keys(search.reached)[search.graph.regions.label_at(cols, rows)]
+    proof, (rows, cols) = proof_of(level), np.indices(level.grid.shape).reshape(2, -1)
+    is_reached = proof.reached[proof.graph.regions.label_at(cols, rows)]
     return set(zip(cols[is_reached].tolist(), rows[is_reached].tolist(), strict=True))
 
 

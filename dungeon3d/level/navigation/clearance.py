@@ -16,7 +16,9 @@ from ..doorways import doorways_in
 from ..gates import shut_boxes
 from ..level import Level
 from ..patches import find_patches, patch_numbers
+from ..rules import acts_underfoot
 from ..things import painted_things
+from .roles import is_apart, is_blocker, is_danger, is_removable
 
 _FILL_SPACING = 0.25  # cells between the points that stand for a shut lock
 
@@ -28,13 +30,8 @@ class Clearance(NamedTuple):
     across: Mask  # (H, W - 1): between a cell and the one to its east
     down: Mask  # (H - 1, W): between a cell and the one to its south
     corners: Mask  # (H - 1, W - 1): diagonally through a corner
-    zones: Array  # (H, W): 1 + the patch of the exit, key, lock or danger that acts here, or 0
+    zones: Array  # (H, W): 1 + the patch of the thing or gate that acts here, or 0
     tiles: Bytes  # (H, W): the tile of that patch, or else that of the floor
-
-
-def is_danger(level: Level) -> Mask:
-    """Return, for each tile, whether it hurts and never leaves its cell."""
-    return np.array([tile.hurts and not (tile.chases or tile.pickup) for tile in level.tiles])
 
 
 def acting_tiles(level: Level) -> Bytes:
@@ -56,9 +53,7 @@ def find_clearance(level: Level) -> Clearance:
     """Erode a level's open cells by the body, and mark the zones of its things and locks."""
     body, is_solid = level.body, ~level.is_passable & ~level.is_billboard
     fits = ~_within(lookup(is_solid, level.grid), body.radius, outside=True)
-    blockers = painted_things(
-        level, level.is_billboard & ~level.is_passable & ~level.chases, level.box
-    )
+    blockers = painted_things(level, is_blocker(level) & ~is_removable(level), level.box)
     middles = blockers["col"] + 1j * blockers["row"]
     fits[_lattice_discs(fits, middles, body.radius + body.sprite_radius)[:2]] = False
 
@@ -82,7 +77,7 @@ def find_clearance(level: Level) -> Clearance:
 
 def _zones(level: Level, fits: Mask) -> Array:
     """Return `Clearance.zones`, given the (2H, 2W) lattice points at which the body fits."""
-    patches, side, keys = find_patches(level), level.square_cells, level.settings.keys
+    patches, side, body = find_patches(level), level.square_cells, level.body
     zones = np.zeros(level.grid.shape, np.int32)
 
     def mark(tiles: Mask, radius: float, is_round: bool) -> None:
@@ -90,20 +85,31 @@ def _zones(level: Level, fits: Mask) -> Array:
         rows, cols, owners = stamp(zones, patches.middles[numbers], radius, is_round)
         zones[rows, cols] = 1 + numbers[owners]
 
-    mark(level.settings.of_kind("exit"), side / 2, is_round=False)
-    mark(np.array([tile.name in keys for tile in level.tiles]), side / 2, is_round=False)
-    is_lock = level.is_gate & np.array([bool(tile.needs) for tile in level.tiles])
-    if len((locks := shut_boxes(level, doorways_in(level, is_lock, level.box))).cols):
-        points, owners = locks.fill(_FILL_SPACING)
-        numbers = 1 + patch_numbers(level, locks.cols, locks.rows)[0][owners]
-        rows, cols, near = _lattice_discs(fits, points, level.body.radius + _FILL_SPACING / 2)
+    def bar(points: Array, numbers: Array, radius: float) -> None:
+        """Mark the cells in which the body fits nowhere but within `radius` of the points."""
+        rows, cols, near = _lattice_discs(fits, points, radius)
         is_clear = fits.copy()
         is_clear[rows, cols] = False
         is_barred = ~_any_in_cell(is_clear)[rows // 2, cols // 2]
         zones[rows[is_barred] // 2, cols[is_barred] // 2] = numbers[near[is_barred]]
+
+    is_touched = is_apart(level) & level.settings.of_kind("sprite") & ~is_danger(level)
+    mark(level.settings.of_kind("exit"), side / 2, is_round=False)
+    mark(is_touched & (level.is_passable | level.chases), side / 2, is_round=False)
+    is_lock = level.is_gate & is_apart(level)
+    if len((locks := shut_boxes(level, doorways_in(level, is_lock, level.box))).cols):
+        points, owners = locks.fill(_FILL_SPACING)
+        numbers = 1 + patch_numbers(level, locks.cols, locks.rows)[0][owners]
+        bar(points, numbers, body.radius + _FILL_SPACING / 2)
         rows, cols, near = stamp(zones, points, 0.5, is_round=False)
         zones[rows, cols] = numbers[near]
-    mark(is_danger(level) & level.is_billboard, level.body.touch, is_round=True)
+    if len(removable := np.flatnonzero(is_removable(level)[patches.tiles])):
+        bar(patches.middles[removable], 1 + removable, body.radius + body.sprite_radius)
+    mark(is_danger(level) & level.is_billboard, body.touch, is_round=True)
+    # A floor that acts does so in any zone but one that bars the way.
+    bars = np.append(False, (is_lock | is_removable(level))[patches.tiles])
+    if level.cell_counts[acts := acts_underfoot(level) & is_apart(level)].any():
+        zones *= ~lookup(acts, level.grid) | bars[zones]
     return zones * ~lookup(is_danger(level) & ~level.is_billboard, level.grid)
 
 

@@ -8,7 +8,9 @@ from ...grid import COMPASS, Array, Box, Mask, any_around_corners, lookup, read_
 from ..edges import find_edges, is_barrier
 from ..level import Level
 from ..sector_map import build_sector_map
-from .clearance import find_clearance, is_danger
+from ..things import thing_squares
+from .clearance import find_clearance
+from .roles import is_danger, is_removable, is_teleporter
 
 _BLOCK = 512  # cells a side that are looked at together, to spare memory
 _EPSILON = 1e-3
@@ -20,6 +22,7 @@ class Moves(NamedTuple):
     cells: Mask  # (H, W): can be entered, with the right key or at the cost of being hurt
     sides: Mask  # (4, H, W): the heights allow a step in each COMPASS direction
     corners: Mask  # (H - 1, W - 1): two round sprites leave a diagonal gap at this corner
+    flanks: Mask | None = None  # (H, W): if given, a diagonal move passes between two of these
 
     def links(self) -> Array:
         """Return (4, n): the column and row from which each move goes, and those to which."""
@@ -28,20 +31,27 @@ class Moves(NamedTuple):
             cols, rows = true_cells(self.cells & self.sides[side])
             found.append([cols, rows, cols + x, rows + y])
         cols, rows = true_cells(self.corners)
-        found += [[cols + x, rows + y, cols + 1 - x, rows + 1 - y] for x, y in np.ndindex(2, 2)]
+        for x, y in np.ndindex(2, 2):
+            move = np.array([cols + x, rows + y, cols + 1 - x, rows + 1 - y])
+            if self.flanks is not None:
+                move = move[:, self.flanks[move[1], move[2]] & self.flanks[move[3], move[0]]]
+            found.append(list(move))
         links: Array = np.concatenate(found, axis=1)
         return links[:, read_cells(self.cells, *links[:2]) & read_cells(self.cells, *links[2:])]
 
 
 def find_moves(level: Level) -> Moves:
     """Return the moves that the player's body can make."""
-    cells, sides, corners = point_moves(level)
+    cells, sides, corners, flanks = point_moves(level)
+    if level.has_heights and level.cell_counts[is_removable(level)].any():
+        sides = _without_drops_into(thing_squares(level, is_removable(level), level.box) > 0, sides)
     if level.square_cells == 1:  # the body fits every cell
-        return Moves(cells, sides, corners)
+        return Moves(cells, sides, corners, flanks)
     room, most = find_clearance(level), level.square_cells // 2
     cells = room.cells & ~_is_in_trench(sides, most) if level.has_heights else room.cells
-    # No diagonal move may skip a lock, or a floor that hurts.
-    is_barred = lookup(level.is_gate | (is_danger(level) & ~level.is_billboard), room.tiles)
+    # No diagonal move may skip a lock, a blocker, or a floor that hurts or teleports.
+    bars = level.is_gate | is_removable(level) | is_teleporter(level)
+    is_barred = lookup(bars | (is_danger(level) & ~level.is_billboard), room.tiles)
     corners = room.corners & _is_level_corner(sides) & ~any_around_corners(is_barred)
     sides = sides.copy()
     limit_sides(sides, room.across, room.down)
@@ -49,9 +59,13 @@ def find_moves(level: Level) -> Moves:
 
 
 def point_moves(level: Level) -> Moves:
-    """Return the moves of a point: across sides, and between diagonal pairs of sprites."""
+    """Return the moves of a point: across sides, and between diagonal pairs of sprites.
+
+    A teleporter acts only under the player's middle, so a corner between two can be cut as well.
+    """
     is_passable = level.is_passable | level.chases
-    is_round = lookup(level.is_billboard & (~is_passable | is_danger(level)), level.grid)
+    is_sprite = level.is_billboard & (~is_passable | is_danger(level))
+    is_round = lookup(is_sprite | is_teleporter(level), level.grid)
     corners = (is_round[:-1, :-1] & is_round[1:, 1:]) | (is_round[:-1, 1:] & is_round[1:, :-1])
     sides = np.broadcast_to(True, (4, level.height, level.width))
     if not level.is_flat:
@@ -59,7 +73,7 @@ def point_moves(level: Level) -> Moves:
         for box in level.box.split(_BLOCK):
             sides[:, *box.slices] = crossings(level, box)
         corners &= _is_level_corner(sides)
-    return Moves(lookup(is_passable, level.grid), sides, corners)
+    return Moves(lookup(is_passable | is_removable(level), level.grid), sides, corners, is_round)
 
 
 def limit_sides(sides: Mask, across: Mask, down: Mask) -> None:
@@ -96,6 +110,14 @@ def crossings(level: Level, box: Box) -> Mask:
     needed = min(level.body.radius, 0.25) * (1 * is_cramped + is_onto_stairs)
     is_crossable[sides, rows - 2, cols - 2] = 1 - barred[sides, rows, cols] > needed - _EPSILON
     return is_crossable
+
+
+def _without_drops_into(cells: Mask, sides: Mask) -> Mask:
+    """Return (4, H, W) sides, without the one-way steps into some (H, W) cells."""
+    found = sides.copy()
+    for side, (x, y) in enumerate(COMPASS):
+        found[side] &= ~np.roll(cells & ~sides[side - 2], (-y, -x), (0, 1))
+    return found
 
 
 def _is_level_corner(sides: Mask) -> Mask:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...grid import Array, Mask, lookup
-from ...grid.graphs import UNREACHED, Graph
+from ...grid.graphs import reachable
 from ...grid.regions import Regions, find_regions, union_find
 from ..level import Level
-from .clearance import acting_tiles, is_danger
+from .clearance import acting_tiles, find_clearance
 from .moves import Moves, find_moves, limit_sides, two_way_sides
+from .roles import is_apart, is_counted
 from .squeezes import squeezes
 
 
@@ -22,11 +23,7 @@ class RegionGraph(NamedTuple):
 
     def reached_from(self, labels: Array) -> Mask:
         """Return, for each label from 0, whether a path leads to it from one of `labels`."""
-        return self._search(self.sources, self.targets, labels)
-
-    def leading_to(self, labels: Array) -> Mask:
-        """Return, for each label from 0, whether a path leads from it to one of `labels`."""
-        return self._search(self.targets, self.sources, labels)
+        return reachable(len(self.regions) + 1, self.sources, self.targets, labels)
 
     def only(self, links: Mask) -> "RegionGraph":
         """Return the graph with only some of its links."""
@@ -37,13 +34,9 @@ class RegionGraph(NamedTuple):
         inside = chosen[self.sources] & chosen[self.targets]
         return union_find(len(chosen), self.sources[inside], self.targets[inside])
 
-    def _search(self, sources: Array, targets: Array, labels: Array) -> Mask:
-        graph = Graph(len(self.regions) + 1, sources, targets)
-        return np.asarray(graph.distances(labels) != UNREACHED)
-
 
 def region_graph(level: Level) -> RegionGraph:
-    """Return a level's graph. Keys, locks and dangers are regions of their own, for the search."""
+    """Return a level's graph. Whatever has a part in the rules is a region of its own."""
     moves = find_moves(level)
     regions, links = walkable_regions(level, moves)
     links = np.hstack([links, squeezes(level, moves)])
@@ -53,17 +46,22 @@ def region_graph(level: Level) -> RegionGraph:
 
 def walkable_regions(level: Level, moves: Moves) -> tuple[Regions, Array]:
     """Return the regions that two-way moves join, and the other moves as (4, n) links."""
-    (cells, sides, corners), keys = moves, level.settings.keys
-    is_apart = is_danger(level) | [bool(tile.needs) or tile.name in keys for tile in level.tiles]
-    if level.is_flat and level.square_cells == 1 and not level.cell_counts[is_apart].any():
+    (cells, sides, corners, flanks), apart = moves, is_apart(level)
+    if level.is_flat and level.square_cells == 1 and not level.cell_counts[apart].any():
         return find_regions(cells, corners if corners.any() else False), np.zeros((4, 0), np.int32)
 
-    kinds = lookup((is_apart * np.arange(len(is_apart))).astype(np.uint8), acting_tiles(level))
+    kinds = lookup((apart * np.arange(len(apart))).astype(np.uint8), acting_tiles(level))
     across, down = two_way_sides(sides)
     across &= kinds[:, :-1] == kinds[:, 1:]
     down &= kinds[:-1] == kinds[1:]
+    if level.cell_counts[counted := is_counted(level)].any():  # each of these is a region
+        is_shared = ~lookup(counted, kinds)
+        owners = np.indices(cells.shape, np.int16).sum(axis=0, dtype=np.int16)  # unlike next door
+        owners = owners if level.square_cells == 1 else find_clearance(level).zones
+        across &= is_shared[:, 1:] | (owners[:, :-1] == owners[:, 1:])
+        down &= is_shared[1:] | (owners[:-1] == owners[1:])
     joining = corners & across[:-1] & across[1:] & down[:, :-1] & down[:, 1:]
     regions = find_regions(cells, joining if joining.any() else False, (across, down))
     others = sides.copy()
     limit_sides(others, ~across, ~down)
-    return regions, Moves(cells, others, corners & ~joining).links()
+    return regions, Moves(cells, others, corners & ~joining, flanks).links()

@@ -2,8 +2,9 @@
 
 A sprite that blocks or hurts, and a shut door, leave the four corners of their cell free. A body
 can pass from one such free quarter to the next: round the corner that they share, or along the face
-of a door. It may overhang a floor that hurts as it does so. Each connected set of quarters links
-the cells that it touches. With several cells to a square, `clearance.py` finds these ways instead.
+of a door. It may overhang a floor that hurts or teleports as it does so. Each connected set of
+quarters links the cells that it touches. With several cells to a square, `clearance.py` finds these
+ways instead.
 """
 
 import numpy as np
@@ -13,8 +14,8 @@ from ...grid.grouping import distinct_rows, expand_groups
 from ...grid.regions import union_find
 from ..doorways import doorways_at
 from ..level import Level
-from .clearance import is_danger
 from .moves import Moves
+from .roles import is_blocker, is_danger, is_teleporter
 
 # The four cells at a corner, clockwise from the north-west one. Cell n reaches the next through
 # the side COMPASS[(n + 1) % 4], and the one before through COMPASS[(n + 2) % 4].
@@ -26,8 +27,8 @@ def squeezes(level: Level, moves: Moves) -> Array:
     """Return (4, n) links, as `Moves.links` does, that lead through the corners of other cells."""
     is_lock = level.is_gate & np.array([bool(tile.needs) for tile in level.tiles])
     is_door = level.settings.of_kind("door") & is_lock
-    is_blocker = level.is_billboard & ~level.is_passable & ~level.chases
-    is_partial = is_blocker | is_door | (is_danger(level) & level.is_passable)
+    blocks = is_blocker(level)
+    is_partial = blocks | is_door | is_teleporter(level) | (is_danger(level) & level.is_passable)
     if level.square_cells > 1 or not level.cell_counts[is_partial].any():
         return np.zeros((4, 0), np.int32)
     is_plain = (level.is_passable | level.chases) & ~is_partial & ~is_lock
@@ -42,7 +43,7 @@ def squeezes(level: Level, moves: Moves) -> Array:
     a = np.concatenate([quarters.ravel(), np.roll(quarters, -1, axis=1).ravel()])
     b = np.roll(a, quarters.size)
     can_go = np.concatenate([onward.ravel(), np.roll(back, -1, axis=1).ravel()])
-    can_go &= ~is_blocker[tiles.take(b)] | np.roll(can_go, quarters.size)  # no drop onto a sprite
+    can_go &= ~blocks[tiles.take(b)] | np.roll(can_go, quarters.size)  # no drop onto a sprite
     a, b = a[can_go], b[can_go]
     faces = _door_faces(level, cols, rows, is_free & is_door[tiles])
     is_within = is_free.take(a) & is_free.take(b)

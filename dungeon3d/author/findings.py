@@ -1,0 +1,33 @@
+"""What `check` reports."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ..grid import Array, true_cells
+from ..grid.regions import find_regions
+
+
+class Finding(NamedTuple):
+    """One mistake, with the cell that it is reported at."""
+
+    severity: str
+    code: str
+    col: int
+    row: int
+    message: str
+    key: tuple[int, int] | None = None  # where what a lock needs lies
+
+
+class FindingGroup(NamedTuple):
+    """All findings of one code, with one cell for each."""
+
+    code: str
+    cols: Array
+    rows: Array
+    describe: Callable[[int], str]  # from a finding's number to its message
+    key_of: Callable[[int], tuple[int, int] | None] = lambda _: None
+
+
+def first_cells(mask: Array) -> tuple[Array, Array]:
+    """Return the column and row of the first cell of each 8-connected region of a mask."""
+    return find_regions(mask, corners=True).firsts if mask.any() else true_cells(mask)

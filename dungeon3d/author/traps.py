@@ -1,0 +1,125 @@
+"""Finding the nodes of a puzzle that play can reach, and then not win from.
+
+A player may leave any gift lying, so there are too many states to try them all. But a game is lost
+only by a move that cannot be undone. Most of those are shown to be safe with just what must be held
+to get to them. Only the names that are missing after the others are then tried in every order.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..grid import Array, Mask, take_rows
+from ..grid.grouping import distinct, group_by
+from .puzzle import ALWAYS, NEVER, Puzzle, Sites
+from .search import Budget, Holding, Search
+
+
+def find_traps(search: Search, goals: Sites) -> tuple[Mask, Mask]:
+    """Return the nodes that are shown to be traps, and those that are left in doubt.
+
+    `search` is a complete one from the start.
+    """
+    puzzle, none = search.puzzle, np.zeros(search.puzzle.count, bool)
+    if not len(puzzle.gifts.kinds):
+        return search.losing(goals), none
+    entries, missing = _unsafe_entries(puzzle, search.reached, goals)
+    if not len(entries):
+        return none, none
+    hasty = Search(puzzle, Budget(puzzle), missing).explore()
+    traps = hasty.losing(goals)
+    if hasty.is_complete:
+        return traps, none
+    # The least that was brought to each entry is the likeliest to lose. Play on from that alone.
+    seeds: dict[Holding, Array] = {}
+    left = entries
+    for holding, layer in hasty.layers.items():
+        if (is_first := layer.reached[left]).any():
+            seeds[holding], left = left[is_first], left[~is_first]
+    traps |= Search(puzzle, Budget(puzzle)).explore(seeds).losing(goals)
+    return traps, puzzle.flood(entries) & search.reached & ~traps
+
+
+def _unsafe_entries(puzzle: Puzzle, reached: Mask, goals: Sites) -> tuple[Array, Mask]:
+    """Return the ends of one-way links that may lose the game, and the names that decide it."""
+    links, gifts, budget = puzzle.links, puzzle.gifts, Budget(puzzle)
+    is_lasting, missing = links.closes == NEVER, np.zeros(len(puzzle.held), bool)
+    # Without all that can close, to hold more is never worse.
+    lasting = replace(
+        puzzle,
+        links=take_rows(links, np.flatnonzero(is_lasting)),
+        gifts=gifts._replace(opens=np.where(gifts.closes == NEVER, gifts.opens, NEVER)),
+    )
+    sources, targets = (each.astype(np.int64) for each in links[:2])
+    backwards = (targets * puzzle.count + sources)[is_lasting]
+    has_way_back = np.isin(sources * puzzle.count + targets, backwards)
+    # A node with a link that closes has another that opens then. Their ends are tried for it.
+    passes_on = np.zeros(puzzle.count, bool)
+    passes_on[sources[~is_lasting]] = True
+    is_one_way = (~has_way_back | passes_on[sources]) & ~passes_on[targets]
+    is_one_way &= reached[sources] & reached[targets]
+    sources, targets = sources[is_one_way], targets[is_one_way]
+    is_sure = ~passes_on[sources]
+    if not is_lasting.all() or (gifts.closes != NEVER).any():  # then a gift can lose it, too
+        sources, targets = np.append(sources, puzzle.start), np.append(targets, puzzle.start)
+        is_sure = np.append(is_sure, False)
+
+    unsafe = [np.zeros(0, int)]
+    for least, own in _by_least_held(puzzle, targets):
+        if not budget.spend():
+            return distinct(targets), ~np.zeros_like(missing)
+        proof, met = Search(lasting, budget, least=least), puzzle.meets(least)
+        parts = lasting.parts(proof.open_links(met))
+        is_undone = is_sure[own] & (parts[sources[own]] == parts[targets[own]])
+        if not len(entries := distinct(targets[own[~is_undone]])):
+            continue
+        winning = proof.explore({proof.first: entries}).winning(goals).get(proof.first)
+        if len(entries := entries if winning is None else entries[~winning[entries]]):
+            unsafe.append(entries)
+            missing |= _names_needed_beyond(puzzle, entries, goals) & _lacking(
+                proof, entries, least
+            )
+    return np.concatenate(unsafe), missing
+
+
+def _by_least_held(puzzle: Puzzle, nodes: Array) -> list[tuple[Array, Array]]:
+    """Group nodes by the conditions that every way to them meets.
+
+    Returns the (names,) counts that those imply, with the indices into `nodes`.
+    """
+    if not len(nodes):
+        return []
+    conditions, start = distinct(np.append(puzzle.links.opens, ALWAYS)), np.array([puzzle.start])
+    passed = [~puzzle.flood(start, puzzle.links.opens != each)[nodes] for each in conditions]
+    sets, numbers = np.unique(np.transpose(passed), axis=0, return_inverse=True)
+    return [
+        (np.vstack([puzzle.needs[conditions[sets[number]]], puzzle.held]).max(axis=0), own)
+        for number, own in group_by(numbers.ravel())
+    ]
+
+
+def _names_needed_beyond(puzzle: Puzzle, entries: Array, goals: Sites) -> Mask:
+    """Return the names that any link, gift or goal which follows these nodes asks for."""
+    beyond, links, gifts = puzzle.flood(entries), puzzle.links, puzzle.gifts
+    conditions = (
+        links.opens[beyond[links.sources]],
+        gifts.opens[puzzle.sites.owners[beyond[puzzle.sites.nodes]]],
+        gifts.opens[gifts.is_automatic],
+        goals.owners[beyond[goals.nodes]],
+    )
+    return puzzle.names_in(np.concatenate(conditions))
+
+
+def _lacking(proof: Search, entries: Array, least: Array) -> Mask:
+    """Return the names that cannot all be had from some entry without a one-way move."""
+    lacking, waiting = np.zeros(len(least), bool), [(proof.first, entries)]
+    while waiting:
+        holding, nodes = waiting.pop()
+        if layer := proof.layers.get(holding):
+            for step in layer.steps:
+                if (is_here := np.isin(nodes, step.nodes)).any():
+                    waiting.append((step.then, nodes[is_here]))
+                    nodes = nodes[~is_here]
+        if len(nodes):
+            lacking |= np.maximum(holding.held, least) < proof.puzzle.enough
+    return lacking
