@@ -37,19 +37,34 @@ def find_traps(search: Search, goals: Sites) -> tuple[Mask, Mask]:
         if (is_first := layer.reached[left]).any():
             seeds[holding], left = left[is_first], left[~is_first]
     traps |= Search(puzzle, Budget(puzzle)).explore(seeds).losing(goals)
-    return traps, puzzle.flood(entries) & search.reached & ~traps
+    doubts = puzzle.flood(entries) & search.reached & ~traps
+    nodes, lasting, budget = np.flatnonzero(doubts), _lasting(puzzle), Budget(puzzle)
+    for least, own in _by_least_held(puzzle, nodes):
+        doubts[nodes[own]] = _may_lose(Search(lasting, budget, least=least), nodes[own], goals)
+    return traps, doubts
+
+
+def _lasting(puzzle: Puzzle) -> Puzzle:
+    """Return a puzzle without all that can close. In it, to hold more is never worse."""
+    links, gifts = puzzle.links, puzzle.gifts
+    return replace(
+        puzzle,
+        links=take_rows(links, np.flatnonzero(links.closes == NEVER)),
+        gifts=gifts._replace(opens=np.where(gifts.closes == NEVER, gifts.opens, NEVER)),
+    )
+
+
+def _may_lose(proof: Search, nodes: Array, goals: Sites) -> Mask:
+    """Explore a new search from some nodes, and return those that it does not show to win."""
+    winning = proof.explore({proof.first: nodes}).winning(goals).get(proof.first)
+    return np.ones(len(nodes), bool) if winning is None else ~winning[nodes]
 
 
 def _unsafe_entries(puzzle: Puzzle, reached: Mask, goals: Sites) -> tuple[Array, Mask]:
     """Return the ends of one-way links that may lose the game, and the names that decide it."""
     links, gifts, budget = puzzle.links, puzzle.gifts, Budget(puzzle)
     is_lasting, missing = links.closes == NEVER, np.zeros(len(puzzle.held), bool)
-    # Without all that can close, to hold more is never worse.
-    lasting = replace(
-        puzzle,
-        links=take_rows(links, np.flatnonzero(is_lasting)),
-        gifts=gifts._replace(opens=np.where(gifts.closes == NEVER, gifts.opens, NEVER)),
-    )
+    lasting = _lasting(puzzle)
     sources, targets = (each.astype(np.int64) for each in links[:2])
     backwards = (targets * puzzle.count + sources)[is_lasting]
     has_way_back = np.isin(sources * puzzle.count + targets, backwards)
@@ -73,8 +88,7 @@ def _unsafe_entries(puzzle: Puzzle, reached: Mask, goals: Sites) -> tuple[Array,
         is_undone = is_sure[own] & (parts[sources[own]] == parts[targets[own]])
         if not len(entries := distinct(targets[own[~is_undone]])):
             continue
-        winning = proof.explore({proof.first: entries}).winning(goals).get(proof.first)
-        if len(entries := entries if winning is None else entries[~winning[entries]]):
+        if len(entries := entries[_may_lose(proof, entries, goals)]):
             unsafe.append(entries)
             missing |= _names_needed_beyond(puzzle, entries, goals) & _lacking(
                 proof, entries, least

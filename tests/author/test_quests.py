@@ -169,7 +169,7 @@ def test_a_trap_is_shown_among_too_many_orders_of_play(monkeypatch):
     monkeypatch.setattr(search, "_WORK", 0)
     monkeypatch.setattr(search, "_LEAST_FLOODS", 40)
     level = quest("$$$$$$@.VVaVX $$$$$$..VV#V#")
-    assert "trap" in codes(level)
+    assert codes(level) == {"trap"}
 
 
 def test_a_search_that_is_cut_short_claims_nothing(monkeypatch):

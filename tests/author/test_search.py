@@ -1,9 +1,12 @@
 """The search and its shortcuts, held to a search of every state of random puzzles."""
 
+from unittest.mock import patch
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dungeon3d.author import search as searching
 from dungeon3d.author.puzzle import ALWAYS, NEVER, TOO_MANY, Gifts, Puzzle, Sites, links_between
 from dungeon3d.author.search import Budget, Search
 from dungeon3d.author.traps import find_traps
@@ -73,3 +76,6 @@ def test_reach_wins_and_traps_are_those_of_every_state(seed):
         traps, doubts = find_traps(search, puzzle.exits)
         assert set(np.flatnonzero(traps)) == {node for node, _ in states.keys() - won}
         assert not doubts.any()
+        with patch.multiple(searching, _WORK=0, _LEAST_FLOODS=1 + seed % 6):
+            shown, doubts = find_traps(search, puzzle.exits)
+        assert (shown <= traps).all() and (traps <= shown | doubts).all()  # if it is cut short
