@@ -139,34 +139,34 @@ LEVELS = {
         -----------UTUTUTUTUTU-----------
         -----------TAALAXALAAT-----------
         UTUTU------UAAAAAAAAAU-----######
-        T^^^T------T$AAAAAAA$T-----#L$.$#
-        U^K^UN#N#N#UTTWT+TWTTU#N#N####S##
-        T^^^^^^^^^^LGGGLCLGGGGGGBBBBBB.BB
-        UT^^^^^^^^^^GGGGCGGGGGGGB......LB
-        -N^^GGGG==GGGGGGCG!GGGGGW..B.B..B
-        -#^^GGGG==GGGCCCCCCCGGGGB...M...B
-        -N^^GGGG==GGGC~~~~~CGGGGB..B.B..B
-        -#^^GGGGCCCCCC~~~~~CCCCCD......$B
+        TLJ^T------T$AAAAAAA$T-----#L$.$#
+        U^M^UN#N#N#UTTWT/TWTTU#N#N####S##
+        T^^^^^^I^^^LGGGLCLGGGGGGBBBBBB.BB
+        UT^^^^^^^^^^GGGGCG!GGGGGB&.....LB
+        -N^^GGGG==GGGGGGCGGGGGGGW..B.B.MB
+        -#^^GGGG==GGGCCCCCCCGGGGB......$B
+        -N^^GGGG==GGGC~~~~~CGGGGB..B.B.LB
+        -#^^GGGGCCCCCC~~~~~CCCCCD.....MJB
         -N^^GGGGGGGGGC~~~~~CGGGGB..B.B..B
-        -#^^GVVVVGGGGCCCCCCCGGGGW.......B
-        -N^^GV$VV==GGGGGCGGGGGGGBL.....&B
+        -#^^GVVVVGGGGCCCMCCCGGGGW.......B
+        -N^^GV$VV==GGGGGCGGGGGGGBL.....IB
         -#^^GVVVVGGGGGGGCGGGGGGGBBBWBWBBB
-        -N^$GGGGGGGGGGGGCGGGGGGGGGGGGGGN-
-        -#L^GGGGGGUTUTULCLUTUTUGGGGMGG$#-
-        -NGGGGGGGGT...T...T...TGGGGGGGGN-
+        -N^$GGGGGGGGGGGG*GGGGGGGGFGGGGGN-
+        -#L^GGGGGGUTUTULCLUTUTUGGFGMGG$#-
+        -NGGGGGGGGTZ.LTT%TT...TGGFGGGGGN-
         UTUGGGGGGGW...DAAAD..$WGGGGGGGUTU
-        TTT#N#N#N#U$..TAAAT...U#N#N#N#TTT
-        UTU~~~~~~~T.L.T...T.L.T~~~~~~~UTU
+        TTT#N#N#N#U$..TOAAT.L.U#N#N#N#TTT
+        UTU~~~~~~~T...TT|TT...T~~~~~~~UTU
         H~~~~~~~~~UTWTU~P~UTWTU~~~~~~~~~H
         H~~~~~~~~~GGGGG~P~GGGGG~~~~~~~~~H
         H~~~~~~~~~~~~~~~P~~~~~~~~~~~~~~~H
-        HGG~~~~~~~GGGGGLCLGGGGG~~~~~~~GGH
+        HGG~~~~~~~GGGGGLCLGYGGG~~~~~~~GGH
         H$GGG~~~~~GGGGGGCGGGGGG~~~~GGGGGH
-        HHGGGGG~~~~~~~GGCGG~~~~~~GGGGGGHH
-        -HHHHGGGG~~~~GGLCLGG~~~GGGGGHHHH-
-        ----HHHGGGGGGGGGCGGGGGGGGGHHH----
+        HHGGGGG~~~~~~FFLCLFF~~~~~GGGGGGHH
+        -HHHHGGGG~~~~GGGCGGG~~~GGGGGHHHH-
+        ----HHHGGGGGGGG?CGGGGGGGGGHHH----
         ------HHHHGGGGGGCGGGGGGHHHH------
-        ---------HHHHGGG@?GGHHHH---------
+        ---------HHHHGGG@GGGHHHH---------
         ------------HHHHHHHHH------------
     """,
     "castle/2-great-hall.bmp": """
@@ -174,58 +174,61 @@ LEVELS = {
         -------------#L.X.L#-------------
         -------------#.....#-------------
         ----------NNN###=###NNN----------
-        ----------N$TTT#=#TTT$N----------
-        #########-NTTTT#=#TTTTN-#########
-        #VVVVVVL##BDBWWB+BWWBDB##L....$L#
-        #VKV#VVVV#BPPPPLPLPPPPB##.......#
-        #VVVVVVMV#BPPPPPPPPPPPD===.#.#..#
-        #L=V#VVV$#B=^^L^E^L^^=B###..M...#
-        ##=#######B=^^!^E^^^^=B#$#.#.#..#
-        -#.#-----#B=...=R=...=B#$S......#
+        #########-N$TTT#=#TTT$N----------
+        #VVLVAVV#-NTTTT#=#TTTTN-#########
+        #IVVVVVL##BDBWWB+BWWBDB##L.Y..$L#
+        #VVV#V%VV#BPPPPLPLPPPPB##.M.....#
+        #VVVVVVVV#BPPPPPPPPPPPD===.#.#..#
+        #L=V#VVV$#B=^^L^E^L^^=B###......#
+        ##=#######B=^^!^E^^^^=B#$#.#.#.M#
+        -#.#-----#B=...=R=...=B#$S.....I#
         ##D#######B.....C.....B######D###
-        #GGGGGGGGGB.#L..C..L#.BGGGGGGGGG#
-        #GGGGGGGGGW.....C.....WGG~~~~~GG#
-        #GGGGGGGGGB.#...C...#.BG~~~~~~~G#
-        #GGG~~~GGGW.....C.....WG~~~L~~~G#
-        #$GG~L~GGGB.#.L.C.L.#.BG~~~$~~~G#
-        #GGG~~~GGGW.....C.....WGG~~~~~GG#
-        #GGGGGGGGGB.#..?@...#.BGGGGGGGGG#
-        #GGGGGGGGGW.....C.....WGGGGGGGGG#
+        #G*GGGGGGGB.#L..C..L#.BGGGGGG*GG#
+        #GGGGGGMGGW.....C.....WGGGGGGGGG#
+        #GGGGGGGGGB.#...C...#.BGGGF#|#FG#
+        #MGG~~~GGGW.....CO....|GGGFGGLFG#
+        #$GG~L~GGGB.#.L.C.L.#.BGGGFQGGFG#
+        #GGG~~~GGGW.....C.....WGGGFFFFFG#
+        #GGGGGGGGGB.#..U@...#.BGGGGGGGGG#
+        #GGGGGGGGGW.....C.....W$GGGGGGGG#
         ##W#D#W###B.....C.....B###W#D#W##
         #L.......#BBBB..C..BBBB#.......L#
-        #..#.#.#..D.....C.....D..#.#.#..#
+        #.M#.#.#..D.....C.....D..#.#.#..#
         #&.......#BL....C....LB#.....M.$#
-        #$......L#BBBBBBBBBBBBB#L.......#
+        #I......L#BBBBBBBBBBBBB#L.......#
         #####S####-------------##########
         ---#$.$#-------------------------
         ---#####-------------------------
     """,
     "castle/3-crypt.bmp": """
         -------------#######-------------
-        ------------###TTT###------------
-        -----------##GLTXTLG##-----------
-        -----------#GGTTTTTGG#-----------
-        -----------#G$GG=GG$G#-----------
-        ---#####---##GGG=GG&##---#####---
-        --##VLV##---##GGGGG##---##$L$##--
-        -##VVKVV##BBBBWB+BWBBBB-#.....#--
-        -#VVVVVVV#B~~LGGGGGL~~B-###S###--
-        -#$#VVV#V#B~~~~GGG~~~~B###...####
-        -#VVVVVVM#B~#~~~G~~~#~B#L.......#
-        -##VVVVV##B~~~~~G~~~~~B##.#.#.#.#
-        --##V=V##-B~#~L~G~L~#~B#$...M...#
+        -----------###LTXTL###-----------
+        ----------##GGTTTOTGG##----------
+        ---------##GGGGG=GGGGG##---------
+        ---------#FFFFFF%FFFFFF#---------
+        ---------#LGGLGGGGGLGGL#---------
+        ---------#GGGGGG&GGGGGG#---------
+        ---------#GG#MGGGGGM#GG#---------
+        ---#####-#IGGGGGGGGGGGI#-#####---
+        --##VAV####GLGGGGGGGLG####L$L#---
+        -##LVVVL##BBBBBB/BBBBBB--#...#---
+        -#MVVVVVM#B~~LGGGGGL~~B-###|###--
+        -#$#VVV#V#B~~~~G*G~~~~B###...####
+        -#VVVMVVV#BT$T~~G~~~#~B#L.......#
+        -##IVVVV##BTTT~~G~~~~~B##.#.#.#M#
+        --##V=V##-BTUTL~G~L~#~B#I.......#
         ---##=##--B~~~~~G~~~~~B##.#.#.#.#
-        -####.#####~#~~~G~~~#~##........#
-        -#L.......DGGGGGGGGGGGD...#.#.#$#
-        -#.#.#.#.##~#~L~G~L~#~##........#
-        -#...!...#B$~~~GGG~~~$B####.#####
-        -###.#####B~#~G===G~#~B--##.##---
-        --##~##---B~~~G===G~~~B-##~~~##--
-        -##~~~##--B^^^L^^^L^^^B##~~~~~##-
-        -#~~$~~#--B^^^^^@^^^^^B#~~~L~~~#-
-        -#L~~~~#--BBBB^^^?^BBBB##~~$~~##-
-        -##~~~##-----BBBBBBB----##~~~##--
-        --#####------------------#####---
+        -####.#####~#~~~G~~~#~##....M...#
+        -#L.......DGGGGGGGGGGGD...#.#.#L#
+        -#.#.#.#.##~#~L~G~L~#~##....!...#
+        -#M......#B~~~~GGG~~~~B####*#####
+        -###.#####B~#~G===G~#~B-#HH...HH#
+        --##~##---B~~~G===G~~~B-#HHHH.HH#
+        -##~~~##--B^^^L^^?L^^^B-#H....HH#
+        -#M~~~~##-B^^^^^^^^^^^B-#H.HHHHH#
+        -#L~$~~SI#BBBB^^@^^BBBB-#H...P$H#
+        -##~~~####---BBBBBBB----#########
+        --#####--------------------------
     """,
 }
 

@@ -208,6 +208,23 @@ def forge():
     return Image.fromarray(np.vstack(rows))
 
 
+def quest():
+    """Four scenes of the castle example."""
+    gatehouse, hall, crypt = map(dungeon3d.load, sorted(EXAMPLES.glob("castle/*.bmp")))
+    views = (
+        (gatehouse, 17, 19, 292),
+        (gatehouse, 19, 26, 340),
+        (hall, 16, 18, 10),
+        (crypt, 16, 9, 0),
+    )
+    shots = [
+        render_antialiased(level, (520, 292), at=(col, row), yaw=yaw, pitch=-2)
+        for level, col, row, yaw in views
+    ]
+    rows = np.asarray(in_a_row(*shots[:2]))[:-GAP], np.asarray(in_a_row(*shots[2:]))
+    return Image.fromarray(np.vstack(rows))
+
+
 def ready_tiles(folder):
     """One room with the ready tiles, under each theme."""
     rows = "####### #..L.$# ###P### #FF.FF# #CI.ZY# #.....# #L.@.L# #######"
@@ -234,6 +251,7 @@ def main():
         keep() | {"walls": walls(), "themes": themes(), "castle": castle, "scale": thin_walls()}
     ).items():
         picture.save(IMAGES / f"{name}.jpg", quality=90, subsampling=0)
+    quest().save(IMAGES / "quest.jpg", quality=90, subsampling=0)
     forge().save(IMAGES / "forge.jpg", quality=90, subsampling=0)
     painted_large().save(IMAGES / "cell.png")
     command(["palette", "-o", str(IMAGES / "palette.png")])
