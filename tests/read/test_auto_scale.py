@@ -12,7 +12,7 @@ import dungeon3d
 from dungeon3d import load
 from dungeon3d.author.check import check_level
 from dungeon3d.level.doorways import doorways_in
-from dungeon3d.read.auto.cells.doorways import extend_doors, remove_loose_doors
+from dungeon3d.read.auto.cells.doorways import extend_doors
 from dungeon3d.read.auto.cells.passages import is_walkable, widen_passages
 
 BARROW = ROOT / "examples" / "barrow.png"  # 44 pixels to a square
@@ -157,11 +157,9 @@ def test_a_lamp_can_block_a_passage():
     assert walkable(rows.format("$"), 3) and not walkable(rows.format("L"), 3)
 
 
-def test_a_short_door_is_lengthened_and_a_loose_one_removed():
+def test_a_short_door_is_lengthened():
     rows = "......... ##.DDD.## ......... ......... ....DD... ........."
-    longer = edited(rows, extend_doors, 3)
-    assert longer == rows.replace(".DDD.", "DDDDD")
-    assert edited(longer, remove_loose_doors) == longer.replace(".DD.", "....")
+    assert edited(rows, extend_doors, 3) == rows.replace(".DDD.", "DDDDD")
 
 
 @pytest.mark.parametrize("turn", [0, 3, -2])

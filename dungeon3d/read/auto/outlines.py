@@ -10,7 +10,6 @@ from ...errors import count_with_noun
 from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, lookup, take_rows
 from ...level.tiles import NOTHING, Settings
 from ..picture.misreads import run_lengths
-from .cells.doorways import remove_loose_doors
 from .cells.fitting import Scale, fit_cells
 from .cells.marks import mark_start
 from .guess import Guess, door_count_phrase
@@ -180,7 +179,7 @@ def _build_guess(sheet: Sheet, strokes: Strokes, certain: Mask) -> Guess | None:
     if corner and side > 1.5 and not sheet.is_turned:
         lines = (np.multiply(corner, step) - cells.offset) / cells.cell
         guess = guess._replace(squares=_square_grid(grid, side, lines))
-    door_count = remove_loose_doors(grid, settings)  # pillars and letters look like door symbols
+    door_count = int(label_regions(lookup(settings.of_kind("door"), grid), diagonal=True).max())
     findings = [door_count_phrase(door_count), *mark_start(grid, cells, prepared)]
     if len(secrets.middle):
         findings.insert(1, count_with_noun(len(secrets.middle), "secret door"))

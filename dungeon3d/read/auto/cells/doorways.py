@@ -30,14 +30,6 @@ def extend_doors(grid: Bytes, settings: Settings, square_cells: int) -> None:
     grid[rows[is_gap], cols[is_gap]] = tiles[1 + np.nonzero(is_gap)[1]]
 
 
-def remove_loose_doors(grid: Bytes, settings: Settings) -> int:
-    """Turn the doors that span no opening into floor, in place; return how many doors stay."""
-    labels = label_regions(lookup(settings.of_kind("door"), grid), diagonal=True)
-    is_loose = _is_loose(labels, grid, settings)
-    grid[is_loose[labels] & (labels > 0)] = settings.index("floor")
-    return int(np.count_nonzero(~is_loose[1:]))
-
-
 def _is_loose(doors: Ints, grid: Bytes, settings: Settings) -> Mask:
     """Return, for each label of `doors` from 0, whether it touches fewer than two jambs."""
     near = ndimage.maximum_filter(doors, 3)
