@@ -1,7 +1,7 @@
 """All that can change in a level, apart from the player: its gates and its things."""
 
 import math
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
@@ -26,6 +26,15 @@ class State:
         self._boxes_around = lru_cache(maxsize=1024)(partial(_boxes_around, level))
         self._handles: dict[int, list[Sprite]] = {}
         self._moving_lamps = -1, b""  # by the revision of the movable things
+
+    @cached_property
+    def storey_states(self) -> tuple["State", ...]:
+        """The state of every storey, from the ground up, with this one at its number."""
+        own = self.level
+        states = tuple(self if each is own else State(each) for each in own.all_storeys)
+        for state in states:
+            state.storey_states = states
+        return states
 
     @property
     def revision(self) -> int:
