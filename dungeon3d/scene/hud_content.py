@@ -40,7 +40,8 @@ SLASH = _own_art("slash", (96, 96))  # a quarter circle round its bottom right c
 @cached_per_level
 def holdables(level: Level) -> dict[str, Holdable]:
     """Return the label and icon of each name that can be held."""
-    tiles = sorted(level.tiles, key=lambda tile: tile.name not in level.tile_counts)
+    flat = [tile for tile in level.tiles if tile.shape != "chest"]  # a chest has unfolded art
+    tiles = sorted(flat, key=lambda tile: tile.name not in level.tile_counts)
     treasure = {level.tiles[index].name for index in np.flatnonzero(level.is_treasure)}
     found = {}
     for name in level.settings.names:

@@ -7,6 +7,7 @@ from ..grid import Box
 from ..scene.hud_content import holdables, swing_art
 from ..scene.hud_style import ALARM
 from ..visibility.camera import Camera
+from ..world.constants import FLASH_SECONDS, SWING_SECONDS
 from ..world.world import World
 from . import controls
 from .campaign import Campaign
@@ -14,10 +15,9 @@ from .explored import Explored
 from .labels import badge, hearts, label, sheet
 from .layout import Layout, Scroller
 from .minimap import Minimap, arrow_panel
-from .swing import SWING_SECONDS, swing_panel
+from .swing import swing_panel
 
 _HURT_COLOR = 200, 16, 8
-_FLASH_SECONDS = 0.4  # of a hurt that does not send the player back
 _CHAPTER_SECONDS = 3.5
 _MOST_BADGES = 16
 
@@ -46,7 +46,7 @@ class Hud:
         world = campaign.world
         layout = width, height, em, style = Layout.of(world.level, camera.size, pixel_ratio)
         panels = [] if camera.is_overhead else _swing(campaign, layout)
-        flash = 0.4 * (1 - campaign.seconds_since("hurt") / _FLASH_SECONDS)
+        flash = 0.4 * (1 - campaign.seconds_since("hurt") / FLASH_SECONDS)
         if (redness := max(0.6 * campaign.stun, flash)) > 0:
             panels.append(layout.tint(_HURT_COLOR, redness))
         panels.append(

@@ -11,7 +11,6 @@ from ..world.sprites import ahead
 from .labels import trimmed
 from .layout import Layout
 
-SWING_SECONDS = 0.28
 _FRAMES = 8
 _COARSEST = 270  # rows of the window, at least, to each size of the picture's pixels
 

@@ -1,6 +1,13 @@
 // Plays the levels in order with a fixed timestep, as world/run.py and viewer/campaign.py do.
 
-import { LONGEST_FRAME, MESSAGE_SECONDS, STEP, STUN_SECONDS } from "./world/constants.js";
+import {
+  FLASH_SECONDS,
+  LONGEST_FRAME,
+  MESSAGE_SECONDS,
+  STEP,
+  STUN_SECONDS,
+  SWING_SECONDS,
+} from "./world/constants.js";
 import { Explored } from "./world/explored.js";
 import { Level } from "./world/level.js";
 import { World } from "./world/world.js";
@@ -11,8 +18,6 @@ import { World } from "./world/world.js";
 /** @typedef {GameData & {levels: (() => Promise<LevelData>)[], first: LevelData, start: Start}} Game */
 /** @typedef {{lead?: string, heading?: string, story?: string}} Card the texts of a screen */
 
-const FLASH_SECONDS = 0.4; // after a hurt that does not send the player back
-const SWING_SECONDS = 0.28;
 const READING_SPEED = 18; // characters a second; a long message stays for that much longer
 
 export const NO_SCORE = {

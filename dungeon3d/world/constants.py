@@ -7,6 +7,8 @@ STEP = 1 / 60  # seconds: the fixed timestep
 LONGEST_FRAME = 0.5  # seconds; after a longer stall the world does not try to catch up
 MESSAGE_SECONDS = 3.0  # for which a message shows
 STUN_SECONDS = 0.7  # for which the game freezes when a hurt sends the player back
+FLASH_SECONDS = 0.4  # for which the view is red after any other hurt
+SWING_SECONDS = 0.28  # for which a blow shows
 
 TURN_SPEED = 130.0  # degrees a second, with the keys
 MAX_PITCH = 89.0  # degrees

@@ -16,6 +16,8 @@ export const STEP: number;
 export const LONGEST_FRAME: number;
 export const MESSAGE_SECONDS: number;
 export const STUN_SECONDS: number;
+export const FLASH_SECONDS: number;
+export const SWING_SECONDS: number;
 export const TURN_SPEED: number;
 export const MAX_PITCH: number;
 export const GRAVITY: number;
