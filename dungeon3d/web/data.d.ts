@@ -224,8 +224,8 @@ export interface HudData {
   story: { chapter: string; intro: string; ending: string };
   aim: string; // the part of the goal that never changes
   exits: number[]; // the painted exits, as indices into the rules' tiles
-  // Pictures are data URLs. `isCounted` is whether the treasure counter says all there is to say.
-  holdables: { name: string; label: string; icon: string | null; isCounted: boolean }[];
+  // Pictures are data URLs.
+  holdables: { name: string; label: string; icon: string | null; isTreasure: boolean }[];
   weapons: { name: string; icon: string }[]; // the first that is held is swung
 }
 

@@ -73,7 +73,7 @@ export class Hud {
 
     const { treasure, allTreasure } = score;
     setText("treasure", allTreasure ? `Treasure ${treasure} / ${allTreasure}` : "");
-    const listed = holdables.filter(({ isCounted }) => !isCounted);
+    const listed = holdables.filter(({ isTreasure }) => !isTreasure);
     element("held").replaceChildren(...heldItems(inventory, listed).slice(-MOST_HELD));
 
     const weapon = weapons.find(({ name }) => inventory.count(name));

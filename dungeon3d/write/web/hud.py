@@ -34,8 +34,6 @@ def hud_data(level: Level) -> dict[str, object]:
         for table in (level.chases, level.chases | can_vanish)
     )
     story, holdables = level.settings.story, hud_content.holdables(level)
-    treasure = [name for name, count in name_totals(level).items() if count]
-    treasure = [name for name in treasure if holdables[name].is_treasure]
     return {
         "title": level.title,
         "style": _css_variables(style_of(level.settings)),
@@ -49,7 +47,7 @@ def hud_data(level: Level) -> dict[str, object]:
                 "name": name,
                 "label": each.label,
                 "icon": each.icon and _icon_url(each.icon),
-                "isCounted": [name] == treasure,
+                "isTreasure": each.is_treasure,
             }
             for name, each in holdables.items()
             if name_totals(level)[name]
