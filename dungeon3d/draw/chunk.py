@@ -74,11 +74,12 @@ class Chunk:
         return {tile: buffers for tile, buffers in self._sprites.items() if buffers.count}
 
     def occluders(self, state: State) -> Array:
-        """Return (n, 6): the chunk's walls and shut gates, for the occlusion horizon."""
+        """Return (n, 7): the chunk's walls and shut gates, for the occlusion horizon."""
         self._sync(state)
         if self._occluders is None:
             gates = self.geometry.gates.opaque(self.geometry.level)
-            shut = gate_occluders(gates.take(state.doors.openness[gates.rows, gates.cols] == 0))
+            gates = gates.take(state.doors.openness[gates.rows, gates.cols] == 0)
+            shut = gate_occluders(gates, state.level.storey)
             self._occluders = np.vstack([self.geometry.occluders, *shut.swapaxes(0, 1)])
         return self._occluders
 

@@ -27,6 +27,7 @@ def build_far_map(
     colors = material_colors(level)
     if in_paint_colors:
         colors[1:] = paint_colors(level.settings)[1:]
+    colors[level.settings.of_kind("hole")] = 0
     picture = map_picture(level, colors, _SIDE)
     if level.floor_picture and not in_paint_colors:
         art = Image.fromarray(level.floor_picture.still).resize(picture.size, Image.Resampling.BOX)
@@ -62,7 +63,7 @@ def _floor_heights(level: Level, cols: Array, rows: Array) -> Array:
         np.minimum(cols, level.width - 1).astype(int),
     )
     tiles = level.grid[cells]
-    floors = np.array([tile.floor_height for tile in level.tiles])[tiles]
+    floors = level.y + np.array([tile.floor_height for tile in level.tiles])[tiles]
     return np.asarray(
         floors + (level.heightmap.ys[level.heightmap.steps[cells]] if level.heightmap else 0)
     )

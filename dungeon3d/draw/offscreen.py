@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import moderngl
@@ -51,15 +52,21 @@ def aim_camera(
     yaw: float | None,
     pitch: float | None,
 ) -> tuple[State, Camera]:
-    """Return a level's initial state, and its "eye", "top" or "overview" camera."""
+    """Return a level's initial state, and its "eye", "top" or "overview" camera.
+
+    The last two leave out the storeys above that of `at`.
+    """
     if camera == "eye":
         world = World(level, require_start(level, at, yaw), pitch or 0)
         return world.state, eye_camera(level, world.player, size)
     if camera == "top":
-        return State(level), top_camera(level, size)
-    angles = {"yaw": yaw, "pitch": pitch}
-    orbit = Orbit(**{name: angle for name, angle in angles.items() if angle is not None})
-    return State(level), orbit.fitted(level, size).camera(level, size)
+        overhead = top_camera(level, size)
+    else:
+        angles = {"yaw": yaw, "pitch": pitch}
+        orbit = Orbit(**{name: angle for name, angle in angles.items() if angle is not None})
+        overhead = orbit.fitted(level, size).camera(level, size)
+    top_storey = require_start(level, at).storey if at and level.storeys > 1 else None
+    return State(level), replace(overhead, top_storey=top_storey)
 
 
 def draw_picture(state: State, camera: Camera, time: float, shading: str, mode: str) -> Image.Image:

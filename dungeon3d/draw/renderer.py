@@ -1,10 +1,15 @@
 """The renderer: draws a level into a framebuffer, for the window and for `render` alike."""
 
 import math
+from collections.abc import Iterator
+from functools import cached_property
+from time import perf_counter
+from typing import TypeAlias
 
 import moderngl
 import numpy as np
 
+from ..grid import Array
 from ..level import Level
 from ..light.shading import flicker
 from ..mesh.buffers import MaterialId
@@ -12,11 +17,15 @@ from ..scene import materials
 from ..scene.materials import Material
 from ..visibility.camera import Camera
 from ..visibility.culling import chunk_side
+from ..visibility.storeys import lies_behind, storeys_by_distance
 from ..world.state import State
 from .buffers import MeshBuffers, VertexBuffers
 from .chunk import Chunk
 from .gpu import Shader, Textures, upload
+from .occlusion_query import OcclusionQuery
 from .streaming import ChunkStreamer, DrawList
+
+_Batch: TypeAlias = tuple[Material, VertexBuffers, int, float]  # the arguments of `_draw_quads`
 
 
 class Renderer:
@@ -39,7 +48,8 @@ class Renderer:
         self._no_light = upload(ctx, np.zeros((1, 1, 4), np.uint8))
         self._shaders: dict[tuple[str, ...], Shader] = {}
         self._level: Level | None = None
-        self._streamers: dict[bool, ChunkStreamer] = {}
+        self._streamers: dict[bool, list[ChunkStreamer]] = {}
+        self._drawn: list[ChunkStreamer] = []
         self._sprite_materials: dict[tuple[int, bool], list[Material]] = {}
         self._surface_materials: dict[MaterialId, Material] = {}
         self._uniforms: dict[str, object] = {}
@@ -54,59 +64,106 @@ class Renderer:
         time: float,
         everything: bool = False,
     ) -> None:
-        """Draw one frame. `everything` turns culling off, which must not change the picture."""
-        ctx, streamer = self._ctx, self._streamer(state.level, camera.is_overhead)
-        level = streamer.level
-        draw_list = streamer.draw_list(camera, state, everything)
+        """Draw one frame of all storeys, given the state of the one that the eye is in.
+
+        `everything` turns culling off, which must not change the picture.
+        """
+        ctx, streamers = self._ctx, self._streamers_of(state.level, camera.is_overhead)
+        home = streamers[state.level.storey]
+        level = home.level
         self._uniforms, self._up_to_date = _frame_uniforms(level, camera, time), set()
-        self._defines = streamer.defines
-        # From above, a flat far map lies under all else. The sky comes last if it can, so that
-        # indoors it costs nothing.
-        is_underlaid = (
-            draw_list.far_map_distance < math.inf
-            and not level.has_heights
-            and not draw_list.is_from_within
-        )
-        self._uniforms["u_far_from"] = 0 if is_underlaid else 0.9 * draw_list.far_map_distance
+        self._defines = home.defines
 
         target.viewport = 0, 0, *camera.size
         target.use()
         red, green, blue = (channel / 255 for channel in level.settings.background)
         target.clear(red, green, blue, 1)
+        drawn, is_sky_due = [], False
+        for number in self._visible_storeys(target, state, camera, everything):
+            streamer, own = streamers[number], state.storey_states[number]
+            draw_list = streamer.draw_list(camera, own, everything, home)
+            is_sky_due |= self._draw_storey(streamer, draw_list, own, camera)
+            drawn.append((streamer, draw_list, own))
+        if is_sky_due:  # it comes last if it can, so that indoors it costs nothing
+            self._draw_sky(level, camera)
+        blended = [batch for each in drawn for batch in self._draw_sprites(*each, camera, time)]
+        self._draw_blended(target, blended)
+        self._drawn = [streamer for streamer, *_ in drawn]
+        ctx.gc()
+
+    @property
+    def drawn_storeys(self) -> list[int]:
+        """The storeys that the last frame drew, nearest first."""
+        return [streamer.level.storey for streamer in self._drawn]
+
+    def prepare(self, state: State, camera: Camera, seconds: float) -> None:
+        """Spend about so many seconds on building chunks that the next frames may need."""
+        streamers = self._streamers_of(state.level, camera.is_overhead)
+        deadline = perf_counter() + seconds
+        for number in self.drawn_storeys or [state.level.storey]:
+            streamers[number].prepare(camera, state.storey_states[number], seconds)
+            if (seconds := deadline - perf_counter()) <= 0:
+                break
+
+    def _streamers_of(self, level: Level, is_overhead: bool) -> list[ChunkStreamer]:
+        """Return a streamer for each storey. An overhead camera has its own, without roofs."""
+        earlier, ground = self._streamers.get(is_overhead, []), level.all_storeys[0]
+        if ground is not self._level:
+            self._level, self._streamers, self._drawn = ground, {}, []
+            self._surface_materials, self._sprite_materials = {}, {}
+        if is_overhead not in self._streamers:
+            self._streamers[is_overhead] = streamers = [
+                ChunkStreamer(self._ctx, storey, self._mode, self._shading, self._is_live)
+                for storey in (ground.without_roofs() if is_overhead else ground).all_storeys
+            ]
+            for streamer, before in zip(streamers, earlier, strict=False):
+                streamer.inherit(before)
+        return self._streamers[is_overhead]
+
+    def _visible_storeys(
+        self, target: moderngl.Framebuffer, state: State, camera: Camera, everything: bool
+    ) -> Iterator[int]:
+        """Yield the storeys to draw, nearest first. Draw each before asking for the next.
+
+        One is skipped if those before it hide its bounds.
+        """
+        if state.level.storeys == 1:
+            yield 0
+            return
+        hidden: list[Array] = []
+        lifted = [_highest_movable(each) for each in state.storey_states]
+        for place, (number, bounds) in enumerate(storeys_by_distance(state.level, camera, lifted)):
+            if everything or not place:
+                yield number
+            elif not any(lies_behind(camera, bounds, each) for each in hidden):
+                if self._occlusion.shows(target, camera, bounds):
+                    yield number
+                else:
+                    hidden.append(bounds)
+
+    @cached_property
+    def _occlusion(self) -> OcclusionQuery:
+        return OcclusionQuery(self._ctx)
+
+    def _draw_storey(
+        self, streamer: ChunkStreamer, draw_list: DrawList, state: State, camera: Camera
+    ) -> bool:
+        """Draw a storey's opaque surfaces and far map; return whether the sky is still to come."""
+        ctx, level, far_from = self._ctx, streamer.level, 0.9 * draw_list.far_map_distance
+        # From above, a flat far map lies under all else.
+        is_underlaid = far_from < math.inf and not (level.has_heights or draw_list.is_from_within)
         if is_underlaid:
             ctx.enable_only(moderngl.CULL_FACE)
             self._draw_sky(level, camera)
-            self._draw_far_map(streamer)
+            self._draw_far_map(streamer, 0)
         ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
         for chunk, distance in draw_list.chunks:
             (streamer.lightmap_of(chunk, distance) or self._no_light).use(1)
             for surfaces in chunk.surfaces(state):
                 self._draw_surfaces(level, surfaces)
-        if not is_underlaid:
-            if draw_list.far_map_distance < math.inf:
-                self._draw_far_map(streamer)
-            if draw_list.sees_sky:
-                self._draw_sky(level, camera)
-        self._draw_sprites(target, streamer, draw_list, state, camera, time)
-        ctx.gc()
-
-    def prepare(self, state: State, camera: Camera, seconds: float) -> None:
-        """Spend about so many seconds on building chunks that the next frames may need."""
-        self._streamer(state.level, camera.is_overhead).prepare(camera, state, seconds)
-
-    def _streamer(self, level: Level, is_overhead: bool) -> ChunkStreamer:
-        """Return the streamer of a level. An overhead camera has its own, without roofs."""
-        earlier = self._streamers.get(is_overhead)
-        if level is not self._level:
-            self._level, self._streamers = level, {}
-            self._surface_materials, self._sprite_materials = {}, {}
-        if is_overhead not in self._streamers:
-            shown = level.without_roofs() if is_overhead else level
-            streamer = ChunkStreamer(self._ctx, shown, self._mode, self._shading, self._is_live)
-            if earlier:
-                streamer.inherit(earlier)
-            self._streamers[is_overhead] = streamer
-        return self._streamers[is_overhead]
+        if far_from < math.inf and not is_underlaid:
+            self._draw_far_map(streamer, far_from)
+        return draw_list.sees_sky and not is_underlaid
 
     def _shader(self, name: str, *defines: str) -> Shader:
         """Return a compiled shader, with this frame's uniforms set."""
@@ -137,11 +194,13 @@ class Renderer:
             self._use(material).quad.render(moderngl.TRIANGLE_STRIP, 4)
             self._ctx.depth_func = "<"
 
-    def _draw_far_map(self, streamer: ChunkStreamer) -> None:
+    def _draw_far_map(self, streamer: ChunkStreamer, far_from: float) -> None:
         surfaces, texture = streamer.far_map
         texture.use(0)
         self._no_light.use(1)
-        surfaces.buffers.array(self._shader("surface", "FAR_MAP")).render()
+        shader = self._shader("surface", "FAR_MAP")
+        shader.set(u_far_from=far_from)
+        surfaces.buffers.array(shader).render()
 
     def _draw_surfaces(self, level: Level, surfaces: MeshBuffers) -> None:
         for material_id, first, count in surfaces.draw_ranges:
@@ -154,14 +213,13 @@ class Renderer:
 
     def _draw_sprites(
         self,
-        target: moderngl.Framebuffer,
         streamer: ChunkStreamer,
         draw_list: DrawList,
         state: State,
         camera: Camera,
         time: float,
-    ) -> None:
-        """Draw the alpha-tested sprites, and then their blended shadows and halos."""
+    ) -> list[_Batch]:
+        """Draw a storey's alpha-tested sprites, and return their blended shadows and halos."""
         level = streamer.level
         tallest = max(tile.sprite_height for tile in level.settings.tiles_and_decor)
         batches = [
@@ -186,6 +244,9 @@ class Renderer:
                     self._draw_quads(material, buffers, frame, reach)
                 elif light:
                     blended.append((material, buffers, frame, reach))
+        return blended
+
+    def _draw_blended(self, target: moderngl.Framebuffer, blended: list[_Batch]) -> None:
         self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
         target.depth_mask = False
         for material, buffers, frame, reach in blended:
@@ -215,6 +276,14 @@ def _frame_uniforms(level: Level, camera: Camera, time: float) -> dict[str, obje
         "u_up": up if camera.is_overhead else (0, 1, 0),
         "u_time": time % 3600,
     }
+
+
+def _highest_movable(state: State) -> float:
+    """Return how far above its floor any movable thing reaches, as when it falls; 0 for none."""
+    if not len(things := state.things.shown()):
+        return 0
+    heights = np.array([tile.sprite_height for tile in state.level.tiles])
+    return float((things["lift"] + heights[things["tile"]]).max())
 
 
 def _sprite_range(height: float, camera: Camera, draw_list: DrawList) -> float:

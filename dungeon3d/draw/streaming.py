@@ -38,7 +38,7 @@ class DrawList(NamedTuple):
 
 
 class ChunkStreamer:
-    """Turns a camera into a draw list for one level, building chunks as they are needed.
+    """Turns a camera into a draw list for one storey, building chunks as they are needed.
 
     With `is_live`, for a window, slow work is left to `prepare` and the best chunks at hand are
     drawn meanwhile. Without it, every chunk in a draw list is complete.
@@ -68,14 +68,24 @@ class ChunkStreamer:
         if self._defers and self.defines == earlier.defines:
             self._cache.inherit(earlier._drawn)
 
-    def draw_list(self, camera: Camera, state: State, everything: bool = False) -> DrawList:
-        """Return the chunks that a camera sees. `everything` turns all culling off."""
+    def draw_list(
+        self,
+        camera: Camera,
+        state: State,
+        everything: bool = False,
+        home: "ChunkStreamer | None" = None,
+    ) -> DrawList:
+        """Return the chunks that a camera sees. `everything` turns all culling off.
+
+        `home` streams the storey that the eye is in, whose walls hide things; by default this one.
+        """
         self._built_this_frame, self._requests = False, []
         if everything:
             boxes, far_map_distance, horizon, sprite_reach = self._lod.select_all(camera)
         else:
-            occluders = partial(self._occluders, camera, state)
-            selection = self._lod.select(camera, occluders, state.doors.moving)
+            home = home or self
+            occluders = partial(home._occluders, camera, state.storey_states[home.level.storey])
+            selection = self._lod.select(camera, occluders, state.doors.moving, home._lod)
             boxes, far_map_distance, horizon, sprite_reach = selection
         chunks, triangles = list[tuple[Chunk, float]](), 0
         for distance, box in boxes:

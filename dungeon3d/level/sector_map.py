@@ -230,12 +230,13 @@ def build_sector_map(level: Level, box: Box | None = None, square: bool = False)
 @cached_per_level
 def y_range(level: Level) -> tuple[float, float]:
     """Return conservative bounds on the y of all in all storeys, sprites and decor included."""
-    lows, highs = zip(*map(_own_y_range, level.all_storeys), strict=True)
+    lows, highs = zip(*map(own_y_range, level.all_storeys), strict=True)
     slab = ROOF_THICKNESS * (level.storeys > 1)
     return min(lows) - slab, max(highs) + slab
 
 
-def _own_y_range(level: Level) -> tuple[float, float]:
+def own_y_range(level: Level) -> tuple[float, float]:
+    """Return `y_range` for one storey, as if no other cut it short."""
     sectors, present = (
         tile_sectors(level),
         (level.cell_counts > 0) & (level.is_open | level.is_wall),

@@ -9,15 +9,25 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import FileError
-from ..grid import COMPASS, Array, Box, Mask, adjacent_to, first_true_cell, lookup, true_cells
+from ..grid import (
+    COMPASS,
+    Array,
+    Box,
+    Mask,
+    adjacent_to,
+    first_true_cell,
+    histogram,
+    lookup,
+    true_cells,
+)
 from ..grid.regions import find_regions
 from .body import LOWEST_OPENING
 from .cache import cached_per_level, cached_per_stack
 from .heights.flights import storey_plans
-from .heights.resolve import resolve_stack
+from .heights.resolve import Resolved, resolve_stack
 from .heights.stairs import find_stairs
 from .level import Level
-from .sector_map import build_sector_map
+from .sector_map import build_sector_map, own_y_range, y_range
 from .tiles import NOTHING
 
 _BLOCK = 512  # cells a side that are resolved together, to spare memory
@@ -32,10 +42,11 @@ class Mistakes(NamedTuple):
 
 
 class _Survey(NamedTuple):
-    """Facts about all the cells of a stack, (storeys, H, W) each."""
+    """Facts about all the cells of a stack. The masks are (storeys, H, W)."""
 
     is_open_below: Mask
     is_cramped: Mask
+    extents: Array  # (storeys, 4): see `_extents`
 
 
 def falls_through(level: Level) -> Mask:
@@ -142,12 +153,53 @@ def require_headroom(level: Level) -> None:
             )
 
 
+def y_bounds(level: Level, lifted: float = 0) -> tuple[float, float]:
+    """Return bounds on the y of what one storey draws; the lower is the greater if it is empty.
+
+    They include what reaches `lifted` above any of its floors.
+    """
+    if not level.stack:
+        return y_range(level)
+    low, high, floor = _painted_bounds(level)
+    return low, max(high, floor + lifted)
+
+
+@cached_per_level
+def _painted_bounds(level: Level) -> tuple[float, float, float]:
+    """Return the lowest and the highest y of a storey as it is painted, and its highest floor."""
+    depth, top, floor, outer_top = _survey(level).extents[level.storey].tolist()
+    used = level.cell_counts > 0
+    used[level.settings.used_tiles[used].clip(max=len(used) - 1)] = True
+    used &= level.is_billboard | level.settings.of_kind("fence")
+    tiles = [tile for tile, is_used in zip(level.tiles, used, strict=True) if is_used]
+    top = max(top, floor + max((tile.lift + tile.sprite_height for tile in tiles), default=0))
+    if level.settings.decor and outer_top > -np.inf:  # trees and battlements rise over it
+        top = max(top, own_y_range(level)[1])
+    return -depth, top, floor
+
+
 @cached_per_stack
 def _survey(level: Level) -> _Survey:
-    found = _Survey(*np.zeros((2, level.storeys, *level.grid.shape), bool))
+    is_open_below, is_cramped = np.zeros((2, level.storeys, *level.grid.shape), bool)
+    found = _Survey(is_open_below, is_cramped, np.full((level.storeys, 4), -np.inf))
     for box in level.box.split(_BLOCK):
         stack = resolve_stack(level, box)
         found.is_cramped[:, *box.slices] = stack.is_cramped
         for own, (sectors, padded, *_) in zip(found.is_open_below, stack.storeys, strict=True):
             own[box.slices] = sectors.is_open_below.take(padded[1:-1, 1:-1])
+        np.maximum(found.extents, [_extents(each) for each in stack.storeys], out=found.extents)
     return found
+
+
+def _extents(resolved: Resolved) -> list[float]:
+    """Return minus the lowest y of the faces, and the highest face, floor and surface outdoors."""
+    sectors, padded, stairs, _ = resolved
+    used = sectors.take(histogram(padded, len(sectors.floor)) > 0)
+    has_roof = np.isfinite(used.top) & (used.top > used.ceiling)
+    is_outer = (used.is_wall | has_roof) & ~used.is_covered | used.is_open & np.isinf(used.ceiling)
+    treads = [stairs.heights(each)[0] for each in stairs.corners.T]
+    ceilings = used.ceiling[used.ceiling_tile > 0]
+    floors = used.floor[used.is_open & ~used.is_stairs]
+    ys = np.concatenate([np.ravel(used.solids), ceilings, floors, *treads])
+    ys = ys[np.isfinite(ys)]
+    return [each.max(initial=-np.inf) for each in (-ys, ys, floors, used.floor[is_outer])]

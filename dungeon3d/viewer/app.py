@@ -177,7 +177,7 @@ class Viewer:
     def _camera(self) -> Camera:
         level, size = self._campaign.world.level, self._window.size
         if self._orbit:
-            return self._orbit.camera(level, size)
+            return replace(self._orbit.camera(level, size), top_storey=level.storey)
         return eye_camera(level, self._campaign.player, size)
 
     def _scroll(self, seconds: float) -> None:

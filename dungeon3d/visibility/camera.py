@@ -29,6 +29,7 @@ class Camera:
     far: float
     is_overhead: bool = False  # looks at the level from outside, with its ceiling off
     is_orthographic: bool = False
+    top_storey: int | None = None  # those above it are left out
 
     @cached_property
     def axes(self) -> Array:

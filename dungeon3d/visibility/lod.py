@@ -11,6 +11,7 @@ from ..grid import Array, Box, lookup
 from ..level import SQUARE, Level
 from ..level.patches import patch_counts
 from ..level.sector_map import build_sector_map, y_range
+from ..level.storeys import y_bounds
 from ..level.things import count_things
 from ..light.shading import LAMP_RANGE
 from .camera import Camera
@@ -23,7 +24,7 @@ from .culling import (
     sort_by_distance,
     unoccluded_chunks,
 )
-from .occlusion import OcclusionHorizon
+from .occlusion import OcclusionHorizon, is_enclosed
 
 _SUPERCHUNKS = (512, 128)  # squares a side of the boxes in which far chunks are built together
 _FULL = 0.25  # a superchunk is used if more than this fraction of its chunks is visible
@@ -54,6 +55,7 @@ class LodSelector:
     def __init__(self, level: Level) -> None:
         self._level, self._side = level, chunk_side(level)
         self._details, self._sprites = cache(self._count_details), cache(self._count_sprites)
+        self._is_empty = cache(self._has_no_faces)
         self._headroom = lru_cache(maxsize=4)(self._headroom_at)
         self.widest_sprite = max(
             tile.sprite_width * tile.is_billboard for tile in level.settings.tiles_and_decor
@@ -69,16 +71,17 @@ class LodSelector:
         camera: Camera,
         occluders_of: Callable[[Box], Array],
         moving: Iterable[tuple[int, int]],
+        home: "LodSelector",
     ) -> Selection:
         """Return what is left after frustum, occlusion and distance culling.
 
-        `occluders_of` returns a chunk's occluders, and `moving` are the cells of the gates in
-        motion.
+        `occluders_of` returns the occluders of a chunk in the eye's storey, whose selector is
+        `home`. `moving` are the cells of the gates in motion.
         """
         level, reach = self._level, math.inf
         if level.has_skyline and not camera.is_overhead:
             reach = _OUTDOOR_REACH
-        if horizon := self._horizon(camera):
+        if horizon := home._horizon(camera, y_bounds(level)):
             lowest, highest = y_range(level)
             thin_from = (highest - lowest) * camera.focal / _THINNEST_LEVEL
             reach = min(reach, max(thin_from, _LEAST_REACH))
@@ -127,6 +130,11 @@ class LodSelector:
             details += np.count_nonzero(layer[:, 1:] != layer[:, :-1])
         return int(details) // level.square_cells
 
+    def _has_no_faces(self, box: Box) -> bool:
+        """Return whether nothing is painted near a box, here or on a bridge just above."""
+        near, level = box.grown(2 * self._level.square_cells).clipped(self._level.box), self._level
+        return not any(each.grid[near.slices].any() for each in (level, level.above) if each)
+
     def _count_sprites(self, box: Box) -> int:
         return count_things(self._level, self._level.is_billboard, box)
 
@@ -142,7 +150,7 @@ class LodSelector:
                     return max(float(distance), LAMP_RANGE)
         return math.inf
 
-    def _horizon(self, camera: Camera) -> OcclusionHorizon | None:
+    def _horizon(self, camera: Camera, culled: tuple[float, float]) -> OcclusionHorizon | None:
         """Return an empty occlusion horizon; None if the eye is outside the walls or above them."""
         level, (x, y, z) = self._level, camera.position
         eye = np.array(level.to_grid(x, z))
@@ -159,7 +167,7 @@ class LodSelector:
             y,
             math.radians(camera.yaw),
             camera.half_fov(),
-            highest,
+            culled,
             is_indoors,
             level.square_cells,
         )
@@ -170,6 +178,9 @@ class LodSelector:
         sector_map = build_sector_map(level, Box.around(col, row, 1), square=True)
         near = sector_map.sectors.take(sector_map.cells.ravel())
         has_roof = near.is_open[4] and np.isfinite(near.ceiling[~near.is_wall]).all()
+        if level.stack:  # another storey's air may lie just over a ceiling
+            has_roof = has_roof and is_enclosed(near)[~near.is_wall].all()
+            return near.floor[4], near.ceiling[4], bool(has_roof)
         near = near.take(near.is_open)
         return near.floor.min(initial=math.inf), near.ceiling.max(initial=-math.inf), bool(has_roof)
 
@@ -219,7 +230,10 @@ class LodSelector:
                     boxes.append((float(nearest[superchunk]), box))
             chunks, distances = chunks[~whole[members]], distances[~whole[members]]
         singles = (whole_box.chunk(col, row, self._side) for col, row in chunks.tolist())
-        return sorted([*boxes, *zip(distances.tolist(), singles, strict=True)])
+        boxes += zip(distances.tolist(), singles, strict=True)
+        return sorted(
+            each for each in boxes if not (self._level.storey and self._is_empty(each[1]))
+        )
 
 
 def _detail_reach(by_distance: SortedChunks, camera: Camera) -> float:

@@ -1,0 +1,103 @@
+"""Storeys are drawn where they can be seen, and only there."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from kit import changed, random_rows, stack
+
+from dungeon3d.draw import offscreen
+from dungeon3d.draw.offscreen import framebuffer, read_picture
+from dungeon3d.draw.renderer import Renderer
+from dungeon3d.level.body import Player
+from dungeon3d.level.sector_map import build_sector_map
+from dungeon3d.level.storeys import cut_grid
+from dungeon3d.visibility.camera import eye_camera, top_camera
+from dungeon3d.world.state import State
+
+SIZE = 160, 90
+MAGENTA = 'background = "magenta"\n'
+
+
+class View:
+    """Draws from any cell of any storey, with one renderer."""
+
+    def __init__(self, ctx, shading="unlit", is_live=False):
+        self.target = framebuffer(ctx, SIZE)
+        self.renderer = Renderer(ctx, shading, is_live=is_live)
+
+    def picture(self, state, camera, everything=False):
+        self.renderer.draw(self.target, state, camera, 0, everything)
+        return np.asarray(read_picture(self.target, SIZE)).astype(int)
+
+    def look(self, state, col, row, yaw=90, pitch=0, everything=False):
+        floor = build_sector_map(state.level).at(np.array([col]), np.array([row])).floor[0]
+        player = Player(col + 0.47, row + 0.56, yaw, pitch, height=floor + 1.5)
+        return self.picture(state, eye_camera(state.level, player, SIZE), everything)
+
+
+@pytest.fixture
+def ctx(opengl):
+    with offscreen.offscreen_context() as ctx:
+        yield ctx
+
+
+def random_stack(width, height, *symbols, toml=""):
+    rows = (random_rows(width, height, each, seed) for seed, each in enumerate(symbols))
+    return stack(*rows, toml=MAGENTA + toml)
+
+
+ROOMS, HOLES = "###DL......H", "###DL.......O"
+STACKS = {
+    "closed": lambda: random_stack(70, 40, ROOMS, HOLES, HOLES),
+    "few holes": lambda: random_stack(70, 40, ROOMS, *["#" * 30 + "." * 70 + "DO"] * 3),
+    "sealed": lambda: random_stack(70, 9, ROOMS, HOLES + "--", toml="seal = true\n"),
+    "open air": lambda: random_stack(70, 40, "##GGGGHP.", "#-----.GO", "#------G"),
+    "halls": lambda: random_stack(70, 9, "###..HH", "-----#.", toml="storey_height = 3.5\n"),
+    "castle": lambda: random_stack(36, 8, ROOMS + "G", HOLES + "-", toml='theme = "castle"\n'),
+}
+
+
+@pytest.mark.parametrize("name", STACKS)
+def test_the_picture_is_that_of_drawing_everything(name, ctx):
+    view, rng = View(ctx), np.random.default_rng(0)
+    for state in State(STACKS[name]()).storey_states:
+        rows, cols = np.nonzero(state.level.is_free[cut_grid(state.level)])
+        for cell in rng.choice(len(cols), 10):
+            pose = cols[cell], rows[cell], rng.uniform(0, 360), rng.choice([0, 0, 40, -60])
+            culled, whole = view.look(state, *pose), view.look(state, *pose, everything=True)
+            assert changed(culled, whole, by=3).sum() <= 2, (state.level.storey, pose)
+            if name in ("closed", "few holes"):
+                assert not (culled == (255, 0, 255)).all(axis=2).any()
+
+
+def test_only_the_storeys_that_show_are_drawn(ctx):
+    view = View(ctx)
+    states = State(stack(".....#.", "....O#.", ".....#.", ".....#.")).storey_states
+    for storey, col, pitch, drawn in [
+        (0, 4, 40, [0, 1]), (0, 1, 0, [0]), (1, 3, -30, [1, 0]), (1, 3, 60, [1]), (2, 1, 0, [2]),
+    ]:  # fmt: skip
+        view.look(states[storey], col, 1, 90, pitch)
+        assert view.renderer.drawn_storeys == drawn
+
+
+def test_each_storey_has_its_own_doors(ctx):
+    view, (ground, first) = View(ctx), State(stack("..D.B", "..D.B")).storey_states
+    shut = view.look(ground, 1, 1), view.look(first, 1, 1)
+    first.doors.open(3, 1, at_once=True)
+    assert not changed(view.look(ground, 1, 1), shut[0]).any()
+    assert changed(view.look(first, 1, 1), shut[1]).mean() > 0.02
+
+
+def test_a_view_from_above_leaves_out_the_higher_storeys(ctx):
+    view, level = View(ctx, "flat"), stack("~~~", "..O", "B--")
+    camera = top_camera(level, SIZE)
+
+    def middles(top_storey):
+        picture = view.picture(State(level), replace(camera, top_storey=top_storey))
+        return [tuple(picture[45, 80 + round(2 * camera.focal * step)]) for step in (-1, 0, 1)]
+
+    water, floor, brick = middles(0)[0], middles(1)[0], middles(None)[0]
+    assert len({water, floor, brick}) == 3
+    assert middles(0) == [water] * 3 and middles(1) == [floor, floor, water]
+    assert middles(None) == middles(2) == [brick, floor, water]
