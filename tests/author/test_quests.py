@@ -104,6 +104,11 @@ def test_a_handle_is_used_across_a_corner_but_not_through_one(rows, is_won):
     assert not is_won or follow(level, winning_route(level)).finished
 
 
+def test_no_blow_is_struck_down_past_a_sprite_in_a_pit():
+    level = quest("rnmk.. F@gV.r #zJVO#")
+    assert follow(level, winning_route(level)).finished
+
+
 def test_a_chaser_comes_over_lava_to_be_struck():
     assert codes(quest("b.!.@+X")) == set()
     assert codes(quest("b.#.@+X")) == NEVER

@@ -43,8 +43,7 @@ class Moves(NamedTuple):
 def find_moves(level: Level) -> Moves:
     """Return the moves that the player's body can make."""
     cells, sides, corners, flanks = point_moves(level)
-    if level.has_heights and level.cell_counts[is_removable(level)].any():
-        sides = _without_drops_into(thing_squares(level, is_removable(level), level.box) > 0, sides)
+    sides = with_railings(level, sides, is_removable(level))
     if level.square_cells == 1:  # the body fits every cell
         return Moves(cells, sides, corners, flanks)
     room, most = find_clearance(level), level.square_cells // 2
@@ -112,9 +111,11 @@ def crossings(level: Level, box: Box) -> Mask:
     return is_crossable
 
 
-def _without_drops_into(cells: Mask, sides: Mask) -> Mask:
-    """Return (4, H, W) sides, without the one-way steps into some (H, W) cells."""
-    found = sides.copy()
+def with_railings(level: Level, sides: Mask, tiles: Mask) -> Mask:
+    """Return (4, H, W) sides, without the drops into the squares of some blocking sprites."""
+    if not level.has_heights or not level.cell_counts[tiles].any():
+        return sides
+    found, cells = sides.copy(), thing_squares(level, tiles, level.box) > 0
     for side, (x, y) in enumerate(COMPASS):
         found[side] &= ~np.roll(cells & ~sides[side - 2], (-y, -x), (0, 1))
     return found

@@ -7,7 +7,8 @@ import numpy as np
 from ...grid import COMPASS, Array, Mask, read_cells
 from ..level import Level
 from ..things import home_cells
-from .moves import point_moves
+from .moves import point_moves, with_railings
+from .roles import is_blocker
 
 
 def cells_within_reach(level: Level, things: Array, reach: Array) -> tuple[Array, Array, Array]:
@@ -19,12 +20,12 @@ def cells_within_reach(level: Level, things: Array, reach: Array) -> tuple[Array
     found = [np.zeros((3, 0), np.intp)]
     if not len(things):
         return found[0][0], found[0][1], found[0][2]
-    sides, (cols, rows) = point_moves(level).sides, home_cells(things)
+    sides = with_railings(level, point_moves(level).sides, is_blocker(level))
+    cols, rows = home_cells(things)
     is_lock = level.is_gate & [bool(tile.needs) for tile in level.tiles]
     if level.square_cells == 1:  # a shut door leaves the corners of its cell free
         is_lock &= level.settings.of_kind("secret")
     is_clear = (level.is_passable | level.is_billboard) & ~is_lock
-    has_railing = ~(level.is_passable | level.chases)[things["tile"]]  # no drop into its square
 
     most = math.ceil(reach.max())
     offsets = [(x - most, y - most) for x, y in np.ndindex(2 * most + 1, 2 * most + 1)]
@@ -34,11 +35,7 @@ def cells_within_reach(level: Level, things: Array, reach: Array) -> tuple[Array
         is_linked = np.full(len(things), x == y == 0)
         for side, (across, down) in enumerate(COMPASS):
             if across * x + down * y < 0:
-                then = x + across, y + down
-                can_step = leads_on[then] & read_cells(sides[side], col, row)
-                if 2 * max(map(abs, then)) <= level.square_cells:
-                    can_step &= read_cells(sides[side - 2], col + across, row + down) | ~has_railing
-                is_linked |= can_step
+                is_linked |= leads_on[x + across, y + down] & read_cells(sides[side], col, row)
         leads_on[x, y] = is_linked & is_clear[read_cells(level.grid, col, row)]
         gaps = np.abs([col + 0.5 - things["col"], row + 0.5 - things["row"]]) - 0.5
         is_near = np.hypot(*gaps.clip(0)) < reach
