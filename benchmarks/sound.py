@@ -17,6 +17,7 @@ from .levels import route, themed_game, with_settings
 from .rows import ratio_row
 from .viewing import WALK
 
+FRAME = 1 / 30  # seconds of play, and of sound, in a frame
 SILENT = "music = false\nsounds = false\n"
 
 
@@ -38,24 +39,28 @@ def sound(folder):
 
 
 def _frames(window, loud, silent):
-    """The mean seconds of a frame of each level, from the best of three at each pose of a walk.
+    """The mean processor seconds of a frame of each level, the better of two at each pose.
 
     No device is used. The mixer's work is counted in full, though it has a thread of its own.
     """
     speaker, window.held = Speaker(), {"W"}  # which makes footfalls
     viewers = ScriptedViewer(window, loud, speaker=speaker), ScriptedViewer(window, silent)
-    poses = route(dungeon3d.load(loud), 100, WALK)
+    for campaign in (viewer.campaign for viewer in viewers):
+        campaign.advance = lambda _, controls, advance=campaign.advance: advance(FRAME, controls)
+    poses = route(dungeon3d.load(loud), 60, WALK)
     with mock.patch.object(device, "open_device") as open_device:
         viewers[0].frame(*poses[0])
     (render,) = open_device.call_args.args
 
     def both(pose):
-        ours, base = (viewer.frame(*pose) for viewer in viewers)
-        started = time.perf_counter()
-        render(round(ours * RATE))
-        return ours + time.perf_counter() - started, base
+        started = time.process_time()
+        viewers[0].frame(*pose)
+        render(round(FRAME * RATE))
+        between = time.process_time()
+        viewers[1].frame(*pose)
+        return between - started, time.process_time() - between
 
-    seconds = np.min([[both(pose) for pose in poses] for _ in range(3)], axis=0).mean(axis=0)
+    seconds = np.min([[both(pose) for pose in poses] for _ in range(2)], axis=0).mean(axis=0)
     assert render(1024).any()
     speaker.close()
     return seconds

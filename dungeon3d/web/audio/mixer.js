@@ -51,8 +51,8 @@ export class Mixer {
 
   /** @type {(buffer: AudioBuffer, placement: Placement, speed: number) => void} */
   play(buffer, { gain, pan, muffle }, speed) {
-    // Before the first gesture, effects would pile up and then all sound at once.
-    const isBlocked = this.context.state !== "running" && !navigator.userActivation?.hasBeenActive;
+    // Until the device runs, one effect may wait for it. More would all sound at once.
+    const isBlocked = this.context.state !== "running" && this.#effects.size > 0;
     if (!this.#isAudible || isBlocked) return;
     const voice = this.#start({ buffer, playbackRate: speed }, pan);
     [voice.clear.gain.value, voice.muffled.gain.value] = [gain * (1 - muffle), gain * muffle];
