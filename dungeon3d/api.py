@@ -1,6 +1,7 @@
 """The public functions. Each validates its arguments before it imports anything slow."""
 
 from collections.abc import Callable, Collection, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from . import values
 from .errors import DungeonError, repeating_flags, require_choice
 from .level import Level
 from .level.hiding import hide_in_levels
-from .level.navigation.start import Start, require_start
+from .level.navigation.start import Start, require_start, storey_of
 from .mesh.surface import MODES
 from .options import (
     CAMERAS,
@@ -69,7 +70,7 @@ def render(
     camera: str = "eye",
     shading: str = "lit",
     mesh: str = "merged",
-    at: tuple[int, int] | None = None,
+    at: tuple[int, ...] | None = None,
     yaw: float | None = None,
     pitch: float | None = None,
     time: float = 0.0,
@@ -77,7 +78,7 @@ def render(
 ) -> Image.Image:
     """Draw a picture without a window, from the `eye`, the `top` or as an `overview`.
 
-    `at` is the column and row to stand in, in place of the start. Angles are in degrees.
+    `at` is the column, row and perhaps storey to stand in, not the start. Angles are in degrees.
     `hide` names sprites and secrets, as for `export`.
     """
     require_choice("camera", camera, CAMERAS)
@@ -102,7 +103,7 @@ def view(
     *later_levels: Level | PathLike,
     shading: str = "lit",
     mesh: str = "merged",
-    at: tuple[int, int] | None = None,
+    at: tuple[int, ...] | None = None,
     yaw: float | None = None,
     pitch: float | None = None,
     on_step: Callable[[Game], object] | None = None,
@@ -143,7 +144,7 @@ def view(
 def play(
     level: Level | PathLike,
     *later_levels: Level | PathLike,
-    at: tuple[int, int] | None = None,
+    at: tuple[int, ...] | None = None,
     yaw: float | None = None,
 ) -> Game:
     """Start a game with no window, for tests and bots. Nothing moves until `Game.step`."""
@@ -152,7 +153,7 @@ def play(
 
 def _load_with_start(
     sources: Sequence[Level | PathLike],
-    at: tuple[int, int] | None,
+    at: tuple[int, ...] | None,
     yaw: float | None,
     hide: Collection[str] = (),
 ) -> tuple[list[Level], Start]:
@@ -166,12 +167,14 @@ def _load_with_start(
 
 
 def _with_hidden(
-    levels: list[Level], names: Collection[str], at: tuple[int, int] | None = None
+    levels: list[Level], names: Collection[str], at: tuple[int, ...] | None = None
 ) -> list[Level]:
     """Hide the named tiles in each level; raise if that takes the floor at `at` from the first."""
     results = hide_in_levels(levels, names)
-    solid = "wall", "nothing"
-    if at and levels[0].tile_at(*at).kind not in solid and results[0].tile_at(*at).kind in solid:
+    if not at:
+        return results
+    before, after = (storey_of(each[0], at).tile_at(*at[:2]).kind for each in (levels, results))
+    if before not in (solid := ("wall", "nothing")) and after in solid:
         raise DungeonError(
             f"{levels[0].label}: column {at[0]}, row {at[1]} is hidden with the secrets; "
             "choose a cell in front of them, or paint the start there"
@@ -215,15 +218,18 @@ def _checked_angle(name: str, value: float | None) -> float | None:
     return None if value is None else _in_range(name, value)
 
 
-def _checked_cell(at: tuple[int, int] | None) -> tuple[int, int] | None:
-    """Validate the optional argument `at` as a column and a row."""
+def _checked_cell(at: tuple[int, ...] | None) -> tuple[int, ...] | None:
+    """Validate the optional argument `at` as a column, a row and perhaps a storey."""
     if at is None:
         return None
     try:
-        col, row = (values.integer(-(10**12), 10**12)("at", each) for each in at)
+        cell = tuple(values.integer(-(10**12), 10**12)("at", each) for each in islice(at, 4))
     except (TypeError, ValueError, DungeonError):
-        raise values.wrong_value("at", "a column and a row, such as (3, 7)", at) from None
-    return col, row
+        cell = ()
+    if len(cell) not in (2, 3):
+        wanted = "a column and a row, such as (3, 7), or with a storey, (3, 7, 1)"
+        raise values.wrong_value("at", wanted, at)
+    return cell
 
 
 def _checked_view(

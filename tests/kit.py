@@ -190,3 +190,32 @@ def triangle_set(corners):
     rounded = np.round(1000 * np.asarray(corners, float)).astype(np.int32, order="C")
     turns = (np.roll(rounded, first, axis=1).reshape(-1, 9).view("V36") for first in range(3))
     return sorted(map(min, *(turn.ravel().tolist() for turn in turns)))
+
+
+# Settings for the rules in a stack, beside RELIEF. The exit that needs a key has another letter.
+STACK_RULES = RULES.replace('"O"', '"Q"') + (
+    'tiles.rail = { kind = "fence", symbol = "|" }\n'
+    'tiles.barrel = { kind = "sprite", symbol = "Y", blocks = true }\n'
+    'tiles.pet = { kind = "sprite", symbol = "Z", chases = 2.5 }\n'
+)
+
+
+def random_stack(seed, symbols="", toml="", cells=1):
+    """Load a walled stack of random rooms, holes, open air and flights, with `symbols` strewn."""
+    rng = np.random.default_rng(seed)
+    grids = np.full((rng.integers(2, 5), 7, 9), ".")
+    for storey, grid in enumerate(grids):
+        for _ in range(7):
+            (row, col), (down, across) = rng.integers(grid.shape), rng.integers(1, 4, 2)
+            grid[row : row + down, col : col + across] = rng.choice(
+                list("#OOOGG-" if storey else "#HGGK")
+            )
+        if symbols:
+            grid[*rng.integers(grid.shape, size=(8, 2)).T] = rng.choice(list(symbols), 8)
+    for storey, row in enumerate(rng.permutation(7)[: len(grids) - 1]):
+        length, way = rng.integers(2, 5), rng.choice([1, -1])
+        lower, upper = grids[storey : storey + 2, row, ::way]
+        lower[1 : length + 2], upper[length + 1 : length + 3] = [".", *"=" * length], ["=", "."]
+    walled = np.pad(grids, ((0, 0), (1, 1), (1, 1)), constant_values="#")
+    storeys = [enlarged(joined(grid), cells) for grid in walled]
+    return stack(*storeys, toml=f"square_cells = {cells}\n{toml}\n{STACK_RULES}", walled=False)

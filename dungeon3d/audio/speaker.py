@@ -49,8 +49,8 @@ class Speaker:
         has_work = self._close_device or sounds.music or sounds.events or sounds.hums
         if not (self._mixer.is_audible and has_work and self._open()):
             return
-        if world.level is not self._level:
-            self._enter(world.level)
+        if world.base is not self._level:
+            self._enter(world.base)
         if world.finished:
             self._hums = {}
         elif self._steps >= HUM_INTERVAL:

@@ -174,7 +174,9 @@ class Layout:
         """Return the links by which teleporters jump, and by which they and dangers are passed."""
         level, idle, needs = self.level, self._idle, self.needs[self.tiles]
         places = landings(level)
-        cells = [_first_cell_near(level, self.graph.regions.mask, *at) for at in places.values()]
+        cells = [
+            _first_cell_near(level, self.graph.regions.mask, *at[:2]) for at in places.values()
+        ]
         labels = self.graph.regions.label_at(*np.array(cells, int).reshape(-1, 2).T)
         arrivals = dict(zip(places, idle[labels].tolist(), strict=True))
         leads_to = np.array([arrivals.get(tile.leads_to, 0) for tile in level.tiles])

@@ -272,7 +272,7 @@ def _add_view_options(parser: argparse.ArgumentParser) -> None:
     _add_hide_option(parser)
     add = parser.add_argument_group("looking").add_argument
     add("--shading", choices=SHADINGS, default="lit", help="default: lit")
-    add("--at", type=_pair(",", "3,7"), metavar="COL,ROW", help="stand here, not at the start")
+    add("--at", type=_place, metavar="COL,ROW[,STOREY]", help="stand here, not at the start")
     add("--yaw", type=_number("yaw"), metavar="D", help="degrees clockwise from the picture's top")
     add("--pitch", type=_number("pitch"), metavar="D", help="degrees upwards")
 
@@ -288,6 +288,13 @@ def _pair(separator: str, example: str) -> Callable[[str], tuple[int, int]]:
         return int(match[1]), int(match[2])
 
     return parse
+
+
+def _place(text: str) -> tuple[int, ...]:
+    """Parse a column, a row and an optional storey."""
+    if not re.fullmatch(r"\s*\d{1,12}\s*(,\s*\d{1,12}\s*){1,2}", text):
+        raise argparse.ArgumentTypeError(f"expected something like 3,7 or 3,7,1, not {text!r}")
+    return tuple(map(int, text.split(",")))
 
 
 def _number(key: str) -> Callable[[str], object]:

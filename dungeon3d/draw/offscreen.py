@@ -48,7 +48,7 @@ def aim_camera(
     level: Level,
     camera: str,
     size: tuple[int, int],
-    at: tuple[int, int] | None,
+    at: tuple[int, ...] | None,
     yaw: float | None,
     pitch: float | None,
 ) -> tuple[State, Camera]:

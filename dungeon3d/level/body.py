@@ -39,6 +39,14 @@ class Body(NamedTuple):
         return body._replace(radius=1.001 * body.radius) if square_cells > 1 else body
 
 
+class Place(NamedTuple):
+    """A point in the grid space of one storey."""
+
+    col: float
+    row: float
+    storey: int = 0
+
+
 @dataclass(frozen=True)
 class Player:
     """A pose. (3.5, 7.5) is the middle of the cell at column 3, row 7. Angles are in degrees."""
@@ -48,6 +56,12 @@ class Player:
     yaw: float  # clockwise from the top of the picture
     pitch: float = 0.0  # upwards
     height: float = EYE_HEIGHT  # the y of the eye
+    storey: int = 0
+
+    @property
+    def place(self) -> Place:
+        """The column, row and storey."""
+        return Place(self.col, self.row, self.storey)
 
 
 def eye_y(floor: float, ceiling: float) -> float:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from .. import values
 from ..errors import DungeonError
 from ..grid import Array, Box, Bytes, Floats, Mask, adjacent_to, histogram, lookup, true_cells
 from .body import Body
@@ -33,6 +34,14 @@ def require_size(width: int, height: int, advice: str = "") -> None:
         raise DungeonError(
             f"{width}×{height} cells is over the limit of {MAX_SIDE}×{MAX_SIDE} in area{advice}"
         )
+
+
+def require_storey(storey: int, count: int) -> int:
+    """Return a storey's number, or raise DungeonError if a level of `count` storeys lacks it."""
+    if not 0 <= (number := values.integer(-(10**12), 10**12)("storey", storey)) < count:
+        known = f"storeys 0 to {count - 1}" if count > 1 else "only storey 0"
+        raise DungeonError(f"there is no storey {number}; the level has {known}")
+    return number
 
 
 class Heightmap(NamedTuple):

@@ -56,9 +56,17 @@ def falls_through(level: Level) -> Mask:
     return np.asarray(_survey(level).is_open_below[level.storey])
 
 
+def cut_storey(level: Level) -> Level:
+    """Return a storey without the floor and things that stairs from below cut away.
+
+    It is only for questions about its own cells, and not about its stack.
+    """
+    return storey_plans(level)[level.storey].level if level.storey else level
+
+
 def cut_grid(level: Level) -> Array:
     """Return (H, W): a storey's tiles, with holes where stairs from below cut its floor away."""
-    return storey_plans(level)[level.storey].level.grid if level.storey else level.grid
+    return cut_storey(level).grid
 
 
 def stair_links(level: Level) -> Array:

@@ -19,15 +19,18 @@ THING = np.dtype(
         ("tile", "u1"),
         ("col", "f8"),  # grid space
         ("row", "f8"),
+        ("storey", "u1"),
         ("yaw", "f8"),  # degrees
         ("lift", "f8"),  # world units from the floor up to its foot
         ("visible", "?"),
         ("home", "f8", 2),  # the column and row at which it was painted or added
-        ("is_painted", "?"),  # False if a script added it
+        ("is_painted", "?"),  # False if a script added it, or it is from another storey
         ("blows", "u1"),  # that it has taken
         ("flinch", "u1"),  # steps for which it still reels from the last blow
         ("knock", "f4", 2),  # cells by which that blow moves it in each of those steps
         ("fall", "u1"),  # steps for which it is still seen falling
+        ("drop", "f8"),  # the part of `lift` that it has yet to drop, from a higher storey
+        ("drop_speed", "f8"),  # world units a second
         ("is_used", "?"),  # it has given, or is a checkpoint that has been touched
         ("has_remains", "?"),  # it is out of play, but its `used_texture` still shows
         ("slot", "i4"),  # its index among the things that can move, or IN_GRID

@@ -116,7 +116,7 @@ class Viewer:
         self._speaker.update(campaign.world, window.has_focus and not self._screens.is_idle)
 
         world, camera = campaign.world, self._camera()
-        window.set_title(_title(world.level))
+        window.set_title(_title(world.base))
         self._renderer.draw(window.ctx.screen, world.state, camera, campaign.time)
         if "F12" in raw_input.pressed:
             self._save_screenshot()
@@ -143,7 +143,7 @@ class Viewer:
     def _panels(self, camera: Camera) -> list[Panel]:
         """The current card or else the HUD, and over it any error."""
         campaign, ratio = self._campaign, self._window.pixel_ratio
-        layout = Layout.of(campaign.world.level, camera.size, ratio)
+        layout = Layout.of(campaign.world.base, camera.size, ratio)
         if self._screens.card:
             panels = self._cards.panels(layout, self._hud.has_pad)
         else:
@@ -280,7 +280,7 @@ class Viewer:
 
     def _save_screenshot(self) -> None:
         """Save the screen as LEVEL-NNN.png in the current folder, with the first free number."""
-        names = (Path(f"{self._campaign.world.level.name}-{n:03}.png") for n in itertools.count(1))
+        names = (Path(f"{self._campaign.world.base.name}-{n:03}.png") for n in itertools.count(1))
         path = next(name for name in names if not name.exists())
         try:
             write_picture(read_picture(self._window.ctx.screen, self._window.size), path)

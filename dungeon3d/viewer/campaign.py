@@ -8,11 +8,12 @@ from typing import Literal, NamedTuple
 
 from ..errors import DungeonError
 from ..level import Level
-from ..level.body import Player
+from ..level.body import LOWEST_OPENING, Player
 from ..level.navigation.start import Start, find_start
 from ..world.constants import LONGEST_FRAME, MESSAGE_SECONDS, STEP, STUN_SECONDS
 from ..world.events import EventKind
 from ..world.game import Game
+from ..world.reloading import moved_to
 from ..world.run import Run
 from ..world.walker import Input
 from ..world.world import Score, World
@@ -82,7 +83,7 @@ class Campaign:
     @property
     def own_cards(self) -> list[Card]:
         """The cards that the current level's story has: its title or intro, and its ending."""
-        number, story = self.number, self.world.level.settings.story
+        number, story = self.number, self.world.base.settings.story
         has_first = story.intro or (not number and (story.title or story.cover))
         first = [Card("intro" if number else "title", number)] if has_first else []
         return first + [Card("ending", number)] * bool(story.ending)
@@ -126,7 +127,7 @@ class Campaign:
         """Reload the current level in the next theme, or announce why that is impossible."""
         number = self._run.number
         try:
-            level, message = load_in_next_theme(self.world.level, self._own_themes[number])
+            level, message = load_in_next_theme(self.world.base, self._own_themes[number])
             self._replace_level(level, message)
         except DungeonError as error:
             self.announce(str(error), 2 * MESSAGE_SECONDS)
@@ -158,7 +159,7 @@ class Campaign:
         """Run one fixed step and the script, show their messages, and follow a reached exit."""
         world, self._previous_player = self.world, self.world.player
         self._run.step(controls)
-        if world.was_sent_back:
+        if world.vitals.was_sent_back:
             self._stunned_until, self._accumulator = self.time + STUN_SECONDS, 0
         if self._on_step:
             self._on_step(self._game)
@@ -169,21 +170,21 @@ class Campaign:
         for event in world.events:
             self._event_times[event.kind] = self.time
             if event.kind == "exit":
-                tile = world.level.tiles[world.level.settings.index(event.tile)]
+                tile = world.base.tiles[world.base.settings.index(event.tile)]
                 self.exit_text = world.quest.inventory.text_of(tile)
         self._run.move_on()
         if self.world is not world:
             self._enter_level()
-            self._tell_story(world.level)
+            self._tell_story(world.base)
         elif (
             _distance(self._previous_player, world.player)
-            > _TELEPORT_DISTANCE * world.level.square_cells
+            > _TELEPORT_DISTANCE * world.base.square_cells
         ):
             self._previous_player = world.player
 
     def _tell_story(self, left: Level) -> None:
         """Queue the cards between two levels. With none, the exit's text becomes a message."""
-        level, number, said = self.world.level, self.number, self.exit_text
+        level, number, said = self.world.base, self.number, self.exit_text
         ending, story = left.settings.story.ending, level.settings.story
         if ending or (said and story.intro):
             self.cards.append(Card("ending", number - 1, said))
@@ -203,13 +204,13 @@ class Campaign:
 
     def _announce_verdict(self, after: str = "") -> None:
         """Show the reader's warning, if any, that the level was guessed at or looks misread."""
-        if verdict := self.world.level.source.verdict:
+        if verdict := self.world.base.source.verdict:
             self.announce(f"{after}\n{verdict}".strip(), 4 * MESSAGE_SECONDS)
 
     def _replace_level(self, level: Level, message: str = "") -> None:
         """Swap in a reloaded level, keeping the player, and announce any new notes on it."""
-        new_notes = [note for note in level.notes if note not in self.world.level.notes]
-        self._run.world = self.world.moved_to(level)
+        new_notes = [note for note in level.notes if note not in self.world.base.notes]
+        self._run.world = moved_to(self.world, level)
         self.levels[self._run.number] = level
         if not self._run.number:
             self._start = find_start(level) or self._start
@@ -235,4 +236,7 @@ class Campaign:
 
 
 def _distance(a: Player, b: Player) -> float:
+    """Return the cells between two poses, or infinity for a jump to another storey."""
+    if a.storey != b.storey and abs(a.height - b.height) > LOWEST_OPENING:
+        return math.inf
     return math.dist((a.col, a.row), (b.col, b.row))

@@ -109,7 +109,7 @@ def _paragraphs(*texts: str) -> str:
 
 def _held_items(world: World) -> tuple[Item, ...]:
     """The icon and caption of each name that is held, in the order in which they were gained."""
-    shown = holdables(world.level)
+    shown = holdables(world.base)
     return tuple(
         Item(shown[name].icon, shown[name].label + f"  x{count:,}" * (count > 1))
         for name, count in world.quest.inventory.held.items()

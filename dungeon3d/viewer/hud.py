@@ -44,7 +44,7 @@ class Hud:
     ) -> list[Panel]:
         """Lay out this frame's panels, back to front, in framebuffer pixels."""
         world = campaign.world
-        layout = width, height, em, style = Layout.of(world.level, camera.size, pixel_ratio)
+        layout = width, height, em, style = Layout.of(world.base, camera.size, pixel_ratio)
         panels = [] if camera.is_overhead else _swing(campaign, layout)
         flash = 0.4 * (1 - campaign.seconds_since("hurt") / FLASH_SECONDS)
         if (redness := max(0.6 * campaign.stun, flash)) > 0:
@@ -98,7 +98,7 @@ class Hud:
         """The small or the large map, and for an author the coordinates under it."""
         width, height, em, style = layout
         explored = self._update_explored(world) if self.for_players else None
-        place = label(world.level.source.place_name(*world.cell), em, style)
+        place = label(world.level.place_name(*world.cell), em, style)
         if self.large_map:
             area = Box(em, 2 * em, width - em, height - 6 * em)
             panels = self._minimap.panels(world, area, True, 3 * em // 2, explored)
@@ -131,7 +131,7 @@ def _swing(campaign: Campaign, layout: Layout) -> list[Panel]:
     world, progress = campaign.world, campaign.seconds_since("strike") / SWING_SECONDS
     if progress >= 1:
         return []
-    return [swing_panel(swing_art(world.level, world.quest.inventory), progress, layout)]
+    return [swing_panel(swing_art(world.base, world.quest.inventory), progress, layout)]
 
 
 def _status(world: World, layout: Layout) -> list[Panel]:
@@ -150,7 +150,7 @@ def _status(world: World, layout: Layout) -> list[Panel]:
 
 def _badges(world: World, layout: Layout, top: int) -> list[Panel]:
     """A badge for each name held but treasure: a row of large ones, or two of the newest, small."""
-    em, style, shown = layout.em, layout.style, holdables(world.level)
+    em, style, shown = layout.em, layout.style, holdables(world.base)
     held = world.quest.inventory.held
     names = [name for name in held if not shown[name].is_treasure]
     room = min(layout.width - 15 * em, 36 * em)  # left of the small map

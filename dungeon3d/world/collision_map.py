@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Box, concat_rows
+from ..grid import Array, Box, Mask, concat_rows
 from ..level import Level
 from ..level.edges import Edges, find_edges, is_barrier
 from ..level.heights.sectors import Sectors, is_step_passable
@@ -39,16 +39,22 @@ class Barriers(NamedTuple):
 
 
 class CollisionMap:
-    """Floors, ceilings and barriers at any point in grid space. Gates and things are not in it."""
+    """One storey's floors, ceilings and barriers at any point. Gates and things are not in it.
+
+    Where there are several storeys, the barriers are those of `StackMap` instead.
+    """
 
     def __init__(self, level: Level) -> None:
         self._level, self._side = level, BLOCK * level.square_cells
+        self._sector_map = lru_cache(maxsize=64)(self._build_sector_map)
         self._block = lru_cache(maxsize=64)(self._build_block)
         self._near = lru_cache(maxsize=1024)(self._barriers_near)
         self._walls = lru_cache(maxsize=1024)(self._walls_near)
         self._even = lru_cache(maxsize=1024)(self._even_footing)
         self._uneven = lru_cache(maxsize=64)(self._probed_footing)
         self._smoothed_cell = lru_cache(maxsize=16)(self._cell_with_moved_corners)
+        self._sector = lru_cache(maxsize=1024)(self._cell_sector)
+        self.span = lru_cache(maxsize=64)(self._span_at)
         self.barriers = lru_cache(maxsize=2)(self._barriers_in)
 
     def footing(self, col: float, row: float) -> Footing:
@@ -72,12 +78,37 @@ class CollisionMap:
 
     def block(self, col: int, row: int) -> Barriers:
         """Return the barriers in and round a block. `col` and `row` count blocks."""
-        lines, behind = self._block(col, row)[1]
+        lines, behind = self._block(col, row)
         is_sealed = ~behind.is_open & ~behind.is_wall & self._level.settings.seal  # stops sight too
         return Barriers(lines, behind._replace(floor=np.where(is_sealed, np.inf, behind.floor)))
 
+    def sector_map(self, col: float, row: float) -> SectorMap:
+        """Return the sector map of the block that holds a point, with a border round it."""
+        return self._sector_map(int(col // self._side), int(row // self._side))
+
+    def cell_span(self, col: int, row: int) -> Footing:
+        """Return a cell's floor and ceiling. A hole's floor is just below those round it."""
+        return self._sector(col, row)[0]
+
+    def _span_at(self, col: float, row: float) -> Footing | None:
+        """Return the floor and ceiling at just this point, or None if it has no floor."""
+        if not self._level.box.contains(math.floor(col), math.floor(row)):
+            return None
+        span, is_open, is_stairs = self._sector(*self.cell_at(col, row))
+        if is_stairs:
+            sector_map = self.sector_map(col, row)
+            return Footing(
+                *(y.item() for y in sector_map.footing(*_relative(sector_map, col, row)))
+            )
+        return span if is_open else None
+
+    def _cell_sector(self, col: int, row: int) -> tuple[Footing, bool, bool]:
+        sector = self.sector_map(col, row).at(np.array([col]), np.array([row]))
+        span = Footing(sector.floor.item(), sector.ceiling.item())
+        return span, sector.is_open.item(), sector.is_stairs.item()
+
     def _cell_with_moved_corners(self, col: float, row: float) -> tuple[int, int]:
-        sector_map = self._sector_map(col, row)
+        sector_map = self.sector_map(col, row)
         (index,) = sector_map.cells_under(*_relative(sector_map, col, row))
         down, across = divmod(int(index), sector_map.padded.shape[1])
         return sector_map.box.left + across - 1, sector_map.box.top + down - 1
@@ -86,13 +117,13 @@ class CollisionMap:
         """Return the footing anywhere in a cell, or None if the heights round it differ."""
         left, top, right, bottom = Box.around(col, row, math.ceil(self._level.body.radius + 0.5))
         cols, rows = np.mgrid[left:right, top:bottom].reshape(2, -1)
-        near = self._sector_map(col, row).at(cols, rows)
+        near = self.sector_map(col, row).at(cols, rows)
         if near.is_stairs.any() or any((ys != ys[0]).any() for ys in near.span):
             return None
         return Footing(float(near.floor[0]), float(near.ceiling[0]))
 
     def _probed_footing(self, col: float, row: float) -> Footing:
-        sector_map, probes = self._sector_map(col, row), self._level.body.radius * _PROBES
+        sector_map, probes = self.sector_map(col, row), self._level.body.radius * _PROBES
         floor, ceiling = sector_map.footing(*probes + _relative(sector_map, col, row))
         is_enterable = is_step_passable(self._level, (floor[:1], ceiling[:1]), (floor, ceiling))
         return Footing(float(floor[0]), float(ceiling[is_enterable].min(initial=ceiling[0])))
@@ -109,25 +140,21 @@ class CollisionMap:
         near = inside.all(axis=1)
         return lines[near], behind.floor[near], behind.ceiling[near]
 
-    def _sector_map(self, col: float, row: float) -> SectorMap:
-        return self._block(int(col // self._side), int(row // self._side))[0]
-
-    def _build_block(self, col: int, row: int) -> tuple[SectorMap, Barriers]:
+    def _build_sector_map(self, col: int, row: int) -> SectorMap:
         left, top = col * self._side, row * self._side
-        box = Box(left, top, left + self._side, top + self._side).grown(
-            self._level.square_cells + 1
-        )
-        sector_map = build_sector_map(self._level, box)
+        box = Box(left, top, left + self._side, top + self._side)
+        return build_sector_map(self._level, box.grown(self._level.square_cells + 1))
+
+    def _build_block(self, col: int, row: int) -> Barriers:
+        sector_map = self._sector_map(col, row)
         found = find_edges(sector_map)
         found = concat_rows([found.take(is_barrier(sector_map, found)), *_railings(sector_map)])
-        lines = np.hstack([found.starts, found.ends]) + 2 * box[:2]
-        return sector_map, Barriers(lines, sector_map.sectors.take(found.back))
+        lines = np.hstack([found.starts, found.ends]) + 2 * sector_map.box[:2]
+        return Barriers(lines, sector_map.sectors.take(found.back))
 
     def _barriers_near(self, col: int, row: int) -> Barriers:
-        _, (lines, behind) = self._block(col // self._side, row // self._side)
-        starts, ends, middle = lines[:, :2], lines[:, 2:], np.array([col + 0.5, row + 0.5])
-        gaps = np.maximum(np.minimum(starts, ends) - middle, middle - np.maximum(starts, ends))
-        near = (gaps < 0.5 + 2 * self._level.body.radius).all(axis=1)
+        lines, behind = self._block(col // self._side, row // self._side)
+        near = lines_near(lines, col, row, 2 * self._level.body.radius)
         return Barriers(lines[near], behind.take(near))
 
     def _walls_near(self, col: int, row: int, floor: float, ceiling: float) -> list[Wall]:
@@ -139,21 +166,32 @@ class CollisionMap:
         return list(map(tuple, np.column_stack([lines, clearances]).tolist()))
 
 
+def lines_near(lines: Array, col: int, row: int, reach: float) -> Mask:
+    """Return which of (n, 4) lines come within `reach` cells of a cell, along both axes."""
+    starts, ends, middle = lines[:, :2], lines[:, 2:], np.array([col + 0.5, row + 0.5])
+    gaps = np.maximum(np.minimum(starts, ends) - middle, middle - np.maximum(starts, ends))
+    return np.asarray((gaps < 0.5 + reach).all(axis=1))
+
+
+def blocked_squares(level: Level, box: Box) -> Mask:
+    """Return (H, W): the squares of the painted sprites that block and stay where they are."""
+    return thing_squares(level, level.is_billboard & ~level.is_passable & ~level.chases, box) > 0
+
+
 def _railings(sector_map: SectorMap) -> list[Edges]:
     """Return barriers along the drops into the squares of blocking sprites, facing the upper side.
 
     A body that fell into such a square could be wedged between the sprite and the sides of the pit.
     """
     level, box = sector_map.level, sector_map.box
-    blocks = level.is_billboard & ~level.is_passable & ~level.chases
-    if level.is_flat or not (squares := thing_squares(level, blocks, box.grown(1))).any():
+    if level.is_flat or not (squares := blocked_squares(level, box.grown(1))).any():
         return []
     found = find_edges(sector_map, split_every=1)
     found = found.take(is_barrier(sector_map, found) & sector_map.sectors.is_open[found.back])
     along = found.ends - found.starts
     in_front = (found.starts + found.ends) / 2 + along[:, ::-1] * (-0.01, 0.01)
     rows, cols = np.divmod(sector_map.cells_under(*in_front.T), sector_map.padded.shape[1])
-    found = found.take(squares[rows, cols] > 0)
+    found = found.take(squares[rows, cols])
     return [Edges(found.ends, found.starts, found.back, found.front)]
 
 

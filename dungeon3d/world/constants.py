@@ -19,6 +19,10 @@ ACCELERATION = 0.25  # fraction of the way to the wanted velocity that is gained
 REST_SPEED = 0.04  # body radii a second, below which the player stands still
 PUSH_REACH = 1.15  # body radii within which walking into a secret opens it
 
+KNEE_HEIGHT = 0.75  # world units above the floor, at which a body's storey is looked up
+VERTICAL_REACH = 1.201  # world units by which a floor may differ, for its things to be touched
+SMOOTH_RISE = 0.24  # world units in a step, up to which the eye moves with the floor of a stack
+
 DOOR_WAIT = 5.0  # seconds for which a door stays open
 DOOR_PASSABLE = 0.8  # how far a door must be open to be walked through
 MOST_CHASERS = 24  # only this many, the nearest, look for the player

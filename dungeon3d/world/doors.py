@@ -64,12 +64,14 @@ class Doors:
                 self.set_openness(col, row, 1)
                 del self.moving[col, row]
 
-    def step(self, seconds: float, player_cells: Box) -> None:
+    def step(self, seconds: float, player_cells: Box | None) -> None:
         """Advance all moving gates. A door that reaches into `player_cells` does not shut."""
         if not self.moving:
             return
-        cols, rows = self._gates_in(player_cells)[0][:2]
-        held = set(zip(cols.tolist(), rows.tolist(), strict=True))
+        held = set()
+        if player_cells:
+            cols, rows = self._gates_in(player_cells)[0][:2]
+            held = set(zip(cols.tolist(), rows.tolist(), strict=True))
         for (col, row), motion in list(self.moving.items()):
             tile = self._level.tile_at(col, row)
             shuts = tile.kind == "door" and not tile.automatic

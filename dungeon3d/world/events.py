@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple, TypeAlias
 
+from ..level.body import Place
+from ..level.tiles import Tile
+
 EventKind: TypeAlias = Literal[
     "step",
     "open",
@@ -24,3 +27,18 @@ class Event(NamedTuple):
     tile: str
     col: float
     row: float
+    storey: int = 0
+
+
+class Cause(NamedTuple):
+    """The thing, gate or floor that sets something off."""
+
+    tile: Tile
+    col: float
+    row: float
+    storey: int
+
+    @property
+    def place(self) -> Place:
+        """The column, row and storey."""
+        return Place(*self[1:])

@@ -7,16 +7,21 @@ from .. import values
 from ..errors import DungeonError, require_choice
 from ..level import Level
 from ..level.body import Player
+from ..level.level import require_storey
 from ..level.things import DEFAULT_YAW
 from .constants import STEP
 from .events import Event
 from .run import Run
 from .sprites import Sprite
+from .state import State
 from .walker import Input
 
 
 class Game:
-    """A game in play: what `play` returns, and what `view` passes to `on_step`."""
+    """A game in play: what `play` returns, and what `view` passes to `on_step`.
+
+    Where a method takes a `storey`, its default is the player's.
+    """
 
     dt = STEP
     """Seconds from one step to the next."""
@@ -27,7 +32,7 @@ class Game:
     @property
     def level(self) -> Level:
         """The level now being played."""
-        return self._run.world.level
+        return self._run.world.base
 
     @property
     def time(self) -> float:
@@ -36,7 +41,7 @@ class Game:
 
     @property
     def player(self) -> Player:
-        """Where the player is now: `col`, `row`, `yaw` and the eye's `height`. Read-only."""
+        """Where the player is: `col`, `row`, `storey`, `yaw` and the eye's `height`. Read-only."""
         return self._run.world.player
 
     @property
@@ -66,7 +71,7 @@ class Game:
 
     @property
     def events(self) -> list[Event]:
-        """What the last step set off. Each has a `kind`, a `tile`'s name, a `col` and a `row`."""
+        """What the last step set off. Each has a `kind`, `tile`, `col`, `row` and `storey`."""
         return list(self._run.events)
 
     @property
@@ -98,43 +103,70 @@ class Game:
         require_choice("name", name, self.level.settings.names)
         self._run.world.quest.gain([name])
 
-    def open(self, col: float, row: float) -> None:
+    def open(self, col: float, row: float, *, storey: int | None = None) -> None:
         """Open the door or secret in this cell, from any distance, even if it is locked."""
+        level = self._state(storey).level
         cell = math.floor(values.finite("col", col)), math.floor(values.finite("row", row))
-        if (tile := self.level.tile_at(*cell)).kind not in ("door", "secret"):
-            place = self.level.source.place_name(*cell)
-            raise DungeonError(f"{place} is {tile.name}, not a door or secret")
-        self._run.world.quest.open(*cell)
+        if (tile := level.tile_at(*cell)).kind not in ("door", "secret"):
+            raise DungeonError(f"{level.place_name(*cell)} is {tile.name}, not a door or secret")
+        self._run.world.quest.open(*cell, level.storey)
 
-    def teleport(self, col: float, row: float, yaw: float | None = None) -> None:
+    def teleport(
+        self, col: float, row: float, yaw: float | None = None, *, storey: int | None = None
+    ) -> None:
         """Put the player here at once."""
-        world, cell = self._run.world, self._cell(col, row)
+        world, state, cell = self._run.world, self._state(storey), self._cell(col, row)
         turn = 0 if yaw is None else values.finite("yaw", yaw) - world.player.yaw
-        if world.state.is_solid(*cell):
-            name = self.level.tile_at(*cell).name
-            raise DungeonError(
-                f"{self.level.source.place_name(*cell)} is {name}; no one can stand there"
-            )
-        world.walker.put(float(col), float(row))
+        if self.is_solid(col, row, storey=storey):
+            place, name = state.level.place_name(*cell), state.level.tile_at(*cell).name
+            raise DungeonError(f"{place} is {name}; no one can stand there")
+        world.walker.put(float(col), float(row), state.level.storey)
         world.walker.look(turn, 0)
 
-    def is_solid(self, col: float, row: float) -> bool:
-        """Whether this place is a wall, a shut door or secret, or has no floor."""
-        return self._run.world.state.is_solid(*self._cell(col, row))
+    def is_solid(self, col: float, row: float, *, storey: int | None = None) -> bool:
+        """Whether this place is a wall, a shut door or secret, or has no floor.
+
+        Stairs that come up from the storey below count as a floor wherever one is painted.
+        """
+        state, cell = self._state(storey), self._cell(col, row)
+        painted = state.level.tile_at(*cell)
+        is_stairwell = painted is not state.tile_at(*cell) and painted.kind not in (
+            "hole",
+            "nothing",
+        )
+        return not is_stairwell and state.is_solid(*cell)
 
     def sprites(self, tile: str) -> list[Sprite]:
-        """All sprites of a tile, painted or added, the hidden ones too."""
-        return list(self._run.world.state.handles(self._index(tile)))
+        """All sprites of a tile in all storeys, painted or added, the hidden ones too."""
+        index = self._index(tile)
+        return [sprite for state in self._run.world.states for sprite in state.handles(index)]
 
-    def add(self, tile: str, col: float, row: float, yaw: float = DEFAULT_YAW) -> Sprite:
+    def add(
+        self,
+        tile: str,
+        col: float,
+        row: float,
+        yaw: float = DEFAULT_YAW,
+        *,
+        storey: int | None = None,
+    ) -> Sprite:
         """Put a new sprite into the level."""
         world, index = self._run.world, self._index(tile)
         pose = values.finite("col", col), values.finite("row", row), values.finite("yaw", yaw)
-        sprite = world.state.add_sprite(index, *pose[:2])
+        sprite = self._state(storey).add_sprite(index, *pose[:2])
         sprite.yaw = pose[2]
         world.all_treasure += int(self.level.is_treasure[index])
         world.quest.gain([])  # its `until` may be met already
         return sprite
+
+    def _state(self, storey: int | None) -> State:
+        """Return the state of a storey given by a script, or of the player's."""
+        world = self._run.world
+        return (
+            world.state
+            if storey is None
+            else world.states[require_storey(storey, len(world.states))]
+        )
 
     def _cell(self, col: float, row: float) -> tuple[int, int]:
         """Return the cell that holds a point given by a script, after checking its numbers."""

@@ -1,4 +1,4 @@
-"""Line-of-sight tests from the player's eye, for chasers and for the map of what was seen."""
+"""Line-of-sight tests from the player's eye, for chasers, sound and the map of what was seen."""
 
 import math
 
@@ -7,10 +7,13 @@ import numpy as np
 from ..grid import Array, Box, Mask
 from ..level import Level
 from ..level.body import Player
+from ..level.doorways import Doorways
 from .state import State
 
 _EPSILON = 1e-6  # cells; no line slips between two walls that meet at a corner
 _GRAZE = 1e-3  # world units; a line this near to a floor or ceiling is stopped by it
+_INSET = 1e-3  # cells that the ends of a ray keep from the sides of their own
+_NUDGE = 3e-4, 1e-4  # cells, so that no ray from the middle of a cell runs through a corner
 
 
 def sight_box(level: Level, player: Player) -> Box:
@@ -24,12 +27,75 @@ def in_sight(state: State, player: Player, cols: Array, rows: Array, ys: Array) 
     `cols` and `rows` are in grid space, and `ys` in world units.
     """
     around = sight_box(state.level, player)
+    if state.level.stack:
+        return _in_sight_across_storeys(state, player, around, cols, rows, ys)
     lines, floors, ceilings = state.collision_map.barriers(around)
-    # A shut gate is a cross from corner to corner of its doorway, with no opening at any height.
-    crosses = state.doors.shut_in(around).corners().take([0, 2, 3, 1], axis=1).view(float)
-    lines = np.concatenate([lines, crosses.reshape(-1, 4)])
-    floors, ceilings = (np.append(y, np.zeros(2 * len(crosses))) for y in (floors, ceilings))
+    crosses = _crosses(state.doors.shut_in(around))  # with no opening at any height
+    floors, ceilings = (np.append(y, np.zeros(len(crosses))) for y in (floors, ceilings))
+    y = _crossings(np.concatenate([lines, crosses]), player, cols, rows, ys)
+    return np.asarray(~((y < floors + _GRAZE) | (y > ceilings - _GRAZE)).any(axis=1))
 
+
+def _in_sight_across_storeys(
+    state: State, player: Player, around: Box, cols: Array, rows: Array, ys: Array
+) -> Mask:
+    """Return `in_sight`, from the solids and the shut gates of all storeys."""
+    is_seen = ~_meets_solid(state, player, around.grown(1), cols, rows, ys)
+    for each in state.storey_states:
+        if len((gates := each.doors.shut_in(around)).cols):
+            anchors = zip(gates.cols.tolist(), gates.rows.tolist(), strict=True)
+            spans = np.array([each.collision_map.cell_span(*cell) for cell in anchors])
+            floors, ceilings = spans.repeat(2, axis=0).T
+            y = _crossings(_crosses(gates), player, cols, rows, ys)
+            tops = np.where(np.isinf(ceilings), floors + each.level.settings.wall_height, ceilings)
+            is_seen &= ~((y > floors) & (y < tops)).any(axis=1)
+    return is_seen
+
+
+def _meets_solid(
+    state: State, player: Player, box: Box, cols: Array, rows: Array, ys: Array
+) -> Mask:
+    """Return (n,): whether each ray passes through a solid, in any of the cells on its way."""
+    start = np.add(_within_cell(state, player.col, player.row), _NUDGE)
+    ends = np.stack([cols, rows], axis=1)
+    ends = np.array([_within_cell(state, *each) for each in ends.tolist()]).reshape(-1, 2)
+    along = (ends - start)[:, :, None]
+    # Each ray is cut where it crosses a line between cells, at fractions of its length.
+    steps = np.arange(math.ceil(np.abs(along).max(initial=0)))
+    to_lines = np.where(along > 0, 1 - start[:, None] % 1, start[:, None] % 1) + steps
+    cuts = np.minimum(to_lines / np.maximum(np.abs(along), _EPSILON), 1).reshape(
+        len(ys), 2 * len(steps)
+    )
+    cuts = np.sort(np.pad(cuts, ((0, 0), (1, 1)), constant_values=(0, 1)), axis=1)
+    rays, parts = np.nonzero(cuts[:, 1:] > cuts[:, :-1])
+    first, last = cuts[rays, parts], cuts[rays, parts + 1]
+    x, z = (
+        (np.floor(start + along[rays, :, 0] * (first + last)[:, None] / 2) - box[:2]).astype(int).T
+    )
+    low, high = (each[z, x] for each in state.stack_map.solids(box))
+    heights = player.height + np.array([first, last]) * (ys - player.height)[rays]
+    is_hit = (heights.max(axis=0)[:, None] > low - _GRAZE) & (
+        heights.min(axis=0)[:, None] < high + _GRAZE
+    )
+    return np.bincount(rays[is_hit.any(axis=1)], minlength=len(ys)) > 0
+
+
+def _within_cell(state: State, col: float, row: float) -> tuple[float, float]:
+    """Move a point that lies where smoothing has taken a wall away into the square of its cell."""
+    left, top = state.collision_map.cell_at(col, row)
+    return (
+        min(max(col, left + _INSET), left + 1 - _INSET),
+        min(max(row, top + _INSET), top + 1 - _INSET),
+    )
+
+
+def _crosses(gates: Doorways) -> Array:
+    """Return (2n, 4): lines that cross each gate's doorway from corner to corner."""
+    return np.asarray(gates.corners().take([0, 2, 3, 1], axis=1).view(float).reshape(-1, 4))
+
+
+def _crossings(lines: Array, player: Player, cols: Array, rows: Array, ys: Array) -> Array:
+    """Return (points, lines): the y at which each ray from the eye crosses each line, or NaN."""
     from_x, from_y = (lines[:, :2] - (player.col, player.row)).T
     along_x, along_y = (lines[:, 2:] - lines[:, :2]).T
     to_x, to_y = (cols - player.col)[:, None], (rows - player.row)[:, None]
@@ -39,4 +105,4 @@ def in_sight(state: State, player: Player, cols: Array, rows: Array, ys: Array) 
         on_line = (from_x * to_y - from_y * to_x) / slant
         y = player.height + on_ray * (ys - player.height)[:, None]
     meets = (on_ray > 0) & (on_line > -_EPSILON) & (np.maximum(on_ray, on_line) < 1 + _EPSILON)
-    return np.asarray(~(meets & ((y < floors + _GRAZE) | (y > ceilings - _GRAZE))).any(axis=1))
+    return np.where(meets, y, np.nan)

@@ -1,9 +1,11 @@
 """The handles through which a script moves things."""
 
 import math
+from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from .. import values
+from ..level.level import require_storey
 from .things import Things
 
 Value = TypeVar("Value", float, bool)
@@ -16,12 +18,14 @@ class _Field(Generic[Value]):
         self._name = name
 
     def __get__(self, sprite: "Sprite", owner: type) -> Value:
-        value: Value = sprite._things.movable[self._name][sprite._slot].item()
+        things, slot = sprite._row
+        value: Value = things.movable[self._name][slot].item()
         return value
 
     def __set__(self, sprite: "Sprite", value: Value) -> None:
         number = values.finite(f"a sprite's {self._name}", value)
-        sprite._things.update(sprite._slot, **{self._name: number})
+        things, slot = sprite._row
+        things.update(slot, **{self._name: number})
 
 
 class Sprite:
@@ -38,8 +42,22 @@ class Sprite:
     lift = _Field[float]()
     visible = _Field[bool]()
 
-    def __init__(self, things: Things, slot: int) -> None:
-        self._things, self._slot = things, slot
+    def __init__(self, storeys: Sequence[Things], home: int, slot: int) -> None:
+        self._storeys, self._home, self._slot = storeys, storeys[home], slot
+
+    @property
+    def storey(self) -> int:
+        """The storey that it is in, which changes as a chaser climbs or falls."""
+        return self._storeys.index(self._row[0])
+
+    @storey.setter
+    def storey(self, value: int) -> None:
+        things, slot = self._row
+        things.send(slot, self._storeys[require_storey(value, len(self._storeys))])
+
+    @property
+    def _row(self) -> tuple[Things, int]:
+        return self._home.whereabouts(self._slot)
 
     def ahead(self, distance: float) -> tuple[float, float]:
         """Return the column and row that lie `distance` cells in front of it."""

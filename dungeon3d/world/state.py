@@ -5,25 +5,30 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
-from ..grid import Array, Box, Bytes, read_cells
+from ..grid import Array, Box, Bytes, Mask, read_cells
 from ..level import Level
 from ..level.doorways import doorways_touching
 from ..level.gates import shut_boxes
-from .collision import Obstacles, Wall, outline_walls
+from ..level.storeys import cut_storey, falls_through
+from ..level.tiles import Tile
+from .collision import Obstacles, Point, Wall, outline_walls, slide
 from .collision_map import CollisionMap
+from .constants import VERTICAL_REACH
 from .doors import Doors
 from .sprites import Sprite
+from .stack_map import StackMap, shares_air
 from .things import Things
 
 
 class State:
-    """What the renderer needs of a game, and what collision and the rules query."""
+    """What the renderer needs of one storey in play, and what collision and the rules query."""
 
     def __init__(self, level: Level) -> None:
         self.level, self.collision_map = level, CollisionMap(level)
-        self.doors, self.things = Doors(level), Things(level)
+        self._cut = cut_storey(level)
+        self.doors, self.things = Doors(level), Things(self._cut)
         self._blocks = level.is_billboard & ~level.is_passable
-        self._boxes_around = lru_cache(maxsize=1024)(partial(_boxes_around, level))
+        self._boxes_around = lru_cache(maxsize=1024)(partial(_boxes_around, self._cut))
         self._handles: dict[int, list[Sprite]] = {}
         self._moving_lamps = -1, b""  # by the revision of the movable things
 
@@ -35,6 +40,20 @@ class State:
         for state in states:
             state.storey_states = states
         return states
+
+    @cached_property
+    def stack_map(self) -> StackMap:
+        """The shape of all storeys together, which they share. Only for a level of several."""
+        if self.level.storey:
+            return self.storey_states[0].stack_map
+        return StackMap(self.level, [each.collision_map for each in self.storey_states])
+
+    @property
+    def has_chasers(self) -> bool:
+        """Whether any may be in this storey."""
+        chases = self.level.chases
+        is_own = self.level.cell_counts.any(where=chases) or self.things.scripted.any(where=chases)
+        return bool(is_own or chases[self.things.movable["tile"]].any())
 
     @property
     def revision(self) -> int:
@@ -58,36 +77,103 @@ class State:
         return lamps
 
     def handles(self, tile: int) -> list[Sprite]:
-        """Return a script's handles for all things of a tile, the painted ones in reading order."""
+        """Return a script's handles for a tile's things that began here; painted ones in order."""
         if tile not in self._handles:
-            self.things.take_over(tile)
-            own = self.things.movable[self.things.movable["tile"] == tile]
-            slots = own["slot"][np.lexsort(own["home"].T)]
-            self._handles[tile] = [Sprite(self.things, slot) for slot in slots.tolist()]
+            for state in self.storey_states:
+                state.things.take_over(tile)
+            self._handles[tile] = list(map(self._handle, self.things.natives(tile)))
         return self._handles[tile]
 
     def add_sprite(self, tile: int, col: float, row: float) -> Sprite:
         """Add a thing for a script, and return its handle."""
         handles = self.handles(tile)
-        handles.append(Sprite(self.things, self.things.add(tile, col, row)))
+        handles.append(self._handle(self.things.add(tile, col, row)))
         return handles[-1]
 
+    def tile_at(self, col: int, row: int) -> Tile:
+        """Return a cell's tile, which is a hole where stairs from below cut its floor away."""
+        return self._cut.tile_at(col, row)
+
     def is_solid(self, col: int, row: int) -> bool:
-        """Return whether a cell is a wall, nothing, a window, a blocking floor or a shut gate."""
-        tile = self.level.tile_at(col, row)
-        is_fixed = tile.kind in ("wall", "nothing") or tile.blocks_cell
+        """Return whether a cell has no floor, or is a window, a blocking floor or a shut gate."""
+        tile = self.tile_at(col, row)
+        is_fixed = tile.kind in ("wall", "nothing", "hole") or tile.blocks_cell
         return is_fixed or self.doors.is_shut(col, row)
 
-    def obstacles(self, col: float, row: float) -> Obstacles:
-        """Return the walls and circles that a body at this point could touch."""
-        body, cell = self.level.body, (math.floor(col), math.floor(row))
-        walls = [*self.collision_map.walls(col, row)]
-        for near, sides in self._boxes_around(*cell):
-            if self.is_solid(*near):
-                walls += sides
-        things = self.things.in_box(Box.around(*cell, self.level.square_cells), self._blocks)
+    def floor_at(self, col: float, row: float) -> float:
+        """Return the y of the floor at a point; where there is none, that of its cell's sector."""
+        own = self.collision_map
+        return (own.span(col, row) or own.cell_span(*own.cell_at(col, row))).floor
+
+    def ground_at(self, col: float, row: float) -> "State":
+        """Return the storey on which a body comes to rest that is at this point of this one."""
+        if not self.level.storey:
+            return self
+        col, row = cell = self.collision_map.cell_at(col, row)
+        state = self
+        while self.level.box.contains(*cell) and falls_through(state.level)[row, col]:
+            state = self.storey_states[state.level.storey - 1]
+        return state
+
+    def beside(self, origin: Point, col: float, row: float) -> "State | None":
+        """Return the storey that a body at `origin` meets at a point near by.
+
+        That is another one across the head of stairs, and None where a floor lies between.
+        """
+        if not self.level.stack:
+            return self
+        floor = self.floor_at(*origin)
+        found = (each for each in self.neighbours[::-1] if self._meets(floor, each, col, row))
+        has_floor = (each for each in found if each.collision_map.span(col, row))
+        return next(has_floor, None if self.collision_map.span(col, row) else self)
+
+    def things_beside(self, origin: Point, box: Box, tiles: Mask) -> Array:
+        """Return `Things.in_box`, of whichever storeys a body at `origin` could touch."""
+        if not self.level.stack:
+            return self.things.in_box(box, tiles)
+        floor, states = self.floor_at(*origin), self.storey_states
+        near = np.concatenate([each.things.in_box(box, tiles) for each in self.neighbours])
+        places = near[["col", "row", "storey"]].tolist()
+        is_met = np.array([self._meets(floor, states[n], *point) for *point, n in places], bool)
+        return np.asarray(near[is_met & (near["drop"] < VERTICAL_REACH)])
+
+    def obstacles(self, col: float, row: float, head: float = -math.inf) -> Obstacles:
+        """Return the walls and circles that a body at this point could touch; see `Mover`."""
+        level, cell = self.level, (math.floor(col), math.floor(row))
+        if level.stack:
+            here = self.collision_map.footing(col, row)
+            walls = [*self.stack_map.walls(col, row, here, head)]
+        else:
+            walls = [*self.collision_map.walls(col, row)]
+        for state in self.neighbours:
+            for (x, y), sides in state._boxes_around(*cell):
+                if state.is_solid(x, y) and (
+                    not level.stack or self._meets(here.floor, state, x + 0.5, y + 0.5)
+                ):
+                    walls += sides
+        things = self.things_beside((col, row), Box.around(*cell, level.square_cells), self._blocks)
         points = zip(things["col"].tolist(), things["row"].tolist(), strict=True)
-        return Obstacles(walls, [(*point, body.sprite_radius) for point in points])
+        return Obstacles(walls, [(*point, level.body.sprite_radius) for point in points])
+
+    @cached_property
+    def neighbours(self) -> tuple["State", ...]:
+        """This storey, and those just below and above it."""
+        return self.storey_states[max(self.level.storey - 1, 0) : self.level.storey + 2]
+
+    def _meets(self, floor: float, other: "State", col: float, row: float) -> bool:
+        """Return whether a body on this storey's floor at a y can touch a point of any storey."""
+        if not (span := other.collision_map.span(col, row)):
+            return other is self
+        return bool(shares_air(floor, *span)) and (
+            other is self or floor - span.floor < VERTICAL_REACH
+        )
+
+    def _handle(self, slot: int) -> Sprite:
+        return Sprite(self._storey_things, self.level.storey, slot)
+
+    @cached_property
+    def _storey_things(self) -> list[Things]:
+        return [each.things for each in self.storey_states]
 
     def _lit_cells(self, things: Array) -> Array:
         """Return (3, n): the column, row and tile of each thing that shines outside a wall."""
@@ -95,6 +181,38 @@ class State:
         lit = things[level.is_light[things["tile"]]]
         lamps = np.floor([lit["col"], lit["row"], lit["tile"]]).clip(-1, 1 << 30).astype(np.intp)
         return np.asarray(lamps[:, level.is_open[read_cells(level.grid, *lamps[:2])]])
+
+
+class Mover:
+    """A body on the move, which is followed from storey to storey."""
+
+    def __init__(self, state: State, col: float, row: float, head: float = -math.inf) -> None:
+        """`head` is the y of the top of a body that falls, which lintels then stop."""
+        self.state, self.col, self.row, self._head = state, col, row, head
+
+    @property
+    def floor(self) -> float:
+        """The y of the floor under it."""
+        return self.state.floor_at(self.col, self.row)
+
+    def slide(self, by: Point) -> "Mover":
+        """Try to move by so many columns and rows, and return itself."""
+        self._go(*slide(self.col, self.row, by, self.state.level.body.radius, self.obstacles))
+        return self
+
+    def obstacles(self, col: float, row: float) -> Obstacles:
+        """Go to a point near by, and return what could be touched there."""
+        self._go(col, row)
+        return self.state.obstacles(col, row, self._head)
+
+    def _go(self, col: float, row: float) -> None:
+        state = self.state
+        if (
+            state.level.stack
+            and (storey := state.stack_map.storey_at(col, row, self.floor)) is not None
+        ):
+            self.state = state.storey_states[storey]
+        self.col, self.row = col, row
 
 
 def _boxes_around(level: Level, col: int, row: int) -> list[tuple[tuple[int, int], list[Wall]]]:

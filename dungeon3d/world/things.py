@@ -1,16 +1,25 @@
 """The things of a level in play: which are left, and where they are now."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ..grid import Array, Box, Mask
 from ..level import Level
-from ..level.things import IN_GRID, NO_THINGS, home_cells, new_things, painted_things
+from ..level.things import IN_GRID, NO_THINGS, THING, home_cells, new_things, painted_things
+
+
+@dataclass
+class _Journey:
+    """Where a thing is that has left its own storey, or has come back to it."""
+
+    slots: dict["Things", int]  # its row in each storey that it has been in, its own first
+    now: "Things"
 
 
 class Things:
-    """Answers queries with THING records.
+    """Answers queries about one storey with THING records.
 
     A thing is read from the grid until it moves or changes, and only then gets a row in `movable`.
     So a level with millions of sprites costs nothing for those that are far away.
@@ -24,6 +33,7 @@ class Things:
         self.grid_revision = 0  # counts changes of `gone` and `scripted`
         self.movable_revision = 0  # counts changes of `movable`
         self._woken: Box | None = None
+        self._journeys: dict[int, _Journey] = {}  # by slot
 
     def in_box(self, box: Box, tiles: Mask) -> Array:
         """Return the visible things in a box whose tile is true in `tiles`, movable ones last."""
@@ -40,7 +50,9 @@ class Things:
         if not len(things):
             return things
         cols, rows = home_cells(things)
-        return np.asarray(things[~self.gone[rows, cols]])
+        things = things[~self.gone[rows, cols]]
+        things["storey"] = self._level.storey
+        return np.asarray(things)
 
     def of_tile(self, tile: int) -> Array:
         """Return all visible things of one tile, also those that a script has moved outside."""
@@ -80,7 +92,44 @@ class Things:
     def add(self, tile: int, col: float, row: float) -> int:
         """Put a new thing at a point in grid space, and return its slot."""
         self._append(new_things(tile, np.array([col]), np.array([row]), is_painted=False))
+        self.update(-1, storey=self._level.storey)
         return len(self.movable) - 1
+
+    def send(self, slot: int, other: "Things") -> None:
+        """Move a thing to another storey. Its row here stays hidden until it comes back."""
+        if other is self:
+            return
+        journey, thing = self._journeys.get(slot), self.movable[slot : slot + 1].copy()
+        journey = self._journeys[slot] = journey or _Journey({self: slot}, self)
+        if other not in journey.slots:
+            journey.slots[other] = len(other.movable)
+            other._append(new_things(0, np.zeros(1), np.zeros(1), is_painted=False))
+        there, journey.now = journey.slots[other], other
+        other._journeys[there] = journey
+        kept = "slot", "is_painted", "storey"
+        fields = {name: thing[name][0] for name in THING.names or () if name not in kept}
+        other.update(there, **fields, storey=other._level.storey)
+        self.update(slot, visible=False, has_remains=False, flinch=0, fall=0, drop=0)
+
+    def send_home(self, slots: Array) -> None:
+        """Send those of some things that have come from other storeys back to their own."""
+        for slot in sorted(self._journeys.keys() & slots.tolist()):
+            if (journey := self._journeys[slot]).now is self:
+                self.send(slot, next(iter(journey.slots)))
+
+    def whereabouts(self, slot: int) -> tuple["Things", int]:
+        """Return the storey's things that a thing is now among, and its slot there."""
+        journey = self._journeys.get(slot)
+        return (journey.now, journey.slots[journey.now]) if journey else (self, slot)
+
+    def natives(self, tile: int) -> list[int]:
+        """Return the slots of a tile's movable things that began here, by their first places."""
+        own = self.movable[self.movable["tile"] == tile]
+        visitors = [
+            slot for slot, each in self._journeys.items() if next(iter(each.slots)) is not self
+        ]
+        own = own[~np.isin(own["slot"], visitors)]
+        return list(own["slot"][np.lexsort(own["home"].T)].tolist())
 
     def wake_chasers(self, box: Box) -> None:
         """Make the chasers that are painted in a box movable."""

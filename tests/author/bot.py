@@ -87,4 +87,4 @@ class _Bot:
         use = face is not None and abs(off) < 3
         self.game.step(move.real * (abs(off) < 3), move.imag * (abs(off) < 3), run=True, use=use)
         is_teleport = any(event.kind == "teleport" for event in self.game.events)
-        self.has_jumped |= is_teleport or self.game._run.world.was_sent_back
+        self.has_jumped |= is_teleport or self.game._run.world.vitals.was_sent_back

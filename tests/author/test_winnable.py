@@ -21,8 +21,8 @@ from dungeon3d.level.body import Player
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.options import WALLS
 from dungeon3d.world.collision import slide
-from dungeon3d.world.rules import danger_touched
 from dungeon3d.world.state import State
+from dungeon3d.world.touch import danger_touched
 
 
 def findings(rows):

@@ -155,7 +155,7 @@ def test_scripts_that_need_different_fonts_mix(need):
 def test_a_hurt_flashes_and_takes_a_heart_and_only_the_last_freezes():
     game = Session(("@*.", QUEST), for_players=False)
     campaign, before = game.campaign, len(game.hud_panels())
-    while not campaign.world.hurts:
+    while not campaign.world.score.hurts:
         campaign.advance(0.05, Input(forward=1))
     tint, *panels = game.hud_panels()
     assert tint.picture.getpixel((0, 0))[0] == 200 and not campaign.stun

@@ -111,7 +111,7 @@ def recorded(world, inputs):
             "things": [[level.tiles[tile].name, *rest] for tile, *rest in fields],
             "left": len(state.things.in_box(level.box, level.is_billboard)),
             "openness": int(state.doors.openness.sum()),
-            "wasSentBack": world.was_sent_back,
+            "wasSentBack": world.vitals.was_sent_back,
             "finished": world.finished,
             "events": [[event.kind, event.tile] for event in world.events],
             "news": quest.news or "",

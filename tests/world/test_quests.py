@@ -10,6 +10,7 @@ from PIL import Image
 
 from dungeon3d import DungeonError, play
 from dungeon3d.level.rules import name_totals
+from dungeon3d.world.reloading import moved_to
 
 QUESTS = """
 tiles.crank = { kind = "sprite", symbol = "C", blocks = true, gives = "power" }
@@ -197,7 +198,7 @@ def test_a_reload_keeps_only_the_names_that_cannot_be_counted_twice():
     game = game_of("@F$_", it('kind = "door", needs = "tail"'))
     game.give("tail")
     walk(game, 2)
-    assert game._run.world.moved_to(game.level).quest.inventory.held == {"key": 1, "tail": 1}
+    assert moved_to(game._run.world, game.level).quest.inventory.held == {"key": 1, "tail": 1}
 
 
 def test_a_script_cannot_give_a_misspelt_name():

@@ -8,6 +8,7 @@ import pytest
 from kit import ruled, walk
 
 from dungeon3d import DungeonError, export, play
+from dungeon3d.world.reloading import moved_to
 
 
 def game_of(rows, toml="", **options):
@@ -48,7 +49,7 @@ def test_each_event_names_its_tile_and_place_and_has_its_message():
     while len(told) < 5:
         game.step(forward=1, use=True)
         news = world_of(game).quest.news or ""
-        told += [(kind, tile, col, news) for kind, tile, col, _ in game.events if kind != "step"]
+        told += [(kind, tile, col, news) for kind, tile, col, *_ in game.events if kind != "step"]
     assert told == [
         ("take", "treasure", 2.5, ""),
         ("take", "key", 3.5, "You found the key"),
@@ -63,7 +64,7 @@ def test_a_key_stays_in_its_level_and_survives_a_reload():
     game = play(first, first, yaw=90)
     walk(game, 1)
     assert (game.keys, game.treasure) == ({"key"}, 1)
-    assert world_of(game).moved_to(ruled("@..X")).quest.inventory.keys == {"key"}
+    assert moved_to(world_of(game), ruled("@..X")).quest.inventory.keys == {"key"}
     walk(game, 0.4)
     assert game.player.col < 2 and game.keys == frozenset()
 

@@ -10,6 +10,7 @@ from ...grid import Array, Box, crop, first_true_cell, lookup, max_filter
 from ...grid.grouping import expand_groups
 from ...grid.regions import find_regions
 from .. import Level
+from ..level import require_storey
 from ..patches import patch_middles
 from .moves import crossings, find_moves
 from .reachability import walkable_regions
@@ -62,13 +63,21 @@ def _unpainted_start(level: Level) -> Start | None:
 
 
 def require_start(
-    level: Level, at: tuple[int, int] | None = None, yaw: float | None = None
+    level: Level, at: tuple[int, ...] | None = None, yaw: float | None = None
 ) -> Start:
     """Return the start, or the cell `at` and the `yaw` if given; raise if there is no floor."""
     start = _chosen_start(level, at) if at is not None else find_start(level)
     if start is None:
         raise DungeonError(f"{level.label}: no floor to stand on; paint some green (#22B14C)")
     return start if yaw is None else start._replace(yaw=yaw)
+
+
+def storey_of(level: Level, at: tuple[int, ...]) -> Level:
+    """Return the storey that a column, a row and an optional storey lie in, or raise."""
+    try:
+        return level.all_storeys[require_storey(at[2] if len(at) > 2 else 0, level.storeys)]
+    except DungeonError as error:
+        raise DungeonError(f"{level.label}: {error}") from None
 
 
 def facing_longest_line(level: Level, col: int, row: int) -> Start:
@@ -106,19 +115,21 @@ def _steps_ahead(level: Level, col: int, row: int, most: int) -> list[int]:
     return [int(np.append(line, False).argmin()) for line in lines]
 
 
-def _chosen_start(level: Level, at: tuple[int, int]) -> Start:
+def _chosen_start(level: Level, at: tuple[int, ...]) -> Start:
     """Return a start in the cell that the user gave, or raise if it has no floor."""
-    if np.shape(at) != (2,) or np.asarray(at).dtype.kind not in "iu":
+    if np.shape(at) not in ((2,), (3,)) or np.asarray(at).dtype.kind not in "iu":
         raise DungeonError(f"at must be a column and a row, such as (3, 7), not {at!r}")
-    col, row = map(int, at)
+    col, row = map(int, at[:2])
+    level = storey_of(level, at)
     if not level.box.contains(col, row):
         raise DungeonError(
             f"{level.label}: column {col}, row {row} is outside the level, "
             f"which is {level.width}×{level.height} cells"
         )
     if not level.is_open[level.grid[row, col]]:
+        storey = f" of storey {level.storey}" * (level.storeys > 1)
         raise DungeonError(
-            f"{level.label}: column {col}, row {row} is {level.tile_at(col, row).name}; "
+            f"{level.label}: column {col}, row {row}{storey} is {level.tile_at(col, row).name}; "
             "choose a cell with a floor"
         )
     return facing_longest_line(level, col, row)

@@ -10,6 +10,7 @@ from ... import values
 from ...errors import DungeonError, FileError, near_miss, short_repr, shorten, suggest
 from ...level import Level
 from ...level.needs import MAX_NAMES, Line, Need, Needs
+from ...level.rules import landings
 from ...level.tiles import Tile
 from . import checks as check
 from .document import Table
@@ -153,6 +154,8 @@ def require_landings(level: Level) -> None:
                 fault = f"is not painted in {level.label}"
             elif not level.is_free[level.settings.index(tile.leads_to)]:
                 fault = "no one can stand on; name a floor"
+            elif tile.leads_to not in landings(level):
+                fault = "is painted only over stairs that cut its floor away"
             if fault:
                 raise FileError(
                     level.source.settings_path or level.label,

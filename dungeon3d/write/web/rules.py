@@ -110,7 +110,7 @@ def _tile_data(level: Level, index: int) -> dict[str, object]:
         "needs": counted(tile.needs),
         "until": counted(tile.until) if tile.until else None,
         "says": [{"text": line.text, "needs": counted(line.needs)} for line in tile.says],
-        "landing": landing and {"col": landing[0], "row": landing[1]},
+        "landing": landing and landing._asdict(),
         "usedSprite": tile.used_art and level.settings.used_tiles[index],
     }
 
