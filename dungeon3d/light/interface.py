@@ -25,6 +25,9 @@ class LightInputs(NamedTuple):
     lamps: Bytes  # the tile whose light shines in each cell, or 0
 
 
+StoreyInputs: TypeAlias = dict[int, LightInputs]  # by storey, from the lowest
+
+
 class Density(NamedTuple):
     """How finely a mesh is to be lit."""
 
@@ -46,10 +49,10 @@ class Lightmap(ABC):
         """Return the (n, 2) lightmap coordinates of sprites that stand at (n, 3) world points."""
 
     @abstractmethod
-    def render(self, texels: Bytes, box: Box, inputs: LightInputs) -> Job[None]:
+    def render(self, texels: Bytes, box: Box, inputs: StoreyInputs) -> Job[None]:
         """Write the light of the cells in `box` into (height, width, RGBA) `texels`.
 
-        `inputs` covers the box grown by the model's `reach`.
+        `inputs` covers the box grown by the model's `reach`, in each of its `storeys_lighting`.
         """
 
 
@@ -63,6 +66,10 @@ class LightModel(ABC):
     def __init__(self, level: Level, reach: int) -> None:
         self.level = level
         self.reach = reach  # cells beyond a box that can affect its light
+
+    def storeys_lighting(self, box: Box) -> range:
+        """Return the storeys whose lamps and gates can affect a box."""
+        return range(self.level.storey, self.level.storey + 1)
 
     @abstractmethod
     def lightmap(self, box: Box, meshes: list[Mesh], densities: list[Density]) -> Lightmap:

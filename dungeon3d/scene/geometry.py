@@ -203,7 +203,8 @@ def _daylight(sector_map: SectorMap, positions: Array, normals: Array) -> Attrib
     is_from_above, sector_map = bool(sector_map.level.roofed_original), sector_map.roofed()
     over = sector_map.locate(cols - sector_map.box.left, rows - sector_map.box.top)
     floor, ceiling, top = (ys.take(over) for ys in sector_map.sectors[:3])
-    is_outdoors = (np.isinf(ceiling) & (y >= floor)) | (y >= top)
+    is_in_air = (y >= floor) | (sector_map.sectors.bottom.take(over) >= floor)
+    is_outdoors = (np.isinf(ceiling) & is_in_air) | (y >= top)
     if is_from_above:  # dark walls make a plan readable
         is_outdoors &= ~sector_map.sectors.is_wall.take(over)
     return {"in_daylight": sky.unshadowed(normals) * is_outdoors[:, None]}

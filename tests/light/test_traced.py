@@ -30,6 +30,7 @@ def light(level, places, normal=UP, openness=None):
         changes = initial_inputs(level, level.box.grown(traced_reach(level)))._replace(
             openness=grid
         )
+        changes = {0: changes}
     normals = np.tile(np.float32(normal), (len(points), 1))
     texels = run_to_end(LightTracer(level, level.box, changes).at(points, points, normals))
     return texels[:, :3].max(axis=1).astype(int)

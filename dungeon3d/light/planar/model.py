@@ -6,7 +6,7 @@ from ...grid import Array, Box, Bytes, Floats
 from ...grid.jobs import Job
 from ...level import Level
 from ...mesh.buffers import UP, Mesh, repeat_normal
-from ..interface import Density, LightInputs, Lightmap, LightModel, Sampler, lamp_reach
+from ..interface import Density, Lightmap, LightModel, Sampler, StoreyInputs, lamp_reach
 from ..shading import SAMPLES, corner_shade
 from .lightmap import LAYERS, light_layers, texel_coordinates
 
@@ -51,10 +51,12 @@ class _PlanarLightmap(Lightmap):
     def sprite_uvs(self, feet: Array) -> Array:
         return self._uvs(feet, repeat_normal(UP, len(feet)))
 
-    def render(self, texels: Bytes, box: Box, inputs: LightInputs) -> Job[None]:
+    def render(self, texels: Bytes, box: Box, inputs: StoreyInputs) -> Job[None]:
         left, top, right, bottom = (SAMPLES * side for side in box.relative_to(self._box))
         layers = texels.reshape(LAYERS, -1, *texels.shape[1:])
-        layers[:, top : bottom + 2, left : right + 2] = light_layers(self._level, box, inputs)
+        layers[:, top : bottom + 2, left : right + 2] = light_layers(
+            self._level, box, inputs[self._level.storey]
+        )
         yield
 
     def _uvs(self, positions: Array, normals: Array) -> Array:

@@ -12,13 +12,14 @@ from ...level.heights.sectors import VOID
 from ...level.sector_map import SectorMap, build_sector_map
 from ..shading import SAMPLES
 
-_FAR = np.float32(1e6)
+FAR = np.float32(1e6)
 
 
 class Heightfield(NamedTuple):
     """Rasters of (H × samples, W × samples), as in Sectors. A shut gate is a raised floor."""
 
     sector_map: SectorMap
+    sectors: Array  # index into the sector map's
     floor: Floats
     ceiling: Floats
     top: Floats
@@ -56,10 +57,11 @@ def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
     samples = SAMPLES if level.square_cells == 1 else 2  # a wall must be two samples thick
     sectors, raster = sector_map.sectors, sector_map.rasterize(samples)
     floors, is_wall = sectors.floor.copy(), sectors.is_wall.copy()
-    if level.settings.seal:
+    if level.settings.seal and not level.stack:  # see columns.py for storeys
         floors[VOID], is_wall[VOID] = level.settings.wall_height, True
     if not level.has_outside:
-        floors[is_wall] = _FAR
+        floors[is_wall] = FAR
+    floors[sectors.is_wall & sectors.is_covered] = FAR
     floor = floors.take(raster)
 
     gates = find_gates(sector_map).opaque(level)
@@ -81,6 +83,7 @@ def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
     ceiling, top = sectors.ceiling.take(raster), sectors.top.take(raster)
     return Heightfield(
         sector_map,
+        raster,
         floor,
         ceiling,
         top,

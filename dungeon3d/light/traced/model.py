@@ -7,7 +7,8 @@ from ...grid.jobs import Job, run_to_end
 from ...level import Level
 from ...mesh.buffers import UP, Mesh, repeat_normal
 from ..atlas import Atlas, Charts, face_charts, face_coordinates
-from ..interface import Density, LightInputs, Lightmap, LightModel, Sampler
+from ..interface import Density, Lightmap, LightModel, Sampler, StoreyInputs
+from .columns import joined_storeys
 from .tracer import ON_THE_FLOOR, LightTracer, traced_reach
 
 _PROBES = 2  # samples along a square's side in the chart that lights sprites
@@ -21,6 +22,10 @@ class TracedModel(LightModel):
 
     def __init__(self, level: Level) -> None:
         super().__init__(level, traced_reach(level))
+
+    def storeys_lighting(self, box: Box) -> range:
+        """Return the storeys that holes, stairs or open air join to this one near a box."""
+        return joined_storeys(self.level.roofed_original or self.level, box.grown(self.reach))
 
     def lightmap(self, box: Box, meshes: list[Mesh], densities: list[Density]) -> Lightmap:
         """Pack an atlas with a chart for each face, and one more over the floor for sprites."""
@@ -74,7 +79,7 @@ class _AtlasLightmap(Lightmap):
         fractions = np.clip((feet[:, ::2] - first) / (last - first), 0, 1)
         return self._atlas.uvs(len(self.mesh_uvs), np.zeros(len(feet), np.intp), fractions)
 
-    def render(self, texels: Bytes, box: Box, inputs: LightInputs) -> Job[None]:
+    def render(self, texels: Bytes, box: Box, inputs: StoreyInputs) -> Job[None]:
         (low, high), (lows, highs) = self._extent(box), self._bounds
         faces = np.flatnonzero(((highs >= low) & (lows <= high)).all(axis=1))
         samples = self._atlas.charts.take(faces).samples()

@@ -3,9 +3,12 @@
 Rays leave a lamp in all horizontal directions, and keep the steepest slope to any floor and the
 lowest slope to any ceiling that they have passed. A point is lit if it lies between those two
 slopes. Each lamp is a ring of point lights, which softens its shadows.
+
+Two slopes cannot hold the light on both sides of a floor, so that of another storey is traced.
 """
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,6 +29,7 @@ _SOFT = 0.35  # world units from full light to full shadow, across a horizon
 _LEAST_DISTANCE = 0.6  # world units, to avoid a burnt spot
 _STEEPEST = 1e5  # in place of an infinite slope
 _BATCH = 1 << 16  # ray steps or lit points that are processed together
+_TRACED_BATCH = 1 << 13
 
 
 class Points(NamedTuple):
@@ -97,12 +101,18 @@ def _rays(radius: float, square: int, samples: int) -> _Rays:
 
 
 def lamplight(
-    heightfield: Heightfield, points: Points, counts: Array, lamps: Array, radius: float
+    heightfield: Heightfield,
+    points: Points,
+    counts: Array,
+    lamps: Array,
+    radius: float,
+    trace: Callable[[Floats, Floats], Floats] | None = None,
 ) -> Job[Array]:
     """Return the (n,) shadowed brightness that (3, m) lamps of one radius cast on points.
 
     Lamps are placed as points are, and cast their shadows from the middles of their cells. The
     points must be sorted by the cells of their probes, and `counts` says how many each cell has.
+    `trace` takes the place of the horizons: it returns how much of each source its probe sees.
     """
     rays, box = _rays(radius, heightfield.square, heightfield.samples), heightfield.box
     firsts, total = group_starts(counts), np.zeros(points.positions.shape[1], np.float32)
@@ -118,11 +128,14 @@ def lamplight(
         near_cols + box.left, near_rows + box.top
     )
     useful = np.flatnonzero(sizes.any(axis=1))
-    size = max(1, _BATCH // max(rays.cols.size, sizes.sum(axis=1).max()))
+    budget = _TRACED_BATCH if trace else _BATCH
+    size = max(1, budget // max(rays.cols.size, sizes.sum(axis=1).max()))
     for first in range(0, len(useful), size):
         batch = useful[first : first + size]
-        low, high = _horizons(heightfield, rays, left[batch], top[batch], lamps[1, batch])
-        lit = sizes[batch] * (low < high).take(rays.cell_steps, axis=1).any(axis=1)
+        lit = sizes[batch]
+        if not trace:
+            low, high = _horizons(heightfield, rays, left[batch], top[batch], lamps[1, batch])
+            lit *= (low < high).take(rays.cell_steps, axis=1).any(axis=1)
         skips = firsts.take(near[batch], mode="clip").ravel() - group_starts(lit.ravel())
         which = skips.astype(np.intp).repeat(lit.ravel())
         which += np.arange(len(which))
@@ -135,8 +148,14 @@ def lamplight(
         per_lamp = np.diff(np.searchsorted(kept, lit.sum(axis=1).cumsum()), prepend=0)
         which, owners = which.take(kept), np.arange(len(batch)).repeat(per_lamp)
         probes = points.probes.take(which, axis=1)
-        probes -= origins[:, batch].repeat(per_lamp, axis=1)
-        np.add.at(total, which, light.take(kept) * _visibility(probes, rays, owners, low, high))
+        sources = origins[:, batch].repeat(per_lamp, axis=1)
+        if trace:
+            ring = np.stack([_RING.real, 0 * _RING.real, _RING.imag]) * heightfield.square
+            sources = (sources[:, None] + ring[:, :, None]).reshape(3, -1)
+            seen = trace(sources, np.tile(probes, len(_RING))).reshape(len(_RING), -1).mean(axis=0)
+        else:
+            seen = _visibility(probes - sources, rays, owners, low, high)
+        np.add.at(total, which, light.take(kept) * seen)
         yield
     return total
 

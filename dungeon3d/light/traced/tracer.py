@@ -1,19 +1,22 @@
 """The sum of lamplight, daylight and ambient occlusion at any points on a level's surfaces."""
 
+from functools import cache, cached_property, partial
+
 import numpy as np
 
-from ...grid import Array, Box, Bytes, Floats, max_filter, true_cells
+from ...grid import Array, Box, Bytes, Floats, Mask, max_filter, true_cells
 from ...grid.grouping import group_by, stable_order
 from ...grid.jobs import Job
-from ...level import Level
+from ...level import SQUARE, Level
 from ...level.decor.scatter import scattered_lamps
 from ...level.patches import lamp_points
-from ...level.tiles import linear_color
-from ..interface import LightInputs, initial_inputs, lamp_reach
+from ...level.tiles import Light, linear_color
+from ..interface import StoreyInputs, initial_inputs, lamp_reach
 from ..shading import CORNER_REACH, corner_shade, encode_light
 from ..sky import OVERCAST, sky_of
+from .columns import joined_storeys, openings, stack_heightfields
 from .daylight import REACH, Daylight
-from .heightfield import Heightfield, build_heightfield
+from .heightfield import FAR, Heightfield, build_heightfield
 from .shadows import Points, lamplight
 
 ON_THE_FLOOR = -4096.0  # a y that stands for the height of the floor at that point
@@ -35,62 +38,126 @@ def traced_reach(level: Level) -> int:
 
 
 class LightTracer:
-    """Lights points in one box. `inputs` covers the box grown by `traced_reach`."""
+    """Lights points in one box of a storey, by the lamps of all storeys.
 
-    def __init__(self, level: Level, box: Box, inputs: LightInputs | None = None) -> None:
+    `inputs` covers the box grown by `traced_reach`, for each of its `joined_storeys`.
+    """
+
+    def __init__(self, level: Level, box: Box, inputs: StoreyInputs | None = None) -> None:
         whole, area = level.roofed_original or level, box.grown(traced_reach(level))
-        openness, lamps = inputs or initial_inputs(level, area)
-        self._level = level
-        self._heightfield = heightfield = build_heightfield(whole, area, openness)
-        self._lamps = np.where(lamps > 0, lamps, scattered_lamps(level, area))
+        inputs = inputs or {
+            number: initial_inputs(level.all_storeys[number], area)
+            for number in joined_storeys(whole, area)
+        }
+        self._level, self._inputs = level, inputs
+        self._own = level.storey - min(inputs)  # a layer is an index into the heightfields
+        fields = [
+            build_heightfield(whole.all_storeys[number], area, own.openness)
+            for number, own in inputs.items()
+        ]
+        self._columns = stack_heightfields(fields) if level.stack else None
+        self._heightfields = self._columns.heightfields if self._columns else fields
         sky = sky_of(level) or (OVERCAST if level.roofed_original and whole.has_sky else None)
-        self._daylight = Daylight(heightfield, sky) if sky else None
+        self._daylight = Daylight(self._heightfields, self._columns, sky) if sky else None
+        self._lamps = cache(self._find_lamps)
 
     def at(self, positions: Floats, inset: Floats, normals: Floats) -> Job[Bytes]:
         """Return (n, RGBA) lightmap texels for (n, 3) world positions and normals.
 
         `inset` are the positions moved in from their faces' outlines, where shadows are tested.
         """
-        level, heightfield = self._level, self._heightfield
+        level, heightfield = self._level, self._heightfields[self._own]
         # From here on each axis is a row of its own, which numpy runs through far quicker.
         across = _OFF_WALLS * level.square_cells
         off = normals.T * np.array([[across], [_OFF_FLOORS], [across]], np.float32)
         x, _, z = probes = _to_local(level, heightfield, inset) + off
         cells = z.astype(np.intp) * heightfield.box.width + x.astype(np.intp)
         order = stable_order(cells)  # so that each lamp reads long runs of points
-        points = Points(_to_local(level, heightfield, positions), probes, normals.T).take(order)
-        yield
+        groups = {0: order}
+        if self._columns:
+            layers = self._columns.layers_of(probes).take(order)
+            groups = {layer: order[layers == layer] for layer in np.unique(layers).tolist()}
+        everywhere = Points(_to_local(level, heightfield, positions), probes, normals.T)
+        texels = np.empty((len(order), 4), np.uint8)
+        for layer, own in groups.items():
+            points = everywhere.take(own)
+            yield
+            counts = np.bincount(
+                cells.take(own), minlength=heightfield.box.width * heightfield.box.height
+            )
+            lit = yield from self._texels(points, counts, layer)
+            texels.view(np.uint32).put(own, lit.view(np.uint32))
+        return texels
 
-        counts = np.bincount(cells, minlength=heightfield.box.width * heightfield.box.height)
-        light = yield from self._lamplight(points, counts)
+    def _texels(self, points: Points, counts: Array, layer: int) -> Job[Bytes]:
+        """Return (n, RGBA) for points in the air of one layer, whichever storey they belong to."""
+        heightfield, own = self._heightfields[layer], self._heightfields[self._own]
+        light = yield from self._lamplight(points, counts, layer)
         if self._daylight:
-            light += self._daylight.at(points)
+            light += yield from self._daylight.at(points, layer)
             yield
         samples = heightfield.indices(*points.probes[::2])
         light *= ~heightfield.is_blacked_out.take(samples) | (
             points.probes[1] >= heightfield.floor.take(samples)
         )
         shade = _ambient_occlusion(heightfield, points, samples)
-        if level.roofed_original:
-            shade[_is_wall_top(heightfield, points, samples)] = _WALL_TOP_SHADE
-        texels = np.column_stack([*encode_light(light), (shade * 255 + 0.5).astype(np.uint8)])
-        texels.view(np.uint32).put(order, texels.view(np.uint32).copy())
-        return texels
+        if self._level.roofed_original:
+            is_top = _is_wall_top(own, points, samples)
+            shade[is_top] = _WALL_TOP_SHADE
+            light[:, is_top & (own.floor.take(samples) == FAR)] = 0  # inside the floor above
+        return np.column_stack([*encode_light(light), (shade * 255 + 0.5).astype(np.uint8)])
 
-    def _lamplight(self, points: Points, counts: Array) -> Job[Floats]:
+    def _lamplight(self, points: Points, counts: Array, layer: int) -> Job[Floats]:
         """Return the (3, n) linear light of all lamps."""
-        heightfield, light = self._heightfield, np.zeros(points.normals.shape, np.float32)
-        cols, rows = true_cells(self._lamps > 0)
+        heightfield, light = self._heightfields[layer], np.zeros(points.normals.shape, np.float32)
+        for source in range(len(self._heightfields)):
+            trace, near = None, None
+            if self._columns and source != layer:
+                layers = slice(min(source, layer), max(source, layer) + 1)
+                trace = partial(self._columns.visibility, layers=layers)
+                near = np.logical_and.reduce(self._near_openings[layers.start : layers.stop - 1])
+                if not near.any():
+                    continue
+            for glow, lamps in self._lamps(source):
+                if near is not None:
+                    gaps = np.abs(lamps[1].clip(*_y_span(points)) - lamps[1])
+                    is_near = near[lamps[2].astype(int), lamps[0].astype(int)]
+                    lamps = lamps[:, is_near & (gaps < glow.radius * SQUARE)]
+                if lamps.size:
+                    lit = yield from lamplight(
+                        heightfield, points, counts, lamps, glow.radius, trace
+                    )
+                    light += lit * linear_color(glow.color).astype(np.float32)[:, None]
+        return light
+
+    @cached_property
+    def _near_openings(self) -> list[Mask]:
+        """For each layer but the lowest, (H, W): the cells within a lamp's reach of an opening."""
+        return [
+            max_filter(openings(each.sector_map.level, each.box), lamp_reach(self._level))
+            for each in self._heightfields[1:]
+        ]
+
+    def _find_lamps(self, layer: int) -> list[tuple[Light, Floats]]:
+        """Return each kind of light in a layer, with its (3, n) lamps, placed as `Points` are."""
+        heightfield, found = self._heightfields[layer], []
+        level = self._level.all_storeys[heightfield.sector_map.level.storey]
+        tiles = self._inputs[level.storey].lamps
+        tiles = np.where(tiles > 0, tiles, scattered_lamps(level, heightfield.box))
+        cols, rows = true_cells(tiles > 0)
         left, top = heightfield.box[:2]
-        points_at = lamp_points(self._level, cols + left, rows + top) - complex(left, top)
-        for index, own in group_by(self._lamps[rows, cols]):
-            tile = self._level.settings.tiles_and_decor[index]
+        points_at = lamp_points(level, cols + left, rows + top) - complex(left, top)
+        for index, own in group_by(tiles[rows, cols]):
+            tile = level.settings.tiles_and_decor[index]
             assert tile.light is not None
             ys = _lamp_ys(heightfield, cols[own], rows[own], tile.light_y)
             lamps = np.stack([points_at[own].real, ys, points_at[own].imag], dtype=np.float32)
-            brightness = yield from lamplight(heightfield, points, counts, lamps, tile.light.radius)
-            light += brightness * linear_color(tile.light.color).astype(np.float32)[:, None]
-        return light
+            found.append((tile.light, lamps))
+        return found
+
+
+def _y_span(points: Points) -> tuple[float, float]:
+    return float(points.positions[1].min()), float(points.positions[1].max())
 
 
 def _to_local(level: Level, heightfield: Heightfield, positions: Floats) -> Floats:
