@@ -315,7 +315,7 @@ class Settings:
         arts += filter(None, (self.sky, self.story.cover))
         picture = self.floor_picture if isinstance(self.floor_picture, Path) else None
         paths = [self.heights, picture, *self.storeys, *self.theme_files]
-        paths += [each.path for each in (*arts, *self.sounds.all())]
+        paths += [art.path for art in arts] + [sound.path for sound in self.sounds.all()]
         return [path for path in paths if path]
 
     @property
