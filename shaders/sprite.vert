@@ -1,4 +1,4 @@
-// One instance for each sprite: a billboard, or the 3D shape in MODEL_POSITIONS if that is defined.
+// One instance for each sprite: a billboard, or with SOLID a mesh.
 // With STRUCK, it can also reel from a blow and fall.
 
 uniform vec2 u_size;
@@ -16,6 +16,13 @@ in vec3 in_daylight;
 #else
 const vec3 in_daylight = vec3(0.0);
 #endif
+#ifdef SOLID
+in vec4 in_light_span;  // from in_light_uv to the light of its west and north, and east and south
+in vec3 in_position;  // these four belong to the mesh, which faces south
+in vec3 in_normal;
+in vec2 in_uv;
+in float in_glow;
+#endif
 #ifdef STRUCK
 in vec2 in_struck;
 flat out vec2 flash_and_fade;
@@ -23,12 +30,6 @@ flat out vec2 flash_and_fade;
 
 out vec3 uv_layer;
 flat out vec4 light;
-
-#ifdef MODEL_POSITIONS
-const vec3 POSITIONS[] = MODEL_POSITIONS;
-const vec3 NORMALS[] = MODEL_NORMALS;
-const vec2 UVS[] = MODEL_UVS;
-#endif
 
 // Returns the row of the sprite sheet that faces the eye. Rows go clockwise from the front view.
 int direction_seen(vec3 from_eye) {
@@ -42,7 +43,11 @@ void main() {
     vec3 from_eye = in_foot - u_eye;
     vec2 size = u_size * clamp(4.0 - 4.0 * length(from_eye) / u_range, 0.0, 1.0);
     // The eye is inside it.
-    if (u_inv_range > 0.0 && dot(from_eye.xz, from_eye.xz) < 0.01) size = vec2(0.0);
+    bool is_inside = u_inv_range > 0.0 && dot(from_eye.xz, from_eye.xz) < 0.01;
+#ifdef SOLID
+    is_inside = is_inside && from_eye.y < 0.0 && from_eye.y + size.y > 0.0;
+#endif
+    if (is_inside) size = vec2(0.0);
 #ifdef STRUCK
     // A blow squashes it and tips it back. In a fall it crumples, and so stays clear of the walls.
     float reel = sin(0.5 * TAU * in_struck.x * in_struck.x), fallen = fall_progress(in_struck);
@@ -55,20 +60,28 @@ void main() {
 
     // Seen from above, a sprite leans back about its middle, and so stays over its cell.
     vec3 middle = from_eye + vec3(0.0, 0.5 * size.y, 0.0);
-#ifdef MODEL_POSITIONS
-    mat2 turn = mat2(-cos(in_yaw), -sin(in_yaw), sin(in_yaw), -cos(in_yaw));  // it faces south
-    vec3 position = POSITIONS[gl_VertexID] * size.y / u_size.y;
+#ifdef SOLID
+    mat2 turn = mat2(-cos(in_yaw), -sin(in_yaw), sin(in_yaw), -cos(in_yaw));
+    vec3 position = in_position * (size / u_size).xyx;
     position.xz = turn * position.xz;
     float rise = position.y;
     position += from_eye;
-    uv_layer = vec3(UVS[gl_VertexID], 0.0);
-    float side_shade = dot(NORMALS[gl_VertexID] * NORMALS[gl_VertexID], vec3(0.55, 1.15, 0.8));
+    uv_layer = vec3(in_uv, 0.0);
+    float side_shade = dot(in_normal * in_normal, vec3(0.55, in_normal.y < 0.0 ? 0.4 : 1.15, 0.8));
+    // Each side takes the light in front of it, so the one towards a lamp is the brightest.
+    vec2 facing = turn * in_normal.xz;
+    vec2 light_uv = in_light_uv + max(-facing, 0.0) * in_light_span.xy;
+    light_uv += max(facing, 0.0) * in_light_span.zw;
+    bool glows = in_glow > 0.0;
+    if (glows) side_shade = mix(side_shade, 1.0, 0.5);
 #else
     vec2 offset = (corner - 0.5) * size;
     float rise = corner.y * size.y;
     vec3 position = middle + u_right * offset.x + u_up * offset.y;
     uv_layer = vec3(corner, direction_seen(from_eye) * u_frames + u_frame);
     float side_shade = 1.0;
+    vec2 light_uv = in_light_uv;
+    bool glows = u_glows;
 #endif
 #ifdef STRUCK
     position += rise * lean;
@@ -77,9 +90,8 @@ void main() {
 
     light = vec4(1.0, 1.0, 1.0, fog_transmittance(middle * u_inv_range));
 #ifdef LIT
-    vec4 baked = texture(u_light_map, in_light_uv);
-    if (!u_glows) {
-        light.rgb = gather_light(baked, middle * u_inv_range, u_lights, in_daylight) * side_shade;
-    }
+    vec4 baked = texture(u_light_map, light_uv);
+    if (!glows) light.rgb = gather_light(baked, middle * u_inv_range, u_lights, in_daylight);
+    light.rgb *= side_shade;
 #endif
 }

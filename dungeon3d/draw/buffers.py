@@ -54,17 +54,24 @@ class VertexBuffers:
             buffer.write(self._items.take(kept, axis=0))
         return kept
 
-    def array(self, shader: Shader) -> moderngl.VertexArray:
-        """Return the vertex array object that feeds these buffers to a shader."""
+    def array(self, shader: Shader, mesh: "VertexBuffers | None" = None) -> moderngl.VertexArray:
+        """Return the vertex array object that feeds these buffers to a shader.
+
+        If these are instances of a `mesh`, it feeds that too.
+        """
         if shader not in self._arrays:
-            used = [name for name in self._widths if name in shader.program]
-            layout = " ".join(
-                f"{width}f" if name in used else f"{width}x4"
-                for name, width in self._widths.items()
-            )
-            content = self._vertices, layout if self._indices else f"{layout}/i", *used
-            self._arrays[shader] = self._ctx.vertex_array(shader.program, [content], self._indices)
+            content = [each._content(shader) for each in (mesh, self) if each]
+            indices = (mesh or self)._indices
+            self._arrays[shader] = self._ctx.vertex_array(shader.program, content, indices)
         return self._arrays[shader]
+
+    def _content(self, shader: Shader) -> tuple[object, ...]:
+        """Describe the attributes that a shader uses, as moderngl takes them."""
+        used = [name for name in self._widths if name in shader.program]
+        layout = " ".join(
+            f"{width}f" if name in used else f"{width}x4" for name, width in self._widths.items()
+        )
+        return self._vertices, layout if self._indices else f"{layout}/i", *used
 
 
 class MeshBuffers:

@@ -111,7 +111,7 @@ class Chunk:
             return None
         level = self.geometry.level
         # Its shadow and its halo may fill its cell.
-        radius = max(level.settings.tiles_and_decor[tile].sprite_width, SQUARE) / 2
+        radius = max(level.settings.tiles_and_decor[tile].sprite_span, SQUARE) / 2
         return subchunks_under(level, self.box, feet[:, ::2] - radius, feet[:, ::2] + radius)
 
     def _sync(self, state: State) -> None:

@@ -14,7 +14,7 @@ from ..level import Level
 from ..light.shading import flicker
 from ..mesh.buffers import MaterialId
 from ..scene import materials
-from ..scene.materials import Material
+from ..scene.materials import Material, SolidMesh
 from ..visibility.camera import Camera
 from ..visibility.culling import chunk_side
 from ..visibility.storeys import lies_behind, storeys_by_distance
@@ -52,6 +52,7 @@ class Renderer:
         self._drawn: list[ChunkStreamer] = []
         self._sprite_materials: dict[tuple[int, bool], list[Material]] = {}
         self._surface_materials: dict[MaterialId, Material] = {}
+        self._solids: dict[SolidMesh, VertexBuffers] = {}
         self._uniforms: dict[str, object] = {}
         self._defines: tuple[str, ...] = ()
         self._up_to_date: set[Shader] = set()
@@ -110,7 +111,7 @@ class Renderer:
         earlier, ground = self._streamers.get(is_overhead, []), level.all_storeys[0]
         if ground is not self._level:
             self._level, self._streamers, self._drawn = ground, {}, []
-            self._surface_materials, self._sprite_materials = {}, {}
+            self._surface_materials, self._sprite_materials, self._solids = {}, {}, {}
         if is_overhead not in self._streamers:
             self._streamers[is_overhead] = streamers = [
                 ChunkStreamer(self._ctx, storey, self._mode, self._shading, self._is_live)
@@ -231,7 +232,8 @@ class Renderer:
         blended = []
         for chunk, distance, index, buffers in batches + _movable_batches(draw_list, state):
             tile = level.settings.tiles_and_decor[index]
-            if distance >= (reach := _sprite_range(tile.sprite_height, camera, draw_list)):
+            reach = _sprite_range(tile.sprite_height, camera, draw_list)
+            if distance >= (reach := min(reach, materials.farthest_sprite(level, index))):
                 continue
             assert tile.art is not None
             frame = int(time * tile.fps + 1e-6) % tile.art.pixels.shape[1]
@@ -241,7 +243,7 @@ class Renderer:
                 self._sprite_materials[key] = materials.sprite_materials(level, *key)
             for material in self._sprite_materials[key]:
                 if not material.blend:
-                    self._draw_quads(material, buffers, frame, reach)
+                    self._draw_instances(material, buffers, frame, reach)
                 elif light:
                     blended.append((material, buffers, frame, reach))
         return blended
@@ -251,18 +253,21 @@ class Renderer:
         target.depth_mask = False
         for material, buffers, frame, reach in blended:
             self._ctx.blend_func = tuple(getattr(moderngl, name) for name in material.blend or ())
-            self._draw_quads(material, buffers, frame, reach)
+            self._draw_instances(material, buffers, frame, reach)
         target.depth_mask = True
 
-    def _draw_quads(
+    def _draw_instances(
         self, material: Material, buffers: VertexBuffers, frame: int, reach: float
     ) -> None:
         """Draw one batch of instances. They shrink away at `reach` world units."""
         shader = self._use(material)
         shader.set(u_frame=frame, u_range=reach)
-        buffers.array(shader).render(
-            moderngl.TRIANGLE_STRIP, material.vertices, instances=buffers.count
-        )
+        if not (mesh := material.mesh):
+            buffers.array(shader).render(moderngl.TRIANGLE_STRIP, 4, instances=buffers.count)
+            return
+        if mesh not in self._solids:
+            self._solids[mesh] = VertexBuffers(self._ctx, mesh.attributes, mesh.indices)
+        buffers.array(shader, self._solids[mesh]).render(instances=buffers.count)
 
 
 def _frame_uniforms(level: Level, camera: Camera, time: float) -> dict[str, object]:

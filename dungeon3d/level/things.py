@@ -6,7 +6,7 @@ it was painted or has been moved. What a thing does follows from the flags of it
 
 import numpy as np
 
-from ..grid import Array, Box, Bytes, Mask, lookup
+from ..grid import COMPASS, Array, Box, Bytes, Mask, lookup, read_cells
 from .cache import cached_per_level
 from .level import Level
 from .patches import find_patches
@@ -74,6 +74,21 @@ def count_things(level: Level, tiles: Mask, box: Box) -> int:
 def things_of(level: Level, tile: int) -> Array:
     """Return all painted things of one tile."""
     return painted_things(level, np.arange(len(level.tiles)) == tile, level.box)
+
+
+def painted_yaws(level: Level, cols: Array, rows: Array) -> Array:
+    """Return the yaw of the things in these cells, in degrees.
+
+    A solid that stays put backs onto a wall. All others face south.
+    """
+    backs = np.array([tile.is_solid and not tile.chases for tile in level.tiles])
+    steps = np.array(COMPASS) * level.square_cells
+    around = np.array([read_cells(level.grid, cols + x, rows + y) for x, y in steps])
+    is_open = level.is_free[around] & ~level.settings.of_kind("exit")[around]
+    is_backed = ~np.roll(level.is_free[around], 2, axis=0)
+    scores = is_open * (2 + is_backed) + np.array([[0], [0], [0.5], [0]])
+    scores += level.settings.of_kind("door")[around]
+    return np.where(backs[level.grid[rows, cols]], 90.0 * scores.argmax(axis=0), DEFAULT_YAW)
 
 
 def square_corners(level: Level, things: Array) -> Array:

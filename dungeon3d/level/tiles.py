@@ -13,6 +13,7 @@ from ..grid import Array, Bytes, Mask
 from ..values import Color, Paint
 from .needs import Line, Needs
 from .sounds import Sounds
+from .voxels import SLAB_DEPTH, Voxels
 
 KINDS = (
     "wall",
@@ -29,6 +30,7 @@ KINDS = (
 )
 TRIM = ("skirting", "cornice", "pillar", "arch", "beam", "bars")  # decor that follows edges
 SCATTER = ("prop", "litter", "pendant", "banner", "sconce", "tree")  # decor placed singly
+SHAPES = ("billboard", "chest", "round", "slab", "box")  # of a sprite that has a picture
 NOTHING = 0  # the index of the tile that has no geometry
 TREE_DEPTH = 0.6  # how far a tree's foot lies below its wall's top, as a fraction of `wall_height`
 CHEST_WIDTH = 1.5  # a chest's width over its height
@@ -56,6 +58,7 @@ class Art:
     pictures: int = 1  # frames × directions
     path: Path | None = None
     squares: int = 1  # squares that it covers along each side; more than 1 for a mosaic of variants
+    voxels: Voxels | None = field(default=None, repr=False)  # of a model; the picture is its front
 
     @cached_property
     def pixels(self) -> Bytes:
@@ -118,7 +121,7 @@ class Tile:
     art: Art | None = None
     ceiling_art: Art | None = None
     side_art: Art | None = None  # for the vertical faces below a floor
-    shape: str = "billboard"  # of a sprite: "billboard" or "chest"
+    shape: str = "billboard"  # one of SHAPES
     lift: float = 0.0  # height of a sprite's foot above the floor
     hangs: bool = False  # from the ceiling
     fps: float = 6.0  # animation frames a second
@@ -156,6 +159,16 @@ class Tile:
         return self.kind in ("sprite", "exit")
 
     @property
+    def has_voxels(self) -> bool:
+        """Whether it is a solid that is made of voxels, from a model or from its picture."""
+        return bool(self.art and self.art.voxels) or self.shape not in ("billboard", "chest")
+
+    @property
+    def is_solid(self) -> bool:
+        """Whether it is a sprite that is drawn as a mesh, and not turned to the eye."""
+        return self.shape == "chest" or self.has_voxels
+
+    @property
     def arts(self) -> list[Art]:
         """All of its textures."""
         return [art for art in (self.art, self.ceiling_art, self.side_art, self.used_art) if art]
@@ -187,7 +200,7 @@ class Tile:
         """Whether it is alpha-tested: a decal, a fence, a flat sprite or a door with holes."""
         if self.kind == "door":
             return bool(self.art and self.art.has_holes)
-        return self.kind in ("decal", "fence") or (self.is_billboard and self.shape == "billboard")
+        return self.kind in ("decal", "fence") or (self.is_billboard and not self.is_solid)
 
     @property
     def blocks_cell(self) -> bool:
@@ -202,9 +215,22 @@ class Tile:
     @property
     def sprite_width(self) -> float:
         """The width of its sprite, in world units."""
-        if self.shape == "chest":
+        if self.shape == "chest" and not self.has_voxels:
             return self.sprite_height * CHEST_WIDTH
         return self.sprite_height * (self.art.aspect if self.art else 1)
+
+    @property
+    def sprite_depth(self) -> float:
+        """The depth of its sprite from front to back, in world units."""
+        if self.art and self.art.voxels:
+            high, deep, _ = self.art.voxels.kinds.shape
+            return float(self.sprite_height * deep / high)
+        return self.sprite_width * {"chest": 1 / CHEST_WIDTH, "slab": SLAB_DEPTH}.get(self.shape, 1)
+
+    @property
+    def sprite_span(self) -> float:
+        """The most that its sprite can measure across, however it is turned."""
+        return math.hypot(self.sprite_width, self.sprite_depth * self.is_solid)
 
     @property
     def light_y(self) -> float:

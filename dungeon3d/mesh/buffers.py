@@ -14,6 +14,7 @@ from ..grid import Array
 from ..grid.grouping import group_starts
 from ..level import Level
 from ..level.tiles import Art, Tile
+from .voxels import voxel_mesh
 
 UP, DOWN = np.array([(0, 1, 0), (0, -1, 0)], np.float32)
 QUAD = np.array([(0, 1, 2), (0, 2, 3)], np.uint32)  # the two triangles of a quad
@@ -34,6 +35,8 @@ class MaterialId(NamedTuple):
         """Return the texture that this refers to."""
         tile = self.tile_in(level)
         picture = level.all_storeys[self.storey].floor_picture
+        if tile.has_voxels and not self.role:
+            return voxel_mesh(tile).atlas
         arts = {"ceiling": tile.ceiling_art, "side": tile.side_art, "picture": picture}
         art = arts[self.role] if self.role else tile.art
         assert art is not None

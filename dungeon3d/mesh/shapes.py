@@ -1,16 +1,17 @@
-"""Small models: doors, secrets, chests, and crossed quads that stand in for billboards."""
+"""Small models: doors, secrets, solids, and crossed quads that stand in for billboards."""
 
 from itertools import pairwise
 
 import numpy as np
 
-from ..grid import COMPASS, Array, Floats, read_cells
+from ..grid import COMPASS, Array, Floats
 from ..level import SQUARE, Level
 from ..level.gates import Gates
 from ..level.patches import patch_counts
 from ..level.tiles import CHEST_WIDTH, Tile
 from .buffers import UP, Faces, MaterialId, quad_indices
 from .variants import apply_variants
+from .voxels import voxel_mesh
 
 _NORTH, _EAST, _SOUTH, _WEST = _HEADINGS = np.array([(x, 0, z) for x, z in COMPASS], np.float32)
 _TOP_CORNERS = (-1, 1), (1, 1), (1, -1), (-1, -1)  # x and z, counter-clockwise from above
@@ -76,19 +77,13 @@ def _gate_box(level: Level, gate: Gates) -> Faces:
 
 
 def sprite_shape(tile: Tile) -> Faces:
-    """Build a sprite's model, a chest or two crossed quads, on the origin and facing south."""
-    return _chest(tile) if tile.shape == "chest" else _crossed_quads(tile)
-
-
-def painted_yaws(level: Level, cols: Array, rows: Array) -> Array:
-    """Return the yaw of painted sprites, in degrees: chests back onto a wall, others face south."""
-    is_solid = np.array([tile.shape != "billboard" for tile in level.tiles])[level.grid[rows, cols]]
-    steps = np.array(COMPASS) * level.square_cells
-    is_open = np.array(
-        [level.is_free[read_cells(level.grid, cols + x, rows + y)] for x, y in steps]
-    )
-    scores = is_open * (2 + ~np.roll(is_open, 2, axis=0)) + np.array([[0], [0], [0.5], [0]])
-    return np.where(is_solid, 90.0 * scores.argmax(axis=0), 180.0)
+    """Build a sprite's model, a solid or two crossed quads, on the origin and facing south."""
+    if not tile.has_voxels:
+        return _chest(tile) if tile.is_solid else _crossed_quads(tile)
+    corners, normals, uvs, *_ = voxel_mesh(tile)
+    scale = np.array([tile.sprite_width, tile.sprite_height, tile.sprite_width], np.float32)
+    positions = corners.reshape(-1, 3) * scale
+    return Faces(positions, normals.repeat(4, axis=0), uvs.reshape(-1, 2), quad_indices(len(uvs)))
 
 
 def _chest(tile: Tile) -> Faces:

@@ -13,7 +13,7 @@ from ..level import Level
 from ..level.decor.scatter import scatter_in, scattered_sprites
 from ..level.gates import OPEN, Gates, find_gates, gate_offsets
 from ..level.sector_map import SectorMap
-from ..level.things import home_cells
+from ..level.things import home_cells, painted_yaws
 from ..light.interface import Density
 from ..light.models import light_model
 from ..light.planar.model import PlanarModel
@@ -21,7 +21,7 @@ from ..light.shading import SAMPLES
 from ..light.sky import sky_of
 from ..mesh.buffers import UP, MaterialId, Mesh, MeshBuilder, repeat_normal
 from ..mesh.layout import lay_out
-from ..mesh.shapes import gate_shape, instance_shape, painted_yaws
+from ..mesh.shapes import gate_shape, instance_shape
 from ..mesh.surface import mesh_layout
 from ..mesh.trim import NO_SECRET, Trim, bend_normals, fence_trim, trim_in
 from ..visibility.culling import chunk_side, is_superchunk
@@ -31,6 +31,7 @@ from ..world.state import State
 from .lighting import ChunkLighting
 
 _MOST_DETAILED_SQUARES = 128 * 128  # from above, a larger level gets coarse light and no decor
+_LIGHT_PROBE = np.array([0.7, 0, 0.7])  # world units from a solid's foot to the light of its sides
 _TRIM_DENSITY = Density(2, thinnest=0.7)
 
 Attributes: TypeAlias = dict[str, Array]  # (n, width) for each input of a vertex shader
@@ -108,7 +109,7 @@ class ChunkGeometry:
         if not self.has_decor or not self.level.settings.decor:
             return {}
         found = scattered_sprites(self.level, self.box)
-        return self.instances(found.tiles, found.feet, np.zeros(len(found.tiles)))
+        return self.instances(found.tiles, found.feet, found.yaws)
 
     def instances(
         self,
@@ -130,10 +131,21 @@ class ChunkGeometry:
             attributes["in_struck"] = struck
         attributes["in_light_uv"] = self.lighting.lightmap.sprite_uvs(feet)
         attributes |= _daylight(self.sector_map, feet, repeat_normal(UP, len(feet)))
-        return {
+        by_tile = {
             tile: {name: rows[own] for name, rows in attributes.items()}
             for tile, own in group_by(tiles)
         }
+        for tile, own in by_tile.items():
+            if self.level.settings.tiles_and_decor[tile].is_solid:
+                own["in_light_span"] = self._light_span(own["in_foot"], own["in_light_uv"])
+        return by_tile
+
+    def _light_span(self, feet: Array, uvs: Array) -> Array:
+        """Return (n, 4): the lightmap offsets to where a solid's sides are lit, lowest first."""
+        (west, north), (east, south) = (self.level.to_world(*self.box[n : n + 2]) for n in (0, 2))
+        low, high = (west, -np.inf, north), (east, np.inf, south)
+        probes = (np.clip(feet + sign * _LIGHT_PROBE, low, high) for sign in (-1, 1))
+        return np.hstack([self.lighting.lightmap.sprite_uvs(each) - uvs for each in probes])
 
 
 def build_geometry(

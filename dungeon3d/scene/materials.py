@@ -1,6 +1,7 @@
 """Materials: the shader, #defines, texture and uniforms of each surface and sprite."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -12,17 +13,27 @@ from ..level.top_view import height_tint
 from ..light.models import light_model
 from ..light.shading import LAMP_RANGE, PEAK, TORCH, ambient_tint
 from ..light.sky import sky_of
-from ..mesh.buffers import Faces, MaterialId
+from ..mesh.buffers import MaterialId
 from ..mesh.shapes import sprite_shape
+from ..mesh.voxels import voxel_mesh
 from .textures import Kind, TextureSource
 
 SMALLEST_SPRITE = 2.0  # pixels; sprites shrink to nothing on the way there
+_SOLID_RANGE = 14, 30  # world units at which solid scatter is gone, and more for each of its size
 _OVERHEAD_AMBIENT = 0.42  # from above, the plan matters more than the mood
 _THEMED_OVERHEAD_AMBIENT = 0.85  # its art is darker
 _DARKEN = "ZERO", "SRC_COLOR"
 _SCREEN = "ONE_MINUS_DST_COLOR", "ONE"  # never clips
 
 Uniforms: TypeAlias = dict[str, object]
+
+
+@dataclass(frozen=True, eq=False)
+class SolidMesh:
+    """The vertex attributes and the triangles that all instances of a solid share."""
+
+    attributes: dict[str, Array]
+    indices: Array
 
 
 class Material(NamedTuple):
@@ -34,7 +45,7 @@ class Material(NamedTuple):
     picture: TextureSource | None = None
     # OpenGL's names of the two factors. What is blended is drawn last, and only where lamps show.
     blend: tuple[str, str] | None = None
-    vertices: int = 4  # of the strip that is drawn for each sprite
+    mesh: SolidMesh | None = None  # drawn for each instance; without one, a quad is
 
 
 def level_defines(level: Level, shading: str) -> tuple[str, ...]:
@@ -96,8 +107,8 @@ def surface_material(level: Level, material_id: MaterialId, shading: str = "lit"
 def sprite_materials(level: Level, index: int, is_struck: bool = False) -> list[Material]:
     """Return a sprite tile's materials: its body, then any shadow and halo.
 
-    Each draws one triangle strip for each instance. The caller sets `u_frame` and `u_range`.
-    With `is_struck` they also read `in_struck`; see `ChunkGeometry.thing_instances`.
+    The caller sets `u_frame` and `u_range`. With `is_struck` they also read
+    `in_struck`; see `ChunkGeometry.thing_instances`.
     """
     tile = level.settings.tiles_and_decor[index]
     assert tile.art is not None
@@ -109,15 +120,14 @@ def sprite_materials(level: Level, index: int, is_struck: bool = False) -> list[
         "u_glows": tile.glows,
         "u_color": _plain(tile),
     }
-    defines = _solid(tile) if tile.shape == "chest" else ()
-    vertices = len(_strip(sprite_shape(tile))) if defines else 4
-    materials = [
-        Material(
-            "sprite", defines, size | body, TextureSource("sheet", tile.art), vertices=vertices
-        )
-    ]
+    if tile.is_solid:
+        picture = TextureSource("decal", MaterialId(index).art(level))
+        materials = [Material("sprite", ("SOLID",), size | body, picture, mesh=_solid_mesh(tile))]
+    else:
+        materials = [Material("sprite", (), size | body, TextureSource("sheet", tile.art))]
     if level.settings.shadows and not (tile.hangs or tile.lift):
-        materials.append(Material("shadow", (), size, blend=_DARKEN))
+        footprint: Uniforms = {"u_size": (tile.sprite_width, tile.sprite_depth)}
+        materials.append(Material("shadow", ("SOLID",) * tile.has_voxels, footprint, blend=_DARKEN))
     if tile.glows:
         color = linear_color(tile.light.color if tile.light else tile.color)
         glow = {
@@ -129,24 +139,26 @@ def sprite_materials(level: Level, index: int, is_struck: bool = False) -> list[
     return [each._replace(defines=each.defines + struck) for each in materials]
 
 
-def _solid(tile: Tile) -> tuple[str, ...]:
-    """Return #defines with a 3D sprite's vertices, so that it is instanced like a billboard."""
+def farthest_sprite(level: Level, index: int) -> float:
+    """Return the world units past which a tile's sprites are not drawn, however large they look.
+
+    Only solid scatter has such a limit: there is much of it, and it is costly.
+    """
+    tile, (least, per_unit) = level.settings.tiles_and_decor[index], _SOLID_RANGE
+    is_scatter = 0 <= index - len(level.tiles) < len(level.settings.decor)
+    if not (is_scatter and tile.is_solid) or level.roofed_original:
+        return 1e9
+    return least + per_unit * max(tile.sprite_height, tile.sprite_width)
+
+
+def _solid_mesh(tile: Tile) -> SolidMesh:
+    """Return a solid's mesh. A lamp or an exit glows all over, unless some of its voxels do."""
     shape = sprite_shape(tile)
-    tables = {
-        "MODEL_POSITIONS": shape.positions,
-        "MODEL_UVS": shape.uvs,
-        "MODEL_NORMALS": shape.normals,
-    }
-    return tuple(
-        f"{name} vec{rows.shape[1]}[]({', '.join(map(_glsl, rows[_strip(shape)]))})"
-        for name, rows in tables.items()
-    )
-
-
-def _strip(quads: Faces) -> Array:
-    """Return the vertex order that makes quads one strip, joined by degenerate triangles."""
-    firsts = np.arange(0, len(quads.positions), 4)
-    return np.asarray((firsts[:, None] + (0, 1, 3, 2, 2, 4)).ravel()[:-2])
+    glows = np.full(len(shape.positions), tile.glows)
+    if tile.has_voxels and (quads := voxel_mesh(tile).glows).any():
+        glows = quads.repeat(4)
+    attributes = {"in_position": shape.positions, "in_normal": shape.normals, "in_uv": shape.uvs}
+    return SolidMesh(attributes | {"in_glow": glows[:, None]}, shape.indices)
 
 
 def _glsl(vector: Sequence[float] | Array) -> str:

@@ -70,7 +70,7 @@ def chunks_in_frustum(level: Level, camera: Camera) -> Array:
     """Return the (n, 2) coordinates of the chunks whose bounds touch the view frustum."""
     chunks = level.box.chunks(chunk_side(level))
     overhang = max(
-        max(tile.sprite_height, tile.sprite_width) for tile in level.settings.tiles_and_decor
+        max(tile.sprite_height, tile.sprite_span) for tile in level.settings.tiles_and_decor
     )
     lowest, highest = y_range(level)
     x, z = level.to_world(*((chunks.T + 0.5) * chunk_side(level)))

@@ -58,7 +58,7 @@ class LodSelector:
         self._is_empty = cache(self._has_no_faces)
         self._headroom = lru_cache(maxsize=4)(self._headroom_at)
         self.widest_sprite = max(
-            tile.sprite_width * tile.is_billboard for tile in level.settings.tiles_and_decor
+            tile.sprite_span * tile.is_billboard for tile in level.settings.tiles_and_decor
         )
 
     def select_all(self, camera: Camera) -> Selection:

@@ -129,7 +129,7 @@ export interface Material {
   picture: number | null; // index into the library's pictures
   uniforms: Uniforms;
   blend: ["ONE", "ONE"] | null; // source and destination factors, by any of WebGL's names
-  vertices: number; // in each sprite's triangle strip
+  mesh: number | null; // index into the library's meshes; without one, a sprite is a quad
 }
 
 export interface SpriteKind {
@@ -137,6 +137,7 @@ export interface SpriteKind {
   fps: number;
   frames: number;
   range: number; // times the focal length in pixels, the distance at which it is too small to draw
+  farthest: number; // world units past which it is not drawn at any size
 }
 
 // Vertex or instance attributes by name, with `width` floats to a row.
@@ -187,6 +188,7 @@ export interface LightData {
 export interface LibraryData {
   programs: [vertex: string, fragment: string][];
   pictures: PictureData[];
+  meshes: { columns: Columns; indices: Uint32Array }[]; // of solids
   sounds: SoundFile[];
 }
 

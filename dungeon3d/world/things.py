@@ -7,7 +7,15 @@ import numpy as np
 
 from ..grid import Array, Box, Mask
 from ..level import Level
-from ..level.things import IN_GRID, NO_THINGS, THING, home_cells, new_things, painted_things
+from ..level.things import (
+    IN_GRID,
+    NO_THINGS,
+    THING,
+    home_cells,
+    new_things,
+    painted_things,
+    painted_yaws,
+)
 
 
 @dataclass
@@ -72,8 +80,10 @@ class Things:
         slots, is_fixed = things["slot"].copy(), things["slot"] == IN_GRID
         if is_fixed.any():
             slots[is_fixed] = len(self.movable) + np.arange(is_fixed.sum())
-            self._append(things[is_fixed])
-            self._clear_cells(things[is_fixed])
+            fixed = things[is_fixed]
+            fixed["yaw"] = painted_yaws(self._level, *home_cells(fixed))
+            self._append(fixed)
+            self._clear_cells(fixed)
         return slots
 
     def remove(self, things: Array) -> None:

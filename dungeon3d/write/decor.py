@@ -11,7 +11,7 @@ from ..grid.jobs import run_to_end
 from ..level import Level
 from ..level.decor.scatter import Scatter, scatter_in, scattered_sprites
 from ..level.things import things_of
-from ..mesh.shapes import shape_triangles
+from ..mesh.shapes import shape_triangles, sprite_shape
 from ..mesh.surface import require_triangles
 from ..mesh.trim import Trim, trim_in
 
@@ -25,11 +25,14 @@ class WholeDecor(NamedTuple):
     trim: list[Trim]
     sprites: dict[int, Scatter]  # by look
 
-    @property
-    def triangle_count(self) -> int:
-        """The number of triangles in all trim and sprites; a sprite is two crossed quads."""
-        sprites = sum(len(each.tiles) for each in self.sprites.values())
-        return 4 * sprites + sum(len(each.faces.indices) for each in self.trim)
+    def triangle_count(self, level: Level) -> int:
+        """Return the number of triangles in all trim and sprites."""
+        tiles = level.settings.tiles_and_decor
+        sprites = sum(
+            len(each.tiles) * len(sprite_shape(tiles[index]).indices)
+            for index, each in self.sprites.items()
+        )
+        return sprites + sum(len(each.faces.indices) for each in self.trim)
 
 
 def require_decor_within_limit(level: Level) -> None:
@@ -54,7 +57,7 @@ def whole_decor(level: Level) -> WholeDecor:
 def require_model_triangles(level: Level, surfaces: int, decor: list[WholeDecor]) -> None:
     """Raise `DungeonError` if the surfaces' triangles, with all storeys' others, are too many."""
     shapes = sum(map(shape_triangles, level.all_storeys))
-    require_triangles(level, surfaces + shapes + sum(each.triangle_count for each in decor))
+    require_triangles(level, surfaces + shapes + sum(each.triangle_count(level) for each in decor))
 
 
 def light_points(level: Level) -> dict[int, Array]:

@@ -7,17 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from ..grid import Array
+from ..grid import Array, concat_rows
 from ..grid.grouping import group_by, run_begins, weld
 from ..level import Level
 from ..level.gates import Gates, find_gates
 from ..level.sector_map import SectorMap, build_sector_map
-from ..level.things import home_cells, things_of
+from ..level.things import home_cells, painted_yaws, things_of
 from ..mesh.buffers import Faces, MaterialId, Mesh, MeshBuilder
 from ..mesh.shapes import (
     gate_shape,
     instance_shape,
-    painted_yaws,
     rotate_shape,
     sprite_kinds,
     sprite_shape,
@@ -148,8 +147,7 @@ class _Writer:
             for level, sector_map, *_ in self._storeys:
                 things = things_of(level, index)
                 feet = sector_map.floor_points(things["col"], things["row"])
-                for yaw, own in group_by(painted_yaws(level, *home_cells(things)).astype(int)):
-                    yield from self._sprites(rotate_shape(shape, yaw), feet[own])
+                yield from self._sprites(shape, feet, painted_yaws(level, *home_cells(things)))
         decor = [each.decor for each in self._storeys]
         trim = [(each.material, each.faces) for own in decor for each in own.trim]
         for material in sorted({material for material, _ in trim}):
@@ -159,14 +157,17 @@ class _Writer:
         for index in sorted({tile for each in decor for tile in each.sprites}):
             name = self._names[_ObjMaterial(MaterialId(index))]
             yield f"o scatter_{name}\nusemtl {name}\n".encode()
-            placed = [each.sprites[index].feet for each in decor if index in each.sprites]
-            yield from self._sprites(sprite_shape(self._tiles[index]), np.concatenate(placed))
+            placed = concat_rows([each.sprites[index] for each in decor if index in each.sprites])
+            yield from self._sprites(sprite_shape(self._tiles[index]), placed.feet, placed.yaws)
 
-    def _sprites(self, shape: Faces, feet: Array) -> Iterator[bytes]:
-        """Yield the vertices and faces of a copy of `shape` at each of the (n, 3) positions."""
-        for batch in _batches(slice(0, len(feet))):
-            text, faces = self._instances(shape, feet[batch])
-            yield text + lines(faces)
+    def _sprites(self, shape: Faces, feet: Array, yaws: Array) -> Iterator[bytes]:
+        """Yield a copy of `shape` at each of (n, 3) positions, turned to (n,) whole degrees."""
+        step = max(BATCH * 4 // len(shape.indices), 1)
+        for yaw, own in group_by(yaws.astype(int)):
+            turned = rotate_shape(shape, yaw)
+            for first in range(0, len(own), step):
+                text, faces = self._instances(turned, feet[own[first : first + step]])
+                yield text + lines(faces)
 
     def _surfaces(self, mesh: Mesh) -> Iterator[bytes]:
         """Yield a mesh's welded vertices, then its faces by object and material."""

@@ -23,7 +23,7 @@ Table: TypeAlias = dict[str, Any]
 
 # How to find cells in a picture. An exported painting has one to a pixel, and so needs these.
 _PLAIN_READING: Table = {"auto": False, "cell": 1, "offset": (0, 0), "floor_at": (), "rock_at": ()}
-_TEXTURE_KEYS = "texture", "ceiling_texture", "side_texture", "used_texture"
+_ART_KEYS = "texture", "ceiling_texture", "side_texture", "used_texture", "model"
 _MAX_BYTES = 1 << 20  # of a settings file
 # Steps in RGB, shortest first. They are large enough to see, and small enough to keep a hue.
 _NUDGES = np.array(
@@ -125,7 +125,7 @@ def _move_paths(table: Table, origin: Path, folder: Path) -> None:
     if "cover" in table.get("story", {}):
         slots.append((table["story"], "cover"))
     for each in *table.get("tiles", {}).values(), *(table.get("decor") or {}).values():
-        for key in _TEXTURE_KEYS:
+        for key in _ART_KEYS:
             if each and key in each and each[key] != SIGNPOST:
                 slots.append((each[key], "file") if isinstance(each[key], dict) else (each, key))
     if "storeys" in table:

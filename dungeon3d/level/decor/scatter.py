@@ -26,6 +26,7 @@ from ...grid.grouping import distinct_rows, hash_rows
 from ..body import EYE_HEIGHT, HEAD_CLEARANCE
 from ..cache import cached_per_block
 from ..level import Level
+from ..things import DEFAULT_YAW
 from ..tiles import SCATTER, TREE_DEPTH, Decor
 from .places import Places, candidate_places
 
@@ -44,6 +45,7 @@ class Scatter(NamedTuple):
     rows: Array
     feet: Floats  # (n, 3) world position of its bottom centre
     normals: Floats  # (n, 2) x and z of its wall's normal; zero if it has no wall
+    yaws: Array  # (n,) whole degrees
 
     def take(self, which: Array) -> "Scatter":
         """Select items by index or by mask."""
@@ -51,7 +53,9 @@ class Scatter(NamedTuple):
 
 
 _NO_ROWS = np.zeros(0, np.int32)
-_NONE = Scatter(_NO_ROWS, _NO_ROWS, _NO_ROWS, np.zeros((0, 3), "f4"), np.zeros((0, 2), "f4"))
+_NONE = Scatter(
+    _NO_ROWS, _NO_ROWS, _NO_ROWS, np.zeros((0, 3), "f4"), np.zeros((0, 2), "f4"), _NO_ROWS
+)
 
 
 def scatter_in(level: Level, box: Box) -> Scatter:
@@ -105,7 +109,9 @@ def _scatter_blocks(level: Level, block: Box) -> Scatter:
             feet = np.stack([x, ys[won], z], axis=1).astype(np.float32)
             normals = own.normals[won].astype(np.complex64).view(np.float32).reshape(-1, 2)
             tiles = np.full(len(won), tile, np.int32)
-            found.append(Scatter(tiles, own.cols[won], own.rows[won], feet, normals))
+            found.append(
+                Scatter(tiles, own.cols[won], own.rows[won], feet, normals, _yaws(decor, own)[won])
+            )
     return concat_rows(found)
 
 
@@ -120,6 +126,14 @@ def _deal_places(
     winners = np.argmax(bids, axis=0) if rivals else places.hashes
     for number, (tile, decor) in enumerate(rivals):
         yield tile, decor, take_rows(places, winners == number)
+
+
+def _yaws(decor: Decor, places: Places) -> Array:
+    """Return whole degrees: a solid has its back to its wall, or else is turned by chance."""
+    if not decor.tile.is_solid:
+        return np.full(len(places.cols), DEFAULT_YAW, np.int32)
+    from_wall = np.rint(np.angle(1j * places.normals, deg=True)) % 360
+    return np.where(places.normals, from_wall, (places.hashes >> 20) % 24 * 15).astype(np.int32)
 
 
 def _thin_out(places: Places, fitting: Array, spacing: int, square: int) -> Array:
@@ -145,7 +159,7 @@ def _fit_decor(level: Level, decor: Decor, places: Places) -> tuple[Mask, Array,
         fits = np.isfinite(room) & (room > decor.height + EYE_HEIGHT + HEAD_CLEARANCE)
         fits &= ~(places.is_narrow & (width > _MAX_PENDANT_WIDTH_BY_WALL))
         return fits, jittered, places.top - decor.height * (1 - _PENDANT_INSET)
-    gap = _WALL_GAP + (0 if decor.kind == "banner" else width / 2)
+    gap = _WALL_GAP + (0 if decor.kind == "banner" else decor.tile.sprite_depth / 2)
     points = places.points + places.normals * gap / level.cell_size
     if decor.kind == "prop":
         is_tall = decor.height > _MAX_PROP_HEIGHT_IN_PASSAGE

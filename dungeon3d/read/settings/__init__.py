@@ -179,6 +179,7 @@ def _errors_attributed_to(path: Path | None, what: str = "texture") -> Iterator[
     except FileError as error:
         if error.path == path or not path:
             raise
+        what = "model" if str(error.path).lower().endswith(".vox") else what
         raise FileError(error.path, f"{error.cause} (a {what} named in {path})") from None
     except DungeonError as error:
         raise FileError(path or BUILT_IN, str(error)) from None

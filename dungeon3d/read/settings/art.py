@@ -1,4 +1,4 @@
-"""Load textures and sprite sheets, decoding their pixels lazily."""
+"""Load models, and textures and sprite sheets, whose pixels are decoded lazily."""
 
 import math
 from collections.abc import Sequence
@@ -14,9 +14,11 @@ from PIL import Image
 from ...errors import DungeonError, FileError
 from ...grid import Bytes
 from ...level.tiles import HOLE_ALPHA, Art
+from ...level.voxels import EMPTY, Voxels
 from ...values import Color
 from ..image import normalize_mode, open_image, picture_size
 from ..reading import require_file
+from ..vox import read_vox
 
 MAX_SIDE = 4096  # pixels
 MAX_TEXTURES = 16  # a level's art may total this many of the largest size, which is 1 GB
@@ -46,16 +48,18 @@ class SheetLayout(NamedTuple):
 _loaded: WeakValueDictionary[object, Art] = WeakValueDictionary()
 
 
-def load_art(path: Path | Art, layout: SheetLayout) -> Art:
+def load_art(path: Path | Art, layout: SheetLayout | None) -> Art:
     """Return the cached or new Art for a file. Only its header is read until pixels are needed.
 
-    Art that a reader made is returned as it is.
+    With no layout, the file is a model. Art that a reader made is returned as it is.
     """
     if isinstance(path, Art):
         return path
     status = require_file(path)
     identity = path, status.st_ino, status.st_size, status.st_mtime_ns, layout
-    art = _loaded.get(identity) or _art_from_header(path, layout)
+    art = _loaded.get(identity) or (
+        _art_from_header(path, layout) if layout else _model_art(read_vox(path), path)
+    )
     _loaded[identity] = art
     return art
 
@@ -98,6 +102,10 @@ def railing_art(color: Color) -> Art:
 @lru_cache(maxsize=32)  # so that settings which are read again equal those before
 def tinted_art(art: Art, color: Color) -> Art:
     """Return art with its light and shade kept, and `color` as its mean colour."""
+    if art.voxels:
+        kinds, colors = art.voxels
+        shades = colors.mean(axis=-1, keepdims=True) / max(colors[kinds != EMPTY].mean(), 1)
+        return _model_art(Voxels(kinds, np.minimum(shades * color, 255).astype("u1")), art.path)
 
     def decode() -> Bytes:
         pixels = art.pixels.copy()
@@ -106,6 +114,12 @@ def tinted_art(art: Art, color: Color) -> Art:
         return pixels
 
     return replace(art, decode=decode)
+
+
+def _model_art(voxels: Voxels, path: Path | None) -> Art:
+    """Return the art of a model. Its picture, for icons and maps, is its front view."""
+    high, _, wide = voxels.kinds.shape
+    return Art(lambda: voxels.front_view()[None, None], (wide, high), path=path, voxels=voxels)
 
 
 def _require_size(width: int, height: int) -> None:

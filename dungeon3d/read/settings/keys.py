@@ -6,7 +6,7 @@ from typing import Any
 
 from ... import values
 from ...errors import DungeonError, short_repr, shorten
-from ...level.tiles import KINDS, SCATTER, TRIM
+from ...level.tiles import KINDS, SCATTER, SHAPES, TRIM
 from ...options import SQUARE_CELLS, WALLS
 from . import checks as check
 from . import rules, sounds
@@ -53,7 +53,8 @@ TILE_KEY_KINDS = {
     "side_texture": ("floor", "stairs"),
     "floor_height": ("floor", "window"),
     "headroom": ("floor", "stairs", "door", "secret", "window"),
-    "shape": ("sprite",),
+    "shape": ("sprite", "exit"),
+    "model": ("sprite", "exit"),
     "ceiling": ("floor", "stairs"),
     "height": ("sprite", "exit", "wall", "fence"),
     "transparent": ("sprite", "exit", "fence"),
@@ -74,6 +75,7 @@ TILE_KEY_KINDS = {
     "says": tuple(kind for kind in KINDS if kind != "wall"),
 } | dict.fromkeys(("frames", "directions", "fps"), ("sprite", "exit"))
 _BILLBOARDS = tuple(kind for kind in SCATTER if kind != "banner")
+_STANDING = ("prop", "litter", "pendant", "tree")
 # The kinds of decor for which a key means something; other keys apply to every kind.
 DECOR_KEY_KINDS = {
     "height": ("skirting", "cornice", "arch", "beam", *SCATTER),
@@ -85,6 +87,8 @@ DECOR_KEY_KINDS = {
     "on": ("skirting", "cornice", "pillar", *SCATTER),
     "light": ("prop", "litter", "pendant", "sconce"),
     "transparent": ("bars", *SCATTER),
+    "shape": _STANDING,
+    "model": _STANDING,
 } | dict.fromkeys(("frames", "fps"), _BILLBOARDS)
 
 
@@ -112,7 +116,8 @@ def _tile_validators(folder: Path) -> dict[str, values.Check]:
         "texture": partial(check.texture, folder),
         "ceiling_texture": partial(check.texture, folder),
         "side_texture": partial(check.texture, folder),
-        "shape": values.choice(("billboard", "chest")),
+        "shape": values.choice(SHAPES),
+        "model": partial(check.path, folder),
         "kind": check.kind,
         "like": check.tile_name,
         "tint": values.color,
@@ -193,7 +198,7 @@ def _parse_decor_tables(folder: Path, key: str, tables: Any) -> dict[str, Table 
         "lift": values.number(0, 100),
         "spacing": values.integer(1, 32),
         "on": check.names,
-        "hum": shared["hum"],
+        **{name: shared[name] for name in ("hum", "shape", "model")},
     }
     if unfit := [name for name in tables if not name.isprintable() or not name.strip()]:
         raise DungeonError(f"a decor cannot be called {short_repr(unfit[0])}")

@@ -70,7 +70,8 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
             del tables[name]
             continue
         tables[name] = merged = _merge_table(known.get(name, {}), table)
-        if not {"kind", "texture"} <= merged.keys():
+        _require_one_look(title, table)
+        if "kind" not in merged or not {"texture", "model"} & merged.keys():
             advice = near_miss(name, known) or f"the kinds are {', '.join(TRIM + SCATTER)}"
             raise DungeonError(f"{title} is new and needs a kind and a texture; {advice}")
         for key in table:
@@ -82,8 +83,8 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
 
 def _merge_table(base: Table, own: Table) -> Table:
     """Merge one tile or decor table over another. `light` and `sound` are merged key by key."""
-    if "texture" in own:  # the old picture's layout says nothing about the new one
-        outdated = {"frames", "directions", "shape", "tint", "used_texture"}
+    if {"texture", "model"} & own.keys():  # the old art's layout says nothing about the new
+        outdated = {"texture", "model", "frames", "directions", "shape", "tint", "used_texture"}
         base = {key: base[key] for key in base.keys() - outdated}
     table = base | own
     if "sound" in own:
@@ -91,6 +92,12 @@ def _merge_table(base: Table, own: Table) -> Table:
     if isinstance(table.get("light"), dict):
         table["light"] = _DEFAULT_LIGHT | (base.get("light") or {}) | table["light"]
     return table
+
+
+def _require_one_look(title: str, table: Table) -> None:
+    """Raise if a table gives a model, and also a picture that would then be ignored."""
+    if "model" in table and (others := sorted({"texture", "shape"} & table.keys())):
+        raise DungeonError(f"{title} has a model, so its {others[0]} does nothing; remove one")
 
 
 def _require_key_applies(key: str, kind: str, kinds: tuple[str, ...] | None) -> None:
@@ -109,6 +116,7 @@ def _merge_tile(name: str, known: dict[str, Table], own: Table) -> Table:
         paints = "colors", "symbol", "symbols"
         model = {key: value for key, value in known[own["like"]].items() if key not in paints}
         base = model | {key: base[key] for key in paints if key in base}
+    _require_one_look(title, own)
     table = _merge_table(base, own)
     if own.get("kind") == "wall" != base.get("kind") and "height" not in own:
         table.pop("height", None)  # it was a sprite's

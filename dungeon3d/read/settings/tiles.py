@@ -3,6 +3,7 @@
 import string
 from collections.abc import Mapping
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import TypeVar
 
 from ...errors import DungeonError, require_choice, shorten
@@ -142,10 +143,13 @@ def _load_surface_art(texture: Texture | None) -> Art | None:
 
 
 def _load_used_art(name: str, table: Table, art: Art | None) -> Art | None:
-    """Load a `used_texture`: a sheet like the `texture` if it is as large, or else a still."""
+    """Load a `used_texture`: a model, a sheet like the `texture` if as large, or a still."""
     if not art or "used_texture" not in table or table["kind"] != "sprite":
         return None
-    used = table | {"texture": table["used_texture"]}
+    source = table["used_texture"].source
+    if isinstance(source, Path) and source.suffix.lower() == ".vox":
+        return load_art(source, None)
+    used = table | {"texture": table["used_texture"], "model": None}
     still = _load_tile_art(name, used | {"frames": 1, "directions": 1})
     layout = table.get("frames", 1), table.get("directions", 1)
     is_sheet = still and still.size == (art.size[0] * layout[0], art.size[1] * layout[1])
@@ -153,7 +157,9 @@ def _load_used_art(name: str, table: Table, art: Art | None) -> Art | None:
 
 
 def _load_tile_art(name: str, table: Table) -> Art | None:
-    """Load a tile's main texture or sprite sheet, or fall back to its flat colour."""
+    """Load a tile's model, main texture or sprite sheet, or fall back to its flat colour."""
+    if table.get("model") and table["kind"] in TILE_KEY_KINDS["model"]:
+        return load_art(table["model"], None)
     is_sprite = table["kind"] in (*TILE_KEY_KINDS["transparent"], "decal")
     if texture := table.get("texture"):
         if texture.variants > 1 and (is_sprite or table["kind"] == "door"):

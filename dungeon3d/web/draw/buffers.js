@@ -47,15 +47,26 @@ export class Buffers {
   /**
    * Bind the VAO that feeds this program, creating it on first use.
    * @param {Program} program
+   * @param {Buffers} [mesh] of which these are the instances
    */
-  bind(program) {
+  bind(program, mesh) {
     const gl = this.#gl;
     const existing = this.#vertexArrays.get(program);
     const array = existing ?? gl.createVertexArray();
     gl.bindVertexArray(array);
     if (existing) return;
     this.#vertexArrays.set(program, array);
-    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.#indices ?? null);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, (mesh ?? this).#indices ?? null);
+    this.#attach(program);
+    if (mesh) mesh.#attach(program);
+  }
+
+  /**
+   * Add the attributes that a program uses to the bound VAO.
+   * @param {Program} program
+   */
+  #attach(program) {
+    const gl = this.#gl;
     for (const [name, buffer] of this.#buffers) {
       const location = gl.getAttribLocation(program.handle, name);
       if (location < 0) continue;

@@ -1,5 +1,6 @@
 // Draws a level in the same passes as draw/renderer.py, with the materials that the export wrote.
 
+import { Buffers } from "./buffers.js";
 import { Camera } from "./camera.js";
 import { Program } from "./program.js";
 import { preferFirstVertex } from "./provoking_vertex.js";
@@ -18,6 +19,8 @@ export class Renderer {
   #programs = [];
   /** @type {Texture[]} */
   #textures = [];
+  /** @type {Buffers[]} */
+  #meshes = [];
   /** @type {ChunkCache | undefined} */
   #cache;
   /** @type {Uniforms} */
@@ -100,19 +103,34 @@ export class Renderer {
   #drawSprites(scene, { chunk, distance, sprites }, camera, time, isBlended) {
     chunk.lightmap.texture.bind(1);
     for (const { tile, buffers, count } of sprites) {
-      const { materials, fps, frames, range } = scene.sprites[tile];
+      const { materials, fps, frames, range, farthest } = scene.sprites[tile];
       const spriteUniforms = {
         u_frame: Math.floor(time * fps + 1e-6) % frames,
-        u_range: range * camera.focal,
+        u_range: Math.min(range * camera.focal, farthest),
       };
       for (const material of materials) {
         if (distance >= spriteUniforms.u_range || Boolean(material.blend) !== isBlended) continue;
         const program = this.#bindMaterial(material);
         program.set(spriteUniforms);
-        buffers.bind(program);
-        this.#gl.drawArraysInstanced(this.#gl.TRIANGLE_STRIP, 0, material.vertices, count);
+        this.#drawInstances(program, material.mesh, buffers, count);
       }
     }
+  }
+
+  /**
+   * Draw a quad, or one of the library's meshes, for each instance.
+   * @type {(program: Program, mesh: number | null, instances: Buffers, count: number) => void}
+   */
+  #drawInstances(program, mesh, instances, count) {
+    const gl = this.#gl;
+    if (mesh === null) {
+      instances.bind(program);
+      gl.drawArraysInstanced(gl.TRIANGLE_STRIP, 0, 4, count);
+      return;
+    }
+    const { columns, indices } = this.#library.meshes[mesh];
+    instances.bind(program, (this.#meshes[mesh] ??= new Buffers(gl, columns, indices)));
+    gl.drawElementsInstanced(gl.TRIANGLES, indices.length, gl.UNSIGNED_INT, 0, count);
   }
 
   /**

@@ -12,13 +12,13 @@ from ...level.decor.scatter import Scatter
 from ...level.gates import DOOR_SECONDS, Gates, door_travel
 from ...level.navigation.start import Start
 from ...level.sector_map import y_range
-from ...level.things import home_cells, things_of
+from ...level.things import home_cells, painted_yaws, things_of
 from ...light.bake import subdivide
+from ...light.shading import side_shade
 from ...mesh.buffers import UP, MaterialId, repeat_normal
 from ...mesh.shapes import (
     gate_shape,
     instance_shape,
-    painted_yaws,
     sprite_shape,
 )
 from ..columns import join_columns
@@ -90,11 +90,13 @@ def sprite_nodes(glb: Builder, index: int) -> Array:
 def scatter_nodes(glb: Builder, tile_index: int, found: Scatter) -> Array:
     """Add a node for each scattered sprite of one kind, and return the node indices."""
     name = glb.escape_name(safe_name(glb.level.settings.tiles_and_decor[tile_index].name)).encode()
-    node = {
+    node: Entry = {
         "name": join_columns(name, b"_", place_names(glb.level, found.cols, found.rows)),
         "mesh": _sprite_mesh(glb, tile_index, found.feet),
         "translation": list(found.feet.T.astype(float) * glb.scale),
     }
+    if glb.level.settings.tiles_and_decor[tile_index].is_solid:
+        node["rotation"] = _rotations(found.yaws)
     return glb.document.add_many("nodes", node)
 
 
@@ -134,13 +136,18 @@ def _thing_nodes(glb: Builder, tile: int, places: _Places, mesh: int | Array, hi
         body = {"name": join_columns(b"body_", endings, hint), "mesh": mesh}
         node = {"name": names, "children": [glb.document.add_many("nodes", body)]}
     node["translation"] = list(feet.T)
-    if glb.level.tiles[tile].shape != "billboard":
-        half_angles = np.radians(180 - painted_yaws(glb.level, cols, rows)) / 2
-        node["rotation"] = [0, np.sin(half_angles), 0, np.cos(half_angles)]
+    if glb.level.tiles[tile].is_solid:
+        node["rotation"] = _rotations(painted_yaws(glb.level, cols, rows))
     node["extras"] = {"tile": name, **glb.place_extras(cols, rows)} | rule_extras(
         glb.level.tiles[tile]
     )
     return glb.document.add_many("nodes", node)
+
+
+def _rotations(yaws: Array) -> list[Array | int]:
+    """Return the quaternions that turn a mesh from facing south to these yaws, in degrees."""
+    half_angles = np.radians(180 - yaws) / 2
+    return [0, np.sin(half_angles), 0, np.cos(half_angles)]
 
 
 def _scaled_feet(glb: Builder, gates: Gates) -> Array:
@@ -179,6 +186,8 @@ def _sprite_mesh(glb: Builder, tile_index: int, feet: Array) -> int:
     if glb.baked and not tile.glows:  # the sprites share a mesh, so bake their mean light
         each = glb.light_at(feet, feet, repeat_normal(UP, len(feet)))
         light = np.tile(each.mean(axis=0, dtype=np.float32), (len(shape.positions), 1))
+        if tile.has_voxels:
+            light *= side_shade(shape.normals)[:, None]
     primitive = glb.meshes.primitives(MaterialId(tile_index), shape, light)
     name = glb.escape_name(f"_{tile.name}")[1:]  # Godot puts the scene's name and _ before it
     return glb.document.add("meshes", {"name": name, "primitives": [primitive]})

@@ -214,7 +214,9 @@ def _sprite(tile: Tile, pixels: int) -> Image.Image:
     """Draw a sprite with a drop shadow in the middle of a clear square."""
     assert tile.art is not None
     texels, width, height = tile.art.still, tile.sprite_width, tile.sprite_height
-    if tile.shape == "chest":  # the last of its three panels is the lid
+    if tile.art.voxels:
+        texels, height = tile.art.voxels.top_view(), tile.sprite_depth
+    elif tile.shape == "chest":  # the last of its three panels is the lid
         texels = np.array_split(texels, 3, axis=1)[-1]
     scale = pixels * min(_SPRITE_SIZE / max(width, height), 1.25 / SQUARE)
     size = max(1, round(width * scale)), max(1, round(height * scale))

@@ -1,11 +1,12 @@
-"""The shaders and textures of a page. Levels refer to them by number, so each is stored once."""
+"""The shaders, textures and solids of a page. Levels share them, and refer to them by number."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
 
-from ...scene.materials import Material
+from ...scene.geometry import Attributes
+from ...scene.materials import Material, SolidMesh
 from ...scene.shaders import shader_sources
 from ...scene.textures import TextureSource
 from ..files import encode
@@ -27,6 +28,7 @@ class Library:
     def __init__(self) -> None:
         self._programs: dict[tuple[str, tuple[str, ...]], int] = {}
         self._pictures: dict[TextureSource, int] = {}
+        self._meshes: dict[bytes, tuple[int, SolidMesh]] = {}
 
     def describe(self, material: Material, level_defines: Sequence[str]) -> dict[str, object]:
         """Return a material as the page reads it, adding its program and texture if new."""
@@ -35,14 +37,32 @@ class Library:
         return material._asdict() | {
             "program": programs.setdefault(program, len(programs)),
             "picture": material.picture and pictures.setdefault(material.picture, len(pictures)),
+            "mesh": material.mesh and self._mesh_number(material.mesh),
         }
+
+    def _mesh_number(self, mesh: SolidMesh) -> int:
+        """Return the number of a solid's mesh, which the levels of one theme share."""
+        key = b"".join(rows.tobytes() for rows in mesh.attributes.values())
+        return self._meshes.setdefault(key, (len(self._meshes), mesh))[0]
 
     def data(self) -> dict[str, object]:
         """Return the `LibraryData` of data.d.ts."""
         return {
             "programs": [shader_sources(_VERSION, *program) for program in self._programs],
             "pictures": [_picture_data(picture) for picture in self._pictures],
+            "meshes": [
+                {"columns": float_columns(mesh.attributes), "indices": mesh.indices}
+                for _, mesh in self._meshes.values()
+            ],
         }
+
+
+def float_columns(attributes: Attributes) -> dict[str, object]:
+    """Return vertex attributes as `Columns`: float32, each with its number of components."""
+    return {
+        name: {"width": rows.shape[1], "values": rows.astype(np.float32)}
+        for name, rows in attributes.items()
+    }
 
 
 def _picture_data(picture: TextureSource) -> dict[str, object]:

@@ -20,7 +20,7 @@ from ...scene.geometry import Attributes, ChunkGeometry, LitMesh, build_geometry
 from ...visibility.camera import eye_camera
 from ...visibility.culling import chunk_side
 from ...world.state import State
-from .library import Library
+from .library import Library, float_columns
 from .light import light_data
 from .rules import cell_numbers
 
@@ -50,6 +50,7 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
             "fps": tile.fps,
             "frames": tile.art.pixels.shape[1],
             "range": tile.sprite_height / materials.SMALLEST_SPRITE,
+            "farthest": materials.farthest_sprite(level, index),
         }
 
     sky, times = (
@@ -94,7 +95,11 @@ def _chunk_data(
             (material_number(part.material), part.triangles.start, part.triangles.stop)
             for part in lit.mesh.parts
         ]
-        return {"columns": _floats(lit.attributes()), "indices": lit.mesh.indices, "parts": parts}
+        return {
+            "columns": float_columns(lit.attributes()),
+            "indices": lit.mesh.indices,
+            "parts": parts,
+        }
 
     level, gates = geometry.level, geometry.gates
     return {
@@ -112,18 +117,10 @@ def _chunk_data(
         if len(gates.cols)
         else None,
         "sprites": [
-            {"tile": tile, "cells": _anchors(geometry, tile), "columns": _floats(attributes)}
+            {"tile": tile, "cells": _anchors(geometry, tile), "columns": float_columns(attributes)}
             for tile, attributes in sprites.items()
         ],
         "light": light_data(geometry),
-    }
-
-
-def _floats(attributes: Attributes) -> dict[str, object]:
-    """Return vertex attributes as float32, each with its number of components."""
-    return {
-        name: {"width": rows.shape[1], "values": rows.astype(np.float32)}
-        for name, rows in attributes.items()
     }
 
 
