@@ -2,7 +2,7 @@
 
 FULL_GAIN_DISTANCE = 1.5  # squares; beyond this, gain falls in inverse proportion
 HUM_RANGE = 8.0  # squares, at which a hum has faded out
-HUM_SOURCES = 6  # only this many of a hum's sources count, the nearest
+HUM_SOURCES = 6  # only this many of a hum's sources in a storey count, the nearest
 HUM_INTERVAL = 4  # steps of the world after which hums are placed anew
 FAINTEST_EVENT = 0.2  # the least gain by distance, so that a gate is heard to open from anywhere
 PAN_WIDTH = 0.8  # of a source straight to the side; 1 would leave nothing for the other ear

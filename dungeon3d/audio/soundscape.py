@@ -9,9 +9,11 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from ..grid import Array
+from ..grid import Array, concat_rows
 from ..level import Level
+from ..level.body import Player
 from ..level.sounds import Sound, Sounds, Takes
+from ..world.state import State
 from ..world.world import World
 from .constants import (
     FAINTEST_EVENT,
@@ -21,7 +23,7 @@ from .constants import (
     REPEAT_STEPS,
     STEP_DETUNE,
 )
-from .listener import hear
+from .listener import Heard, hear
 from .sources import sources_near
 
 # These are heard from where they happen. The rest happen to the player, who may then be elsewhere.
@@ -48,7 +50,7 @@ class Cue(NamedTuple):
 
 def sounds_in_use(level: Level) -> Sounds:
     """Return the level's sounds without those of tiles that are not painted in it."""
-    painted = np.flatnonzero(level.cell_counts).tolist()
+    painted = np.flatnonzero(sum(each.cell_counts for each in level.all_storeys)).tolist()
     decor = range(len(level.tiles), len(level.settings.tiles_and_decor))
     # Plain floor lies under things that have no other beside them.
     return level.settings.sounds.only({"floor", *level.tile_counts}, {*painted, *decor})
@@ -76,7 +78,8 @@ class Soundscape:
                 continue
             placement = Placement()
             if event.kind in PLACED_EVENTS:
-                heard = hear(world.state, player, np.array([complex(event.col, event.row)]))
+                point = np.array([complex(event.col, event.row)])
+                heard = hear(world.states[event.storey], player, point)
                 _, gain, pan, muffle = (float(each[0]) for each in heard)
                 placement = Placement(max(gain, FAINTEST_EVENT) * _through(muffle), pan, muffle)
             detune = STEP_DETUNE * self._random.uniform(-1, 1) * (event.kind == "step")
@@ -95,28 +98,44 @@ def hums_around(world: World) -> dict[Sound, Placement]:
 
     A hum is one voice however many sources it has: as loud as the loudest, from their mean side.
     """
-    level, player, hums = world.level, world.player, world.level.settings.sounds.hums
+    level, hums = world.base, world.base.settings.sounds.hums
     if not hums:
         return {}
-    tiles, points = sources_near(world)
-    distances = np.abs(points - complex(player.col, player.row)) / level.square_cells
-    near = np.flatnonzero(distances < HUM_RANGE)
-    if not len(near):
-        return {}
-    order = near[np.lexsort([points[near].real, points[near].imag, distances[near].round(6)])]
     sounds = list(dict.fromkeys(hums.values()))
     numbers = np.zeros(len(level.settings.tiles_and_decor), np.intp)
     numbers[list(hums)] = [sounds.index(sound) for sound in hums.values()]
-    owners = numbers[tiles]
-    nearest = np.concatenate([order[owners[order] == n][:HUM_SOURCES] for n in range(len(sounds))])
-    heard, owners = hear(world.state, player, points[nearest]), owners[nearest]
-    gains = heard.gains * (1 - heard.distances / HUM_RANGE) * _through(heard.muffles)
+    found = [
+        each for state in world.states if (each := _nearest_hums(state, world.player, numbers))
+    ]
+    if not found:
+        return {}
+    heard, owners = (
+        concat_rows([each[0] for each in found]),
+        np.concatenate([each[1] for each in found]),
+    )
+    gains = heard.gains * np.maximum(1 - heard.distances / HUM_RANGE, 0) * _through(heard.muffles)
     placements = {}
-    for number in set(owners.tolist()):
+    for number in set(owners[gains > 0].tolist()):
         powers = np.square(gains * (owners == number))
         pan, muffle = (float(powers @ each / powers.sum()) for each in (heard.pans, heard.muffles))
         placements[sounds[number]] = Placement(math.sqrt(powers.max()), pan, muffle)
     return placements
+
+
+def _nearest_hums(state: State, player: Player, numbers: Array) -> tuple[Heard, Array] | None:
+    """Return how each hum's nearest sources in a storey are heard, and their hums' numbers.
+
+    `numbers` has that of each tile's hum.
+    """
+    tiles, points = sources_near(state, player)
+    distances = np.abs(points - complex(player.col, player.row)) / state.level.square_cells
+    if not len(near := np.flatnonzero(distances < HUM_RANGE)):
+        return None
+    order = near[np.lexsort([points[near].real, points[near].imag, distances[near].round(6)])]
+    owners = numbers[tiles]
+    by_hum = [order[owners[order] == n][:HUM_SOURCES] for n in range(numbers.max() + 1)]
+    nearest = np.concatenate(by_hum)
+    return hear(state, player, points[nearest]), owners[nearest]
 
 
 def _through(muffle: Gain) -> Gain:

@@ -6,23 +6,22 @@ import numpy as np
 
 from ..grid import Array, Box, Mask
 from ..level import Level
+from ..level.body import Player
 from ..level.cache import cached_per_block
 from ..level.decor.scatter import scatter_in
-from ..world.world import World
+from ..world.state import State
 from .constants import HUM_RANGE
 
 _BLOCK = 16  # squares along the side of the blocks that are computed and cached
 
 
-def sources_near(world: World) -> tuple[Array, Array]:
-    """Return the tile and the point of all that hums within HUM_RANGE, and of some beyond it."""
-    level, player = world.level, world.player
+def sources_near(state: State, player: Player) -> tuple[Array, Array]:
+    """Return the tile and the point of all in a storey that hums within HUM_RANGE, and of more."""
+    level = state.level
     reach = math.ceil(HUM_RANGE * level.square_cells)
     box = Box.around(math.floor(player.col), math.floor(player.row), reach)
     tiles, points = fixed_sources(level, box)
-    things = world.state.things.in_box(
-        box, _has_hum(level)[: len(level.tiles)] & level.is_billboard
-    )
+    things = state.things.in_box(box, _has_hum(level)[: len(level.tiles)] & level.is_billboard)
     return np.append(tiles, things["tile"]), np.append(points, things["col"] + 1j * things["row"])
 
 

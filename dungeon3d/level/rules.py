@@ -65,6 +65,12 @@ def acts_underfoot(level: Level) -> Mask:
     return np.asarray(level.settings.of_kind("floor", "stairs", "window") & acts)
 
 
+@cached_per_stack
+def has_acting_floors(level: Level) -> bool:
+    """Return whether any storey has a cell that acts underfoot."""
+    return any(each.cell_counts[acts_underfoot(level)].any() for each in level.all_storeys)
+
+
 @cached_per_level
 def floor_patches(level: Level) -> Regions:
     """Label a storey's patches of the tiles that act underfoot, or that a teleporter leads to.

@@ -8,6 +8,7 @@ from . import Level
 from .body import HIGHEST_STEP
 from .doorways import nearest_walls
 from .sector_map import SectorMap, build_sector_map, y_range
+from .storeys import cut_grid, cut_storey
 from .things import home_cells, painted_things
 from .tiles import Settings, Tile
 
@@ -16,6 +17,7 @@ PAPER = 14, 12, 18, 200  # RGBA of the empty parts of the player's map
 _PLAN_COLORS = {"floor": (62, 56, 54), "water": (30, 96, 132)}
 _PLAN_COLORS |= {"wall": (150, 148, 152), "brick": (168, 92, 72)}
 _FLOOR_PAINT_FRACTION = 0.3  # on the player's map; low, so that walls and dangers stand out
+_HOLE_COLOR = 22, 30, 52  # on the player's map
 _THEMED_DOOR_COLOR = 176, 92, 24  # on the player's map, if it needs no key
 _THEMED_WALL_BRIGHTNESS = 160  # on the player's map: the brightest channel, out of 255
 _WALL_TOP_SHADE = 0.62  # factor on a wall's colour from above; dark walls make a map readable
@@ -62,17 +64,24 @@ def minimap_picture(level: Level, cells: Box, gone: Mask, zoom: int) -> Image.Im
 
     `gone` is an (H, W) mask of the cells to draw as bare floor, as their things are gone.
     """
-    grid = crop(level.grid, cells)
+    grid = crop(cut_grid(level), cells)
+    if level.below:  # a stairwell shows its stairs
+        below = crop(level.below.grid, cells)
+        grid = np.where(
+            level.settings.of_kind("hole")[grid] & level.settings.of_kind("stairs")[below],
+            below,
+            grid,
+        )
     # Draw each secret as its wall, until it has been found.
     cols, rows = level.find(level.settings.of_kind("secret"), cells)
     grid[rows - cells.top, cols - cells.left] = nearest_walls(level, cols, rows)
     sector_map = build_sector_map(level, cells)
     gone = gone | (grid == level.settings.index("start"))
-    bare = gone | _is_dot(level)[grid]
+    bare = (gone | _is_dot(level)[grid]) & sector_map.sectors.is_open[sector_map.cells]
     grid[bare] = sector_map.sectors.floor_tile[sector_map.cells[bare]]
     colors = [PAPER, *((*_plan_color(level, tile), 235) for tile in level.tiles[1:])]
     tiles = sector_map.upsample(grid, zoom)
-    things = painted_things(level, _is_dot(level), cells)
+    things = painted_things(cut_storey(level), _is_dot(level), cells)
     cols, rows = home_cells(things)
     things = things[~gone[rows - cells.top, cols - cells.left]]
     middles = (things["col"] + 1j * things["row"] - complex(*cells[:2])) * zoom
@@ -100,6 +109,8 @@ def _plan_color(level: Level, tile: Tile) -> Array:
         needed = {need.name for need in tile.needs}.intersection(level.settings.keys)
         colors = (each.color for each in level.tiles if each.name in needed)
         return np.array(next(colors, _THEMED_DOOR_COLOR))
+    if tile.kind == "hole":
+        return np.array(_HOLE_COLOR)
     is_themed_wall = level.settings.theme_files and tile.kind == "wall"
     if is_themed_wall and tile.art and tile.name in ("wall", *level.tile_counts):
         pale = tile.art.mean_color + 150
@@ -114,7 +125,7 @@ def height_tint(level: Level) -> tuple[float, float]:
     """Return how height brightens floors from above: the neutral y, and the gain per world unit."""
     lowest, highest = y_range(level)
     highest -= level.settings.wall_height
-    middle = (lowest + highest) / 2 if level.heightmap else 0
+    middle = (lowest + highest) / 2 if level.heightmap else level.y
     return middle, min(0.1, 0.8 / max(highest - lowest, 1))
 
 

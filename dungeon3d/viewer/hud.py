@@ -8,6 +8,7 @@ from ..scene.hud_content import holdables, swing_art
 from ..scene.hud_style import ALARM
 from ..visibility.camera import Camera
 from ..world.constants import FLASH_SECONDS, SWING_SECONDS
+from ..world.messages import STOREY
 from ..world.world import World
 from . import controls
 from .campaign import Campaign
@@ -95,10 +96,12 @@ class Hud:
         return panels
 
     def _map(self, world: World, layout: Layout) -> list[Panel]:
-        """The small or the large map, and for an author the coordinates under it."""
+        """The small or the large map, and under it the storey or, for an author, the cell."""
         width, height, em, style = layout
         explored = self._update_explored(world) if self.for_players else None
-        place = label(world.level.place_name(*world.cell), em, style)
+        text = STOREY.format(world.player.storey) * (len(world.states) > 1)
+        text = text if self.for_players else world.level.place_name(*world.cell)
+        place = label(text, em, style)
         if self.large_map:
             area = Box(em, 2 * em, width - em, height - 6 * em)
             panels = self._minimap.panels(world, area, True, 3 * em // 2, explored)
@@ -107,7 +110,7 @@ class Hud:
             area = Box(width - 13 * em, em, width - em, 13 * em)
             panels = self._minimap.panels(world, area, False, 5 * em // 4, explored)
             caption = Panel(place, area.right - place.width, area.bottom + em // 3)
-        return panels if self.for_players else [*panels, caption]
+        return [*panels, caption] if text else panels
 
     def _update_explored(self, world: World) -> Explored:
         """Update and return the fog of war, which starts afresh in each new world."""

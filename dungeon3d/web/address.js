@@ -1,9 +1,9 @@
-// Parses the options in the URL's fragment: at=COL,ROW, yaw=DEGREES and hud=0.
+// Parses the options in the URL's fragment: at=COL,ROW[,STOREY], yaw=DEGREES and hud=0.
 
+import { Level } from "./world/level.js";
 import { COMPASS } from "./world/space.js";
 
-/** @import { Start, Tile } from "./data.js" */
-/** @import { Level } from "./world/level.js" */
+/** @import { Rules, Start, Tile } from "./data.js" */
 
 /**
  * Return the start and display options. An invalid option is ignored, and named in `warning`.
@@ -15,15 +15,27 @@ export function readAddress(hash, level) {
   const [at, yaw, hasHud] = [options.get("at"), options.get("yaw"), options.get("hud") !== "0"];
   let [start, warning] = [level.rules.start, ""];
   if (at !== null) {
-    const [col, row] = at.split(",").map(Number);
-    if (/^ *\d+ *, *\d+ *$/.test(at) && level.tileAt(col, row).isOpen) {
-      start = { col, row, yaw: yawOfLongestView(level, col, row), within: [0.5, 0.5] };
-    } else warning = `at=${at} is not the column and row of a cell with a floor`;
+    const found = startAt(level.rules, at);
+    if (typeof found === "string") warning = found;
+    else start = found;
   }
   if (yaw?.trim() && Number.isFinite(Number(yaw))) start = { ...start, yaw: Number(yaw) };
   else if (yaw !== null) warning = `yaw=${yaw} is not a number`;
   const hasTitle = at === null && yaw === null && hasHud;
   return { start, hasTitle, isPlain: hasTitle && !options.has("hud"), hasHud, warning };
+}
+
+/** @type {(rules: Rules, at: string) => Start | string} the start in a cell, or what is wrong with it */
+function startAt(rules, at) {
+  const [col, row, storey = 0] = at.split(",").map(Number);
+  const noFloor = `at=${at} is not the column and row of a cell with a floor`;
+  if (!/^ *\d+ *(, *\d+ *){1,2}$/.test(at)) return noFloor;
+  if (storey >= rules.storeys.length) return `at=${at}: there is no storey ${storey}`;
+  const [level, below] = [storey, Math.max(storey - 1, 0)].map((each) => new Level(rules, each));
+  const tile = level.tileAt(col, row);
+  const isStairwell = tile.kind === "hole" && below.tileAt(col, row).kind === "stairs";
+  if (!tile.isOpen && !isStairwell) return noFloor;
+  return { col, row, storey, yaw: yawOfLongestView(level, col, row), within: [0.5, 0.5] };
 }
 
 /**

@@ -161,10 +161,10 @@ export class Campaign {
     world.step(controls);
     this.onStep();
     const kinds = world.events.map(({ kind }) => kind);
-    if (world.wasSentBack) this.#until.stun = this.time + STUN_SECONDS;
+    if (world.vitals.wasSentBack) this.#until.stun = this.time + STUN_SECONDS;
     if (kinds.includes("hurt")) this.#until.flash = this.time + FLASH_SECONDS;
     if (kinds.includes("strike")) this.#until.swing = this.time + SWING_SECONDS;
-    if (world.wasSentBack || kinds.includes("teleport")) this.#previousPlayer = world.player;
+    if (world.vitals.wasSentBack || kinds.includes("teleport")) this.#previousPlayer = world.player;
     if (world.quest.news) this.announce(world.quest.news);
   }
 

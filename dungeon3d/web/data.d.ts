@@ -12,22 +12,33 @@ export interface LevelData {
 export interface Rules {
   width: number;
   height: number;
-  grid: Uint8Array; // index into `tiles`
-  floors: Uint8Array; // likewise, with each thing and gate replaced by the floor under it
-  // Per cell, 1 + the first cell of its patch of floor, or 0. Empty if no floor acts underfoot.
-  floorPatches: Uint32Array;
   squareCells: number; // cells along a square's side
-  // A gate's or thing's state is kept at its anchor cell. These are its other cells.
-  patches: { cells: Uint32Array; anchors: Uint32Array };
-  things: Float64Array; // per sprite or exit, its column and row, which lie in its anchor
-  gates: GateTable;
-  ways: Uint8Array; // per cell, a bit for each compass direction in which the heights allow a step
+  wallHeight: number; // world units
+  storeyHeight: number;
+  storeys: StoreyRules[]; // from the ground up
+  blockSide: number; // cells along the side of a block of barriers
+  // With several storeys, the barriers of all, in place of their own. A row per edge: its two ends;
+  // the floor and ceiling in front; the y under which a head passes; each storey's floor behind it,
+  // then each one's ceiling.
+  stackBlocks: Float64Array[];
   tiles: Tile[];
   body: Body;
   start: Start;
   startGifts: string[];
   health: number; // of the player, when full
   totals: { allTreasure: number; allSecrets: number; dangers: number };
+}
+
+export interface StoreyRules {
+  grid: Uint8Array; // index into `tiles`; a hole where stairs from below cut the floor away
+  floors: Uint8Array; // likewise, with each thing and gate replaced by the floor under it
+  // Per cell, 1 + the first cell of its patch of floor, or 0. Empty if no floor acts underfoot.
+  floorPatches: Uint32Array;
+  // A gate's or thing's state is kept at its anchor cell. These are its other cells.
+  patches: { cells: Uint32Array; anchors: Uint32Array };
+  things: Float64Array; // per sprite or exit, its column and row, which lie in its anchor
+  gates: GateTable;
+  ways: Uint8Array; // per cell, a bit for each compass direction in which the heights allow a step
   collisionMap: CollisionData;
 }
 
@@ -60,6 +71,7 @@ export interface Body {
 export interface Start {
   col: number;
   row: number;
+  storey: number;
   yaw: number;
   within: [across: number, down: number]; // where in the cell, from 0 to 1
 }
@@ -77,7 +89,7 @@ export interface Tile {
   gives: string[];
   until: Needs | null;
   automatic: boolean;
-  landing: { col: number; row: number } | null; // where it teleports the player to
+  landing: { col: number; row: number; storey: number } | null; // where it teleports the player to
   checkpoint: boolean;
   health: number;
   usedSprite: number | null; // index into the scene's sprites, of its `used_texture`
@@ -98,12 +110,14 @@ export interface Tile {
 export interface CollisionData {
   floors: Float32Array; // y in world units per cell, with one cell of padding round the level
   ceilings: Float32Array;
+  bottoms: Float32Array; // of the solid under each floor; empty with one storey, as are the next two
+  tops: Float32Array; // of the solid over each ceiling
+  isOpenBelow: Uint8Array; // per cell, with no padding
   deformedCells: Uint32Array; // indices of the padded cells whose corners smoothing has moved
   cornerOffsets: Float32Array; // per deformed cell, the x and y offsets in cells of its four corners
   lowestOpening: number;
   stairCells: Uint32Array;
   stairs: Float64Array; // per cell: treads below its 4 corners; floor and rise; ceiling and rise
-  blockSide: number; // cells
   blocks: Float64Array[]; // a row per edge: the floor, ceiling and isOpen behind it; its two ends
 }
 
@@ -208,7 +222,7 @@ export interface SoundData {
   // An event that is not placed is heard at the player.
   events: [tile: string, kind: string, isPlaced: boolean, takes: number[]][];
   hums: [tile: number, sound: number][]; // the tiles of decor follow those of `Rules`
-  sources: Float64Array; // the tile, column and row of each hum that is no thing's
+  sources: Float64Array[]; // per storey, the tile, column and row of each hum that is no thing's
 }
 
 export interface SoundFile {
@@ -221,7 +235,7 @@ export interface SoundFile {
 export interface HudData {
   title: string;
   style: Record<string, string>; // CSS variables
-  plans: Uint8Array<ArrayBuffer>[]; // PNGs of the map: as painted, and without what can vanish
+  plans: Uint8Array<ArrayBuffer>[][]; // per storey, PNGs: as painted, and without what can vanish
   zoom: number; // pixels per cell in the plans
   story: { chapter: string; intro: string; ending: string };
   aim: string; // the part of the goal that never changes

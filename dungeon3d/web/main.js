@@ -61,11 +61,12 @@ async function play(gl) {
  * @param {Campaign} campaign
  */
 function publicState({ levelIndex: level, world, finished }) {
-  const { col, row, yaw, height } = world.player;
+  const { col, row, storey, yaw, height } = world.player;
   return {
     level,
     col,
     row,
+    storey,
     yaw,
     height,
     treasure: world.score.treasure,

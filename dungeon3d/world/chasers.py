@@ -33,9 +33,7 @@ def chase(states: tuple[State, ...], player: Player) -> None:
         return
     cols, rows, storeys = near["col"], near["row"], near["storey"].astype(int)
     gaps = np.round((cols - player.col) ** 2 + (rows - player.row) ** 2, 6)
-    near = near[
-        np.lexsort((cols, rows, storeys, gaps, abs(storeys - player.storey)))[:MOST_CHASERS]
-    ]
+    near = near[np.lexsort((cols, rows, gaps, abs(storeys - player.storey)))[:MOST_CHASERS]]
     places = near[["col", "row", "storey"]].tolist()
     eyes = np.array([eye_y(*states[n].collision_map.footing(*place)) for *place, n in places])
     near = near[in_sight(states[player.storey], player, near["col"], near["row"], eyes)]
@@ -98,7 +96,7 @@ def _arrive(state: State, slot: int, mover: Mover) -> None:
     things = state.things
     if mover.state is not state:
         col, row, lift = things.movable[["col", "row", "lift"]][slot].item()
-        drop = state.collision_map.footing(col, row).floor - mover.floor
+        drop = state.floor_at(col, row) - mover.floor
         if drop > HIGHEST_STEP:
             things.update(slot, drop=drop, lift=lift + drop)
     things.update(slot, col=mover.col, row=mover.row)

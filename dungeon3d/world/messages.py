@@ -15,6 +15,8 @@ CHECKPOINT = "Checkpoint"
 BACK_TO_START = "Ouch! Back to the start"
 BACK_TO_CHECKPOINT = "Ouch! Back to the checkpoint"
 
+STOREY = "Storey {}"  # on the map
+
 # The goal, on the pause card.
 FIND_EXIT = "Find the way out."
 EXPLORE = "Look around."

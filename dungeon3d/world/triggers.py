@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..grid import Array
-from ..level.rules import acts_underfoot, floor_patches, landings
+from ..level.rules import acts_underfoot, floor_patches, has_acting_floors, landings
 from .events import Cause
 from .quest import Quest
 from .touch import danger_touched, things_met
@@ -24,7 +24,7 @@ class Triggers:
         self._arrival = self._patch if walker.state.tile_at(*walker.cell).leads_to else None
 
     @property
-    def lies_in_wait(self) -> bool:
+    def is_over_trigger(self) -> bool:
         """Whether a falling player is over something that would hurt them or lead them away."""
         ground, player = self._walker.ground, self._walker.player
         tile = ground.tile_at(*self._walker.cell)
@@ -107,7 +107,7 @@ class Triggers:
     def _patch(self) -> _Patch | None:
         """The patch of floor that the player is on, if any."""
         level = self._walker.state.level
-        if not any(each.cell_counts[acts_underfoot(level)].any() for each in level.all_storeys):
+        if not has_acting_floors(level):
             return None
         label = int(floor_patches(level).label_at(*np.array([self._walker.cell]).T)[0])
         return (level.storey, label) if label else None

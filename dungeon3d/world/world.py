@@ -166,7 +166,7 @@ class World:
         self.seconds += STEP
         self.vitals.step()
         self._rest_steps = max(self._rest_steps - 1, 0)
-        if walker.is_aloft and self._triggers.lies_in_wait:  # a fall is no leap over it
+        if walker.is_aloft and self._triggers.is_over_trigger:  # a fall is no leap over it
             controls = walker.halt(controls)
         if walker.step(controls):
             floor = self.level.tiles[floor_tiles(self.level, Box.around(*self.cell, 0)).item()]

@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 import pytest
-from kit import ruled, scaled
+from kit import ruled, scaled, stack
 from tones import GATE_AND_TONES, GATE_ON_THE_LEFT, tone, write_tones
 
 from dungeon3d.audio.constants import FAINTEST_EVENT
@@ -36,6 +36,23 @@ def walked(world, steps, **controls):
 
 def hum(rows, toml=HUM, yaw=90):
     return next(iter(hums_around(world_of(ruled(rows, toml), yaw)).values()), None)
+
+
+def test_another_storey_is_heard_through_a_hole_and_muffled_by_a_floor():
+    def heard(*storeys):
+        return next(iter(hums_around(world_of(stack(*storeys, toml=HUM))).values()), None)
+
+    beside, open_, shut = heard("@..L", "...."), heard("@...", "OOOL"), heard("@...", "...L")
+    assert (beside.muffle, open_.muffle, shut.muffle) == (0, 0, 1)
+    assert beside.gain > open_.gain > shut.gain > 0
+    assert heard("@", *".....", "L") is None  # six storeys are nine squares
+
+
+@pytest.mark.parametrize(("above", "muffle"), [("OOOOOA", 0), (".....A", 1)])
+def test_a_gate_in_another_storey_is_heard(above, muffle):
+    toml = 'tiles.key = { kind = "sprite", symbol = "F", pickup = true }\n' + GATE_AND_TONES
+    (cue,) = walked(world_of(stack("@F....", above, toml=toml)), 30)
+    assert cue.placement.muffle == muffle
 
 
 def test_a_gate_is_heard_from_its_side():

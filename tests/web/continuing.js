@@ -7,7 +7,7 @@ import { unpack } from "../../dungeon3d/web/unpack.js";
 const FORWARDS = { forward: 1, right: 0, turn: 0, run: false, use: true };
 
 function describe({ levelIndex, world, explored, score, cards }) {
-  const { player, quest, health, checkpoint, state } = world;
+  const { player, quest, health, vitals, state } = world;
   return {
     level: levelIndex,
     place: [player.col, player.row, player.yaw],
@@ -16,10 +16,10 @@ function describe({ levelIndex, world, explored, score, cards }) {
       .filter((it) => it.visible)
       .map((it) => [it.tile.name, it.blows]),
     open: state.doors.openness.filter(Boolean).length,
-    known: explored.known.size,
+    known: explored.storeys[player.storey].known.size,
     cards: cards.length,
     health,
-    checkpoint,
+    checkpoint: vitals.checkpoint,
     score,
   };
 }

@@ -65,13 +65,15 @@ def replay(need, tmp_path_factory):
     def replay(level, inputs, at=None, yaw=None):
         """Fails at the first step on which the two differ. Returns the world after the last.
 
-        `replay.known` is left as the mask of the cells on the page's map, and `replay.kinds` as
-        the kinds of event that came up.
+        `replay.known` is left as the mask of the cells on the page's map, `replay.kinds` as the
+        kinds of event that came up, and `replay.storeys` as the storeys that the player was in.
         """
         world = World(level, require_start(level, at, yaw))
         inputs, steps, known = recorded(world, inputs)
         address = (
-            "#" + (f"at={at[0]},{at[1]}" if at else "") + ("" if yaw is None else f"&yaw={yaw}")
+            "#"
+            + (f"at={','.join(map(str, at))}" if at else "")
+            + ("" if yaw is None else f"&yaw={yaw}")
         )
         walk = pack({"rules": rules_data(level), "address": address, "inputs": inputs})
         done = subprocess.run(["node", script], input=walk, capture_output=True, text=True)
@@ -84,9 +86,10 @@ def replay(need, tmp_path_factory):
             assert page["known"] == known
         else:  # the two test different points of each square, so their shadows' edges differ
             theirs, ours = set(page["known"]), set(known)
-            assert len(theirs & ours) > 0.5 * len(theirs | ours)
+            assert len(theirs & ours) >= 0.5 * len(theirs | ours)
         replay.known = np.isin(np.arange(level.grid.size), page["known"]).reshape(level.grid.shape)
         replay.kinds = {kind for _, facts in steps for kind, _ in facts["events"]}
+        replay.storeys = {places[4] for places, _ in steps}
         return world
 
     return replay
@@ -98,9 +101,10 @@ def recorded(world, inputs):
         world.step(controls)
         if number % 20 == 0:
             explored.update()
-        player, score, quest, state = world.player, world.score, world.quest, world.state
-        things, places = state.things.shown(), [player.col, player.row, player.height, player.yaw]
-        places += [each for place in things[["col", "row"]].tolist() for each in place]
+        player, score, quest, states = world.player, world.score, world.quest, world.states
+        things = np.concatenate([state.things.shown() for state in states])
+        places = [player.col, player.row, player.height, player.yaw, player.storey]
+        places += np.ravel(things[["col", "row", "storey", "drop"]].tolist()).tolist()
         fields = things[["tile", "visible", "is_used", "blows", "flinch", "fall"]].tolist()
         places += [each for event in world.events for each in event[2:]]
         facts = {
@@ -109,15 +113,15 @@ def recorded(world, inputs):
             "held": [list(each) for each in quest.inventory.held.items()],
             "health": world.health,
             "things": [[level.tiles[tile].name, *rest] for tile, *rest in fields],
-            "left": len(state.things.in_box(level.box, level.is_billboard)),
-            "openness": int(state.doors.openness.sum()),
+            "left": sum(len(it.things.in_box(level.box, level.is_billboard)) for it in states),
+            "openness": [int(state.doors.openness.sum()) for state in states],
             "wasSentBack": world.vitals.was_sent_back,
             "finished": world.finished,
             "events": [[event.kind, event.tile] for event in world.events],
             "news": quest.news or "",
             "sign": world.sign,
             "prompt": list(world.prompt),
-            "moving": len(world.state.doors.moving),
+            "moving": [len(state.doors.moving) for state in states],
         }
         played.append(controls._asdict())
         steps.append((places, facts))

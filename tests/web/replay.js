@@ -10,19 +10,26 @@ import { World } from "../../dungeon3d/web/world/world.js";
 
 /** What a player could tell of a world and its map. */
 function outward({ world, explored }) {
-  const { player, state, quest, score, health, sign, prompt, checkpoint, arrival } = world;
+  const { player, states, quest, score, health, sign, prompt, vitals, triggers } = world;
   return [
-    [player.col, player.row, player.yaw, score, health, sign, prompt, checkpoint, arrival],
-    [quest.inventory.held, quest.spent, explored.known, state.doors.openness, state.doors.moving],
-    [...state.things.byAnchor.values()].map((it) => [
+    [player.col, player.row, player.storey, player.yaw, score, health, sign, prompt],
+    [vitals.checkpoint, triggers.arrival, quest.inventory.held, quest.spent],
+    explored.storeys.map(({ known }) => known),
+    states.map(({ doors }) => [doors.openness, doors.moving]),
+    allThings(states).map((it) => [
       it.col,
       it.row,
+      it.storey,
       it.visible,
       it.isUsed,
       it.hasRemains,
       it.blows,
     ]),
   ];
+}
+
+function allThings(states) {
+  return states.flatMap(({ things }) => [...things.byAnchor.values()]);
 }
 
 /** Throws unless a saved world comes back as it was. */
@@ -38,16 +45,18 @@ function replay({ rules, address, inputs }) {
   const steps = inputs.map((controls, number) => {
     world.step(controls);
     if (number % 20 === 0) explored.update();
-    if (number % 47 === 0) requireRoundTrip(world, explored);
-    const { player, state, score, quest } = world;
-    const things = state.things.shown();
+    if (number % 47 === 0 && !world.walker.isAloft) requireRoundTrip(world, explored);
+    const { player, states, score, quest } = world;
+    const things = states.flatMap((state) => state.things.shown());
     return {
       places: [
         player.col,
         player.row,
         player.height,
         player.yaw,
-        ...[...things, ...world.events].flatMap((it) => [it.col, it.row]),
+        player.storey,
+        ...things.flatMap((it) => [it.col, it.row, it.storey, it.drop]),
+        ...world.events.flatMap((it) => [it.col, it.row, it.storey]),
       ],
       facts: {
         score: [score.treasure, score.secrets, score.hurts],
@@ -62,19 +71,19 @@ function replay({ rules, address, inputs }) {
           it.flinch,
           it.fall,
         ]),
-        left: [...state.things.byAnchor.values()].filter((it) => it.visible).length,
-        openness: state.doors.openness.reduce((sum, each) => sum + each),
-        wasSentBack: world.wasSentBack,
+        left: allThings(states).filter((it) => it.visible).length,
+        openness: states.map(({ doors }) => doors.openness.reduce((sum, each) => sum + each)),
+        wasSentBack: world.vitals.wasSentBack,
         finished: world.finished,
         events: world.events.map(({ kind, tile }) => [kind, tile.name]),
         news: quest.news,
         sign: world.sign,
         prompt: world.prompt,
-        moving: state.doors.moving.size,
+        moving: states.map(({ doors }) => doors.moving.size),
       },
     };
   });
-  return { steps, known: [...explored.known].sort((a, b) => a - b) };
+  return { steps, known: [...explored.storeys[world.player.storey].known].sort((a, b) => a - b) };
 }
 
 unpack(require("fs").readFileSync(0, "utf8")).then((walk) =>

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from kit import ruled, scaled
+from kit import STACK_RULES, ruled, scaled, stack
 from page_kit import STEPPED, advance, browser, opened, until, wait_for  # noqa: F401
 from tones import GATE_AND_TONES, GATE_ON_THE_LEFT, amplitudes, tone, write_tones
 
@@ -161,14 +161,19 @@ def test_notes_on_an_ogg_a_large_wav_and_a_sound_from_elsewhere(run):
     assert not run("export", "level/a.txt", "-o", "a.glb").err
 
 
-@pytest.mark.parametrize("cells", [1, 3])
-def test_the_page_hears_what_python_hears(need, cells):
+GALLERY = "L.OO#..OO. .OOOD.OOL. ~.OO#.#... ....A..... LL..#..OO."
+
+
+@pytest.mark.parametrize(("cells", "above"), [(1, None), (3, None), (1, GALLERY)])
+def test_the_page_hears_what_python_hears(need, cells, above):
     need("node")
     rows = "@.F.#~~... ....D~~.L. .L$.#.#... ....+..A.. ~~..#....."
     toml = 'tiles.gate = { kind = "door", symbol = "A", needs = "key", automatic = true }\n'
     toml += f'tiles.door.hum = "{tone("a.wav")}"\n'
     toml += 'tiles.treasure.hum = "a.wav"'
     level, library = scaled(rows, cells, toml, theme="cave"), SoundLibrary()
+    if above:
+        level = stack(rows, above, toml=f"{toml}\n{STACK_RULES}", theme="cave")
     data = {"rules": rules_data(level), "sounds": library.describe(level)}
     numbers = list(library.files.values())
     turns = np.random.default_rng(1).choice([-1, 0, 0, 1], 30).repeat(20).tolist()

@@ -12,6 +12,7 @@ from ...grid.regions import find_regions
 from .. import Level
 from ..level import require_storey
 from ..patches import patch_middles
+from ..storeys import cut_grid
 from .moves import crossings, find_moves
 from .reachability import walkable_regions
 
@@ -82,7 +83,7 @@ def storey_of(level: Level, at: tuple[int, ...]) -> Level:
 
 def facing_longest_line(level: Level, col: int, row: int) -> Start:
     """Return a start in this cell, facing the compass direction with the longest walk."""
-    across, down = level.grid[row], level.grid[:, col]
+    across, down = cut_grid(level)[row], cut_grid(level)[:, col]
     lines = down[:row][::-1], across[col + 1 :], down[row + 1 :], across[:col][::-1]
     clear = [np.append(level.is_free[line], False).argmin() for line in lines]
     if level.has_heights:

@@ -11,10 +11,14 @@ import {
 import { hear } from "./listener.js";
 
 /** @import { SoundData } from "../data.js" */
+/** @import { Player } from "../world/body.js" */
+/** @import { Place } from "../world/space.js" */
+/** @import { State } from "../world/state.js" */
 /** @import { World } from "../world/world.js" */
-/** @typedef {{col: number, row: number}} Place */
 /** @typedef {{gain: number, pan: number, muffle: number}} Placement */
 /** @typedef {{sound: number, placement: Placement, speed: number}} Cue */
+
+const AT_THE_EAR = { gain: 1, pan: 0, muffle: 0 };
 
 /** Turns events into cues. It remembers what was played last, so as not to repeat itself. */
 export class Soundscape {
@@ -26,7 +30,7 @@ export class Soundscape {
    * Return the sounds that the world's last step sets off. Call it after every step.
    * @type {(world: World, sounds: SoundData) => Cue[]}
    */
-  cues({ state, player, events }, sounds) {
+  cues({ states, player, events }, sounds) {
     const now = ++this.#steps;
     return nearestFirst(player, events).flatMap((event) => {
       const entry = sounds.events.find(
@@ -39,7 +43,7 @@ export class Soundscape {
       const sound = isRepeat ? last.take : anyOther(takes, last.take);
       this.#last.set(String(takes), { step: now, take: sound });
       if (isRepeat) return [];
-      const { gain, pan, muffle } = hear(state, player, isPlaced ? event : player);
+      const { gain, pan, muffle } = isPlaced ? hear(states, player, event) : AT_THE_EAR;
       const placement = { gain: Math.max(gain, FAINTEST_EVENT) * through(muffle), pan, muffle };
       const detune = kind === "step" ? STEP_DETUNE * (2 * Math.random() - 1) : 0;
       return [{ sound, placement, speed: 1 + detune }];
@@ -53,14 +57,17 @@ export class Soundscape {
  * @type {(world: World, sounds: SoundData) => Map<number, Placement>}
  */
 export function humsAround(world, sounds) {
-  const { state, player } = world;
-  const sources = sounds.hums.length ? nearestFirst(player, sourcesNear(world, sounds)) : [];
+  const { states, player } = world;
+  const byStorey = (sounds.hums.length ? states : []).map((state) =>
+    nearestFirst(player, sourcesNear(state, player, sounds)),
+  );
   const placements = new Map();
-  for (const sound of new Set(sources.map((it) => it.sound))) {
-    const heard = sources
-      .filter((it) => it.sound === sound)
-      .slice(0, HUM_SOURCES)
-      .map((it) => hear(state, player, it));
+  for (const sound of new Set(byStorey.flat().map((it) => it.sound))) {
+    const heard = byStorey
+      .flatMap((sources) => sources.filter((it) => it.sound === sound).slice(0, HUM_SOURCES))
+      .map((it) => hear(states, player, it))
+      .filter(({ distance }) => distance < HUM_RANGE);
+    if (!heard.length) continue;
     const powers = heard.map(
       ({ gain, distance, muffle }) => (gain * (1 - distance / HUM_RANGE) * through(muffle)) ** 2,
     );
@@ -73,19 +80,20 @@ export function humsAround(world, sounds) {
 }
 
 /**
- * Return all that hums within range of the player, in reading order.
- * @type {(world: World, sounds: SoundData) => (Place & {sound: number})[]}
+ * Return all in a storey that hums within range of the player, in reading order.
+ * @type {(state: State, player: Player, sounds: SoundData) => (Place & {sound: number})[]}
  */
-function sourcesNear({ state, player }, { hums, sources }) {
-  const { rules, squareCells } = state.level;
-  const [range, soundOf] = [HUM_RANGE * squareCells, new Map(hums)];
+function sourcesNear(state, player, sounds) {
+  const { rules, squareCells, storey } = state.level;
+  const [range, soundOf] = [HUM_RANGE * squareCells, new Map(sounds.hums)];
+  const sources = sounds.sources[storey];
   /** @type {(Place & {sound: number})[]} */
   const found = [];
   /** @type {(tile: number, col: number, row: number) => void} */
   const add = (tile, col, row) => {
     const isNear = (col - player.col) ** 2 + (row - player.row) ** 2 < range ** 2;
     const sound = isNear ? soundOf.get(tile) : undefined;
-    if (sound !== undefined) found.push({ sound, col, row });
+    if (sound !== undefined) found.push({ sound, col, row, storey });
   };
   for (let at = 0; at < sources.length; at += 3) add(sources[at], sources[at + 1], sources[at + 2]);
   for (const { tile, col, row } of state.things.around(player.col, player.row, range))

@@ -22,6 +22,9 @@ export function integer(low, high) {
 export const orNull = (shape) => (value) => value === null || shape(value);
 
 /** @type {(shape: Shape) => Shape} */
+export const optional = (shape) => (value) => value === undefined || shape(value);
+
+/** @type {(shape: Shape) => Shape} */
 export const list = (shape) => (value) =>
   Array.isArray(value) && value.every((each) => shape(each));
 

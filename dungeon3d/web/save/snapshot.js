@@ -1,13 +1,15 @@
 // A level in play as plain data, and back. docs/web.md describes the format.
+// Cells are numbered among all storeys', and a place with no storey is in the lowest.
 
 import { eyeY } from "../world/body.js";
 import { DOOR_WAIT, IMMUNE_STEPS, MAX_PITCH, OPEN } from "../world/constants.js";
 import { Explored } from "../world/explored.js";
 import { NO_PATCH } from "../world/level.js";
 import { World } from "../world/world.js";
-import { flag, integer, list, number, orNull, record } from "./shape.js";
+import { flag, integer, list, number, optional, orNull, record } from "./shape.js";
 
 /** @import { Level } from "../world/level.js" */
+/** @import { State } from "../world/state.js" */
 /** @import { Shape } from "./shape.js" */
 /** @typedef {ReturnType<typeof snapshotOf>} Snapshot */
 
@@ -17,42 +19,47 @@ import { flag, integer, list, number, orNull, record } from "./shape.js";
  * @param {Explored} explored
  */
 export function snapshotOf(world, explored) {
-  const {
-    level,
-    quest,
-    state: { doors, things },
-  } = world;
+  const { states, walker, quest, vitals, triggers } = world;
   const { col, row, yaw, pitch } = world.player;
   return {
-    player: { col, row, yaw, pitch },
-    hasArrived: world.arrival !== NO_PATCH,
-    health: world.health,
-    immuneSteps: world.immuneSteps,
-    checkpoint: world.checkpoint,
+    player: { col, row, storey: walker.ground.level.storey, yaw, pitch },
+    hasArrived: triggers.arrival !== NO_PATCH,
+    health: vitals.health,
+    immuneSteps: vitals.immuneSteps,
+    checkpoint: vitals.checkpoint,
     seconds: world.seconds,
-    hurts: world.hurts,
+    hurts: vitals.hurts,
     secrets: quest.secrets,
     held: [...quest.inventory.held].map(([name, times]) => ({ name, times })),
     spent: [...quest.spent],
-    gates: [...level.gates.keys()]
-      .filter((cell) => doors.openness[cell] || doors.moving.has(cell))
-      .map((cell) => ({
-        cell,
-        openness: doors.moving.get(cell)?.openness ?? doors.openness[cell] / OPEN,
-        wait: doors.moving.get(cell)?.wait ?? null,
-        push: doors.pushes[cell],
+    gates: states.flatMap(({ level, doors }) =>
+      [...level.gates.keys()]
+        .filter((cell) => doors.openness[cell] || doors.moving.has(cell))
+        .map((cell) => ({
+          cell: level.firstCell + cell,
+          openness: doors.moving.get(cell)?.openness ?? doors.openness[cell] / OPEN,
+          wait: doors.moving.get(cell)?.wait ?? null,
+          push: doors.pushes[cell],
+        })),
+    ),
+    gone: states.flatMap(({ level, things }) =>
+      [...things.byAnchor].filter(([, it]) => !it.visible).map(([cell]) => level.firstCell + cell),
+    ),
+    things: states
+      .flatMap(({ things }) => things.movable)
+      .map((it) => ({
+        cell: states[it.home.storey].level.firstCell + it.home.anchor,
+        col: it.col,
+        row: it.row,
+        storey: it.storey,
+        yaw: it.yaw,
+        blows: it.blows,
+        isUsed: it.isUsed,
+        hasRemains: it.hasRemains,
       })),
-    gone: [...things.byAnchor.values()].filter((it) => !it.visible).map((it) => it.home.anchor),
-    things: things.movable.map((it) => ({
-      cell: it.home.anchor,
-      col: it.col,
-      row: it.row,
-      yaw: it.yaw,
-      blows: it.blows,
-      isUsed: it.isUsed,
-      hasRemains: it.hasRemains,
-    })),
-    seen: explored.seen,
+    seen: states.flatMap(({ level }) =>
+      explored.storeys[level.storey].seen.map((cell) => level.firstCell + cell),
+    ),
   };
 }
 
@@ -63,34 +70,16 @@ export function snapshotOf(world, explored) {
 export function restore(level, saved) {
   const world = new World(level);
   if (!shapeIn(world)(saved)) return null;
-  const {
-    quest,
-    state: { doors, things, collisionMap },
-  } = world;
-  const { col, row, yaw, pitch } = saved.player;
-  world.walker.player = { col, row, yaw, pitch, height: eyeY(collisionMap.footing(col, row)) };
-  world.arrival = saved.hasArrived ? world.patch : NO_PATCH;
-  const { health, immuneSteps, checkpoint, seconds, hurts } = saved;
-  Object.assign(world, { health, immuneSteps, checkpoint, seconds, hurts });
-
-  doors.moving.clear();
-  for (const { cell, openness, wait, push } of saved.gates) {
-    doors.setOpenness(cell, openness);
-    doors.pushes[cell] = push;
-    if (wait !== null) doors.moving.set(cell, { openness, wait });
-  }
-  for (const it of saved.things) {
-    const { blows, isUsed, hasRemains } = it;
-    things.update(things.at(it.cell), {
-      col: it.col,
-      row: it.row,
-      yaw: it.yaw,
-      blows,
-      isUsed,
-      hasRemains,
-    });
-  }
-  for (const cell of saved.gone) things.remove(things.at(cell));
+  const { states, walker, quest, vitals, triggers } = world;
+  const { col, row, storey = 0, yaw, pitch } = saved.player;
+  const height = eyeY(states[storey].collisionMap.footing(col, row));
+  walker.player = { col, row, storey, yaw, pitch, height };
+  triggers.arrival = saved.hasArrived ? triggers.patch : NO_PATCH;
+  const { health, immuneSteps, checkpoint, hurts } = saved;
+  Object.assign(vitals, { health, immuneSteps, hurts });
+  vitals.checkpoint = checkpoint && { ...checkpoint, storey: checkpoint.storey ?? 0 };
+  world.seconds = saved.seconds;
+  restoreStoreys(world, saved);
   quest.secrets = saved.secrets;
   quest.spent = new Set(saved.spent);
   quest.inventory.held = new Map(saved.held.map(({ name, times }) => [name, times]));
@@ -98,24 +87,59 @@ export function restore(level, saved) {
   quest.clearReports();
 
   const explored = new Explored(world);
-  for (const cell of saved.seen) explored.reveal(cell);
+  for (const [state, cell] of saved.seen.map((each) => locate(world, each)))
+    explored.storeys[state.level.storey].reveal(cell);
   return { world, explored };
 }
 
+/** @type {(world: World, saved: Snapshot) => void} put back the gates and the things */
+function restoreStoreys(world, saved) {
+  for (const { doors } of world.states) doors.moving.clear();
+  for (const { cell, openness, wait, push } of saved.gates) {
+    const [{ doors }, anchor] = locate(world, cell);
+    doors.setOpenness(anchor, openness);
+    doors.pushes[anchor] = push;
+    if (wait !== null) doors.moving.set(anchor, { openness, wait });
+  }
+  for (const { cell, col, row, storey = 0, yaw, blows, isUsed, hasRemains } of saved.things) {
+    const [home, anchor] = locate(world, cell);
+    const thing = home.things.at(anchor);
+    const { things } = world.states[thing.storey];
+    things.update(thing, { col, row, yaw, blows, isUsed, hasRemains });
+    things.send(thing, world.states[storey].things);
+  }
+  for (const [{ things }, anchor] of saved.gone.map((each) => locate(world, each)))
+    things.remove(things.at(anchor));
+}
+
+/** @type {(world: World, cell: number) => [State, number]} a cell's storey, and its number there */
+function locate({ states, level }, cell) {
+  const { length } = level.rules.grid;
+  return [states[Math.floor(cell / length)], cell % length];
+}
+
 /** @type {(world: World) => Shape} the shape of a snapshot of this world's level */
-function shapeIn({ level, state }) {
-  const { rules } = level;
+function shapeIn(world) {
+  const [{ states }, { rules }] = [world, world.level];
   const names = rules.tiles.flatMap((tile) =>
     tile.pickup ? [tile.name, ...tile.gives] : tile.gives,
   );
-  const cell = integer(0, rules.grid.length - 1);
-  /** @type {(found: Map<number, unknown>) => Shape} */
-  const anchorIn = (found) => (value) => found.has(value);
-  const pose = { col: number(0, level.width), row: number(0, level.height), yaw: number(0, 360) };
+  const cell = integer(0, states.length * rules.grid.length - 1);
+  /** @type {(table: "gates" | "things") => Shape} */
+  const anchorIn = (table) => (value) => {
+    const [state, anchor] = cell(value) ? locate(world, value) : [];
+    return Boolean(state?.level[table].has(anchor ?? -1));
+  };
+  const pose = {
+    col: number(0, rules.width),
+    row: number(0, rules.height),
+    storey: optional(integer(0, states.length - 1)),
+    yaw: number(0, 360),
+  };
   /** @type {(fields: Record<string, Shape>) => Shape} a pose on a floor, with more fields */
   const standing = (fields) => (value) =>
     record({ ...pose, ...fields })(value) &&
-    level.tileAt(...state.collisionMap.cellAt(value.col, value.row)).isOpen;
+    Boolean(states[value.storey ?? 0].collisionMap.span(value.col, value.row));
   return record({
     player: standing({ pitch: number(-MAX_PITCH, MAX_PITCH) }),
     hasArrived: flag,
@@ -129,17 +153,17 @@ function shapeIn({ level, state }) {
     spent: list(cell),
     gates: list(
       record({
-        cell: anchorIn(level.gates),
+        cell: anchorIn("gates"),
         openness: number(0, 1),
         wait: orNull(number(-1, DOOR_WAIT)),
         push: integer(0, 4),
       }),
     ),
-    gone: list(anchorIn(level.things)),
+    gone: list(anchorIn("things")),
     things: list(
       record({
         ...pose,
-        cell: anchorIn(level.things),
+        cell: anchorIn("things"),
         blows: integer(0),
         isUsed: flag,
         hasRemains: flag,

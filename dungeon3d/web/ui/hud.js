@@ -12,7 +12,7 @@ const MOST_HELD = 8; // names on the HUD, the latest; the pause card has all
 
 /** Keeps the elements over the 3D view in step with the game. */
 export class Hud {
-  /** @type {{world: World, minimap: Minimap, possessions: string} | undefined} */
+  /** @type {{world: World, minimaps: Minimap[], possessions: string} | undefined} */
   #current;
   #pictures;
 
@@ -38,7 +38,7 @@ export class Hud {
    */
   update({ world, explored, data, message, chapter, flash, swing }, isMouseIdle) {
     if (this.#current?.world !== world) {
-      this.#current = { world, minimap: new Minimap(world, explored, data.hud), possessions: "" };
+      this.#current = { world, minimaps: [], possessions: "" };
       for (const [name, value] of Object.entries(data.hud.style)) {
         document.documentElement.style.setProperty(name, value);
       }
@@ -59,7 +59,10 @@ export class Hud {
     element("hurt-flash").style.opacity = String(flash);
     element("swing").hidden = !swing;
     element("swing").style.setProperty("--swung", String(1 - swing ** 2));
-    this.#current.minimap.draw(element("map").classList.contains("large"));
+    const [{ player, state }, { minimaps }] = [world, this.#current];
+    explored.update();
+    minimaps[player.storey] ??= new Minimap(state, explored.storeys[player.storey], data.hud);
+    minimaps[player.storey].draw(player, element("map").classList.contains("large"));
   }
 
   /** @type {(world: World, data: HudData) => void} the hearts, treasure, names and weapon */

@@ -1,17 +1,20 @@
 // The map of what the player has seen.
 
 import { decodeImage } from "../unpack.js";
-import { OPEN } from "../world/constants.js";
+import { OPEN, STOREY } from "../world/constants.js";
+import { format } from "../world/messages.js";
 import { ahead } from "../world/space.js";
 import { canvas } from "./dom.js";
 
+/** @import { Player } from "../world/body.js" */
 /** @import { HudData, Tile } from "../data.js" */
-/** @import { Explored } from "../world/explored.js" */
+/** @import { ExploredStorey } from "../world/explored.js" */
 /** @import { Level } from "../world/level.js" */
-/** @import { World } from "../world/world.js" */
+/** @import { State } from "../world/state.js" */
 
 const SMALL_RADIUS = 10; // squares from the player to the small map's edge
 const LARGE_RADIUS = 80; // most squares from the large map's centre to its edge
+const CAPTION_SIZE = 13; // CSS pixels
 // The player's arrow as polar points: degrees from its heading, and a fraction of its size.
 const ARROW = [
   [0, 0.48],
@@ -20,7 +23,7 @@ const ARROW = [
   [220, 0.46],
 ];
 
-/** Draws one level's explored cells and the player's arrow on the map canvas. */
+/** Draws one storey's explored cells and the player's arrow on the map canvas. */
 export class Minimap {
   /** @type {ImageBitmap[]} */
   #plans = [];
@@ -30,37 +33,37 @@ export class Minimap {
   #changeable = [];
   #revealed = document.createElement("canvas");
   #revision = -1;
-  #world;
+  #state;
   #zoom;
   #explored;
   #fringes;
 
   /**
-   * @param {World} world
-   * @param {Explored} explored
+   * @param {State} state
+   * @param {ExploredStorey} explored
    * @param {HudData} data
    */
-  constructor(world, explored, { plans, zoom }) {
-    this.#world = world;
+  constructor(state, explored, { plans, zoom }) {
+    this.#state = state;
     this.#zoom = zoom;
     this.#explored = explored;
-    const { level } = world;
+    const { level } = state;
     this.#fringes = fringesOf(level);
     Object.assign(this.#revealed, {
       width: level.width * zoom,
       height: level.height * zoom,
     });
-    Promise.all(plans.map(decodeImage)).then((decoded) => (this.#plans = decoded));
+    Promise.all(plans[level.storey].map(decodeImage)).then((decoded) => (this.#plans = decoded));
   }
 
   /**
-   * Update the explored cells, and draw the small or the large map.
+   * Draw the small or the large map.
+   * @param {Player} player
    * @param {boolean} isLarge
    */
-  draw(isLarge) {
-    this.#explored.update();
+  draw(player, isLarge) {
     this.#revealExplored();
-    const [map, { level, player }] = [canvas("map"), this.#world];
+    const [map, { level }] = [canvas("map"), this.#state];
     const [width, height] = [map.clientWidth, map.clientHeight].map((side) =>
       Math.round(side * devicePixelRatio),
     );
@@ -98,11 +101,13 @@ export class Minimap {
     Object.assign(context, { fillStyle: "#FF3B30", strokeStyle: "white", lineWidth: size / 14 });
     context.fill();
     context.stroke();
+    if (level.isStacked) drawCaption(map, format(STOREY, String(level.storey)));
   }
 
   /** Copy newly explored or changed cells from the level's plans to the offscreen canvas. */
   #revealExplored() {
-    const [{ level, state }, { known }, zoom] = [this.#world, this.#explored, this.#zoom];
+    const [state, { known }, zoom] = [this.#state, this.#explored, this.#zoom];
+    const { level } = state;
     if (!this.#plans.length) return;
     if (known.size === this.#copied.size && state.revision === this.#revision) return;
     const fresh = [...known].slice(this.#copied.size);
@@ -132,6 +137,21 @@ export class Minimap {
       }
     });
   }
+}
+
+/** @type {(map: HTMLCanvasElement, text: string) => void} write in the bottom left corner */
+function drawCaption(map, text) {
+  const [context, { color, fontFamily }] = [context2d(map), getComputedStyle(map)];
+  const size = CAPTION_SIZE * devicePixelRatio;
+  Object.assign(context, {
+    font: `${size}px ${fontFamily}`,
+    fillStyle: color,
+    strokeStyle: "black",
+    lineWidth: size / 4,
+    lineJoin: "round",
+  });
+  context.strokeText(text, size / 2, map.height - size / 2);
+  context.fillText(text, size / 2, map.height - size / 2);
 }
 
 /** @type {(tile: Tile) => boolean} whether only the first plan shows it */

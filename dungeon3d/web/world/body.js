@@ -2,7 +2,7 @@
 
 import { EYE_HEIGHT, STOOP } from "./constants.js";
 
-/** @typedef {{col: number, row: number, yaw: number, pitch: number, height: number}} Player */
+/** @typedef {{col: number, row: number, yaw: number, pitch: number, height: number, storey: number}} Player */
 /** @typedef {{floor: number, ceiling: number}} Footing */
 
 /** @type {(footing: Footing) => number} the y of the eye, which stoops under a low ceiling */

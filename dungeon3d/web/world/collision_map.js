@@ -1,4 +1,4 @@
-// A level's static collision shape, as in world/collision_map.py: floors, ceilings and barriers.
+// One storey's static collision shape, as in world/collision_map.py: floors, ceilings and barriers.
 
 import { HIGHEST_STEP, LEDGE_MARGIN } from "./constants.js";
 import { COMPASS, clamp } from "./space.js";
@@ -20,8 +20,8 @@ const CORNERS = [
 ];
 
 export class CollisionMap {
-  /** @type {Barrier[][]} */
-  #blocks = [];
+  /** @type {BlockTable<Barrier>} */
+  #blocks;
   #level;
   #shape;
   #stairs;
@@ -32,6 +32,17 @@ export class CollisionMap {
     this.#level = level;
     this.#shape = level.rules.collisionMap;
     const { stairCells, stairs, deformedCells, cornerOffsets } = this.#shape;
+    this.#blocks = new BlockTable(
+      level,
+      this.#shape.blocks,
+      7,
+      ([floor, ceiling, isOpen, ...line]) => ({
+        floor,
+        ceiling,
+        isOpen: isOpen > 0,
+        line,
+      }),
+    );
     this.#stairs = rowsByCell(stairCells, stairs);
     this.#cornerOffsets = rowsByCell(deformedCells, cornerOffsets);
   }
@@ -49,9 +60,28 @@ export class CollisionMap {
   }
 
   /** @type {(col: number, row: number) => Footing} the floor and ceiling of a whole cell */
-  span(col, row) {
+  cellSpan(col, row) {
     const index = this.#padded(col, row);
     return { floor: this.#shape.floors[index], ceiling: this.#shape.ceilings[index] };
+  }
+
+  /** @type {(col: number, row: number) => Footing | undefined} at just this point, if it has a floor */
+  span(col, row) {
+    if (this.#level.tileAt(...this.cellAt(col, row)).isOpen) return this.#under(col, row);
+  }
+
+  /** @type {(col: number, row: number) => Point[]} the low and high y of a cell's floor or wall, and roof */
+  solids(col, row) {
+    const [{ bottoms, floors, ceilings, tops }, index] = [this.#shape, this.#padded(col, row)];
+    return [
+      [bottoms[index], floors[index]],
+      [ceilings[index], tops[index]],
+    ];
+  }
+
+  /** @type {(col: number, row: number) => boolean} whether a body falls through this cell */
+  isOpenBelow(col, row) {
+    return this.#shape.isOpenBelow[this.#level.numberOf(col, row)] > 0;
   }
 
   /** @type {(here: Footing, there: Footing) => boolean} whether one can walk, step or drop there */
@@ -87,10 +117,7 @@ export class CollisionMap {
   /** @type {(col: number, row: number) => Wall[]} what could stop someone who stands here */
   walls(col, row) {
     const here = this.footing(col, row);
-    const [{ blockSide }, { width, height, body }] = [this.#shape, this.#level];
-    // Each block has a border wide enough for any body that stands in it.
-    const [x, y] = [clamp(col, 0, width - 1), clamp(row, 0, height - 1)];
-    const block = this.#block(Math.floor(x / blockSide), Math.floor(y / blockSide));
+    const [{ body }, block] = [this.#level, this.#blocks.holding(col, row)];
     return barriersNear(block, col, row, 2 * body.radius).map((barrier) => {
       const [fromX, fromY, toX, toY] = barrier.line;
       return [
@@ -105,7 +132,7 @@ export class CollisionMap {
 
   /** @type {(col: number, row: number, reach: number) => Barrier[]} the barriers round a point's cell */
   barriers(col, row, reach) {
-    const [{ blockSide }, { width, height }] = [this.#shape, this.#level];
+    const { blockSide, width, height } = this.#level.rules;
     /** @type {(at: number, length: number) => number[]} */
     const range = (at, length) =>
       [at - reach, at + reach].map((end) => Math.floor(clamp(end, 0, length - 1) / blockSide));
@@ -113,26 +140,16 @@ export class CollisionMap {
     const found = [];
     for (let y = top; y <= bottom; y++) {
       for (let x = left; x <= right; x++)
-        found.push(barriersNear(this.#block(x, y), col, row, reach));
+        found.push(barriersNear(this.#blocks.at(x, y), col, row, reach));
     }
     return found.flat();
-  }
-
-  /** @type {(col: number, row: number) => Barrier[]} `col` and `row` count blocks */
-  #block(col, row) {
-    const number = row * Math.ceil(this.#level.width / this.#shape.blockSide) + col;
-    const rows = this.#shape.blocks[number];
-    return (this.#blocks[number] ??= Array.from({ length: rows.length / 7 }, (_, n) => {
-      const [floor, ceiling, isOpen, ...line] = rows.subarray(7 * n, 7 * n + 7);
-      return { floor, ceiling, isOpen: isOpen > 0, line };
-    }));
   }
 
   /** @type {(col: number, row: number) => Footing} the heights at a point, with stairs as ramps */
   #under(col, row) {
     const cell = this.cellAt(col, row);
     const stairs = this.#stairs(this.#level.numberOf(...cell));
-    if (!stairs) return this.span(...cell);
+    if (!stairs) return this.cellSpan(...cell);
     const treads = ramp(stairs, clamp(col - cell[0], 0, 1), clamp(row - cell[1], 0, 1));
     const [floor, ceiling] = [4, 6].map((n) => Math.fround(stairs[n] + treads * stairs[n + 1]));
     return { floor, ceiling };
@@ -165,10 +182,52 @@ export class CollisionMap {
 }
 
 /**
- * The barriers that come within `reach` cells of a point's cell, along both axes.
- * @type {(barriers: Barrier[], col: number, row: number, reach: number) => Barrier[]}
+ * The barriers of a level by block, each block's read from its table when first needed.
+ * @template T
  */
-function barriersNear(barriers, col, row, reach) {
+export class BlockTable {
+  /** @type {T[][]} */
+  #blocks = [];
+  #rules;
+  #tables;
+  #width;
+  #read;
+
+  /**
+   * @param {Level} level
+   * @param {Float64Array[]} tables with `width` numbers to a row
+   * @param {number} width
+   * @param {(row: Float64Array) => T} read
+   */
+  constructor(level, tables, width, read) {
+    this.#rules = level.rules;
+    this.#tables = tables;
+    this.#width = width;
+    this.#read = read;
+  }
+
+  /** @type {(col: number, row: number) => T[]} `col` and `row` count blocks */
+  at(col, row) {
+    const number = row * Math.ceil(this.#rules.width / this.#rules.blockSide) + col;
+    const [table, width] = [this.#tables[number], this.#width];
+    return (this.#blocks[number] ??= Array.from({ length: table.length / width }, (_, n) =>
+      this.#read(table.subarray(width * n, width * (n + 1))),
+    ));
+  }
+
+  /** @type {(col: number, row: number) => T[]} a point's block, whose border is wide enough for a body */
+  holding(col, row) {
+    const { width, height, blockSide } = this.#rules;
+    const [x, y] = [clamp(col, 0, width - 1), clamp(row, 0, height - 1)];
+    return this.at(Math.floor(x / blockSide), Math.floor(y / blockSide));
+  }
+}
+
+/**
+ * The barriers that come within `reach` cells of a point's cell, along both axes.
+ * @type {<T extends {line: number[]}>(barriers: T[], col: number, row: number, reach: number) => T[]}
+ */
+export function barriersNear(barriers, col, row, reach) {
   const [x, y, far] = [Math.floor(col) + 0.5, Math.floor(row) + 0.5, reach + 0.5];
   return barriers.filter(
     ({ line }) =>

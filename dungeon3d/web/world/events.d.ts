@@ -20,6 +20,7 @@ export interface Cause {
   tile: Tile;
   col: number;
   row: number;
+  storey: number;
 }
 
 export interface WorldEvent extends Cause {

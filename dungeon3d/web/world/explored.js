@@ -8,14 +8,32 @@ import { EYE_HEIGHT } from "./constants.js";
 import { sightOf } from "./line_of_sight.js";
 import { COMPASS, cellsAround } from "./space.js";
 
+/** @import { Player } from "./body.js" */
 /** @import { Point } from "./space.js" */
+/** @import { State } from "./state.js" */
 /** @import { World } from "./world.js" */
 /** @typedef {{cells: number[], probe: Point, isSeen: boolean}} Area `probe` is the point tested */
 
 const SURROUNDS = ["wall", "secret", "window"];
 const NEIGHBOURS = cellsAround(0, 0, 1);
 
+/** What has been seen of each storey of one world. */
 export class Explored {
+  #world;
+
+  /** @param {World} world */
+  constructor(world) {
+    this.#world = world;
+    this.storeys = world.states.map((state) => new ExploredStorey(state));
+  }
+
+  /** Add what is in sight in the player's storey. */
+  update() {
+    this.storeys[this.#world.player.storey].update(this.#world.player);
+  }
+}
+
+export class ExploredStorey {
   /** @type {Set<number>} what has been in sight, with the walls and doors round it */
   known = new Set();
   /** @type {number[]} a cell of each area that has been seen */
@@ -23,16 +41,17 @@ export class Explored {
   /** @type {Map<number, Area[]>} by the top left cell of their square */
   #areas = new Map();
   #lookedFrom = "";
-  #world;
+  #state;
 
-  /** @param {World} world */
-  constructor(world) {
-    this.#world = world;
+  /** @param {State} state */
+  constructor(state) {
+    this.#state = state;
   }
 
-  /** Add what is in sight, if the player is in another half square or a gate has opened or shut. */
-  update() {
-    const { level, state, player, cell } = this.#world;
+  /** @param {Player} player adds what they see, if in another half square or a gate has opened or shut */
+  update(player) {
+    const [state, { level }] = [this.#state, this.#state];
+    const cell = state.collisionMap.cellAt(player.col, player.row);
     const side = level.squareCells;
     const shut = state.doors.shutAround(...cell, level.body.sight).length;
     const halves = [player.col, player.row].map((at) => Math.floor((2 * at) / side));
@@ -54,7 +73,7 @@ export class Explored {
         for (const area of this.#areasIn(...square)) {
           if (!untried.delete(area)) continue;
           const [x, y] = area.probe;
-          const { floor, ceiling } = state.collisionMap.span(Math.floor(x), Math.floor(y));
+          const { floor, ceiling } = state.collisionMap.cellSpan(Math.floor(x), Math.floor(y));
           if (!sees(x, y, floor + Math.min(EYE_HEIGHT, (ceiling - floor) / 2))) continue;
           this.#add(area);
           seen.push(square);
@@ -65,14 +84,14 @@ export class Explored {
 
   /** @param {number} cell has its area marked as seen */
   reveal(cell) {
-    const { level } = this.#world;
+    const { level } = this.#state;
     const [col, row] = level.cellOf(cell).map((at) => Math.floor(at / level.squareCells));
     for (const area of this.#areasIn(col, row)) if (area.cells.includes(cell)) this.#add(area);
   }
 
   /** @type {(col: number, row: number) => Area[]} `col` and `row` count squares */
   #areasIn(col, row) {
-    const { level } = this.#world;
+    const { level } = this.#state;
     const side = level.squareCells;
     const [left, top] = [col * side, row * side];
     const corner = level.numberOf(left, top);
@@ -81,7 +100,9 @@ export class Explored {
     if (areas) return areas;
     this.#areas.set(corner, (areas = []));
     const last = /** @type {Point} */ ([left + side - 1, top + side - 1]);
-    const rest = new Set(level.find((tile) => tile.isOpen, [left, top], last));
+    const rest = new Set(
+      level.find((tile) => tile.isOpen || tile.kind === "hole", [left, top], last),
+    );
     for (const first of rest) {
       const { isGate } = level.tileOf(first);
       rest.delete(first);
@@ -98,7 +119,7 @@ export class Explored {
 
   /** @type {(cells: number[]) => Point} their centroid or, if that is outside them, a cell's middle */
   #middleOf(cells) {
-    const { level } = this.#world;
+    const { level } = this.#state;
     const points = cells.map((cell) => level.cellOf(cell));
     const [x, y] = [0, 1].map((n) => points.reduce((sum, at) => sum + at[n], 0) / cells.length);
     const isInside = cells.includes(level.numberOf(Math.round(x), Math.round(y)));
@@ -123,7 +144,7 @@ export class Explored {
    * @type {(cells: number[], steps: Point[], kinds: string[]) => void}
    */
   #spread(cells, steps, kinds) {
-    const { level } = this.#world;
+    const { level } = this.#state;
     const reached = new Set(cells);
     for (let depth = 0, front = cells; depth < level.squareCells; depth++) {
       const from = front;
@@ -141,7 +162,7 @@ export class Explored {
 
   /** @type {(cell: number, steps: Point[]) => number[]} */
   #beside(cell, steps) {
-    const { level } = this.#world;
+    const { level } = this.#state;
     const [col, row] = level.cellOf(cell);
     return steps.map((step) => level.numberOf(col + step[0], row + step[1]));
   }

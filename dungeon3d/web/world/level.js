@@ -1,10 +1,10 @@
-// The grid of tiles, and the gates and things painted in it. A cell's number counts in reading order.
+// One storey's grid of tiles, and the gates and things painted in it. A cell's number counts in reading order.
 
 import { SQUARE } from "./constants.js";
 
 /** @import { Rules, Tile } from "../data.js" */
 /** @import { Point } from "./space.js" */
-/** @typedef {{tile: Tile, col: number, row: number, anchor: number}} PaintedThing */
+/** @typedef {{tile: Tile, col: number, row: number, storey: number, anchor: number}} PaintedThing */
 /** @typedef {PaintedThing & {doorway: Point[], box: Point[], slideRoom: number}} Gate */
 
 export const NO_PATCH = -1;
@@ -17,9 +17,13 @@ export class Level {
   /** @type {Map<number, number>} */
   #anchors = new Map();
 
-  /** @param {Rules} rules */
-  constructor(rules) {
+  /** @param {Rules} whole */
+  constructor(whole, storey = 0) {
+    const rules = { ...whole, ...whole.storeys[storey] };
     this.rules = rules;
+    this.storey = storey;
+    this.isStacked = rules.storeys.length > 1;
+    this.firstCell = storey * rules.grid.length; // add it to number a cell among all storeys'
     this.body = rules.body;
     this.width = rules.width;
     this.height = rules.height;
@@ -28,7 +32,7 @@ export class Level {
     patches.cells.forEach((cell, n) => this.#anchors.set(cell, patches.anchors[n]));
     for (const [col, row] of points(things)) {
       const anchor = this.numberOf(Math.floor(col), Math.floor(row));
-      this.things.set(anchor, { tile: this.tileOf(anchor), col, row, anchor });
+      this.things.set(anchor, { tile: this.tileOf(anchor), col, row, storey, anchor });
     }
     gates.anchors.forEach((anchor, n) => {
       const [doorway, box] = [gates.doorways, gates.boxes].map((corners) =>
@@ -36,7 +40,7 @@ export class Level {
       );
       const [col, row] = gates.middles.subarray(2 * n, 2 * n + 2);
       const [tile, slideRoom] = [this.tileOf(anchor), gates.slideRoom[n]];
-      this.gates.set(anchor, { tile, col, row, anchor, doorway, box, slideRoom });
+      this.gates.set(anchor, { tile, col, row, storey, anchor, doorway, box, slideRoom });
     });
   }
 
@@ -66,9 +70,10 @@ export class Level {
     return this.rules.tiles[this.rules.floors[this.numberOf(col, row)] ?? 0];
   }
 
-  /** @type {(col: number, row: number) => number} the first cell of a patch of floor, or NO_PATCH */
+  /** @type {(col: number, row: number) => number} a patch of floor's first cell among all storeys', or NO_PATCH */
   patchAt(col, row) {
-    return (this.rules.floorPatches[this.numberOf(col, row)] ?? 0) + NO_PATCH;
+    const patch = this.rules.floorPatches[this.numberOf(col, row)];
+    return patch ? this.firstCell + patch - 1 : NO_PATCH;
   }
 
   /** @type {(number: number) => number} the anchor of a cell's gate or thing, or else the cell */

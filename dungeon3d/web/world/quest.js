@@ -9,6 +9,7 @@ import {
   OPENS_FAR_OFF,
   RECEIVED,
   SECRET_FOUND,
+  SQUARE,
   WALL_MOVES,
 } from "./constants.js";
 import { Inventory } from "./inventory.js";
@@ -28,12 +29,12 @@ export class Quest {
   /** @type {WorldEvent[]} since the last step began */
   events = [];
   news = ""; // the last message since then
-  /** @type {Set<number>} the gates and the patches of floor that have given, each by a cell */
+  /** @type {Set<number>} the gates and the patches of floor that have given, each by a cell among all storeys' */
   spent = new Set();
   /** @type {Set<Tile>} those whose `until` or `automatic` has been applied */
   #applied = new Set();
   #level;
-  #state;
+  #states;
   #walker;
 
   /**
@@ -42,14 +43,14 @@ export class Quest {
    */
   constructor(state, walker) {
     this.#level = state.level;
-    this.#state = state;
+    this.#states = state.storeyStates;
     this.#walker = walker;
     this.inventory = new Inventory(state.level.rules.tiles);
   }
 
   /** @type {(kind: EventKind, cause: Cause, news?: string) => void} record an event */
-  report(kind, { tile, col, row }, news = "") {
-    this.events.push({ kind, tile, col, row });
+  report(kind, { tile, col, row, storey }, news = "") {
+    this.events.push({ kind, tile, col, row, storey });
     this.news = news || this.news;
   }
 
@@ -99,7 +100,7 @@ export class Quest {
 
   /** @param {Thing} thing gives; one that then vanishes leaves its last words */
   use(thing) {
-    this.#state.things.update(thing, { isUsed: true });
+    this.#states[thing.storey].things.update(thing, { isUsed: true });
     this.give(thing);
     if (!thing.visible) this.news = this.inventory.textOf(thing.tile) || this.news;
   }
@@ -116,7 +117,8 @@ export class Quest {
 
   /** @param {Thing} thing takes a blow; a chaser is knocked back, and the last blow fells it */
   strike(thing) {
-    const [{ things }, { player }, blows] = [this.#state, this.#walker, thing.blows + 1];
+    const [{ things }, { player }] = [this.#states[thing.storey], this.#walker];
+    const blows = thing.blows + 1;
     this.report("strike", thing);
     if (blows < thing.tile.health) {
       const stride = thing.tile.chases ? this.#level.body.knockback / FLINCH_STEPS : 0;
@@ -136,42 +138,54 @@ export class Quest {
    * Open a gate, locked or not. A secret slides towards the COMPASS `side`.
    * @type {(gate: Gate, side?: number, news?: string) => void}
    */
-  open({ anchor, tile }, side, news = "") {
-    const { doors } = this.#state;
+  open({ anchor, tile, storey }, side, news = "") {
+    const { doors, level } = this.#states[storey];
     const isNew = !doors.moving.has(anchor) && !doors.openness[anchor];
     if (isNew || (tile.kind === "door" && !tile.automatic)) doors.open(anchor, side);
     if (!isNew) return;
     const [[col, row], isSecret] = [this.#level.cellOf(anchor), tile.kind === "secret"];
-    const cause = { tile, col: col + 0.5, row: row + 0.5 };
+    const cause = { tile, col: col + 0.5, row: row + 0.5, storey };
     this.secrets += Number(isSecret);
     this.report("open", cause, news || (isSecret ? SECRET_FOUND : ""));
-    this.giveOnce(anchor, cause);
+    this.giveOnce(level.firstCell + anchor, cause);
+  }
+
+  /** Put the automatic gates that are in motion wide open. */
+  finishOpening() {
+    for (const { doors } of this.#states) doors.finishOpening();
   }
 
   /** @param {Thing} thing goes out of play, leaving its `used_texture` if it has one */
   #retire(thing) {
-    const { things } = this.#state;
+    const { things } = this.#states[thing.storey];
     if (thing.tile.usedSprite !== null) things.update(thing, { isUsed: true, hasRemains: true });
     things.remove(thing);
   }
 
   /** @param {Tile} tile */
   #removeAll(tile) {
-    const { things } = this.#state;
-    for (const thing of things.byAnchor.values()) if (thing.tile === tile) things.remove(thing);
+    for (const { things } of this.#states)
+      for (const thing of things.byAnchor.values()) if (thing.tile === tile) things.remove(thing);
   }
 
   /** @param {Tile} tile has all its shut gates opened: the nearest in motion, the rest at once */
   #openAll(tile) {
-    const [{ doors }, { player }, isSecret] = [this.#state, this.#walker, tile.kind === "secret"];
+    const [{ player }, isSecret] = [this.#walker, tile.kind === "secret"];
+    const storeyCells = (this.#level.rules.storeyHeight * this.#level.squareCells) / SQUARE;
     /** @type {(gate: Gate) => number} to the middle of its doorway */
-    const gap = ({ doorway: [first, , opposite] }) =>
-      distance({ col: (first[0] + opposite[0]) / 2, row: (first[1] + opposite[1]) / 2 }, player);
-    const gates = [...this.#level.gates.values()]
-      .filter((gate) => gate.tile === tile && !doors.openness[gate.anchor])
-      .sort(nearestFirst(gap, (a, b) => a.anchor - b.anchor));
+    const gap = ({ doorway: [first, , opposite], storey }) =>
+      Math.hypot(
+        (first[0] + opposite[0]) / 2 - player.col,
+        (first[1] + opposite[1]) / 2 - player.row,
+        (storey - player.storey) * storeyCells,
+      );
+    const gates = this.#states
+      .flatMap(({ level, doors }) =>
+        [...level.gates.values()].filter((it) => it.tile === tile && !doors.openness[it.anchor]),
+      )
+      .sort(nearestFirst(gap, (a, b) => a.storey - b.storey || a.anchor - b.anchor));
     const far = gates.splice(MOST_OPENING);
-    for (const { anchor } of far) doors.setOpenness(anchor, 1);
+    for (const { anchor, storey } of far) this.#states[storey].doors.setOpenness(anchor, 1);
     this.secrets += isSecret ? far.length : 0;
     // The nearest has the last word.
     for (const gate of gates.reverse()) {

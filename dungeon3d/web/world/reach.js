@@ -3,6 +3,7 @@
 import { isBlocked } from "./collision.js";
 import { EYE_HEIGHT, HIGHEST_STEP, USE_ANGLE } from "./constants.js";
 import { ahead, distance, nearestFirst, radians } from "./space.js";
+import { Mover } from "./state.js";
 
 /** @import { Player } from "./body.js" */
 /** @import { Cause } from "./events.js" */
@@ -31,17 +32,19 @@ export function nearestTarget(state, player) {
  * @type {(state: State, player: Player, reach: number) => GateTarget | undefined}
  */
 export function gateAhead(state, player, reach) {
-  const { level, collisionMap } = state;
   const samples = Math.max(10, Math.ceil(7 * reach)); // so that none skips a thin wall
   for (let sample = 0; sample <= samples; sample++) {
     const point = ahead(player.col, player.row, player.yaw, (reach * sample) / samples);
-    const [col, row] = collisionMap.cellAt(...point);
-    if (!state.isSolid(col, row)) continue;
+    const [col, row] = state.collisionMap.cellAt(...point);
+    const there = state.beside(player, ...point);
+    if (!there) return;
+    if (!there.isSolid(col, row)) continue;
+    const { level, collisionMap } = there;
     const gate = level.gates.get(level.anchorAt(col, row));
     const { floor, ceiling } = collisionMap.footing(...point);
     const isLevel = floor < player.height + HIGHEST_STEP && ceiling > player.height - EYE_HEIGHT;
-    if (!gate || !state.isShut(col, row) || !isLevel) return;
-    return { tile: gate.tile, col: col + 0.5, row: row + 0.5, gate };
+    if (!gate || !there.isShut(col, row) || !isLevel) return;
+    return { tile: gate.tile, col: col + 0.5, row: row + 0.5, storey: level.storey, gate };
   }
 }
 
@@ -52,8 +55,8 @@ export function gateAhead(state, player, reach) {
 function spriteAhead(state, player) {
   const reach = state.level.body.useReach;
   const [x, y] = ahead(0, 0, player.yaw, 1);
-  return state.things
-    .around(player.col, player.row, Math.ceil(reach) + 1)
+  return state
+    .thingsBeside(player, player.col, player.row, Math.ceil(reach) + 1)
     .filter((thing) => thing.tile.isUsable && !thing.isUsed)
     .filter((thing) => {
       const gap = distance(thing, player);
@@ -61,5 +64,8 @@ function spriteAhead(state, player) {
       return gap <= reach + EPSILON && forwards >= gap * Math.cos(radians(USE_ANGLE)) - EPSILON;
     })
     .sort(nearestFirst((thing) => distance(thing, player)))
-    .find(({ col, row }) => !isBlocked([player.col, player.row], [col, row], state.obstacles));
+    .find(({ col, row }) => {
+      const { obstacles } = new Mover(state, player.col, player.row);
+      return !isBlocked([player.col, player.row], [col, row], obstacles);
+    });
 }

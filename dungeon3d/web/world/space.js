@@ -1,7 +1,9 @@
 // Grid space: columns and rows, with angles in degrees clockwise from the top of the picture.
 
+/** @import { Start } from "../data.js" */
 /** @typedef {[col: number, row: number]} Point */
-/** @typedef {{col: number, row: number}} Place */
+/** @typedef {{col: number, row: number}} Spot a point on the plan */
+/** @typedef {Spot & {storey: number}} Place */
 
 /** @type {Point[]} */
 export const COMPASS = [
@@ -23,7 +25,7 @@ export const wrapped = (degrees) => (degrees % 360) + (degrees % 360 < 0 ? 360 :
 /** @type {(across: number, down: number) => number} */
 export const bearing = (across, down) => wrapped(Math.atan2(across, -down) * (180 / Math.PI));
 
-/** @type {(a: Place, b: Place) => number} */
+/** @type {(a: Spot, b: Spot) => number} */
 export const distance = (a, b) => Math.hypot(a.col - b.col, a.row - b.row);
 
 /** @type {(col: number, row: number, yaw: number, length: number) => Point} */
@@ -31,9 +33,14 @@ export function ahead(col, row, yaw, length) {
   return [col + length * Math.sin(radians(yaw)), row - length * Math.cos(radians(yaw))];
 }
 
+/** @type {(start: Start) => Place & {yaw: number}} */
+export function poseOf({ col, row, storey, within, yaw }) {
+  return { col: col + within[0], row: row + within[1], storey, yaw };
+}
+
 /**
  * A comparison for `sort`: by a gap rounded to six places, and then by default in reading order.
- * @template {Place} T
+ * @template {Spot} T
  * @param {(each: T) => number} gap
  * @param {(a: T, b: T) => number} ties
  * @returns {(a: T, b: T) => number}

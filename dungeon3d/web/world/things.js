@@ -1,4 +1,4 @@
-// The things of a level in play, as in world/things.py: which are left, and where they are now.
+// The things of a storey in play, as in world/things.py: which are left, and where they are now.
 
 import { DEFAULT_YAW } from "./constants.js";
 
@@ -14,6 +14,8 @@ export class Thing {
   /** @type {Point} */
   knock = [0, 0];
   fall = 0;
+  drop = 0; // world units above its floor, as it drops from a higher storey
+  dropSpeed = 0;
   isUsed = false;
   hasRemains = false;
   isMovable = false;
@@ -24,19 +26,23 @@ export class Thing {
     this.tile = home.tile;
     this.col = home.col;
     this.row = home.row;
+    this.storey = home.storey;
   }
 
   /** Whether it is in play and stands where it was painted. */
   get isHome() {
-    return this.visible && this.col === this.home.col && this.row === this.home.row;
+    const { col, row, storey } = this.home;
+    return this.visible && this.col === col && this.row === row && this.storey === storey;
   }
 }
 
 /** Finds a thing through the grid until it moves or changes, and in `movable` from then on. */
 export class Things {
-  /** @type {Thing[]} */
+  /** @type {Thing[]} that are in this storey */
   movable = [];
   revision = 0; // counts changes of any thing's `isMovable`, `isHome` or `visible`
+  /** @type {Set<Thing>} all that have been movable here; each keeps its rank, as a slot does */
+  #ranked = new Set();
   #level;
   #sleepers;
 
@@ -73,9 +79,23 @@ export class Things {
   /** @type {(thing: Thing, fields: Partial<Thing>) => void} make it movable, and set some fields */
   update(thing, fields) {
     const { isMovable, isHome, visible } = thing;
-    if (!isMovable) this.movable.push(thing);
+    if (!isMovable) {
+      this.movable.push(thing);
+      this.#ranked.add(thing);
+    }
     Object.assign(thing, fields, { isMovable: true });
     if (!isMovable || isHome !== thing.isHome || visible !== thing.visible) this.revision++;
+  }
+
+  /** @type {(thing: Thing, other: Things) => void} move a movable thing to another storey */
+  send(thing, other) {
+    if (other === this) return;
+    thing.storey = other.#level.storey;
+    other.#ranked.add(thing);
+    for (const things of [this, other]) {
+      things.movable = [...things.#ranked].filter((it) => it.storey === things.#level.storey);
+      things.revision++;
+    }
   }
 
   /** @param {Thing} thing is taken out of the level, and off its map */

@@ -1,7 +1,7 @@
 // How the player moves: walking, sliding, stepping and falling, as in world/walker.py.
 
 import { eyeY } from "./body.js";
-import { pushedClear, slide } from "./collision.js";
+import { pushedClear } from "./collision.js";
 import {
   ACCELERATION,
   EYE_EASING,
@@ -10,40 +10,67 @@ import {
   HIGHEST_STEP,
   MAX_PITCH,
   REST_SPEED,
+  SMOOTH_RISE,
   STEP,
   TURN_SPEED,
 } from "./constants.js";
 import { ahead, clamp, distance, wrapped } from "./space.js";
+import { Mover } from "./state.js";
 
 /** @import { Player } from "./body.js" */
-/** @import { Place } from "./space.js" */
+/** @import { Place, Point } from "./space.js" */
 /** @import { State } from "./state.js" */
 /** @typedef {{forward: number, right: number, turn: number, run: boolean, use: boolean}} Input */
 
 export class Walker {
   /** @type {Player} */
-  player = { col: 0, row: 0, yaw: 0, pitch: 0, height: 0 };
+  player = { col: 0, row: 0, yaw: 0, pitch: 0, height: 0, storey: 0 };
   #velocity = [0, 0];
   #fall = 0;
   #walked = 0; // cells since the last footfall
-  #state;
+  #states;
 
-  /** @param {State} state */
-  constructor(state) {
-    this.#state = state;
+  /** @param {State[]} states of all storeys */
+  constructor(states) {
+    this.#states = states;
+  }
+
+  /** The state of the player's storey. */
+  get state() {
+    return this.#states[this.player.storey];
+  }
+
+  /** The state of the storey whose floor is under the player: a lower one, as they fall. */
+  get ground() {
+    return this.state.groundAt(this.player.col, this.player.row);
+  }
+
+  /** Whether the player is falling through a storey, and so can touch nothing. */
+  get isAloft() {
+    return this.ground !== this.state;
+  }
+
+  get cell() {
+    return this.state.collisionMap.cellAt(this.player.col, this.player.row);
   }
 
   /** @param {Place} place the player stands at rest, as near to it as there is room */
-  put({ col: x, row: y }) {
-    const state = this.#state;
+  put({ col: x, row: y, storey }) {
+    const state = this.#states[storey].groundAt(x, y);
     const clear = pushedClear(x, y, state.obstacles(x, y).walls);
     const hasRoom = clear && !state.isSolid(...state.collisionMap.cellAt(...clear));
     const [col, row] = hasRoom
       ? clear
       : state.collisionMap.cellAt(x, y).map((whole) => whole + 0.5);
     const height = eyeY(state.collisionMap.footing(col, row));
-    this.player = { ...this.player, col, row, height };
+    this.player = { ...this.player, col, row, height, storey: state.level.storey };
     [this.#velocity, this.#fall] = [[0, 0], 0];
+  }
+
+  /** @type {(controls: Input) => Input} stop moving sideways; the controls without their push */
+  halt(controls) {
+    this.#velocity = [0, 0];
+    return { ...controls, forward: 0, right: 0 };
   }
 
   /** @type {(right: number, up: number) => void} in degrees */
@@ -55,19 +82,18 @@ export class Walker {
   /** @type {(controls: Input) => boolean} turn and move for a step; whether a foot came down */
   step(controls) {
     this.look(controls.turn * TURN_SPEED * STEP, 0);
-    const [before, { stride }] = [this.player, this.#state.level.body];
-    this.#move(controls);
-    this.#followFloor();
+    const [before, { stride }] = [this.player, this.state.level.body];
+    this.#followFloor(this.#walk(this.#accelerate(controls)));
     this.#walked += distance(this.player, before);
     if (this.#walked < stride || this.#fall) return false;
     this.#walked %= stride;
     return true;
   }
 
-  /** @param {Input} controls */
-  #move(controls) {
+  /** @type {(controls: Input) => Point} the cells that the player tries to move in this step */
+  #accelerate(controls) {
     const { player } = this;
-    const { body } = this.#state.level;
+    const { body } = this.state.level;
     const wanted = ahead(
       ...ahead(0, 0, player.yaw, controls.forward),
       player.yaw + 90,
@@ -79,28 +105,45 @@ export class Walker {
       (now, axis) => now + ACCELERATION * (wanted[axis] * speed - now),
     );
     const [across, down] = this.#velocity;
-    if (Math.hypot(across, down) < REST_SPEED * body.radius && !this.#fall) return;
-    const [col, row] = slide(
-      player.col,
-      player.row,
-      [across * STEP, down * STEP],
-      body.radius,
-      this.#state.obstacles,
-    );
-    this.player = { ...player, col, row };
+    const isAtRest = Math.hypot(across, down) < REST_SPEED * body.radius && !this.#fall;
+    return isAtRest ? [0, 0] : [across * STEP, down * STEP];
   }
 
-  #followFloor() {
-    const { col, row, height } = this.player;
-    const { floor, ceiling } = this.#state.collisionMap.footing(col, row);
-    const gap = eyeY({ floor, ceiling }) - height;
+  /** @type {(by: Point) => State} slide; the storey whose floor is then under the player */
+  #walk(by) {
+    const { player, ground } = this;
+    if (!by.some(Boolean) && !this.#fall) return ground;
+    const head = this.#fall ? player.height + EYE_MARGIN : -Infinity;
+    const mover = new Mover(ground, player.col, player.row, head).slide(by);
+    // Flights are too steep for easing alone.
+    const follows = ground.level.isStacked && !this.#fall;
+    const rise = follows ? mover.floor - ground.floorAt(player.col, player.row) : 0;
+    const height = player.height + (Math.abs(rise) < SMOOTH_RISE ? rise : 0);
+    this.player = { ...player, col: mover.col, row: mover.row, height };
+    return mover.state;
+  }
+
+  /** @param {State} ground has its floor followed by the eye, which eases or falls */
+  #followFloor(ground) {
+    const [{ col, row, height }, { collisionMap, level }] = [this.player, ground];
+    const footing = collisionMap.footing(col, row);
+    const gap = eyeY(footing) - height;
     const isFalling = gap < -HIGHEST_STEP - EYE_EASING || (this.#fall && gap < 0);
     this.#fall = isFalling ? this.#fall + GRAVITY * STEP : 0;
     const most = isFalling ? this.#fall * STEP : Math.max(EYE_EASING, Math.abs(gap) / 6);
+    // A body may fall past the floor that it still overhangs.
+    const { floor, ceiling } = (level.isStacked && collisionMap.span(col, row)) || footing;
     const margin = Math.min(EYE_MARGIN, (ceiling - floor) / 10);
-    this.player = {
-      ...this.player,
-      height: clamp(height + clamp(gap, -most, most), floor + margin, ceiling - margin),
-    };
+    const y = clamp(height + clamp(gap, -most, most), floor + margin, ceiling - margin);
+    this.player = { ...this.player, height: y, storey: this.#storeyOver(ground, y) };
+  }
+
+  /** @type {(ground: State, y: number) => number} the ground's, or that of the hole which an eye still falls in */
+  #storeyOver(ground, y) {
+    const { col, row, storey } = this.player;
+    const holes = this.#states
+      .slice(ground.level.storey + 1, this.#fall ? storey + 1 : 0)
+      .filter((state) => state.groundAt(col, row) === ground && state.floorAt(col, row) < y);
+    return (holes.at(-1) ?? ground).level.storey;
   }
 }

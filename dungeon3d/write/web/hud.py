@@ -29,15 +29,16 @@ def hud_data(level: Level) -> dict[str, object]:
     zoom_limits = _PLAN_SIDE / np.sqrt(level.grid.size), _MAX_PLAN_LENGTH / max(level.grid.shape)
     zoom = max(int(min(*zoom_limits, math.ceil(_MAX_ZOOM / level.square_cells))), 1)
     can_vanish = level.is_gate | may_vanish(level)
-    plans = (
-        minimap_picture(level, level.box, table[level.grid], zoom)
-        for table in (level.chases, level.chases | can_vanish)
-    )
+    hidden = level.chases, level.chases | can_vanish
+    plans = [
+        [encode(minimap_picture(each, level.box, gone[each.grid], zoom)) for gone in hidden]
+        for each in level.all_storeys
+    ]
     story, holdables = level.settings.story, hud_content.holdables(level)
     return {
         "title": level.title,
         "style": _css_variables(style_of(level.settings)),
-        "plans": [encode(plan) for plan in plans],
+        "plans": plans,
         "zoom": zoom,
         "story": {"chapter": story.chapter, "intro": story.intro, "ending": story.ending},
         "aim": hud_content.aim(level),

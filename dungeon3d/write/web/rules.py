@@ -8,34 +8,42 @@ from ...level.body import LOWEST_OPENING
 from ...level.doorways import doorways_in
 from ...level.gates import shut_boxes, slide_room
 from ...level.heights.sectors import floor_tiles
-from ...level.heights.stairs import CORNERS, find_stairs
+from ...level.heights.stairs import CORNERS
 from ...level.navigation.moves import crossings
 from ...level.navigation.start import require_start
 from ...level.needs import Needs
 from ...level.patches import anchor_cells, patch_middles
-from ...level.rules import acts_underfoot, floor_patches, landings, required, start_tile
+from ...level.rules import (
+    acts_underfoot,
+    floor_patches,
+    has_acting_floors,
+    landings,
+    required,
+    start_tile,
+)
 from ...level.sector_map import SectorMap, build_sector_map
+from ...level.storeys import cut_storey, falls_through
 from ...level.things import painted_things
 from ...world.collision_map import BLOCK, CollisionMap
+from ...world.state import State
 from ...world.world import World
 
 
 def rules_data(level: Level) -> dict[str, object]:
     """Return a level's `Rules` of data.d.ts."""
     start = require_start(level)
-    score = World(level, start).score
-    things = painted_things(level, level.is_billboard, level.box)
+    world, side = World(level, start), BLOCK * level.square_cells
+    score, blocks = world.score, list(np.ndindex(level.box.chunk_counts(side)[::-1]))
+    stacked = [world.state.stack_map.block(col, row) for row, col in blocks if level.stack]
     return {
         "width": level.width,
         "height": level.height,
-        "grid": level.grid.tobytes(),
-        "floors": floor_tiles(level, level.box).tobytes(),
-        "floorPatches": _floor_patch_data(level),
         "squareCells": level.square_cells,
-        "patches": _patch_data(level),
-        "things": things["home"],
-        "gates": _gate_data(level),
-        "ways": np.packbits(crossings(level, level.box), axis=0, bitorder="little").tobytes(),
+        "wallHeight": level.settings.wall_height,
+        "storeyHeight": level.storey_height,
+        "storeys": [_storey_data(state, [] if level.stack else blocks) for state in world.states],
+        "blockSide": side,
+        "stackBlocks": [np.column_stack(each).astype(float) for each in stacked],
         "tiles": [_tile_data(level, index) for index in range(len(level.tiles))],
         "body": {_camel_case(name): length for name, length in level.body._asdict().items()},
         "start": start._asdict(),
@@ -46,7 +54,6 @@ def rules_data(level: Level) -> dict[str, object]:
             "allSecrets": score.all_secrets,
             "dangers": score.dangers,
         },
-        "collisionMap": _collision_data(level),
     }
 
 
@@ -60,6 +67,22 @@ def may_vanish(level: Level) -> Mask:
     return np.array([bool(tile.pickup or tile.health or tile.until) for tile in level.tiles])
 
 
+def _storey_data(state: State, blocks: list[tuple[int, ...]]) -> dict[str, object]:
+    """Return the `StoreyRules`, with the storey's own barriers in `blocks`: rows and columns."""
+    level, cut = state.level, cut_storey(state.level)
+    barriers = [_barriers(state.collision_map, col, row) for row, col in blocks]
+    return {
+        "grid": cut.grid.tobytes(),
+        "floors": floor_tiles(level, level.box).tobytes(),
+        "floorPatches": _floor_patch_data(level),
+        "patches": _patch_data(cut),
+        "things": painted_things(cut, level.is_billboard, level.box)["home"],
+        "gates": _gate_data(level),
+        "ways": np.packbits(crossings(level, level.box), axis=0, bitorder="little").tobytes(),
+        "collisionMap": _shape_data(level) | {"blocks": barriers},
+    }
+
+
 def _patch_data(level: Level) -> dict[str, object]:
     """Return the cells of gates and things that are not anchors, and the anchor of each."""
     cols, rows = level.find(level.is_gate | level.is_billboard, level.box)
@@ -70,7 +93,7 @@ def _patch_data(level: Level) -> dict[str, object]:
 
 def _floor_patch_data(level: Level) -> Array:
     """Return (cells,): 1 + the number of the first cell of each cell's patch of floor, or 0."""
-    if not level.cell_counts[acts_underfoot(level)].any():
+    if not has_acting_floors(level):
         return np.zeros(0, np.uint32)
     patches = floor_patches(level)
     return np.insert(cell_numbers(level, *patches.firsts) + 1, 0, 0)[patches.labels().ravel()]
@@ -120,25 +143,20 @@ def _camel_case(name: str) -> str:
     return first + "".join(map(str.title, others))
 
 
-def _collision_data(level: Level) -> dict[str, object]:
-    """Return the `CollisionData`: each cell's heights, the stairs, and barriers by block."""
-    sector_map, collision_map, stairs = (
-        build_sector_map(level),
-        CollisionMap(level),
-        find_stairs(level, level.box),
-    )
-    floors, ceilings = (y.take(sector_map.padded.ravel()) for y in sector_map.sectors.span)
-    block_side = BLOCK * level.square_cells
-    across, down = level.box.chunk_counts(block_side)
+def _shape_data(level: Level) -> dict[str, object]:
+    """Return the `CollisionData` but for its barriers: each cell's heights, and the stairs."""
+    sector_map, is_stacked = build_sector_map(level), level.storeys > 1
+    sectors, cells, stairs = sector_map.sectors, sector_map.padded.ravel(), sector_map.stairs
     return {
-        "floors": floors,
-        "ceilings": ceilings,
+        "floors": sectors.floor.take(cells),
+        "ceilings": sectors.ceiling.take(cells),
+        "bottoms": sectors.bottom.take(cells if is_stacked else cells[:0]),
+        "tops": sectors.top.take(cells if is_stacked else cells[:0]),
+        "isOpenBelow": falls_through(level).tobytes() if level.storey else b"",
         "lowestOpening": min(LOWEST_OPENING, level.settings.wall_height),
         "stairCells": cell_numbers(level, stairs.cols, stairs.rows),
         "stairs": np.hstack([stairs.corners, stairs.floor, stairs.ceiling], dtype=float),
         **_deformed_cells(sector_map),
-        "blockSide": block_side,
-        "blocks": [_barriers(collision_map, col, row) for row, col in np.ndindex(down, across)],
     }
 
 

@@ -24,7 +24,8 @@ class SoundLibrary:
     def describe(self, level: Level) -> dict[str, object]:
         """Return a level's `SoundData` of data.d.ts, adding any files that are new."""
         sounds = sounds_in_use(level)
-        tiles, points = fixed_sources(level, level.box)
+        sources = [fixed_sources(each, level.box) for each in level.all_storeys]
+        tiles = np.concatenate([tiles for tiles, _ in sources])
         hums = [it for it in sounds.hums.items() if it[0] < len(level.tiles) or it[0] in tiles]
         return {
             "music": sounds.music and self._number(sounds.music),
@@ -34,7 +35,7 @@ class SoundLibrary:
                 for kind, takes in by_kind.items()
             ],
             "hums": [[tile, self._number(sound)] for tile, sound in hums],
-            "sources": np.column_stack([tiles, points.real, points.imag]),
+            "sources": [np.column_stack([own, at.real, at.imag]) for own, at in sources],
         }
 
     def data(self) -> list[dict[str, object]]:
