@@ -1,21 +1,31 @@
 """Finding the mistakes in a painted level."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import adjacent_to, lookup, read_cells, true_cells
+from ..grid import Mask, adjacent_to, lookup, read_cells, true_cells
 from ..grid.regions import find_regions
 from ..level import Level
 from ..level.doorways import cells_at, doorways_at
 from ..level.heights.stairs import find_stairs
+from ..level.navigation.unfolding import folded, row_stride, unfold, unfolded
 from ..level.patches import anchor_cells, patch_counts
+from ..level.storeys import find_mistakes, leaks
 from ..level.tiles import NOTHING, hex_color
 from .findings import Finding, FindingGroup, first_cells
 from .ways import check_ways
 
 _ERRORS = ("no-floor", "unreachable-exit")
+# The code and the message of each field of `Mistakes`.
+_STOREY_MISTAKES = {
+    "doubtful-stairs": "these stairs could climb either way; paint only their top end in the "
+    "storey above, or wall off one end",
+    "stairs-to-nowhere": "these stairs lead nowhere; paint stairs over their top end in the storey "
+    "above, with a floor beyond it there and one at their foot here",
+    "blocked-hole": "this hole has no room under it; paint a floor below it, or paint it as wall",
+}
 
 
 class Report(NamedTuple):
@@ -28,10 +38,12 @@ class Report(NamedTuple):
 
 
 def check_level(level: Level, most_per_code: int) -> Report:
-    """Run all checks on a level, listing at most `most_per_code` findings of each code."""
+    """Run all checks on all storeys, listing at most `most_per_code` findings of each code."""
     findings, omitted, totals = [], dict[str, int](), {"error": 0, "warning": 0}
-    for finder in check_ways, _leaks, _unknown_colors, _many_starts, _loose_doors, _flat_stairs:
-        for code, cols, rows, describe, key_of in finder(level):
+    shapes = _storey_mistakes if level.stack else _flat_stairs
+    for finder in check_ways, _leaks, _unknown_colors, _many_starts, _loose_doors, shapes:
+        for code, cols, rows, describe, key_of in finder(unfolded(level)):
+            storeys, rows = np.divmod(rows, row_stride(level))
             severity = "error" if code in _ERRORS else "warning"
             totals[severity] += len(cols)
             findings += [
@@ -41,7 +53,8 @@ def check_level(level: Level, most_per_code: int) -> Report:
                     int(cols[number]),
                     int(rows[number]),
                     describe(number),
-                    key_of(number),
+                    _folded_place(level, key_of(number)),
+                    int(storeys[number]),
                 )
                 for number in range(min(len(cols), most_per_code))
             ]
@@ -50,14 +63,24 @@ def check_level(level: Level, most_per_code: int) -> Report:
     return Report(findings, omitted, totals["error"], totals["warning"])
 
 
+def _folded_place(level: Level, cell: tuple[int, int] | None) -> tuple[int, ...] | None:
+    """Return the column, the row and any storey above 0 of a cell of the unfolded level."""
+    if cell is None:
+        return None
+    storey, row = divmod(cell[1], row_stride(level))
+    return (cell[0], row, storey) if storey else cell
+
+
 def _leaks(level: Level) -> Iterator[FindingGroup]:
     """Find the gaps in the walls, where a floor meets nothing."""
-    if (leaks := level.leaks) is None:
+    found, none = list(map(leaks, folded(level).all_storeys)), _no_cells(level)
+    if all(each is None for each in found):
         return
+    floors = unfold(level, [none if each is None else each for each in found])
     # The gap counts too, so that one hole between two rooms is one finding.
-    gaps = (level.grid == NOTHING) & adjacent_to(leaks)
-    cols, rows = true_cells(leaks)
-    labels = find_regions(leaks | gaps, corners=True).label_at(cols, rows)
+    gaps = (level.grid == NOTHING) & adjacent_to(floors)
+    cols, rows = true_cells(floors)
+    labels = find_regions(floors | gaps, corners=True).label_at(cols, rows)
     firsts = np.sort(np.unique(labels, return_index=True)[1])
     message = "the floor meets nothing here; paint a wall beside it, or use --seal"
     yield FindingGroup("leak", cols[firsts], rows[firsts], lambda _: message)
@@ -65,9 +88,11 @@ def _leaks(level: Level) -> Iterator[FindingGroup]:
 
 def _unknown_colors(level: Level) -> Iterator[FindingGroup]:
     """Find each region that is painted in a colour that matches no tile."""
-    if level.source.unknown_colors is None:
+    found = [each.source.unknown_colors for each in folded(level).all_storeys]
+    if not any(found):
         return
-    cells, colors = level.source.unknown_colors
+    cells = unfold(level, [each.cells if each else _no_cells(level) for each in found])
+    colors = np.concatenate([each.colors for each in found if each])
     cols, rows = first_cells(cells)
     which = np.searchsorted(np.flatnonzero(cells), rows * level.width + cols)
 
@@ -85,9 +110,10 @@ def _many_starts(level: Level) -> Iterator[FindingGroup]:
         return
     starts = lookup(is_start, level.grid).copy()
     cols, rows = anchor_cells(level, *true_cells(starts))
-    col, row = cols[0], rows[0]
+    col, row = int(cols[0]), int(rows[0])
     starts[starts] = (cols != col) | (rows != row)
-    message = f"only the start at column {col}, row {row} is used; paint this one as floor"
+    place = f"column {col}, row {row}" if folded(level) is level else level.place_name(col, row)
+    message = f"only the start at {place} is used; paint this one as floor"
     yield FindingGroup("many-starts", *first_cells(starts), lambda _: message)
 
 
@@ -118,3 +144,21 @@ def _flat_stairs(level: Level) -> Iterator[FindingGroup]:
     flat[stairs.rows, stairs.cols] = stairs.floor[:, 1] == 0
     message = "these stairs do not climb; paint a higher floor at one end, or paint them as floor"
     yield FindingGroup("flat-stairs", *first_cells(flat), lambda _: message)
+
+
+def _storey_mistakes(level: Level) -> Iterator[FindingGroup]:
+    """Find the stairs and holes that do not join storeys as they seem meant to."""
+    found = zip(*map(find_mistakes, folded(level).all_storeys), strict=True)
+    for (code, message), cells in zip(_STOREY_MISTAKES.items(), found, strict=True):
+        cols, rows = np.hstack(cells)
+        storeys = np.arange(len(cells)).repeat([each.shape[1] for each in cells])
+        yield FindingGroup(code, cols, rows + storeys * row_stride(level), _always(message))
+
+
+def _always(message: str) -> Callable[[int], str]:
+    return lambda _: message
+
+
+def _no_cells(level: Level) -> Mask:
+    """Return an empty mask of one storey."""
+    return np.broadcast_to(False, folded(level).grid.shape)

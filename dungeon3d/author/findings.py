@@ -15,11 +15,12 @@ class Finding(NamedTuple):
     col: int
     row: int
     message: str
-    key: tuple[int, int] | None = None  # where what a lock needs lies
+    key: tuple[int, ...] | None = None  # where what a lock needs lies, with any storey above 0
+    storey: int = 0
 
 
 class FindingGroup(NamedTuple):
-    """All findings of one code, with one cell for each."""
+    """All findings of one code, with one cell of the unfolded level for each."""
 
     code: str
     cols: Array

@@ -7,6 +7,7 @@ from ..grid.graphs import UNREACHED, Graph
 from ..level.navigation.clearance import acting_tiles
 from ..level.navigation.moves import point_moves
 from ..level.navigation.roles import is_danger, is_teleporter
+from ..level.navigation.storey_steps import storey_links
 from .proof import Proof
 
 
@@ -28,7 +29,9 @@ def narrow_gaps(proof: Proof) -> tuple[Array, Array, Mask]:
     moves = point_moves(level)
     stops = lookup(is_danger(level) | is_teleporter(level), acting_tiles(level))
     cells = moves.cells & ~stops & max_filter(~is_reached)
-    links = moves._replace(cells=cells).links()
+    between = storey_links(level, moves.cells)[0]
+    between = between[:, cells[between[1], between[0]] & cells[between[3], between[2]]]
+    links = np.hstack([moves._replace(cells=cells).links(), between])
     steps = Graph(cells.size, *(links[1::2] * width + links[::2]))
     distances, labels = steps.distances(np.flatnonzero(is_reached & cells)), labels.ravel()
 

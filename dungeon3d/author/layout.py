@@ -2,6 +2,8 @@
 
 Node n is the region with label n. A region that acts on whoever enters it, such as a teleporter,
 has a second node for when it does not: the player has just arrived on it, or it is idle.
+
+The level is an unfolded one, here and wherever a layout is used, so a row tells its storey too.
 """
 
 from functools import cached_property
@@ -9,14 +11,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Box, Mask, concat_rows, lookup, stamp, take_rows, true_cells
+from ..grid import Array, Mask, concat_rows, lookup, stamp, take_rows, true_cells
 from ..grid.graphs import follow
 from ..grid.grouping import distinct_rows
 from ..level import Level
 from ..level.navigation import roles
-from ..level.navigation.clearance import acting_cells, acting_tiles
+from ..level.navigation.clearance import acting_cells, acting_tiles, arrival_cell
 from ..level.navigation.reachability import RegionGraph
-from ..level.navigation.start import require_start
+from ..level.navigation.start import unfolded_start
 from ..level.navigation.within_reach import cells_within_reach
 from ..level.needs import Needs
 from ..level.rules import acts_underfoot, floor_patches, landings, required, start_tile
@@ -43,7 +45,9 @@ class Layout:
     def __init__(self, level: Level, graph: RegionGraph, costs: Array | int = 1) -> None:
         """Build the puzzle on a graph of the level's regions, whose links have these costs."""
         self.level, self.graph, regions = level, graph, graph.regions
-        self.first_cell = _first_cell(level, regions.mask)
+        start = unfolded_start(level)
+        assert start is not None
+        self.first_cell = arrival_cell(level, regions.mask, *start)
         self.tiles = np.append(0, acting_tiles(level)[regions.firsts[::-1]])  # by region
         self.names = list(roles.most_needed(level))
         self._rows = {(): ALWAYS, (("", TOO_MANY),): NEVER}  # the conditions, as (name, count)
@@ -174,9 +178,7 @@ class Layout:
         """Return the links by which teleporters jump, and by which they and dangers are passed."""
         level, idle, needs = self.level, self._idle, self.needs[self.tiles]
         places = landings(level)
-        cells = [
-            _first_cell_near(level, self.graph.regions.mask, *at[:2]) for at in places.values()
-        ]
+        cells = [arrival_cell(level, self.graph.regions.mask, *at[:2]) for at in places.values()]
         labels = self.graph.regions.label_at(*np.array(cells, int).reshape(-1, 2).T)
         arrivals = dict(zip(places, idle[labels].tolist(), strict=True))
         leads_to = np.array([arrivals.get(tile.leads_to, 0) for tile in level.tiles])
@@ -291,22 +293,3 @@ class Layout:
             firsts = distinct_rows(owners, labels)[0]
             owners, labels = owners[firsts], labels[firsts]
         return Sites(owners, labels, np.zeros(len(labels), bool))
-
-
-def _first_cell(level: Level, passable: Mask) -> tuple[int, int]:
-    start = require_start(level)
-    return _first_cell_near(level, passable, start.col, start.row)
-
-
-def _first_cell_near(level: Level, passable: Mask, col: float, row: float) -> tuple[int, int]:
-    """Return a point's cell or, if the body does not fit there, the one that it is pushed to."""
-    col, row = int(col), int(row)
-    box = Box.around(col, row, level.square_cells // 2).clipped(level.box)
-    cols, rows = true_cells(passable[box.slices])
-    cols, rows = cols + box.left, rows + box.top
-    if not len(cols):
-        return col, row
-    tiles = acting_tiles(level)[rows, cols]
-    is_barred = (level.is_gate | roles.is_removable(level))[tiles] & (tiles != level.grid[row, col])
-    nearest = np.lexsort([np.hypot(cols - col, rows - row), is_barred])[0]
-    return int(cols[nearest]), int(rows[nearest])

@@ -132,7 +132,7 @@ class _Reasons:
         # The nearest that is to blame: one that is not had if too few are, or else one that is.
         giver = own[np.lexsort((gaps, self._is_taken[own] == bool(len(short))))[0]]
         key, tile = (int(givers.cols[giver]), int(givers.rows[giver])), givers.tiles[giver]
-        place, source = level.source.place_name(*key), level.tiles[tile].name
+        place, source = level.place_name(*key), level.tiles[tile].name
         fault = self._fault(giver, condition, lock, bool(len(short)))
         if count == 1:
             origin = "" if source == name else f" from the {source}"

@@ -6,9 +6,10 @@ import numpy as np
 
 from ..grid import Mask, max_filter, true_cells
 from ..level import Level
-from ..level.cache import cached_per_level
+from ..level.cache import cached_per_stack
 from ..level.navigation.reachability import region_graph
 from ..level.navigation.roles import is_blocker, is_danger, is_removable
+from ..level.navigation.unfolding import unfolded
 from ..level.things import thing_squares
 from .layout import Layout
 from .puzzle import ALWAYS, Sites
@@ -16,7 +17,7 @@ from .search import Budget, Search
 
 
 class Proof:
-    """A level's layout and its search. Masks are indexed by region label, from 0."""
+    """An unfolded level's layout and its search. Masks are indexed by region label, from 0."""
 
     def __init__(self, level: Level) -> None:
         self.level, self.graph = level, region_graph(level)
@@ -71,7 +72,7 @@ class Proof:
         return np.asarray(found)
 
 
-@cached_per_level
+@cached_per_stack
 def proof_of(level: Level) -> Proof:
-    """Return the level's proof, which is made once."""
-    return Proof(level)
+    """Return the proof of all of a level's storeys, which is made once."""
+    return Proof(unfolded(level))

@@ -1,23 +1,22 @@
-"""A winning route, by way of all that must be fetched, used and struck, and its drawing."""
+"""A winning route, by way of all that must be fetched, used and struck."""
 
-from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from PIL import ImageDraw
 
-from ..grid import Array, Mask
+from ..grid import COMPASS, Array, Mask
 from ..grid.graphs import cheapest_path
 from ..grid.grouping import distinct
 from ..grid.regions import find_regions
 from ..level import Level
-from ..level.navigation.moves import find_moves
+from ..level.navigation.moves import Moves, find_moves, whole_sides
 from ..level.navigation.reachability import RegionGraph
 from ..level.navigation.squeezes import squeezes
 from ..level.navigation.start import find_start
-from .findings import Finding
+from ..level.navigation.storey_steps import storey_links
+from ..level.navigation.unfolding import unfolded
 from .layout import HURT, JUMP, LAST_RESORT, Layout
 from .proof import proof_of
 from .puzzle import ALWAYS, NEVER, Puzzle
@@ -25,14 +24,12 @@ from .search import Budget, Search
 
 MOST_CELLS = 512 * 512  # beyond this, the line could not be followed and is slow to find
 _MOST_FETCHED = 256  # gifts; likewise
-ROUTE_INK, KEY_INK = "#0050FF", "#B06000"
 
 Cell = tuple[int, int]
-Middle = Callable[[int, int], tuple[float, float]]  # the pixel at the middle of a cell
 
 
 class Waypoint(NamedTuple):
-    """A cell of a route."""
+    """A cell of a route, in the unfolded level."""
 
     cell: Cell
     is_jump: bool = False  # a teleporter or a hurt puts the player here
@@ -41,9 +38,10 @@ class Waypoint(NamedTuple):
 
 def winning_route(level: Level) -> list[Waypoint]:
     """Return a winning route from the start; none if none is found, or it is too long to show."""
-    if find_start(level) is None or level.grid.size > MOST_CELLS or not proof_of(level).can_be_won:
+    is_too_large = level.grid.size * level.storeys > MOST_CELLS
+    if is_too_large or find_start(level) is None or not proof_of(level).can_be_won:
         return []
-    layout = _cell_layout(level)
+    layout = _cell_layout(unfolded(level))
     puzzle = _without(layout.puzzle, _needless_conditions(proof_of(level).puzzle))
     search = Search(puzzle, Budget(puzzle)).explore()
     winning, holding, walk = search.winning(puzzle.exits), search.first, _Walk(layout, puzzle)
@@ -127,16 +125,31 @@ class _Walk:
             self.waypoints.append(Waypoint((col, row), is_jump))
 
 
+def cell_links(level: Level) -> tuple[Moves, Array, Mask]:
+    """Return an unfolded level's moves, all its (4, n) links, and which of those take fine aim.
+
+    Those are the squeezes, and the steps across only part of a side, as at the side of stairs.
+    """
+    moves = find_moves(level)
+    steps, tight = moves.links(), squeezes(level, moves)
+    between, is_partial = storey_links(level, moves.cells)
+    is_awkward = np.zeros(steps.shape[1], bool)
+    if level.cell_counts[level.settings.of_kind("stairs")].any():
+        for is_whole, (x, y) in zip(whole_sides(level), COMPASS, strict=True):
+            is_side = (steps[2] - steps[0] == x) & (steps[3] - steps[1] == y)
+            is_awkward |= is_side & ~is_whole[steps[1], steps[0]]
+    is_awkward = np.concatenate([is_awkward, np.ones(tight.shape[1], bool), is_partial])
+    return moves, np.hstack([steps, tight, between]), is_awkward
+
+
 def _cell_layout(level: Level) -> Layout:
-    """Return a level's layout with a region for each cell. Squeezes and corners cost more."""
-    moves, (height, width) = find_moves(level), level.grid.shape
+    """Return a level's layout with a region for each cell. Awkward links and corners cost more."""
+    (moves, links, is_awkward), (height, width) = cell_links(level), level.grid.shape
     apart = np.zeros((height, width - 1), bool), np.zeros((height - 1, width), bool)
-    regions, steps = find_regions(moves.cells, sides=apart), moves.links()
-    links = np.hstack([steps, squeezes(level, moves)])
-    costs = np.where((links[:2] != links[2:]).all(axis=0), 3, 2)
-    if level.square_cells == 1:
-        costs[costs == 3] = LAST_RESORT // 1024
-    costs[steps.shape[1] :] = LAST_RESORT
+    regions = find_regions(moves.cells, sides=apart)
+    is_diagonal = (np.abs(links[:2] - links[2:]) == 1).all(axis=0)
+    corner = LAST_RESORT // 1024 if level.square_cells == 1 else 3
+    costs = np.select([is_awkward, is_diagonal], [LAST_RESORT, corner], 2)
     graph = RegionGraph(regions, regions.label_at(*links[:2]), regions.label_at(*links[2:]))
     return Layout(level, graph, costs)
 
@@ -160,35 +173,3 @@ def _without(puzzle: Puzzle, conditions: list[int]) -> Puzzle:
     needs = puzzle.needs.copy()
     needs[conditions] = needs[NEVER]
     return replace(puzzle, needs=needs)
-
-
-def draw_keys(
-    draw: ImageDraw.ImageDraw, findings: Sequence[Finding], middle: Middle, radius: float
-) -> None:
-    """Ring the key of each lock among the findings, and draw a line from it to the lock."""
-    for finding in findings:
-        if finding.key and finding.key != (finding.col, finding.row):
-            key, lock = np.array(middle(*finding.key)), np.array(middle(finding.col, finding.row))
-            rim = (lock - key) * radius / np.hypot(*(lock - key))
-            for ink, spread in ("white", 2), (KEY_INK, 0):
-                draw.line([*key + rim, *lock - rim], ink, 2 + spread)
-                draw.circle(key.tolist(), radius + spread, outline=ink, width=4 + 2 * spread)
-
-
-def draw_route(draw: ImageDraw.ImageDraw, level: Level, middle: Middle) -> None:
-    """Draw a winning route through the middles of its cells. A jump is a dotted line."""
-    square = middle(level.square_cells, 0)[0] - middle(0, 0)[0]
-    lines, dots = [], list[Array]()
-    for here, there in pairwise(winning_route(level)):
-        start, end = np.array([middle(*here.cell), middle(*there.fetches or there.cell)])
-        if there.is_jump:
-            dots += list(
-                np.linspace(start, end, 2 + int(np.hypot(*(end - start)) / max(square / 3, 6)))
-            )
-        else:
-            lines.append((start, end))
-    for ink, width in ("white", square / 3.5), (ROUTE_INK, square / 7):
-        for start, end in lines:
-            draw.line([*start, *end], ink, max(1, round(width)))
-        for point in [end for _, end in lines] + dots:
-            draw.circle(point.tolist(), max(width / 2 - 0.5, 0), ink)

@@ -10,7 +10,8 @@ from ..level import Level
 from ..level.body import HIGHEST_STEP, LOWEST_OPENING
 from ..level.navigation.clearance import acting_cells
 from ..level.navigation.roles import is_danger, is_teleporter
-from ..level.navigation.start import find_start
+from ..level.navigation.start import unfolded_start
+from ..level.navigation.unfolding import folded
 from ..level.patches import anchor_cells
 from ..level.tiles import NOTHING
 from .findings import FindingGroup, first_cells
@@ -26,12 +27,12 @@ _SIMPLIFY = "use fewer one-way moves, or fewer things that are counted"
 
 def check_ways(level: Level) -> Iterator[FindingGroup]:
     """Find exits and areas that cannot be reached, needs that are never met, and traps."""
-    if find_start(level) is None or not level.cell_counts[level.is_free].any():
-        cols, rows = np.array([first_true_cell(level.grid != NOTHING)]).T
+    if unfolded_start(level) is None or not level.cell_counts[level.is_free].any():
+        cols, rows = np.array([first_true_cell(level.grid != NOTHING) or (0, 0)]).T
         message = "there is no floor to stand on; paint some green (#22B14C) between the walls"
         yield FindingGroup("no-floor", cols, rows, lambda _: message)
         return
-    proof = proof_of(level)
+    proof = proof_of(folded(level))
     yield _unreachable_exits(proof)
     if proof.is_complete:
         yield locked_out(proof)
@@ -51,6 +52,8 @@ def _no_way(level: Level) -> str:
         cure = "if it should be, give it a door in the program that made the map"
     elif level.has_heights:
         cure += f"; a step may be {HIGHEST_STEP} high, and an opening must be {LOWEST_OPENING}"
+    if folded(level).stack:
+        cure += "; stairs reach the next storey only if they are painted there too"
     if level.cell_counts[is_danger(level)].any():
         cure += "; no way leads through what hurts"
     if level.cell_counts[is_teleporter(level)].any():

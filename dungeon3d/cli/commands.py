@@ -8,6 +8,8 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+from PIL import Image
+
 from ..errors import DungeonError, FileError, count_with_noun, shell_command
 from ..level import Level
 from ..level.navigation.start import find_start
@@ -159,25 +161,20 @@ def _check_one(path: Path, args: Namespace) -> int:
     with progress_line(f"checking {path.name}"):
         report = check_level(level, _MAX_LISTED_IN_JSON if args.json else _MAX_LISTED)
     if args.picture:
-        is_guessed = level.source.cells and (
-            level.settings.auto or not level.source.cells.is_pixels
-        )
-        original = normalize_mode(open_image(path, require_area)) if is_guessed else None
-        marks = marked_picture(level, report.findings, original)
+        marks = marked_picture(level, report.findings, *map(_guessed_from, level.all_storeys))
         write_picture(marks, args.picture, level.inputs)
     if args.json:
         findings = [
             {name: value for name, value in finding._asdict().items() if value is not None}
-            | {"pixel": level.source.pixel_of(finding.col, finding.row)}
+            | {"pixel": level.all_storeys[finding.storey].source.pixel_of(*finding[2:4])}
             for finding in report.findings
         ]
         named = {"level": str(path)} if len(args.levels) > 1 else {}
         print(json.dumps(named | {"findings": findings, "omitted": report.omitted}))
     else:
-        for number, (severity, code, col, row, message, _) in enumerate(report.findings, 1):
-            print(
-                f"{number}. {severity} at {level.source.place_name(col, row)}: {message} [{code}]"
-            )
+        for number, (severity, code, col, row, message, _, storey) in enumerate(report.findings, 1):
+            name = level.all_storeys[storey].place_name if storey else level.source.place_name
+            print(f"{number}. {severity} at {name(col, row)}: {message} [{code}]")
         for code, count in report.omitted.items():
             print(f"... and {count:,} more [{code}]")
         totals = ", ".join(
@@ -186,6 +183,14 @@ def _check_one(path: Path, args: Namespace) -> int:
         marked = f"; wrote {args.picture}" if args.picture else ""
         print(f"{path}: {totals if report.findings else 'no mistakes found'}{marked}")
     return int(report.errors > 0)
+
+
+def _guessed_from(level: Level) -> Image.Image | None:
+    """Return a storey's own picture, if its cells are not simply that picture's pixels."""
+    cells = level.source.cells
+    if level.path and cells and (level.settings.auto or not cells.is_pixels):
+        return normalize_mode(open_image(level.path, require_area))
+    return None
 
 
 def new(args: Namespace) -> None:

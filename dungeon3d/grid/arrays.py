@@ -131,9 +131,13 @@ def concat_rows(tables: Sequence[Table]) -> Table:
 
 
 def histogram(grid: Array, length: int) -> Array:
-    """Count how often each value below `length` occurs in a grid."""
+    """Count how often each value below `length` occurs in a grid.
+
+    >>> histogram(np.uint8([[255, 255]]), 300)[255:258].tolist()
+    [2, 0, 0]
+    """
     if grid.dtype == np.uint8:
-        return np.array(Image.fromarray(grid).histogram()[:length])
+        return np.array((Image.fromarray(grid).histogram() + [0] * (length - 256))[:length])
     counts = np.zeros(length, np.int64)
     np.add.at(counts, grid.ravel(), 1)
     return counts

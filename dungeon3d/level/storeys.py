@@ -10,7 +10,6 @@ import numpy as np
 
 from ..errors import FileError
 from ..grid import (
-    COMPASS,
     Array,
     Box,
     Mask,
@@ -18,7 +17,6 @@ from ..grid import (
     first_true_cell,
     histogram,
     lookup,
-    true_cells,
 )
 from ..grid.regions import find_regions
 from .body import LOWEST_OPENING
@@ -67,36 +65,6 @@ def cut_storey(level: Level) -> Level:
 def cut_grid(level: Level) -> Array:
     """Return (H, W): a storey's tiles, with holes where stairs from below cut its floor away."""
     return cut_storey(level).grid
-
-
-def stair_links(level: Level) -> Array:
-    """Return (4, n): the cells at the head of this storey's flights, and where each steps out.
-
-    The rows are a column and row in this storey, then a neighbouring column and row in the storey
-    above. The side between the two is level, and is walked both ways.
-    """
-    if not level.above:
-        return np.zeros((4, 0), np.intp)
-    flights = storey_plans(level)[level.storey].flights
-    cells, sides = np.nonzero(flights.head)
-    starts = np.array(flights.stairs[:2], np.intp)[:, cells]
-    return np.concatenate([starts, starts + np.array(COMPASS)[sides].T])
-
-
-def drop_links(level: Level) -> tuple[Array, Array]:
-    """Return (4, n) steps off this storey's floors, from cell to cell, and the storey each ends on.
-
-    Whether the opening is tall enough for the player is not looked at.
-    """
-    falls, links = falls_through(level), []
-    has_floor = lookup(level.is_open, cut_grid(level))
-    for x, y in COMPASS:
-        cols, rows = true_cells(falls)
-        inside = level.box.contains_each(cols - x, rows - y)
-        found = np.array([cols - x, rows - y, cols, rows])[:, inside]
-        links.append(found[:, has_floor[found[1], found[0]]])
-    steps = np.concatenate(links, axis=1)
-    return steps, landing_storeys(level, *steps[2:])
 
 
 def landing_storeys(level: Level, cols: Array, rows: Array) -> Array:

@@ -13,8 +13,9 @@ from PIL import Image, ImageColor
 from dungeon3d import play
 from dungeon3d.author import search
 from dungeon3d.author.check import check_level
+from dungeon3d.author.marked import ROUTE_INK
 from dungeon3d.author.proof import proof_of
-from dungeon3d.author.route import ROUTE_INK, winning_route
+from dungeon3d.author.route import winning_route
 from dungeon3d.options import WALLS
 
 QUEST = """
@@ -107,6 +108,17 @@ def test_a_handle_is_used_across_a_corner_but_not_through_one(rows, is_won):
 def test_no_blow_is_struck_down_past_a_sprite_in_a_pit():
     level = quest("rnmk.. F@gV.r #zJVO#")
     assert follow(level, winning_route(level)).finished
+
+
+def test_no_step_leads_off_steep_stairs_through_a_gap_narrower_than_the_body():
+    level = quest("z=^X @k##")
+    assert "unreachable-exit" in codes(level)
+    game = play(level)
+    game.teleport(2.5, 1.5, yaw=80)
+    for _ in range(60):
+        game.step(forward=1)
+    assert game.player.col < 3
+    assert "unreachable-exit" not in codes(quest("#=^X #=## @k##"))
 
 
 def test_a_chaser_comes_over_lava_to_be_struck():

@@ -15,8 +15,9 @@ from PIL import Image, ImageColor
 
 from dungeon3d import play
 from dungeon3d.author.check import check_level
+from dungeon3d.author.marked import KEY_INK, ROUTE_INK
 from dungeon3d.author.proof import proof_of
-from dungeon3d.author.route import KEY_INK, ROUTE_INK, winning_route
+from dungeon3d.author.route import winning_route
 from dungeon3d.level.body import Player
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.options import WALLS

@@ -9,19 +9,28 @@ from kit import enlarged, stack
 from PIL import Image
 
 from dungeon3d import DungeonError
+from dungeon3d.grid import COMPASS
 from dungeon3d.level.decor.scatter import scatter_in
+from dungeon3d.level.heights.flights import storey_plans
 from dungeon3d.level.hiding import without_tiles
 from dungeon3d.level.navigation.start import find_start
 from dungeon3d.level.sector_map import build_sector_map
 from dungeon3d.level.storeys import (
-    drop_links,
     falls_through,
     find_mistakes,
+    landing_storeys,
     solid_intervals,
-    stair_links,
 )
 
 SKY = np.inf
+
+
+def stair_links(level):
+    """(4, n): each cell at the head of a storey's flights, and the one that it leads to above."""
+    flights = storey_plans(level)[level.storey].flights
+    heads, sides = np.nonzero(flights.head)
+    starts = np.array(flights.stairs[:2], int)[:, heads]
+    return np.concatenate([starts, starts + np.array(COMPASS)[sides].T])
 
 
 def spans(level, *places):
@@ -58,8 +67,7 @@ def test_bodies_fall_through_holes_and_open_air_only():
     first, second = level.all_storeys[1:]
     assert np.flatnonzero(falls_through(first)).tolist() == [10, 13]
     assert not falls_through(level).any()
-    steps, landings = drop_links(second)
-    assert (cells(steps), landings.tolist()) == ([(2, 1, 1, 1)], [0])
+    assert landing_storeys(second, np.array([1, 2]), np.array([1, 1])).tolist() == [0, 2]
     assert cells(find_mistakes(first).blocked_holes) == [(3, 1)]
 
 

@@ -3,63 +3,56 @@
 import numpy as np
 
 from ...grid import Array, Mask, adjacent_to, lookup, max_filter, true_cells
-from ...grid.graphs import UNREACHED, Graph
 from ...grid.regions import Regions, cells_of, find_regions, union_find
 from ..level import Level
+from ..navigation.clearance import arrival_cell
 from ..navigation.reachability import RegionGraph, region_graph
-from ..navigation.start import Start, find_start
-from ..storeys import drop_links, stair_links
+from ..navigation.start import unfolded_start
+from ..navigation.storey_steps import storey_steps
+from ..navigation.unfolding import fold, folded, unfold, unfolded
+from ..rules import landings
 
 
 def cells_behind(level: Level, sealed: Level) -> list[Mask]:
     """Return (H, W) for each storey: the cells of `sealed` that can be reached only in `level`.
 
-    `sealed` is `level` with secrets walled up. Locks count as open. A cell that cannot be reached
-    at all, such as a statue's or a window's, goes with the room that it is in.
+    `sealed` is `level` with secrets walled up. Locks count as open, and teleporters as working. A
+    cell that cannot be reached at all, such as a statue's or a window's, goes with its room.
     """
-    if not (start := find_start(sealed)):
+    whole, without = unfolded(level), unfolded(sealed)
+    if not (start := unfolded_start(without)):
         return [np.zeros(level.grid.shape, bool)] * level.storeys
-    with_secrets, without = (
-        [region_graph(one) for one in each.all_storeys] for each in (level, sealed)
+    graph = region_graph(without)
+    cols, rows = _seeds(whole, start, graph.regions)
+    reached, shown = (
+        _reached(*each, cols, rows) for each in ((whole, region_graph(whole)), (without, graph))
     )
-    seeds = _seeds(level, start, [graph.regions for graph in without])
-    reached, shown = _reached(level, with_secrets, seeds), _reached(sealed, without, seeds)
-    for cells, (cols, rows) in zip(shown, seeds, strict=True):
-        cells[rows, cols] = True
-    return list(map(_rooms_behind, level.all_storeys, sealed.all_storeys, reached, shown))
+    shown[rows, cols] = True
+    storeys = level.all_storeys, sealed.all_storeys, fold(level, reached), fold(level, shown)
+    return list(map(_rooms_behind, *storeys))
 
 
-def _reached(level: Level, graphs: list[RegionGraph], seeds: list[Array]) -> list[Mask]:
-    """Return, for each storey, the (H, W) cells to which a path leads from any (2, n) `seeds`."""
-    regions = [graph.regions for graph in graphs]
-    firsts = np.cumsum([0, *(len(each) + 1 for each in regions)])
-    inner = [np.array(graph[1:]) + first for graph, first in zip(graphs, firsts, strict=False)]
-    sources, targets = np.hstack([*inner, _links_between(level, regions, firsts)])
-    starts = [each.label_at(*own) + n for each, own, n in zip(regions, seeds, firsts, strict=False)]
-    found = Graph(firsts[-1], sources, targets).distances(np.concatenate(starts)) != UNREACHED
-    return list(map(cells_of, regions, np.split(found, firsts[1:-1])))
+def _reached(level: Level, graph: RegionGraph, cols: Array, rows: Array) -> Mask:
+    """Return the cells of an unfolded level to which a way leads from any of some cells."""
+    regions = graph.regions
+    sources, targets = np.hstack([graph[1:], _labels_of(regions, _jumps(level, regions.mask))])
+    starts = regions.label_at(cols, rows)
+    return cells_of(regions, RegionGraph(regions, sources, targets).reached_from(starts))
 
 
-def _links_between(level: Level, regions: list[Regions], firsts: Array) -> Array:
-    """Return (2, n): the regions that stairs and drops lead from and to, in other storeys.
-
-    The labels of each storey's `regions` are counted from its entry in `firsts`.
-    """
-    links = [np.zeros((2, 0), np.intp)]
-
-    def link(first: int, second: int, cells: Array) -> None:
-        labels = np.array(
-            [regions[first].label_at(*cells[:2]), regions[second].label_at(*cells[2:])]
-        )
-        links.append(labels[:, labels.all(axis=0)] + firsts[[first, second], None])
-
-    for number, storey in enumerate(level.all_storeys[1:], 1):
-        link(number - 1, number, stair_links(level.all_storeys[number - 1]))
-        links.append(links[-1][::-1])
-        drops, landings = drop_links(storey)
-        for landing in np.unique(landings).tolist():
-            link(number, landing, drops[:, landings == landing])
+def _jumps(level: Level, cells: Mask) -> Array:
+    """Return (4, n) links from each cell of a teleporter to the one of `cells` that it leads to."""
+    links = [np.zeros((4, 0), np.intp)]
+    for name, place in landings(level).items():
+        pads = level.find(np.array([tile.leads_to == name for tile in level.tiles]))
+        links.append(np.array(np.broadcast_arrays(*pads, *arrival_cell(level, cells, *place[:2]))))
     return np.hstack(links)
+
+
+def _labels_of(regions: Regions, links: Array) -> Array:
+    """Return (2, n): the regions from and to which those of (4, n) links lead that join two."""
+    labels = np.array([regions.label_at(*links[:2]), regions.label_at(*links[2:])])
+    return labels[:, labels.all(axis=0)]
 
 
 def _rooms_behind(level: Level, sealed: Level, reached: Mask, shown: Mask) -> Mask:
@@ -85,29 +78,24 @@ def touching(regions: Regions, cells: Mask) -> Mask:
     return np.bincount(regions.label_at(*true_cells(near)), minlength=len(regions) + 1) > 0
 
 
-def _seeds(level: Level, start: Start, walkable: list[Regions]) -> list[Array]:
-    """Return (2, n) for each storey: the cells that are known to be in front of the secrets.
+def _seeds(level: Level, start: tuple[int, int], walkable: Regions) -> Array:
+    """Return (2, n): the cells of an unfolded level that are known to be in front of the secrets.
 
     One is the start. A part of the level that is cut off from it, such as an upper floor drawn
     beside the lower, has one in its largest walkable region.
     """
-    is_part = level.is_open & ~level.settings.of_kind("window")
-    parts = [find_regions(lookup(is_part, each.grid)) for each in level.all_storeys]
-    firsts = np.cumsum([0, *(len(each) + 1 for each in parts)])
-    groups = union_find(firsts[-1], *_links_between(level, parts, firsts))
-    places = np.hstack(
-        [np.array([*each.firsts, np.full(len(each), n)]) for n, each in enumerate(walkable)]
-    )
-    labels = [part.label_at(*each.firsts) for part, each in zip(parts, walkable, strict=True)]
-    owners = groups[np.concatenate(labels) + firsts[places[2]]]
-    by_size = np.argsort(-np.concatenate([each.sizes for each in walkable]), kind="stable")
+    # As painted, since a secret at the foot of a flight decides what floor is cut away over it.
+    grid = unfold(level, [each.grid for each in folded(level).all_storeys])
+    parts = find_regions(lookup(level.is_open & ~level.settings.of_kind("window"), grid))
+    links = np.hstack([storey_steps(level)[:4], _jumps(level, parts.mask)])
+    groups = union_find(len(parts) + 1, *_labels_of(parts, links))
+    owners = groups[parts.label_at(*walkable.firsts)]
+    by_size = np.argsort(-walkable.sizes, kind="stable")
     largest = by_size[np.unique(owners[by_size], return_index=True)[1]]
 
-    own, (col, row) = walkable[start.storey], np.array([[start.col], [start.row]])
-    cols, rows = true_cells(own.mask)
-    if len(cols) and not own.mask[start.row, start.col]:  # it is too near a wall
+    (col, row), (cols, rows) = np.array(start)[:, None], true_cells(walkable.mask)
+    if len(cols) and not walkable.mask[start[::-1]]:  # it is too near a wall
         nearest = np.hypot(cols - col, rows - row).argmin(keepdims=True)
         col, row = cols[nearest], rows[nearest]
-    group = groups[parts[start.storey].label_at(col, row) + firsts[start.storey]]
-    seeds = np.hstack([[col, row, [start.storey]], places[:, largest[owners[largest] != group]]])
-    return [seeds[:2, seeds[2] == number] for number in range(level.storeys)]
+    others = largest[owners[largest] != groups[parts.label_at(col, row)]]
+    return np.hstack([[col, row], np.array(walkable.firsts)[:, others]])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Array, Bytes, Mask, lookup, max_along, stamp
+from ...grid import Array, Box, Bytes, Mask, lookup, max_along, stamp, true_cells
 from ..cache import cached_per_level
 from ..doorways import doorways_in
 from ..gates import shut_boxes
@@ -48,10 +48,25 @@ def acting_cells(level: Level, cols: Array, rows: Array) -> tuple[Array, Array]:
     return cols, rows
 
 
+def arrival_cell(level: Level, passable: Mask, col: float, row: float) -> tuple[int, int]:
+    """Return a point's cell or, if the body does not fit there, the one that it is pushed to."""
+    col, row = int(col), int(row)
+    box = Box.around(col, row, level.square_cells // 2).clipped(level.box)
+    cols, rows = true_cells(passable[box.slices])
+    cols, rows = cols + box.left, rows + box.top
+    if not len(cols):
+        return col, row
+    tiles = acting_tiles(level)[rows, cols]
+    is_barred = (level.is_gate | is_removable(level))[tiles] & (tiles != level.grid[row, col])
+    nearest = np.lexsort([np.hypot(cols - col, rows - row), is_barred])[0]
+    return int(cols[nearest]), int(rows[nearest])
+
+
 @cached_per_level
 def find_clearance(level: Level) -> Clearance:
     """Erode a level's open cells by the body, and mark the zones of its things and locks."""
-    body, is_solid = level.body, ~level.is_passable & ~level.is_billboard
+    body, is_hole = level.body, level.settings.of_kind("hole")
+    is_solid = ~level.is_passable & ~level.is_billboard & ~is_hole
     fits = ~_within(lookup(is_solid, level.grid), body.radius, outside=True)
     blockers = painted_things(level, is_blocker(level) & ~is_removable(level), level.box)
     middles = blockers["col"] + 1j * blockers["row"]
@@ -65,8 +80,11 @@ def find_clearance(level: Level) -> Clearance:
         level.is_billboard | level.is_gate, level.settings.index("floor"), range(len(is_solid))
     )
     in_zones = np.append(0, find_patches(level).tiles).astype(np.uint8)[zones]
+    cells = _any_in_cell(fits)
+    if level.cell_counts[is_hole].any():  # the body may overhang one, but not stand in it
+        cells &= ~lookup(is_hole, level.grid)
     return Clearance(
-        _any_in_cell(fits),
+        cells,
         (north_east | south_east)[:, :-1] & (north_west | south_west)[:, 1:],
         (south_west | south_east)[:-1] & (north_west | north_east)[1:],
         (south_east[:-1, :-1] & north_west[1:, 1:]) | (south_west[:-1, 1:] & north_east[1:, :-1]),

@@ -1,16 +1,20 @@
 """The moves between cells that walls, heights and blocking sprites allow."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ...grid import COMPASS, Array, Box, Mask, any_around_corners, lookup, read_cells, true_cells
 from ..edges import find_edges, is_barrier
+from ..heights.sectors import is_step_passable
 from ..level import Level
-from ..sector_map import build_sector_map
+from ..sector_map import SectorMap, build_sector_map
 from ..things import thing_squares
 from .clearance import find_clearance
 from .roles import is_danger, is_removable, is_teleporter
+from .storey_steps import storey_steps
+from .unfolding import folded, unfold
 
 _BLOCK = 512  # cells a side that are looked at together, to spare memory
 _EPSILON = 1e-3
@@ -47,7 +51,11 @@ def find_moves(level: Level) -> Moves:
     if level.square_cells == 1:  # the body fits every cell
         return Moves(cells, sides, corners, flanks)
     room, most = find_clearance(level), level.square_cells // 2
-    cells = room.cells & ~_is_in_trench(sides, most) if level.has_heights else room.cells
+    cells = room.cells
+    if level.has_heights:
+        is_open, steps = sides.copy(), storey_steps(level)
+        is_open[steps.sides, steps.rows, steps.cols] = True
+        cells = cells & ~_is_in_trench(is_open, most)
     # No diagonal move may skip a lock, a blocker, or a floor that hurts or teleports.
     bars = level.is_gate | is_removable(level) | is_teleporter(level)
     is_barred = lookup(bars | (is_danger(level) & ~level.is_billboard), room.tiles)
@@ -68,9 +76,7 @@ def point_moves(level: Level) -> Moves:
     corners = (is_round[:-1, :-1] & is_round[1:, 1:]) | (is_round[:-1, 1:] & is_round[1:, :-1])
     sides = np.broadcast_to(True, (4, level.height, level.width))
     if not level.is_flat:
-        sides = np.empty(sides.shape, bool)
-        for box in level.box.split(_BLOCK):
-            sides[:, *box.slices] = crossings(level, box)
+        sides = _in_all_storeys(level, crossings)
         corners &= _is_level_corner(sides)
     return Moves(lookup(is_passable | is_removable(level), level.grid), sides, corners, is_round)
 
@@ -96,7 +102,8 @@ def crossings(level: Level, box: Box) -> Mask:
     Beside stairs only one end of a side may be level. The body's centre must cross there, a radius
     away from a wall at that end, and from any treads ahead that are too high to step onto.
     """
-    barred, moments = _barred_lengths(level, box)
+    sector_map = build_sector_map(level, box.grown(1), square=True)
+    barred, moments = _barred_lengths(sector_map)
     is_crossable = barred[:, 2:-2, 2:-2] < 1 - _EPSILON
     sides, rows, cols = np.nonzero(is_crossable & (barred[:, 2:-2, 2:-2] > 0))
     rows, cols = rows + 2, cols + 2
@@ -106,9 +113,27 @@ def crossings(level: Level, box: Box) -> Mask:
     is_onto_stairs = level.settings.of_kind("stairs")[
         read_cells(level.grid, cols + x + box.left - 2, rows + y + box.top - 2)
     ]
-    needed = min(level.body.radius, 0.25) * (1 * is_cramped + is_onto_stairs)
-    is_crossable[sides, rows - 2, cols - 2] = 1 - barred[sides, rows, cols] > needed - _EPSILON
+    radius, free = min(level.body.radius, 0.25), 1 - barred[sides, rows, cols]
+    fits = free > radius * (1 * is_cramped + is_onto_stairs) - _EPSILON
+    # In a gap narrower than itself, the body must be high enough before it meets the barrier.
+    if len(tight := np.flatnonzero(fits & is_cramped & (free < 2 * radius - _EPSILON))):
+        ahead, aside = (np.array(COMPASS)[each[tight]].T for each in (sides, free_end))
+        gaps = np.array([cols, rows])[:, tight] - 0.5 + ahead / 2 + aside * (0.5 - radius)
+        back = np.sqrt(radius**2 - (free[tight] - radius) ** 2)
+        here, there = (sector_map.footing(*gaps + ahead * each) for each in (-back, _EPSILON))
+        fits[tight] = is_step_passable(level, here, there)
+    is_crossable[sides, rows - 2, cols - 2] = fits
     return is_crossable
+
+
+def whole_sides(level: Level) -> Mask:
+    """Return (4, H, W): the sides of cells that have no barrier anywhere along them."""
+
+    def is_whole(storey: Level, box: Box) -> Mask:
+        barred, _ = _barred_lengths(build_sector_map(storey, box.grown(1), square=True))
+        return np.asarray(barred[:, 2:-2, 2:-2] == 0)
+
+    return _in_all_storeys(level, is_whole)
 
 
 def with_railings(level: Level, sides: Mask, tiles: Mask) -> Mask:
@@ -119,6 +144,15 @@ def with_railings(level: Level, sides: Mask, tiles: Mask) -> Mask:
     for side, (x, y) in enumerate(COMPASS):
         found[side] &= ~np.roll(cells & ~sides[side - 2], (-y, -x), (0, 1))
     return found
+
+
+def _in_all_storeys(level: Level, sides_in: Callable[[Level, Box], Mask]) -> Mask:
+    """Return (4, H, W) for a level that may be unfolded, given them for a box of one storey."""
+    storeys = [level] if folded(level) is level else folded(level).all_storeys
+    sides = np.empty((len(storeys), 4, *storeys[0].grid.shape), bool)
+    for box in storeys[0].box.split(_BLOCK):
+        sides[:, :, *box.slices] = [sides_in(each, box) for each in storeys]
+    return unfold(level, list(sides))
 
 
 def _is_level_corner(sides: Mask) -> Mask:
@@ -140,13 +174,12 @@ def _is_in_trench(sides: Mask, most: int) -> Mask:
     return found
 
 
-def _barred_lengths(level: Level, box: Box) -> tuple[Array, Array]:
+def _barred_lengths(sector_map: SectorMap) -> tuple[Array, Array]:
     """Return how much of each side of each cell is a barrier, and towards which end that lies.
 
-    Both are (4, H + 4, W + 4), with a border of two cells. The second is positive if the barrier
-    lies more to the right, as seen from within the cell.
+    Both are (4, H + 2, W + 2), for the map's box and its padding. The second is positive if the
+    barrier lies more to the right, as seen from within the cell.
     """
-    sector_map = build_sector_map(level, box.grown(1), square=True)
     found = find_edges(sector_map, split_every=1)
     found = found.take(is_barrier(sector_map, found))
     (x, y), middles = (found.ends - found.starts).T, (found.starts + found.ends) / 2
@@ -154,7 +187,7 @@ def _barred_lengths(level: Level, box: Box) -> tuple[Array, Array]:
     cells = np.floor(middles - np.array(COMPASS)[sides] / 2)
     off_centre = middles - cells - 0.5
     index = sides, cells[:, 1].astype(np.intp) + 1, cells[:, 0].astype(np.intp) + 1
-    lengths, moments = np.zeros((2, 4, box.height + 4, box.width + 4), np.float32)
+    lengths, moments = np.zeros((2, 4, *sector_map.padded.shape), np.float32)
     np.add.at(lengths, index, np.abs(x + y).astype(np.float32))
     np.add.at(moments, index, (off_centre[:, 0] * x + off_centre[:, 1] * y).astype(np.float32))
     return lengths, moments

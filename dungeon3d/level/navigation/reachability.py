@@ -12,6 +12,7 @@ from .clearance import acting_tiles, find_clearance
 from .moves import Moves, find_moves, limit_sides, two_way_sides
 from .roles import is_apart, is_counted
 from .squeezes import squeezes
+from .storey_steps import storey_links
 
 
 class RegionGraph(NamedTuple):
@@ -36,10 +37,13 @@ class RegionGraph(NamedTuple):
 
 
 def region_graph(level: Level) -> RegionGraph:
-    """Return a level's graph. Whatever has a part in the rules is a region of its own."""
+    """Return a level's graph. Whatever has a part in the rules is a region of its own.
+
+    For the graph of all storeys, give it the unfolded level.
+    """
     moves = find_moves(level)
     regions, links = walkable_regions(level, moves)
-    links = np.hstack([links, squeezes(level, moves)])
+    links = np.hstack([links, squeezes(level, moves), storey_links(level, moves.cells)[0]])
     sources, targets = regions.label_at(*links[:2]), regions.label_at(*links[2:])
     return RegionGraph(regions, sources, targets).only(sources != targets)
 

@@ -12,9 +12,10 @@ from ...grid.regions import find_regions
 from .. import Level
 from ..level import require_storey
 from ..patches import patch_middles
-from ..storeys import cut_grid
+from ..storeys import cut_grid, landing_storeys
 from .moves import crossings, find_moves
 from .reachability import walkable_regions
+from .unfolding import folded, row_stride
 
 _LOOK_AHEAD = 40  # squares within which heights decide which way a start faces
 
@@ -79,6 +80,14 @@ def storey_of(level: Level, at: tuple[int, ...]) -> Level:
         return level.all_storeys[require_storey(at[2] if len(at) > 2 else 0, level.storeys)]
     except DungeonError as error:
         raise DungeonError(f"{level.label}: {error}") from None
+
+
+def unfolded_start(level: Level) -> tuple[int, int] | None:
+    """Return the cell in which play begins, in a result of `unfolded`; None if it has no floor."""
+    if not (start := find_start(stack := folded(level))):
+        return None
+    (storey,) = landing_storeys(stack.all_storeys[start.storey], *np.array(start[:2])[:, None])
+    return start.col, start.row + int(storey) * row_stride(level)
 
 
 def facing_longest_line(level: Level, col: int, row: int) -> Start:
