@@ -17,25 +17,26 @@ class OcclusionQuery:
     def __init__(self, ctx: moderngl.Context) -> None:
         self._ctx = ctx
         self._shader, self._query = Shader(ctx, "bounds", "FLAT"), ctx.query(samples=True)
+        self._corners = ctx.buffer(reserve=24, dynamic=True)
+        content = self._corners, "3f 3f/i", "in_low", "in_high"
+        self._array = ctx.vertex_array(self._shader.program, [content])
 
-    def shows(self, target: moderngl.Framebuffer, camera: Camera, bounds: Array) -> bool:
-        """Return whether any pixel of a box would show, given its (2, 3) lowest and highest corner.
+    def shows(self, target: moderngl.Framebuffer, camera: Camera, boxes: Array) -> bool:
+        """Return whether any pixel of some boxes would show, given as (n, 2, 3) world corners.
 
         Depth testing and back-face culling must be on. It waits for the GPU.
         """
-        low, high = bounds - camera.position
-        if np.linalg.norm(np.clip(0, low, high)) < _NEAR_PLANES * camera.near:
+        corners = (boxes - camera.position).astype(np.float32)
+        gaps = np.linalg.norm(np.clip(0, corners[:, 0], corners[:, 1]), axis=1)
+        if gaps.min() < _NEAR_PLANES * camera.near:
             return True
-        self._shader.set(
-            u_matrix=tuple(camera.matrix.ravel().tolist()),
-            u_eye=camera.position,
-            u_low=tuple(bounds[0].tolist()),
-            u_high=tuple(bounds[1].tolist()),
-        )
+        self._corners.orphan(corners.nbytes)
+        self._corners.write(corners)
+        self._shader.set(u_matrix=tuple(camera.matrix.ravel().tolist()))
         target.depth_mask, self._ctx.blend_func = False, (moderngl.ZERO, moderngl.ONE)
         self._ctx.enable(moderngl.BLEND)  # which leaves the colours as they are
         with self._query:
-            self._shader.quad.render(moderngl.TRIANGLE_STRIP, _STRIP)
+            self._array.render(moderngl.TRIANGLE_STRIP, _STRIP, instances=len(boxes))
         self._ctx.disable(moderngl.BLEND)
         target.depth_mask = True
         return bool(self._query.samples)

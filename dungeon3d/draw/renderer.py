@@ -17,7 +17,7 @@ from ..scene import materials
 from ..scene.materials import Material, SolidMesh
 from ..visibility.camera import Camera
 from ..visibility.culling import chunk_side
-from ..visibility.storeys import lies_behind, storeys_by_distance
+from ..visibility.storeys import bounding_boxes, lies_behind, storeys_by_distance
 from ..world.state import State
 from .buffers import MeshBuffers, VertexBuffers
 from .chunk import Chunk
@@ -137,10 +137,11 @@ class Renderer:
             if everything or not place:
                 yield number
             elif not any(lies_behind(camera, bounds, each) for each in hidden):
-                if self._occlusion.shows(target, camera, bounds):
+                boxes = bounding_boxes(state.level.all_storeys[number], camera, bounds)
+                if self._occlusion.shows(target, camera, boxes):
                     yield number
                 else:
-                    hidden.append(bounds)
+                    hidden.append(boxes[0])
 
     @cached_property
     def _occlusion(self) -> OcclusionQuery:
@@ -274,7 +275,8 @@ def _frame_uniforms(level: Level, camera: Camera, time: float) -> dict[str, obje
     """Return the uniforms that all shaders share in a frame."""
     right, up, _ = map(tuple, camera.axes.tolist())
     brightness = flicker(time) if materials.flickers(level) else 1
-    return materials.level_uniforms(level, camera.is_overhead, brightness) | {
+    top = level.all_storeys[-1 if camera.top_storey is None else camera.top_storey]
+    return materials.level_uniforms(top, camera.is_overhead, brightness) | {
         "u_matrix": tuple(camera.matrix.ravel().tolist()),
         "u_eye": camera.position,
         "u_right": right,

@@ -59,7 +59,7 @@ class ChunkLighting:
     def _dirty_box(self, before: StoreyInputs, now: StoreyInputs) -> Box | None:
         """Return the cells within reach of a changed gate or lamp; None if none changed."""
         changes = np.not_equal(list(before.values()), list(now.values()))
-        cols, rows = true_cells(changes.any(axis=(0, 1)))
+        cols, rows = true_cells(np.asarray(changes.any(axis=(0, 1))))
         if not len(cols):
             return None
         reach = self.model.reach

@@ -70,12 +70,13 @@ def level_uniforms(level: Level, is_overhead: bool, flicker: float = 1) -> Unifo
     ambient = settings.ambient if is_inside else max(settings.ambient, _OVERHEAD_AMBIENT)
     if is_overhead and settings.ambient_color:
         ambient = max(ambient, _THEMED_OVERHEAD_AMBIENT)
+    neutral, gain = height_tint(level)
     corners = 0, settings.wall_height if not level.has_outside else 1e4
     return {
         "u_inv_range": is_inside / LAMP_RANGE,
         "u_lights": (ambient, is_inside * TORCH, PEAK * flicker),
         "u_floor_ceiling_y": corners,
-        "u_relief": height_tint(level),
+        "u_relief": (neutral + level.y, gain),  # lower storeys are darker
         "u_texture": 0,
         "u_light_map": 1,
     }

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +25,7 @@ from .culling import (
     unoccluded_chunks,
 )
 from .occlusion import OcclusionHorizon, is_enclosed
+from .storeys import has_faces
 
 _SUPERCHUNKS = (512, 128)  # squares a side of the boxes in which far chunks are built together
 _FULL = 0.25  # a superchunk is used if more than this fraction of its chunks is visible
@@ -55,7 +56,7 @@ class LodSelector:
     def __init__(self, level: Level) -> None:
         self._level, self._side = level, chunk_side(level)
         self._details, self._sprites = cache(self._count_details), cache(self._count_sprites)
-        self._is_empty = cache(self._has_no_faces)
+        self._has_faces = cache(partial(has_faces, level))
         self._headroom = lru_cache(maxsize=4)(self._headroom_at)
         self.widest_sprite = max(
             tile.sprite_span * tile.is_billboard for tile in level.settings.tiles_and_decor
@@ -129,11 +130,6 @@ class LodSelector:
             details += np.count_nonzero(layer[1:] != layer[:-1])
             details += np.count_nonzero(layer[:, 1:] != layer[:, :-1])
         return int(details) // level.square_cells
-
-    def _has_no_faces(self, box: Box) -> bool:
-        """Return whether nothing is painted near a box, here or on a bridge just above."""
-        near, level = box.grown(2 * self._level.square_cells).clipped(self._level.box), self._level
-        return not any(each.grid[near.slices].any() for each in (level, level.above) if each)
 
     def _count_sprites(self, box: Box) -> int:
         return count_things(self._level, self._level.is_billboard, box)
@@ -231,9 +227,7 @@ class LodSelector:
             chunks, distances = chunks[~whole[members]], distances[~whole[members]]
         singles = (whole_box.chunk(col, row, self._side) for col, row in chunks.tolist())
         boxes += zip(distances.tolist(), singles, strict=True)
-        return sorted(
-            each for each in boxes if not (self._level.storey and self._is_empty(each[1]))
-        )
+        return sorted(each for each in boxes if self._has_faces(each[1]))
 
 
 def _detail_reach(by_distance: SortedChunks, camera: Camera) -> float:

@@ -1,5 +1,6 @@
 """Storeys are drawn where they can be seen, and only there."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from dungeon3d.draw import offscreen
 from dungeon3d.draw.offscreen import framebuffer, read_picture
 from dungeon3d.draw.renderer import Renderer
 from dungeon3d.level.body import Player
+from dungeon3d.level.level import stacked
 from dungeon3d.level.sector_map import build_sector_map
 from dungeon3d.level.storeys import cut_grid
 from dungeon3d.visibility.camera import eye_camera, top_camera
@@ -81,6 +83,15 @@ def test_only_the_storeys_that_show_are_drawn(ctx):
         assert view.renderer.drawn_storeys == drawn
 
 
+def test_a_pit_shows_its_storey_only_where_it_hangs_down(ctx):
+    view, state = View(ctx), State(stack("HHHH#HHHH", "........V", toml="storey_height = 5\n"))
+    view.look(state, 1, 1, 90, 30)
+    assert view.renderer.drawn_storeys == [0]
+    culled = view.look(state, 6, 1, 90, 30)
+    assert view.renderer.drawn_storeys == [0, 1]
+    assert not changed(culled, view.look(state, 6, 1, 90, 30, everything=True)).any()
+
+
 def test_each_storey_has_its_own_doors(ctx):
     view, (ground, first) = View(ctx), State(stack("..D.B", "..D.B")).storey_states
     shut = view.look(ground, 1, 1), view.look(first, 1, 1)
@@ -101,3 +112,25 @@ def test_a_view_from_above_leaves_out_the_higher_storeys(ctx):
     assert len({water, floor, brick}) == 3
     assert middles(0) == [water] * 3 and middles(1) == [floor, floor, water]
     assert middles(None) == middles(2) == [brick, floor, water]
+
+
+def test_a_window_ends_with_the_same_picture_and_follows_a_save_of_any_storey(ctx):
+    live, finished, pictures = View(ctx, "lit", is_live=True), View(ctx, "lit"), []
+    for above in "OOO..", "OOOBL":
+        state = State(stack(".....", above))
+        camera = eye_camera(state.level, Player(1.5, 1.5, 90, 35, height=1.5), SIZE)
+        for _ in range(6):
+            picture = live.picture(state, camera)
+            live.renderer.prepare(state, camera, math.inf)
+        assert np.array_equal(picture, finished.picture(state, camera))
+        pictures.append(picture)
+    assert changed(*pictures).mean() > 0.03
+
+
+def test_each_storey_has_a_far_map_of_its_own(ctx):
+    small = stack("~~", "B-", walled=False, toml=MAGENTA)
+    wide = [replace(each, grid=each.grid.repeat(200, 0).repeat(200, 1)) for each in small.stack]
+    level, view = stacked(wide), View(ctx, "flat")
+    picture = view.picture(State(level), top_camera(level, SIZE))
+    (red, _, little_blue), (little_red, _, blue) = picture[45, 40], picture[45, 120]
+    assert red > little_blue and blue > little_red and (blue, little_red) != (255, 255)

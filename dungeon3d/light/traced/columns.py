@@ -86,7 +86,8 @@ def joined_storeys(level: Level, box: Box) -> range:
 def stack_heightfields(heightfields: list[Heightfield]) -> Columns:
     """Join the heightfields of neighbouring storeys, each of which knows only its own solids."""
     joined, starts, undersides = list[Heightfield](), [], []
-    surface = has_roof = np.zeros(0)
+    surface: Array = np.zeros(0)
+    has_roof: Mask = np.zeros(0, bool)
     for field in heightfields:
         field, is_painted, bottom = _with_seal(field)
         if joined:
