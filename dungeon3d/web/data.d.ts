@@ -133,7 +133,13 @@ export interface Scene {
   flicker: Float32Array; // the lamps' brightness, a loop of 60 samples a second
   lampRange: number; // world units within which halos and shadows are drawn
   lens: { field: number; near: number; far: number }; // degrees, and world units
-  yRange: number[]; // the lowest and highest y of anything drawn
+  storeys: StoreyView[];
+}
+
+export interface StoreyView {
+  yRange: number[]; // the lowest and highest y of anything that it draws
+  // Its floor's lowest and highest y, and world rectangles round the gaps in it; null in storey 0.
+  slab: { ys: number[]; openings: number[][] } | null;
 }
 
 export type Uniforms = Record<string, boolean | number | number[]>;
@@ -178,6 +184,7 @@ export interface SpritesData {
 }
 
 export interface ChunkData {
+  storey: number;
   box: [left: number, top: number, right: number, bottom: number];
   overhang: number; // cells by which what it draws may stand out of `box`
   meshes: MeshData[];
@@ -192,7 +199,7 @@ export interface LightData {
   shape: number[]; // height and width
   texels: Uint8Array; // RGBA, with every gate shut and every lamp in place
   // New `texels` for the texel indices in `places`, once the `cells`' gates are open or lamps gone.
-  changes: { cells: Uint32Array; places: Uint32Array; texels: Uint8Array }[];
+  changes: { storey: number; cells: Uint32Array; places: Uint32Array; texels: Uint8Array }[];
   // Two opposite corners of the chunk, with their UVs in the lightmap's area for sprites.
   probes: [col: number, row: number, u: number, v: number][];
 }

@@ -43,12 +43,13 @@ export class Chunk {
   }
 
   /**
-   * Move the gates, hide things that are gone or movable, and update the lightmap, if the state has changed.
+   * Move the gates, hide things that are gone or movable, and update the lightmap, if any storey's state has changed.
    * @param {State} state
    */
   sync(state) {
-    if (state === this.#state && state.revision === this.#revision) return;
-    [this.#state, this.#revision] = [state, state.revision];
+    const revision = state.storeyStates.reduce((sum, each) => sum + each.revision, 0);
+    if (state === this.#state && revision === this.#revision) return;
+    [this.#state, this.#revision] = [state, revision];
     const { gates, sprites } = this.#data;
     this.lightmap.sync(state);
     if (gates) this.surfaces[0].buffers.write("in_position", gatePositions(gates, state));
@@ -83,7 +84,7 @@ export class Chunk {
     for (const thing of things) {
       const sprite =
         (thing.isUsed && !thing.fall ? thing.tile.usedSprite : null) ??
-        state.level.rules.grid[thing.home.anchor];
+        state.storeyStates[thing.home.storey].level.rules.grid[thing.home.anchor];
       if (!bySprite.has(sprite)) bySprite.set(sprite, []);
       bySprite.get(sprite)?.push({ ...painted(thing), ...this.#changedAttributes(thing, state) });
     }
@@ -97,13 +98,13 @@ export class Chunk {
   }
 
   /** @type {(thing: Thing, state: State) => Instance} the attributes that play has changed */
-  #changedAttributes({ tile, col, row, yaw, flinch, fall }, { level, collisionMap }) {
+  #changedAttributes({ tile, col, row, yaw, flinch, fall, drop }, { level, collisionMap }) {
     const struck = { in_struck: [flinch / FLINCH_STEPS, fall / FALL_STEPS] };
     if (!tile.chases) return struck;
     const [x, z] = level.toWorld(col, row);
     return {
       ...struck,
-      in_foot: [x, collisionMap.footing(col, row).floor, z],
+      in_foot: [x, collisionMap.footing(col, row).floor + drop, z],
       in_yaw: [radians(yaw)],
       in_light_uv: this.lightmap.uvAt(col, row),
     };

@@ -1,6 +1,7 @@
 // Culls a level's chunks, and keeps those that have been seen on the GPU.
 
 import { Chunk } from "./chunk.js";
+import { visibleStoreys } from "./storeys.js";
 
 /** @import { ChunkData, Scene } from "../data.js" */
 /** @import { State } from "../world/state.js" */
@@ -13,8 +14,8 @@ import { Chunk } from "./chunk.js";
 export class ChunkCache {
   /** @type {Map<ChunkData, Chunk>} */
   #chunks = new Map();
-  /** @type {Map<number, Instance>} of the movable things as they were painted, by anchor */
-  #painted = new Map();
+  /** @type {WeakMap<Thing, Instance>} of the movable things as they were painted */
+  #painted = new WeakMap();
   #gl;
 
   /**
@@ -27,13 +28,24 @@ export class ChunkCache {
   }
 
   /**
-   * Return the chunks in the frustum, nearest first, uploaded and in step with the state.
+   * Return the chunks that may show, nearest first, uploaded and in step with their states.
    * @type {(camera: Camera, state: State) => VisibleChunk[]}
    */
-  visibleChunks(camera, state) {
-    const [lowest, highest] = this.scene.yRange;
-    const shown = state.things.shown();
-    const visible = this.scene.chunks.flatMap((data) => {
+  visibleChunks(camera, { storeyStates }) {
+    const visible = visibleStoreys(this.scene, camera);
+    return storeyStates
+      .filter(({ things }, n) => visible.includes(n) || things.movable.some(({ drop }) => drop))
+      .flatMap((state) => this.#chunksInFrustum(camera, state))
+      .sort((a, b) => a.distance - b.distance);
+  }
+
+  /** @type {(camera: Camera, state: State) => VisibleChunk[]} */
+  #chunksInFrustum(camera, state) {
+    const [{ storey }, shown] = [state.level, state.things.shown()];
+    const [lowest, tallest] = this.scene.storeys[storey].yRange;
+    const highest = tallest + shown.reduce((most, { drop }) => Math.max(most, drop), 0);
+    return this.scene.chunks.flatMap((data) => {
+      if (data.storey !== storey) return [];
       const [left, top, right, bottom] = data.box;
       const [west, north] = state.level.toWorld(left - data.overhang, top - data.overhang);
       const [east, south] = state.level.toWorld(right + data.overhang, bottom + data.overhang);
@@ -52,7 +64,6 @@ export class ChunkCache {
         sprites: [...chunk.sprites, ...movable],
       };
     });
-    return visible.sort((a, b) => a.distance - b.distance);
   }
 
   /** Free the GPU objects. */
@@ -61,10 +72,12 @@ export class ChunkCache {
   }
 
   /** @type {(thing: Thing) => Instance} the attributes with which a thing was exported */
-  #asPainted({ home: { anchor } }) {
-    const existing = this.#painted.get(anchor);
+  #asPainted(thing) {
+    const [existing, { anchor, storey }] = [this.#painted.get(thing), thing.home];
     if (existing) return existing;
-    const batches = this.scene.chunks.flatMap((chunk) => chunk.sprites);
+    const batches = this.scene.chunks.flatMap((chunk) =>
+      chunk.storey === storey ? chunk.sprites : [],
+    );
     const [{ cells, columns }] = batches.filter((batch) => batch.cells.includes(anchor));
     const row = cells.indexOf(anchor);
     const attributes = Object.entries(columns).map(([name, { width, values }]) => [
@@ -72,7 +85,7 @@ export class ChunkCache {
       [...values.subarray(row * width, (row + 1) * width)],
     ]);
     const instance = Object.fromEntries(attributes);
-    this.#painted.set(anchor, instance);
+    this.#painted.set(thing, instance);
     return instance;
   }
 }

@@ -30,9 +30,10 @@ export class Lightmap {
    * Blend in each change as far as its gates are open or its lamps gone, and upload the result.
    * @param {State} state
    */
-  sync({ doors, things }) {
+  sync({ storeyStates }) {
     const before = this.#blendLevels;
-    this.#blendLevels = this.#data.changes.map(({ cells }) => {
+    this.#blendLevels = this.#data.changes.map(({ storey, cells }) => {
+      const { doors, things } = storeyStates[storey];
       const progress = cells.reduce(
         (sum, cell) =>
           sum + (things.byAnchor.get(cell)?.isHome === false ? OPEN : doors.openness[cell]),

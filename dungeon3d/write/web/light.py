@@ -7,6 +7,7 @@ import numpy as np
 
 from ...grid import Array
 from ...grid.grouping import distinct_rows, group_by
+from ...level import Level
 from ...level.gates import OPEN
 from ...level.patches import anchor_cells
 from ...light.traced.model import probe_inset
@@ -15,7 +16,7 @@ from ...visibility.culling import chunk_side
 from ...world.state import State
 from .rules import cell_numbers, may_vanish
 
-_CHANGES = 512  # light changes stored for a level, shared evenly among its chunks
+_CHANGES = 512  # light changes stored for a storey, shared evenly among its chunks
 _MOST_CHANGES = 48  # for one chunk
 _UNSEEN = 2  # of 255; a texel that changes by no more is left as it is
 
@@ -25,15 +26,20 @@ def light_data(geometry: ChunkGeometry) -> dict[str, object]:
     level, lighting = geometry.level, geometry.lighting
     painted = lighting.texels(State(level))
     changes = []
-    for cols, rows in _changing_cells(geometry):
-        state, is_gate = State(level), level.is_gate[level.grid[rows, cols]]
-        state.doors.openness[rows, cols], state.things.gone[rows, cols] = is_gate * OPEN, ~is_gate
+    storeys = [level.all_storeys[number] for number in lighting.storeys]
+    groups = [(each, cells) for each in storeys for cells in _changing_cells(geometry, each)]
+    for storey, (cols, rows) in groups:
+        state, is_gate = State(level), level.is_gate[storey.grid[rows, cols]]
+        own = state.storey_states[storey.storey]
+        own.doors.openness[rows, cols], own.things.gone[rows, cols] = is_gate * OPEN, ~is_gate
         before, after = painted.reshape(-1, 4), lighting.preview(state).reshape(-1, 4)
         places = np.flatnonzero(before.view(np.uint32) != after.view(np.uint32))
         places = places[np.abs(after[places] - before[places].astype(int)).max(axis=1) > _UNSEEN]
         if len(places):
             cells, places = cell_numbers(level, cols, rows), places.astype(np.uint32)
-            changes.append({"cells": cells, "places": places, "texels": after[places]})
+            changes.append(
+                {"storey": storey.storey, "cells": cells, "places": places, "texels": after[places]}
+            )
 
     inset = probe_inset(level, geometry.box)
     corners = np.reshape(geometry.box, (2, 2)) + np.array([[inset], [-inset]])
@@ -47,12 +53,11 @@ def light_data(geometry: ChunkGeometry) -> dict[str, object]:
     }
 
 
-def _changing_cells(geometry: ChunkGeometry) -> list[tuple[Array, Array]]:
-    """Return groups of the gates and removable lamps that affect a chunk, by their anchors.
+def _changing_cells(geometry: ChunkGeometry, level: Level) -> list[tuple[Array, Array]]:
+    """Return groups of a storey's gates and removable lamps that affect a chunk, by anchor.
 
     Each is a group of its own, unless there are too many; then neighbours of one kind share.
     """
-    level = geometry.level
     changes = level.is_gate | (level.is_light & (level.chases | may_vanish(level)))
     cols, rows = level.find(changes, geometry.box.grown(geometry.lighting.model.reach))
     if not len(cols):
@@ -60,6 +65,8 @@ def _changing_cells(geometry: ChunkGeometry) -> list[tuple[Array, Array]]:
     anchors = np.unique(cell_numbers(level, *anchor_cells(level, cols, rows)))
     rows, cols = np.divmod(anchors.astype(np.intp), level.width)
     most = min(_CHANGES // len(level.box.chunks(chunk_side(level))), _MOST_CHANGES)
+    if level is not geometry.level:
+        most //= 2 * (len(geometry.lighting.storeys) - 1)
     is_gate, side = level.is_gate[level.grid[rows, cols]], 1
     across, down = cols - cols.min(), rows - rows.min()
     while (groups := distinct_rows(across // side, down // side, is_gate)[1]).max() >= max(most, 2):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from itertools import product
 
 import numpy as np
 
@@ -10,7 +11,9 @@ from ...grid.jobs import run_to_end
 from ...level import Level
 from ...level.body import FIELD_OF_VIEW, Player
 from ...level.gates import door_travel, sink_depths
+from ...level.heights.sectors import ROOF_THICKNESS
 from ...level.sector_map import y_range
+from ...level.storeys import y_bounds
 from ...level.things import home_cells, painted_things
 from ...light import shading
 from ...mesh.buffers import MaterialId
@@ -19,6 +22,7 @@ from ...scene import materials
 from ...scene.geometry import Attributes, ChunkGeometry, LitMesh, build_geometry
 from ...visibility.camera import eye_camera
 from ...visibility.culling import chunk_side
+from ...visibility.storeys import has_faces, slab_openings
 from ...world.state import State
 from .library import Library, float_columns
 from .light import light_data
@@ -57,15 +61,16 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
         materials.sky_material(level),
         range(60 * _FLICKER_SECONDS * materials.flickers(level) or 1),
     )
+    places = product(level.box.split(chunk_side(level)), state.storey_states)
+    places_used = [(box, own) for box, own in places if has_faces(own.level, box)]
     chunks, sprites = [], set[int]()
-    for box in with_progress(level.box.split(chunk_side(level)), "lighting chunk"):
-        geometry = run_to_end(build_geometry(level, box))
-        batches = geometry.sprites(state)
+    for box, own in with_progress(places_used, "lighting chunk"):
+        geometry = run_to_end(build_geometry(own.level, box))
+        batches = geometry.sprites(own)
         chunks.append(_chunk_data(geometry, batches, material_number))
         sprites.update(batches)
     sprites.update([level.settings.used_tiles[i].item() for i in sprites if i < len(level.tiles)])
-    lowest, highest = y_range(level)
-    in_a_corner = eye_camera(level, Player(0, 0, 0, height=highest), (1, 1))
+    in_a_corner = eye_camera(level, Player(0, 0, 0, height=y_range(level)[1]), (1, 1))
     return {
         "chunks": chunks,
         "materials": surface_materials,
@@ -76,10 +81,23 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
         "flicker": np.array([shading.flicker(step / 60) for step in times], np.float32),
         "lampRange": shading.LAMP_RANGE,
         "lens": {"field": FIELD_OF_VIEW, "near": in_a_corner.near, "far": in_a_corner.far},
-        "yRange": (
-            lowest,
-            highest + max(tile.sprite_height for tile in level.settings.tiles_and_decor),
-        ),
+        "storeys": [_storey_data(storey) for storey in level.all_storeys],
+    }
+
+
+def _storey_data(level: Level) -> dict[str, object]:
+    """Return one `StoreyView`."""
+    low, high = y_bounds(level)
+    if not level.stack:
+        high += max(tile.sprite_height for tile in level.settings.tiles_and_decor)
+    return {
+        "yRange": (low, high) if low <= high else (level.y, level.y),
+        "slab": {
+            "ys": (level.y - ROOF_THICKNESS, level.y),
+            "openings": slab_openings(level).tolist(),
+        }
+        if level.storey
+        else None,
     }
 
 
@@ -103,6 +121,7 @@ def _chunk_data(
 
     level, gates = geometry.level, geometry.gates
     return {
+        "storey": level.storey,
         "box": geometry.box,
         # An open leaf ends up to twice its width from its door's anchor.
         "overhang": max(_OVERHANG * level.square_cells, 2 * gates.widths.max(initial=0)),
