@@ -16,7 +16,7 @@ SUITES = {
     for each in (
         *(meshing.mesh, meshing.heights, meshing.curves),
         *(viewing.frames, viewing.chasers, viewing.themes, viewing.openings),
-        *(viewing.scale, viewing.battlemaps, viewing.hard, sound.sound),
+        *(viewing.scale, viewing.storeys, viewing.battlemaps, viewing.hard, sound.sound),
         *(exporting.commands, exporting.memory, exporting.scaling, exporting.baking),
         *(exporting.solids, exporting.web, reading.auto, reading.readers),
         checking.names,

@@ -44,10 +44,16 @@ class ScriptedViewer:
             world.player, yaw=yaw, **place
         )
         if gate := gate_ahead(world.state, world.player, 3 * side):
-            world.state.doors.open(int(gate.col), int(gate.row))
+            world.state.doors.open(int(gate.cause.col), int(gate.cause.row))
         started = time.perf_counter()
         self._viewer.frame()
         return time.perf_counter() - started
+
+    def cpu_frame(self, col, row, yaw):
+        """Draw a frame that advances the game by 1/30 s, and return its processor seconds."""
+        self._viewer._clock, started = time.perf_counter() - 1 / 30, time.process_time()
+        self.frame(col, row, yaw)
+        return time.process_time() - started
 
 
 def median_frame_times(viewers, poses):

@@ -115,6 +115,27 @@ def embedded_game(theme, side, folder):
     return paths[0], themed_game(theme, side, folder, large)
 
 
+def tower(path, walk, name, settings=""):
+    """Write a level alone, and as the lowest of 8 like storeys; return both paths.
+
+    Shafts of 2×2 holes go through all the upper floors, over the ends of a walk.
+    """
+    level = dungeon3d.load(path)
+    with Image.open(path) as picture:
+        pixels = np.array(picture.convert("RGB"))
+    is_floor = level.grid == FLOOR
+    fits = is_floor[:-1, :-1] & is_floor[1:, :-1] & is_floor[:-1, 1:] & is_floor[1:, 1:]
+    rows, cols = np.nonzero(fits)
+    for col, row, _ in walk[0], walk[len(walk) // 2]:
+        nearest = np.hypot(cols - col, rows - row).argmin()
+        pixels[rows[nearest] : rows[nearest] + 2, cols[nearest] : cols[nearest] + 2] = 0
+    Image.fromarray(pixels).save(upper := path.with_stem(f"{path.stem}-{name}-upper"))
+    return (
+        with_settings(path, f"{name}-alone", settings),
+        with_settings(path, f"{name}-tower", f"storeys = {[upper.name] * 7}\n{settings}"),
+    )
+
+
 def enlarged(path, times):
     """Write the same place with `times` cells to a square, and return its path."""
     settings = f"square_cells = {times}\n{path.with_suffix('.toml').read_text()}"

@@ -23,6 +23,7 @@ from .levels import (
     large_battlemap,
     route,
     themed_game,
+    tower,
     with_settings,
 )
 from .peer import raylib_times
@@ -107,6 +108,22 @@ def themes(folder):
         yield ratio_row(f"slowest 1% of frames / median, {theme} 256²", slowest, median)
         reloads = [reload_times(viewer, pose, 1)[0] for pose in poses[::100]]
         yield ratio_row(f"save to new frame / frame, {theme} 256²", np.median(reloads), median)
+    window.close()
+
+
+def storeys(folder):
+    """Measure a walk through a tower's ground storey against that storey alone, in CPU time."""
+    window = Window("benchmark")
+    for name, path, settings in (
+        ("rooms 32²", folder / "rooms-32.png", ""),
+        ("castle 48²", folder / "furnished-48.png", 'theme = "castle"'),
+    ):
+        walk = route(dungeon3d.load(path), 200, WALK)
+        viewers = [ScriptedViewer(window, each) for each in tower(path, walk, "8", settings)]
+        seconds = [[each.cpu_frame(*pose) for each in viewers] for pose in 2 * list(walk)]
+        for what, average in ("median", np.median), ("mean", np.mean):
+            alone, stacked = average(seconds[len(walk) :], axis=0)  # once all is built
+            yield ratio_row(f"{what} frame, 8 storeys / the lowest alone, {name}", stacked, alone)
     window.close()
 
 
