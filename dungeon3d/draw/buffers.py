@@ -19,10 +19,12 @@ class VertexBuffers:
         attributes: Attributes,
         indices: Array | None = None,
         subchunks: Array | None = None,
+        is_culled: bool = False,
     ) -> None:
         """Upload attributes. Without `indices`, each row of them is an instance.
 
-        `subchunks` is the (n,) bitmask of each triangle or instance, for `show`.
+        `subchunks` is the (n,) bitmask of each triangle or instance, for `show`. With them or
+        with `is_culled`, a copy is held for `keep`.
         """
         self._ctx, self._widths = (
             ctx,
@@ -34,7 +36,8 @@ class VertexBuffers:
         self._indices = None if indices is None else ctx.buffer(indices)
         self._arrays: dict[Shader, moderngl.VertexArray] = {}
         self._subchunks, self._shown = subchunks, ALL_SUBCHUNKS
-        self._items = None if subchunks is None else rows if indices is None else indices
+        items = rows if indices is None else indices
+        self._items = items if is_culled or subchunks is not None else None
 
     def has(self, attribute: str) -> bool:
         """Return whether the vertices or instances have an attribute."""
@@ -45,14 +48,19 @@ class VertexBuffers:
 
         Return the indices of those, or None if nothing has changed.
         """
-        if self._subchunks is None or self._items is None or subchunks == self._shown:
+        if self._subchunks is None or subchunks == self._shown:
             return None
         kept, self._shown = np.flatnonzero(self._subchunks & np.uint64(subchunks)), subchunks
+        self.keep(kept)
+        return kept
+
+    def keep(self, kept: Array) -> None:
+        """Draw only the triangles or instances that have these indices."""
+        assert self._items is not None
         self.count, buffer = len(kept), self._indices or self._vertices
         if self.count:
             buffer.orphan()  # or the write would wait for the frame before
             buffer.write(self._items.take(kept, axis=0))
-        return kept
 
     def array(self, shader: Shader, mesh: "VertexBuffers | None" = None) -> moderngl.VertexArray:
         """Return the vertex array object that feeds these buffers to a shader.

@@ -9,12 +9,14 @@ from ..level import SQUARE
 from ..level.things import count_things
 from ..mesh.buffers import Mesh
 from ..scene.geometry import Attributes, ChunkGeometry
+from ..visibility.camera import Camera
 from ..visibility.culling import is_superchunk
-from ..visibility.occlusion import gate_occluders
+from ..visibility.occlusion import OcclusionHorizon, gate_occluders
 from ..visibility.subchunks import ALL_SUBCHUNKS, subchunks_under
 from ..world.state import State
 from .buffers import MeshBuffers, VertexBuffers
 from .gpu import upload
+from .solids import SolidInstances
 
 _MANY_TRIANGLES = 3000  # a chunk with fewer is drawn whole, which beats culling it
 _SPRITE = 4  # triangles that take as long to draw as one sprite
@@ -43,6 +45,7 @@ class Chunk:
         self._gates: MeshBuffers | None = None
         self._occluders: Array | None = None
         self._sprites: dict[int, VertexBuffers] | None = None
+        self._solids: SolidInstances | None = None
         self.light: moderngl.Texture | None = None
 
     def surfaces(self, state: State) -> list[MeshBuffers]:
@@ -57,21 +60,28 @@ class Chunk:
             surfaces.show(self.subchunks)
         return [self._gates, *self._static] if self._gates else self._static
 
-    def sprites(self, state: State) -> dict[int, VertexBuffers]:
+    def sprites(
+        self, state: State, camera: Camera, horizon: OcclusionHorizon | None
+    ) -> dict[int, VertexBuffers]:
         """Return the instance buffers of the visible painted and scattered sprites, by tile."""
         self._sync(state)
         if self._sprites is None:
+            level, by_tile = self.geometry.level, self.geometry.sprites(state)
+            tiles = level.settings.tiles_and_decor
+            solids = {tile: by_tile.pop(tile) for tile in list(by_tile) if tiles[tile].is_solid}
+            self._solids = SolidInstances(self._ctx, level, solids) if solids else None
             self._sprites = {
                 tile: VertexBuffers(
                     self._ctx,
                     attributes,
                     subchunks=self._sprite_subchunks(tile, attributes["in_foot"]),
                 )
-                for tile, attributes in self.geometry.sprites(state).items()
+                for tile, attributes in by_tile.items()
             }
+        shown = self._solids.visible(camera, horizon) if self._solids else {}
         for buffers in self._sprites.values():
             buffers.show(self.subchunks)
-        return {tile: buffers for tile, buffers in self._sprites.items() if buffers.count}
+        return shown | {tile: buffers for tile, buffers in self._sprites.items() if buffers.count}
 
     def occluders(self, state: State) -> Array:
         """Return (n, 7): the chunk's walls and shut gates, for the occlusion horizon."""
@@ -111,7 +121,7 @@ class Chunk:
             return None
         level = self.geometry.level
         # Its shadow and its halo may fill its cell.
-        radius = max(level.settings.tiles_and_decor[tile].sprite_span, SQUARE) / 2
+        radius = max(level.settings.tiles_and_decor[tile].sprite_width, SQUARE) / 2
         return subchunks_under(level, self.box, feet[:, ::2] - radius, feet[:, ::2] + radius)
 
     def _sync(self, state: State) -> None:

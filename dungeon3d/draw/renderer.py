@@ -29,7 +29,7 @@ _Batch: TypeAlias = tuple[Material, VertexBuffers, int, float]  # the arguments 
 
 
 class Renderer:
-    """Draws opaque surfaces, the far map, the sky, and then sprites with their shadows and halos.
+    """Draws sprites, opaque surfaces, the far map, the sky, and then shadows and halos.
 
     The context's `gc_mode` must be "context_gc": dropped objects are freed after each frame.
     """
@@ -79,17 +79,22 @@ class Renderer:
         target.use()
         red, green, blue = (channel / 255 for channel in level.settings.background)
         target.clear(red, green, blue, 1)
-        drawn, is_sky_due = [], False
+        self._drawn, blended, is_sky_due = [], [], False
         for number in self._visible_storeys(target, state, camera, everything):
             streamer, own = streamers[number], state.storey_states[number]
             draw_list = streamer.draw_list(camera, own, everything, home)
-            is_sky_due |= self._draw_storey(streamer, draw_list, own, camera)
-            drawn.append((streamer, draw_list, own))
+            is_underlaid = self._draw_underlay(streamer, draw_list, camera)
+            # Sprites come before surfaces, as they cost less to shade than what they hide.
+            ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+            blended += self._draw_sprites(streamer, draw_list, own, camera, time)
+            self._draw_chunks(streamer, draw_list, own)
+            if draw_list.far_map_distance < math.inf and not is_underlaid:
+                self._draw_far_map(streamer, 0.9 * draw_list.far_map_distance)
+            is_sky_due |= draw_list.sees_sky and not is_underlaid
+            self._drawn.append(streamer)
         if is_sky_due:  # it comes last if it can, so that indoors it costs nothing
             self._draw_sky(level, camera)
-        blended = [batch for each in drawn for batch in self._draw_sprites(*each, camera, time)]
         self._draw_blended(target, blended)
-        self._drawn = [streamer for streamer, *_ in drawn]
         ctx.gc()
 
     @property
@@ -147,25 +152,21 @@ class Renderer:
     def _occlusion(self) -> OcclusionQuery:
         return OcclusionQuery(self._ctx)
 
-    def _draw_storey(
-        self, streamer: ChunkStreamer, draw_list: DrawList, state: State, camera: Camera
-    ) -> bool:
-        """Draw a storey's opaque surfaces and far map; return whether the sky is still to come."""
-        ctx, level, far_from = self._ctx, streamer.level, 0.9 * draw_list.far_map_distance
-        # From above, a flat far map lies under all else.
-        is_underlaid = far_from < math.inf and not (level.has_heights or draw_list.is_from_within)
-        if is_underlaid:
-            ctx.enable_only(moderngl.CULL_FACE)
-            self._draw_sky(level, camera)
-            self._draw_far_map(streamer, 0)
-        ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+    def _draw_underlay(self, streamer: ChunkStreamer, draw_list: DrawList, camera: Camera) -> bool:
+        """From above, draw the sky and a flat far map under all else; return whether it did."""
+        level = streamer.level
+        if draw_list.far_map_distance == math.inf or level.has_heights or draw_list.horizon:
+            return False
+        self._ctx.enable_only(moderngl.CULL_FACE)
+        self._draw_sky(level, camera)
+        self._draw_far_map(streamer, 0)
+        return True
+
+    def _draw_chunks(self, streamer: ChunkStreamer, draw_list: DrawList, state: State) -> None:
         for chunk, distance in draw_list.chunks:
             (streamer.lightmap_of(chunk, distance) or self._no_light).use(1)
             for surfaces in chunk.surfaces(state):
-                self._draw_surfaces(level, surfaces)
-        if far_from < math.inf and not is_underlaid:
-            self._draw_far_map(streamer, far_from)
-        return draw_list.sees_sky and not is_underlaid
+                self._draw_surfaces(streamer.level, surfaces)
 
     def _shader(self, name: str, *defines: str) -> Shader:
         """Return a compiled shader, with this frame's uniforms set."""
@@ -228,7 +229,7 @@ class Renderer:
             (chunk, distance, index, buffers)
             for chunk, distance in draw_list.chunks
             if distance < _sprite_range(tallest, camera, draw_list)
-            for index, buffers in chunk.sprites(state).items()
+            for index, buffers in chunk.sprites(state, camera, draw_list.horizon).items()
         ]
         blended = []
         for chunk, distance, index, buffers in batches + _movable_batches(draw_list, state):

@@ -34,7 +34,7 @@ class DrawList(NamedTuple):
     far_map_distance: float  # the distance from which the far map is drawn in place of chunks
     sprite_reach: float  # the distance past which sprites are left out
     sees_sky: bool
-    is_from_within: bool  # the camera is among the walls, not above or outside them
+    horizon: OcclusionHorizon | None  # None unless the level is seen from within
 
 
 class ChunkStreamer:
@@ -108,7 +108,7 @@ class ChunkStreamer:
         self._cache.evict(len(chunks))
         self._cull_subchunks([chunk for chunk in self._drawn if chunk.has_subchunks], horizon)
         return DrawList(
-            chunks, far_map_distance, sprite_reach, not horizon or horizon.sees_sky, bool(horizon)
+            chunks, far_map_distance, sprite_reach, not horizon or horizon.sees_sky, horizon
         )
 
     def lightmap_of(self, chunk: Chunk, distance: float) -> moderngl.Texture | None:

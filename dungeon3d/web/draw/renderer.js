@@ -1,4 +1,4 @@
-// Draws a level in the same passes as draw/renderer.py, with the materials that the export wrote.
+// Draws a level as draw/renderer.py does, with the materials that the export wrote.
 
 import { Buffers } from "./buffers.js";
 import { Camera } from "./camera.js";

@@ -1,0 +1,44 @@
+"""The solids of a chunk on the GPU. Each is a whole mesh, so they are culled one by one."""
+
+import moderngl
+import numpy as np
+
+from ..level import SQUARE, Level
+from ..scene.geometry import Attributes
+from ..scene.materials import farthest_sprite
+from ..visibility.camera import Camera
+from ..visibility.occlusion import OcclusionHorizon
+from .buffers import VertexBuffers
+
+_SHADOW = 0.35  # world units by which a solid's shadow may be wider on each side
+
+
+class SolidInstances:
+    """Instance buffers by tile, for one or more tiles, that hold only what may be seen."""
+
+    def __init__(self, ctx: moderngl.Context, level: Level, by_tile: dict[int, Attributes]) -> None:
+        self._buffers = {
+            tile: VertexBuffers(ctx, attributes, is_culled=True)
+            for tile, attributes in by_tile.items()
+        }
+        counts = [len(each["in_foot"]) for each in by_tile.values()]
+        self._firsts = np.cumsum([0, *counts]).tolist()
+        self._feet = np.concatenate([each["in_foot"] for each in by_tile.values()])
+        self._points = np.stack(level.to_grid(*self._feet.T[::2]), axis=1)
+        spans = np.array([level.settings.tiles_and_decor[tile].sprite_span for tile in by_tile])
+        radii = np.maximum(spans / 2 + _SHADOW, SQUARE / 2)  # a halo may fill its square
+        self._radii = radii.repeat(counts) / level.cell_size
+        self._ranges = np.repeat([farthest_sprite(level, tile) for tile in by_tile], counts)
+        self._is_shown = np.ones(len(self._feet), bool)
+
+    def visible(self, camera: Camera, horizon: OcclusionHorizon | None) -> dict[int, VertexBuffers]:
+        """Cull what is out of range or behind the horizon; return the buffers that hold any."""
+        is_shown = np.linalg.norm(self._feet - camera.position, axis=1) < self._ranges
+        if horizon:
+            is_shown[is_shown] = ~horizon.hides(self._points[is_shown], 0, self._radii[is_shown])
+        changed = np.logical_or.reduceat(is_shown != self._is_shown, self._firsts[:-1])
+        self._is_shown = is_shown
+        for number, buffers in enumerate(self._buffers.values()):
+            if changed[number]:
+                buffers.keep(np.flatnonzero(is_shown[slice(*self._firsts[number : number + 2])]))
+        return {tile: buffers for tile, buffers in self._buffers.items() if buffers.count}
