@@ -67,7 +67,7 @@ void main() {
     float rise = position.y;
     position += from_eye;
     uv_layer = vec3(in_uv, 0.0);
-    float side_shade = dot(in_normal * in_normal, vec3(0.55, in_normal.y < 0.0 ? 0.4 : 1.15, 0.8));
+    float side_shade = dot(in_normal * in_normal, vec3(0.55, in_normal.y < 0.0 ? 0.5 : 1.15, 0.8));
     // Each side takes the light in front of it, so the one towards a lamp is the brightest.
     vec2 facing = turn * in_normal.xz;
     vec2 light_uv = in_light_uv + max(-facing, 0.0) * in_light_span.xy;
@@ -91,6 +91,10 @@ void main() {
     light = vec4(1.0, 1.0, 1.0, fog_transmittance(middle * u_inv_range));
 #ifdef LIT
     vec4 baked = texture(u_light_map, light_uv);
+#if defined(SOLID) && defined(DAYLIGHT)
+    // A tree's crown is out of the shadows that fall on its foot.
+    if (u_size.y > 4.0 && in_daylight.g > 0.0) baked = vec4(0.0);
+#endif
     if (!glows) light.rgb = gather_light(baked, middle * u_inv_range, u_lights, in_daylight);
     light.rgb *= side_shade;
 #endif

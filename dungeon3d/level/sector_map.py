@@ -244,7 +244,10 @@ def own_y_range(level: Level) -> tuple[float, float]:
     present[level.settings.index("floor")] = True
     used = sectors.take(np.resize(present, len(sectors.floor)))
     tallest = max(map(_height_above_floor, level.tiles))
-    reaches = [(each.kind == "tree", each.tile.lift + each.height) for each in level.settings.decor]
+    reaches = [
+        (each.kind == "tree" and not each.tile.is_solid, each.tile.lift + each.height)
+        for each in level.settings.decor
+    ]
     decor, tree = (
         max((y for kind, y in reaches if kind == each), default=0) for each in (False, True)
     )

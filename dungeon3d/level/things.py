@@ -12,6 +12,7 @@ from .level import Level
 from .patches import find_patches
 
 DEFAULT_YAW = 180.0  # degrees; painted sprites face down the picture
+_APPROACH = 4  # squares before an exit that decide which way it faces
 IN_GRID = -1  # the `slot` of a thing that is read from the grid
 
 THING = np.dtype(
@@ -79,16 +80,23 @@ def things_of(level: Level, tile: int) -> Array:
 def painted_yaws(level: Level, cols: Array, rows: Array) -> Array:
     """Return the yaw of the things in these cells, in degrees.
 
-    A solid that stays put backs onto a wall. All others face south.
+    A solid that stays put backs onto a wall, and an exit also faces the longest dry way to it.
+    All others face south.
     """
-    backs = np.array([tile.is_solid and not tile.chases for tile in level.tiles])
-    steps = np.array(COMPASS) * level.square_cells
-    around = np.array([read_cells(level.grid, cols + x, rows + y) for x, y in steps])
-    is_open = level.is_free[around] & ~level.settings.of_kind("exit")[around]
-    is_backed = ~np.roll(level.is_free[around], 2, axis=0)
-    scores = is_open * (2 + is_backed) + np.array([[0], [0], [0.5], [0]])
-    scores += level.settings.of_kind("door")[around]
-    return np.where(backs[level.grid[rows, cols]], 90.0 * scores.argmax(axis=0), DEFAULT_YAW)
+    own, yaws = level.grid[rows, cols], np.full(len(cols), DEFAULT_YAW)
+    backs = np.array([tile.is_solid and not tile.chases for tile in level.tiles])[own]
+    if not backs.any():
+        return yaws
+    steps = np.arange(1, _APPROACH + 1)[:, None, None] * level.square_cells
+    x, y = np.array(COMPASS).T[..., None]
+    ways = read_cells(level.grid, cols[backs] + x * steps, rows[backs] + y * steps)
+    is_exit, is_free = level.settings.of_kind("exit"), level.is_free[ways[0]]
+    scores = (is_free & ~is_exit[ways[0]]) * (2 + ~np.roll(is_free, 2, axis=0))
+    scores = scores + level.settings.of_kind("door")[ways[0]] + np.array([[0], [0], [0.5], [0]])
+    is_dry = level.is_passable & ~is_exit & [not tile.ripples for tile in level.tiles]
+    scores += is_exit[own[backs]] * 0.7 * is_dry[ways].cumprod(axis=0).sum(axis=0)
+    yaws[backs] = 90 * scores.argmax(axis=0)
+    return yaws
 
 
 def square_corners(level: Level, things: Array) -> Array:

@@ -31,6 +31,7 @@ KINDS = (
 TRIM = ("skirting", "cornice", "pillar", "arch", "beam", "bars")  # decor that follows edges
 SCATTER = ("prop", "litter", "pendant", "banner", "sconce", "tree")  # decor placed singly
 SHAPES = ("billboard", "chest", "round", "slab", "box")  # of a sprite that has a picture
+ARRANGEMENTS = ("end", "corner", "middle", "wall", "rows")  # of furniture; earlier ones win
 NOTHING = 0  # the index of the tile that has no geometry
 TREE_DEPTH = 0.6  # how far a tree's foot lies below its wall's top, as a fraction of `wall_height`
 CHEST_WIDTH = 1.5  # a chest's width over its height
@@ -257,6 +258,7 @@ class Decor(NamedTuple):
     curve: float  # the radius of its corners, in world units
     spacing: int  # squares from one to the next
     on: tuple[str, ...]  # the names of the tiles that it may be placed on; empty for all
+    rooms: tuple[tuple[str, str], ...] = ()  # of furniture: purposes, each with its arrangement
 
 
 class Hall(NamedTuple):

@@ -20,6 +20,7 @@ from .textures import Kind, TextureSource
 
 SMALLEST_SPRITE = 2.0  # pixels; sprites shrink to nothing on the way there
 _SOLID_RANGE = 14, 30  # world units at which solid scatter is gone, and more for each of its size
+_LOWEST_WITH_SHADOW = 0.45  # world units; a lower solid would seem to lie in a hole
 _OVERHEAD_AMBIENT = 0.42  # from above, the plan matters more than the mood
 _THEMED_OVERHEAD_AMBIENT = 0.85  # its art is darker
 _DARKEN = "ZERO", "SRC_COLOR"
@@ -126,7 +127,8 @@ def sprite_materials(level: Level, index: int, is_struck: bool = False) -> list[
         materials = [Material("sprite", ("SOLID",), size | body, picture, mesh=_solid_mesh(tile))]
     else:
         materials = [Material("sprite", (), size | body, TextureSource("sheet", tile.art))]
-    if level.settings.shadows and not (tile.hangs or tile.lift):
+    is_flat = tile.has_voxels and tile.sprite_height < _LOWEST_WITH_SHADOW
+    if level.settings.shadows and not (tile.hangs or tile.lift or is_flat):
         footprint: Uniforms = {"u_size": (tile.sprite_width, tile.sprite_depth)}
         materials.append(Material("shadow", ("SOLID",) * tile.has_voxels, footprint, blend=_DARKEN))
     if tile.glows:

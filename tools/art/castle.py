@@ -23,16 +23,13 @@ from .brushes import (
 )
 from .fittings import (
     add_lock,
-    arch,
     banner,
     chain,
     chandelier,
     chest,
     cobweb,
-    gateway,
     key,
     ring_pull,
-    rubble,
 )
 from .palettes import BRASS, FIRE, GOLD, INK, IRON, IVORY, LEAF, ROPE, SCARLET, STEEL, WATER
 from .sculpt import (
@@ -380,13 +377,8 @@ def sprites():
         "lamp": brazier(),
         "torch": torch(),
         "chandelier": chandelier(IRON, FIRE),
-        "exit": gateway(ray_march((56, 61), arch(SANDSTONE, GOLD)), DAYLIGHT, 17),
         "key": key([(hoop((0, 15, 0), 3.6, 1.3), GOLD, 0.7), (ball((0, 15, 0), 2), SCARLET, 0.6)]),
         "monster": walk_sheet(knight),
-        "barrel": prop(barrel(), 0.1),
-        "crate": prop(crate()),
-        "sacks": prop(sacks()),
-        "rubble": prop(rubble(SANDSTONE)),
         "chain": prop([*chain(0, 31, 6), (hook, IRON, 0.7), *chain(7, 31, 4)], 0),
         "cobweb": cobweb(IVORY),
         "banner": banner(SCARLET, GOLD, CROWN),

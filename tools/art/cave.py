@@ -22,8 +22,8 @@ from .brushes import (
     slope_light,
     sprite_sheet,
 )
-from .fittings import add_lock, add_sparkles, chest, creeper, gateway, key, ring_pull, rubble
-from .palettes import FIRE, GOLD, IRON, IVORY, MAGIC, ROPE
+from .fittings import add_lock, add_sparkles, chest, creeper, key, ring_pull, rubble
+from .palettes import FIRE, GOLD, IRON, IVORY, ROPE
 from .sculpt import (
     ball,
     box,
@@ -78,21 +78,6 @@ def crystal(at, tall, lean, palette, radius=None):
     return transform(
         [(prism, palette, lambda x, y, z: 0.42 + 0.36 * y / tall - 0.03 * x)], at, lean=lean
     )
-
-
-def cluster(palette, scale=1.0):
-    """The parts of five crystals on a rock."""
-    spikes = (
-        (0, -1, 20, 0.08),
-        (-3, 1, 14, -0.55),
-        (3, 1, 15, 0.6),
-        (-1, 4, 8, -0.2),
-        (6, 3, 8, 1.0),
-    )
-    parts = [
-        part for x, z, tall, lean in spikes for part in crystal((x, 1, z), tall, lean, palette)
-    ]
-    return transform([*parts, (ball((0, 0.5, 0), 9, 2.6, 5), VIOLET, 0.42)], scale=scale)
 
 
 def wall(variant):
@@ -225,27 +210,6 @@ def torch():
     )
 
 
-def mushroom(at, tall, radius, palette, lean=0.0):
-    """The parts of one spotted mushroom."""
-
-    def spots(x, y, z):
-        return 0.6 + 0.4 * (
-            np.sin(x * 6.5 / radius + 1) * np.sin((y - tall) * 7.5 / radius) * np.sign(z) > 0.62
-        )
-
-    cap = carve(
-        ball((0, tall, 0), radius, radius * 0.75, radius), box((0, tall - 10, 0), (20, 9.5, 20))
-    )
-    return transform(
-        [
-            (cap, palette, spots),
-            (limb((0, 1, 0), (0, tall, 0), radius / 3, radius / 4.5), IVORY, 0.72),
-        ],
-        at,
-        lean=lean,
-    )
-
-
 def toadstool(stride, bob):
     """A mushroom that has got up, and is cross about it."""
     dots = [(a, 0.35 + 0.5 * (n % 2)) for n, a in enumerate(np.arange(10) * np.pi / 5 + 0.3)]
@@ -274,28 +238,6 @@ def toadstool(stride, bob):
         (union(*arms), IVORY, 0.66),
     ]
     return transform(body, (stride, bob, 0)) + legs(stride, bob, 9, 2.6, IVORY, EARTH, 4.4)
-
-
-def dripstones(palette, *cones):
-    """The parts of stalagmites, each given as (x, z, height, radius)."""
-
-    def rings(x, y, z):
-        return 0.64 + 0.05 * np.sin(y * 1.2 + x / 2)
-
-    return [
-        (
-            lathe((0, r), (0.25 * tall, 0.66 * r), (0.5 * tall, 0.52 * r), (tall, 0.6), x=x, z=z),
-            palette,
-            rings,
-        )
-        for x, z, tall, r in cones
-    ]
-
-
-def stalactites():
-    """A picture of stalactites, modelled hanging so that the light still comes from above."""
-    cones = dripstones(ROOF, (0, 0, 34, 6.5), (-8, 2, 19, 5), (8, 2, 24, 4.6), (14, 0, 9, 3))
-    return prop(transform(cones, (0, 40, 0), lean=np.pi), 0)
 
 
 def roots():
@@ -344,29 +286,10 @@ def brackets():
 
 def sprites():
     """The theme's sprites, by file name."""
-    gate = []
-    for n, a in enumerate(np.linspace(-2.45, 2.45, 13)):
-        at = (
-            19.5 * np.sin(a) / max(np.sin(abs(a)), 0.8 + 0.2 * (abs(a) < 1.6)) ** (abs(a) > 1.6),
-            26 + 27 * np.cos(a),
-            0,
-        )
-        gate += transform(
-            [(box((0, 0, 0), (5, 5.4, 4.6), 2), ROCK, 0.46 + n % 3 / 16)], at, n, a + n % 3 / 4
-        )
-    gate += transform(cluster(AMETHYST, 0.8), (-18, 0, 9)) + transform(
-        cluster(CRYSTAL, 0.65), (19, 0, 9)
-    )
-    fungi = (
-        mushroom((-1, 0, -1), 13, 7, GLOW, -0.1)
-        + mushroom((7, 0, 3), 7, 4.6, GLOW, 0.3)
-        + mushroom((-7, 0, 4), 4, 3.4, GLOW, -0.3)
-    )
     stems = [((x, 2), (x, tall)) for x, tall in ((7, 22), (13, 40), (20, 30), (27, 46), (33, 20))]
     return {
         "lamp": lamp(),
         "torch": torch(),
-        "exit": gateway(ray_march((56, 61), gate), MAGIC, 19),
         "key": key(
             [
                 (hoop((0, 15, 0), 3.8, 1.1), GOLD, 0.7),
@@ -374,11 +297,6 @@ def sprites():
             ]
         ),
         "monster": walk_sheet(toadstool),
-        "stalagmite": prop(dripstones(ROOF, (0, 0, 28, 6.5), (-8, 2, 14, 4.6), (7, 3, 9, 4)), 0.1),
-        "mushrooms": prop(fungi, 0.1),
-        "crystals": prop(cluster(AMETHYST)),
-        "rubble": prop(rubble(ROCK, 2.4)),
-        "stalactites": stalactites(),
         "roots": roots(),
         "ore": vein(),
         "fungus": brackets(),

@@ -27,14 +27,11 @@ from .brushes import (
 )
 from .fittings import (
     add_lock,
-    arch,
     banner,
     bone,
-    chain,
     chandelier,
     chest,
     cobweb,
-    gateway,
     key,
     ring_pull,
     skull,
@@ -330,35 +327,6 @@ def urn():
     return [(pot, VERDIGRIS, bands), (mirror_x(hoop((7.5, 17, 0), 2.8, 0.9)), BRASS, 0.5)]
 
 
-def headstone():
-    def cross(x, y, z):
-        return 0.62 - 0.3 * (
-            (np.abs(x) < 1.1) & (np.abs(y - 14) < 6) | (np.abs(x) < 4) & (np.abs(y - 16) < 1)
-        )
-
-    slab = carve(
-        union(box((0, 8, 0), (8, 9, 2)), ball((0, 17, 0), 8, 7.5, 2.4)), ball((8, 22, 0), 3.6)
-    )
-    return [
-        *transform([(slab, ASH, cross)], turn=0.3, lean=-0.1),
-        (union(ball((-4, 0.5, 2), 7, 2.6, 4), ball((5, 0, 3), 6, 2, 4)), LICHEN, 0.45),
-    ]
-
-
-def cage():
-    """The parts of a hanging cage with a skull in it."""
-    ribs = [
-        limb((7 * np.sin(a), 2, 7 * np.cos(a)), (7 * np.sin(a), 15, 7 * np.cos(a)), 0.7)
-        for a in (-1.5, -0.6, 0.6, 1.5)
-    ]
-    frame = union(*ribs, lathe((0, 7.5), (2, 7.5)), lathe((15, 7.6), (18, 5.5), (20, 1)))
-    return [
-        (frame, IRON, 0.62),
-        *transform(skull(SPIRIT), (0, 7.5, 0), scale=0.8),
-        *chain(0, 30, 3),
-    ]
-
-
 def plaque():
     """A memorial tablet with a cross and lines of lettering."""
     size = 32, 30
@@ -379,22 +347,10 @@ def plaque():
 def sprites():
     """The theme's sprites, by file name."""
     crossed = [bone((-12, 4, -2), (12, 22, -2), 1.4), bone((12, 4, -3), (-12, 22, -3), 1.4)]
-    heap = [
-        bone((-13, 1.5, 4), (0, 2, 7)),
-        bone((4, 2, 5), (14, 4, 0)),
-        bone((-11, 6, -3), (2, 2, 0)),
-    ]
-    stubs = (-6, 8, 1), (0, 13, -1), (5, 5, 3)
-    wax = [candle(x, 0, top, z) for x, top, z in stubs] + [
-        (ball((0, 0, 1), 10, 1.6, 5), IVORY, 0.6)
-    ]
-    wax += [(limb((x, top + 2, z), (x, top + 5, z), 1.4, 0.4), FIRE, 0.85) for x, top, z in stubs]
-    gate = arch(ASH, ASH) + transform(skull(SPIRIT), (0, 54, 6))
     return {
         "lamp": candelabra(),
         "torch": torch(),
         "chandelier": chandelier(VERDIGRIS, SPIRIT),
-        "exit": gateway(ray_march((56, 61), gate), SPIRIT, 17),
         "key": key(
             [
                 (shape, GOLD if palette is IVORY else palette, tone)
@@ -402,12 +358,7 @@ def sprites():
             ]
         ),
         "monster": walk_sheet(skeleton),
-        "bones": prop(heap + transform(skull(), (1, 7, 0), -0.3, 0.15, 0.9)),
-        "urn": prop(urn()),
-        "gravestone": prop(headstone()),
-        "candles": prop(wax),
         "cobweb": cobweb(ASH),
-        "cage": prop(cage(), 0),
         "banner": banner(SHROUD, IVORY, DEATHS_HEAD, ragged=5),
         "skull": prop(crossed + transform(skull(), (0, 15, 2), scale=1.2), 0),
         "plaque": plaque(),

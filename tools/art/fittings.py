@@ -124,46 +124,6 @@ def key(bow):
     )
 
 
-def portal(frame, opening, palette):
-    """One frame of light that spirals in the mask `opening`, with motes rising through it."""
-    y, x = np.indices(opening.shape)
-    dx, dy = (x + 0.5 - opening.shape[1] / 2) * 1.45, y - 35
-    reach = np.hypot(dx, dy)
-    swirl = np.sin(3 * np.arctan2(dy, dx) + reach / 3 + 2 * np.pi * frame / FRAMES)
-    tone = 0.36 + 0.13 * swirl + 0.66 * np.exp(-((reach / 14) ** 2)) + 0.22 * ~erode(opening, 2)
-    motes = (noise(8, 1, shape=(24, opening.shape[1])) > 2.5)[(y + 3 * frame) % 24, x]
-    return cut_out(paint(tone + 0.5 * motes, palette), opening)
-
-
-def gateway(surround, palette, half_width=16):
-    """The sprite sheet of an exit: the 56 × 61 picture `surround`, with a portal behind it."""
-    y, x = np.mgrid[:61, :56]
-    opening = np.hypot(x - 27.5, np.minimum(y - 26, 0)) < half_width
-    return sprite_sheet(lambda frame: composite(portal(frame, opening, palette), surround))
-
-
-def arch(stone, keystone):
-    """The parts of a round arch on two steps."""
-    parts = [
-        (box((0, 1.5, 0), (27, 1.5, 9)), stone, 0.55),
-        (box((0, 4, 0), (24, 1.5, 7)), stone, 0.62),
-    ]
-    parts += [
-        (mirror_x(box((19, y, 0), (4, 4, 4), 1.4)), stone, 0.55 + y % 3 / 25) for y in (9, 17, 25)
-    ]
-    parts.append((mirror_x(box((19, 31, 0), (5.6, 2, 5.4), 1)), stone, 0.68))
-    for n in range(-3, 4):
-        wedge = (
-            box((0, 19.5, 0), (4.9, 4.2, 4 + n % 2), 1.5)
-            if n
-            else box((0, 21.5, 0), (4.4, 5.5, 5.5), 1.5)
-        )
-        parts += transform(
-            [(wedge, stone if n else keystone, 0.52 + n % 2 / 7)], (0, 33.5, 0), lean=n * 0.44
-        )
-    return parts
-
-
 def rubble(stone, rounding=1.2):
     """The parts of a heap of stones."""
     stones = (-8, 3, 2, 5, 3.4, 0.2), (5, 4, -1, 6.5, 4.4, -0.1), (-1, 9, -2, 5, 3, 0.45)

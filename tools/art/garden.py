@@ -10,7 +10,6 @@ from .brushes import (
     composite,
     courses,
     cut_out,
-    darken,
     emboss,
     flame,
     noise,
@@ -19,7 +18,7 @@ from .brushes import (
     ramp,
     sprite_sheet,
 )
-from .fittings import add_lock, add_roses, arch, chest, creeper, gateway, key, ring_pull
+from .fittings import add_lock, add_roses, chest, creeper, key, ring_pull
 from .palettes import BRASS, FIRE, GOLD, INK, LEAF, ROPE, SCARLET, STEEL, TURF
 from .sculpt import (
     ball,
@@ -47,7 +46,6 @@ from .surfaces import (
     flowers,
     fluted_stone,
     foliage,
-    leaf,
     moulding,
     pebbles,
     set_brightness,
@@ -70,7 +68,6 @@ ROSE = ramp("50103C", "A82458", "E8588C", "FFA4BC", "FFE8E8", steps=8)
 IRIS = ramp("281C60", "5448B0", "8C80E4", "D0C4FF", steps=7)
 SKIN = ramp("5C2C34", "B46854", "ECA880", "FFDCB4", steps=8)
 POND = ramp("0C242C", "18484C", "30786C", "7CBCA4", "E4F8E0", steps=18)
-SUNLIGHT = ramp("183058", "287880", "78C080", "F0E894", "FFFFF0", steps=10)
 
 
 def hedge(variant):
@@ -263,51 +260,6 @@ def gnome(stride, bob):
     return transform(body, (0, bob, 0)) + legs(stride, bob, 8, 2.6, SOIL, SOIL, 4)
 
 
-def bush(size, seed, clumps, leaf_size=3.0):
-    """Round masses of leaves, each (x, y, radius) and lit from above; the last is in front."""
-    rng = np.random.default_rng(seed)
-    y, x = np.mgrid[: size[1], : size[0]]
-    picture = np.zeros((*y.shape, 4), np.uint8)
-    for col, row, radius in clumps:
-        picture = over(picture, paint(0 * x + 0.18, HEDGE), np.hypot(x - col, y - row) < radius - 1)
-        count = int(9 * (radius / leaf_size) ** 2)
-        spots = rng.uniform(-1, 1, (count, 2))
-        for u, v in sorted(spots[np.hypot(*spots.T) < 1], key=lambda spot: -spot[1]):
-            shape, fold = leaf(
-                x - col - u * radius, y - row - v * radius, u + rng.normal(0, 0.5), leaf_size
-            )
-            tone = 0.5 - 0.27 * v - 0.1 * u + rng.uniform(-0.06, 0.06)
-            picture = over(picture, paint(tone + fold, HEDGE), shape)
-    return picture
-
-
-def tree():
-    size = 112, 144
-    wood = union(
-        lathe((0, 11), (5, 7.5), (20, 6), (56, 5.5)),
-        limb((0, 44, 0), (-24, 78, 0), 4.4, 2.4),
-        limb((0, 50, 0), (25, 80, 0), 4.4, 2.4),
-        limb((0, 50, 0), (2, 90, 0), 4.4),
-    )
-    trunk = ray_march(
-        size,
-        [(wood, SOIL, lambda x, y, z: 0.55 - 0.16 * (np.sin(1.5 * x + 1.4 * np.sin(y / 6)) > 0.5))],
-    )
-    back = darken(bush(size, 1, [(36, 72, 17), (78, 72, 17), (56, 58, 22)], 3.6), by=0.7)
-    clumps = [
-        (56, 23, 19),
-        (35, 35, 18),
-        (78, 36, 18),
-        (20, 58, 16),
-        (92, 59, 16),
-        (58, 46, 18),
-        (39, 61, 15),
-        (75, 63, 14),
-        (57, 62, 13),
-    ]
-    return autocrop(composite(back, trunk, bush(size, 2, clumps, 3.6)))
-
-
 def flower_bed(seed, palette, spikes):
     """A clump of tulips or, with `spikes`, of lupins."""
     rng = np.random.default_rng(seed)
@@ -339,33 +291,6 @@ def flower_bed(seed, palette, spikes):
     return prop(parts, 0)
 
 
-def topiary():
-    """A picture of a round bush in a pot."""
-    size = 22, 29
-    pot = ray_march(
-        size,
-        [
-            (union(lathe((0, 4), (7, 5.6)), lathe((6, 6.6), (8.5, 6.6))), TERRACOTTA, 0.58),
-            (limb((0, 8, 0), (0, 14, 0), 1), SOIL, 0.5),
-        ],
-    )
-    return autocrop(composite(pot, bush(size, 3, [(10.5, 9, 7.4)], 2)))
-
-
-def bird_bath():
-    stone = lathe((0, 6), (2, 5.5), (4, 2.4), (8, 3.4), (13, 2), (15, 7), (18, 10))
-    robin = union(
-        ball((5, 21.5, 2), 3, 2.4, 2), ball((3, 24, 2), 1.9), limb((7, 22, 2), (10.5, 24, 2), 0.9)
-    )
-    return [
-        (stone, MARBLE, 0.72),
-        (ball((0, 18, 0), 8.4, 0.6, 8.4), PAINTED, 0.55),
-        (robin, SOIL, 0.6),
-        (ball((3.2, 21.6, 3), 1.8), SCARLET, 0.75),
-        (limb((1.5, 24, 2), (0, 24, 2), 0.6), GOLD, 0.6),
-    ]
-
-
 def sun_mask():
     """A picture of a brass sun with a face."""
 
@@ -394,9 +319,6 @@ def sprites():
         ),
         (box((0, 28, 0), (5, 0.9, 1)), BRASS, 0.65),
     ]
-    vines = [((7, 54), (8, 24)), ((8, 24), (22, 6)), ((49, 52), (48, 30)), ((47, 20), (36, 7))]
-    gate = attach(ray_march((56, 61), arch(MARBLE, MARBLE)), creeper((56, 61), 9, vines, LEAF))
-    gate = add_roses(gate, ROSE, (7, 44), (9, 27), (16, 12), (41, 11), (49, 37))
     fan = [((23, 60), end) for end in ((8, 26), (16, 8), (27, 5), (39, 20), (39, 42), (8, 46))]
     petals = union(
         *(
@@ -407,13 +329,10 @@ def sprites():
     return {
         "lamp": lantern((18, 52), 34, post),
         "torch": lantern((16, 26), 8, [(limb((0, 1, 0), (0, 6, 0), 0.8, 1.4), BRASS, 0.6)]),
-        "exit": gateway(gate, SUNLIGHT, 17),
         "key": key([(petals, GOLD, 0.7), (ball((0, 15, 0), 1.9), ROSE, 0.6)]),
         "monster": walk_sheet(gnome),
         "poppies": flower_bed(1, SCARLET, spikes=False),
         "lavender": flower_bed(2, IRIS, spikes=True),
-        "topiary": topiary(),
-        "birdbath": prop(bird_bath()),
         "roses": autocrop(
             add_roses(
                 creeper((48, 64), 11, fan, LEAF),
@@ -429,7 +348,6 @@ def sprites():
         ),
         "wisteria": wisteria(),
         "sundial": sun_mask(),
-        "tree": tree(),
     }
 
 

@@ -40,23 +40,43 @@ class Places(NamedTuple):
     is_narrow: Mask  # in a passage one square wide; for the middle of a square: next to a wall
 
 
-def candidate_places(level: Level, box: Box) -> list[tuple[tuple[str, ...], Places]]:
-    """List the places in a box, as pairs: some kinds of decor, and the places they compete for.
+class Candidates:
+    """The places in a box, which must begin at a square's corner.
 
-    There is at most one of each kind to a square, or to a square's side. The box must begin at a
-    square's corner.
+    Each table has at most one to a square, or to a square's side.
     """
-    squares = _Squares(level, box)
-    is_floor = squares.all(lookup(level.settings.of_kind("floor"), squares.grid))[1:-1, 1:-1]
-    is_plain = squares.all(lookup(_plain_floor_tiles(level), squares.grid))[1:-1, 1:-1]
-    by_walls = _wall_places(squares)
-    return [
-        (("banner", "sconce"), by_walls),
-        (("prop",), by_walls._replace(hashes=hash_rows(by_walls.hashes))),
-        (("litter",), _square_places(squares, is_plain, 1)),
-        (("pendant",), _square_places(squares, is_floor & _has_even_ceiling(squares), 2)),
-        (("tree",), _square_places(squares, _outdoor_walls(squares), 3)),
-    ]
+
+    def __init__(self, level: Level, box: Box) -> None:
+        self.box, self._squares = box, _Squares(level, box)
+        squares = self._squares
+        is_plain = squares.all(lookup(plain_floor_tiles(level), squares.grid))[1:-1, 1:-1]
+        self.by_walls = _wall_places(squares)
+        self.on_floors = _square_places(squares, is_plain, 1)
+
+    def by_role(self) -> list[tuple[tuple[str, ...], Places]]:
+        """List pairs: some roles of decor, and the places that they compete for."""
+        squares, by_walls = self._squares, self.by_walls
+        level, is_outdoors = squares.level, _outdoors(squares)
+        is_floor, is_wall = (
+            squares.all(lookup(level.settings.of_kind(kind), squares.grid))[1:-1, 1:-1]
+            for kind in ("floor", "wall")
+        )
+        aside = take_rows(by_walls, ~_is_by_way(level, by_walls))
+        across, down = (np.array([aside.cols, aside.rows]).T - self.box[:2]).T // squares.side
+        return [
+            (("banner", "sconce"), by_walls),
+            (("rooted tree",), take_rows(aside, is_outdoors[down, across])),
+            (("prop",), aside._replace(hashes=hash_rows(aside.hashes))),
+            (("litter",), take_rows(self.on_floors, ~_is_by_way(level, self.on_floors))),
+            (("pendant",), _square_places(squares, is_floor & _has_even_ceiling(squares), 2)),
+            (("tree",), _square_places(squares, is_wall & is_outdoors, 3)),
+        ]
+
+    def floor_at(self, points: Array) -> Array:
+        """Return the y of the floor at points in grid space, up to a square outside the box."""
+        squares = self._squares
+        sectors = read_cells(squares.sectors, *cells_at(points - complex(*squares.area[:2])))
+        return np.asarray(squares.sector_map.sectors.floor[sectors])
 
 
 class _Squares:
@@ -79,7 +99,7 @@ class _Squares:
         return cells[self.side // 2 :: self.side, self.side // 2 :: self.side]
 
 
-def _plain_floor_tiles(level: Level) -> Mask:
+def plain_floor_tiles(level: Level) -> Mask:
     """Return the floor tiles that are dry, harmless and passable."""
     is_special = [tile.ripples or tile.hurts or tile.blocks for tile in level.tiles]
     return np.asarray(level.settings.of_kind("floor") & ~np.array(is_special))
@@ -89,7 +109,7 @@ def _wall_places(squares: _Squares) -> Places:
     """Return the middle of each square's length of wall beside plain floor. Secrets have none."""
     level, side, sector_map, area = squares.level, squares.side, squares.sector_map, squares.area
     grid, sectors = squares.grid, sector_map.sectors
-    is_plain = lookup(_plain_floor_tiles(level), grid[1:-1, 1:-1])
+    is_plain = lookup(plain_floor_tiles(level), grid[1:-1, 1:-1])
     sides, rows, cols = np.nonzero(neighbours(lookup(level.is_wall, grid)) & is_plain)
     is_middle = (np.where(sides % 2, rows, cols) + 1) % side == side // 2
     sides, rows, cols = sides[is_middle], rows[is_middle], cols[is_middle]
@@ -132,7 +152,7 @@ def _has_room(level: Level, places: Places) -> Mask:
     """Return whether each place has most of a square of wall behind it, and of floor in front."""
     side, has_room = level.square_cells, np.ones(len(places.cols), bool)
     if side > 1:
-        is_plain = _plain_floor_tiles(level)
+        is_plain = plain_floor_tiles(level)
         for along in -0.4 * side, 0, 0.4 * side:
             for table, out in (level.is_wall, -0.6), (is_plain, 0.7), (is_plain, 0.7 * side):
                 probes = places.points + places.normals * complex(out, along)
@@ -150,14 +170,20 @@ def _has_even_ceiling(squares: _Squares) -> Mask:
     return np.asarray(is_even & ~np.isnan(own))
 
 
-def _outdoor_walls(squares: _Squares) -> Mask:
-    """Return the squares of solid wall with no roof or storey near, if the level has a sky."""
+def _outdoors(squares: _Squares) -> Mask:
+    """Return the squares with no roof or storey near, if the level has a sky."""
     level = squares.level
     is_roofed = ~squares.all(lookup(np.isinf(squares.sector_map.sectors.ceiling), squares.sectors))
     for upper in level.all_storeys[level.storey + 1 :]:
         is_roofed = is_roofed | ~squares.all(crop(upper.grid, squares.area) == 0)
-    is_wall = squares.all(lookup(level.settings.of_kind("wall"), squares.grid))
-    return np.asarray((is_wall & level.has_sky & ~max_filter(is_roofed))[1:-1, 1:-1])
+    return np.asarray((level.has_sky & ~max_filter(is_roofed))[1:-1, 1:-1])
+
+
+def _is_by_way(level: Level, places: Places) -> Mask:
+    """Return whether each place is in the square next to a door, stairs or an exit."""
+    x, y = np.array(COMPASS).T[..., None] * level.square_cells
+    around = read_cells(level.grid, places.cols + x, places.rows + y)
+    return np.asarray(level.settings.of_kind("door", "stairs", "exit")[around].any(axis=0))
 
 
 def _square_places(squares: _Squares, chosen: Mask, seed: int) -> Places:

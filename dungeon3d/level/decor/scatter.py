@@ -1,7 +1,8 @@
 """Dealing the candidate places out among a theme's scatter.
 
 A hash of each place assigns it to one decor. In each area of `spacing` × `spacing` squares, that
-decor then takes the place nearest to the middle. So an edit moves nothing outside its own area.
+decor then takes the place nearest to the middle. So an edit moves nothing outside its own area
+or, for furniture, its own room.
 """
 
 import zlib
@@ -25,14 +26,17 @@ from ...grid import (
 from ...grid.grouping import distinct_rows, hash_rows
 from ..body import EYE_HEIGHT, HEAD_CLEARANCE
 from ..cache import cached_per_block
-from ..level import Level
+from ..level import SQUARE, Level
 from ..things import DEFAULT_YAW
 from ..tiles import SCATTER, TREE_DEPTH, Decor
-from .places import Places, candidate_places
+from .furniture import furniture
+from .places import Candidates, Places
 
 _BLOCK = 64  # squares along the side of the blocks that are computed and cached
 _MAX_PROP_HEIGHT_IN_PASSAGE = 0.7  # world units, in a passage one square wide
 _MAX_PENDANT_WIDTH_BY_WALL = 1.5  # world units
+_MAX_HEIGHT_UNDER_WALL_DECOR = 1.2  # world units
+_TRUNK_GAP = 0.5  # world units from a wall to a tree; in a passage, it grows against the wall
 _WALL_GAP = 0.03  # world units between a wall and the decor against it
 _PENDANT_INSET = 0.06  # fraction of a pendant's height that is inside the ceiling
 
@@ -96,31 +100,68 @@ def _scatter_blocks(level: Level, block: Box) -> Scatter:
     lamps = lookup(level.is_light, crop(level.grid, box.grown(reach + level.square_cells)))
     is_lit = max_filter(lamps, reach)[reach + level.square_cells :, reach + level.square_cells :]
 
-    found = [_NONE]
-    for kinds, places in candidate_places(level, box):
-        for tile, decor, own in _deal_places(level, places, kinds):
+    candidates = Candidates(level, box)
+    found = [_NONE, *(_placed(level, *each) for each in furniture(level, candidates))]
+    for roles, places in candidates.by_role():
+        for tile, decor, own in _deal_places(level, places, roles):
             fits, points, ys = _fit_decor(level, decor, own)
-            if decor.on:
-                fits &= np.isin(own.tiles, list(map(level.settings.index, decor.on))).any(axis=1)
             if decor.tile.light and not decor.tile.hangs:  # none is needed beside a painted lamp
                 fits &= ~is_lit[own.rows - box.top, own.cols - box.left]
+            fits &= _is_on_its_tiles(level, decor, own)
             won = _thin_out(own, np.flatnonzero(fits), decor.spacing, level.square_cells)
-            x, z = level.to_world(points[won].real, points[won].imag)
-            feet = np.stack([x, ys[won], z], axis=1).astype(np.float32)
-            normals = own.normals[won].astype(np.complex64).view(np.float32).reshape(-1, 2)
-            tiles = np.full(len(won), tile, np.int32)
-            found.append(
-                Scatter(tiles, own.cols[won], own.rows[won], feet, normals, _yaws(decor, own)[won])
-            )
-    return concat_rows(found)
+            moved = own._replace(points=points, floor=ys)
+            found.append(_placed(level, tile, decor, take_rows(moved, won)))
+    return _without_clashes(level, concat_rows(found))
+
+
+def _placed(level: Level, tile: int, decor: Decor, places: Places) -> Scatter:
+    """Return a decor's items, with their feet at the `points` and `floor` of places."""
+    places = take_rows(places, _is_on_its_tiles(level, decor, places))
+    x, z = level.to_world(places.points.real, places.points.imag)
+    feet = np.stack([x, places.floor, z], axis=1).astype(np.float32)
+    normals = places.normals.astype(np.complex64).view(np.float32).reshape(-1, 2)
+    tiles = np.full(len(feet), tile, np.int32)
+    return Scatter(tiles, places.cols, places.rows, feet, normals, _yaws(decor, places))
+
+
+def _is_on_its_tiles(level: Level, decor: Decor, places: Places) -> Mask:
+    """Return whether the floor or the wall of each place is one that a decor is `on`."""
+    is_listed = np.isin(places.tiles, list(map(level.settings.index, decor.on))).any(axis=1)
+    return np.asarray(is_listed | (not decor.on))
+
+
+def _without_clashes(level: Level, found: Scatter) -> Scatter:
+    """Leave a square to the first solid on its floor. Tall ones hide banners, but no sconce."""
+    decor, own = level.settings.decor, found.tiles - len(level.tiles)
+    kinds = np.array([each.kind for each in decor])[own]
+    stands = np.isin(kinds, ("prop", "litter", "tree"))
+    is_solid = stands & np.array([each.tile.is_solid for each in decor])[own]
+    is_tall = (
+        is_solid & np.array([each.height > _MAX_HEIGHT_UNDER_WALL_DECOR for each in decor])[own]
+    )
+    squares = found.rows // level.square_cells * level.width + found.cols // level.square_cells
+    kept = ~(is_tall & np.isin(squares, squares[kinds == "sconce"]))
+    solids = np.flatnonzero(is_solid & kept)
+    solids = solids[np.unique(squares[solids], return_index=True)[1]]
+    kept &= ~(stands & np.isin(squares, squares[solids]))
+    kept &= ~((kinds == "banner") & np.isin(squares, squares[solids[is_tall[solids]]]))
+    kept[solids] = True
+    return found.take(kept)
+
+
+def _role(decor: Decor) -> str:
+    """Return a decor's kind, or what it is instead if that changes where it stands."""
+    if decor.rooms:
+        return "furniture"
+    return "rooted tree" if decor.kind == "tree" and decor.tile.is_solid else decor.kind
 
 
 def _deal_places(
-    level: Level, places: Places, kinds: tuple[str, ...]
+    level: Level, places: Places, roles: tuple[str, ...]
 ) -> Iterator[tuple[int, Decor, Places]]:
-    """Share places out by hash among the decor of these kinds; yield tile index, decor, places."""
+    """Share places out by hash among the decor in these roles; yield tile index, decor, places."""
     numbered = enumerate(level.settings.decor, len(level.tiles))
-    rivals = [(tile, decor) for tile, decor in numbered if decor.kind in kinds]
+    rivals = [(tile, decor) for tile, decor in numbered if _role(decor) in roles]
     # Rendezvous hashing: a new decor takes places from the others, but moves none among them.
     bids = [hash_rows(places.hashes, zlib.crc32(decor.tile.name.encode())) for _, decor in rivals]
     winners = np.argmax(bids, axis=0) if rivals else places.hashes
@@ -133,7 +174,8 @@ def _yaws(decor: Decor, places: Places) -> Array:
     if not decor.tile.is_solid:
         return np.full(len(places.cols), DEFAULT_YAW, np.int32)
     from_wall = np.rint(np.angle(1j * places.normals, deg=True)) % 360
-    return np.where(places.normals, from_wall, (places.hashes >> 20) % 24 * 15).astype(np.int32)
+    has_back = (places.normals != 0) & (decor.kind != "tree")
+    return np.where(has_back, from_wall, (places.hashes >> 20) % 24 * 15).astype(np.int32)
 
 
 def _thin_out(places: Places, fitting: Array, spacing: int, square: int) -> Array:
@@ -149,8 +191,13 @@ def _fit_decor(level: Level, decor: Decor, places: Places) -> tuple[Mask, Array,
     """Return whether a decor fits each place, and the complex point and y of its foot there."""
     width, room = decor.tile.sprite_width, places.top - places.floor
     jitter = 0.4 * level.square_cells
+    if decor.tile.is_solid:  # it must stay in its square, whose corners may have pillars
+        jitter *= max(1 - decor.tile.sprite_span / SQUARE, 0)
     across, along = (((places.hashes >> bits) % 64 / 64 - 0.5) * jitter for bits in (8, 14))
     jittered = places.points + across + 1j * along
+    if _role(decor) == "rooted tree":
+        gaps = np.where(places.is_narrow, 0, _TRUNK_GAP) / level.cell_size
+        return room > 0, places.points + places.normals * gaps, places.floor
     if decor.kind == "tree":  # its trunk is inside the wall
         return room > 0, places.points, places.floor - level.settings.wall_height * TREE_DEPTH
     if decor.kind == "litter":

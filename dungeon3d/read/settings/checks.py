@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 
 from ... import values
 from ...errors import DungeonError, near_miss, require_choice, short_repr
-from ...level.tiles import KINDS, MAX_STOREYS, Art, Hall
+from ...level.tiles import ARRANGEMENTS, KINDS, MAX_STOREYS, Art, Hall
 from ...options import SIGNPOST, THEME_NAMES, THEMES
 from .art import MOSAIC, ColorKey
 from .document import Table
 
 MAX_HALLS = 4
+_MAX_PURPOSES = 8  # of one prop
 _MAX_HINTS = 64  # each may take a flood fill of the picture
 _MAX_PIXELS = 8192  # of a cell size or an offset
 SKIES = ("day", "dusk", "night")
@@ -116,6 +117,9 @@ def optional_color(key: str, value: Any) -> values.Color | None:
     return None if value is False else values.color(key, value)
 
 
+_MAX_PURPOSES = 8
+
+
 class Texture(NamedTuple):
     """A texture's file, and the number of variants that lie side by side in it."""
 
@@ -129,6 +133,15 @@ def names(key: str, value: Any) -> tuple[str, ...]:
     if not all(isinstance(name, str) for name in listed):
         raise values.wrong_value(key, 'names of tiles, such as ["floor", "grass"]', value)
     return tuple(listed)
+
+
+def rooms(key: str, value: Any) -> tuple[tuple[str, str], ...]:
+    """Parse a table from the purposes of rooms to where a prop stands in each."""
+    if not isinstance(value, dict) or len(value) > _MAX_PURPOSES:
+        example = f'a table of up to {_MAX_PURPOSES} rooms, such as {{ chapel = "end" }}'
+        raise values.wrong_value(key, example, value)
+    check = values.choice(ARRANGEMENTS)
+    return tuple((name, check(f"{key}.{short_repr(name)}", each)) for name, each in value.items())
 
 
 def texture(folder: Path, key: str, value: Any) -> Texture:

@@ -87,6 +87,7 @@ DECOR_KEY_KINDS = {
     "on": ("skirting", "cornice", "pillar", *SCATTER),
     "light": ("prop", "litter", "pendant", "sconce"),
     "transparent": ("bars", *SCATTER),
+    "rooms": ("prop",),
     "shape": _STANDING,
     "model": _STANDING,
 } | dict.fromkeys(("frames", "fps"), _BILLBOARDS)
@@ -198,6 +199,7 @@ def _parse_decor_tables(folder: Path, key: str, tables: Any) -> dict[str, Table 
         "lift": values.number(0, 100),
         "spacing": values.integer(1, 32),
         "on": check.names,
+        "rooms": check.rooms,
         **{name: shared[name] for name in ("hum", "shape", "model")},
     }
     if unfit := [name for name in tables if not name.isprintable() or not name.strip()]:

@@ -9,6 +9,7 @@ from .document import Table
 from .keys import DECOR_KEY_KINDS, MAX_DECOR, MAX_TILES, TILE_KEY_KINDS
 from .sounds import merge_sounds, silenced
 
+_MAX_INDEX = 255  # of a tile or a decor, as grids of bytes hold them
 _DEFAULT_LIGHT = {"color": (255, 217, 160), "radius": 6.0}
 
 
@@ -29,6 +30,8 @@ def merge_settings(base: Table, override: Table, built_in: Collection[str]) -> T
         raise DungeonError(f"with its theme's, the tiles are over the limit of {MAX_TILES}")
     own_decor = override.get("decor", {})
     decor = {} if own_decor is None else _merge_decor(base.get("decor", {}), own_decor)
+    if sum(not is_unused(table) for table in tiles.values()) + len(decor) > _MAX_INDEX:
+        raise DungeonError(f"the tiles and decor are together over the limit of {_MAX_INDEX}")
     story = base.get("story", {}) | override.get("story", {})
     merged = base | override | {"tiles": tiles, "decor": decor, "story": story}
     return merge_sounds(base, override, merged)
@@ -76,8 +79,10 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
             raise DungeonError(f"{title} is new and needs a kind and a texture; {advice}")
         for key in table:
             _require_key_applies(f"{title}.{key}", merged["kind"], DECOR_KEY_KINDS.get(key))
-    if len(tables) > MAX_DECOR:
-        raise DungeonError(f"{len(tables)} kinds of decor are over the limit of {MAX_DECOR}")
+    furniture = sum(bool(table.get("rooms")) for table in tables.values())
+    for what, count in ("decor", len(tables) - furniture), ("furniture", furniture):
+        if count > MAX_DECOR:
+            raise DungeonError(f"{count} kinds of {what} are over the limit of {MAX_DECOR}")
     return tables
 
 
@@ -120,6 +125,8 @@ def _merge_tile(name: str, known: dict[str, Table], own: Table) -> Table:
     table = _merge_table(base, own)
     if own.get("kind") == "wall" != base.get("kind") and "height" not in own:
         table.pop("height", None)  # it was a sprite's
+    if base.get("kind") == "exit" and "model" in base and "texture" in own and "height" not in own:
+        table.pop("height", None)  # it was that of a theme's porch
     if "kind" not in table:
         raise DungeonError(f"{title} is a new tile and needs a kind; {_kind_advice(name, known)}")
     if name in ("wall", "floor") and table["kind"] != name:

@@ -25,7 +25,14 @@ _KIND_DEFAULTS: dict[str, Table] = {
     "hole": {"ceiling": "around"},
 }
 _BRAILLE = "".join(map(chr, range(0x2801, 0x2900)))  # symbols for when the letters run out
-_DECOR_DEFAULTS: Table = {"height": 0.3, "depth": 0.15, "curve": 0, "spacing": 6, "on": ()}
+_DECOR_DEFAULTS: Table = {
+    "height": 0.3,
+    "depth": 0.15,
+    "curve": 0,
+    "spacing": 6,
+    "on": (),
+    "rooms": (),
+}
 _SCATTER_DEFAULTS: dict[str, Table] = {
     kind: {"height": 1, "lift": int(kind in DECOR_KEY_KINDS["lift"])} for kind in SCATTER
 }
@@ -69,7 +76,8 @@ def build_decor(tables: dict[str, Table], tiles: list[str]) -> tuple[Decor, ...]
     """Build all decor. `tiles` lists the tile names that a decor's `on` may refer to."""
     built = []
     for name, own in tables.items():
-        table: Table = _DECOR_DEFAULTS | _SCATTER_DEFAULTS.get(own["kind"], {}) | own
+        table: Table = _DECOR_DEFAULTS | _SCATTER_DEFAULTS.get(own["kind"], {})
+        table |= {"spacing": 1} | own if own.get("rooms") else own
         for tile in table["on"]:
             require_choice(f"tile in decor.{shorten(name)}.on:", tile, tiles)
         decor_tile = _build_tile(
