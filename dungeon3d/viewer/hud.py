@@ -175,7 +175,9 @@ def _badges(world: World, layout: Layout, top: int) -> list[Panel]:
 def _player_marker(world: World, camera: Camera, size: int) -> list[Panel]:
     """An arrow at the player's position as an orbiting camera sees it; none if off screen."""
     x, z = world.level.to_world(world.player.col, world.player.row)
-    across, up, _, depth = np.append(np.subtract((x, 1, z), camera.position), 1) @ camera.matrix
+    across, up, _, depth = (
+        np.append(np.subtract((x, world.level.y + 1, z), camera.position), 1) @ camera.matrix
+    )
     if depth <= max(abs(across), abs(up)):
         return []
     left, top = np.multiply(camera.size, (1 + across / depth, 1 - up / depth)) / 2

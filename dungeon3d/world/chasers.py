@@ -11,6 +11,7 @@ from .collision import Point
 from .constants import GRAVITY, MOST_CHASERS, STEP
 from .line_of_sight import in_sight, sight_box
 from .state import Mover, State
+from .things import joined
 
 _RECOVERY = ["slot", "col", "row", "knock", "flinch", "fall", "drop", "drop_speed", "lift"]
 _EPSILON = 1e-6
@@ -18,15 +19,12 @@ _EPSILON = 1e-6
 
 def chase(states: tuple[State, ...], player: Player) -> None:
     """Move each chaser that sees the player a step straight towards them, all simultaneously."""
-    level = states[0].level
-    around, found = sight_box(level, player), []
-    for state in states:
-        if state.has_chasers:
-            state.things.wake_chasers(around)
-            found.append(state.things.in_box(around, level.chases))
-    if not found:
+    if not (own := [state.things for state in states if state.things.may_chase]):
         return
-    near = np.concatenate(found) if len(found) > 1 else found[0]
+    around = sight_box(level := states[0].level, player)
+    for things in own:
+        things.wake_chasers(around)
+    near = joined(things.in_box(around, level.chases) for things in own)
     gaps = np.hypot(near["col"] - player.col, near["row"] - player.row)
     near = near[(gaps < level.body.sight) & (near["flinch"] == 0) & (near["drop"] == 0)]
     if not len(near):
@@ -48,7 +46,8 @@ def chase(states: tuple[State, ...], player: Player) -> None:
 
 def recover(states: tuple[State, ...]) -> None:
     """Advance by a step the foes that reel from a blow or fall, and the chasers that drop."""
-    for state, busy in [(state, _busy(state.things.movable)) for state in states]:
+    movable = [(state, state.things.movable) for state in states if len(state.things.movable)]
+    for state, busy in [(state, _busy(things)) for state, things in movable]:
         for slot, col, row, knock, flinch, fall, drop, speed, lift in busy[_RECOVERY].tolist():
             fallen = min(drop, (speed := speed + GRAVITY * STEP) * STEP)
             state.things.update(

@@ -40,7 +40,7 @@ def _in_sight_across_storeys(
     state: State, player: Player, around: Box, cols: Array, rows: Array, ys: Array
 ) -> Mask:
     """Return `in_sight`, from the solids and the shut gates of all storeys."""
-    is_seen = ~_meets_solid(state, player, around.grown(1), cols, rows, ys)
+    is_seen = ~_meets_solid(state, player, cols, rows, ys)
     for each in state.storey_states:
         if len((gates := each.doors.shut_in(around)).cols):
             anchors = zip(gates.cols.tolist(), gates.rows.tolist(), strict=True)
@@ -52,41 +52,31 @@ def _in_sight_across_storeys(
     return is_seen
 
 
-def _meets_solid(
-    state: State, player: Player, box: Box, cols: Array, rows: Array, ys: Array
-) -> Mask:
+def _meets_solid(state: State, player: Player, cols: Array, rows: Array, ys: Array) -> Mask:
     """Return (n,): whether each ray passes through a solid, in any of the cells on its way."""
-    start = np.add(_within_cell(state, player.col, player.row), _NUDGE)
-    ends = np.stack([cols, rows], axis=1)
-    ends = np.array([_within_cell(state, *each) for each in ends.tolist()]).reshape(-1, 2)
-    along = (ends - start)[:, :, None]
+    start = _within_cells(state, np.array([[player.col, player.row]]))[0] + _NUDGE
+    along = _within_cells(state, np.stack([cols, rows], axis=1)) - start
     # Each ray is cut where it crosses a line between cells, at fractions of its length.
-    steps = np.arange(math.ceil(np.abs(along).max(initial=0)))
-    to_lines = np.where(along > 0, 1 - start[:, None] % 1, start[:, None] % 1) + steps
-    cuts = np.minimum(to_lines / np.maximum(np.abs(along), _EPSILON), 1).reshape(
-        len(ys), 2 * len(steps)
-    )
-    cuts = np.sort(np.pad(cuts, ((0, 0), (1, 1)), constant_values=(0, 1)), axis=1)
+    lengths = np.maximum(np.abs(along), _EPSILON)[:, :, None]
+    steps = np.arange(math.ceil(lengths.max(initial=0)))
+    cuts = (np.where(along > 0, 1 - start % 1, start % 1)[:, :, None] + steps) / lengths
+    ends = np.zeros((len(ys), 1)), np.ones((len(ys), 1))
+    cuts = np.sort(np.hstack([*ends, cuts[:, 0], cuts[:, 1]]).clip(max=1), axis=1)
     rays, parts = np.nonzero(cuts[:, 1:] > cuts[:, :-1])
-    first, last = cuts[rays, parts], cuts[rays, parts + 1]
-    x, z = (
-        (np.floor(start + along[rays, :, 0] * (first + last)[:, None] / 2) - box[:2]).astype(int).T
-    )
-    low, high = (each[z, x] for each in state.stack_map.solids(box))
-    heights = player.height + np.array([first, last]) * (ys - player.height)[rays]
-    is_hit = (heights.max(axis=0)[:, None] > low - _GRAZE) & (
-        heights.min(axis=0)[:, None] < high + _GRAZE
-    )
+    first, last = cuts[rays, parts, None], cuts[rays, parts + 1, None]
+    cells = np.floor(start + along[rays] * (first + last) / 2).astype(np.intp)
+    low, high = state.stack_map.solids(*cells.T)
+    heights = player.height + np.array([first, last]) * (ys - player.height)[rays, None]
+    is_hit = (heights.max(axis=0) > low - _GRAZE) & (heights.min(axis=0) < high + _GRAZE)
     return np.bincount(rays[is_hit.any(axis=1)], minlength=len(ys)) > 0
 
 
-def _within_cell(state: State, col: float, row: float) -> tuple[float, float]:
-    """Move a point that lies where smoothing has taken a wall away into the square of its cell."""
-    left, top = state.collision_map.cell_at(col, row)
-    return (
-        min(max(col, left + _INSET), left + 1 - _INSET),
-        min(max(row, top + _INSET), top + 1 - _INSET),
-    )
+def _within_cells(state: State, points: Array) -> Array:
+    """Move (n, 2) points from where smoothing has taken a wall away into their cells' squares."""
+    cells = np.floor(points)
+    for index in np.flatnonzero((points - cells != 0.5).any(axis=1)):  # no middle is displaced
+        cells[index] = state.collision_map.cell_at(*points[index].tolist())
+    return np.asarray(points.clip(cells + _INSET, cells + 1 - _INSET))
 
 
 def _crosses(gates: Doorways) -> Array:

@@ -8,6 +8,7 @@ own. Every floor's ceiling is the real one, which leaves at most one such storey
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,7 @@ class StackMap:
         self.block = lru_cache(maxsize=64)(self._build_block)
         self._near = lru_cache(maxsize=1024)(self._barriers_near)
         self._walls = lru_cache(maxsize=1024)(self._walls_near)
-        self.solids = lru_cache(maxsize=4)(self._solids_in)
+        self._solids = lru_cache(maxsize=16)(self._block_solids)
 
     def storey_at(self, col: float, row: float, floor: float) -> int | None:
         """Return the storey at a point for a body from a floor at this y, if any has a floor.
@@ -65,6 +66,18 @@ class StackMap:
     def walls(self, col: float, row: float, here: Footing, head: float) -> list[Wall]:
         """Return the walls that could stop a body at this point, whose `head` may hit lintels."""
         return self._walls(math.floor(col), math.floor(row), here, head)
+
+    def solids(self, cols: Array, rows: Array) -> tuple[Array, Array]:
+        """Return the low and the high y of the solids in some cells, (n, 2 × storeys) each.
+
+        A cell of stairs is as high as its middle.
+        """
+        found = np.empty((len(cols), 2, 2 * len(self._maps)), np.float32)
+        (across, x), (down, y) = np.divmod(cols, self._side), np.divmod(rows, self._side)
+        for col, row in product(np.unique(across).tolist(), np.unique(down).tolist()):
+            if (own := (across == col) & (down == row)).any():
+                found[own] = self._solids(col, row)[y[own], x[own]]
+        return found[:, 0], found[:, 1]
 
     def _walls_near(self, col: int, row: int, here: Footing, head: float) -> list[Wall]:
         near = self._near(col, row)
@@ -84,25 +97,14 @@ class StackMap:
         maps = [each.sector_map(col * self._side, row * self._side) for each in self._maps]
         return concat_rows([_barriers(own, maps) for own in maps])
 
-    def _solids_in(self, box: Box) -> tuple[Array, Array]:
-        """Return the low and the high y of the solids in each cell, (H, W, 2 × storeys) each.
-
-        A cell of stairs is as high as its middle.
-        """
-        side = self._side
-        low, high = np.full((2, box.height, box.width, len(self._maps), 2), -np.inf, np.float32)
-        for row, col in np.ndindex(
-            (box.bottom - 1) // side - box.top // side + 1,
-            (box.right - 1) // side - box.left // side + 1,
-        ):
-            left, top = (box.left // side + col) * side, (box.top // side + row) * side
-            part = Box(left, top, left + side, top + side).clipped(box)
-            for storey, each in enumerate(self._maps):
-                sector_map = each.sector_map(left, top)
-                cells = sector_map.cells[part.relative_to(sector_map.box).slices]
-                for out, ends in zip((low, high), sector_map.sectors.solids, strict=True):
-                    out[*part.relative_to(box).slices, storey] = ends[cells]
-        return low.reshape(box.height, box.width, -1), high.reshape(box.height, box.width, -1)
+    def _block_solids(self, col: int, row: int) -> Array:
+        """Return (side, side, 2, 2 × storeys): `solids` for each cell of a block."""
+        left, top, found = col * self._side, row * self._side, []
+        for each in self._maps:
+            sector_map = each.sector_map(left, top)
+            block = Box(left, top, left + self._side, top + self._side).relative_to(sector_map.box)
+            found.append(np.stack(sector_map.sectors.solids, 1)[sector_map.cells[block.slices]])
+        return np.concatenate(found, axis=3)
 
 
 def shares_air(own_floor: float, floor: Array | float, ceiling: Array | float) -> Mask:

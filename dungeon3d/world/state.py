@@ -17,7 +17,7 @@ from .constants import VERTICAL_REACH
 from .doors import Doors
 from .sprites import Sprite
 from .stack_map import StackMap, shares_air
-from .things import Things
+from .things import Things, joined
 
 
 class State:
@@ -47,13 +47,6 @@ class State:
         if self.level.storey:
             return self.storey_states[0].stack_map
         return StackMap(self.level, [each.collision_map for each in self.storey_states])
-
-    @property
-    def has_chasers(self) -> bool:
-        """Whether any may be in this storey."""
-        chases = self.level.chases
-        is_own = self.level.cell_counts.any(where=chases) or self.things.scripted.any(where=chases)
-        return bool(is_own or chases[self.things.movable["tile"]].any())
 
     @property
     def revision(self) -> int:
@@ -131,8 +124,9 @@ class State:
         """Return `Things.in_box`, of whichever storeys a body at `origin` could touch."""
         if not self.level.stack:
             return self.things.in_box(box, tiles)
+        if not len(near := joined(each.things.in_box(box, tiles) for each in self.neighbours)):
+            return near
         floor, states = self.floor_at(*origin), self.storey_states
-        near = np.concatenate([each.things.in_box(box, tiles) for each in self.neighbours])
         places = near[["col", "row", "storey"]].tolist()
         is_met = np.array([self._meets(floor, states[n], *point) for *point, n in places], bool)
         return np.asarray(near[is_met & (near["drop"] < VERTICAL_REACH)])

@@ -1,5 +1,6 @@
 """The things of a level in play: which are left, and where they are now."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,12 +35,13 @@ class Things:
     """
 
     def __init__(self, level: Level) -> None:
-        self._level = level
+        self._level, self._is_painted = level, level.cell_counts > 0
         self.movable: Array = NO_THINGS.copy()
         self.gone = np.zeros(level.grid.shape, bool)  # cells whose thing was taken or has moved
         self.scripted = np.zeros(len(level.tiles), bool)  # tiles whose things are all movable
         self.grid_revision = 0  # counts changes of `gone` and `scripted`
         self.movable_revision = 0  # counts changes of `movable`
+        self._has_chasers = bool(self._is_painted[level.chases].any())
         self._woken: Box | None = None
         self._journeys: dict[int, _Journey] = {}  # by slot
 
@@ -50,13 +52,13 @@ class Things:
             return fixed
         movable = movable[box.contains_each(movable["col"], movable["row"])]
         movable = movable[movable["visible"] & tiles[movable["tile"]]]
-        return np.concatenate([fixed, movable]) if len(fixed) else movable
+        return joined([fixed, movable])
 
     def in_grid(self, box: Box, tiles: Mask) -> Array:
         """Return only those of `in_box` that still stand as they were painted."""
-        things = painted_things(self._level, tiles & ~self.scripted, box)
-        if not len(things):
-            return things
+        tiles = tiles & self._is_painted & ~self.scripted
+        if not tiles.any() or not len(things := painted_things(self._level, tiles, box)):
+            return NO_THINGS
         cols, rows = home_cells(things)
         things = things[~self.gone[rows, cols]]
         things["storey"] = self._level.storey
@@ -141,6 +143,13 @@ class Things:
         own = own[~np.isin(own["slot"], visitors)]
         return list(own["slot"][np.lexsort(own["home"].T)].tolist())
 
+    @property
+    def may_chase(self) -> bool:
+        """Whether any chaser is painted in this storey, or may have been added or come to it."""
+        return self._has_chasers or bool(
+            len(self.movable) and self._level.chases[self.movable["tile"]].any()
+        )
+
     def wake_chasers(self, box: Box) -> None:
         """Make the chasers that are painted in a box movable."""
         if box != self._woken:
@@ -162,3 +171,9 @@ class Things:
         cols, rows = home_cells(things)
         self.gone[rows, cols] = True
         self.grid_revision += 1
+
+
+def joined(tables: Iterable[Array]) -> Array:
+    """Concatenate tables of things. That is slow for records, so the empty ones are left out."""
+    first, *others = [each for each in tables if len(each)] or [NO_THINGS]
+    return np.concatenate([first, *others]) if others else first
