@@ -1,7 +1,8 @@
 // Put in front of every shader, after the constants of dungeon3d/light/shading.py and one of the
 // defines LIT, UNLIT and FLAT. DAYLIGHT is on under a sky, RELIEF for heights seen from above, and
 // ANALYTIC_AO where the lightmap leaves the shade of corners to the shader.
-// A level may also define AMBIENT_COLOR, and FOG as its colour and its thickness.
+// A level may also define AMBIENT_COLOR, FOG as its colour and its thickness, and LANTERN as its
+// colour and (LAMP_RANGE / its radius)². The lantern takes the place of the player's torch.
 // On software OpenGL, a fragment shader pays about as much for one uniform as for ten operations,
 // so the lit ones get theirs from the vertex shader.
 
@@ -31,6 +32,15 @@ float fall_progress(vec2 struck) {
     return struck.y > 0.0 ? 1.0 - struck.y : 0.0;
 }
 
+#ifdef LANTERN
+// Returns the lantern's light at full strength. It ends smoothly at the lantern's radius.
+vec3 lantern_light(vec3 from_eye_scaled) {
+    float reach2 = LANTERN.a * dot(from_eye_scaled, from_eye_scaled);
+    float window = max(1.0 - reach2, 0.0);
+    return LANTERN.rgb * (window * window / (1.0 + 5.0 * reach2));
+}
+#endif
+
 // Returns the linear light on a surface: ambient, the player's torch, lamps and daylight.
 // `baked` is its lightmap texel, and `from_eye_scaled` its offset from the eye times u_inv_range.
 // The lightmap fades out as that length nears 1, so far chunks need none: `daylight` replaces it.
@@ -45,7 +55,11 @@ vec3 gather_light(vec4 baked, vec3 from_eye_scaled, vec3 strengths, vec3 dayligh
 #ifndef FOG
     ambient *= max(FOG_FLOOR, 1.0 - FOG_DENSITY * sqrt(distance2));
 #endif
+#ifdef LANTERN
+    vec3 torch = strengths.y * lantern_light(from_eye_scaled);
+#else
     float torch = strengths.y * TORCH_DISTANCE2 / (TORCH_DISTANCE2 + distance2);
+#endif
     float lamps = strengths.z * fade * fade;
     vec3 light = ambient * AMBIENT_COLOR + torch + lamps * baked.rgb * baked.rgb;
     return light * occlusion + daylight * (1.0 - fade * fade);
@@ -73,4 +87,11 @@ vec3 fogged(vec3 color, float clear) {
 // square root stands in for the power 1 / 2.2, which would cost a quarter of the frame.
 vec3 shade(vec3 texel, vec3 light) {
     return texel * sqrt(light);
+}
+
+// Returns a sprite's `lit` colour, or its own where the premultiplied texel shines. Those have half
+// their alpha, and so are the only ones with more colour than alpha, however they are filtered.
+vec3 self_lit(vec3 lit, vec4 texel) {
+    float excess = max(max(texel.r, texel.g), texel.b) - texel.a;
+    return mix(lit, texel.rgb, clamp(16.0 * excess, 0.0, 1.0));
 }

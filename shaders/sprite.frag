@@ -10,6 +10,9 @@ flat in vec4 light;  // RGB light, and the fog's transmittance
 #ifdef STRUCK
 flat in vec2 flash_and_fade;
 #endif
+#ifdef LANTERN
+in vec4 lantern;  // the scaled offset from the eye, and the lantern's strength
+#endif
 
 out vec4 color;
 
@@ -23,7 +26,15 @@ void main() {
 #ifdef FLAT
     color = vec4(u_color, 1.0);
 #else
-    color = vec4(fogged(shade(texel.rgb / texel.a, light.rgb), light.a), 1.0);
+    vec3 received = light.rgb;
+#ifdef LANTERN
+    received += lantern.w * lantern_light(lantern.xyz);
+#endif
+    vec3 lit = shade(texel.rgb / texel.a, received);
+#ifdef GLOW
+    lit = self_lit(lit, texel);
+#endif
+    color = vec4(fogged(lit, light.a), 1.0);
 #endif
 #ifdef STRUCK
     // It fades by dissolving, which needs no blending and so no sorting.

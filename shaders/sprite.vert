@@ -1,10 +1,13 @@
 // One instance for each sprite: a billboard, or with SOLID a mesh.
 // With STRUCK, it can also reel from a blow and fall.
+// STRIKES and FALLS are on if its sheet has frames for those, and GLOW if some texels shine.
 
 uniform vec2 u_size;
 uniform float u_range;  // where a sprite has become too small to see
 uniform int u_frame;
 uniform int u_frames;
+uniform vec3 u_poses;  // the frames for walking, striking and falling
+uniform float u_fps;
 uniform int u_directions;
 uniform bool u_glows;
 
@@ -30,12 +33,30 @@ flat out vec2 flash_and_fade;
 
 out vec3 uv_layer;
 flat out vec4 light;
+#ifdef LANTERN
+out vec4 lantern;
+#endif
 
 // Returns the row of the sprite sheet that faces the eye. Rows go clockwise from the front view.
 int direction_seen(vec3 from_eye) {
     float bearing = atan(-from_eye.x, from_eye.z + 1e-6);
     float turns = fract((bearing - in_yaw) / TAU);
     return int(turns * float(u_directions) + 0.5) % u_directions;
+}
+
+// Returns the picture of the sheet to show. Only walking has directions.
+float layer_seen(vec3 from_eye) {
+#if defined(STRUCK) && defined(FALLS)
+    if (in_struck.x + in_struck.y > 0.0) {  // it reels with the first frame of its fall
+        return u_poses.x + u_poses.y + floor(u_poses.z * fall_progress(in_struck));
+    }
+#endif
+#ifdef STRIKES
+    const float STRIKE_RANGE = 2.8;  // world units; a little more than the player's reach
+    bool is_near = length(from_eye.xz) < STRIKE_RANGE && abs(from_eye.y + 1.5) < 1.0;
+    if (is_near && u_inv_range > 0.0) return u_poses.x + floor(mod(u_time * u_fps, u_poses.y));
+#endif
+    return float(direction_seen(from_eye) * u_frames + u_frame);
 }
 
 void main() {
@@ -51,6 +72,9 @@ void main() {
 #ifdef STRUCK
     // A blow squashes it and tips it back. In a fall it crumples, and so stays clear of the walls.
     float reel = sin(0.5 * TAU * in_struck.x * in_struck.x), fallen = fall_progress(in_struck);
+#ifdef FALLS
+    fallen = 0.0;
+#endif
     size *= vec2(1.0 + 0.1 * reel + 0.3 * fallen, 1.0 - 0.12 * reel - 0.85 * fallen * fallen);
     vec3 lean = (0.25 * reel + 0.3 * fallen) * normalize(vec3(from_eye.x, 0.0, from_eye.z + 1e-6));
     lean += (0.12 * reel - 0.3 * fallen) * u_right;
@@ -78,7 +102,7 @@ void main() {
     vec2 offset = (corner - 0.5) * size;
     float rise = corner.y * size.y;
     vec3 position = middle + u_right * offset.x + u_up * offset.y;
-    uv_layer = vec3(corner, direction_seen(from_eye) * u_frames + u_frame);
+    uv_layer = vec3(corner, layer_seen(from_eye));
     float side_shade = 1.0;
     vec2 light_uv = in_light_uv;
     bool glows = u_glows;
@@ -95,7 +119,16 @@ void main() {
     // A tree's crown is out of the shadows that fall on its foot.
     if (u_size.y > 4.0 && in_daylight.g > 0.0) baked = vec4(0.0);
 #endif
-    if (!glows) light.rgb = gather_light(baked, middle * u_inv_range, u_lights, in_daylight);
+    vec3 strengths = u_lights;
+#ifdef LANTERN
+    lantern = vec4(position * u_inv_range, glows ? 0.0 : 0.8 * strengths.y);
+#ifdef SOLID
+    vec3 normal = vec3(facing.x, in_normal.y, facing.y);
+    lantern.w *= 0.4 + 0.8 * abs(dot(normal, normalize(position)));
+#endif
+    strengths.y = 0.0;  // it is added for each pixel
+#endif
+    if (!glows) light.rgb = gather_light(baked, middle * u_inv_range, strengths, in_daylight);
     light.rgb *= side_shade;
 #endif
 }

@@ -1,4 +1,5 @@
-// Defines: RIPPLES for water; CUT_OUT for a premultiplied picture with holes;
+// Defines: RIPPLES for water, and BED as the colour that it lets through and its opacity;
+// CUT_OUT for a premultiplied picture with holes;
 // PHOTO for the floor picture; FAR_MAP for the impostor of distant chunks.
 
 uniform sampler2D u_texture;
@@ -16,7 +17,31 @@ in vec3 daylight;
 const vec3 daylight = vec3(0.0);
 #endif
 
+#ifdef LANTERN
+in float facing;
+#endif
+
 out vec4 color;
+
+#ifdef BED
+uniform sampler2D u_bed;
+in vec3 bed_uv_depth;
+in vec3 view;
+
+// Returns water's `surface` over its bed, which is found by parallax along the refracted ray.
+// WATER_GREEN is the mean of the surface's green channel.
+vec3 over_bed(vec3 surface, vec2 swell) {
+    vec3 ray = normalize(view);
+    vec2 bent = 0.75 * vec2(ray.x, -ray.z);  // Snell's law
+    vec2 offset = bent * inversesqrt(1.0 - dot(bent, bent)) + 0.9 * swell;
+    vec3 bed = texture(u_bed, bed_uv_depth.xy + bed_uv_depth.z * offset).rgb;
+    float grazing = 1.0 + ray.y;
+    grazing *= grazing;
+    vec3 through = BED.rgb * bed + BED.a * surface;
+    float glint = 1.4 * max(surface.g - WATER_GREEN, 0.0);  // crests stay, however clear it is
+    return mix(through, 1.35 * surface, grazing * grazing) + glint;  // Fresnel's reflection
+}
+#endif
 
 vec3 surface_color() {
 #if defined(FAR_MAP)
@@ -33,7 +58,11 @@ vec3 surface_color() {
     // Parabolas in place of sines. They repeat once in a square, like the texture: no seam shows.
     vec2 wave = fract(uv.yx + u_time * vec2(0.25, 0.2)) - 0.5;
     vec2 swell = wave * (0.5 - abs(wave));
-    return texture(u_texture, uv + 0.55 * swell + fract(u_time * vec2(0.03, 0.02))).rgb;
+    vec3 surface = texture(u_texture, uv + 0.55 * swell + fract(u_time * vec2(0.03, 0.02))).rgb;
+#ifdef BED
+    surface = over_bed(surface, swell);
+#endif
+    return surface;
 #else
     return texture(u_texture, uv).rgb;
 #endif
@@ -51,7 +80,11 @@ void main() {
 #endif
 #ifdef LIT
     vec4 baked = texture(u_light_map, light_uv);
-    vec3 light = gather_light(baked, from_eye_scaled, strengths, daylight);
+    vec3 received = strengths;
+#ifdef LANTERN
+    received.y *= 0.6 + 0.4 * facing * inversesqrt(dot(from_eye_scaled, from_eye_scaled));
+#endif
+    vec3 light = gather_light(baked, from_eye_scaled, received, daylight);
 #if defined(PHOTO) && defined(DAYLIGHT)
     // Sunlight is scaled for dark textures, and would bleach a picture that is bright already.
     light *= inversesqrt(1.0 + 0.5 * light.g * light.g);

@@ -13,6 +13,14 @@ in vec3 in_normal;
 in vec3 in_daylight;
 out vec3 daylight;
 #endif
+#ifdef LANTERN
+out float facing;  // the cosine of the lantern's angle of incidence, times its scaled distance
+#endif
+#ifdef BED
+uniform float u_bed_scale;  // from world units to the bed's UVs
+out vec3 bed_uv_depth;
+out vec3 view;
+#endif
 
 out vec2 uv;
 out vec2 light_uv;
@@ -40,6 +48,14 @@ void main() {
     from_eye_far = u_far_from > 0.0 ? from_eye / u_far_from : vec3(1.0);
 #ifdef DAYLIGHT
     daylight = in_daylight;
+#endif
+#ifdef LANTERN
+    facing = abs(dot(in_normal, from_eye_scaled));
+#endif
+#ifdef BED
+    const float DEPTH = 0.9;  // world units
+    bed_uv_depth = vec3(in_position.x, -in_position.z, DEPTH) * u_bed_scale;
+    view = from_eye;
 #endif
 #ifdef FLAT
     strengths = u_color * side_shade;

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import numpy as np
-from art import castle, cave, classic, crypt, forge, garden, hud, ready, story
+from art import castle, cave, classic, crypt, foes, forge, garden, hud, motes, ready, story
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -26,6 +26,14 @@ def smallest_image(pixels):
     return image
 
 
+def paletted(pixels):
+    """Convert pixels of up to 256 colours to a paletted image that keeps their alpha."""
+    colours, index = np.unique(pixels.reshape(-1, 4), axis=0, return_inverse=True)
+    image = Image.fromarray(index.reshape(pixels.shape[:2]).astype(np.uint8))
+    image.putpalette(colours.tobytes(), "RGBA")
+    return image
+
+
 def write(folder, pictures, encode):
     """Save each picture as NAME.png in a folder of the project, converted by `encode`."""
     (ROOT / folder).mkdir(exist_ok=True)
@@ -43,6 +51,7 @@ def main():
     for name, theme in THEMES.items():
         pictures = theme.surfaces() | theme.sprites() | ready.THEMES[name]()
         write(f"dungeon3d/themes/{name}", pictures, smallest_image)
+        write(f"dungeon3d/themes/{name}", foes.pictures(name) | motes.THEMES[name], paletted)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ import numpy as np
 
 from ..grid import Array
 from ..level import Level
-from ..light.shading import flicker
 from ..mesh.buffers import MaterialId
 from ..scene import materials
 from ..scene.materials import Material, SolidMesh
@@ -183,6 +182,8 @@ class Renderer:
         """Bind a material's texture, and return its shader with its uniforms set."""
         if material.picture:
             self._textures.of(material.picture).use(0)
+        if material.bed:
+            self._textures.of(material.bed).use(3)
         shader = self._shader(material.shader, *material.defines)
         shader.set(**material.uniforms)
         return shader
@@ -238,7 +239,7 @@ class Renderer:
             if distance >= (reach := min(reach, materials.farthest_sprite(level, index))):
                 continue
             assert tile.art is not None
-            frame = int(time * tile.fps + 1e-6) % tile.art.pixels.shape[1]
+            frame = int(time * tile.fps + 1e-6) % tile.art.frames.walk
             light = streamer.lightmap_of(chunk, distance)
             (light or self._no_light).use(1)
             if (key := (index, buffers.has("in_struck"))) not in self._sprite_materials:
@@ -275,9 +276,9 @@ class Renderer:
 def _frame_uniforms(level: Level, camera: Camera, time: float) -> dict[str, object]:
     """Return the uniforms that all shaders share in a frame."""
     right, up, _ = map(tuple, camera.axes.tolist())
-    brightness = flicker(time) if materials.flickers(level) else 1
+    flickers = materials.flickers(level, time)
     top = level.all_storeys[-1 if camera.top_storey is None else camera.top_storey]
-    return materials.level_uniforms(top, camera.is_overhead, brightness) | {
+    return materials.level_uniforms(top, camera.is_overhead, flickers) | {
         "u_matrix": tuple(camera.matrix.ravel().tolist()),
         "u_eye": camera.position,
         "u_right": right,

@@ -32,10 +32,12 @@ TRIM = ("skirting", "cornice", "pillar", "arch", "beam", "bars")  # decor that f
 SCATTER = ("prop", "litter", "pendant", "banner", "sconce", "tree")  # decor placed singly
 SHAPES = ("billboard", "chest", "round", "slab", "box")  # of a sprite that has a picture
 ARRANGEMENTS = ("end", "corner", "middle", "wall", "rows")  # of furniture; earlier ones win
+MOTES = "motes"  # decor that drifts in the air
 NOTHING = 0  # the index of the tile that has no geometry
 TREE_DEPTH = 0.6  # how far a tree's foot lies below its wall's top, as a fraction of `wall_height`
 CHEST_WIDTH = 1.5  # a chest's width over its height
 HOLE_ALPHA = 128  # of 255; a texel with less is a hole in its picture
+GLOW_ALPHA = 254  # marks the texels that shine, in a picture that has no other partial alpha
 GAMMA = 2.2  # the exponent that converts sRGB to linear light
 MAX_STOREYS = 8  # in one level, with its own
 
@@ -50,6 +52,14 @@ def linear_color(color: Color | Array) -> Array:
     return (np.asarray(color, np.float32) / 255) ** GAMMA
 
 
+class Frames(NamedTuple):
+    """The pictures across a sprite sheet, in this order. The last two kinds are in its top row."""
+
+    walk: int = 1  # the loop that it usually shows
+    strike: int = 0
+    fall: int = 0
+
+
 @dataclass(frozen=True, eq=False)
 class Art:
     """A texture or sprite sheet, decoded when its pixels are first needed."""
@@ -58,6 +68,7 @@ class Art:
     size: tuple[int, int]  # width and height of one frame in pixels, from the file's header
     pictures: int = 1  # frames × directions
     path: Path | None = None
+    frames: Frames = field(default_factory=Frames)
     squares: int = 1  # squares that it covers along each side; more than 1 for a mosaic of variants
     voxels: Voxels | None = field(default=None, repr=False)  # of a model; the picture is its front
 
@@ -90,6 +101,13 @@ class Art:
         return bool(self.still[..., 3].min() < HOLE_ALPHA)
 
     @cached_property
+    def has_glow(self) -> bool:
+        """Whether some of its texels shine; see GLOW_ALPHA."""
+        alphas = self.pixels[..., 3]
+        partial = alphas[(alphas > 0) & (alphas < 255)]
+        return bool(len(partial) and (partial == GLOW_ALPHA).all())
+
+    @cached_property
     def mean_color(self) -> Array:
         """The mean RGB of the first frame, 0 to 255, weighted by opacity."""
         pixels = self.still.reshape(-1, 4)[:: 1 + self.still.size // 65536]
@@ -105,7 +123,7 @@ class Art:
 
 @dataclass(frozen=True)
 class Light:
-    """A point light that a tile or decor gives off."""
+    """A point light that a tile, a decor or the lantern gives off."""
 
     color: Color
     radius: float  # in squares
@@ -130,6 +148,7 @@ class Tile:
     blocks: bool = False  # the player cannot walk through it
     pickup: bool = False  # the player collects it by touching it
     ripples: bool = False  # its texture is animated like water
+    opacity: float = 1.0  # of a floor with ripples; under 1, its bed shows through
     light: Light | None = None
     floor_height: float = 0.0  # above the ground
     headroom: float | None = None  # from its floor to its ceiling; None for the default
@@ -251,7 +270,7 @@ class Tile:
 class Decor(NamedTuple):
     """A type of trim or scatter. It is placed automatically, and never blocks the player."""
 
-    kind: str  # one of TRIM or SCATTER
+    kind: str  # one of TRIM or SCATTER, or MOTES
     tile: Tile  # its name, art and light
     height: float  # world units
     depth: float  # world units by which it stands out
@@ -259,6 +278,7 @@ class Decor(NamedTuple):
     spacing: int  # squares from one to the next
     on: tuple[str, ...]  # the names of the tiles that it may be placed on; empty for all
     rooms: tuple[tuple[str, str], ...] = ()  # of furniture: purposes, each with its arrangement
+    speed: float = 0  # of motes, in world units a second upwards
 
 
 class Hall(NamedTuple):
@@ -305,6 +325,7 @@ class Settings:
     halls: tuple[Hall, ...] = ()  # narrowest first
     decor: tuple[Decor, ...] = ()
     ambient_color: Color | None = None
+    lantern: Light | None = None  # that the player carries
     fog: Color | None = None
     fog_distance: float = 32  # at which half of what is seen is fog
     shadows: bool = False  # draw shadows under sprites

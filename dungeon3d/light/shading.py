@@ -17,6 +17,7 @@ CORNER_SHADE = 0.5  # ambient occlusion where a wall meets the floor or the ceil
 CORNER_REACH = 0.5  # world units
 TORCH = 0.26  # the player's own light
 TORCH_REACH = 3.0  # world units at which half of it is left
+LANTERN_POWER = 1.7  # its light on what is close, and faces it
 LAMP_RANGE = 88.0  # world units over which lamplight fades away
 FOG_DENSITY = 2.2  # ambient light fades out this many times nearer than LAMP_RANGE
 FOG_FLOOR = 0.1  # fraction of the ambient light that is left at any distance

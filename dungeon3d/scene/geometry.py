@@ -10,6 +10,7 @@ from ..grid import Array, Box
 from ..grid.grouping import group_by
 from ..grid.jobs import Job
 from ..level import Level
+from ..level.decor.motes import motes_in
 from ..level.decor.scatter import scatter_in, scattered_sprites
 from ..level.gates import OPEN, Gates, find_gates, gate_offsets
 from ..level.sector_map import SectorMap
@@ -109,7 +110,11 @@ class ChunkGeometry:
         if not self.has_decor or not self.level.settings.decor:
             return {}
         found = scattered_sprites(self.level, self.box)
-        return self.instances(found.tiles, found.feet, found.yaws)
+        sprites = self.instances(found.tiles, found.feet, found.yaws)
+        for tile, feet, heights in motes_in(self.sector_map, self.box):
+            sprites |= self.instances(np.full(len(feet), tile), feet, np.zeros(len(feet)))
+            sprites[tile]["in_height"] = heights[:, None]
+        return sprites
 
     def instances(
         self,

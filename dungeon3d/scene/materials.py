@@ -7,13 +7,14 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ..grid import Array
-from ..level import Level
-from ..level.tiles import Tile, linear_color
+from ..level import SQUARE, Level
+from ..level.decor.motes import motes_on
+from ..level.tiles import MOTES, Decor, Tile, linear_color
 from ..level.top_view import height_tint
 from ..light.models import light_model
-from ..light.shading import LAMP_RANGE, PEAK, TORCH, ambient_tint
+from ..light.shading import LAMP_RANGE, LANTERN_POWER, PEAK, TORCH, ambient_tint, flicker
 from ..light.sky import sky_of
-from ..mesh.buffers import MaterialId
+from ..mesh.buffers import MaterialId, quad_indices
 from ..mesh.shapes import sprite_shape
 from ..mesh.voxels import voxel_mesh
 from .textures import Kind, TextureSource
@@ -23,6 +24,9 @@ _SOLID_RANGE = 14, 30  # world units at which solid scatter is gone, and more fo
 _LOWEST_WITH_SHADOW = 0.45  # world units; a lower solid would seem to lie in a hole
 _OVERHEAD_AMBIENT = 0.42  # from above, the plan matters more than the mood
 _THEMED_OVERHEAD_AMBIENT = 0.85  # its art is darker
+_LANTERN_FLICKER = 2.5  # times that of lamps, as its flame is so near
+_MOTES_TO_A_PLACE = 8
+_MOTE_RANGE = 20  # world units at which motes are gone
 _DARKEN = "ZERO", "SRC_COLOR"
 _SCREEN = "ONE_MINUS_DST_COLOR", "ONE"  # never clips
 
@@ -37,6 +41,16 @@ class SolidMesh:
     indices: Array
 
 
+def _mote_mesh() -> SolidMesh:
+    """Return a quad for each mote of a place, with its own number from 0 to 1."""
+    corners = np.tile([(0, 0), (1, 0), (1, 1), (0, 1)], (_MOTES_TO_A_PLACE, 1))
+    seeds = np.arange(_MOTES_TO_A_PLACE).repeat(4)[:, None] / _MOTES_TO_A_PLACE
+    return SolidMesh({"in_uv": corners, "in_seed": seeds}, quad_indices(_MOTES_TO_A_PLACE))
+
+
+_MOTE_MESH = _mote_mesh()
+
+
 class Material(NamedTuple):
     """The state of one draw call, apart from its buffers and the frame's uniforms."""
 
@@ -47,6 +61,7 @@ class Material(NamedTuple):
     # OpenGL's names of the two factors. What is blended is drawn last, and only where lamps show.
     blend: tuple[str, str] | None = None
     mesh: SolidMesh | None = None  # drawn for each instance; without one, a quad is
+    bed: TextureSource | None = None  # what shows through water
 
 
 def level_defines(level: Level, shading: str) -> tuple[str, ...]:
@@ -62,30 +77,41 @@ def level_defines(level: Level, shading: str) -> tuple[str, ...]:
     if settings.fog and not level.roofed_original:
         thickness = (LAMP_RANGE / settings.fog_distance) ** 2
         defines.append(f"FOG {_glsl([*np.divide(settings.fog, 255), thickness])}")
+    if settings.lantern and shading == "lit" and not level.roofed_original:
+        falloff = (LAMP_RANGE / (SQUARE * settings.lantern.radius)) ** 2
+        defines.append(f"LANTERN {_glsl([*linear_color(settings.lantern.color), falloff])}")
     return shading.upper(), *defines
 
 
-def level_uniforms(level: Level, is_overhead: bool, flicker: float = 1) -> Uniforms:
+def level_uniforms(
+    level: Level, is_overhead: bool, flickers: tuple[float, float] = (1, 1)
+) -> Uniforms:
     """Return the uniforms that all of a level's shaders share, but for camera and time."""
     settings, is_inside = level.settings, not is_overhead
     ambient = settings.ambient if is_inside else max(settings.ambient, _OVERHEAD_AMBIENT)
     if is_overhead and settings.ambient_color:
         ambient = max(ambient, _THEMED_OVERHEAD_AMBIENT)
     neutral, gain = height_tint(level)
+    carried = is_inside * (LANTERN_POWER if settings.lantern else TORCH)
     corners = 0, settings.wall_height if not level.has_outside else 1e4
     return {
         "u_inv_range": is_inside / LAMP_RANGE,
-        "u_lights": (ambient, is_inside * TORCH, PEAK * flicker),
+        "u_lights": (ambient, carried * flickers[0], PEAK * flickers[1]),
         "u_floor_ceiling_y": corners,
         "u_relief": (neutral + level.y, gain),  # lower storeys are darker
         "u_texture": 0,
         "u_light_map": 1,
+        "u_bed": 3,
     }
 
 
-def flickers(level: Level) -> bool:
-    """Return whether lamplight flickers. Not under a sky: the sun shares its lightmap."""
-    return not sky_of(level)
+def flickers(level: Level, time: float) -> tuple[float, float]:
+    """Return the factors, near 1, of the player's light and of lamplight at a time in seconds.
+
+    Lamps are steady under a sky, as the sun shares their lightmap.
+    """
+    carried = 1 + _LANTERN_FLICKER * (flicker(time) - 1) * bool(level.settings.lantern)
+    return carried, 1 if sky_of(level) else flicker(time)
 
 
 def sky_material(level: Level) -> Material | None:
@@ -103,17 +129,35 @@ def surface_material(level: Level, material_id: MaterialId, shading: str = "lit"
     if shading == "flat":
         return Material("surface", defines, {"u_color": _plain(tile)})
     kind: Kind = "decal" if tile.is_cut_out else "photo" if is_photo else "surface"
-    return Material("surface", defines, {}, TextureSource(kind, material_id.art(level)))
+    material = Material("surface", defines, {}, TextureSource(kind, material_id.art(level)))
+    return _over_a_bed(level, tile, material) if is_on["RIPPLES"] and tile.opacity < 1 else material
+
+
+def _over_a_bed(level: Level, water: Tile, material: Material) -> Material:
+    """Return water's material with the texture of `floor` showing through it."""
+    bed = MaterialId(level.settings.index("floor")).art(level)
+    assert water.art is not None
+    hue = (water.art.mean_color + 1) / (water.art.mean_color.max() + 1)
+    seen = (1 - water.opacity) * (0.3 + 0.7 * hue)  # water absorbs the colours that it lacks
+    green = water.art.mean_color[1] / 255
+    defines = f"BED {_glsl([*seen, water.opacity])}", f"WATER_GREEN {green:.4f}"
+    return material._replace(
+        defines=material.defines + defines,
+        uniforms={"u_bed_scale": 1 / (SQUARE * bed.squares)},
+        bed=TextureSource("surface", bed),
+    )
 
 
 def sprite_materials(level: Level, index: int, is_struck: bool = False) -> list[Material]:
-    """Return a sprite tile's materials: its body, then any shadow and halo.
+    """Return a sprite tile's materials: its body, then any shadow, halo and motes.
 
     The caller sets `u_frame` and `u_range`. With `is_struck` they also read
     `in_struck`; see `ChunkGeometry.thing_instances`.
     """
     tile = level.settings.tiles_and_decor[index]
     assert tile.art is not None
+    if (decor := _decor_at(level, index)) and decor.kind == MOTES:
+        return [_mote_material(decor)]
     directions, frames = tile.art.pixels.shape[:2]
     size: Uniforms = {"u_size": (tile.sprite_width, tile.sprite_height)}
     body = {
@@ -126,7 +170,11 @@ def sprite_materials(level: Level, index: int, is_struck: bool = False) -> list[
         picture = TextureSource("decal", MaterialId(index).art(level))
         materials = [Material("sprite", ("SOLID",), size | body, picture, mesh=_solid_mesh(tile))]
     else:
-        materials = [Material("sprite", (), size | body, TextureSource("sheet", tile.art))]
+        walk, strike, fall = tile.art.frames
+        body |= {"u_poses": (walk, strike, fall), "u_fps": tile.fps}
+        is_on = {"STRIKES": strike and tile.hurts, "FALLS": fall, "GLOW": tile.art.has_glow}
+        defines = tuple(define for define, wanted in is_on.items() if wanted)
+        materials = [Material("sprite", defines, size | body, TextureSource("sheet", tile.art))]
     is_flat = tile.has_voxels and tile.sprite_height < _LOWEST_WITH_SHADOW
     if level.settings.shadows and not (tile.hangs or tile.lift or is_flat):
         footprint: Uniforms = {"u_size": (tile.sprite_width, tile.sprite_depth)}
@@ -139,17 +187,43 @@ def sprite_materials(level: Level, index: int, is_struck: bool = False) -> list[
         }
         materials.append(Material("halo", (), size | glow, blend=_SCREEN))
     struck = ("STRUCK",) * is_struck
-    return [each._replace(defines=each.defines + struck) for each in materials]
+    motes = [_mote_material(each, tile) for each in motes_on(level, tile)]
+    return [each._replace(defines=each.defines + struck) for each in materials] + motes
+
+
+def _decor_at(level: Level, index: int) -> Decor | None:
+    """Return the decor that an index into `tiles_and_decor` stands for, if any."""
+    decor, number = level.settings.decor, index - len(level.tiles)
+    return decor[number] if 0 <= number < len(decor) else None
+
+
+def _mote_material(motes: Decor, host: Tile | None = None) -> Material:
+    """Return the material of motes that fill a square, or else come from a `host` sprite."""
+    tile, art = motes.tile, motes.tile.art
+    assert art is not None
+    uniforms: Uniforms = {
+        "u_size": (tile.sprite_width, tile.sprite_height),
+        "u_speed": motes.speed,
+        "u_frames": art.frames.walk,
+        "u_fps": tile.fps,
+        "u_color": _plain(tile),
+        "u_mote_range": _MOTE_RANGE,
+    }
+    if host:
+        uniforms["u_source"] = host.glow_y, 0.2 * host.sprite_width
+    defines = ("HOSTED",) * bool(host)
+    return Material("motes", defines, uniforms, TextureSource("sheet", art), mesh=_MOTE_MESH)
 
 
 def farthest_sprite(level: Level, index: int) -> float:
     """Return the world units past which a tile's sprites are not drawn, however large they look.
 
-    Only solid scatter has such a limit: there is much of it, and it is costly.
+    Only solid scatter and motes have such a limit: there is much of them, and they are costly.
     """
     tile, (least, per_unit) = level.settings.tiles_and_decor[index], _SOLID_RANGE
-    is_scatter = 0 <= index - len(level.tiles) < len(level.settings.decor)
-    if not (is_scatter and tile.is_solid) or level.roofed_original:
+    if (decor := _decor_at(level, index)) and decor.kind == MOTES:
+        return _MOTE_RANGE
+    if not (decor and tile.is_solid) or level.roofed_original:
         return 1e9
     return least + per_unit * max(tile.sprite_height, tile.sprite_width)
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from ..grid import Array
-from ..level.tiles import Art
+from ..level.tiles import GLOW_ALPHA, Art
 
 Kind: TypeAlias = Literal["surface", "decal", "sheet", "panorama", "photo"]
 
@@ -38,4 +38,6 @@ class TextureSource(NamedTuple):
         # Premultiplied, or the colour of hidden pixels would make a rim in the mipmaps.
         pixels = self.art.pixels[:, :, ::-1].copy()
         pixels[..., :3] = pixels[..., :3] * pixels[..., 3:].astype(np.uint16) // 255
+        if self.kind == "sheet" and self.art.has_glow:  # see `self_lit` in common.glsl
+            pixels[pixels[..., 3] == GLOW_ALPHA, 3] = 128
         return pixels[0, 0] if self.kind == "decal" else pixels.reshape(-1, *pixels.shape[2:])

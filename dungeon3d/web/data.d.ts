@@ -130,7 +130,7 @@ export interface Scene {
   sky: Material | null;
   background: [red: number, green: number, blue: number];
   uniforms: Uniforms;
-  flicker: Float32Array; // the lamps' brightness, a loop of 60 samples a second
+  flicker: Float32Array; // factors of the player's light and of lamps: a loop of 60 pairs a second
   lampRange: number; // world units within which halos and shadows are drawn
   lens: { field: number; near: number; far: number }; // degrees, and world units
   storeys: StoreyView[];
@@ -147,6 +147,7 @@ export type Uniforms = Record<string, boolean | number | number[]>;
 export interface Material {
   program: number; // index into the library's programs
   picture: number | null; // index into the library's pictures
+  bed: number | null; // likewise, of what shows through water
   uniforms: Uniforms;
   blend: ["ONE", "ONE"] | null; // source and destination factors, by any of WebGL's names
   mesh: number | null; // index into the library's meshes; without one, a sprite is a quad

@@ -17,6 +17,7 @@ READY = {
     "sword": "Z",
     "checkpoint": "C",
     "fence": "F",
+    "fiend": "N",
 }
 
 

@@ -41,7 +41,9 @@ VIEWS = {
         (28, 1),
         90,
     ),
-} | {theme: (lambda theme=theme: themed(theme), (2, 6), 40) for theme in ("castle", "cave")}
+} | {
+    theme: (lambda theme=theme: themed(theme), (2, 6), 40) for theme in ("castle", "crypt", "cave")
+}
 
 
 def themed(theme):

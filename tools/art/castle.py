@@ -45,7 +45,6 @@ from .sculpt import (
     ray_march,
     transform,
     union,
-    walk_sheet,
 )
 from .surfaces import (
     INSET,
@@ -378,7 +377,6 @@ def sprites():
         "torch": torch(),
         "chandelier": chandelier(IRON, FIRE),
         "key": key([(hoop((0, 15, 0), 3.6, 1.3), GOLD, 0.7), (ball((0, 15, 0), 2), SCARLET, 0.6)]),
-        "monster": walk_sheet(knight),
         "chain": prop([*chain(0, 31, 6), (hook, IRON, 0.7), *chain(7, 31, 4)], 0),
         "cobweb": cobweb(IVORY),
         "banner": banner(SCARLET, GOLD, CROWN),

@@ -26,18 +26,11 @@ from .fittings import add_lock, add_sparkles, chest, creeper, key, ring_pull, ru
 from .palettes import FIRE, GOLD, IRON, IVORY, ROPE
 from .sculpt import (
     ball,
-    box,
-    carve,
     hoop,
     lathe,
-    legs,
-    limb,
-    mirror_x,
     prop,
     ray_march,
     transform,
-    union,
-    walk_sheet,
 )
 from .surfaces import (
     INSET,
@@ -210,36 +203,6 @@ def torch():
     )
 
 
-def toadstool(stride, bob):
-    """A mushroom that has got up, and is cross about it."""
-    dots = [(a, 0.35 + 0.5 * (n % 2)) for n, a in enumerate(np.arange(10) * np.pi / 5 + 0.3)]
-    spots = [
-        ball(
-            (14.4 * np.sin(a) * np.cos(b), 36 + 11.6 * np.sin(b), 14.4 * np.cos(a) * np.cos(b)), 3.1
-        )
-        for a, b in dots
-    ]
-    cap = carve(ball((0, 36, 0), 16.5, 13.5, 16.5), box((0, 25, 0), (20, 10, 20)))
-
-    def face(x, y, z):
-        eyes = (np.hypot((np.abs(x) - 4) / 0.8, y - 26) < 2.9) & (y < 25 + 0.7 * np.abs(x))
-        mouth = (np.abs(x) < 3) & (np.abs(y - 20.5 + x * x / 7) < 0.8)
-        return 0.78 - 0.9 * (z > 3) * (eyes | mouth) - 0.25 * (y > 32)
-
-    arms = [
-        limb((8 * side, 20, 0), (13.5 * side, 14, 2 - 4 * stride * side), 1.9, 2.6)
-        for side in (-1, 1)
-    ]
-    body = [
-        (union(cap, hoop((0, 36, 0), 15, 1.9, axis=1)), CAP, 0.56),
-        (union(*spots), GLOW, 0.85),
-        (union(ball((0, 17, 0), 10, 10, 9), limb((0, 20, 0), (0, 34, 0), 8.4, 7.4)), IVORY, face),
-        (mirror_x(ball((3.5, 25.5, 7.2), 0.9)), GLOW, 1.1),
-        (union(*arms), IVORY, 0.66),
-    ]
-    return transform(body, (stride, bob, 0)) + legs(stride, bob, 9, 2.6, IVORY, EARTH, 4.4)
-
-
 def roots():
     """A picture of hanging roots, some with a glowing bead."""
     size = 32, 36
@@ -296,7 +259,6 @@ def sprites():
                 (lathe((11, 0), (15, 2.6), (19, 0), sides=4), CRYSTAL, 0.7),
             ]
         ),
-        "monster": walk_sheet(toadstool),
         "roots": roots(),
         "ore": vein(),
         "fungus": brackets(),

@@ -36,21 +36,18 @@ from .fittings import (
     ring_pull,
     skull,
 )
-from .palettes import BRASS, FIRE, GOLD, IRON, IVORY
+from .palettes import BRASS, FIRE, GOLD, IVORY
 from .sculpt import (
-    ball,
     box,
     carve,
     hoop,
     lathe,
-    legs,
     limb,
     mirror_x,
     prop,
     ray_march,
     transform,
     union,
-    walk_sheet,
 )
 from .surfaces import (
     INSET,
@@ -280,42 +277,6 @@ def torch():
     return sprite_sheet(lambda frame: composite(flame(size, 13, 13, 5.4, frame, FIRE), sconce))
 
 
-def skeleton(stride, bob):
-    """A big-headed skeleton in a short cape, with a lantern."""
-    swing = 3 * stride
-    ribs = [hoop((0, y, 0.5), r, 0.9, axis=1) for y, r in ((21, 3.6), (24, 4.8), (27, 4.8))]
-    arms = (
-        limb((6, 28, 0), (9, 22, -swing / 2), 1.2),
-        limb((9, 22, -swing / 2), (10, 17, 2 - swing), 1.1),
-    )
-    arms += (
-        limb((-6, 28, 0), (-10, 23, 2), 1.2),
-        limb((-10, 23, 2), (-13, 26, 7), 1.1),
-        ball((10, 16, 2 - swing), 2),
-    )
-    cape = carve(lathe((12, 9.5), (27, 7), (31, 4.5), z=-1), box((0, 18, 9), (12, 11, 10)))
-    lantern = -13, 19, 7 + stride
-    body = [
-        (
-            union(*ribs, *arms, limb((0, 15, -1), (0, 32, -1), 1.3), ball((0, 16, 0), 4.8, 2.2, 3)),
-            IVORY,
-            0.74,
-        ),
-        (cape, SHROUD, lambda x, y, z: 0.58 + 0.12 * np.sin(7 * np.arctan2(x, z))),
-        (ball(lantern, 2.8, 3.4, 2.8), SPIRIT, 0.8),
-        (
-            union(
-                lathe((21.5, 3.6), (25, 0.8), x=-13, z=lantern[2]),
-                lathe((15, 3), (16.5, 3), x=-13, z=lantern[2]),
-            ),
-            IRON,
-            0.55,
-        ),
-        *transform(skull(SPIRIT), (0, 41, 0.5), lean=0.08 * stride, scale=1.4),
-    ]
-    return transform(body, (0, bob, 0)) + legs(stride, bob, 15, 1.3, IVORY, IVORY, 3.2)
-
-
 def urn():
     def bands(x, y, z):
         fret = (np.abs(y - 13) < 1.6) & (np.arctan2(x, z) % 0.6 < 0.3)
@@ -357,7 +318,6 @@ def sprites():
                 for shape, palette, tone in transform(skull(), (0, 15, 0), scale=0.72)
             ]
         ),
-        "monster": walk_sheet(skeleton),
         "cobweb": cobweb(ASH),
         "banner": banner(SHROUD, IVORY, DEATHS_HEAD, ragged=5),
         "skull": prop(crossed + transform(skull(), (0, 15, 2), scale=1.2), 0),

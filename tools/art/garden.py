@@ -19,21 +19,17 @@ from .brushes import (
     sprite_sheet,
 )
 from .fittings import add_lock, add_roses, chest, creeper, key, ring_pull
-from .palettes import BRASS, FIRE, GOLD, INK, LEAF, ROPE, SCARLET, STEEL, TURF
+from .palettes import BRASS, FIRE, GOLD, LEAF, SCARLET, TURF
 from .sculpt import (
     ball,
     box,
     carve,
-    hoop,
     lathe,
-    legs,
     limb,
-    mirror_x,
     prop,
     ray_march,
     transform,
     union,
-    walk_sheet,
 )
 from .surfaces import (
     INSET,
@@ -215,51 +211,6 @@ def lantern(size, foot, stand):
     return sprite_sheet(draw)
 
 
-def gnome(stride, bob):
-    """A garden gnome with a rake, who wants the player off the lawn."""
-    swing = 2.5 * stride
-    hat = union(lathe((33, 8.4), (36, 7), (45, 3)), limb((0, 44, 0), (2, 49, -3), 3, 1.2))
-    beard = union(
-        ball((0, 24, 4), 7, 5, 4.6),
-        limb((0, 23, 6), (0, 15, 8.5), 4.6, 1.2),
-        ball((0, 29, -2), 7.4, 5, 6),
-    )
-    teeth = [
-        limb((-14 + x, 42, 5 + swing), (-14 + x, 46, 5 + swing), 0.6)
-        for x in (-4.5, -1.5, 1.5, 4.5)
-    ]
-    hands = (-13, 19, 5 + swing), (12, 15, 2 - swing)
-    body = [
-        (hat, SCARLET, 0.6),
-        (
-            union(
-                ball((0, 29.5, 1), 6.8, 6, 6.4),
-                mirror_x(ball((7.4, 30, 1), 1.6, 2.2, 1.2)),
-                *(ball(hand, 2.4) for hand in hands),
-            ),
-            SKIN,
-            0.74,
-        ),
-        (ball((0, 28, 8), 2.3), SKIN, 0.58),
-        (mirror_x(ball((3.2, 30.6, 6.3), 1.1, 1.4, 1)), INK, 0.3),
-        (beard, MARBLE, lambda x, y, z: 0.85 + 0.07 * np.sin(2.2 * x)),
-        (
-            union(
-                ball((0, 16, 0), 9.4, 9.5, 8),
-                limb((-7, 22, 0), (-11, 19, 3 + swing), 2.7),
-                limb((7, 22, 0), (11, 17, 1 - swing), 2.7),
-            ),
-            IRIS,
-            0.45,
-        ),
-        (hoop((0, 12.5, 0), 7.8, 1.4, axis=1), SOIL, 0.3),
-        (box((0, 12.5, 8.6), (2, 1.8, 1)), GOLD, 0.7),
-        (limb((-14, 5, 5 + swing), (-14, 41, 5 + swing), 1), ROPE, 0.5),
-        (union(box((-14, 41.5, 5 + swing), (5.4, 1, 1)), *teeth), STEEL, 0.55),
-    ]
-    return transform(body, (0, bob, 0)) + legs(stride, bob, 8, 2.6, SOIL, SOIL, 4)
-
-
 def flower_bed(seed, palette, spikes):
     """A clump of tulips or, with `spikes`, of lupins."""
     rng = np.random.default_rng(seed)
@@ -330,7 +281,6 @@ def sprites():
         "lamp": lantern((18, 52), 34, post),
         "torch": lantern((16, 26), 8, [(limb((0, 1, 0), (0, 6, 0), 0.8, 1.4), BRASS, 0.6)]),
         "key": key([(petals, GOLD, 0.7), (ball((0, 15, 0), 1.9), ROSE, 0.6)]),
-        "monster": walk_sheet(gnome),
         "poppies": flower_bed(1, SCARLET, spikes=False),
         "lavender": flower_bed(2, IRIS, spikes=True),
         "roses": autocrop(

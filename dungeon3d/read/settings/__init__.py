@@ -18,7 +18,7 @@ from .document import Table, read_document
 from .keys import LEVEL_KEYS, parse_settings
 from .layers import is_unused, merge_settings
 from .sounds import build_sounds
-from .tiles import build_decor, build_tiles, invert_assignments, put_to_use, with_hole
+from .tiles import build_decor, build_light, build_tiles, invert_assignments, put_to_use, with_hole
 
 BUILT_IN = THEMES / "built_in.toml"
 LAYERED_KEYS = "tiles", "story"  # tables that a reader's suggestions lie under, key by key
@@ -77,6 +77,7 @@ def load_settings(
         table["auto"] = True
     if table.get("sky"):
         table["sky"] = load_art(table["sky"], SheetLayout())
+    table["lantern"] = build_light(table.get("lantern"))
     return Settings(
         tiles,
         chosen_colors,

@@ -13,7 +13,7 @@ from PIL import Image
 
 from ...errors import DungeonError, FileError
 from ...grid import Bytes
-from ...level.tiles import HOLE_ALPHA, Art
+from ...level.tiles import HOLE_ALPHA, Art, Frames
 from ...level.voxels import EMPTY, Voxels
 from ...values import Color
 from ..image import normalize_mode, open_image, picture_size
@@ -38,10 +38,15 @@ ColorKey: TypeAlias = Color | int | Literal["alpha", "default", "holes", "none"]
 class SheetLayout(NamedTuple):
     """How an art file divides into pictures, and which of its pixels are transparent."""
 
-    frames: int = 1  # animation frames, across
+    frames: Frames = Frames()  # across
     directions: int = 1  # viewing angles, down
     key: ColorKey = "none"
     variants: int = 1  # alternative textures, across
+
+    @property
+    def columns(self) -> int:
+        """The number of frames of all kinds."""
+        return sum(self.frames)
 
 
 # While an older level holds a picture, reloading costs nothing unless the file changed.
@@ -116,6 +121,12 @@ def tinted_art(art: Art, color: Color) -> Art:
     return replace(art, decode=decode)
 
 
+@lru_cache(maxsize=32)  # so that settings which are read again equal those before
+def last_frame(art: Art) -> Art:
+    """Return the last picture of a sheet's top row, as a still."""
+    return Art(lambda: art.pixels[:1, -1:], art.size, path=art.path)
+
+
 def _model_art(voxels: Voxels, path: Path | None) -> Art:
     """Return the art of a model. Its picture, for icons and maps, is its front view."""
     high, _, wide = voxels.kinds.shape
@@ -140,34 +151,40 @@ def _art_from_header(path: Path, layout: SheetLayout) -> Art:
             )
         size = side * MOSAIC, height * MOSAIC
         return Art(partial(_decode_mosaic, path, layout.variants), size, path=path, squares=MOSAIC)
-    if width % layout.frames or height % layout.directions:
+    if width % layout.columns or height % layout.directions:
         _decode(path, layout)  # raises, unless it does divide once it is turned upright
-    size = -(-width // layout.frames), -(-height // layout.directions)
-    return Art(partial(_decode, path, layout), size, layout.frames * layout.directions, path)
+    size = -(-width // layout.columns), -(-height // layout.directions)
+    return Art(
+        partial(_decode, path, layout),
+        size,
+        layout.columns * layout.directions,
+        path,
+        layout.frames,
+    )
 
 
 def _decode(path: Path, layout: SheetLayout) -> Bytes:
     """Decode a sprite sheet to (directions, frames, height, width, 4) RGBA."""
     image = open_image(path, _require_size)
-    width, spare_x = divmod(image.width, layout.frames)
+    width, spare_x = divmod(image.width, layout.columns)
     height, spare_y = divmod(image.height, layout.directions)
     if spare_x or spare_y:
         raise FileError(
             path,
-            f"{image.width}×{image.height} pixels do not divide into frames = {layout.frames} "
+            f"{image.width}×{image.height} pixels do not divide into frames = {layout.columns} "
             f"across and directions = {layout.directions} down",
         )
     if isinstance(layout.key, int) and image.mode != "P":
         raise FileError(path, f"it has no palette, so transparent = {layout.key} means nothing")
     pixels = _apply_color_key(image, layout.key).reshape(
-        layout.directions, height, layout.frames, width, 4
+        layout.directions, height, layout.columns, width, 4
     )
     return np.ascontiguousarray(pixels.swapaxes(1, 2))
 
 
 def _decode_mosaic(path: Path, variants: int) -> Bytes:
     """Tile a texture's variants into one, so that faces stay merged and exports need no shader."""
-    rows = _decode(path, SheetLayout(frames=variants))[0, _SHUFFLE % variants]
+    rows = _decode(path, SheetLayout(Frames(variants)))[0, _SHUFFLE % variants]
     return np.concatenate([np.concatenate(row, axis=1) for row in rows])[None, None]
 
 

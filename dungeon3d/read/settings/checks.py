@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from ... import values
 from ...errors import DungeonError, near_miss, require_choice, short_repr
-from ...level.tiles import ARRANGEMENTS, KINDS, MAX_STOREYS, Art, Hall
+from ...level.tiles import ARRANGEMENTS, KINDS, MAX_STOREYS, Art, Frames, Hall
 from ...options import SIGNPOST, THEME_NAMES, THEMES
-from .art import MOSAIC, ColorKey
+from .art import MAX_PICTURES, MOSAIC, ColorKey
 from .document import Table
 
 MAX_HALLS = 4
@@ -222,6 +222,14 @@ def chases(key: str, value: Any) -> float:
     if value is True:
         raise values.wrong_value(key, "a speed in cells a second, such as 1.5", value)
     return 0 if value is False else values.number(0, 20)(key, value)
+
+
+def frames(key: str, value: Any) -> Frames:
+    """Parse a number of frames, or a { walk, strike, fall } table of them."""
+    if not isinstance(value, dict):
+        return Frames(values.integer(1, MAX_PICTURES)(key, value))
+    checks = {name: values.integer(int(name == "walk"), MAX_PICTURES) for name in Frames._fields}
+    return Frames(**values.table(key, value, checks))
 
 
 def light(key: str, value: Any) -> Table | bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from ... import values
 from ...errors import DungeonError, short_repr, shorten
-from ...level.tiles import KINDS, SCATTER, SHAPES, TRIM
+from ...level.tiles import KINDS, MOTES, SCATTER, SHAPES, TRIM
 from ...options import SQUARE_CELLS, WALLS
 from . import checks as check
 from . import rules, sounds
@@ -39,6 +39,7 @@ LEVEL_KEYS: dict[str, values.Check] = {
     "theme": check.theme,
     "halls": check.halls,
     "ambient_color": check.optional_color,
+    "lantern": check.light,
     "fog": check.optional_color,
     "fog_distance": values.number(1, 10_000),
     "shadows": values.boolean,
@@ -59,6 +60,7 @@ TILE_KEY_KINDS = {
     "height": ("sprite", "exit", "wall", "fence"),
     "transparent": ("sprite", "exit", "fence"),
     "ripples": ("wall", "floor"),
+    "opacity": ("floor",),
     "blocks": ("sprite", "floor"),
     "pickup": ("sprite",),
     "needs": ("door", "secret", "exit", "floor", "sprite"),
@@ -78,19 +80,20 @@ _BILLBOARDS = tuple(kind for kind in SCATTER if kind != "banner")
 _STANDING = ("prop", "litter", "pendant", "tree")
 # The kinds of decor for which a key means something; other keys apply to every kind.
 DECOR_KEY_KINDS = {
-    "height": ("skirting", "cornice", "arch", "beam", *SCATTER),
+    "height": ("skirting", "cornice", "arch", "beam", MOTES, *SCATTER),
     "depth": ("skirting", "cornice", "pillar", "arch", "beam"),
     "curve": ("arch", "beam"),
     "lift": ("banner", "sconce"),
     "hum": SCATTER,
-    "spacing": ("pillar", "beam", *SCATTER),
-    "on": ("skirting", "cornice", "pillar", *SCATTER),
+    "speed": (MOTES,),
+    "spacing": ("pillar", "beam", MOTES, *SCATTER),
+    "on": ("skirting", "cornice", "pillar", MOTES, *SCATTER),
     "light": ("prop", "litter", "pendant", "sconce"),
-    "transparent": ("bars", *SCATTER),
     "rooms": ("prop",),
+    "transparent": ("bars", MOTES, *SCATTER),
     "shape": _STANDING,
     "model": _STANDING,
-} | dict.fromkeys(("frames", "fps"), _BILLBOARDS)
+} | dict.fromkeys(("frames", "fps"), (*_BILLBOARDS, MOTES))
 
 
 def parse_settings(document: Table, folder: Path) -> Table:
@@ -125,7 +128,7 @@ def _tile_validators(folder: Path) -> dict[str, values.Check]:
         "colors": values.paints,
         "symbol": check.symbol,
         "symbols": values.symbols,
-        "frames": values.integer(1, MAX_PICTURES),
+        "frames": check.frames,
         "directions": values.integer(1, MAX_PICTURES),
         "fps": values.number(0, 240),
         "height": values.number(0.01, 100),
@@ -136,6 +139,7 @@ def _tile_validators(folder: Path) -> dict[str, values.Check]:
         "blocks": values.boolean,
         "pickup": values.boolean,
         "ripples": values.boolean,
+        "opacity": values.number(0, 1),
         "light": check.light,
         "needs": rules.needs,
         "gives": rules.gives,
@@ -191,7 +195,7 @@ def _parse_decor_tables(folder: Path, key: str, tables: Any) -> dict[str, Table 
         raise DungeonError(f"{misplaced[0]} is no decor; move it above [{key}]")
     shared = _tile_validators(folder)
     checks: dict[str, values.Check] = {
-        "kind": values.choice((*TRIM, *SCATTER)),
+        "kind": values.choice((*TRIM, *SCATTER, MOTES)),
         **{name: shared[name] for name in ("texture", "frames", "fps", "transparent", "light")},
         "height": values.number(0.01, 8),
         "depth": values.number(0.01, 1),
@@ -200,6 +204,7 @@ def _parse_decor_tables(folder: Path, key: str, tables: Any) -> dict[str, Table 
         "spacing": values.integer(1, 32),
         "on": check.names,
         "rooms": check.rooms,
+        "speed": values.number(-20, 20),
         **{name: shared[name] for name in ("hum", "shape", "model")},
     }
     if unfit := [name for name in tables if not name.isprintable() or not name.strip()]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from ...errors import DungeonError, near_miss, require_choice, shorten
-from ...level.tiles import KINDS, SCATTER, TRIM
+from ...level.tiles import KINDS, MOTES, SCATTER, TRIM, Frames
 from .art import MAX_PICTURES
 from .document import Table
 from .keys import DECOR_KEY_KINDS, MAX_DECOR, MAX_TILES, TILE_KEY_KINDS
@@ -11,6 +11,7 @@ from .sounds import merge_sounds, silenced
 
 _MAX_INDEX = 255  # of a tile or a decor, as grids of bytes hold them
 _DEFAULT_LIGHT = {"color": (255, 217, 160), "radius": 6.0}
+_DEFAULT_LANTERN = _DEFAULT_LIGHT | {"radius": 4.0}
 
 
 def merge_settings(base: Table, override: Table, built_in: Collection[str]) -> Table:
@@ -34,6 +35,8 @@ def merge_settings(base: Table, override: Table, built_in: Collection[str]) -> T
         raise DungeonError(f"the tiles and decor are together over the limit of {_MAX_INDEX}")
     story = base.get("story", {}) | override.get("story", {})
     merged = base | override | {"tiles": tiles, "decor": decor, "story": story}
+    if isinstance(lantern := override.get("lantern"), dict):
+        merged["lantern"] = _DEFAULT_LANTERN | (base.get("lantern") or {}) | lantern
     return merge_sounds(base, override, merged)
 
 
@@ -70,12 +73,14 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
         title = f"decor.{shorten(name)}"
         if table is None:
             require_choice("decor", name, known)
-            del tables[name]
+            tables = _without_decor(tables, name)
             continue
         tables[name] = merged = _merge_table(known.get(name, {}), table)
         _require_one_look(title, table)
         if "kind" not in merged or not {"texture", "model"} & merged.keys():
-            advice = near_miss(name, known) or f"the kinds are {', '.join(TRIM + SCATTER)}"
+            advice = (
+                near_miss(name, known) or f"the kinds are {', '.join((*TRIM, *SCATTER, MOTES))}"
+            )
             raise DungeonError(f"{title} is new and needs a kind and a texture; {advice}")
         for key in table:
             _require_key_applies(f"{title}.{key}", merged["kind"], DECOR_KEY_KINDS.get(key))
@@ -86,10 +91,22 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
     return tables
 
 
+def _without_decor(tables: dict[str, Table], name: str) -> dict[str, Table]:
+    """Return decor tables without one, and without any motes that were only on it."""
+    kept = {}
+    for other, table in tables.items():
+        hosts = table.get("on", ()) if table["kind"] == MOTES else ()
+        left = tuple(host for host in hosts if host != name)
+        if other != name and (left or not hosts):
+            kept[other] = table | {"on": left} if left else table
+    return kept
+
+
 def _merge_table(base: Table, own: Table) -> Table:
     """Merge one tile or decor table over another. `light` and `sound` are merged key by key."""
     if {"texture", "model"} & own.keys():  # the old art's layout says nothing about the new
         outdated = {"texture", "model", "frames", "directions", "shape", "tint", "used_texture"}
+        outdated.add("opacity")  # the new one may be lava
         base = {key: base[key] for key in base.keys() - outdated}
     table = base | own
     if "sound" in own:
@@ -144,7 +161,9 @@ def _merge_tile(name: str, known: dict[str, Table], own: Table) -> Table:
         table["colors"] = shades or base.get("colors", ())
     if table["kind"] == "door" and "texture" not in table:
         table["texture"] = known["door"]["texture"]
-    if table.get("frames", 1) * table.get("directions", 1) > MAX_PICTURES:
+    if own.get("opacity", 1) < 1 and not table.get("ripples"):
+        raise DungeonError(f"{title}.opacity does nothing without ripples = true")
+    if sum(table.get("frames", Frames())) * table.get("directions", 1) > MAX_PICTURES:
         raise DungeonError(f"{title}: frames × directions is over the limit of {MAX_PICTURES}")
     return table
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from ...errors import DungeonError, require_choice, shorten
-from ...level.tiles import SCATTER, TRIM, Art, Decor, Light, Tile, hex_color
+from ...level.tiles import MOTES, SCATTER, TRIM, Art, Decor, Frames, Light, Tile, hex_color
 from ...values import Paint
-from .art import SheetLayout, load_art, plain_art, railing_art, tinted_art
+from .art import SheetLayout, last_frame, load_art, plain_art, railing_art, tinted_art
 from .checks import Texture
 from .document import Table
 from .keys import DECOR_KEY_KINDS, TILE_KEY_KINDS
@@ -32,10 +32,11 @@ _DECOR_DEFAULTS: Table = {
     "spacing": 6,
     "on": (),
     "rooms": (),
+    "speed": 0,
 }
 _SCATTER_DEFAULTS: dict[str, Table] = {
     kind: {"height": 1, "lift": int(kind in DECOR_KEY_KINDS["lift"])} for kind in SCATTER
-}
+} | {MOTES: {"height": 0.05, "spacing": 2}}
 # The kind of the tile that draws each kind of decor, where it is not "sprite".
 _DECOR_TILE_KINDS = dict.fromkeys(TRIM, "trim") | {"bars": "decal", "banner": "decal"}
 
@@ -75,11 +76,13 @@ def with_hole(tiles: tuple[Tile, ...]) -> tuple[Tile, ...]:
 def build_decor(tables: dict[str, Table], tiles: list[str]) -> tuple[Decor, ...]:
     """Build all decor. `tiles` lists the tile names that a decor's `on` may refer to."""
     built = []
+    sprites = [name for name, own in tables.items() if own["kind"] in DECOR_KEY_KINDS["fps"]]
     for name, own in tables.items():
         table: Table = _DECOR_DEFAULTS | _SCATTER_DEFAULTS.get(own["kind"], {})
         table |= {"spacing": 1} | own if own.get("rooms") else own
+        hosts = [*tiles, *sprites] if table["kind"] == MOTES else tiles
         for tile in table["on"]:
-            require_choice(f"tile in decor.{shorten(name)}.on:", tile, tiles)
+            require_choice(f"tile in decor.{shorten(name)}.on:", tile, hosts)
         decor_tile = _build_tile(
             name, table | {"kind": _DECOR_TILE_KINDS.get(table["kind"], "sprite")}
         )
@@ -90,6 +93,11 @@ def build_decor(tables: dict[str, Table], tiles: list[str]) -> tuple[Decor, ...]
             Decor(table["kind"], decor_tile, **{key: table[key] for key in _DECOR_DEFAULTS})
         )
     return tuple(built)
+
+
+def build_light(table: Table | None) -> Light | None:
+    """Build a light from its merged table; None if it is off or has no radius."""
+    return Light(**table) if table and table["radius"] else None
 
 
 def invert_assignments(listed: Mapping[str, tuple[_Marker, ...]]) -> dict[_Marker, str]:
@@ -123,7 +131,7 @@ def _assign_symbols(tables: dict[str, Table]) -> None:
 
 def _build_tile(name: str, table: Table) -> Tile:
     """Build one tile from its table, ignoring the keys that do not apply to its kind."""
-    kind, light, art = table["kind"], table.get("light"), _load_tile_art(name, table)
+    kind, art = table["kind"], _load_tile_art(name, table)
     given = {
         key: table[key]
         for key in _PLAIN_KEYS & table.keys()
@@ -132,16 +140,17 @@ def _build_tile(name: str, table: Table) -> Tile:
     if "height" in given:
         given["wall_top" if kind == "wall" else "sprite_height"] = given.pop("height")
     given = _KIND_DEFAULTS.get(kind, {}) | given
+    art = tinted_art(art, table["tint"]) if art and "tint" in table else art
     return Tile(
         name,
         kind,
-        art=tinted_art(art, table["tint"]) if art and "tint" in table else art,
+        art=art,
         ceiling_art=_load_surface_art(table.get("ceiling_texture")),
         side_art=_load_surface_art(
             table.get("side_texture") if kind in TILE_KEY_KINDS["side_texture"] else None
         ),
         used_art=_load_used_art(name, table, art),
-        light=Light(**light) if light and light["radius"] else None,
+        light=build_light(table.get("light")),
         **given,
     )
 
@@ -151,15 +160,20 @@ def _load_surface_art(texture: Texture | None) -> Art | None:
 
 
 def _load_used_art(name: str, table: Table, art: Art | None) -> Art | None:
-    """Load a `used_texture`: a model, a sheet like the `texture` if as large, or a still."""
-    if not art or "used_texture" not in table or table["kind"] != "sprite":
+    """Load a `used_texture`: a model, a sheet like the `texture` if as large, or a still.
+
+    Without one, a foe that has falling frames keeps the last of them.
+    """
+    if not art or table["kind"] != "sprite":
         return None
+    if "used_texture" not in table:
+        return last_frame(art) if art.frames.fall and table.get("health") else None
     source = table["used_texture"].source
     if isinstance(source, Path) and source.suffix.lower() == ".vox":
         return load_art(source, None)
     used = table | {"texture": table["used_texture"], "model": None}
-    still = _load_tile_art(name, used | {"frames": 1, "directions": 1})
-    layout = table.get("frames", 1), table.get("directions", 1)
+    still = _load_tile_art(name, used | {"frames": Frames(), "directions": 1})
+    layout = sum(table.get("frames", Frames())), table.get("directions", 1)
     is_sheet = still and still.size == (art.size[0] * layout[0], art.size[1] * layout[1])
     return _load_tile_art(name, used) if is_sheet else still
 
@@ -176,7 +190,7 @@ def _load_tile_art(name: str, table: Table) -> Art | None:
             return load_art(texture.source, SheetLayout(key="holes"))
         if not is_sprite or table.get("shape") == "chest":
             return _load_surface_art(texture)
-        layout = table.get("frames", 1), table.get("directions", 1)
+        layout = table.get("frames", Frames()), table.get("directions", 1)
         return load_art(texture.source, SheetLayout(*layout, table.get("transparent", "default")))
     if table["kind"] in ("start", "secret", "hole"):
         return None

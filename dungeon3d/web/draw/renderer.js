@@ -137,19 +137,23 @@ export class Renderer {
    * Set a material's program, uniforms, texture and blending, creating what is first needed.
    * @type {(material: Material) => Program}
    */
-  #bindMaterial({ program: number, picture, uniforms, blend }) {
-    const [gl, { programs, pictures, texels }] = [this.#gl, this.#library];
+  #bindMaterial({ program: number, picture, bed, uniforms, blend }) {
+    const [gl, { programs }] = [this.#gl, this.#library];
     const program = (this.#programs[number] ??= new Program(gl, programs[number]));
     gl.useProgram(program.handle);
     if (!this.#upToDate.has(program)) program.set(this.#uniforms);
     this.#upToDate.add(program);
     program.set(uniforms);
-    if (picture !== null) {
-      this.#textures[picture] ??= new Texture(gl, pictures[picture], texels[picture]);
-      this.#textures[picture].bind(0);
-    }
+    if (picture !== null) this.#texture(picture).bind(0);
+    if (bed !== null) this.#texture(bed).bind(3);
     if (blend) gl.blendFunc(gl[blend[0]], gl[blend[1]]);
     return program;
+  }
+
+  /** @type {(number: number) => Texture} one of the library's pictures, uploaded on first use */
+  #texture(number) {
+    const { pictures, texels } = this.#library;
+    return (this.#textures[number] ??= new Texture(this.#gl, pictures[number], texels[number]));
   }
 }
 
@@ -159,9 +163,10 @@ export class Renderer {
  */
 function frameUniforms({ uniforms, flicker }, camera, time) {
   const [ambient, torch, lamps] = /** @type {number[]} */ (uniforms.u_lights);
+  const now = (2 * Math.floor(60 * time)) % flicker.length;
   return {
     ...uniforms,
-    u_lights: [ambient, torch, lamps * flicker[Math.floor(60 * time) % flicker.length]],
+    u_lights: [ambient, torch * flicker[now], lamps * flicker[now + 1]],
     u_matrix: camera.matrix,
     u_eye: camera.position,
     u_right: camera.right,

@@ -37,6 +37,7 @@ class Library:
         return material._asdict() | {
             "program": programs.setdefault(program, len(programs)),
             "picture": material.picture and pictures.setdefault(material.picture, len(pictures)),
+            "bed": material.bed and pictures.setdefault(material.bed, len(pictures)),
             "mesh": material.mesh and self._mesh_number(material.mesh),
         }
 

@@ -52,14 +52,14 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
         return {
             "materials": [library.describe(each, defines) for each in own],
             "fps": tile.fps,
-            "frames": tile.art.pixels.shape[1],
+            "frames": tile.art.frames.walk,
             "range": tile.sprite_height / materials.SMALLEST_SPRITE,
             "farthest": materials.farthest_sprite(level, index),
         }
 
-    sky, times = (
-        materials.sky_material(level),
-        range(60 * _FLICKER_SECONDS * materials.flickers(level) or 1),
+    sky = materials.sky_material(level)
+    flickers = np.array(
+        [materials.flickers(level, step / 60) for step in range(60 * _FLICKER_SECONDS)], np.float32
     )
     places = product(level.box.split(chunk_side(level)), state.storey_states)
     places_used = [(box, own) for box, own in places if has_faces(own.level, box)]
@@ -78,7 +78,7 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
         "sky": sky and library.describe(sky, defines),
         "background": [channel / 255 for channel in level.settings.background],
         "uniforms": materials.level_uniforms(level, is_overhead=False),
-        "flicker": np.array([shading.flicker(step / 60) for step in times], np.float32),
+        "flicker": flickers if (flickers != 1).any() else flickers[:1],
         "lampRange": shading.LAMP_RANGE,
         "lens": {"field": FIELD_OF_VIEW, "near": in_a_corner.near, "far": in_a_corner.far},
         "storeys": [_storey_data(storey) for storey in level.all_storeys],
