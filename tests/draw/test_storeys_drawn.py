@@ -11,7 +11,7 @@ from dungeon3d.draw import offscreen
 from dungeon3d.draw.offscreen import framebuffer, read_picture
 from dungeon3d.draw.renderer import Renderer
 from dungeon3d.level.body import Player
-from dungeon3d.level.level import stacked
+from dungeon3d.level.level import Heightmap, stacked
 from dungeon3d.level.sector_map import build_sector_map
 from dungeon3d.level.storeys import cut_grid
 from dungeon3d.visibility.camera import eye_camera, top_camera
@@ -49,6 +49,12 @@ def random_stack(width, height, *symbols, toml=""):
     return stack(*rows, toml=MAGENTA + toml)
 
 
+def on_hills(level):
+    steps = (np.indices(level.grid.shape).sum(axis=0) // 6).astype(np.uint8)
+    heightmap = Heightmap(steps, 0.5 * np.arange(steps.max() + 1, dtype=np.float32))
+    return stacked([replace(each, heightmap=heightmap) for each in level.stack])
+
+
 ROOMS, HOLES = "###DL......H", "###DL.......O"
 STACKS = {
     "closed": lambda: random_stack(70, 40, ROOMS, HOLES, HOLES),
@@ -56,6 +62,10 @@ STACKS = {
     "sealed": lambda: random_stack(70, 9, ROOMS, HOLES + "--", toml="seal = true\n"),
     "open air": lambda: random_stack(70, 40, "##GGGGHP.", "#-----.GO", "#------G"),
     "halls": lambda: random_stack(70, 9, "###..HH", "-----#.", toml="storey_height = 3.5\n"),
+    "stair tower": lambda: stack(".====# ..L...", *[".====. L....."] * 3, toml=MAGENTA),
+    "hills": lambda: on_hills(
+        random_stack(70, 9, "##....G", "##....O-", toml="storey_height = 5\n")
+    ),
     "castle": lambda: random_stack(36, 8, ROOMS + "G", HOLES + "-", toml='theme = "castle"\n'),
 }
 
@@ -69,7 +79,7 @@ def test_the_picture_is_that_of_drawing_everything(name, ctx):
             pose = cols[cell], rows[cell], rng.uniform(0, 360), rng.choice([0, 0, 40, -60])
             culled, whole = view.look(state, *pose), view.look(state, *pose, everything=True)
             assert changed(culled, whole, by=3).sum() <= 2, (state.level.storey, pose)
-            if name in ("closed", "few holes"):
+            if name in ("closed", "few holes", "stair tower"):
                 assert not (culled == (255, 0, 255)).all(axis=2).any()
 
 
