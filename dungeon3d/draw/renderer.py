@@ -277,6 +277,7 @@ def _frame_uniforms(level: Level, camera: Camera, time: float) -> dict[str, obje
     """Return the uniforms that all shaders share in a frame."""
     right, up, _ = map(tuple, camera.axes.tolist())
     flickers = materials.flickers(level, time)
+    # From above, the highest storey that is shown keeps its brightness.
     top = level.all_storeys[-1 if camera.top_storey is None else camera.top_storey]
     return materials.level_uniforms(top, camera.is_overhead, flickers) | {
         "u_matrix": tuple(camera.matrix.ravel().tolist()),

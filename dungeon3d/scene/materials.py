@@ -91,14 +91,13 @@ def level_uniforms(
     ambient = settings.ambient if is_inside else max(settings.ambient, _OVERHEAD_AMBIENT)
     if is_overhead and settings.ambient_color:
         ambient = max(ambient, _THEMED_OVERHEAD_AMBIENT)
-    neutral, gain = height_tint(level)
     carried = is_inside * (LANTERN_POWER if settings.lantern else TORCH)
     corners = 0, settings.wall_height if not level.has_outside else 1e4
     return {
         "u_inv_range": is_inside / LAMP_RANGE,
         "u_lights": (ambient, carried * flickers[0], PEAK * flickers[1]),
         "u_floor_ceiling_y": corners,
-        "u_relief": (neutral + level.y, gain),  # lower storeys are darker
+        "u_relief": height_tint(level),
         "u_texture": 0,
         "u_light_map": 1,
         "u_bed": 3,

@@ -116,12 +116,12 @@ def test_a_view_from_above_leaves_out_the_higher_storeys(ctx):
 
     def middles(top_storey):
         picture = view.picture(State(level), replace(camera, top_storey=top_storey))
-        return [tuple(picture[45, 80 + round(2 * camera.focal * step)]) for step in (-1, 0, 1)]
+        colors = picture[45, [80 + round(2 * camera.focal * step) for step in (-1, 0, 1)]]
+        return "".join("B.~"[each] for each in colors.argmax(axis=1)), colors[2].max()
 
-    water, floor, brick = middles(0)[0], middles(1)[0], middles(None)[0]
-    assert len({water, floor, brick}) == 3
-    assert middles(0) == [water] * 3 and middles(1) == [floor, floor, water]
-    assert middles(None) == middles(2) == [brick, floor, water]
+    (ground, bright), (first, darker), (whole, darkest) = map(middles, (0, 1, None))
+    assert (ground, first, whole) == ("~~~", "..~", "B.~") and middles(2) == middles(None)
+    assert darkest < darker < 0.8 * bright
 
 
 def test_a_window_ends_with_the_same_picture_and_follows_a_save_of_any_storey(ctx):
