@@ -49,9 +49,9 @@ def make_all(folder, given=None):
         save(grid, folder / f"{name}.png")
 
 
-def rooms(side):
+def rooms(side, seed=1):
     """Bare rooms with a lamp each, joined by corridors. 4096² has some 58,000."""
-    count, rng = max(2, round(side / _ROOM_SPACING)), np.random.default_rng(1)
+    count, rng = max(2, round(side / _ROOM_SPACING)), np.random.default_rng(seed)
     edges = np.arange(count + 1) * (side - 1) // count
     corners = np.stack(np.meshgrid(edges[:-1], edges[:-1]), axis=-1)
     firsts = corners + rng.integers(1, 7, corners.shape)
@@ -134,6 +134,39 @@ def tower(path, walk, name, settings=""):
         with_settings(path, f"{name}-alone", settings),
         with_settings(path, f"{name}-tower", f"storeys = {[upper.name] * 7}\n{settings}"),
     )
+
+
+def building(side, folder, settings=""):
+    """Write a building of 8 storeys, and each storey as a level; return its path, and theirs.
+
+    The storeys share their outer wall and their stair towers, and have rooms of their own. One room
+    in four has a hole in its middle, if it lies over a room.
+    """
+    settings += '\ntiles.steps = { kind = "stairs", colors = ["#EFE4B0"] }'
+    grids = np.array([rooms(side, seed) for seed in range(8)])
+    grids[grids == START] = FLOOR
+    pixels = paint_colors(SETTINGS)[grids, :3]
+    for storey, grid in enumerate(grids[1:], 1):
+        for row, col in np.argwhere(grid == LAMP)[storey % 4 :: 4] + 2:
+            cells = np.s_[row : row + 2, col : col + 2]
+            if (grids[storey - 1 : storey + 1, *cells] == FLOOR).all():
+                pixels[storey, *cells] = 0
+    holes = pixels.max(axis=3) == 0
+    for row, col in np.ndindex(2 * (-(-side // 128),)):
+        tower = np.s_[:, 128 * row + 7 : 128 * row + 9, 128 * col + 7 : 128 * col + 13]
+        pixels[tower], holes[tower] = SETTINGS.tiles[FLOOR].color, False
+        pixels[tower][:, 0, 1:-1] = 0xEF, 0xE4, 0xB0
+        pixels[tower][0, :, -1] = pixels[tower][0, 1, 1:] = SETTINGS.tiles[WALL].color
+    paths = [folder / f"building-{side}-{storey}.png" for storey in range(8)]
+    singles = [path.with_stem(f"{path.stem}-alone") for path in paths]
+    for path, single, own, is_hole in zip(paths, singles, pixels, holes, strict=True):
+        Image.fromarray(own).save(path)
+        own[is_hole] = SETTINGS.tiles[FLOOR].color
+        Image.fromarray(own).save(single)
+        single.with_suffix(".toml").write_text(settings)
+    names = [path.name for path in paths[1:]]
+    paths[0].with_suffix(".toml").write_text(f"storeys = {names}\n{settings}")
+    return paths[0], singles
 
 
 def enlarged(path, times):

@@ -8,6 +8,7 @@ from dungeon3d.viewer.window import Window
 from .frames import ScriptedViewer, median_frame_times
 from .levels import (
     EMBED_OFFSET,
+    building,
     height_variants,
     route,
     with_settings,
@@ -73,6 +74,34 @@ def curves(folder):
         }
         for name, *seconds in against_baseline(measure, square, paths):
             yield ratio_row(f"{what}, {name} / square", *seconds)
+
+
+def stacks(folder):
+    """Measure meshing a building of 8 storeys against meshing each as a level, in CPU time."""
+    for name, side, settings in (
+        ("rooms", 48, ""),
+        ("rooms", 512, ""),
+        ("rooms", 1024, ""),
+        ("castle", 48, 'theme = "castle"'),
+        ("castle", 256, 'theme = "castle"'),
+    ):
+        whole, singles = building(side, folder, settings)
+        triangles = [
+            dungeon3d.build_mesh(dungeon3d.load(each)).triangle_count for each in (whole, *singles)
+        ]
+        level = f"{name} {side}² ({triangles[0] / sum(triangles[1:]):.1f}× the triangles)"
+        # Loading fits the storeys together to see that there is room, and meshing reuses that.
+        for what, measure in ("`build_mesh`", _mesh_seconds), ("with `load`", _total_seconds):
+            results = against_baseline(measure, whole, dict(enumerate(singles)), runs=3)
+            apart = sum(seconds for _, seconds, _ in results)
+            yield ratio_row(f"{what}, 8 storeys / their sum, {level}", results[0][2], apart)
+
+
+def _total_seconds(path):
+    """The CPU seconds of `load` and `build_mesh`."""
+    started = time.process_time()
+    dungeon3d.build_mesh(dungeon3d.load(path))
+    return time.process_time() - started
 
 
 def _mesh_seconds(path):

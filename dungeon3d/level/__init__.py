@@ -1,6 +1,6 @@
 """The level, and all that is derived from its grid: heights, edges, gates, decor and the start."""
 
-from .level import MAX_SIDE, SQUARE, Heightmap, Level, require_size, stacked
+from .level import MAX_SIDE, SQUARE, Heightmap, Level, require_size, stacked, with_source
 from .source import Source, UnknownColors
 
 __all__ = [
@@ -12,4 +12,5 @@ __all__ = [
     "UnknownColors",
     "require_size",
     "stacked",
+    "with_source",
 ]

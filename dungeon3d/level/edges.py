@@ -1,6 +1,7 @@
 """Edges between sectors, from which wall faces, collision, occlusion and outlines all derive."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -169,8 +170,9 @@ def _stacked_spans(sector_map: SectorMap, found: Edges, sealed: Array, seal_tops
     shared, others = np.flatnonzero(is_shared), np.flatnonzero(~is_shared)
     starts, ends = (each[shared, 0] + 1j * each[shared, 1] for each in found[:2])
     probes = (starts + ends) / 2 + 1j * _SEAM_PROBE * (ends - starts) / np.abs(ends - starts)
+    corners = sector_map.corners  # smoothing moves them alike in all storeys
     fronts = [
-        (each.sectors.solids, each.locate(probes.real, probes.imag))
+        (each.sectors.solids, replace(each, corners=corners).locate(probes.real, probes.imag))
         if each.level.storey != sector_map.level.storey
         else (own, found.front[shared])
         for each in (sector_map.touching if len(shared) else [])

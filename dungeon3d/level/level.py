@@ -350,6 +350,14 @@ class Level:
         return cols + box.left, rows + box.top
 
 
+def with_source(level: Level, source: Source) -> Level:
+    """Return the lowest storey with other notes, keeping all that is cached for its stack."""
+    result = stacked([replace(level, source=source), *level.all_storeys[1:]])
+    for old, new in zip(level.stack, result.stack, strict=True):
+        new.memo.update(old.memo)
+    return result
+
+
 def stacked(storeys: Sequence[Level]) -> Level:
     """Join levels of one size and one `settings` as storeys, and return the lowest."""
     if len(storeys) == 1:

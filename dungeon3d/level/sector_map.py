@@ -2,14 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from ..grid import Array, Box, Floats, Mask, concat_rows, histogram, lookup, take_rows, true_cells
-from .cache import cached_per_level
+from .cache import cached_per_level, cached_per_stack
 from .doorways import slanted_cells
 from .heights.resolve import resolve_sectors, resolve_stack
 from .heights.sectors import ROOF_THICKNESS, VOID, Sectors, tile_sectors
@@ -21,6 +21,7 @@ from .smoothing.moved_corners import MovedCorners
 from .tiles import TREE_DEPTH, Tile
 
 _POINTS_PER_BATCH = 1 << 15  # sampled at a time, to bound memory
+_STACKS_KEPT = 2  # boxes; the storeys of one are meshed one after another
 
 
 class Polygons(NamedTuple):
@@ -64,31 +65,26 @@ class SectorMap:
 
     @cached_property
     def seams(self) -> Mask:
-        """(H + 1, W + 1): the corners where faces of two storeys may meet. Only for a stack."""
-        return resolve_stack(self.level, self.box).seams
+        """(H + 1, W + 1): the corners where its faces may meet another storey's, in a stack."""
+        return np.asarray(resolve_stack(self.level, self.box).seams[self.level.storey])
 
     @cached_property
     def overlaps(self) -> Mask:
-        """Those of `seams` round which a storey reaches above the underside of a higher one."""
-        return resolve_stack(self.level, self.box).overlaps
+        """Those of `seams` round which the lower storey reaches above the higher's underside."""
+        return np.asarray(resolve_stack(self.level, self.box).overlaps[self.level.storey])
 
-    @cached_property
+    @property
     def stack(self) -> list["SectorMap"]:
-        """The maps of this box in all storeys. Smoothing moves their corners alike."""
-        return [
-            replace(build_sector_map(each, self.box, square=True), corners=self.corners)
-            for each in self.level.all_storeys
-        ]
+        """The maps of this box in all storeys, without smoothing."""
+        return _square_maps(self.level)(self.level.all_storeys[0], self.box)
 
     @cached_property
     def touching(self) -> list["SectorMap"]:
-        """Those of `stack` whose solids reach the heights of this one's, itself included."""
-        spans = [each.y_span for each in self.stack]
-        low, high = spans[self.level.storey]
-        pairs = zip(self.stack, spans, strict=True)
-        return [each for each, span in pairs if span[0] <= high and span[1] >= low]
+        """Those of `stack` whose solids reach the heights of this one's, its own included."""
+        low, high = self.stack[self.level.storey].y_span
+        return [each for each in self.stack if each.y_span[0] <= high and each.y_span[1] >= low]
 
-    @property
+    @cached_property
     def y_span(self) -> tuple[float, float]:
         """The lowest and the highest y of the faces in the box; (inf, −inf) if it has none."""
         is_used = self.is_tread | (histogram(self.padded, len(self.is_tread)) > 0)
@@ -225,6 +221,14 @@ def build_sector_map(level: Level, box: Box | None = None, square: bool = False)
     is_open = lookup(sector_map.sectors.is_open, sector_map.padded)
     is_open = is_open & ~slanted_cells(level, box.grown(1))
     return replace(sector_map, corners=MovedCorners(box, offsets, is_open))
+
+
+@cached_per_stack
+def _square_maps(_: Level) -> Callable[[Level, Box], list[SectorMap]]:
+    """Return a cache of a box's maps in all storeys, so that they share what those work out."""
+    return lru_cache(_STACKS_KEPT)(
+        lambda ground, box: [build_sector_map(each, box, True) for each in ground.all_storeys]
+    )
 
 
 @cached_per_level

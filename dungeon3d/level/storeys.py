@@ -159,7 +159,7 @@ def _survey(level: Level) -> _Survey:
     is_open_below, is_cramped = np.zeros((2, level.storeys, *level.grid.shape), bool)
     found = _Survey(is_open_below, is_cramped, np.full((level.storeys, 4), -np.inf))
     for box in level.box.split(_BLOCK):
-        stack = resolve_stack(level, box)
+        stack = resolve_stack(level, box, is_kept=box == level.box)
         found.is_cramped[:, *box.slices] = stack.is_cramped
         for own, (sectors, padded, *_) in zip(found.is_open_below, stack.storeys, strict=True):
             own[box.slices] = sectors.is_open_below.take(padded[1:-1, 1:-1])

@@ -8,7 +8,7 @@ from ..grid import Array, Box, Mask, concat_rows, lookup
 from ..grid.grouping import distinct_rows
 from ..grid.rectangles import Rects, greedy_rectangles, match_rectangles
 from ..level import Level
-from ..level.edges import Edges, Spans, find_edges, snap_points, wall_spans
+from ..level.edges import Edges, Spans, at_corners, find_edges, snap_points, wall_spans
 from ..level.sector_map import Polygons, SectorMap, build_sector_map
 from .seams import split_edges, split_polygons, tread_points, with_seam_heights
 from .t_junctions import WallMarks, find_wall_marks
@@ -60,10 +60,12 @@ def lay_out(level: Level, mode: str, box: Box, split_every: int | None) -> Layou
     if level.stack:
         marks |= sector_map.seams
     found = find_edges(sector_map, marks, split_every, keep_hidden=mode == "cubes")
-    if level.stack:
-        on_seams, stride = tread_points(sector_map), max(marks.shape)
-        found = split_edges(found, on_seams, stride)
-        polygons = split_polygons(polygons, on_seams, stride) if len(on_seams) else polygons
+    if level.stack and len(on_seams := tread_points(sector_map)):
+        is_near, stride = at_corners(sector_map.seams, found.starts), max(marks.shape)
+        is_near |= at_corners(sector_map.seams, found.ends)
+        split = split_edges(found.take(is_near), on_seams, stride)
+        found = concat_rows([found.take(~is_near), split])
+        polygons = split_polygons(polygons, on_seams, stride)
         between = np.concatenate([between, on_seams])
     walls = wall_spans(sector_map, found)
     for points in found.starts, found.ends:

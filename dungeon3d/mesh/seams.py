@@ -1,15 +1,13 @@
 """Making the faces of different storeys meet with no T-junction.
 
-Every corner of `SectorMap.seams` is marked in all storeys, so faces there are one cell wide. What
-is left to share are the ends of treads, and the heights at which walls end.
+Every corner of `SectorMap.seams` is marked in the storeys that meet there, so their faces are one
+cell wide. What is left to share are the ends of treads, and the heights at which walls end.
 """
-
-from dataclasses import replace
 
 import numpy as np
 
 from ..grid import Array, concat_rows
-from ..grid.grouping import distinct, expand_groups
+from ..grid.grouping import distinct, distinct_rows, expand_groups
 from ..level.edges import Edges, Spans, at_corners, snap_points
 from ..level.sector_map import Polygons, SectorMap
 
@@ -22,12 +20,13 @@ def tread_points(sector_map: SectorMap) -> Array:
     outlines = [each.treads.outlines for each in sector_map.stack if len(each.stairs.cols)]
     points = snap_points(np.concatenate([np.zeros((0, 4, 2)), *outlines]).reshape(-1, 2))
     points = points[(points % 1 == 0).sum(axis=1) == 1]
-    return np.asarray(points[at_corners(sector_map.seams, points)])
+    points = points[at_corners(sector_map.seams, points)]
+    return np.asarray(points[distinct_rows(*points.T)[0]])
 
 
 def split_edges(found: Edges, points: Array, stride: int) -> Edges:
     """Split edges at (n, 2) points on the sides of cells. `stride` exceeds every coordinate."""
-    for along, across in ((0, 1), (1, 0)) if len(points) else ():
+    for along, across in (0, 1), (1, 0):
         own = points[points[:, across] % 1 == 0]
         keys = distinct(own[:, across] * stride + own[:, along])
         starts, ends = (each.astype(float) for each in found[:2])
@@ -72,16 +71,17 @@ def with_seam_heights(sector_map: SectorMap, found: Edges, walls: Spans) -> tupl
         is_moved = corners.table_rows_at(points.T) > 0
         lattice[is_moved] = np.rint(lattice[is_moved])
     around = _AROUND if any(len(each.stairs.cols) for each in sector_map.touching) else _AROUND[::2]
-    probes = ((lattice[:, 0] + 1j * lattice[:, 1])[:, None] + around).ravel()
-    low, high = (ends.take(spans).repeat(len(around))[:, None] for ends in walls[1:3])
-    places, heights = [np.zeros(0, np.intp)], [walls.low[:0]]
-    for each in sector_map.touching:
-        under = replace(each, corners=None).locate(probes.real, probes.imag)
-        ys = np.concatenate(each.sectors.solids, axis=1).take(under, axis=0)
-        is_inside = (ys > low) & (ys < high)
-        places.append(np.flatnonzero(is_inside) // (4 * len(around)))
-        heights.append(ys[is_inside])
-    at, ys = points[np.concatenate(places)], np.concatenate(heights)
+    firsts, places = distinct_rows(*lattice.T)  # many spans end at each
+    probes = ((lattice[firsts, 0] + 1j * lattice[firsts, 1])[:, None] + around).ravel()
+    ends = [
+        np.hstack(each.sectors.solids).take(each.locate(probes.real, probes.imag), axis=0)
+        for each in sector_map.touching
+    ]
+    ys = np.sort(np.hstack(ends).reshape(len(firsts), -1), axis=1)
+    is_new = np.pad(ys[:, 1:] != ys[:, :-1], ((0, 0), (1, 0)), constant_values=True)
+    ys, (low, high) = ys[places], (each.take(spans)[:, None] for each in walls[1:3])
+    is_inside = is_new[places] & (ys > low) & (ys < high)
+    at, ys = points[np.nonzero(is_inside)[0]], ys[is_inside]
     none = np.zeros(len(ys), found.front.dtype)
     added = Spans(len(found.front) + np.arange(len(ys)), ys, ys, none.astype(np.uint8))
     return concat_rows([found, Edges(at, at, none, none)]), concat_rows([walls, added])

@@ -11,7 +11,7 @@ from PIL import Image
 from .. import values
 from ..errors import DungeonError, FileError, repeating_flags, shell_command
 from ..grid import first_true_cell
-from ..level import Level, Source, stacked
+from ..level import Level, Source, stacked, with_source
 from ..level.heights.stairs import require_stairs
 from ..level.storeys import leaks, require_headroom
 from ..level.tiles import Settings
@@ -125,7 +125,7 @@ def load(
         notes += [prefix + note for note in (*unknown_color_notes(storey), *_leak_notes(storey))]
     notes += [*art_notes(level), *stretch_notes(level)]
     origin = replace(level.source, notes=tuple(notes), file_notes=tuple(file_notes))
-    return stacked([replace(level, source=origin), *level.all_storeys[1:]])
+    return with_source(level, origin)
 
 
 def _level_of(reading: Reading, settings: Settings, origin: Source) -> Level:

@@ -33,7 +33,7 @@ class ResolvedStack(NamedTuple):
     """All the storeys of a box. It is cached, so its arrays must not be written."""
 
     storeys: list[Resolved]
-    seams: Mask  # as in SectorMap
+    seams: Mask  # (storeys, H + 1, W + 1); see SectorMap
     overlaps: Mask
     is_cramped: Mask  # (storeys, H, W): a floor with too little room under the storeys above
 
@@ -51,9 +51,9 @@ def resolve_sectors(level: Level, box: Box) -> Resolved:
     return resolver.result()
 
 
-def resolve_stack(level: Level, box: Box) -> ResolvedStack:
-    """Resolve all the storeys of a level that has several, in a box."""
-    return _stack_cache(level)(box)
+def resolve_stack(level: Level, box: Box, is_kept: bool = True) -> ResolvedStack:
+    """Resolve all the storeys of a level that has several, in a box; cache it if `is_kept`."""
+    return _stack_cache(level)(box) if is_kept else _resolve_stack(level, box)
 
 
 @cached_per_stack
@@ -75,7 +75,7 @@ def _resolve_stack(level: Level, box: Box) -> ResolvedStack:
             StoreyCells(plan.level, own.area, own.sectors, own.cells, own.stairs, is_stacked, below)
         )
     inner = np.s_[margin - 1 : 1 - margin, margin - 1 : 1 - margin]
-    seams, overlaps = (corners[inner] for corners in fit_together(storeys))
+    seams, overlaps = (corners[:, *inner] for corners in fit_together(storeys))
     for own, storey in zip(resolvers, storeys, strict=True):
         own.sectors, own.cells, own.stairs = storey.result()
     return ResolvedStack(

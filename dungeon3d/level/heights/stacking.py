@@ -124,7 +124,8 @@ class StoreyCells:
         self.has_ceiling = np.isfinite(self.ceiling) & ~self.is_open_above
         # The lowest and the highest y of its faces, and the highest of those below it too.
         self.lowest = np.where(self.is_painted, self.bottom, self.ceiling)
-        self.highest: Array = np.where(has_top, tops, np.where(self.is_open, self.floor, -_FAR))
+        floors = np.where(self.is_open, self.floor, -_FAR)
+        self.highest: Array = np.where(has_top & ~self.is_open_above, tops, floors)
         self.highest[self._on_stairs] = np.maximum(
             self.highest[self._on_stairs], self._stairs.heights(self._stairs.corners.max(axis=1))[0]
         )
@@ -184,19 +185,26 @@ class StoreyCells:
 
 
 def fit_together(storeys: list[StoreyCells]) -> tuple[Mask, Mask]:
-    """Run the passes, and return the inner corners' `seams` and `overlaps`; see SectorMap."""
+    """Run the passes, and return each storey's `seams` and `overlaps` at the inner corners."""
     pairs = list(pairwise(storeys))
     for lower, upper in reversed(pairs):
         lower.fit_under(upper)
     storeys[0].raise_tops(None)
-    seams, overlaps = np.zeros((2, *np.subtract(storeys[0].floor.shape, 1)), bool)
-    for lower, upper in pairs:
+    shape = len(storeys), *np.subtract(storeys[0].floor.shape, 1)
+    seams, overlaps = found = np.zeros((2, *shape), bool)
+    highest = []
+    for number, (lower, upper) in enumerate(pairs, 1):
         upper.raise_tops(lower)
         lowest = -_corner_max(-upper.lowest)
         is_slab = _corner_max(np.where(upper.is_painted, upper.bottom, _FAR)) == lowest
-        highest = _corner_max(lower.highest)
-        seams |= (highest >= lowest) & ~is_slab
-        overlaps |= highest > lowest
+        highest.append(_corner_max(lower.highest))
+        # Each storey's `highest` includes those below it, so the first that falls short ends this.
+        for below in reversed(range(number)):
+            meets = np.array([(highest[below] >= lowest) & ~is_slab, highest[below] > lowest])
+            if not meets.any():
+                break
+            found[:, below] |= meets
+            found[:, number] |= meets
     return seams, overlaps
 
 

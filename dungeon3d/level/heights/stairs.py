@@ -152,11 +152,14 @@ class CornerGraph:
         self.nodes = nodes = _corner_nodes(mask, cols, rows)  # (n, 4)
         self._links = nodes.repeat(3, axis=1).ravel(), nodes[:, _OTHER_CORNERS].ravel()
         self._graph = Graph(int(nodes.max()) + 1, *self._links)
+        self._distances: dict[bytes, Array] = {}
 
     def distances(self, sides: Array) -> Array:
         """Return each node's distance from an (n, 4) mask of cell sides; 0 if it has none."""
-        found = self._graph.distances(self.nodes[sides | np.roll(sides, 1, axis=1)])
-        return np.where(found == UNREACHED, 0, found)
+        if (key := sides.tobytes()) not in self._distances:
+            found = self._graph.distances(self.nodes[sides | np.roll(sides, 1, axis=1)])
+            self._distances[key] = np.where(found == UNREACHED, 0, found)
+        return self._distances[key]
 
     def peaks(self, distances: Array) -> Array:
         """Return the nodes at which distances have a local maximum."""
