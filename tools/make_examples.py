@@ -232,6 +232,76 @@ LEVELS = {
     """,
 }
 
+# The storeys of the inn, from the ground up. They share the settings of the first.
+INN = {
+    "inn.png": """
+        BBBBBBBBBBBBBBBBBBBBBBBBBBBBB
+        BGGGGGGGGGGGGGGGGGGGGGGGGGGGB
+        BG########GGGGGGGGGGGGGGGG$GB
+        BG#.====##GGGGLGGGGGGGGGGGGGB
+        BG#.....L#GGGGGGGGGGGGGGGGGGB
+        BG##D#########GGGGGG###W###GB
+        BG#L........L#GGGGGG#L...$#GB
+        BGW..........WGGGGGG#.....#GB
+        BG#..........#GGGGGG#.....WGB
+        BGW..L....L..#GGGGGG#.....#GB
+        BG#..........#GLGGLG###D###GB
+        BGW..........DCCCCCCCCCCGGGGB
+        BG#L...@....L#GGCCGGGGGGGGGGB
+        BG###W##W##W##GGCCGGG~~~GGGGB
+        BGGGGGGGGGGGGGGGCCGGG~~~~GGGB
+        BGGGGGGGGGGGGGGLCCLGGGGGGGGGB
+        BBBBBBBBBBBBBBBB+BBBBBBBBBBBB
+        ---------------BCB-----------
+        ---------------BXB-----------
+        ---------------BBB-----------
+    """,
+    "first-floor.png": """
+        -----------------------------
+        -----------------------------
+        --########-------------------
+        --#.====.#-------------------
+        --#......W-------------------
+        --####D#######------###W###--
+        --#PPPPPPPPPP#FFFFFF#LPPOP#--
+        --WPFFFFFFFFPDUUUUUU|PPPPP#--
+        --#PFOOOOOOFP#FFFFFF#PPPPKW--
+        --WPFOOOOOOFPW------#LPPPP#--
+        --#PFOOOOOOFP#------###W###--
+        --W$FOOOOOOFPW---------------
+        --#LFOOOOOOFL#---------------
+        --###W##W##W##---------------
+        -----------------------------
+        -----------------------------
+        -----------------------------
+        -----------------------------
+        -----------------------------
+        -----------------------------
+    """,
+    "attic.png": """
+        -----------------------------
+        -----------------------------
+        --########-------------------
+        --##====.#-------------------
+        --WL.....W-------------------
+        --###D####FFFF---------------
+        --#PPPPPP#UUUF---------------
+        --WPPPPPPDUUUF---------------
+        --#PPPPPL#UUUF---------------
+        --#YPPPPP#UUUF---------------
+        --###W####UUUF---------------
+        --FUUUUUUUUUUF---------------
+        --F$UUUUUUUULF---------------
+        --FFFFFFFFFFFF---------------
+        -----------------------------
+        -----------------------------
+        -----------------------------
+        -----------------------------
+        -----------------------------
+        -----------------------------
+    """,
+}
+
 
 def tower():
     """Paint tower.png, whose round and diagonal rooms show off smooth walls."""
@@ -253,14 +323,20 @@ def tower():
     return picture
 
 
+def paint(text, path, settings):
+    """Paint rows of symbols in their tiles' colours. `settings` is a file that may not exist."""
+    tiles = load_settings(settings if settings.exists() else None, {}, {}).tiles[1:]
+    colors = {tile.symbol: tile.color for tile in tiles} | {"-": (255, 255, 255)}
+    pixels = [[colors[symbol] for symbol in row] for row in text.split()]
+    Image.fromarray(np.array(pixels, np.uint8)).save(path)
+
+
 def main():
     tower().save(EXAMPLES / "tower.png")
     for name, text in LEVELS.items():
-        settings = (EXAMPLES / name).with_suffix(".toml")
-        tiles = load_settings(settings if settings.exists() else None, {}, {}).tiles[1:]
-        colors = {tile.symbol: tile.color for tile in tiles} | {"-": (255, 255, 255)}
-        pixels = [[colors[symbol] for symbol in row] for row in text.split()]
-        Image.fromarray(np.array(pixels, np.uint8)).save(EXAMPLES / name)
+        paint(text, EXAMPLES / name, (EXAMPLES / name).with_suffix(".toml"))
+    for name, text in INN.items():
+        paint(text, EXAMPLES / "inn" / name, EXAMPLES / "inn" / "inn.toml")
 
 
 if __name__ == "__main__":

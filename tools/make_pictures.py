@@ -225,6 +225,19 @@ def quest():
     return Image.fromarray(np.vstack(rows))
 
 
+def inn():
+    """The inn's three paintings, over views of its hall and its yard."""
+    level = dungeon3d.load(EXAMPLES / "inn" / "inn.png")
+    paintings = [enlarge(Image.open(each.path), 240) for each in level.all_storeys]
+    views = ((12, 11, 1), 292, -9), ((17, 15), 348, 13)
+    shots = [
+        render_antialiased(level, (528, 330), at=at, yaw=yaw, pitch=pitch)
+        for at, yaw, pitch in views
+    ]
+    top = in_a_row(*paintings, captions=[each.path.name for each in level.all_storeys])
+    return Image.fromarray(np.vstack([top, np.asarray(in_a_row(*shots))[GAP:]]))
+
+
 def ready_tiles(folder):
     """One room with the ready tiles, under each theme."""
     rows = "####### #..L.$# ###P### #FF.FF# #CI.ZY# #.....# #L.@.L# #######"
@@ -252,6 +265,7 @@ def main():
     ).items():
         picture.save(IMAGES / f"{name}.jpg", quality=90, subsampling=0)
     quest().save(IMAGES / "quest.jpg", quality=90, subsampling=0)
+    inn().save(IMAGES / "storeys.jpg", quality=90, subsampling=0)
     forge().save(IMAGES / "forge.jpg", quality=90, subsampling=0)
     painted_large().save(IMAGES / "cell.png")
     command(["palette", "-o", str(IMAGES / "palette.png")])

@@ -1,6 +1,8 @@
 """`check` and `--hide` in levels of several storeys, held to play."""
 
 import json
+from itertools import groupby
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from hypothesis import strategies as st
 from kit import enlarged, joined, stack
 from PIL import Image, ImageColor
 
-from dungeon3d import DungeonError, play
+from dungeon3d import DungeonError, load, play
 from dungeon3d.author.check import check_level
 from dungeon3d.author.marked import ROUTE_INK
 from dungeon3d.author.proof import proof_of
@@ -126,6 +128,16 @@ def test_text_json_and_picture_tell_the_storey(run):
 )  # fmt: skip
 def test_hiding_follows_teleporters(text, is_shown, cells):
     assert ("treasure" in without_tiles(house(text, cells), ["secret"]).tile_counts) == is_shown
+
+
+def test_the_inn_has_no_mistake_and_its_quest_leads_through_all_of_it():
+    level = load(Path(__file__).parents[2] / "examples" / "inn" / "inn.png")
+    assert not found(level) and not level.notes
+    route = winning_route(level)
+    storeys = [each.cell[1] // row_stride(level) for each in route]
+    assert [storey for storey, _ in groupby(storeys)] == [0, 1, 2, 1, 0]
+    game = follow(level, route)
+    assert game.finished and game.held.keys() >= {"lever", "key"}
 
 
 MIXES = [("......#", "....OOO#N"), ("....#!C+|Y$L", ".....OO#+|Y$A>C"), ("GGG.#KV", "GG--ON#K")]
