@@ -3,6 +3,7 @@
 import moderngl
 import numpy as np
 
+from ..grid import Mask
 from ..level import SQUARE, Level
 from ..scene.geometry import Attributes
 from ..scene.materials import farthest_sprite
@@ -10,6 +11,7 @@ from ..visibility.camera import Camera
 from ..visibility.occlusion import OcclusionHorizon
 from .buffers import VertexBuffers
 
+_SMALLEST = 8  # pixels across, of solid scatter that is seen from above
 _SHADOW = 0.35  # world units by which a solid's shadow may be wider on each side
 
 
@@ -29,12 +31,16 @@ class SolidInstances:
         radii = np.maximum(spans / 2 + _SHADOW, SQUARE / 2)  # a halo may fill its square
         self._radii = radii.repeat(counts) / level.cell_size
         self._ranges = np.repeat([farthest_sprite(level, tile) for tile in by_tile], counts)
+        is_scatter = np.array(list(by_tile)) >= len(level.tiles)
+        self._spans = np.where(is_scatter, spans, np.inf).repeat(counts)
         self._is_shown = np.ones(len(self._feet), bool)
 
     def visible(self, camera: Camera, horizon: OcclusionHorizon | None) -> dict[int, VertexBuffers]:
         """Cull what is out of range or behind the horizon; return the buffers that hold any."""
         is_shown = np.linalg.norm(self._feet - camera.position, axis=1) < self._ranges
-        if horizon:
+        if camera.is_overhead:
+            is_shown &= self._is_large_in_view(camera)
+        elif horizon:
             is_shown[is_shown] = ~horizon.hides(self._points[is_shown], 0, self._radii[is_shown])
         changed = np.logical_or.reduceat(is_shown != self._is_shown, self._firsts[:-1])
         self._is_shown = is_shown
@@ -42,3 +48,10 @@ class SolidInstances:
             if changed[number]:
                 buffers.keep(np.flatnonzero(is_shown[slice(*self._firsts[number : number + 2])]))
         return {tile: buffers for tile, buffers in self._buffers.items() if buffers.count}
+
+    def _is_large_in_view(self, camera: Camera) -> Mask:
+        """Return whether each is enough pixels across to be worth drawing. Painted ones all are."""
+        _, clip_y, _, clip_w = camera.matrix.T
+        depths = (self._feet - camera.position) @ clip_w[:3] + clip_w[3]
+        scale = np.linalg.norm(clip_y[:3]) * camera.size[1] / 2
+        return np.asarray(self._spans * scale > _SMALLEST * depths)

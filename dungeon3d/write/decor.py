@@ -1,5 +1,6 @@
 """Collecting a whole level's decor and lights for the OBJ and GLB exporters."""
 
+import logging
 from typing import NamedTuple
 
 import numpy as np
@@ -12,11 +13,13 @@ from ..level import Level
 from ..level.decor.scatter import Scatter, scatter_in, scattered_sprites
 from ..level.things import things_of
 from ..mesh.shapes import shape_triangles, sprite_shape
-from ..mesh.surface import require_triangles
+from ..mesh.surface import MAX_TRIANGLES, require_triangles
 from ..mesh.trim import Trim, trim_in
 
 MAX_SIDE = 1024  # squares; a level with decor may have this side squared in area
 _BATCH_SIDE = 256  # squares a side whose trim is built at a time
+
+log = logging.getLogger("dungeon3d")
 
 
 class WholeDecor(NamedTuple):
@@ -25,11 +28,11 @@ class WholeDecor(NamedTuple):
     trim: list[Trim]
     sprites: dict[int, Scatter]  # by look
 
-    def triangle_count(self, level: Level) -> int:
-        """Return the number of triangles in all trim and sprites."""
+    def triangle_count(self, level: Level, shares_meshes: bool = False) -> int:
+        """Return the triangles in all trim and sprites. A shared solid counts as crossed quads."""
         tiles = level.settings.tiles_and_decor
         sprites = sum(
-            len(each.tiles) * len(sprite_shape(tiles[index]).indices)
+            len(each.tiles) * (4 if shares_meshes else len(sprite_shape(tiles[index]).indices))
             for index, each in self.sprites.items()
         )
         return sprites + sum(len(each.faces.indices) for each in self.trim)
@@ -54,10 +57,25 @@ def whole_decor(level: Level) -> WholeDecor:
     return WholeDecor(run_to_end(trim_in(level, boxes)), sprites)
 
 
-def require_model_triangles(level: Level, surfaces: int, decor: list[WholeDecor]) -> None:
-    """Raise `DungeonError` if the surfaces' triangles, with all storeys' others, are too many."""
-    shapes = sum(map(shape_triangles, level.all_storeys))
-    require_triangles(level, surfaces + shapes + sum(each.triangle_count(level) for each in decor))
+def decor_within_limit(level: Level, surfaces: int, shares_meshes: bool) -> list[WholeDecor]:
+    """Return each storey's decor, or raise if its triangles, with all others, are too many.
+
+    Where each solid needs a mesh of its own, solid scatter is first left out, with a note.
+    """
+    decor, tiles = list(map(whole_decor, level.all_storeys)), level.settings.tiles_and_decor
+    others = surfaces + sum(map(shape_triangles, level.all_storeys))
+    require_triangles(
+        level, others + sum(each.triangle_count(level, shares_meshes=True) for each in decor)
+    )
+    if shares_meshes or others + sum(each.triangle_count(level) for each in decor) <= MAX_TRIANGLES:
+        return decor
+    log.warning(f"{level.label}: its solid decor is too much for this format; a .glb holds it")
+    return [
+        WholeDecor(
+            trim, {index: each for index, each in found.items() if not tiles[index].is_solid}
+        )
+        for trim, found in decor
+    ]
 
 
 def light_points(level: Level) -> dict[int, Array]:

@@ -23,7 +23,7 @@ from ..mesh.shapes import (
 )
 from ..mesh.surface import whole_mesh
 from .columns import BATCH, join_columns, lines
-from .decor import WholeDecor, require_decor_within_limit, require_model_triangles, whole_decor
+from .decor import WholeDecor, decor_within_limit, require_decor_within_limit
 from .files import ByteStream, encode
 from .floor_picture import encode_floor_picture
 from .names import UniqueNames, place_names, safe_name, storey_name
@@ -56,10 +56,10 @@ class _Storey(NamedTuple):
     decor: WholeDecor
 
     @classmethod
-    def of(cls, level: Level) -> "_Storey":
-        """Find it all."""
+    def of(cls, level: Level, decor: WholeDecor) -> "_Storey":
+        """Find the rest."""
         sector_map = build_sector_map(level)
-        return cls(level, sector_map, find_gates(sector_map), whole_decor(level))
+        return cls(level, sector_map, find_gates(sector_map), decor)
 
 
 def obj_files(level: Level, path: Path, mesh: str, scale: float) -> dict[Path, ByteStream]:
@@ -70,8 +70,8 @@ def obj_files(level: Level, path: Path, mesh: str, scale: float) -> dict[Path, B
 
 def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path, ByteStream]:
     """Make the OBJ, MTL and texture files for `mesh` and the level's gates, sprites and decor."""
-    storeys = [_Storey.of(each) for each in level.all_storeys]
-    require_model_triangles(level, mesh.triangle_count, [each.decor for each in storeys])
+    all_decor = decor_within_limit(level, mesh.triangle_count, shares_meshes=False)
+    storeys = list(map(_Storey.of, level.all_storeys, all_decor))
     used = {_ObjMaterial(part.material) for part in mesh.parts}
     for storey, _, gates, decor in storeys:
         used |= {_gate_material(level, skin) for skin in np.unique(gates.texture_tiles).tolist()}

@@ -125,3 +125,13 @@ def test_exports_turn_painted_solids_and_props(suffix):
     assert found["thing"].extents == pytest.approx((1.5, 1.5, 0.375), abs=1e-3)
     assert found["sign"].extents == pytest.approx((0.15, 0.6, 0.6), abs=1e-3)
     assert found["sign"].bounds[0, 0] == pytest.approx(-4, abs=0.05)
+
+
+def test_solid_scatter_that_is_too_much_for_an_obj_is_left_out(monkeypatch, caplog):
+    level = themed("...... " * 5 + "@.....", "cave")
+    monkeypatch.setattr("dungeon3d.write.decor.MAX_TRIANGLES", 100)
+    names = []
+    for path in "a.glb", "a.obj":
+        dungeon3d.export(level, path)
+        names.append({each.visual.material.name for each in trimesh.load_scene(path).dump()})
+    assert "stalactites" in names[0] - names[1] and "a .glb holds it" in caplog.text

@@ -116,7 +116,7 @@ def _arranged(level: Level, piece: _Piece, places: Places, rooms: Rooms) -> Plac
             used = (places.tiles[:, 0] == rooms.floors) & (from_side > 0)
             used &= from_end < rooms.sizes.real - 1
             for each, most in (from_end - 1, _MAX_RANKS), (files, _MAX_FILES):
-                used &= np.isin(each, decor.spacing * np.arange(most))
+                used &= (each % decor.spacing == 0) & (each >= 0) & (each < most * decor.spacing)
             shifts, normals = (snapped - local) * rooms.axes, -rooms.axes
     return take_rows(places._replace(points=places.points + shifts * side, normals=normals), used)
 

@@ -126,8 +126,9 @@ def _placed(level: Level, tile: int, decor: Decor, places: Places) -> Scatter:
 
 def _is_on_its_tiles(level: Level, decor: Decor, places: Places) -> Mask:
     """Return whether the floor or the wall of each place is one that a decor is `on`."""
-    is_listed = np.isin(places.tiles, list(map(level.settings.index, decor.on))).any(axis=1)
-    return np.asarray(is_listed | (not decor.on))
+    is_listed = np.full(len(level.tiles), not decor.on)
+    is_listed[list(map(level.settings.index, decor.on))] = True
+    return np.asarray(is_listed[places.tiles].any(axis=1))
 
 
 def _without_clashes(level: Level, found: Scatter) -> Scatter:

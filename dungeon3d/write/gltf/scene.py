@@ -14,7 +14,7 @@ from ...light.bake import density_for, face_side
 from ...mesh.buffers import Mesh
 from ...mesh.shapes import sprite_kinds
 from ...mesh.surface import mesh_layout, whole_layouts
-from ..decor import WholeDecor, require_decor_within_limit, require_model_triangles, whole_decor
+from ..decor import WholeDecor, decor_within_limit, require_decor_within_limit
 from ..files import ByteStream
 from ..names import storey_name
 from . import godot
@@ -49,8 +49,8 @@ def _build_scene(glb: Builder, mode: str) -> Document:
     level = glb.level
     side = godot.chunk_side(level, glb.lights == "point") if glb.for_godot else None
     meshes = _meshes_for_baking(glb, mode) if glb.baked else _meshes(level, mode, side)
-    decor = [whole_decor(each) for each in level.all_storeys]
-    require_model_triangles(level, sum(each.triangle_count for each in meshes), decor)
+    surfaces = sum(each.triangle_count for each in meshes)
+    decor = decor_within_limit(level, surfaces, shares_meshes=True)
 
     roots, start, lights = list[int](), find_start(level), 0
     for storey, mesh, own in zip(level.all_storeys, meshes, decor, strict=True):
