@@ -43,6 +43,8 @@ void main() {
     vec2 gaps = vec2(in_position.y - u_floor_ceiling_y.x, u_floor_ceiling_y.y - in_position.y);
     corner_nearness = in_normal.y == 0.0 ? 1.0 - gaps / CORNER_REACH : vec2(0.0);
     float side_shade = in_normal.y < 0.0 ? CEILING_SHADE : dot(in_normal * in_normal, SIDE_SHADES);
+    // Slopes are shaded by the way they face, so that vaults and rock show their form in even light.
+    side_shade *= 1.0 + abs(in_normal.y) * dot(in_normal.xz, vec2(0.9, 0.6));
     strengths = u_lights * vec3(side_shade, side_shade, 1.0);
     tint = clamp(1.0 + u_relief.y * (in_position.y - u_relief.x), 0.5, 1.3);
     from_eye_far = u_far_from > 0.0 ? from_eye / u_far_from : vec3(1.0);

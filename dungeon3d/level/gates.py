@@ -57,6 +57,15 @@ class Gates(NamedTuple):
         x, z = level.to_world(self.middles.real, self.middles.imag)
         return np.stack([x, self.floor, z], axis=1).astype(np.float32)
 
+    def hinges(self, level: Level) -> Array:
+        """Return the end of its axis at which each leaf of a pair is hung, −1 or 1; 0 if single.
+
+        In a theme, two door cells between walls are a pair too.
+        """
+        is_wall, is_door = level.is_wall[self.jambs], level.settings.of_kind("door")[self.jambs]
+        before, after = (is_wall & is_door[:, ::-1] & bool(level.settings.theme_files)).T
+        return np.where(self.leaves, self.leaves, 1 * after - before)
+
     def by_shape(self, level: Level) -> list[Array]:
         """Group the indices of gates that look identical, and so can share one mesh."""
         mosaics = np.array([tile.art.squares if tile.art else 1 for tile in level.tiles])
@@ -68,7 +77,7 @@ class Gates(NamedTuple):
         axes = np.where(~self.is_door & (level.square_cells == 1), 1j, self.axes)
         look = self.texture_tiles, self.is_door, axes.real, self.has_top_face, place
         extent = self.top - self.floor, self.floor * ~self.is_door  # a secret's V depends on y
-        plan = axes.imag, self.widths, self.depths, self.leaves
+        plan = axes.imag, self.widths, self.depths, self.hinges(level)
         return [which for _, which in group_by(distinct_rows(*look, *extent, *plan)[1])]
 
 
@@ -145,15 +154,22 @@ def transmittance(level: Level, grid: Bytes, openness: Bytes) -> Bytes:
 
 
 def door_travel(level: Level, gates: Gates) -> Floats:
-    """Return (n, 3): each leaf's world offset when open. With no wall to slide into, it sinks."""
+    """Return (n, 3): each leaf's world offset when open. With no wall to slide into, it sinks.
+
+    A portcullis, which is a cut-out that opens by itself, rises if no storey is in its way.
+    """
     before, after = level.is_wall[gates.jambs].T
     before, after = before & (gates.leaves <= 0), after & (gates.leaves >= 0)
     slide = (
         gates.axes * np.where(before, -1, after) * (gates.widths * level.cell_size) * _DOOR_TRAVEL
     )
-    return np.stack(
+    travel = np.stack(
         [slide.real + 0, ~(before | after) * sink_depths(gates), slide.imag + 0], axis=1
     )
+    is_portcullis = see_through(level) & [tile.automatic for tile in level.tiles]
+    rises = is_portcullis[gates.texture_tiles] & ~gates.has_top_face & (level.above is None)
+    travel[rises] = (gates.top - gates.floor)[rises, None] * (0, _DOOR_TRAVEL, 0)
+    return travel
 
 
 def gate_offsets(level: Level, gates: Gates, openness: Floats, pushes: Bytes) -> Floats:

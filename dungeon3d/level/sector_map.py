@@ -251,13 +251,17 @@ def own_y_range(level: Level) -> tuple[float, float]:
     reaches = [
         (each.kind == "tree" and not each.tile.is_solid, each.tile.lift + each.height)
         for each in level.settings.decor
+        if each.kind not in ("vault", "roof")
     ]
     decor, tree = (
         max((y for kind, y in reaches if kind == each), default=0) for each in (False, True)
     )
     crowns = used.floor[used.is_wall] + tree - TREE_DEPTH * level.settings.wall_height
     above_floors = used.floor[used.is_open] + max(tallest, decor, level.settings.wall_height)
-    tops = np.concatenate([used.floor, used.ceiling, used.top, above_floors, crowns])
+    roof = level.settings.last_decor("roof")
+    ridge = roof.height * (1 + roof.rough) if roof and level.has_sky else 0
+    ridges = np.append(used.floor[used.is_wall], used.top) + ridge
+    tops = np.concatenate([used.floor, used.ceiling, ridges, above_floors, crowns])
     return float(sectors.floor[VOID]), float(tops[np.isfinite(tops)].max())
 
 

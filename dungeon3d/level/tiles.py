@@ -28,7 +28,7 @@ KINDS = (
     "fence",
     "hole",
 )
-TRIM = ("skirting", "cornice", "pillar", "arch", "beam", "bars")  # decor that follows edges
+TRIM = ("skirting", "cornice", "pillar", "arch", "beam", "bars", "vault", "roof")  # built to fit
 SCATTER = ("prop", "litter", "pendant", "banner", "sconce", "tree")  # decor placed singly
 SHAPES = ("billboard", "chest", "round", "slab", "box")  # of a sprite that has a picture
 ARRANGEMENTS = ("end", "corner", "middle", "wall", "rows")  # of furniture; earlier ones win
@@ -279,6 +279,7 @@ class Decor(NamedTuple):
     on: tuple[str, ...]  # the names of the tiles that it may be placed on; empty for all
     rooms: tuple[tuple[str, str], ...] = ()  # of furniture: purposes, each with its arrangement
     speed: float = 0  # of motes, in world units a second upwards
+    rough: float = 0  # from 0 for dressed stone to 1 for broken rock
 
 
 class Hall(NamedTuple):
@@ -372,6 +373,10 @@ class Settings:
         """The pixels along a cell's side, or None if that is to be detected."""
         is_guessed = self.auto and "cell" not in self.given
         return None if self.cell == "auto" or is_guessed else self.cell
+
+    def last_decor(self, kind: str) -> Decor | None:
+        """Return the last decor of a kind. Of vaults, and of roofs, only that one is built."""
+        return next((each for each in reversed(self.decor) if each.kind == kind), None)
 
     def index(self, name: str) -> int:
         """Return the index of the tile with this name."""

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..grid import Array
+from ..grid import Array, Mask
 from ..grid.grouping import group_starts
 from ..level import Level
 from ..level.tiles import Art, Tile
@@ -184,6 +184,28 @@ def faces_of(mesh: Mesh, part: Part) -> Faces:
     first, stop = np.searchsorted(mesh.face_starts, np.array([own.start, own.stop], np.int32))
     sides = mesh.sides[first:stop]
     return Faces(mesh.positions[own], mesh.normals[own], mesh.uvs[own], indices, sides)
+
+
+def without_faces(mesh: Mesh, dropped: Mask) -> Mesh:
+    """Return a mesh less some of its faces."""
+    is_kept = (~dropped).repeat(mesh.sides @ np.ones(4, np.int32))
+    has_triangle = is_kept[mesh.indices[:, 0]]
+    vertices, triangles = (np.append(0, each.cumsum()) for each in (is_kept, has_triangle))
+    parts = [
+        part._replace(
+            vertices=slice(*vertices[[part.vertices.start, part.vertices.stop]].tolist()),
+            triangles=slice(*triangles[[part.triangles.start, part.triangles.stop]].tolist()),
+        )
+        for part in mesh.parts
+    ]
+    return Mesh(
+        mesh.positions[is_kept],
+        mesh.normals[is_kept],
+        mesh.uvs[is_kept],
+        vertices[mesh.indices[has_triangle]].astype(np.uint32),
+        tuple(part for part in parts if part.triangles.stop > part.triangles.start),
+        (mesh.sides[~dropped],),
+    )
 
 
 def corner_vertices(sides: Array) -> Array:

@@ -49,7 +49,7 @@ def _gate_box(level: Level, gate: Gates) -> Faces:
         corners += [middle - right, middle + right, middle + right + top, middle - right + top]
         if is_door:
             left_u, right_u, low, high = 0.0, 1.0 if heading[along] else _DOOR_EDGE, 0.0, 1.0
-            if gate.leaves[0] > 0 and heading[along]:  # the second leaf mirrors the first
+            if gate.hinges(level)[0] * heading[along] > 0:  # the texture has its hinge on the left
                 left_u, right_u = right_u, left_u
         else:  # a secret continues the texture of its wall
             left_u = round((from_corner - right) @ heading / SQUARE, 6) % 1

@@ -20,11 +20,11 @@ from ..light.models import light_model
 from ..light.planar.model import PlanarModel
 from ..light.shading import SAMPLES
 from ..light.sky import sky_of
-from ..mesh.buffers import UP, MaterialId, Mesh, MeshBuilder, repeat_normal
+from ..mesh.buffers import UP, MaterialId, Mesh, MeshBuilder, repeat_normal, without_faces
 from ..mesh.layout import lay_out
 from ..mesh.shapes import gate_shape, instance_shape
 from ..mesh.surface import mesh_layout
-from ..mesh.trim import NO_SECRET, Trim, bend_normals, fence_trim, trim_in
+from ..mesh.trim import NO_SECRET, Trim, bend_normals, fence_trim, hidden_faces, trim_in
 from ..visibility.culling import chunk_side, is_superchunk
 from ..visibility.occlusion import occluders
 from ..world.constants import FALL_STEPS, FLINCH_STEPS
@@ -176,6 +176,8 @@ def build_geometry(
         scatter_in(level, quarter)  # fills its cache in slices, so that no frame stalls
         yield
     trim = (yield from trim_in(level, [box])) if has_decor else fence_trim(level, [box])
+    for shell in filter(None, (each.shell for each in trim)):
+        own = without_faces(own, hidden_faces(own, shell))
     shut, owners = _gate_meshes(sector_map, gates, trim)
     meshes = [_trim_meshes(trim), _Meshes(own, own), shut]
     yield

@@ -58,6 +58,7 @@ from .surfaces import (
     moulding,
     pebbles,
     set_brightness,
+    shingles,
     stain,
     timber,
     turf,
@@ -72,6 +73,7 @@ PAVING = ramp("2A2632", "5A5254", "8A7E74", "B4A890", "E0D4B8", steps=22)
 OAK = ramp("281820", "573626", "8A5E38", "B88A52", "E0BC7C", steps=20)
 REDBRICK = ramp("34222C", "6C4038", "9C664C", "C29068", "E6C094", steps=20)
 REDWOOD = ramp("240C18", "501820", "84302C", "B45A3C", steps=14)
+SLATES = ramp("1C1C2C", "3C4058", "646C84", "949CAC", steps=16)
 MOAT = ramp("0C1C2C", "183C4C", "2C6468", "68A49C", "D4ECD8", steps=18)
 DAYLIGHT = ramp("6A2414", "CC6A1C", "FCB83C", "FFEC9C", "FFFFF0", steps=10)
 CROWN = """......##...... ##...####...## ##....##....## .#...####...#. .##..####..##. .###.####.###.
@@ -99,6 +101,13 @@ def ceiling(variant):
     plaster += (variant == 1) * 0.5 * crack(7) - 0.05 * (variant == 3) * (stain(11, variant) > 0.6)
     joists = timber(9) - 0.1 - 0.14 * (aside > 3) - 0.2 * (aside < 1) * (X % 32 // 2 == 7)
     return over(paint(plaster, SANDSTONE), paint(joists, OAK), aside < 4)
+
+
+def vault(variant):
+    """Narrow courses of pale stone, with thin joints."""
+    rects = bond(33, variant, (11, 10, 11, 11, 10, 11), 21)
+    tone, _, _ = ashlar(rects, 33, variant, 0.15, 1.4, 1.2, 0.08, wear=0.4)
+    return paint(0.26 + 0.66 * tone + 0.015 * variant_noise(34, variant, 16), SANDSTONE)
 
 
 def brick(variant):
@@ -180,6 +189,8 @@ def surfaces():
         "brick": variants(brick, 118),
         "floor": variants(floor, 124),
         "ceiling": variants(ceiling, 124),
+        "vault": variants(vault, 150),
+        "roof": variants(lambda v: paint(shingles(35, v), SLATES), 112),
         "grass": variants(lambda v: flowers(turf(13, v), 14, v, 0.08 * v, IVORY, GOLD), 120),
         "ledge": variants(dais, 132),
         "pit": variants(pit, 112),

@@ -60,6 +60,7 @@ from .surfaces import (
     moulding,
     pebbles,
     set_brightness,
+    shingles,
     stain,
     turf,
     variant_noise,
@@ -93,50 +94,43 @@ def recess(picture, hole):
 
 
 def wall(variant):
-    """Slate blocks, with a crack, lichen or a skull's niche in three of the variants."""
+    """Slate blocks. A few of the sixteen variants have a crack or lichen."""
     tone, joints, _ = ashlar(
         bond(41, variant, (16,) * 4, 30), 41, variant, 0.45, 2.8, 2.4, 0.09, wear=1.2
     )
-    picture = paint(tone + (variant == 1) * crack(6), TOMB)
-    if variant == 2:
-        picture = add_moss(picture, tone, stain(42, variant) + 1.5 * joints > 1.5, LICHEN)
-    if variant == 3:
-        picture = recess(
-            picture, (np.hypot(np.abs(X - 31.5) + 5, np.minimum(Y - 32, 0)) < 15) & (Y < 45)
-        )
-        picture = composite(picture, place(TILE, darken(head(0.9, 0.3), by=0.72), 26, 34))
-    return picture
+    picture = paint(tone + (variant % 5 == 1) * crack(6 + variant), TOMB)
+    is_mossy = (stain(42, variant) + 1.5 * joints > 1.5) & (variant % 4 == 2)
+    return add_moss(picture, tone, is_mossy, LICHEN)
 
 
 def ossuary(variant):
-    """Arched niches of skulls, bones and urns."""
-    rng = np.random.default_rng(variant)
-    picture = paint(0.16 + 0.1 * (Y % 32 > 18) + 0.02 * noise(43, 4), TOMB)
-    bones = prop(
-        [
-            bone((-8, 2, 2), (8, 2, 2)),
-            bone((-7, 11, -1), (6, 3, 0)),
-            bone((-3, 3, -3), (7, 13, -3)),
-        ],
-        0,
-    )
-    jar = prop(transform(urn(), scale=0.72), 0)
-    for row, col in np.ndindex(2, 2):
-        left, right = (head(turn=turn) for turn in rng.uniform(-0.5, 0.5, 2))
-        # Each thing is (picture, its middle across the niche, its height above the sill).
-        pair = [(left, 10, 0), (right, 22, 0)]
-        choices = [*pair, (head(), 16, 9)], [(bones, 16, 0)], pair, [(jar, 16, 0)], [(left, 15, 0)]
-        for thing, x, y in choices[(3 * variant + 2 * row + col) % 5]:
-            height, width = thing.shape[:2]
-            picture = attach(
-                picture, place(TILE, thing, 32 * col + x - width // 2, 32 * row + 30 - y - height)
-            )
-    bay = np.abs(X % 32 - 15.5)
-    stone = (np.hypot(bay / 1.25, np.minimum(Y % 32 - 14, 0)) > 10.5) | (Y % 32 > 29)
-    tone = (
-        worn_stone(44) - 0.22 * (Y % 32 == 0) - 0.2 * ((X % 32 == 15) | (Y % 32 == 15) & (bay > 12))
-    )
-    return attach(darken(picture, by=0.82), emboss(stone, TOMB, tone))
+    """Rubble masonry with graves in it: some sealed, some empty, and a few that show their dead."""
+    rects = bond(43, variant, (9, 7, 9, 7, 8, 8, 9, 7), 16)
+    tone, _, _ = ashlar(rects, 43, variant, 0.5, 2.6, 1.6, 0.11, wear=1.1)
+    picture, rng = paint(tone - 0.04, ASH), np.random.default_rng((44, variant))
+    x, sill = rng.integers(27, 37), rng.integers(36, 57)
+    shelf = (np.abs(X - x) < 21) & (sill > Y) & (sill - 15 < Y)
+    niche = (np.hypot(np.abs(X - x) + 4, np.minimum(Y - sill + 13, 0)) < 14) & (sill > Y)
+    bones = prop([bone((-12, 2, 2), (3, 2, 2)), bone((-2, 2, -1), (13, 4, 0))], 0)
+    graves = {
+        0: (shelf, [(bones, 5), (head(0.75, -0.7), -13)]),
+        3: (niche, [(prop(transform(urn(), scale=0.6), 0), 0)]),
+        4: (shelf, []),
+        7: (shelf, [(bones, -3)]),
+        11: (niche, [(head(0.8, 0.5), 1)]),
+        13: (shelf, []),
+    }
+    if variant in (5, 8, 10):
+        script = np.isin(sill - Y, (6, 9)) & (np.abs(X - x) < 14) & (noise(variant, 1.5) > -0.5)
+        slab = worn_stone(variant) - 0.2 * script + (variant == 8) * crack(2, (x, 20), (x + 6, 60))
+        return attach(picture, emboss(shelf, TOMB, slab))
+    hole, things = graves.get(variant, (None, []))
+    picture = picture if hole is None else recess(picture, hole)
+    for thing, aside in things:
+        height, width = thing.shape[:2]
+        at = x + aside - width // 2, sill - height
+        picture = composite(picture, place(TILE, darken(thing, by=0.66), *at))
+    return picture
 
 
 def floor(variant):
@@ -213,10 +207,11 @@ def surfaces():
     """The theme's textures, by file name."""
     dead_grass = ramp("26302E", "4C5E48", "7C8C64", "ACB488", steps=16)
     return {
-        "wall": variants(wall, 124),
-        "brick": variants(ossuary, 112),
+        "wall": variants(wall, 124, 16),
+        "brick": variants(ossuary, 112, 16),
         "floor": variants(floor, 118),
         "ceiling": variants(vault, 112),
+        "roof": variants(lambda v: paint(shingles(69, v, 16), TOMB), 111),
         "grass": variants(lambda v: pebbles(turf(55, v, dead_grass), 56, v, 4, 2, ASH, 0.2), 114),
         "ledge": variants(dais, 134),
         "pit": variants(pit, 111),

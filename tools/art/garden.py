@@ -45,6 +45,7 @@ from .surfaces import (
     moulding,
     pebbles,
     set_brightness,
+    shingles,
     stain,
     timber,
     turf,
@@ -166,6 +167,7 @@ def surfaces():
         "brick": variants(brick, 120),
         "floor": variants(paving, 130),
         "ceiling": variants(pergola, 122),
+        "roof": variants(lambda v: paint(shingles(143, v, 8, 3) - 0.08, TERRACOTTA), 112),
         "grass": variants(
             lambda v: flowers(turf(131, v), 132, v, 0.1 * v, (MARBLE, GOLD)[v == 2], GOLD), 118
         ),

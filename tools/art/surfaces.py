@@ -30,9 +30,9 @@ def set_brightness(picture, mean):
     return np.minimum(picture * (gain, gain, gain, 1), 255).astype(np.uint8)
 
 
-def variants(draw, mean):
-    """Put the four pictures of `draw(variant)` side by side, with one border and this mean luma."""
-    tiles = [draw(variant) for variant in range(4)]
+def variants(draw, mean, count=4):
+    """Put `count` pictures of `draw(variant)` side by side, with one border and this mean luma."""
+    tiles = [draw(variant) for variant in range(count)]
     return set_brightness(np.hstack([over(tiles[0], tile, INSET > 0) for tile in tiles]), mean)
 
 
@@ -283,6 +283,20 @@ def boards(seed, variant, width=16):
     knot = np.hypot((X - rng.integers(14, 50)) / 2, Y - width * 1.5)
     tone -= variant % 2 * (0.17 * (knot < 1.2) + 0.1 * (np.abs(knot - 2.6) < 0.5))
     return tone - 0.24 * (Y % width == width - 1) + 0.07 * (Y % width == 0)
+
+
+def shingles(seed, variant, width=8, rounded=0.0):
+    """Tones of a roof's overlapping courses, whose lower ends are `rounded` by that many pixels."""
+    rows, down = np.divmod(Y, 8)
+    cols, across = np.divmod((X + rows % 2 * width // 2) % SIZE, width)
+    shared, own = (
+        np.random.default_rng((seed, n)).random((8, SIZE // width)) for n in (9, variant)
+    )
+    is_shared = (rows % 7 == 0) | (cols == 0) | (cols == SIZE // width - 1)
+    rand = np.where(is_shared, shared[rows, cols], own[rows, cols])
+    end = 7 - rounded * (2 * (across + 0.5) / width - 1) ** 2
+    tone = 0.36 + 0.03 * down + 0.16 * rand + 0.02 * variant_noise(seed + 1, variant, 14)
+    return tone - 0.14 * (across == 0) - 0.3 * (down >= end)
 
 
 def add_moss(picture, tone, where, palette):

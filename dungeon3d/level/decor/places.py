@@ -23,6 +23,11 @@ from ..heights.stairs import CORNERS
 from ..level import SQUARE, Level
 from ..sector_map import build_sector_map
 from ..storeys import cut_grid
+from .shells import vault_in
+
+_OFF_WALL = 0.05  # squares from a wall at which the room under a vault is measured
+# In squares: a pendant reaches up to the highest of these, so that it is rooted in a slope.
+_PENDANT_CORNERS = 0.25 * np.array([[-1 - 1j], [1 - 1j], [1 + 1j], [-1 + 1j]])
 
 
 class Places(NamedTuple):
@@ -50,8 +55,10 @@ class Candidates:
         self.box, self._squares = box, _Squares(level, box)
         squares = self._squares
         is_plain = squares.all(lookup(plain_floor_tiles(level), squares.grid))[1:-1, 1:-1]
-        self.by_walls = _wall_places(squares)
+        by_walls = _wall_places(squares)
         self.on_floors = _square_places(squares, is_plain, 1)
+        self._vault = vault_in(level, box)
+        self.by_walls = self._under_vault(by_walls, by_walls.normals[None] * _OFF_WALL)
 
     def by_role(self) -> list[tuple[tuple[str, ...], Places]]:
         """List pairs: some roles of decor, and the places that they compete for."""
@@ -63,12 +70,13 @@ class Candidates:
         )
         aside = take_rows(by_walls, ~_is_by_way(level, by_walls))
         across, down = (np.array([aside.cols, aside.rows]).T - self.box[:2]).T // squares.side
+        overhead = _square_places(squares, is_floor & _has_even_ceiling(squares), 2)
         return [
             (("banner", "sconce"), by_walls),
             (("rooted tree",), take_rows(aside, is_outdoors[down, across])),
             (("prop",), aside._replace(hashes=hash_rows(aside.hashes))),
             (("litter",), take_rows(self.on_floors, ~_is_by_way(level, self.on_floors))),
-            (("pendant",), _square_places(squares, is_floor & _has_even_ceiling(squares), 2)),
+            (("pendant",), self._under_vault(overhead, _PENDANT_CORNERS)),
             (("tree",), _square_places(squares, is_wall & is_outdoors, 3)),
         ]
 
@@ -77,6 +85,13 @@ class Candidates:
         squares = self._squares
         sectors = read_cells(squares.sectors, *cells_at(points - complex(*squares.area[:2])))
         return np.asarray(squares.sector_map.sectors.floor[sectors])
+
+    def _under_vault(self, places: Places, offsets: Array) -> Places:
+        """Lower the tops of places to the vault's highest y at (k, n) offsets, in squares."""
+        if not self._vault:
+            return places
+        ys = self._vault.ys_at(places.points + offsets * self._squares.side)
+        return places._replace(top=np.minimum(places.top, ys.max(axis=0)))
 
 
 class _Squares:

@@ -177,7 +177,9 @@ def _lamp_ys(heightfield: Heightfield, cols: Array, rows: Array, lift: float) ->
     middles = rows * samples + samples // 2, cols * samples + samples // 2
     floor, ceiling = heightfield.floor[middles], heightfield.ceiling[middles]
     if np.isinf(lift):
-        return np.asarray(floor + _HANGING * np.minimum(ceiling - floor, _HIGHEST_HALL))
+        vault = heightfield.sector_map.level.settings.last_decor("vault")
+        highest = min(vault.height, _HIGHEST_HALL) if vault else _HIGHEST_HALL
+        return np.asarray(floor + _HANGING * np.minimum(ceiling - floor, highest))
     return np.asarray(floor + np.minimum(lift, 0.8 * (ceiling - floor)))
 
 
@@ -236,6 +238,8 @@ def _floor_occlusion(heightfield: Heightfield, samples: Array, y: Array, is_up: 
         near = samples + (round(offset.imag * density) * width + round(offset.real * density))
         depth = heightfield.floor.take(near, mode="clip") - y
         if not is_up:
-            depth = np.maximum(y - heightfield.ceiling.take(near, mode="clip"), depth >= 0)
+            ceiling = heightfield.ceiling.take(near, mode="clip")
+            is_secret = heightfield.is_wall.take(near, mode="clip") & (ceiling < y)
+            depth = np.maximum(y - ceiling, (depth >= 0) | is_secret)
         hidden += depth.clip(0, CORNER_REACH)
     return np.asarray(1 - np.minimum(1.15 * hidden / (CORNER_REACH * len(_AROUND)), 0.62))

@@ -8,17 +8,20 @@ import numpy as np
 from ...grid import Array, Box, Mask, concat_rows
 from ...grid.jobs import Job
 from ...level import Level
+from ...level.decor.shells import Shell
 from ...level.tiles import Decor
 from ..buffers import Faces, MaterialId, quad_indices
-from .arches import arches, beams
+from .arches import arches
+from .beams import beams
 from .context import TrimContext
 from .decals import banners, bars
 from .fences import fences
 from .pillars import pillars
 from .quads import NO_SECRET, Quads, quad_faces
+from .shells import hidden_faces, roof, slope_uvs, vault
 from .strips import cornice, skirting
 
-__all__ = ["NO_SECRET", "Trim", "bend_normals", "fence_trim", "trim_in"]
+__all__ = ["NO_SECRET", "Trim", "bend_normals", "fence_trim", "hidden_faces", "trim_in"]
 
 _BUILDERS: dict[str, Callable[[TrimContext, Decor], Quads]] = {
     "skirting": skirting,
@@ -26,6 +29,8 @@ _BUILDERS: dict[str, Callable[[TrimContext, Decor], Quads]] = {
     "pillar": pillars,
     "arch": arches,
     "beam": beams,
+    "vault": vault,
+    "roof": roof,
     "bars": bars,
     "banner": banners,
 }
@@ -40,6 +45,7 @@ class Trim(NamedTuple):
     faces: Faces
     light_points: Array  # (n, 3) each vertex, moved clear of the wall that it is half sunk in
     secrets: Array  # (quads,) the secret that each moves with; see Quads
+    shell: Shell | None = None  # the shape of a vault or a roof that was built for one box
 
     def take(self, quads: Mask) -> "Trim":
         """Select quads by mask."""
@@ -56,17 +62,23 @@ def trim_in(level: Level, boxes: Sequence[Box]) -> Job[list[Trim]]:
     numbered = enumerate(level.settings.decor, len(level.tiles))
     wanted = {tile: decor for tile, decor in numbered if decor.kind in _BUILDERS}
     built: dict[int, list[Quads]] = {tile: [] for tile in wanted}
+    shells: dict[str, Shell | None] = {}
     for box in boxes if wanted else ():
         context = TrimContext(level, box)
         for tile, decor in wanted.items():
             yield
             built[tile].append(_BUILDERS[decor.kind](context, decor))
+        shells = {"vault": context.vault, "roof": context.roof}
     joined = {tile: concat_rows(batches) for tile, batches in built.items()}
-    return fence_trim(level, boxes) + [
-        _to_trim(level, MaterialId(tile), each)
-        for tile, each in joined.items()
-        if len(each.corners)
-    ]
+    found = fence_trim(level, boxes)
+    for tile, each in joined.items():
+        if len(each.corners):
+            trim = _to_trim(level, MaterialId(tile), each)
+            if (kind := wanted[tile].kind) in shells:
+                faces = trim.faces._replace(uvs=slope_uvs(level, trim.material, trim.faces))
+                trim = trim._replace(faces=faces, shell=shells[kind] if len(boxes) == 1 else None)
+            found.append(trim)
+    return found
 
 
 def fence_trim(level: Level, boxes: Sequence[Box]) -> list[Trim]:

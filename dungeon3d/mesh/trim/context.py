@@ -1,7 +1,8 @@
 """The input of the trim builders. Secrets count as walls, so that no trim gives one away."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from ...grid import Array, Box, Mask, concat_rows, read_cells, take_rows
 from ...grid.grouping import distinct_rows
 from ...level import Level
+from ...level.decor.shells import Shell, roof_in, vault_in
 from ...level.doorways import cells_at, door_heights
 from ...level.edges import Edges, find_edges, is_closed
 from ...level.gates import find_gates
@@ -16,6 +18,7 @@ from ...level.heights.sectors import Sectors
 from ...level.patches import anchor_cells
 from ...level.sector_map import SectorMap, build_sector_map
 from ...level.tiles import Decor
+from .bays import BayLines, find_bay_lines
 from .quads import NO_SECRET
 
 WIDEST_OPENING = 3  # squares; a wider opening gets no arch
@@ -57,6 +60,23 @@ class TrimContext:
         self.sector_map = self._with_secrets_as_walls(self.real_map)
         self.sectors: Sectors = self.sector_map.sectors
         self.is_framed = level.settings.of_kind("door", "window")
+        self.bay_lines: Callable[[int], tuple[BayLines, BayLines]] = cache(
+            partial(find_bay_lines, level, box)
+        )
+
+    @cached_property
+    def vault(self) -> Shell | None:
+        """The vault in and round the box."""
+        return vault_in(self.level, self.box)
+
+    @cached_property
+    def roof(self) -> Shell | None:
+        """The roof in and round the box."""
+        return roof_in(self.level, self.box)
+
+    def vault_ys(self, places: Array) -> Array:
+        """Return the y of the vault at complex points; infinite where there is none."""
+        return self.vault.ys_at(places) if self.vault else np.full(places.shape, np.inf)
 
     @cached_property
     def edges(self) -> TrimEdges:

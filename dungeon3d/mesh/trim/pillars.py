@@ -36,12 +36,14 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
     """Build square pillars with a base and a capital, leaving out the sides inside walls."""
     walls = context.edges
     walls = walls.take(walls.is_closed & walls.is_plain & context.suits(decor, walls))
-    spots = _pillar_spots(context, walls, decor.spacing * context.level.square_cells)
+    spots = _pillar_spots(context, walls, decor.spacing)
     kept = context.owns(spots.places) & (spots.top - spots.floor > 1.5) & np.isfinite(spots.top)
     if any(each.kind == "arch" for each in context.level.settings.decor):
         arches = context.openings[0]
         kept &= ~np.isin(spots.places, [arches.starts, arches.ends])
     spots = take_rows(spots, kept)
+    springs = context.vault_ys(spots.places + _SQUARE[:4, None] / 100).min(axis=0)
+    spots = spots._replace(top=np.minimum(spots.top, springs))
 
     ys = np.hstack([spots.floor[:, None] + _FROM_FOOT, spots.top[:, None] + _FROM_TOP])
     ys[~spots.is_roofed, 3:] += 0.1  # clear of the wall's top
@@ -57,14 +59,16 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
     ]
     is_free = spots.is_convex | ~spots.is_roofed | by_secret.any(axis=0)  # may be seen all round
     is_seen = (is_seen | is_free[:, None])[:, None].repeat(5, axis=1)
-    is_seen[spots.is_roofed, -1] = context.level.storeys > 1  # it may jut into a hole
+    is_seen[spots.is_roofed, -1] = context.level.storeys > 1 or bool(
+        context.vault
+    )  # or it is hidden
     return join_quads(
         [make_quads(sides.reshape(-1, 20, 4, 3), spots.outwards).take(is_seen.ravel())]
     )
 
 
 def _pillar_spots(context: TrimContext, walls: TrimEdges, spacing: int) -> _Spots:
-    """Return the corners of walls, and every `spacing`th cell corner along tall or open ones."""
+    """Return the corners of walls, and spots `spacing` squares apart along tall or open ones."""
     floor, tops = context.sectors.floor[walls.front], context.tops(walls)
     is_roofed = context.sectors.ceiling_tile[walls.front] > 0
     before = match_points(*([end.real, end.imag] for end in (walls.starts, walls.ends)))
@@ -85,11 +89,15 @@ def _pillar_spots(context: TrimContext, walls: TrimEdges, spacing: int) -> _Spot
     directions = -1j * walls.normals[owners]
     places = walls.starts[owners] + steps * directions
     carries_on = (steps > 0) | ((before >= 0) & (turns.real > 0.99))[owners]
-    is_even = np.rint((places * directions.conj()).real) % spacing == 0
+    square = context.level.square_cells
+    is_even = np.rint((places * directions.conj()).real) % (spacing * square) == 0
+    if is_roofed[owners].any():  # indoors, they stand between bays
+        ends = np.concatenate([lines.ends for lines in context.bay_lines(spacing)])
+        is_even = np.where(is_roofed[owners], np.isin(places, ends), is_even)
     never = np.zeros(len(owners), bool)
     along = _Spots(places, 1j * directions, floor[owners], tops[owners], is_roofed[owners], never)
     along = take_rows(along, carries_on & is_even)
-    if (square := context.level.square_cells) > 1:
+    if square > 1:
         return concat_rows([_true_corners(corners, walls, before, square), along])
     return concat_rows([take_rows(corners, (before >= 0) & (turns.real < _CORNER_COS)), along])
 

@@ -23,6 +23,9 @@ class Quads(NamedTuple):
         return take_rows(self, which)
 
 
+NO_QUADS = Quads(np.zeros((0, 4, 3), np.float32), np.zeros(0, complex), np.zeros(0, np.int64))
+
+
 def points_3d(plan: Array, ys: Array) -> Floats:
     """Return (..., 3) points, from complex positions (x + i × z) and heights."""
     return np.stack(np.broadcast_arrays(plan.real, ys, plan.imag), axis=-1)

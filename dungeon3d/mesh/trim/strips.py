@@ -3,6 +3,8 @@
 import numpy as np
 
 from ...grid import Array
+from ...grid.grouping import expand_groups
+from ...level.decor.lattice import fractal_noise
 from ...level.tiles import Decor
 from .context import TrimContext, TrimEdges, match_points
 from .quads import Quads, join_quads, make_quads, points_3d, ribbon
@@ -20,13 +22,15 @@ def skirting(context: TrimContext, decor: Decor) -> Quads:
     is_wet = np.array([tile.ripples for tile in context.level.tiles])[sectors.floor_tile]
     suits = edges.is_closed & edges.is_plain & ~is_wet[edges.front]
     edges = edges.take(suits & context.suits(decor, edges))
+    if decor.rough:
+        edges = _cut_up(edges, context.level.square_cells / 2)
     ys = sectors.floor[edges.front]
     is_seen = np.broadcast_to([False, True, True], (len(ys), 3))
     return _sweep_profile(context, decor, edges, _SKIRTING, ys, np.ones(len(ys)), is_seen)
 
 
 def cornice(context: TrimContext, decor: Decor) -> Quads:
-    """Build cornices along the top of walls, and along steps in the ceiling."""
+    """Build cornices along the top of walls, and along steps in the ceiling, but under no vault."""
     edges, sectors = context.edges, context.sectors
     ys = context.tops(edges)
     feet = np.where(edges.is_closed, sectors.floor[edges.front], sectors.ceiling[edges.back])
@@ -34,10 +38,20 @@ def cornice(context: TrimContext, decor: Decor) -> Quads:
         scales = (ys - feet) / decor.height
         scales[scales > np.where(edges.is_closed, 1, _MAX_SCALE)] = 1
     kept = np.isfinite(ys) & (scales > _MIN_SCALE) & edges.is_plain & context.suits(decor, edges)
+    kept &= np.isinf(context.vault_ys((edges.starts + edges.ends) / 2 + edges.normals / 4))
     is_seen = (ys < sectors.ceiling[edges.front])[:, None] | [True, True, False]
     return _sweep_profile(
         context, decor, edges.take(kept), _CORNICE, ys[kept], scales[kept], is_seen[kept]
     )
+
+
+def _cut_up(edges: TrimEdges, length: float) -> TrimEdges:
+    """Cut edges into equal pieces of about `length` cells."""
+    counts = np.rint(np.abs(edges.ends - edges.starts) / length).astype(int).clip(1)
+    owners, numbers = expand_groups(counts)
+    steps, edges = ((edges.ends - edges.starts) / counts)[owners], edges.take(owners)
+    starts = edges.starts + numbers * steps
+    return edges._replace(starts=starts, ends=starts + steps)
 
 
 def _sweep_profile(
@@ -56,13 +70,18 @@ def _sweep_profile(
     starts, ends = ([end.real, end.imag, ys, scales] for end in (edges.starts, edges.ends))
     before, after = match_points(starts, ends), match_points(ends, starts)
     outs = profile[:, 0] * scales[:, None] * decor.depth / context.level.cell_size
-    heights = ys[:, None] + profile[:, 1] * scales[:, None] * decor.height
-    secrets = context.secrets_behind(edges, heights.min(axis=1))
+    rises = profile[:, 1] * scales[:, None] * decor.height
+    secrets = context.secrets_behind(edges, ys + rises.min(axis=1))
+
+    def wear(corners: Array, seed: int) -> Array | int:
+        squares = 2 * corners[:, None] / context.level.square_cells + np.arange(len(profile)) / 3
+        return 1 - decor.rough * fractal_noise(squares, seed) if decor.rough else 1
 
     def section(corners: Array, others: Array) -> Array:
         own, other = edges.normals, np.where(others < 0, edges.normals, edges.normals[others])
         mitres = (own + other) / np.maximum(1 + (own * other.conj()).real, 0.7)
-        return points_3d(corners[:, None] + mitres[:, None] * outs, heights)
+        plans = corners[:, None] + mitres[:, None] * outs * wear(corners, 32)
+        return points_3d(plans, ys[:, None] + rises * wear(corners, 40))
 
     left, right = section(edges.starts, before), section(edges.ends, after)
     sides = make_quads(np.roll(ribbon(right, left), 1, axis=2), edges.normals, secrets)

@@ -80,14 +80,15 @@ _BILLBOARDS = tuple(kind for kind in SCATTER if kind != "banner")
 _STANDING = ("prop", "litter", "pendant", "tree")
 # The kinds of decor for which a key means something; other keys apply to every kind.
 DECOR_KEY_KINDS = {
-    "height": ("skirting", "cornice", "arch", "beam", MOTES, *SCATTER),
+    "height": ("skirting", "cornice", "arch", "beam", "vault", "roof", MOTES, *SCATTER),
     "depth": ("skirting", "cornice", "pillar", "arch", "beam"),
     "curve": ("arch", "beam"),
-    "lift": ("banner", "sconce"),
+    "lift": ("banner", "sconce", "vault"),
+    "rough": ("skirting", "arch", "vault", "roof"),
     "hum": SCATTER,
     "speed": (MOTES,),
     "spacing": ("pillar", "beam", MOTES, *SCATTER),
-    "on": ("skirting", "cornice", "pillar", MOTES, *SCATTER),
+    "on": ("skirting", "cornice", "pillar", "roof", MOTES, *SCATTER),
     "light": ("prop", "litter", "pendant", "sconce"),
     "rooms": ("prop",),
     "transparent": ("bars", MOTES, *SCATTER),
@@ -200,6 +201,7 @@ def _parse_decor_tables(folder: Path, key: str, tables: Any) -> dict[str, Table 
         "height": values.number(0.01, 8),
         "depth": values.number(0.01, 1),
         "curve": values.number(0, 8),
+        "rough": values.number(0, 1),
         "lift": values.number(0, 100),
         "spacing": values.integer(1, 32),
         "on": check.names,

@@ -33,10 +33,15 @@ _DECOR_DEFAULTS: Table = {
     "on": (),
     "rooms": (),
     "speed": 0,
+    "rough": 0,
 }
-_SCATTER_DEFAULTS: dict[str, Table] = {
+_DECOR_KIND_DEFAULTS: dict[str, Table] = {
     kind: {"height": 1, "lift": int(kind in DECOR_KEY_KINDS["lift"])} for kind in SCATTER
-} | {MOTES: {"height": 0.05, "spacing": 2}}
+} | {
+    MOTES: {"height": 0.05, "spacing": 2},
+    "vault": {"height": 1000, "lift": 1000},
+    "roof": {"height": 4},
+}
 # The kind of the tile that draws each kind of decor, where it is not "sprite".
 _DECOR_TILE_KINDS = dict.fromkeys(TRIM, "trim") | {"bars": "decal", "banner": "decal"}
 
@@ -78,7 +83,7 @@ def build_decor(tables: dict[str, Table], tiles: list[str]) -> tuple[Decor, ...]
     built = []
     sprites = [name for name, own in tables.items() if own["kind"] in DECOR_KEY_KINDS["fps"]]
     for name, own in tables.items():
-        table: Table = _DECOR_DEFAULTS | _SCATTER_DEFAULTS.get(own["kind"], {})
+        table: Table = _DECOR_DEFAULTS | _DECOR_KIND_DEFAULTS.get(own["kind"], {})
         table |= {"spacing": 1} | own if own.get("rooms") else own
         hosts = [*tiles, *sprites] if table["kind"] == MOTES else tiles
         for tile in table["on"]:
