@@ -153,7 +153,6 @@ def surfaces():
             ),
             128,
         ),
-        "beam": set_brightness(paint(timber(103), DRIFTWOOD), 112),
         "door": door(),
         "lock": add_lock(door()),
         "bars": bars(),

@@ -179,6 +179,7 @@ def _has_even_ceiling(squares: _Squares) -> Mask:
     """Return whether each square's ceiling is its own, and level with its open neighbours'."""
     sectors, middles = squares.sector_map.sectors, squares.middles(squares.sectors)
     ceilings, is_open = sectors.ceiling.take(middles), sectors.is_open.take(middles)
+    is_open &= ~lookup(squares.level.looks_solid, squares.middles(squares.grid))  # no secret tells
     own = np.where(sectors.is_open_above.take(middles), np.nan, ceilings)[1:-1, 1:-1]
     sides = zip(neighbours(ceilings), neighbours(is_open), strict=True)
     is_even = np.logical_and.reduce([(each == own) | ~counts for each, counts in sides])
