@@ -18,7 +18,15 @@ from .document import Table, read_document
 from .keys import LEVEL_KEYS, parse_settings
 from .layers import is_unused, merge_settings
 from .sounds import build_sounds
-from .tiles import build_decor, build_light, build_tiles, invert_assignments, put_to_use, with_hole
+from .tiles import (
+    build_decor,
+    build_light,
+    build_tiles,
+    declare_hole,
+    invert_assignments,
+    put_to_use,
+    with_hole,
+)
 
 BUILT_IN = THEMES / "built_in.toml"
 LAYERED_KEYS = "tiles", "story"  # tables that a reader's suggestions lie under, key by key
@@ -52,6 +60,9 @@ def load_settings(
                 listed = {name: tile.get(key, ()) for name, tile in own.get("tiles", {}).items()}
                 chosen[key] |= invert_assignments(listed)
     tables = {name: dict(tile) for name, tile in table["tiles"].items()}
+    has_storeys = bool((table | given).get("storeys"))
+    if has_storeys and any(isinstance(own, Mapping) and "hole" in own for own in (colors, symbols)):
+        declare_hole(tables)
     chosen["colors"] |= _parse_tile_assignments("colors", colors, values.paints, [*tables])
     chosen["symbols"] |= _parse_tile_assignments(
         "symbols", symbols or {}, values.symbols, [*tables]
@@ -60,7 +71,7 @@ def load_settings(
     ready = tuple(name for name in tables if is_unused(tables[name]))
     with _errors_attributed_to(files[-1][0] if files else None):
         tiles = build_tiles(tables)
-        tiles = with_hole(tiles) if (table | given).get("storeys") else tiles
+        tiles = with_hole(tiles) if has_storeys else tiles
         names = [tile.name for tile in tiles]
         decor = build_decor(table.get("decor", {}), names)
         story = table.get("story", {})

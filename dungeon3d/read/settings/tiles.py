@@ -68,6 +68,12 @@ def build_tiles(tables: dict[str, Table]) -> tuple[Tile, ...]:
     return tiles
 
 
+def declare_hole(tables: dict[str, Table]) -> None:
+    """Add a table for the hole, in place, so that it can be given colours and symbols."""
+    taken = [str(table.get("symbol")).upper() for table in tables.values()]
+    tables.setdefault("hole", {"kind": "hole"} | ({} if "O" in taken else {"symbol": "O"}))
+
+
 def with_hole(tiles: tuple[Tile, ...]) -> tuple[Tile, ...]:
     """Add the hole of the upper storeys, unless there is one. It takes no tile's name or symbol."""
     if any(tile.kind == "hole" for tile in tiles):
