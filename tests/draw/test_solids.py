@@ -135,3 +135,17 @@ def test_solid_scatter_that_is_too_much_for_an_obj_is_left_out(monkeypatch, capl
         dungeon3d.export(level, path)
         names.append({each.visual.material.name for each in trimesh.load_scene(path).dump()})
     assert "stalactites" in names[0] - names[1] and "a .glb holds it" in caplog.text
+
+
+@pytest.mark.usefixtures("opengl")
+def test_a_solid_foe_falls_when_it_is_struck():
+    write_sign()
+    level = themed("T@", toml=THING.format('model = "t.vox", blocks = true, health = 1'))
+    world, shares = World(level, require_start(level, yaw=270)), []
+    for step in range(61):
+        if step in (0, 12, 60):
+            camera = eye_camera(level, world.player, (160, 90))
+            picture = draw_picture(world.state, camera, 0, "lit", "merged")
+            shares.append(share_of(np.asarray(picture).astype(int), 0))
+        world.step(Input(use=not step))
+    assert shares[0] > shares[1] > shares[2] == 0

@@ -89,7 +89,7 @@ def _arranged(level: Level, piece: _Piece, places: Places, rooms: Rooms) -> Plac
     is_on_axis = np.floor(local.imag + 0.51) == 0
     trim = "skirting" if piece.arrangement == "wall" else "pillar"
     gap = _WALL_GAP + max((it.depth for it in level.settings.decor if it.kind == trim), default=0)
-    shifts = normals * (gap + tile.sprite_depth / 2) / SQUARE
+    shifts: Array = normals * (gap + tile.sprite_depth / 2) / SQUARE
     match piece.arrangement:
         case "end":
             used = (facing.real > _PARALLEL) & (from_end <= 0) & is_on_axis
