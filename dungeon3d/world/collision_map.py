@@ -8,6 +8,7 @@ import numpy as np
 
 from ..grid import Array, Box, Mask, concat_rows
 from ..level import Level
+from ..level.body import HIGHEST_STEP
 from ..level.edges import Edges, find_edges, is_barrier
 from ..level.heights.sectors import Sectors, is_step_passable
 from ..level.sector_map import SectorMap, build_sector_map
@@ -124,8 +125,13 @@ class CollisionMap:
 
     def _probed_footing(self, col: float, row: float) -> Footing:
         sector_map, probes = self.sector_map(col, row), self._level.body.radius * _PROBES
-        floor, ceiling = sector_map.footing(*probes + _relative(sector_map, col, row))
+        floor, ceiling = sector_map.footing(*(points := probes + _relative(sector_map, col, row)))
         is_enterable = is_step_passable(self._level, (floor[:1], ceiling[:1]), (floor, ceiling))
+        if self._level.stack:  # so as to stoop in time under the flight above
+            on_stairs = sector_map.sectors.is_stairs[
+                sector_map.padded.take(sector_map.cells_under(*points))
+            ]
+            is_enterable |= on_stairs & on_stairs[0] & (ceiling > floor[0] + HIGHEST_STEP)
         return Footing(float(floor[0]), float(ceiling[is_enterable].min(initial=ceiling[0])))
 
     def _barriers_in(self, box: Box) -> tuple[Array, Array, Array]:

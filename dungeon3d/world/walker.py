@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..grid import COMPASS
 from ..level.body import HIGHEST_STEP, Player, eye_y
 from ..level.sector_map import y_range
 from .collision import pushed_clear
@@ -19,6 +20,7 @@ from .constants import (
     SMOOTH_RISE,
     STEP,
     TURN_SPEED,
+    VERTICAL_REACH,
 )
 from .sprites import ahead
 from .state import Mover, State
@@ -163,8 +165,10 @@ class Walker:
         footing = limits = ground.collision_map.footing(player.col, player.row)
         if ground.level.stack:  # a body may fall past the floor that it still overhangs
             limits = ground.collision_map.span(player.col, player.row) or footing
+            footing = footing._replace(ceiling=min(footing.ceiling, self._ceiling_beside(ground)))
         gap = eye_y(*footing) - player.height
-        if gap < -HIGHEST_STEP - EYE_EASING or (self._fall_speed and gap < 0):
+        is_over_drop = eye_y(*limits) - player.height < -HIGHEST_STEP - EYE_EASING
+        if is_over_drop or (self._fall_speed and gap < 0):
             self._fall_speed += GRAVITY * STEP
             change = max(gap, -self._fall_speed * STEP)
         else:
@@ -173,6 +177,18 @@ class Walker:
         if gap or player.storey != ground.level.storey:
             height = limits.clamped(player.height + change)
             self.player = replace(player, height=height, storey=self._storey_over(ground, height))
+
+    def _ceiling_beside(self, ground: State) -> float:
+        """Return the lowest ceiling of another storey that the body's rim has passed under."""
+        here, radius = (self.player.col, self.player.row), ground.level.body.radius
+        floor, lowest = ground.floor_at(*here), math.inf
+        for x, y in COMPASS:
+            rim = here[0] + radius * x, here[1] + radius * y
+            other = ground.beside(here, *rim)
+            span = other.collision_map.span(*rim) if other and other is not ground else None
+            if span and span.ceiling > floor + VERTICAL_REACH:
+                lowest = min(lowest, span.ceiling)
+        return lowest
 
     def _storey_over(self, ground: State, y: float) -> int:
         """Return the ground's storey, or that of the hole which an eye at this y still falls in."""

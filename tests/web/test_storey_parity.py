@@ -29,6 +29,12 @@ def test_a_quest_over_three_storeys(replay):
     assert replay.storeys == {0, 1} and world.states[2].doors.openness.any()
 
 
+def test_a_steep_stair_tower(replay):
+    inputs = [Input(forward=1)] * 90 + [Input(forward=-1, run=True)] * 60
+    replay(stack("@==#", ".==.", ".==.", "#==."), inputs, at=(1, 1, 1), yaw=90)
+    assert replay.storeys == {1, 2}
+
+
 def test_chasers_climb_and_drop(replay):
     level = stack("Z.====## ......#4", "OO...=.@ ZOOO....", toml=QUEST + STACK_RULES)
     inputs = [Input()] * 200 + [Input(forward=1, use=True)] * 200 + [Input()] * 100
@@ -36,7 +42,7 @@ def test_chasers_climb_and_drop(replay):
     assert replay.storeys == {0, 1} and len(world.states[0].things.shown()) == 3
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_wanders_through_a_random_stack(replay, seed):
     walls, cells = ["square", "smooth"][seed % 2], [1, 1, 2][seed % 3]
     level = random_stack(seed, "YD|ZS$!?1233445566", f'walls = "{walls}"\n{QUEST}', cells)

@@ -51,6 +51,12 @@ def test_a_stair_tower_is_climbed_flight_over_flight():
     assert (game.player.storey, game.player.col) == (2, pytest.approx(1.25))
 
 
+def test_the_eye_stoops_in_time_under_a_steep_flight():
+    game = game_in("@==#", ".==.", ".==.", "#==.", at=(1, 1, 1))
+    trail = np.concatenate([walk(game, 1.5), walk(game, 1.5, forward=-1)])
+    assert trail[:, 2].max() == 7.5 and np.abs(np.diff(trail[:, 2])).max() < 0.2
+
+
 def test_a_fall_passes_each_storey_and_takes_nothing_on_the_way():
     game = game_in("#$#", "$O$", ".O#", at=(1, 1, 2))
     seen = []

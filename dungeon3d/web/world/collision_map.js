@@ -54,8 +54,14 @@ export class CollisionMap {
   footing(col, row) {
     const middle = this.#under(col, row);
     const { radius } = this.#level.body;
-    const rim = COMPASS.map(([x, y]) => this.#under(col + radius * x, row + radius * y));
-    const ceilings = rim.filter((it) => this.fits(middle, it)).map((it) => it.ceiling);
+    // On stairs, stoop in time under the flight above.
+    const stoops = this.#level.isStacked && this.#isOnStairs(col, row);
+    const ceilings = COMPASS.flatMap(([across, down]) => {
+      const [x, y] = [col + radius * across, row + radius * down];
+      const rim = this.#under(x, y);
+      const isOverhead = stoops && rim.ceiling > middle.floor + HIGHEST_STEP;
+      return this.fits(middle, rim) || (isOverhead && this.#isOnStairs(x, y)) ? rim.ceiling : [];
+    });
     return { floor: middle.floor, ceiling: Math.min(middle.ceiling, ...ceilings) };
   }
 
@@ -143,6 +149,11 @@ export class CollisionMap {
         found.push(barriersNear(this.#blocks.at(x, y), col, row, reach));
     }
     return found.flat();
+  }
+
+  /** @type {(col: number, row: number) => boolean} */
+  #isOnStairs(col, row) {
+    return Boolean(this.#stairs(this.#level.numberOf(...this.cellAt(col, row))));
   }
 
   /** @type {(col: number, row: number) => Footing} the heights at a point, with stairs as ramps */

@@ -13,8 +13,9 @@ import {
   SMOOTH_RISE,
   STEP,
   TURN_SPEED,
+  VERTICAL_REACH,
 } from "./constants.js";
-import { ahead, clamp, distance, wrapped } from "./space.js";
+import { COMPASS, ahead, clamp, distance, wrapped } from "./space.js";
 import { Mover } from "./state.js";
 
 /** @import { Player } from "./body.js" */
@@ -127,15 +128,30 @@ export class Walker {
   #followFloor(ground) {
     const [{ col, row, height }, { collisionMap, level }] = [this.player, ground];
     const footing = collisionMap.footing(col, row);
+    if (level.isStacked) footing.ceiling = Math.min(footing.ceiling, this.#ceilingBeside(ground));
     const gap = eyeY(footing) - height;
-    const isFalling = gap < -HIGHEST_STEP - EYE_EASING || (this.#fall && gap < 0);
-    this.#fall = isFalling ? this.#fall + GRAVITY * STEP : 0;
-    const most = isFalling ? this.#fall * STEP : Math.max(EYE_EASING, Math.abs(gap) / 6);
     // A body may fall past the floor that it still overhangs.
     const { floor, ceiling } = (level.isStacked && collisionMap.span(col, row)) || footing;
+    const isOverDrop = eyeY({ floor, ceiling }) - height < -HIGHEST_STEP - EYE_EASING;
+    const isFalling = isOverDrop || (this.#fall && gap < 0);
+    this.#fall = isFalling ? this.#fall + GRAVITY * STEP : 0;
+    const most = isFalling ? this.#fall * STEP : Math.max(EYE_EASING, Math.abs(gap) / 6);
     const margin = Math.min(EYE_MARGIN, (ceiling - floor) / 10);
     const y = clamp(height + clamp(gap, -most, most), floor + margin, ceiling - margin);
     this.player = { ...this.player, height: y, storey: this.#storeyOver(ground, y) };
+  }
+
+  /** @type {(ground: State) => number} the lowest of another storey that the body's rim has passed under */
+  #ceilingBeside(ground) {
+    const [{ player }, { radius }] = [this, ground.level.body];
+    const floor = ground.floorAt(player.col, player.row);
+    const ceilings = COMPASS.map(([across, down]) => {
+      const [x, y] = [player.col + radius * across, player.row + radius * down];
+      const other = ground.beside(player, x, y);
+      const span = other === ground ? undefined : other?.collisionMap.span(x, y);
+      return span && span.ceiling > floor + VERTICAL_REACH ? span.ceiling : Infinity;
+    });
+    return Math.min(...ceilings);
   }
 
   /** @type {(ground: State, y: number) => number} the ground's, or that of the hole which an eye still falls in */
