@@ -37,7 +37,7 @@ float fall_progress(vec2 struck) {
 vec3 lantern_light(vec3 from_eye_scaled) {
     float reach2 = LANTERN.a * dot(from_eye_scaled, from_eye_scaled);
     float window = max(1.0 - reach2, 0.0);
-    return LANTERN.rgb * (window * window / (1.0 + 5.0 * reach2));
+    return LANTERN.rgb * (window * window / (1.0 + 3.0 * reach2));
 }
 #endif
 

@@ -21,7 +21,7 @@ const vec3 in_daylight = vec3(0.0);
 uniform vec2 u_source;  // the height of the sprite's brightest part, and its radius
 const float in_height = 1.5;
 #else
-const vec2 u_source = vec2(0.0, 0.9);
+const vec2 u_source = vec2(0.0, 0.7);  // with their sway, they stay over their square
 in float in_height;  // of the air
 #endif
 

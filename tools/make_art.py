@@ -17,20 +17,13 @@ def true_colour(pixels):
 
 
 def smallest_image(pixels):
-    """Convert pixels to a paletted image, unless they have alpha or over 256 colours."""
-    colours, index = np.unique(pixels[..., :3].reshape(-1, 3), axis=0, return_inverse=True)
-    if len(colours) > 256 or not pixels[..., 3].all():
+    """Convert pixels to a paletted image, unless they have over 256 colours."""
+    colours, index = np.unique(pixels.reshape(-1, 4), axis=0, return_inverse=True)
+    if len(colours) > 256:
         return true_colour(pixels)
     image = Image.fromarray(index.reshape(pixels.shape[:2]).astype(np.uint8))
-    image.putpalette(colours.astype(np.uint8).tobytes())
-    return image
-
-
-def paletted(pixels):
-    """Convert pixels of up to 256 colours to a paletted image that keeps their alpha."""
-    colours, index = np.unique(pixels.reshape(-1, 4), axis=0, return_inverse=True)
-    image = Image.fromarray(index.reshape(pixels.shape[:2]).astype(np.uint8))
-    image.putpalette(colours.tobytes(), "RGBA")
+    mode = "RGB" if pixels[..., 3].min() == 255 else "RGBA"
+    image.putpalette(colours[:, : len(mode)].astype(np.uint8).tobytes(), mode)
     return image
 
 
@@ -50,8 +43,8 @@ def main():
     write("examples/castle/art", story.pictures(), smallest_image)
     for name, theme in THEMES.items():
         pictures = theme.surfaces() | theme.sprites() | ready.THEMES[name]()
+        pictures |= foes.pictures(name) | motes.THEMES[name]
         write(f"dungeon3d/themes/{name}", pictures, smallest_image)
-        write(f"dungeon3d/themes/{name}", foes.pictures(name) | motes.THEMES[name], paletted)
 
 
 if __name__ == "__main__":

@@ -68,7 +68,11 @@ class Chunk:
         if self._sprites is None:
             level, by_tile = self.geometry.level, self.geometry.sprites(state)
             tiles = level.settings.tiles_and_decor
-            solids = {tile: by_tile.pop(tile) for tile in list(by_tile) if tiles[tile].is_solid}
+            solids = {
+                tile: by_tile.pop(tile)
+                for tile in list(by_tile)
+                if tiles[tile].is_solid or "in_height" in by_tile[tile]  # motes are meshes too
+            }
             self._solids = SolidInstances(self._ctx, level, solids) if solids else None
             self._sprites = {
                 tile: VertexBuffers(

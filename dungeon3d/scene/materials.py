@@ -209,7 +209,7 @@ def _mote_material(motes: Decor, host: Tile | None = None) -> Material:
         "u_mote_range": _MOTE_RANGE,
     }
     if host:
-        uniforms["u_source"] = host.glow_y, 0.2 * host.sprite_width
+        uniforms["u_source"] = host.glow_y, min(0.2 * host.sprite_width, 0.7)
     defines = ("HOSTED",) * bool(host)
     return Material("motes", defines, uniforms, TextureSource("sheet", art), mesh=_MOTE_MESH)
 
@@ -221,7 +221,7 @@ def farthest_sprite(level: Level, index: int) -> float:
     """
     tile, (least, per_unit) = level.settings.tiles_and_decor[index], _SOLID_RANGE
     if (decor := _decor_at(level, index)) and decor.kind == MOTES:
-        return _MOTE_RANGE
+        return _MOTE_RANGE + 3  # the foot of their square may be further off than they are
     if not (decor and tile.is_solid) or level.roofed_original:
         return 1e9
     return least + per_unit * max(tile.sprite_height, tile.sprite_width)

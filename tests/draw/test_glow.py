@@ -122,6 +122,13 @@ def test_motes_go_with_the_decor_that_they_were_on():
     assert hosts("castle") == [("lamp",)] and hosts("crypt") == []
 
 
+def test_a_decor_of_another_kind_may_have_the_name_of_a_themes_motes():
+    strip("m.png", RED)
+    level = themed("@.", toml='decor.sparks = { kind = "litter", texture = "m.png" }')
+    own = next(each for each in level.settings.decor if each.tile.name == "sparks")
+    assert (own.kind, own.height, own.on) == ("litter", 1, ())
+
+
 @pytest.mark.usefixtures("opengl")
 @pytest.mark.parametrize(("other", "shines"), [(255, True), (200, False)])
 def test_marked_pixels_shine_unless_the_picture_has_soft_edges(other, shines):

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from . import castle, crypt
+from . import castle, crypt, foes
 from .brushes import composite, flame, ramp, sprite_sheet
-from .fittings import add_sparkles, bone, skull
+from .fittings import add_sparkles
 from .garden import IRIS, MARBLE, PAINTED, ROSE, SKIN, SOIL
-from .palettes import BRASS, FIRE, GOLD, INK, IRON, IVORY, LEAF, SCARLET, STEEL
+from .palettes import BRASS, FIRE, GOLD, INK, IRON, LEAF, SCARLET, STEEL
 from .ready import phase
+from .rig import Figure, foe_sheet
 from .sculpt import (
     ball,
     box,
     carve,
-    column,
     hoop,
     lathe,
     legs,
@@ -22,12 +22,10 @@ from .sculpt import (
     ray_march,
     transform,
     union,
-    walk_sheet,
 )
 
 GINGER = ramp("48180C", "A04C18", "E88C30", "FFC878", steps=9)
-BLACK_IRON = ramp("0C0A14", "24202E", "443C50", "80748C", steps=9)
-PERSON, FOE, KING = (44, 58), (44, 52), (72, 88)  # the sizes of their pictures
+PERSON = 44, 58  # the size of a picture
 
 
 def folds(tone, count=9):
@@ -183,54 +181,26 @@ def recoloured(parts, old, new):
     return [(shape, new if palette is old else palette, tone) for shape, palette, tone in parts]
 
 
-def captain(stride, bob):
-    """Black armour, which has the cook's ladle where its sword should be."""
-    in_the_blade = column((-14, 32, 6 + 2.5 * stride))
-    parts = [part for part in castle.knight(stride, bob) if part[0](in_the_blade) > 0]
-    parts = recoloured(recoloured(parts, STEEL, BLACK_IRON), SCARLET, IRIS)
-    return parts + transform(ladle(), (-14, 18 + bob, 6 + 2.5 * stride))
+def captain(pose):
+    """A knight in blue, who has the cook's ladle where his sword should be."""
+    parts = recoloured(foes.black_knight(pose)[:-2], foes.BLOOD, IRIS * 0.7)
+    return parts + Figure(foes.KNIGHT, pose).weapon(*transform(ladle(), (0, -5, 0), scale=1.3))
 
 
-def king(stride, bob):
+def king(pose):
     """The dead king: a crowned skeleton in a royal cloak, with the morning in his ribs."""
-    swing = 3 * stride
-    ribs = [hoop((0, y, 0.5), r, 0.8, axis=1) for y, r in ((20, 4.4), (23.5, 5.8), (27, 5.8))]
-    bones = limb((8, 28, 1), (12, 22, 2 - swing), 1.3), limb((-8, 28, 1), (-15, 21, 6 + swing), 1.3)
-    hands = ball((12.5, 20, 3 - swing), 2.2), ball((-15, 20, 6 + swing), 2.2)
-    cloak = carve(lathe((3, 15), (26, 10), (31, 6), z=-1), box((0, 16, 10), (16, 14, 11)))
-    ermine = union(hoop((0, 30.5, -0.5), 6, 2.4, axis=1), mirror_x(ball((9, 29, 0), 4.2, 3, 4.2)))
-    blade = lathe((23, 2.6), (44, 2.8), (51, 0.2), x=-15, z=6 + swing, sides=4)
-    body = [
-        (union(*ribs, *bones, *hands, ball((0, 15.5, 0), 5, 2.2, 3)), IVORY, 0.7),
-        (ball((0, 23, 1), 4.2), FIRE, 0.72),
-        (cloak, SCARLET, folds(0.34)),
-        (ermine, MARBLE, lambda x, y, z: 0.82 - 0.8 * (np.abs(x) % 4 < 0.8) * (y % 3 < 1.4)),
-        (blade, crypt.SPIRIT, 0.66),
-        (box((-15, 23, 6 + swing), (4.6, 1, 1.6)), GOLD, 0.6),
-        *transform(skull(FIRE), (0, 39, 1.5), lean=0.06 * stride, scale=1.2),
-        *transform(crown(), (0, 43.5, 1), lean=0.1, scale=1.2),
+    figure, parts = Figure(foes.SKELETON, pose), foes.skeleton(pose)
+    for old, new in (foes.MOULD, foes.BLOOD), (foes.BALEFIRE, foes.AMBER), (foes.RUST, foes.EDGE):
+        parts = recoloured(parts, old, new)
+    ermine = mirror_x(ball((8.5, 24, -0.5), 6, 3.8, 5.4))
+    return [
+        *parts,
+        *figure.head(*transform(crown(), (0, 4.6, 0), lean=0.1)),
+        *figure.torso(
+            (ermine, MARBLE, lambda x, y, z: 0.6 - 0.6 * (np.abs(x) % 4 < 0.9) * (y % 3 < 1.4)),
+            (ball((0, 16, 1.5), 3.8), foes.AMBER, 0.6),
+        ),
     ]
-    parts = transform(body, (0, bob, 0)) + legs(stride, bob, 15, 1.4, IVORY, BLACK_IRON, 3.6)
-    return transform(parts, scale=1.6)
-
-
-def bones(scale=1.0):
-    """The parts of what is left of a skeleton."""
-    heap = [
-        bone((-13, 1.5, 4), (0, 2, 7)),
-        bone((4, 2, 5), (14, 4, 0)),
-        bone((-11, 4, -3), (2, 2, 0)),
-    ]
-    return transform(heap + transform(skull(), (1, 6, 0), -0.3, 0.3), scale=scale)
-
-
-def scrap(metal, cloth):
-    """The parts of what is left of a suit of armour."""
-    helm = lathe((-6, 6.4), (2, 6.6), (5, 5), (7, 1.5))
-    visor = [(helm, metal, lambda x, y, z: 0.62 - 0.9 * (np.abs(y) < 1.3) * (z > 2))]
-    plates = union(ball((-12, 2, 4), 4.4, 3, 4), limb((8, 2, 7), (17, 2, 3), 2.2))
-    rags = [(plates, metal, 0.55), (ball((-4, 1.5, 3), 11, 2.6, 7), cloth, folds(0.5))]
-    return transform(visor, (2, 7, 0), lean=1.1) + rags
 
 
 def barricade(is_broken):
@@ -274,8 +244,7 @@ def sun():
 
 
 def pictures():
-    """The sprites, by file name. What a foe leaves is as tall as the foe's picture."""
-    fallen_king = [*bones(1.6), (ball((0, 1, -2), 26, 4, 12), SCARLET, folds(0.34))]
+    """The sprites, by file name."""
     return {
         "porter": porter(),
         "cook": cook(False),
@@ -286,10 +255,8 @@ def pictures():
         "ladle": prop(transform(ladle(), (0, 1, 0), lean=0.3), 0),
         "crown": add_sparkles(prop(transform(crown(), scale=1.5)), 2, (3, 3)),
         "morning": sun(),
-        "captain": walk_sheet(captain),
-        "king": walk_sheet(king, KING),
-        "captain-fallen": ray_march(FOE, scrap(BLACK_IRON, IRIS), tilt=0.2, ground=2),
-        "king-fallen": ray_march(KING, fallen_king, tilt=0.2, ground=4),
+        "captain": foe_sheet(captain, foes.EMBER),
+        "king": foe_sheet(king, foes.AMBER),
         "barricade": barricade(False),
         "splinters": barricade(True),
         "ward": sprite_sheet(ward),

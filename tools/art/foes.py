@@ -30,6 +30,9 @@ AMBER = ramp("E05A04", "FFA01A", "FFF08A", steps=4)
 BALEFIRE = ramp("10A838", "30F050", "98FF70", steps=4)
 FROST = ramp("1868E8", "30B0FF", "90F0FF", steps=4)
 
+KNIGHT = Build(36, 22, 27, 9.5, 4.2, hunch=0.12, head=(0, 8.5, 1.5))
+SKELETON = Build(37, 23, 29, 8.5, 3.8, hunch=0.24, head=(0, 10, 2.5), crouch=0.92)
+
 
 def grain(tone, amount=0.06, scale=1.0):
     """A tone that is mottled, as by dirt and wear."""
@@ -117,8 +120,8 @@ def fangs(y, z, xs, reach, radius=0.7):
 
 
 def black_knight(pose):
-    """Blackened plate, a horned helm and a longsword."""
-    figure = Figure(Build(36, 22, 27, 9.5, 4.2, hunch=0.12, head=(0, 8.5, 1.5)), pose)
+    """Blackened plate, a horned helm and a longsword, which is the last two parts."""
+    figure = Figure(KNIGHT, pose)
     helm = lathe((-6, 4.2), (-3, 5), (3, 4.9), (6, 2.4), sides=6)
     visor = union(mirror_x(limb((0, 0, 5), (4, 1, 3.6), 1.3)), box((0, -3, 5), (0.7, 3, 2), 0.2))
     horns = mirror_x(spike((4, 3, 0), (9, 4.5, 0), (11, 9, 1), (9.5, 14, 2), radius=2))
@@ -251,7 +254,7 @@ def skull(glow, jaw):
     drop = 1 + 2.5 * jaw
     cranium = union(ball((0, 1.4, 0), 6, 4.8, 5.4), box((0, -3, 2.4), (3.4, 2.4, 2.6), 1))
     mandible = spike((4, -2, 0), (3, -6.4 - drop, 3), (0, -7 - drop, 4), radius=1, tip=1.1)
-    hollows = glyph((8, 10), 0, 1, "....#. ..###. .####. ..##.. #..... ...... .#.#..")
+    hollows = glyph((8, 10), 0, 1, "...##. .####. .####. .###.. #..... ...... .#.#..")
 
     def face(x, y, z):
         row, col = np.clip(3.5 - y, 0, 9).astype(int), np.minimum(np.abs(x), 7).astype(int)
@@ -262,13 +265,13 @@ def skull(glow, jaw):
         (cranium, OLD_BONE, face),
         (mirror_x(mandible), OLD_BONE, 0.52),
         (ball((0, -5, 0), 3, 1.5 + drop, 2), VOID, 0),
-        (mirror_x(ball((2.6, 0.6, 4.7), 0.75)), glow, 0.7),
+        (mirror_x(ball((2.4, 0.6, 4.9), 0.95)), glow, 0.7),
     ]
 
 
 def skeleton(pose):
     """A dead soldier in what is left of his armour, with a notched falchion."""
-    figure = Figure(Build(37, 23, 29, 8.5, 3.8, hunch=0.24, head=(0, 10, 2.5), crouch=0.92), pose)
+    figure = Figure(SKELETON, pose)
     hoops = (hoop((0, y, 1), r, 0.75, axis=1) for y, r in ((11, 4.6), (14, 6), (17, 6.6), (20, 6)))
     cage = flattened(carve(union(*hoops), ball((0, 9, 7), 3.4, 6, 5)), 0.85)
     spine = union(limb((0, 0, -2), (0, 28, -1), 1.3), limb((0, 15, 6), (0, 22, 5), 1))

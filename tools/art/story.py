@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from . import cast, castle, crypt, forge, garden
+from . import cast, castle, crypt, forge, garden, rig
 from .brushes import (
     X,
     Y,
@@ -80,7 +80,7 @@ def cover():
     sky = paint(y / 200 + glow + dither + 0.07 * np.clip(clouds - 0.5, 0, 1) * y / 70, dusk)
     stars = emboss((noise(81, 0.5, shape=y.shape) > 2.8) & (y < 70), garden.MARBLE, 0.7)
 
-    king = ray_march((126, 150), transform(cast.king(0, 0), scale=1.65), turn=-0.3)
+    king = ray_march((126, 150), transform(cast.king(rig.STRIKING[1]), scale=1.65), turn=-0.3)
     king = place(size, king, 186, 4)
     haze = np.clip(0.8 - y / 150, 0, 1)[..., None] * (king[..., 3:] > 0)
     sky = composite(sky, stars)

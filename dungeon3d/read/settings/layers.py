@@ -75,7 +75,10 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
             require_choice("decor", name, known)
             tables = _without_decor(tables, name)
             continue
-        tables[name] = merged = _merge_table(known.get(name, {}), table)
+        base = known.get(name, {})
+        if base.get("kind") == MOTES != table.get("kind", MOTES):  # only its name is the same
+            base = {}
+        tables[name] = merged = _merge_table(base, table)
         _require_one_look(title, table)
         if "kind" not in merged or not {"texture", "model"} & merged.keys():
             advice = (

@@ -87,7 +87,7 @@ def with_hole(tiles: tuple[Tile, ...]) -> tuple[Tile, ...]:
 def build_decor(tables: dict[str, Table], tiles: list[str]) -> tuple[Decor, ...]:
     """Build all decor. `tiles` lists the tile names that a decor's `on` may refer to."""
     built = []
-    sprites = [name for name, own in tables.items() if own["kind"] in DECOR_KEY_KINDS["fps"]]
+    sprites = [name for name, own in tables.items() if own["kind"] in SCATTER]
     for name, own in tables.items():
         table: Table = _DECOR_DEFAULTS | _DECOR_KIND_DEFAULTS.get(own["kind"], {})
         table |= {"spacing": 1} | own if own.get("rooms") else own
