@@ -91,10 +91,16 @@ def _shell_quads(shell: Shell | None, box: Box, decor: Decor) -> Quads:
 
 
 def _stretch(quads: Array) -> Array:
-    """Return (n, 4, 3): the sum of the directions in which both sides run into each corner."""
+    """Return (n, 4, 3): the sum of the directions in which both sides run into each corner.
+
+    The repeated corner of a triangle stays one point.
+    """
     sides = quads - np.roll(quads, 1, axis=1)
-    sides /= np.maximum(np.linalg.norm(sides, axis=2, keepdims=True), _EPSILON)
-    return np.asarray(sides - np.roll(sides, -1, axis=1))
+    lengths = np.linalg.norm(sides, axis=2, keepdims=True)
+    sides, is_empty = sides / np.maximum(lengths, 1e-12), lengths == 0
+    arriving = np.where(is_empty, np.roll(sides, 1, axis=1), sides)
+    leaving = np.where(is_empty, np.roll(sides, -1, axis=1), sides)
+    return np.asarray(arriving - np.roll(leaving, -1, axis=1))
 
 
 def _planes(plans: Array, ys: Array, chosen: Mask) -> Array:
@@ -152,7 +158,8 @@ def _skirts(shell: Shell, corners: Array, is_own: Mask) -> list[Array]:
         beyond = corners[rows + y, cols + x, :, 1][:, [(side + 3) % 4, (side + 2) % 4]]
         limits = np.minimum(inwards * beyond, inwards * shell.backing[rows, cols, None])
         depths = np.maximum(limits - inwards * edges[..., 1], 0)
-        is_open = depths.max(axis=1) > _EPSILON
+        depths[depths < _EPSILON] = 0
+        is_open = depths.any(axis=1)
         edges, rises = edges[is_open], inwards * depths[is_open, :, None] * (0, 1, 0)
         found.append(np.concatenate([edges[:, ::-1], edges + rises], axis=1))
     return found
