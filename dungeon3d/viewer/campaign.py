@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from ..errors import DungeonError
 from ..level import Level
 from ..level.body import LOWEST_OPENING, Player
-from ..level.navigation.start import Start, find_start
+from ..level.navigation.start import Start, find_start, require_start
 from ..world.constants import LONGEST_FRAME, MESSAGE_SECONDS, STEP, STUN_SECONDS
 from ..world.events import EventKind
 from ..world.game import Game
@@ -61,6 +61,18 @@ class Campaign:
     def restart(self) -> None:
         """Start again from the first level, with no score."""
         self._run = Run(self.levels, self._start, self._pitch)
+        self._begin()
+
+    def restart_level(self) -> None:
+        """Start the current level again, as a way out of a trap."""
+        if self.number:
+            self._run.restart_level(require_start(self.world.base))
+            self._begin()
+        else:
+            self.restart()
+
+    def _begin(self) -> None:
+        """Forget all that was shown or under way in the world before."""
         self._message = "", 0.0  # its text, and when it expires
         self._accumulator = self._stunned_until = 0.0
         self._wants_use = False

@@ -85,7 +85,7 @@ class Cards:
         key = "Y" if has_pad else "R"
         restart = f"{key}  Restart"
         if self._screens.is_restart_armed:
-            restart = f"{key}  Once more, to lose this run and restart"
+            restart = f"{key}  Once more, to begin this level again"
         button = [label(restart, size, style, style.accent, width)] if can_restart else []
         return [*button, label(footer, size, style, style.faint, width)]
 

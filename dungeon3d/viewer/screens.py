@@ -57,7 +57,7 @@ class Screens:
                 self.is_restart_armed = True
             case "pause" if keys:
                 if keys & _RESTART:
-                    campaign.restart()
+                    campaign.restart_level()
                 self._is_paused = self.is_restart_armed = False
             case "title" if keys:
                 del campaign.cards[0]

@@ -44,6 +44,10 @@ class Run:
             self.world.step(controls)
             self.events = self.world.events
 
+    def restart_level(self, start: Start) -> None:
+        """Begin the current level again. The score of the earlier ones stays."""
+        self.world = World(self.world.base, start)
+
     def move_on(self) -> None:
         """Enter the next level, if the player has reached this one's exit."""
         if self.world.finished and self._later:

@@ -40,6 +40,8 @@ class Triggers:
         exits, dangers = [], []
         for number in range(len(things)):
             tile = (met := self._quest.describe(thing := things[number : number + 1])).tile
+            if tile.until and self._quest.inventory.meets(tile.until):
+                continue  # a thing before it in this loop has made it vanish
             if tile is idle:
                 self._may_exit &= tile.kind != "exit"
             elif self._meet(thing) and tile.hurts:

@@ -124,6 +124,16 @@ def test_the_pause_shows_the_goal_and_what_is_held_and_restarts_when_asked_twice
     assert not game.campaign.world.quest.inventory.held
 
 
+def test_restart_begins_the_current_level_again():
+    game = Session(("@X", ""), ("@$.X", ""))
+    game.press("ENTER")
+    while not game.campaign.number:
+        game.campaign.advance(0.1, Input(forward=1))
+    game.campaign.world.quest.gain(["treasure"])
+    assert game.press("ESCAPE") == game.press("R") == "pause" and not game.press("R")
+    assert (game.campaign.number, game.campaign.world.score.treasure) == (1, 0)
+
+
 @pytest.mark.parametrize("unit", ["word ", "w", "迷宮", "a\\n"])
 def test_a_long_text_stays_in_a_small_window_and_scrolls_to_its_end(unit):
     text = (unit * 2000)[:1998]

@@ -150,6 +150,12 @@ def test_a_used_texture_outlasts_its_foe():
     assert remains["is_used"] and drawn.art.path == Path("down.png") and game.player.col > 3
 
 
+def test_a_solid_that_is_used_does_not_turn():
+    game = game_of("@I ##", it('kind = "sprite", shape = "box", blocks = true, gives = "luck"'))
+    happenings(game, 0.1, use=True)
+    assert game._run.world.state.things.shown()["yaw"].tolist() == [270]
+
+
 @pytest.mark.parametrize("cells", [1, 3])
 def test_arriving_sets_nothing_off_until_the_player_has_stepped_away(cells):
     rows = enlarged("######### #@A#.ZZ.# #########", cells)

@@ -50,6 +50,7 @@ export class Triggers {
     const [exits, dangers] = /** @type {Cause[][]} */ ([[], []]);
     for (const thing of thingsMet(state, player)) {
       const { tile } = thing;
+      if (!thing.visible) continue; // a thing before it in this loop has made it vanish
       if (tile === idle) this.#mayExit &&= tile.kind !== "exit";
       else if (this.#meet(thing) && tile.hurts) dangers.push(thing);
       else if (tile.kind === "exit") exits.push(thing);

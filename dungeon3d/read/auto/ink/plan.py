@@ -91,7 +91,7 @@ def complete_plan(strokes: Strokes, certain: Mask) -> Plan:
     doors = take_rows(doors, _is_hung(doors, floor, strokes))
     floor = _shut(doors, floor, strokes)
     is_secret = _joins_parts(plugs.walls, doors, floor, square)
-    is_on_floor = sample_both_sides(plugs.secrets, floor, square).all(axis=1)
+    is_on_floor = np.asarray(sample_both_sides(plugs.secrets, floor, square).all(axis=1))
     secrets = concat_rows(
         [take_rows(plugs.walls, is_secret), take_rows(plugs.secrets, is_on_floor)]
     )
@@ -123,7 +123,8 @@ def _survey(strokes: Strokes, certain: Mask) -> _Survey:
     is_floor |= is_bare & _is_set_in_hatching(graph, is_floor, strokes)
     is_floor &= ~lightly_framed(graph, is_outside, wall)
     heavy = barriers & dilate(weight > LIGHT * wall, pen)
-    is_shore = _find_shores(graph, is_floor, is_bare, wall, is_hatched[is_outside].any(), strokes)
+    has_hatching = bool(is_hatched[is_outside].any())
+    is_shore = _find_shores(graph, is_floor, is_bare, wall, has_hatching, strokes)
     # A long straight line is a wall however light it is. The top step of a stair is too short.
     partitions = straight_lines(barriers & ~heavy & ~graph.lines(is_shore, pen), square)
     graph.weights[graph.mean_along(partitions) > 0.5] = wall

@@ -48,9 +48,8 @@ class Sheet(NamedTuple):
             return None
         side, corner = self.axis * own.square, self.origin + self.axis * own.corner
         if (page := self.page_grid) and len(self.wall_points):
-            page_side, page_corner = (
-                each * self.drawing.step for each in (page.square, page.corner)
-            )
+            page_side = page.square * self.drawing.step
+            page_corner = page.corner * self.drawing.step
             drift = (self.wall_points - corner) / side - (
                 self.wall_points - page_corner
             ) / page_side
