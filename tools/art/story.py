@@ -122,7 +122,6 @@ def pictures():
         "boards": variants(lambda variant: paint(boards(74, variant), castle.OAK), 112),
         "carpet": carpet(),
         "standard": castle.sprites()["banner"],
-        "tree": garden.sprites()["tree"],
         "sign": forge.sign(),
         "circle": magic_circle(MAGIC),
         "landing": magic_circle(crypt.VERDIGRIS),
