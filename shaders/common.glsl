@@ -35,9 +35,8 @@ float fall_progress(vec2 struck) {
 #ifdef LANTERN
 // Returns the lantern's light at full strength. It ends smoothly at the lantern's radius.
 vec3 lantern_light(vec3 from_eye_scaled) {
-    float reach2 = LANTERN.a * dot(from_eye_scaled, from_eye_scaled);
-    float window = max(1.0 - reach2, 0.0);
-    return LANTERN.rgb * (window * window / (1.0 + 3.0 * reach2));
+    float window = max(1.0 - LANTERN.a * dot(from_eye_scaled, from_eye_scaled), 0.0);
+    return LANTERN.rgb * (window * window * window);
 }
 #endif
 

@@ -121,7 +121,7 @@ void main() {
 #endif
     vec3 strengths = u_lights;
 #ifdef LANTERN
-    lantern = vec4(position * u_inv_range, glows ? 0.0 : 0.8 * strengths.y);
+    lantern = vec4(position * u_inv_range, glows ? 0.0 : strengths.y);
 #ifdef SOLID
     vec3 normal = vec3(facing.x, in_normal.y, facing.y);
     lantern.w *= 0.4 + 0.8 * abs(dot(normal, normalize(position)));

@@ -17,9 +17,6 @@ in vec3 daylight;
 const vec3 daylight = vec3(0.0);
 #endif
 
-#ifdef LANTERN
-in float facing;
-#endif
 
 out vec4 color;
 
@@ -31,11 +28,12 @@ in vec3 view;
 // Returns water's `surface` over its bed, which is found by parallax along the refracted ray.
 // WATER_GREEN is the mean of the surface's green channel.
 vec3 over_bed(vec3 surface, vec2 swell) {
-    vec3 ray = normalize(view);
-    vec2 bent = 0.75 * vec2(ray.x, -ray.z);  // Snell's law
-    vec2 offset = bent * inversesqrt(1.0 - dot(bent, bent)) + 0.9 * swell;
+    // Snell's law for an index of 4/3 gives the tangent, whose square is 9/7 at most.
+    vec2 tangent = 3.0 * view.xz * inversesqrt(dot(view * view, vec3(7.0, 16.0, 7.0)));
+    vec2 offset = vec2(tangent.x, -tangent.y) + 0.9 * swell;
     vec3 bed = texture(u_bed, bed_uv_depth.xy + bed_uv_depth.z * offset).rgb;
-    float grazing = 1.0 + ray.y;
+    float grazing = dot(tangent, tangent) * (7.0 / 9.0);
+    grazing *= grazing;
     grazing *= grazing;
     vec3 through = BED.rgb * bed + BED.a * surface;
     float glint = 1.4 * max(surface.g - WATER_GREEN, 0.0);  // crests stay, however clear it is
@@ -80,11 +78,7 @@ void main() {
 #endif
 #ifdef LIT
     vec4 baked = texture(u_light_map, light_uv);
-    vec3 received = strengths;
-#ifdef LANTERN
-    received.y *= 0.6 + 0.4 * facing * inversesqrt(dot(from_eye_scaled, from_eye_scaled));
-#endif
-    vec3 light = gather_light(baked, from_eye_scaled, received, daylight);
+    vec3 light = gather_light(baked, from_eye_scaled, strengths, daylight);
 #if defined(PHOTO) && defined(DAYLIGHT)
     // Sunlight is scaled for dark textures, and would bleach a picture that is bright already.
     light *= inversesqrt(1.0 + 0.5 * light.g * light.g);

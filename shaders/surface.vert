@@ -13,9 +13,6 @@ in vec3 in_normal;
 in vec3 in_daylight;
 out vec3 daylight;
 #endif
-#ifdef LANTERN
-out float facing;  // the cosine of the lantern's angle of incidence, times its scaled distance
-#endif
 #ifdef BED
 uniform float u_bed_scale;  // from world units to the bed's UVs
 out vec3 bed_uv_depth;
@@ -50,9 +47,6 @@ void main() {
     from_eye_far = u_far_from > 0.0 ? from_eye / u_far_from : vec3(1.0);
 #ifdef DAYLIGHT
     daylight = in_daylight;
-#endif
-#ifdef LANTERN
-    facing = abs(dot(in_normal, from_eye_scaled));
 #endif
 #ifdef BED
     const float DEPTH = 0.9;  // world units
