@@ -29,6 +29,7 @@ class Body(NamedTuple):
     stride: float = 1.1  # from one footfall to the next
     touch: float = 0.55  # between the centres of the player and a sprite that they touch
     follow_distance: float = 0.8  # at which a harmless chaser stops
+    attack_distance: float = 0.5  # at which one that hurts stops: touching, but still in view
     earshot: float = 5  # past which a gate that opens is said to be far off
     sight: float = 16  # of chasers, and of the player's map
 

@@ -64,6 +64,7 @@ export interface Body {
   stride: number;
   touch: number;
   followDistance: number;
+  attackDistance: number;
   earshot: number;
   sight: number;
 }

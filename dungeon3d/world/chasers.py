@@ -83,7 +83,8 @@ def _step_towards(state: State, index: int, point: Point, player: Player) -> tup
     level, tile, mover = state.level, state.level.tiles[index], Mover(state, *point)
     across, down = player.col - point[0], player.row - point[1]
     gap = math.hypot(across, down)
-    stop_at = 0 if tile.hurts or tile.pickup else level.body.follow_distance
+    body = level.body
+    stop_at = 0 if tile.pickup else body.attack_distance if tile.hurts else body.follow_distance
     stride = min(tile.chases * level.square_cells * STEP, gap - stop_at)
     if stride > _EPSILON:
         mover.slide((across * stride / gap, down * stride / gap))

@@ -177,6 +177,12 @@ def test_sprites_take_one_health_a_second_and_then_lead_to_the_checkpoint():
     assert (game.player.col, game.message) == (2.5, "Ouch! Back to the checkpoint")
 
 
+def test_a_foe_stops_in_view_and_in_reach_as_it_hurts():
+    game = game_of("@.M", "health = 5")
+    assert happenings(game, 2.5, forward=0) == [("hurt", "ghost")] * 2
+    assert game.sprites("ghost")[0].col - game.player.col == pytest.approx(0.5)
+
+
 def test_potions_are_taken_only_as_they_are_needed():
     game = game_of("@U.*..UU.", "health = 3")
     assert happenings(game, 5) == [("hurt", "spikes"), ("take", "tonic")]

@@ -77,7 +77,7 @@ function stepTowards(state, { tile, col, row }, player) {
   const [{ body, squareCells }, mover] = [state.level, new Mover(state, col, row)];
   const [across, down] = [player.col - col, player.row - row];
   const gap = Math.hypot(across, down);
-  const stopAt = tile.hurts || tile.pickup ? 0 : body.followDistance;
+  const stopAt = tile.pickup ? 0 : tile.hurts ? body.attackDistance : body.followDistance;
   const stride = Math.min(tile.chases * squareCells * STEP, gap - stopAt);
   return stride > EPSILON ? mover.slide([(across * stride) / gap, (down * stride) / gap]) : mover;
 }
