@@ -1,18 +1,19 @@
 """Finding the mistakes in a painted level."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Mask, adjacent_to, lookup, read_cells, true_cells
+from ..grid import Array, Mask, adjacent_to, lookup, read_cells, true_cells
 from ..grid.regions import find_regions
 from ..level import Level
 from ..level.doorways import cells_at, doorways_at
 from ..level.heights.stairs import find_stairs
 from ..level.navigation.unfolding import folded, row_stride, unfold, unfolded
 from ..level.patches import anchor_cells, patch_counts
-from ..level.storeys import find_mistakes, leaks
+from ..level.storeys import barrier_at_head, find_mistakes, leaks
 from ..level.tiles import NOTHING, hex_color
 from .findings import Finding, FindingGroup, first_cells
 from .ways import check_ways
@@ -31,7 +32,7 @@ _STOREY_MISTAKES = {
 class Report(NamedTuple):
     """The findings that are listed, and the counts of all of them."""
 
-    findings: list[Finding]  # errors first
+    findings: list[Finding]  # errors first, then the mistakes between storeys, which cause others
     omitted: dict[str, int]  # by code
     errors: int
     warnings: int
@@ -60,6 +61,7 @@ def check_level(level: Level, most_per_code: int) -> Report:
             ]
             if len(cols) > most_per_code:
                 omitted[code] = omitted.get(code, 0) + len(cols) - most_per_code
+    findings.sort(key=lambda it: (it.severity != "error", it.code not in _STOREY_MISTAKES))
     return Report(findings, omitted, totals["error"], totals["warning"])
 
 
@@ -152,7 +154,22 @@ def _storey_mistakes(level: Level) -> Iterator[FindingGroup]:
     for (code, message), cells in zip(_STOREY_MISTAKES.items(), found, strict=True):
         cols, rows = np.hstack(cells)
         storeys = np.arange(len(cells)).repeat([each.shape[1] for each in cells])
-        yield FindingGroup(code, cols, rows + storeys * row_stride(level), _always(message))
+        describe = _always(message)
+        if code == "stairs-to-nowhere":
+            describe = partial(_why_nowhere, folded(level), np.stack([cols, rows, storeys], axis=1))
+        yield FindingGroup(code, cols, rows + storeys * row_stride(level), describe)
+
+
+def _why_nowhere(level: Level, places: Array, number: int) -> str:
+    """Say what is wrong with the stairs at one of (n, 3) columns, rows and storeys."""
+    col, row, storey = places[number].tolist()
+    for lower in level.all_storeys[max(storey - 1, 0) : storey + 1]:  # it may be their top end
+        if lower.above and (cell := barrier_at_head(lower, col, row)):
+            return (
+                f"the {lower.above.tile_at(*cell).name} at {lower.above.place_name(*cell)} "
+                "stands across the head of these stairs; paint a floor there"
+            )
+    return _STOREY_MISTAKES["stairs-to-nowhere"]
 
 
 def _always(message: str) -> Callable[[int], str]:

@@ -117,10 +117,8 @@ class _Reasons:
         short = np.flatnonzero(needs > self._most)
         column = int(short[0] if len(short) else self._never_brought(needs, cell))
         name, count = proof.layout.names[column], int(needs[column])
-        wanted, total = (
-            f"the {name}" if count == 1 else f"{count} of {name}",
-            name_totals(level)[name],
-        )
+        one = f"the {name}" if any(tile.name == name for tile in level.tiles) else name
+        wanted, total = one if count == 1 else f"{count} of {name}", name_totals(level)[name]
         if total < count:
             is_pickup = any(tile.pickup and tile.name == name for tile in level.tiles)
             return f"{wanted}, and {_too_few(total, count, is_pickup)}", None

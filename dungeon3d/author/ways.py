@@ -9,10 +9,11 @@ from ..grid import Mask, first_true_cell, lookup, true_cells
 from ..level import Level
 from ..level.body import HIGHEST_STEP, LOWEST_OPENING
 from ..level.navigation.clearance import acting_cells
-from ..level.navigation.roles import is_danger, is_teleporter
+from ..level.navigation.roles import is_blocker, is_danger, is_teleporter
 from ..level.navigation.start import unfolded_start
 from ..level.navigation.unfolding import folded
 from ..level.patches import anchor_cells
+from ..level.rules import name_totals
 from ..level.tiles import NOTHING
 from .findings import FindingGroup, first_cells
 from .gaps import narrow_gaps
@@ -47,7 +48,7 @@ def check_ways(level: Level) -> Iterator[FindingGroup]:
 
 def _no_way(level: Level) -> str:
     """Return what follows "cannot be reached" when no need is to blame."""
-    cure = "paint a way to it, or move the lamp that blocks one"
+    cure = "paint a way to it" + _or_move(level, "that blocks one")
     if level.source.coordinates:
         cure = "if it should be, give it a door in the program that made the map"
     elif level.has_heights:
@@ -59,6 +60,18 @@ def _no_way(level: Level) -> str:
     if level.cell_counts[is_teleporter(level)].any():
         cure += "; a teleporter cannot be walked across"
     return f"from the start; {cure}"
+
+
+def _or_move(level: Level, which: str) -> str:
+    """Return the advice to move a sprite that is in the way; "" if none is painted."""
+    painted = np.flatnonzero(is_blocker(level) & level.settings.of_kind("sprite"))
+    names = {level.tiles[index].name for index in painted if level.cell_counts[index]}
+    return f", or move the {'lamp' if 'lamp' in names else 'sprite'} {which}" * bool(names)
+
+
+def _wanted(level: Level) -> str:
+    """Return "a key" if the level has one, and otherwise "something"."""
+    return "a key" if name_totals(level)["key"] else "something"
 
 
 def _unreachable_exits(proof: Proof) -> FindingGroup:
@@ -76,7 +89,7 @@ def _unreachable_exits(proof: Proof) -> FindingGroup:
     possible = proof.usable_exits if proof.is_complete else proof.reached_if_unlocked
     cols, rows = first_cells(exits & ~exits_in(possible))
     wants_key = exits_in(proof.reached_if_unlocked)[rows, cols]
-    causes = _no_way(level), "or used without a key that is out of reach"
+    causes = _no_way(level), f"or used without {_wanted(level)} that is out of reach"
     return FindingGroup(
         "unreachable-exit",
         cols,
@@ -90,7 +103,7 @@ def _unreachable_areas(proof: Proof) -> Iterator[FindingGroup]:
     cols, rows, is_behind_gap = narrow_gaps(proof)
     narrow = (
         "the only way to the floor here is too narrow; "
-        f"make it at least {level.square_cells // 2 + 1} cells wide, or move the lamp in it"
+        f"make it at least {level.square_cells // 2 + 1} cells wide{_or_move(level, 'in it')}"
     )
     yield FindingGroup("too-narrow", cols, rows, lambda _: narrow)
     exit_cells = np.bincount(regions.label_at(*proof.layout.exit_cells), minlength=len(regions) + 1)
@@ -108,7 +121,8 @@ def _traps(proof: Proof) -> Iterator[FindingGroup]:
         advice = f"can be entered, but no way leads from it {goal}; paint stairs out of it"
         yield _areas(proof, "trap", dead_end, advice)
         advice = (
-            f"can be entered without a key that the way from it {goal} needs; paint stairs back"
+            f"can be entered without {_wanted(proof.level)} that the way from it {goal} needs; "
+            "paint stairs back"
         )
         if (proof.puzzle.links.closes != NEVER).any() or (proof.puzzle.gifts.closes != NEVER).any():
             advice = f"can be entered holding too little, or too much, for the way from it {goal}"

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..errors import FileError
 from ..grid import (
+    COMPASS,
     Array,
     Box,
     Mask,
@@ -17,8 +18,10 @@ from ..grid import (
     first_true_cell,
     histogram,
     lookup,
+    read_cells,
+    true_cells,
 )
-from ..grid.regions import find_regions
+from ..grid.regions import Regions, find_regions
 from .body import LOWEST_OPENING
 from .cache import cached_per_level, cached_per_stack
 from .heights.flights import storey_plans
@@ -111,6 +114,32 @@ def find_mistakes(level: Level) -> Mistakes:
         doubtful[climbing.rows, climbing.cols] = plan.flights.is_doubtful
         blocked = lookup(level.settings.of_kind("hole"), level.grid) & ~falls_through(level)
     return Mistakes(*(np.array(find_regions(each).firsts) for each in (doubtful, flat, blocked)))
+
+
+def barrier_at_head(level: Level, col: int, row: int) -> tuple[int, int] | None:
+    """Return the cell above of a fence or sprite that shuts off the stairs at a cell, if any."""
+    regions, labels, cols, rows = _barriers(level)
+    found = np.flatnonzero(labels == regions.label_at(np.array([col]), np.array([row])))
+    return (int(cols[found[0]]), int(rows[found[0]])) if len(found) else None
+
+
+@cached_per_level
+def _barriers(level: Level) -> tuple[Regions, Array, Array, Array]:
+    """Return the regions of stairs, and the region, column and row of each barrier at a head.
+
+    A barrier is in line with the stairs, beyond a top end that has no floor beside it.
+    """
+    upper, of_kind = level.above, level.settings.of_kind
+    assert upper
+    stairs = lookup(of_kind("stairs"), level.grid)
+    regions, (x, y) = find_regions(stairs), np.array(COMPASS).T[..., None]
+    cols, rows = true_cells(stairs & lookup(of_kind("stairs"), upper.grid))
+    labels = np.broadcast_to(regions.label_at(cols, rows), (4, len(cols)))
+    beyond = read_cells(upper.grid, cols + x, rows + y) * ~read_cells(stairs, cols + x, rows + y)
+    bars = (of_kind("fence", "sprite") & ~upper.is_passable)[beyond]
+    bars &= read_cells(stairs, cols - x, rows - y)
+    bars &= ~np.isin(labels, labels[upper.is_passable[beyond]])
+    return regions, labels[bars], (cols + x)[bars], (rows + y)[bars]
 
 
 def require_headroom(level: Level) -> None:

@@ -135,7 +135,7 @@ def test_with_health_to_spare_a_sprite_that_hurts_is_walked_through():
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("@g", "this grate needs the power, and none is given; paint one that gives it"),
+        ("@g", "this grate needs power, and none is given; paint one that gives it"),
         ("$@3", "this toll needs 3 of treasure, and only 1 is painted; paint 2 more"),
         ("$$@3#$", "only 2 of 3 can be reached: the treasure at column 6, row 1 cannot be"),
         ("@g.h", "from the handle at column 4, row 1, which cannot be reached: it lies behind "
