@@ -22,7 +22,7 @@ FIND_EXIT = "Find the way out."
 EXPLORE = "Look around."
 EXIT_NEEDS = "The way out needs {}."
 
-MISSING_ONE = "the {}"
+MISSING_ONE = "the {}"  # of a pickup; any other name stands alone
 MISSING_ALL = "{} {}"
 MISSING_MORE = "{} more {}"
 

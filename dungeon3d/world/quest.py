@@ -12,12 +12,14 @@ import numpy as np
 from ..grid import Array, concat_rows
 from ..level.doorways import doorways_in
 from ..level.patches import anchor_of
+from ..level.tiles import Tile
 from . import messages
 from .constants import FALL_STEPS, FLINCH_STEPS, MOST_OPENING
 from .events import Cause, Event, EventKind
 from .inventory import Inventory
 from .state import State
 from .things import Things
+from .touch import sign_text
 from .walker import Walker
 
 
@@ -40,9 +42,16 @@ class Quest:
 
     def is_unlocked(self, cause: Cause) -> bool:
         """Return whether a tile's needs are met. If not, report what is missing."""
-        if refusal := self.inventory.refusal(cause.tile):
-            self.report("locked", cause, refusal)
-        return not refusal
+        if not (is_met := self.inventory.meets(cause.tile.needs)):
+            self.report("locked", cause, self.refusal(cause.tile))
+        return is_met
+
+    def refusal(self, tile: Tile) -> str:
+        """Return the message on what a tile still needs; empty for a sprite whose text shows."""
+        text = tile.kind == "sprite" and self.inventory.text_of(tile)
+        if text and text == sign_text(self._walker.state, self._walker.player, self.inventory):
+            return ""
+        return self.inventory.refusal(tile)
 
     def gain(self, names: Iterable[str]) -> None:
         """Hold these names once more each, and apply every `until` and `automatic` that is met."""

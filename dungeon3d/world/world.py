@@ -134,8 +134,8 @@ class World:
             is_moving = anchor_of(state.level, int(col), int(row)) in state.doors.moving
             if is_moving or np.dot(to_door, ahead(0, 0, player.yaw, 1)) < 0:
                 return "", ""  # it is in motion, or they stand in the doorway with their back to it
-        if refusal := self.quest.inventory.refusal(tile):
-            return "", refusal
+        if not self.quest.inventory.meets(tile.needs):
+            return "", self.quest.refusal(tile)
         if tile.kind == "door":
             return messages.TO_OPEN, ""
         return messages.TO_STRIKE if tile.health else messages.TO_USE, ""

@@ -37,7 +37,7 @@ def test_the_goal_says_what_the_exit_still_needs():
     level = relief("@yao$$X", TILES)
     inventory = Inventory(level)
     inventory.held["treasure"] = 1
-    needs = "The way out needs the main power and 1 more treasure."
+    needs = "The way out needs main power and 1 more treasure."
     assert hud_content.goal(level, inventory) == f"Find the way out.\n{needs}"
     inventory.held.update(["treasure", "main_power"])
     assert hud_content.goal(level, inventory) == "Find the way out."

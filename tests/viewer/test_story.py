@@ -118,7 +118,7 @@ def test_the_pause_shows_the_goal_and_what_is_held_and_restarts_when_asked_twice
     game.press("ENTER")
     (world := game.campaign.world).quest.gain(["power", "power"])
     assert game.press("PAD_START") == "pause"
-    assert words(game) == ("Paused", "Find the way out.\nThe way out needs the ale.", "power  x2")
+    assert words(game) == ("Paused", "Find the way out.\nThe way out needs ale.", "power  x2")
     assert game.press("R") == "pause" and not game.press("W") and game.campaign.world is world
     assert game.press("ESCAPE") == game.press("R") == "pause" and not game.press("R")
     assert not game.campaign.world.quest.inventory.held

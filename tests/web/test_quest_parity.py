@@ -25,6 +25,13 @@ def test_a_lock_names_all_that_is_missing(replay):
     assert world.prompt == ("", "Locked: it needs 2 more treasure, 2 tail and the gem")
 
 
+@pytest.mark.parametrize(("says", "refusal"), [("", "It needs thanks"), ("Hello.", "")])
+def test_a_sprite_speaks_for_itself(replay, says, refusal):
+    nan = 'kind = "sprite", symbol = "N", blocks = true, needs = "thanks", gives = "thanks"'
+    world = replay(ruled("@.N", f'tiles.nan = {{ {nan}, says = "{says}" }}'), onwards(2), yaw=90)
+    assert world.prompt == ("", refusal) and "locked" in replay.kinds
+
+
 def test_more_gates_open_than_can_move(replay):
     world = replay(ruled("@1.1" + "3" * 70, quest_settings()), onwards(2), yaw=90)
     assert world.quest.inventory.held["map"] == 71

@@ -54,15 +54,18 @@ export class Inventory {
 
   /** @type {(tile: Tile) => string} what it still needs, as a list in words, or "" */
   missing({ needs }) {
+    const pickups = this.#tiles.filter((tile) => tile.pickup).map((tile) => tile.name);
     const parts = needs
       .filter((need) => !this.meets([need]))
-      .map(([name, times]) => shortfall(spoken(name), this.count(name), times));
+      .map(([name, times]) =>
+        shortfall(spoken(name), this.count(name), times, pickups.includes(name)),
+      );
     return [parts.slice(0, -1).join(", "), parts.at(-1)].filter(Boolean).join(" and ");
   }
 }
 
-/** @type {(name: string, held: number, wanted: number) => string} */
-function shortfall(name, held, wanted) {
-  if (wanted === 1) return format(MISSING_ONE, name);
+/** @type {(name: string, held: number, wanted: number, isPickup: boolean) => string} */
+function shortfall(name, held, wanted, isPickup) {
+  if (wanted === 1) return isPickup ? format(MISSING_ONE, name) : name;
   return format(held ? MISSING_MORE : MISSING_ALL, wanted - held, name);
 }

@@ -15,6 +15,7 @@ import {
 import { Inventory } from "./inventory.js";
 import { format, spoken } from "./messages.js";
 import { distance, nearestFirst } from "./space.js";
+import { signText } from "./touch.js";
 
 /** @import { Tile } from "../data.js" */
 /** @import { Cause, EventKind, WorldEvent } from "./events.js" */
@@ -61,9 +62,16 @@ export class Quest {
 
   /** @type {(cause: Cause) => boolean} whether its needs are met; if not, report what is missing */
   isUnlocked(cause) {
-    const refusal = this.inventory.refusal(cause.tile);
-    if (refusal) this.report("locked", cause, refusal);
-    return !refusal;
+    const isMet = this.inventory.meets(cause.tile.needs);
+    if (!isMet) this.report("locked", cause, this.refusal(cause.tile));
+    return isMet;
+  }
+
+  /** @type {(tile: Tile) => string} the message on what it still needs; "" if its own text shows */
+  refusal(tile) {
+    const [{ inventory }, { state, player }] = [this, this.#walker];
+    const text = tile.kind === "sprite" && inventory.textOf(tile);
+    return text && text === signText(state, player, inventory) ? "" : inventory.refusal(tile);
   }
 
   /**

@@ -91,8 +91,8 @@ export class World {
       const isBehind = x * (target.col - player.col) + y * (target.row - player.row) < 0;
       if (isBehind || states[target.storey].doors.moving.has(target.gate.anchor)) return ["", ""];
     }
-    const refusal = this.quest.inventory.refusal(target.tile);
-    if (refusal) return ["", refusal];
+    if (!this.quest.inventory.meets(target.tile.needs))
+      return ["", this.quest.refusal(target.tile)];
     return ["gate" in target ? TO_OPEN : target.tile.health ? TO_STRIKE : TO_USE, ""];
   }
 
