@@ -53,12 +53,11 @@ class Hud:
         panels.append(
             layout.place(label(self._hint(campaign, camera), em, style, style.faint), 0, 1)
         )
-        panels += _status(world, layout)
         if camera.is_overhead:
             panels += _player_marker(world, camera, 2 * em)
         else:
             panels += self._words_in_view(campaign, layout)
-        panels += self._map(world, layout)
+        panels += self._map(world, layout) + _status(world, layout)
         if self.help:
             keys = controls.PLAYER_KEYS if self.for_players else controls.KEYS
             panels.append(body := layout.place(sheet("Keys", keys, em, style), 0.5, 0.45))

@@ -9,8 +9,22 @@ from dungeon3d.level.navigation.start import require_start
 from dungeon3d.level.top_view import minimap_picture
 from dungeon3d.viewer.campaign import Campaign
 from dungeon3d.viewer.explored import Explored
+from dungeon3d.viewer.hud import Hud
+from dungeon3d.viewer.labels import label
+from dungeon3d.viewer.layout import Layout
+from dungeon3d.visibility.camera import eye_camera
 from dungeon3d.world.walker import Input
 from dungeon3d.world.world import World
+
+
+def test_the_treasure_count_lies_over_the_large_map():
+    level = stack("@.$", "...")
+    campaign, hud = Campaign([level], require_start(level)), Hud(for_players=True)
+    camera = eye_camera(level, campaign.player, (640, 360))
+    hud.large_map = True
+    last, layout = hud.panels(campaign, camera, 1, 60)[-1], Layout.of(level, (640, 360), 1)
+    count = label("Treasure 0 / 1", 4 * layout.em // 3, layout.style, layout.style.accent)
+    assert last.picture.tobytes() == count.tobytes()
 
 
 def test_each_storey_has_its_own_fog():

@@ -46,6 +46,19 @@ def reload(page):
     wait_for(page, "window.dungeon3d")
 
 
+@pytest.mark.parametrize("screen_size", [{"viewport": {"width": 640, "height": 360}}, PHONE])
+def test_a_low_screen_shows_most_of_the_cover_and_all_of_the_large_map(opened, screen_size):
+    Image.new("RGB", (40, 30), "blue").save("cover.png")
+    story = 'story = { title = "Jam", intro = "Find it.", cover = "cover.png" }'
+    page = opened(ruled("@.X", story), **screen_size)
+    assert page.locator("main").bounding_box()["y"] > 0.5 * page.viewport_size["height"]
+    page.keyboard.press("Enter")
+    page.keyboard.press("m")
+    advance(page)
+    plan, hints = (page.locator(each).bounding_box() for each in ("#map.large", "#hints"))
+    assert plan["height"] > 150 and (not hints or plan["y"] + plan["height"] <= hints["y"])
+
+
 def test_cards_come_in_order_and_only_a_fresh_enter_or_a_click_passes_one(opened):
     Image.new("RGB", (40, 30), "blue").save("cover.png")
     first = 'story = { title = "Cat", intro = "Find it.", ending = "Miaow.", cover = "cover.png" }'

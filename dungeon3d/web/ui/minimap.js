@@ -149,9 +149,10 @@ function drawCaption(map, text) {
     strokeStyle: "black",
     lineWidth: size / 4,
     lineJoin: "round",
+    textAlign: "center",
   });
-  context.strokeText(text, size / 2, map.height - size / 2);
-  context.fillText(text, size / 2, map.height - size / 2);
+  context.strokeText(text, map.width / 2, map.height - size / 2);
+  context.fillText(text, map.width / 2, map.height - size / 2);
 }
 
 /** @type {(tile: Tile) => boolean} whether only the first plan shows it */
