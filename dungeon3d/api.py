@@ -25,6 +25,7 @@ from .options import (
     options_to_flags,
 )
 from .read import PathLike, load
+from .read.series import without_storeys
 from .world.game import Game
 from .world.run import Run
 
@@ -159,7 +160,7 @@ def _load_with_start(
 ) -> tuple[list[Level], Start]:
     """Load the levels, require each to have a start, and return them with the first one's."""
     at = _checked_cell(at)
-    levels = _with_hidden([_as_level(each) for each in sources], hide, at)
+    levels = _with_hidden([_as_level(each) for each in without_storeys(sources)], hide, at)
     start = require_start(levels[0], at, yaw)
     for later in levels[1:]:
         require_start(later)
@@ -192,7 +193,7 @@ def _as_levels(given: Level | PathLike | Sequence[Level | PathLike]) -> list[Lev
     sources: Sequence[Any] = given if isinstance(given, list | tuple) else [given]
     if not sources:
         raise values.wrong_value("level", "a level, or a list of one or more", given)
-    return [_as_level(each) for each in sources]
+    return [_as_level(each) for each in without_storeys(sources)]
 
 
 def _in_range(name: str, value: float) -> float:

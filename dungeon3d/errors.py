@@ -18,6 +18,14 @@ class DungeonError(Exception):
     """A failure that the user can fix. Its text is one line that names the cause."""
 
 
+class UnknownKeyError(DungeonError):
+    """A key that a table cannot have. `table` is its dotted name, or empty at the top."""
+
+    def __init__(self, message: str, table: str = "", key: object = "") -> None:
+        super().__init__(message)
+        self.table, self.key = table, key
+
+
 class FileError(DungeonError):
     """A failure caused by one file."""
 

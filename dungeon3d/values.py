@@ -15,7 +15,7 @@ from typing import Any, TypeAlias, cast
 
 from PIL import ImageColor
 
-from .errors import DungeonError, near_miss, require_choice, short_repr, suggest
+from .errors import DungeonError, UnknownKeyError, near_miss, require_choice, short_repr, suggest
 
 Color: TypeAlias = tuple[int, int, int]
 Paint: TypeAlias = Color | str  # a colour, or one of PAINT_WORDS
@@ -165,5 +165,6 @@ def table(key: str, value: Any, checks: Mapping[str, Check]) -> dict[str, Any]:
     prefix = f"{key}." if key else ""
     for name in value:
         if name not in checks:
-            raise DungeonError(f"unknown key {short_repr(prefix + name)}; {suggest(name, checks)}")
+            message = f"unknown key {short_repr(prefix + name)}; {suggest(name, checks)}"
+            raise UnknownKeyError(message, key, name)
     return {name: checks[name](prefix + name, item) for name, item in value.items()}

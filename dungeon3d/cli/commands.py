@@ -20,6 +20,7 @@ from ..options import ENGINES, READING_FLAGS, VIEW_FLAGS
 from ..progress import progress_line
 from ..read import load
 from ..read.image import normalize_mode, open_image, require_area
+from ..read.series import without_storeys
 from ..read.settings import load_settings
 from . import fail
 
@@ -33,7 +34,7 @@ def view(args: Namespace) -> None:
     """Open the levels in a window."""
     from .. import api
 
-    levels = [_load(path, args) for path in args.levels]
+    levels = [_load(path, args) for path in _level_paths(args)]
     api.view(*levels, play=args.play, mute=args.mute, **_view_options(args))
 
 
@@ -45,7 +46,8 @@ def render(args: Namespace) -> None:
     output = args.output or Path(f"{args.level.stem}-{args.camera}.png")
     picture_format(output)
     level = _load(args.level, args)
-    unused = {"eye": (), "overview": ("at",), "top": ("at", "yaw", "pitch")}[args.camera]
+    at = ("at",) * (level.storeys == 1)  # in a stack, it chooses the highest storey to draw
+    unused = {"eye": (), "overview": at, "top": (*at, "yaw", "pitch")}[args.camera]
     _note_unused(args, unused, f"--camera {args.camera}")
     with progress_line(f"drawing {output.name}"):
         picture = api.render(
@@ -60,10 +62,11 @@ def export(args: Namespace) -> None:
     from .. import api
     from ..write.formats import WrittenFiles, writer_for
 
-    taken = writer_for(args.output or Path("level.obj"), len(args.levels) > 1).options
-    first, *later = (_load(path, args) for path in args.levels)
+    paths = _level_paths(args)
+    taken = writer_for(args.output or Path("level.obj"), len(paths) > 1).options
+    first, *later = (_load(path, args) for path in paths)
     level = [first, *later] if later else first
-    output = args.output or args.levels[0].with_suffix(".obj")
+    output = args.output or paths[0].with_suffix(".obj")
     options = {key: value for key in _EXPORT_FLAGS if (value := getattr(args, key))}
     if ENGINES.get(args.engine) != (suffix := output.suffix.lower()):
         taken = tuple(key for key in taken if key != "engine")
@@ -138,10 +141,11 @@ def info(args: Namespace) -> None:
 
 def check(args: Namespace) -> int:
     """Check each level for mistakes; return 1 if any has an error or cannot be read."""
-    if args.picture and len(args.levels) > 1:
+    paths = _level_paths(args)
+    if args.picture and len(paths) > 1:
         raise DungeonError("--picture draws one level; check the others without it")
     status = 0
-    for path in args.levels:
+    for path in paths:
         try:
             status |= _check_one(path, args)
         except DungeonError as error:  # go on to check the other levels
@@ -235,6 +239,11 @@ def palette(args: Namespace) -> None:
 def _themed_settings(args: Namespace) -> Settings:
     """Load the settings of `--theme`, or the built-in ones without it."""
     return load_settings(None, {"theme": args.theme} if args.theme else {}, {})
+
+
+def _level_paths(args: Namespace) -> list[Path]:
+    """Return the files that were given as levels, less the storeys of others."""
+    return without_storeys(args.levels, args.config, args.storeys)
 
 
 def _load(path: Path, args: Namespace, all_notes: bool = True) -> Level:

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+import numpy as np
 from PIL import Image
 
 from .. import values
 from ..errors import DungeonError, FileError, repeating_flags, shell_command
-from ..grid import first_true_cell
+from ..grid import first_true_cell, histogram
 from ..level import Level, Source, stacked, with_source
 from ..level.heights.stairs import require_stairs
 from ..level.storeys import leaks, require_headroom
@@ -22,9 +23,9 @@ from .formats import read_file
 from .heights import with_heights
 from .picture import read_image
 from .picture.unknown_colors import unknown_color_notes
-from .reading import Reading, require_file
+from .reading import Reading, is_same_file, require_file, tile_count_warning
 from .settings import LAYERED_KEYS, art_notes, decode_art, load_settings
-from .settings.rules import require_landings
+from .settings.rules import require_landings, stray_health_notes
 from .storeys import ground_settings, read_storeys, without_floating_things, without_ground_holes
 
 PathLike: TypeAlias = str | os.PathLike[str]
@@ -100,12 +101,17 @@ def load(
     if reading.suggested_settings:
         settings = with_suggested(reading.suggested_settings)
     reading = reading._replace(grid=without_ground_holes(reading.grid, settings))
+    if upper and _is_lack(reading.misread_warning):  # the other storeys may make up for it
+        counts = np.sum([histogram(each.grid, 256) for each in (reading, *upper)], axis=0)
+        if not _is_lack(tile_count_warning(counts, settings)):
+            reading = reading._replace(misread_warning="")
     verdict = reading.guess_note or _misread_note(reading.misread_warning, path, settings, options)
     notes = [verdict] * bool(verdict) + reading.notes
     if reading.coordinates or not reading.cells:
         notes += _picture_option_notes(settings)
     if path and not config:
         notes += _misnamed_settings_notes(path)
+    notes += stray_health_notes(settings, own_file)
     for number, (file, each) in enumerate(zip(settings.storeys, upper, strict=True), 1):
         notes += [f"storey {number}, {file.name}: {note}" for note in _upper_notes(each)]
     origin = Source(path, settings_path, options, accepted(reading.suggested_settings))
@@ -162,16 +168,27 @@ def _joined(levels: list[Level]) -> tuple[Level, list[str]]:
     results = [without_floating_things(each) for each in upper]
     if notes := [note for _, own in results for note in own]:
         ground = stacked([ground, *(each for each, _ in results)])
-    require_headroom(ground)
+    try:
+        require_headroom(ground)
+    except FileError as error:
+        if not any(is_same_file(ground.path, each.path) for each in upper):
+            raise
+        cure = "it is listed among its own storeys; list only those above it"
+        raise FileError(ground.label, f"{cure} ({error.cause.partition(';')[0]})") from None
     return ground, notes
 
 
 def _upper_notes(reading: Reading) -> list[str]:
     """Return the notes on an upper storey's file. It may well lack floors or walls."""
     warning = reading.misread_warning
-    is_odd = warning and not warning.startswith(("it has no ", "it has next to no "))
+    is_odd = warning and not _is_lack(warning)
     doubts = [reading.guess_note] if not reading.is_sure else []
     return [f"this may be misread: {warning}"] * bool(is_odd) + doubts + reading.notes
+
+
+def _is_lack(warning: str) -> bool:
+    """Return whether a misread warning is only of too few floors or walls."""
+    return warning.startswith(("it has no ", "it has next to no "))
 
 
 def _read_source(source: PathLike | Image.Image, settings: Settings) -> Reading:

@@ -45,6 +45,7 @@ def tile_count_warning(tile_counts: Ints, settings: Settings) -> str:
         return int(tile_counts[: len(settings.tiles)] @ settings.of_kind(*kinds))
 
     floors, walls = cells("floor"), cells("wall")
+    floors += cells("stairs") if settings.storeys else 0  # a storey may be only a stairwell
     square = settings.square_cells**2  # in cells
     for kind in "start", "exit":
         if cells(kind) > max(_MAX_STARTS_OR_EXITS * square, floors / 20 if kind == "exit" else 0):
@@ -62,6 +63,14 @@ def tile_count_warning(tile_counts: Ints, settings: Settings) -> str:
     ):
         return "it has next to no walls" if walls else "it has no walls"
     return ""
+
+
+def is_same_file(first: Path | None, second: Path | None) -> bool:
+    """Return whether two paths lead to one file that exists."""
+    try:
+        return bool(first and second and first.samefile(second))
+    except (OSError, ValueError):
+        return False
 
 
 def require_file(path: Path) -> os.stat_result:

@@ -115,7 +115,7 @@ def test_all_sounds_together_have_a_limit():
         ('sounds = "a.wav"', "a table such as"),
         ("sounds.open = true", "a file such as"),
         ("music = true", "a file in quotes"),
-        ('sounds.music = "a.wav"', "move it out of"),
+        ('sounds.music = "a.wav"', "move it above"),
         ('tiles.door.music = "a.wav"', "move it above"),
         ('tiles.door.sounds = "a.wav"', "did you mean 'sound'"),
     ],

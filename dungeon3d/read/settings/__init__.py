@@ -13,11 +13,12 @@ from ...level import Level
 from ...level.tiles import Settings, Story
 from ...options import THEME_NAMES, THEMES
 from ...values import Color
+from . import checks
 from .art import SheetLayout, decode_all, is_on_white, load_art
 from .document import Table, read_document
 from .keys import LEVEL_KEYS, parse_settings
 from .layers import is_unused, merge_settings
-from .sounds import build_sounds
+from .sounds import build_sounds, require_causes
 from .tiles import (
     build_decor,
     build_light,
@@ -77,6 +78,7 @@ def load_settings(
         story = table.get("story", {})
         cover = load_art(story["cover"], SheetLayout()) if "cover" in story else None
     with _errors_attributed_to(files[-1][0] if files else None, "sound"):
+        require_causes(files[-1][1] if path else {}, tiles)
         sounds = build_sounds(table, tiles)
     chosen_colors, chosen_symbols = (
         {marker: names.index(name) for marker, name in owners.items()} for owners in chosen.values()
@@ -101,6 +103,11 @@ def load_settings(
         story=Story(**story | {"cover": cover}),
         **{key: table[key] for key in LEVEL_KEYS.keys() - {"theme"} if key in table},
     )
+
+
+def listed_storeys(path: Path) -> tuple[Path, ...]:
+    """Return the files that a settings file names as `storeys`, without loading the rest."""
+    return checks.storeys("storeys", read_document(path).get("storeys", ()), path.parent)
 
 
 def _settings_chain(path: Path | None, given: Table) -> list[tuple[Path, Table]]:

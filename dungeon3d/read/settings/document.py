@@ -21,6 +21,21 @@ _COMMENT_OR_STRING = re.compile(
 _DEEP_KEY = re.compile(rf"(?:\.[\w \t-]++){{{_MAX_DOTS + 1}}}")
 
 
+def last_key(path: Path) -> tuple[str, ...]:
+    """Return the names of a file's last [table] and then of its last key; () if there is none."""
+    try:  # a key that is added at the end goes to that table
+        document = tomllib.loads(read_text_file(path, _MAX_BYTES, "1 MB") + '\n"\\u0000" = 0')
+    except (ValueError, RecursionError):
+        return ()
+    tables: list[tuple[tuple[str, ...], Table]] = [((), document)]
+    while tables:
+        names, table = tables.pop()
+        if "\0" in table:
+            return (*names, list(table)[-2]) if len(table) > 1 else ()
+        tables += [((*names, key), each) for key, each in table.items() if isinstance(each, dict)]
+    return ()
+
+
 def read_document(path: Path) -> Table:
     """Parse a TOML file of limited size, adding hints for common mistakes to syntax errors."""
     text = read_text_file(path, _MAX_BYTES, "1 MB")

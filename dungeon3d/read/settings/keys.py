@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ... import values
-from ...errors import DungeonError, short_repr, shorten
+from ...errors import DungeonError, UnknownKeyError, short_repr, shorten
 from ...level.tiles import KINDS, MOTES, SCATTER, SHAPES, TRIM
 from ...options import SQUARE_CELLS, WALLS
 from . import checks as check
@@ -44,7 +44,7 @@ LEVEL_KEYS: dict[str, values.Check] = {
     "fog_distance": values.number(1, 10_000),
     "shadows": values.boolean,
     "accent": values.color,
-    "health": values.integer(1, 20),
+    "health": values.integer(1, rules.MAX_HEALTH),
 }
 
 # The kinds of tile for which a key means something; other keys apply to every kind.
@@ -108,11 +108,26 @@ def parse_settings(document: Table, folder: Path) -> Table:
         "tiles": partial(_parse_tile_tables, folder),
         "decor": partial(_parse_decor_tables, folder),
     }
-    table = values.table("", document, checks)
+    try:
+        table = values.table("", document, checks)
+    except UnknownKeyError as error:
+        _refuse_misplaced(error.table, error.key)
+        raise
     for key in "sky", "theme", "floor_picture":  # the paths of built-in ones are absolute
         if isinstance(table.get(key), Path):
             table[key] = check.path(folder, key, str(table[key]))
     return table
+
+
+def _refuse_misplaced(table: str, key: object) -> None:
+    """Raise if a key that is out of place in a table is one of the story's or of the level's."""
+    if key in (*rules.STORY_TEXTS, "cover"):
+        raise DungeonError(f"{key} belongs under [story]; move it there") from None
+    # In a tile, `sounds` is more likely its `sound`.
+    if key in (*LEVEL_KEYS, "music") or (key == "sounds" and "." not in table):
+        raise DungeonError(
+            f"{key} is a key of the level; move it above [{table}], to the top of the file"
+        ) from None
 
 
 def _tile_validators(folder: Path) -> dict[str, values.Check]:
@@ -169,12 +184,8 @@ def _parse_tile_tables(folder: Path, key: str, tables: Any) -> dict[str, Table]:
     for name, table in tables.items():
         if name == "nothing" or not name.isprintable() or not name.strip():
             raise DungeonError(f"a tile cannot be called {short_repr(name)}")
-        if isinstance(table, dict) and (
-            misplaced := sorted(table.keys() & ({*LEVEL_KEYS, "music"} - checks.keys()))
-        ):
-            raise DungeonError(
-                f"{misplaced[0]} is not a key of a tile; move it above [tiles.{shorten(name)}]"
-            )
+        if not isinstance(table, dict):
+            _refuse_misplaced(key, name)
     return {
         name: values.table(f"{key}.{shorten(name)}", table, checks)
         for name, table in tables.items()
@@ -190,10 +201,9 @@ def _parse_decor_tables(folder: Path, key: str, tables: Any) -> dict[str, Table 
         return None
     if not isinstance(tables, dict):
         raise values.wrong_value(key, "tables such as [decor.torch]", tables)
-    if misplaced := [
-        name for name in tables.keys() & LEVEL_KEYS if not isinstance(tables[name], dict)
-    ]:
-        raise DungeonError(f"{misplaced[0]} is no decor; move it above [{key}]")
+    for name, table in tables.items():
+        if not isinstance(table, dict) and (table is not False or name != "cover"):
+            _refuse_misplaced(key, name)
     shared = _tile_validators(folder)
     checks: dict[str, values.Check] = {
         "kind": values.choice((*TRIM, *SCATTER, MOTES)),

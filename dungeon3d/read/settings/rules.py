@@ -11,12 +11,14 @@ from ...errors import DungeonError, FileError, near_miss, short_repr, shorten, s
 from ...level import Level
 from ...level.needs import MAX_NAMES, Line, Need, Needs
 from ...level.rules import landings
-from ...level.tiles import Tile
+from ...level.tiles import Settings, Tile
 from . import checks as check
-from .document import Table
+from .document import Table, last_key
 
 MAX_TEXT_LENGTH = 240  # characters of a tile's `says`
 MAX_STORY_LENGTH = 2000  # characters of each text in [story]
+MAX_HEALTH = 20  # of the player
+STORY_TEXTS = "title", "chapter", "intro", "ending"
 _MAX_ENTRIES = 64  # of a `gives` or a `says`
 _MAX_TIMES = 1 << 24  # as many as a level has cells
 _MAX_BLOWS = 100
@@ -87,7 +89,7 @@ def blows(key: str, value: Any) -> int:
 
 def story(folder: Path, key: str, value: Any) -> Table:
     """Parse the [story] table, with its cover relative to `folder`."""
-    texts = dict.fromkeys(("title", "chapter", "intro", "ending"), partial(_text, MAX_STORY_LENGTH))
+    texts = dict.fromkeys(STORY_TEXTS, partial(_text, MAX_STORY_LENGTH))
     return values.table(key, value, {**texts, "cover": partial(check.path, folder)})
 
 
@@ -142,6 +144,24 @@ def _name_advice(wrong: str, known: list[str], tiles: dict[str, Tile]) -> str:
         return "a pickup that heals is not held"
     cure = f"a key is a sprite with pickup = true, or add gives = {short_repr(wrong)} to a tile"
     return near_miss(wrong, known) or cure
+
+
+def stray_health_notes(settings: Settings, path: Path | None) -> list[str]:
+    """Warn of a `health` at the end of the file `path` that seems to be meant for the player."""
+    harmless = {
+        ("tiles", tile.name, "health"): tile
+        for tile in settings.tiles
+        if 0 < tile.health <= MAX_HEALTH and not (tile.hurts or tile.chases)
+    }
+    if not path or not harmless or "health" in settings.given:
+        return []
+    if not (tile := harmless.get(last_key(path))):
+        return []
+    own = shorten(tile.name)
+    return [
+        f"health = {tile.health} at the end of {path.name} lets the player strike the {own} down; "
+        f"if it is the player's, move it above all tables, and if not, further up in [tiles.{own}]"
+    ]
 
 
 def require_landings(level: Level) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from ... import values
-from ...errors import DungeonError
+from ...errors import DungeonError, shorten
 from ...level.sounds import Sounds
 from ...level.tiles import Tile
 from ..sound_files import load_sound
@@ -33,6 +33,10 @@ EVENT_CAUSES: dict[str, Callable[[Tile], object]] = {
 FilesByKind: TypeAlias = dict[str, tuple[Path, ...]]  # a kind with no files is silent
 
 
+class _ForEveryKind(FilesByKind):
+    """A tile's `sound` that names no kind."""
+
+
 def loop(folder: Path, key: str, value: Any) -> Path | None:
     """Parse the file of a `music` or a `hum`; false gives None."""
     if value is not False and not isinstance(value, str):
@@ -46,8 +50,6 @@ def level_sounds(folder: Path, key: str, value: Any) -> FilesByKind | None:
         return None
     if not isinstance(value, dict):
         raise values.wrong_value(key, 'a table such as { open = "creak.wav" }, or false', value)
-    if "music" in value:
-        raise DungeonError(f"music is no kind of event; move it out of [{key}], to the top")
     return values.table(key, value, dict.fromkeys(EVENT_CAUSES, partial(_takes, folder)))
 
 
@@ -55,7 +57,7 @@ def tile_sound(folder: Path, key: str, value: Any) -> FilesByKind:
     """Parse a tile's `sound`: one for all of its events, or a table like [sounds]."""
     if isinstance(value, dict):
         return level_sounds(folder, key, value) or {}
-    return dict.fromkeys(EVENT_CAUSES, _takes(folder, key, value))
+    return _ForEveryKind(dict.fromkeys(EVENT_CAUSES, _takes(folder, key, value)))
 
 
 def _takes(folder: Path, key: str, value: Any) -> tuple[Path, ...]:
@@ -91,6 +93,20 @@ def merge_sounds(base: Table, override: Table, merged: Table) -> Table:
     if (own := override.get("sounds", {})) is None:
         return silenced(merged, override) | {"sounds": {}}
     return merged | {"sounds": base.get("sounds", {}) | own}
+
+
+def require_causes(own: Table, tiles: Sequence[Tile]) -> None:
+    """Raise if one file's settings give a tile a sound for a kind of event that it never causes."""
+    for tile in tiles:
+        named = own.get("tiles", {}).get(tile.name, {}).get("sound", {})
+        kinds = [kind for kind, causes in EVENT_CAUSES.items() if causes(tile)]
+        idle = [kind for kind in named if named[kind] and kind not in kinds]
+        if idle and not isinstance(named, _ForEveryKind):
+            cure = f"choose from {', '.join(kinds)}" if kinds else "it causes none, but can hum"
+            raise DungeonError(
+                f"tiles.{shorten(tile.name)}.sound.{idle[0]} would never play, as this tile "
+                f"causes no such event; {cure}"
+            )
 
 
 def build_sounds(settings: Table, tiles: Sequence[Tile]) -> Sounds:
