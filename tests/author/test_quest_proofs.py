@@ -140,8 +140,8 @@ def test_with_health_to_spare_a_sprite_that_hurts_is_walked_through():
         ("$$@3#$", "only 2 of 3 can be reached: the treasure at column 6, row 1 cannot be"),
         ("@g.h", "from the handle at column 4, row 1, which cannot be reached: it lies behind "
                  "this very grate"),
-        ("g@.VhV", "the power from the handle at column 5, row 1, which cannot be brought here"),
-        ("@f#h", "this fire stays until the player has the power from the handle at column 4"),
+        ("g@.VhV", "power from the handle at column 5, row 1, which cannot be brought here"),
+        ("@f#h", "this fire stays until the player has power from the handle at column 4"),
         ("+@x", "the key from the chest at column 3, row 1, which never gives"),
     ],
 )  # fmt: skip
