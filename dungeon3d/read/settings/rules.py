@@ -148,7 +148,7 @@ def _name_advice(wrong: str, known: list[str], tiles: dict[str, Tile]) -> str:
 
 def stray_health_notes(settings: Settings, path: Path | None) -> list[str]:
     """Warn of a `health` at the end of the file `path` that seems to be meant for the player."""
-    harmless = {
+    harmless: dict[tuple[str, ...], Tile] = {
         ("tiles", tile.name, "health"): tile
         for tile in settings.tiles
         if 0 < tile.health <= MAX_HEALTH and not (tile.hurts or tile.chases)
