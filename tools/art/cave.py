@@ -144,6 +144,7 @@ def surfaces():
         "stairs": set_brightness(paint(worn_stone(93), ROCK), 134),
         "side": set_brightness(paint(crags(95, 0, 3, 8, 0.9, 2.6)[0], ROCK), 114),
         "trim": set_brightness(paint(worn_stone(97, 3) + 0.03 * noise(98, 4, 5), ROCK), 126),
+        "beam": set_brightness(paint(timber(103), DRIFTWOOD), 112),
         "pillar": set_brightness(
             paint(
                 worn_stone(99, 0.4)
