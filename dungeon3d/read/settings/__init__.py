@@ -17,7 +17,7 @@ from . import checks
 from .art import SheetLayout, decode_all, is_on_white, load_art
 from .document import Table, read_document
 from .keys import LEVEL_KEYS, parse_settings
-from .layers import is_unused, merge_settings
+from .layers import decor_in_use, is_unused, merge_settings, with_defaults
 from .sounds import build_sounds, require_causes
 from .tiles import (
     build_decor,
@@ -30,6 +30,7 @@ from .tiles import (
 )
 
 BUILT_IN = THEMES / "built_in.toml"
+_DEFAULTS = THEMES / "defaults.toml"
 LAYERED_KEYS = "tiles", "story"  # tables that a reader's suggestions lie under, key by key
 _MAX_THEME_DEPTH = 16  # themes that inherit from one another
 
@@ -60,6 +61,7 @@ def load_settings(
             for key in chosen if not file.is_relative_to(THEMES) else ():
                 listed = {name: tile.get(key, ()) for name, tile in own.get("tiles", {}).items()}
                 chosen[key] |= invert_assignments(listed)
+    table = table | {"decor": decor_in_use(table.get("decor", {}))}
     tables = {name: dict(tile) for name, tile in table["tiles"].items()}
     has_storeys = bool((table | given).get("storeys"))
     if has_storeys and any(isinstance(own, Mapping) and "hole" in own for own in (colors, symbols)):
@@ -74,7 +76,7 @@ def load_settings(
         tiles = build_tiles(tables)
         tiles = with_hole(tiles) if has_storeys else tiles
         names = [tile.name for tile in tiles]
-        decor = build_decor(table.get("decor", {}), names)
+        decor = build_decor(table["decor"], names)
         story = table.get("story", {})
         cover = load_art(story["cover"], SheetLayout()) if "cover" in story else None
     with _errors_attributed_to(files[-1][0] if files else None, "sound"):
@@ -183,7 +185,11 @@ def _built_in() -> Table:
 @cache
 def _read_packaged(path: Path) -> Table:
     """Read and cache a settings file that ships with the package."""
-    return _read_validated(path)
+    table = _read_validated(path)
+    if path.parent.name not in THEME_NAMES:
+        return table
+    defaults = read_document(_DEFAULTS)[path.parent.name]
+    return with_defaults(table, parse_settings(defaults, path.parent))
 
 
 def _read_validated(path: Path) -> Table:

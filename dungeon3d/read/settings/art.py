@@ -127,6 +127,12 @@ def last_frame(art: Art) -> Art:
     return Art(lambda: art.pixels[:1, -1:], art.size, path=art.path)
 
 
+@lru_cache(maxsize=32)  # so that settings which are read again equal those before
+def front_view(model: Art) -> Art:
+    """Return a model's art as a flat picture."""
+    return replace(model, voxels=None)
+
+
 def _model_art(voxels: Voxels, path: Path | None) -> Art:
     """Return the art of a model. Its picture, for icons and maps, is its front view."""
     high, _, wide = voxels.kinds.shape

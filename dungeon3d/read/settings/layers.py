@@ -1,6 +1,12 @@
-"""Merge one settings file over another."""
+"""Merge one settings file over another.
 
-from collections.abc import Collection, Iterable
+Merged tables have three keys that no file can give. `packaged` marks the decor of a packaged theme.
+`unused` is true for decor that is not built, and false once a user's file has named it.
+`defaults` is an entry of themes/defaults.toml.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from functools import partial
 
 from ...errors import DungeonError, near_miss, require_choice, shorten
 from ...level.tiles import KINDS, MOTES, SCATTER, TRIM, Frames
@@ -27,17 +33,36 @@ def merge_settings(base: Table, override: Table, built_in: Collection[str]) -> T
         if not (is_ready(table) and {"kind", "like"} & own.get(name, {}).keys())
     }
     tiles = {name: _merge_tile(name, known, own.get(name, {})) for name in known | own}
-    if sum(not is_unused(table) for table in tiles.values()) > MAX_TILES + len(built_in):
+    tile_count = sum(not is_unused(table) for table in tiles.values())
+    if tile_count > MAX_TILES + len(built_in):
         raise DungeonError(f"with its theme's, the tiles are over the limit of {MAX_TILES}")
     own_decor = override.get("decor", {})
     decor = {} if own_decor is None else _merge_decor(base.get("decor", {}), own_decor)
-    if sum(not is_unused(table) for table in tiles.values()) + len(decor) > _MAX_INDEX:
+    if tile_count + len(decor_in_use(decor)) > _MAX_INDEX:
+        decor = _give_way(decor, lambda it: it["kind"] == MOTES or "rooms" in it)
+    if tile_count + len(decor_in_use(decor)) > _MAX_INDEX:
         raise DungeonError(f"the tiles and decor are together over the limit of {_MAX_INDEX}")
     story = base.get("story", {}) | override.get("story", {})
     merged = base | override | {"tiles": tiles, "decor": decor, "story": story}
     if isinstance(lantern := override.get("lantern"), dict):
         merged["lantern"] = _DEFAULT_LANTERN | (base.get("lantern") or {}) | lantern
     return merge_sounds(base, override, merged)
+
+
+def with_defaults(theme: Table, defaults: Table) -> Table:
+    """Return a packaged theme with its decor marked, and its part of defaults.toml attached."""
+    tiles = dict(theme["tiles"])
+    decor = {name: table | {"packaged": True} for name, table in theme["decor"].items()}
+    for tables, listed in (tiles, defaults["tiles"]), (decor, defaults["decor"]):
+        for name, table in listed.items():
+            spare = table | {"packaged": True, "unused": True}
+            tables[name] = tables.get(name, spare) | {"defaults": table}
+    return theme | {"tiles": tiles, "decor": decor}
+
+
+def decor_in_use(tables: dict[str, Table]) -> dict[str, Table]:
+    """Return the decor tables that are to be built."""
+    return {name: table for name, table in tables.items() if not table.get("unused")}
 
 
 def is_ready(table: Table) -> bool:
@@ -73,10 +98,12 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
         title = f"decor.{shorten(name)}"
         if table is None:
             require_choice("decor", name, known)
-            tables = _without_decor(tables, name)
+            tables.pop(name, None)
+            tables = _without_motes_on(tables, name)
             continue
         base = known.get(name, {})
-        if base.get("kind") == MOTES != table.get("kind", MOTES):  # only its name is the same
+        is_whole = "kind" in table and {"texture", "model"} & table.keys()
+        if is_whole and "packaged" in base and "defaults" not in base:  # only its name is the same
             base = {}
         tables[name] = merged = _merge_table(base, table)
         _require_one_look(title, table)
@@ -87,31 +114,58 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
             raise DungeonError(f"{title} is new and needs a kind and a texture; {advice}")
         for key in table:
             _require_key_applies(f"{title}.{key}", merged["kind"], DECOR_KEY_KINDS.get(key))
-    furniture = sum(bool(table.get("rooms")) for table in tables.values())
-    for what, count in ("decor", len(tables) - furniture), ("furniture", furniture):
+        if base.get("kind") in SCATTER and merged["kind"] not in SCATTER:
+            tables = _without_motes_on(tables, name)
+        if "packaged" not in table:
+            merged["unused"] = False
+            tables = _give_way(tables, partial(_hides, merged))
+    added = [table for table in tables.values() if "packaged" not in table]
+    furniture = sum(bool(table.get("rooms")) for table in added)
+    for what, count in ("decor", len(added) - furniture), ("furniture", furniture):
         if count > MAX_DECOR:
             raise DungeonError(f"{count} kinds of {what} are over the limit of {MAX_DECOR}")
     return tables
 
 
-def _without_decor(tables: dict[str, Table], name: str) -> dict[str, Table]:
-    """Return decor tables without one, and without any motes that were only on it."""
+def _hides(trim: Table, other: Table) -> bool:
+    """Return whether `other` hides `trim`: a vault hides a cornice, and rock hides dressed trim."""
+    if trim["kind"] == "cornice":
+        return bool(other["kind"] == "vault")
+    return bool(other["kind"] == trim["kind"] and other.get("rough") and not trim.get("rough"))
+
+
+def _give_way(tables: dict[str, Table], which: Callable[[Table], bool]) -> dict[str, Table]:
+    """Return decor tables with some packaged ones unused, but none that a user's file has named."""
+    return {
+        name: {"unused": True} | table if "packaged" in table and which(table) else table
+        for name, table in tables.items()
+    }
+
+
+def _without_motes_on(tables: dict[str, Table], name: str) -> dict[str, Table]:
+    """Return decor tables with no motes on one of them, and without those that were only on it."""
     kept = {}
     for other, table in tables.items():
         hosts = table.get("on", ()) if table["kind"] == MOTES else ()
         left = tuple(host for host in hosts if host != name)
-        if other != name and (left or not hosts):
+        if left or not hosts:
             kept[other] = table | {"on": left} if left else table
     return kept
 
 
 def _merge_table(base: Table, own: Table) -> Table:
     """Merge one tile or decor table over another. `light` and `sound` are merged key by key."""
+    if defaults := base.get("defaults"):
+        if "texture" in own or own.get("kind", base["kind"]) != base["kind"]:
+            base, defaults = base | defaults, {}
+        base = base | {"defaults": {key: defaults[key] for key in defaults.keys() - own.keys()}}
     if {"texture", "model"} & own.keys():  # the old art's layout says nothing about the new
         outdated = {"texture", "model", "frames", "directions", "shape", "tint", "used_texture"}
         outdated.add("opacity")  # the new one may be lava
         base = {key: base[key] for key in base.keys() - outdated}
     table = base | own
+    if any(base.get("frames", Frames())[1:]) and not any(table["frames"][1:]):
+        table["frames"] = base["frames"]  # a plain number would cut a foe's sheet wrongly
     if "sound" in own:
         table["sound"] = base.get("sound", {}) | own["sound"]
     if isinstance(table.get("light"), dict):
@@ -145,8 +199,6 @@ def _merge_tile(name: str, known: dict[str, Table], own: Table) -> Table:
     table = _merge_table(base, own)
     if own.get("kind") == "wall" != base.get("kind") and "height" not in own:
         table.pop("height", None)  # it was a sprite's
-    if base.get("kind") == "exit" and "model" in base and "texture" in own and "height" not in own:
-        table.pop("height", None)  # it was that of a theme's porch
     if "kind" not in table:
         raise DungeonError(f"{title} is a new tile and needs a kind; {_kind_advice(name, known)}")
     if name in ("wall", "floor") and table["kind"] != name:

@@ -9,7 +9,7 @@ from typing import TypeVar
 from ...errors import DungeonError, require_choice, shorten
 from ...level.tiles import MOTES, SCATTER, TRIM, Art, Decor, Frames, Light, Tile, hex_color
 from ...values import Paint
-from .art import SheetLayout, last_frame, load_art, plain_art, railing_art, tinted_art
+from .art import SheetLayout, front_view, last_frame, load_art, plain_art, railing_art, tinted_art
 from .checks import Texture
 from .document import Table
 from .keys import DECOR_KEY_KINDS, TILE_KEY_KINDS
@@ -193,6 +193,8 @@ def _load_tile_art(name: str, table: Table) -> Art | None:
     """Load a tile's model, main texture or sprite sheet, or fall back to its flat colour."""
     if table.get("model") and table["kind"] in TILE_KEY_KINDS["model"]:
         return load_art(table["model"], None)
+    if table.get("model") and table["kind"] == "decal":  # a theme's solid, made a banner
+        return front_view(load_art(table["model"], None))
     is_sprite = table["kind"] in (*TILE_KEY_KINDS["transparent"], "decal")
     if texture := table.get("texture"):
         if texture.variants > 1 and (is_sprite or table["kind"] == "door"):
