@@ -1,9 +1,12 @@
 """What was stored with a release, or written against it, gives the same results today.
 
 A record is made once, by the release itself: `python tests/test_releases.py tests/releases/N`.
+A theme's look may change, so a themed level has no record of its exports or its light.
 """
 
+import contextlib
 import hashlib
+import io
 import json
 import os
 import subprocess
@@ -17,6 +20,7 @@ import pytest
 import trimesh
 
 import dungeon3d
+from dungeon3d.cli import main
 from dungeon3d.light.planar.lightmap import light_layers
 
 RELEASES = sorted(Path(__file__).with_name("releases").iterdir())
@@ -46,8 +50,18 @@ def surfaces(nodes):
     return {name: digest(np.concatenate(values)) for name, values in by_material.items()}
 
 
-def exact_results(level, folder):
+def shape_results(level, folder):
     meshes = {mode: dungeon3d.build_mesh(level, mode) for mode in ("merged", "culled", "cubes")}
+    return {
+        "grid": dungeon3d.export(level, folder / "a.txt")[0].read_text().replace("\n", " "),
+        **{
+            mode: digest(*(each[mesh.indices] for each in (mesh.positions, mesh.normals, mesh.uvs)))
+            for mode, mesh in meshes.items()
+        },
+    }
+
+
+def export_results(level, folder):
     glb = dungeon3d.export(level, folder / "a.glb", engine="godot")[0].read_bytes()
     gltf = json.loads(glb[20 : 20 + int.from_bytes(glb[12:16], "little")])
     nodes = sorted([node["name"], node.get("translation")] for node in gltf["nodes"])
@@ -56,11 +70,6 @@ def exact_results(level, folder):
     walls = sorted(sorted(pair) for line in corners for pair in pairwise(line))
     lines = [walls, tabletop["portals"], tabletop["lights"]]
     return {
-        "grid": dungeon3d.export(level, folder / "a.txt")[0].read_text().replace("\n", " "),
-        **{
-            mode: digest(*(each[mesh.indices] for each in (mesh.positions, mesh.normals, mesh.uvs)))
-            for mode, mesh in meshes.items()
-        },
         "obj": surfaces(imported(level, folder / "a.obj")),
         "glb": surfaces(imported(level, folder / "a.glb")),
         "godot": hashlib.sha256(json.dumps(nodes).encode()).hexdigest()[:12],
@@ -81,6 +90,35 @@ def light_results(level, folder):
     return np.concatenate(sums, axis=None).round(5).tolist()
 
 
+def walk_results(level):
+    """Where a player is each half second: past the key, by the foe, on the stairs, at the exit."""
+    places = []
+    for at, yaw in ((1, 1), 90), ((2, 1), 180), ((6, 2), 90), ((10, 4), 180):
+        game = dungeon3d.play(level, at=at, yaw=yaw)
+        for step in range(1, 121):
+            game.step(forward=1, turn=0.1, use=True)
+            if step % 30 == 0:
+                player = game.player
+                places += player.col, player.row, player.height, len(game.keys), game.finished
+    return np.round(places, 4).tolist()
+
+
+def check_results(path):
+    with contextlib.redirect_stdout(io.StringIO()) as said:
+        main(["check", str(path), "--json"])
+    return [[it["code"], it["col"], it["row"]] for it in json.loads(said.getvalue())["findings"]]
+
+
+def results(path, options, folder):
+    level = dungeon3d.load(path, **options)
+    found = shape_results(level, folder)
+    if not level.settings.theme_files:
+        found |= export_results(level, folder) | {"light": light_results(level, folder)}
+    if path.parent.name != "1":  # it had no `play`
+        found |= {"walk": walk_results(level), "check": check_results(path)}
+    return found
+
+
 def cases(release):
     levels = [path for path in release.iterdir() if path.suffix in (".bmp", ".txt")]
     levels += [path for path in release.glob("*.png") if path.with_suffix(".toml").exists()]
@@ -95,9 +133,10 @@ def cases(release):
 )
 def test_a_stored_level_gives_the_recorded_results(name, path, options, tmp_path):
     recorded = json.loads(path.with_name("record.json").read_text())[name]
-    level = dungeon3d.load(path, **options)
-    assert light_results(level, tmp_path) == pytest.approx(recorded.pop("light"), abs=2e-4)
-    assert exact_results(level, tmp_path) == recorded
+    found = results(path, options, tmp_path)
+    for key in {"light", "walk"} & recorded.keys():
+        assert found.pop(key) == pytest.approx(recorded.pop(key), abs=2e-4), key
+    assert found == recorded
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
@@ -109,12 +148,11 @@ def test_its_program_still_runs(release, display):
 
 def record(release, folder):
     for name, path, options in cases(release):
-        level = dungeon3d.load(path, **options)
-        yield name, exact_results(level, folder) | {"light": light_results(level, folder)}
+        yield name, results(path, options, folder)
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        results = record(Path(sys.argv[1]), Path(scratch))
-        lines = ",\n".join(f"{json.dumps(name)}: {json.dumps(each)}" for name, each in results)
+        records = record(Path(sys.argv[1]), Path(scratch))
+        lines = ",\n".join(f"{json.dumps(name)}: {json.dumps(each)}" for name, each in records)
     Path(sys.argv[1], "record.json").write_text(f"{{\n{lines}\n}}\n")
