@@ -38,6 +38,7 @@ _MOST_CHUNKS = 1100  # for an overhead camera
 _SMALLEST_CELL = 1.0  # pixels; from overhead, smaller squares are left to the far map
 _WORTHWHILE_CELL = 2.5  # pixels; from overhead, all is far map unless some square is this large
 _THINNEST_LEVEL = 2.0  # pixels; from within, chunks end where the level's height is this small
+_HEADROOM_BLOCK = 16  # squares a side whose sectors are resolved together, as the eye moves
 _LEAST_REACH = 600.0  # world units that are drawn from within, however small the picture is
 
 
@@ -57,6 +58,7 @@ class LodSelector:
         self._level, self._side = level, chunk_side(level)
         self._details, self._sprites = cache(self._count_details), cache(self._count_sprites)
         self._has_faces = cache(partial(has_faces, level))
+        self._sector_map = lru_cache(maxsize=4)(partial(build_sector_map, level, square=True))
         self._headroom = lru_cache(maxsize=4)(self._headroom_at)
         self.widest_sprite = max(
             tile.sprite_span * tile.is_billboard for tile in level.settings.tiles_and_decor
@@ -170,9 +172,9 @@ class LodSelector:
 
     def _headroom_at(self, col: int, row: int) -> tuple[float, float, bool]:
         """Return the lowest floor and highest ceiling round a cell, and whether all is roofed."""
-        level = self._level
-        sector_map = build_sector_map(level, Box.around(col, row, 1), square=True)
-        near = sector_map.sectors.take(sector_map.cells.ravel())
+        level, side = self._level, _HEADROOM_BLOCK * self._level.square_cells
+        rows, cols = np.mgrid[row - 1 : row + 2, col - 1 : col + 2].reshape(2, -1)
+        near = self._sector_map(level.box.chunk(col // side, row // side, side)).at(cols, rows)
         has_roof = near.is_open[4] and np.isfinite(near.ceiling[~near.is_wall]).all()
         if level.stack:  # another storey's air may lie just over a ceiling
             has_roof = has_roof and is_enclosed(near)[~near.is_wall].all()
