@@ -41,9 +41,9 @@ class Inventory:
 
     def missing(self, tile: Tile) -> str:
         """Return what a tile still needs, as a list in words; empty if it needs no more."""
-        pickups = {each.name for each in self._level.tiles if each.pickup}
+        things = {each.name for each in self._level.tiles}  # "the lever", but not "the thanks"
         parts = [
-            _missing(messages.spoken(name), self.held[name], count, name in pickups)
+            _missing(messages.spoken(name), self.held[name], count, name in things)
             for name, count in required(self._level, tile.needs).items()
             if self.held[name] < count
         ]
@@ -56,7 +56,7 @@ def count_treasure(level: Level, counts: Counter[str]) -> int:
     return sum(counts[tile.name] for tile, is_treasure in pairs if is_treasure)
 
 
-def _missing(name: str, held: int, wanted: int, is_pickup: bool) -> str:
+def _missing(name: str, held: int, wanted: int, is_thing: bool) -> str:
     if wanted == 1:
-        return messages.MISSING_ONE.format(name) if is_pickup else name
+        return messages.MISSING_ONE.format(name) if is_thing else name
     return (messages.MISSING_MORE if held else messages.MISSING_ALL).format(wanted - held, name)

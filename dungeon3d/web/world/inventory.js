@@ -54,18 +54,18 @@ export class Inventory {
 
   /** @type {(tile: Tile) => string} what it still needs, as a list in words, or "" */
   missing({ needs }) {
-    const pickups = this.#tiles.filter((tile) => tile.pickup).map((tile) => tile.name);
+    const things = this.#tiles.map((tile) => tile.name); // "the lever", but not "the thanks"
     const parts = needs
       .filter((need) => !this.meets([need]))
       .map(([name, times]) =>
-        shortfall(spoken(name), this.count(name), times, pickups.includes(name)),
+        shortfall(spoken(name), this.count(name), times, things.includes(name)),
       );
     return [parts.slice(0, -1).join(", "), parts.at(-1)].filter(Boolean).join(" and ");
   }
 }
 
-/** @type {(name: string, held: number, wanted: number, isPickup: boolean) => string} */
-function shortfall(name, held, wanted, isPickup) {
-  if (wanted === 1) return isPickup ? format(MISSING_ONE, name) : name;
+/** @type {(name: string, held: number, wanted: number, isThing: boolean) => string} */
+function shortfall(name, held, wanted, isThing) {
+  if (wanted === 1) return isThing ? format(MISSING_ONE, name) : name;
   return format(held ? MISSING_MORE : MISSING_ALL, wanted - held, name);
 }
