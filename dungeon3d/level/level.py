@@ -185,7 +185,9 @@ class Level:
     @cached_property
     def body(self) -> Body:
         """The player's size, speeds and reach, in this level's cells."""
-        return Body().in_cells(self.square_cells)
+        # Where one touch sends the player back, no foe has time to stand and fight.
+        body = Body() if self.settings.health > 1 else Body(attack_distance=0)
+        return body.in_cells(self.square_cells)
 
     @cached_property
     def cell_counts(self) -> Array:
