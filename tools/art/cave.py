@@ -82,9 +82,10 @@ def wall(variant):
 
 
 def seam(variant):
-    """Upright violet rock, with crystals in its cracks."""
-    picture = paint(crags(73, variant, 5, 3, 0.9, 4)[0], VIOLET)
-    for x, y in ([], [], [], [(34, 12), (14, 38)])[variant]:
+    """The wall's rock with violet seams and crystals, so that it runs on into the vault."""
+    tone, height = bedrock(71, variant)
+    picture = over(paint(tone, ROCK), paint(tone, VIOLET), height < 4)
+    for x, y in ([], [(22, 30)], [], [(34, 12), (14, 38)])[variant]:
         shards = crystal((0, 0, 0), 12, 0.2, AMETHYST) + crystal((-2, 0, 2), 8, -0.6, AMETHYST)
         picture = attach(picture, place(TILE, prop(shards, 0), x, y))
     return picture
@@ -127,7 +128,7 @@ def surfaces():
     """The theme's textures, by file name."""
     return {
         "wall": variants(wall, 126),
-        "brick": variants(seam, 116),
+        "brick": variants(seam, 122),
         "floor": variants(floor, 114),
         "ceiling": variants(lambda v: paint(0.1 + 0.8 * bedrock(83, v, -0.5)[0], ROOF), 111),
         "grass": variants(
@@ -141,7 +142,7 @@ def surfaces():
             111,
         ),
         "water": water(91, POOL),
-        "stairs": set_brightness(paint(worn_stone(93), ROCK), 134),
+        "stairs": set_brightness(paint(crags(93, 0, 4, 4, 0.8, 2)[0], ROCK), 126),
         "side": set_brightness(paint(crags(95, 0, 3, 8, 0.9, 2.6)[0], ROCK), 114),
         "trim": set_brightness(paint(worn_stone(97, 3) + 0.03 * noise(98, 4, 5), ROCK), 126),
         "beam": set_brightness(paint(timber(103), DRIFTWOOD), 112),

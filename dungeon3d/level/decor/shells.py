@@ -17,9 +17,9 @@ from .lattice import REACH, Lattice, facet_corners
 _GAP = 0.03  # world units between a shell and the ceiling or top, against z-fighting
 _LOWEST = EYE_HEIGHT + HEAD_CLEARANCE + 0.05  # of a vault above the floor
 _KNOTS = np.array([0, 0.3, 1, 2, 4, REACH * SQUARE], np.float32)  # distances at which a vault bends
-_TALLEST_THING = 2.3  # world units; a vault rises over a door, a window or a sprite that is taller
-_RAMP = 0.75  # the slope at which a vault climbs over a raised floor
-_FUNNEL = 0.9  # the slope at which rock climbs from a low ceiling to a higher one
+LINTEL = 0.4  # world units that a vault leaves above a door or a window, for its arch
+_RAMP = 0.75  # the slope at which a vault climbs over a raised floor or a lintel
+_FUNNEL = 0.9  # the slope at which a vault climbs from a low ceiling to a higher one
 _PITCH = 0.8  # the slope of a roof
 
 
@@ -53,7 +53,7 @@ def vault_in(level: Level, box: Box) -> Shell | None:
     """Shape the vault in and round a box; None if there is none.
 
     It springs from the walls halfway between the eye and its crown, and rises as a quarter ellipse.
-    Doors and windows are no walls to it, so it arches over them.
+    It springs higher where it must, to pass over a door or a window.
     """
     if not (decor := level.settings.last_decor("vault")):
         return None
@@ -64,20 +64,30 @@ def vault_in(level: Level, box: Box) -> Shell | None:
         return None
     is_solid = own.is_wall | (sector_map.cells == VOID) & ~own.is_open_below & level.settings.seal
     is_secret = lookup(level.settings.of_kind("secret"), grid)
+    is_framed = lookup(level.settings.of_kind("door", "window"), grid) & np.isfinite(own.ceiling)
+    is_low = covers & (own.ceiling < level.y + level.settings.wall_height + _GAP)
 
     floors = _clear_floors(sector_map, covers, is_secret)
     floor = facet_corners(-lattice.envelope(-floors.clip(floors[covers].min()), _RAMP))
     ceilings = np.where(covers, own.ceiling, own.ceiling[covers].max())
     backing = lattice.facets(ceilings)
-    crown = backing[..., None]
-    if decor.rough:
-        crown = facet_corners(lattice.envelope(ceilings, _FUNNEL))
-    lowest = np.minimum(floor + _LOWEST, backing[..., None] - _GAP)
+    # Rock funnels down to a low passage; masonry meets it with a face of wall.
+    funnelled = np.where(is_low & (not decor.rough), ceilings.max(), ceilings)
+    crown = np.minimum(facet_corners(lattice.envelope(funnelled, _FUNNEL)), backing[..., None])
+    lintels = np.where(is_framed, own.ceiling + LINTEL, floors[covers].min())
+    lowest = np.maximum(floor + _LOWEST, facet_corners(-lattice.envelope(-lintels, _RAMP)))
+    lowest = np.minimum(lowest, backing[..., None] - _GAP)
     crown = np.maximum(np.minimum(crown - _GAP, floor + decor.height), lowest)
     spring = np.minimum((floor + EYE_HEIGHT + crown) / 2, floor + decor.tile.lift).clip(
         lowest, crown
     )
-    distances = facet_corners(lattice.distances(is_solid | is_secret))
+    is_wall = is_solid | is_secret | is_framed
+    distances = facet_corners(lattice.distances(is_wall))
+    # A passage that is wholly below the spring is a hole in the wall, and cuts no groin.
+    is_above = lattice.facets(covers & ~is_low)[..., None] & (not decor.rough)
+    weights = is_above * ((spring - level.y - level.settings.wall_height) / LINTEL + 1).clip(0, 1)
+    if weights.any():
+        distances += weights * (facet_corners(lattice.distances(is_wall | is_low)) - distances)
     ys = spring + (crown - spring) * _ellipse(distances, crown - spring)
     if decor.rough:
         ys -= (ys - lowest) * decor.rough * facet_corners(lattice.noise(0))
@@ -148,10 +158,9 @@ def _clear_floors(sector_map: SectorMap, covers: Mask, is_secret: Mask) -> Float
     floors, own, grid = floors[1:-1, 1:-1], sectors.take(sector_map.cells), crop(level.grid, box)
     heights = np.array([tile.sprite_height * tile.is_billboard for tile in level.tiles])[grid]
     floors = floors + np.maximum(heights - _LOWEST, 0)
-    is_framed = lookup(level.settings.of_kind("door", "window"), grid) & np.isfinite(own.ceiling)
     floors = np.maximum(floors, np.minimum(own.ceiling - level.settings.wall_height, level.y))
-    floors = np.where(is_framed, own.ceiling - _TALLEST_THING, floors)
-    return np.where((own.is_open | covers) & ~is_secret, floors, -np.inf)
+    is_window = lookup(level.settings.of_kind("window"), grid)
+    return np.where((own.is_open | covers) & ~is_secret & ~is_window, floors, -np.inf)
 
 
 def _ellipse(distances: Array, rises: Array) -> Array:

@@ -12,22 +12,31 @@ from .quads import Quads, join_quads, make_quads, points_3d, ribbon
 
 QUARTER_CIRCLE = np.exp(1j * np.linspace(np.pi, np.pi / 2, 4))  # from its left end to its top
 _ARCH_INSET = 0.05  # world units by which an arch stands into its opening
+_SILL = 0.6  # the breadth of a sill, as a fraction of its arch's
 _RAGGED = 0.25  # world units by which a rough one may stand further in
 
 
 def arches(context: TrimContext, decor: Decor) -> Quads:
-    """Build a frame with rounded top corners round each door, window and passage mouth."""
+    """Build a frame with rounded top corners round each door, window and passage mouth.
+
+    A window's frame has a sill.
+    """
     found, feet, heads = context.openings
     found, feet, heads = found.take(own := found.is_own), feet[own], heads[own]
+    behind = context.tiles_at(found.starts - found.normals * (0.5 + 0.5j))
+    has_sill = context.level.settings.of_kind("window")[behind]
     widths = np.abs(found.ends - found.starts) * context.level.cell_size
     radii = np.minimum(decor.curve, np.minimum(widths / 2 - _ARCH_INSET, 0.45 * (heads - feet)))
     # Outlines are complex, in world units: distance along the opening + i × y.
     centres = (_ARCH_INSET + radii + 1j * (heads - _ARCH_INSET - radii))[:, None]
     outlines = []
-    for radius in radii, radii + decor.height:
-        corner = centres + radius[:, None] * QUARTER_CIRCLE
-        left = np.hstack([corner[:, :1].real + 1j * feet[:, None], corner])
-        outlines.append(np.hstack([left, widths[:, None] - left[:, ::-1].conj()]))
+    for breadth in 0, decor.height:
+        corner = centres + (radii + breadth)[:, None] * QUARTER_CIRCLE
+        bottoms = feet + has_sill * (_ARCH_INSET - _SILL * breadth)
+        left = np.hstack([corner[:, :1].real + 1j * bottoms[:, None], corner])
+        right = widths[:, None] - left[:, ::-1].conj()
+        last = np.where(has_sill, left[:, 0], right[:, -1])  # a repeated point makes no quad
+        outlines.append(np.hstack([left, right, last[:, None]]))
     depths = decor.depth, decor.depth
     if decor.rough:  # its rim is ragged, and its outer edge sinks into the wall
         squares = found.starts[:, None] / context.level.square_cells + outlines[0]
@@ -39,8 +48,10 @@ def arches(context: TrimContext, decor: Decor) -> Quads:
         for each, ahead in zip(outlines, depths, strict=True)
     )
     paths = inner, outer, outer_back, inner_back, inner
-    sides = np.stack([ribbon(*pair) for pair in pairwise(paths)], axis=1)
-    return join_quads([make_quads(sides, found.normals)])
+    sides = [ribbon(*pair) for pair in pairwise(paths)]
+    if decor.rough == 1:  # its outer side is wholly in the wall
+        del sides[1]
+    return join_quads([make_quads(np.stack(sides, axis=1), found.normals)])
 
 
 def extrude(

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Array, Box, Floats, Mask, crop, lookup, take_rows
+from ...grid import Array, Box, Floats, Mask, crop, lookup, max_filter, take_rows
 from ...grid.grouping import expand_groups, group_starts
 from ...grid.rectangles import runs_along_rows
 from ...level import Level
-from ...level.decor.shells import level_ceilings
+from ...level.body import EYE_HEIGHT
+from ...level.decor.shells import LINTEL, level_ceilings
 from ...level.heights.sectors import VOID
 from ...level.sector_map import build_sector_map
 
@@ -48,9 +49,14 @@ def find_bay_lines(level: Level, box: Box, spacing: int) -> tuple[BayLines, BayL
     is_room = level_ceilings(sector_map)
     is_solid = lookup(level.looks_solid, grid) | (sector_map.cells == VOID) & level.settings.seal
     lintels = np.where(is_solid, -np.inf, own.ceiling)
-    if level.settings.last_decor("vault"):  # which joins all the ceilings of a room
+    if vault := level.settings.last_decor("vault"):  # which joins all the ceilings of a room
         is_framed = lookup(level.settings.of_kind("door", "window"), grid)
-        lintels = np.where(is_room, 0, np.where(is_solid | is_framed, -1, 1))
+        # A rib ends over a door or a window only if it springs well above that one's arch.
+        springs = np.minimum(
+            (own.floor + EYE_HEIGHT + own.ceiling) / 2, own.floor + vault.tile.lift
+        )
+        is_clear = max_filter(np.where(is_room, springs, -np.inf), 1) > own.ceiling + 2 * LINTEL
+        lintels = np.where(is_room, 0, np.where(is_solid | is_framed & is_clear, -1, 1))
     grids = [is_room, is_solid, lintels, own.floor, own.ceiling]
     across = _along_rows(grids, area.top, spacing * square, square)
     down = _along_rows([each.T for each in grids], area.left, spacing * square, square)

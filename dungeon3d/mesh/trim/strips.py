@@ -1,5 +1,7 @@
 """Skirting and cornices: a profile swept along the walls, and mitred at their corners."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ...grid import Array
@@ -7,26 +9,63 @@ from ...grid.grouping import expand_groups
 from ...level.decor.lattice import fractal_noise
 from ...level.tiles import Decor
 from .context import TrimContext, TrimEdges, match_points
-from .quads import Quads, join_quads, make_quads, points_3d, ribbon
+from .quads import NO_SECRET, Quads, join_quads, make_quads, points_3d, ribbon
 
 # Profiles: distance from the wall and height, as fractions of the decor's depth and height.
 _SKIRTING = np.array([(0, 0), (1, 0), (0.8, 0.75), (0, 1)])
 _CORNICE = np.array([(0, -1), (0.35, -0.4), (1, 0), (0, 0)])
 # A cornice is scaled within these bounds to cover the whole of a low step in the ceiling.
 _MIN_SCALE, _MAX_SCALE = 0.4, 1.7
+# Rock over a step in the floor, from its foot to behind its lip: how far it stands out, as a
+# fraction of the depth; its height, as a fraction of the step's; and of _LIP on top of that.
+_BANK = np.array([(1.3, 0, 0), (0.8, 0.6, 0), (0.3, 1, 1), (-0.7, 1, 0)])
+_LIP = 0.3  # world units by which rock may stand above a tall step
+_LOWEST_BANK = 0.15  # world units; a lower step stays bare
 
 
 def skirting(context: TrimContext, decor: Decor) -> Quads:
-    """Build skirting boards along the foot of walls, except in water, on stairs and in doorways."""
+    """Build skirting boards along the foot of walls, except in water, on stairs and in doorways.
+
+    Rough skirting that suits the plain wall also covers the steps in the floor.
+    """
     edges, sectors = context.edges, context.sectors
     is_wet = np.array([tile.ripples for tile in context.level.tiles])[sectors.floor_tile]
     suits = edges.is_closed & edges.is_plain & ~is_wet[edges.front]
     edges = edges.take(suits & context.suits(decor, edges))
     if decor.rough:
-        edges = _cut_up(edges, context.level.square_cells / 2)
+        edges = _cut_up(edges, context.level.square_cells)
     ys = sectors.floor[edges.front]
     is_seen = np.broadcast_to([False, True, True], (len(ys), 3))
-    return _sweep_profile(context, decor, edges, _SKIRTING, ys, np.ones(len(ys)), is_seen)
+    boards = _sweep_profile(context, decor, edges, _SKIRTING, ys, np.ones(len(ys)), is_seen)
+    if decor.rough and (not decor.on or "wall" in decor.on):
+        return join_quads([boards, _banks(context, decor)])
+    return boards
+
+
+def _banks(context: TrimContext, decor: Decor) -> Quads:
+    """Build uneven rock over the sides of ledges, pits and pools, and over the risers of stairs."""
+    edges, sectors, square = context.edges, context.sectors, context.level.square_cells
+    is_step = sectors.is_open[edges.back]
+    is_step &= sectors.floor[edges.back] > sectors.floor[edges.front] + _LOWEST_BANK
+    is_step &= sectors.floor[edges.back] < sectors.ceiling[edges.front]
+    is_short = np.abs(edges.ends - edges.starts) <= square / 2
+    is_step &= ~(is_short & context.sector_map.is_tread[edges.back])  # the end of a tread
+    for side in -1, 1:
+        beside = (edges.starts + edges.ends) / 2 + side * edges.normals / 4
+        is_step &= ~context.is_framed[context.tiles_at(beside)]
+    edges = _cut_up(edges.take(is_step), square / 2)
+    feet, lips = sectors.floor[edges.front], sectors.floor[edges.back]
+    steps = (lips - feet)[:, None]
+    sizes = decor.rough * np.minimum(steps, 1)
+
+    def shape(corners: Array) -> tuple[Array, Array]:
+        squares = 3 * corners[:, None] / square + np.arange(len(_BANK)) / 3
+        outs = _BANK[:, 0] * sizes * decor.depth * (1.1 - fractal_noise(squares, 32))
+        bumps = _BANK[:, 2] * sizes * _LIP * (0.05 + fractal_noise(squares, 40))
+        return outs, feet[:, None] + _BANK[:, 1] * steps + bumps
+
+    secrets, is_seen = np.full(len(feet), NO_SECRET), np.ones((len(feet), 3), bool)
+    return _sweep(context, edges, [feet, lips], shape, secrets, is_seen)
 
 
 def cornice(context: TrimContext, decor: Decor) -> Quads:
@@ -63,13 +102,11 @@ def _sweep_profile(
     scales: Array,
     is_seen: Array,
 ) -> Quads:
-    """Sweep a profile along edges at heights `ys`, with mitred joints and caps on open ends.
+    """Sweep a profile along edges at heights `ys`.
 
     `scales` is (n,), and `is_seen` is (n, 3): which of the profile's three sides to build.
     """
-    starts, ends = ([end.real, end.imag, ys, scales] for end in (edges.starts, edges.ends))
-    before, after = match_points(starts, ends), match_points(ends, starts)
-    outs = profile[:, 0] * scales[:, None] * decor.depth / context.level.cell_size
+    outs = profile[:, 0] * scales[:, None] * decor.depth
     rises = profile[:, 1] * scales[:, None] * decor.height
     secrets = context.secrets_behind(edges, ys + rises.min(axis=1))
 
@@ -77,11 +114,32 @@ def _sweep_profile(
         squares = 2 * corners[:, None] / context.level.square_cells + np.arange(len(profile)) / 3
         return 1 - decor.rough * fractal_noise(squares, seed) if decor.rough else 1
 
+    def shape(corners: Array) -> tuple[Array, Array]:
+        return outs * wear(corners, 32), ys[:, None] + rises * wear(corners, 40)
+
+    return _sweep(context, edges, [ys, scales], shape, secrets, is_seen)
+
+
+def _sweep(
+    context: TrimContext,
+    edges: TrimEdges,
+    keys: list[Array],
+    shape: Callable[[Array], tuple[Array, Array]],
+    secrets: Array,
+    is_seen: Array,
+) -> Quads:
+    """Sweep a section along edges, mitred where they meet with equal `keys`, and else capped.
+
+    `shape` gives the section at one end of each edge: (n, 4) distances from it, and (n, 4) y.
+    """
+    starts, ends = ([end.real, end.imag, *keys] for end in (edges.starts, edges.ends))
+    before, after = match_points(starts, ends), match_points(ends, starts)
+
     def section(corners: Array, others: Array) -> Array:
         own, other = edges.normals, np.where(others < 0, edges.normals, edges.normals[others])
         mitres = (own + other) / np.maximum(1 + (own * other.conj()).real, 0.7)
-        plans = corners[:, None] + mitres[:, None] * outs * wear(corners, 32)
-        return points_3d(plans, ys[:, None] + rises * wear(corners, 40))
+        outs, ys = shape(corners)
+        return points_3d(corners[:, None] + mitres[:, None] * outs / context.level.cell_size, ys)
 
     left, right = section(edges.starts, before), section(edges.ends, after)
     sides = make_quads(np.roll(ribbon(right, left), 1, axis=2), edges.normals, secrets)

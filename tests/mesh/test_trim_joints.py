@@ -1,0 +1,62 @@
+"""Where trim meets doors, windows and steps in the floor or the ceiling."""
+
+import numpy as np
+import pytest
+from kit import themed
+
+from dungeon3d.grid.jobs import run_to_end
+from dungeon3d.level.decor.shells import vault_in
+from dungeon3d.mesh.trim import trim_in
+from dungeon3d.mesh.trim.bays import find_bay_lines
+
+
+def quads_of(level, name):
+    """Return the (n, 4) columns, y and rows of a decor's quads."""
+    found = run_to_end(trim_in(level, [level.box]))
+    (x, y, z), *_ = (it.faces.positions.T for it in found if it.material.name(level) == name)
+    cols, rows = level.to_grid(x, z)
+    return cols.reshape(-1, 4), y.reshape(-1, 4), rows.reshape(-1, 4)
+
+
+@pytest.mark.parametrize("opening", "D.")
+def test_a_tall_vault_has_no_notch_over_a_door_or_a_passage(opening):
+    level = themed(f"####.#### ####{opening}#### " + " ".join(["." * 9] * 9))
+    ys = vault_in(level, level.box).ys_at(np.linspace(4, 7, 13) + 3.05j)
+    assert ys.min() > 3.2 and np.ptp(ys) < 1e-3
+
+
+def test_a_low_vault_clears_the_arch_of_a_door():
+    level = themed("..... ##D## .....", "crypt")
+    ys = vault_in(level, level.box).ys_at(np.array([1.5, 3.01, 3.5, 3.99]) + 3.001j)
+    assert ys[0] < 2.2 and (ys[1:] > 2.6).all()
+
+
+def test_a_vault_has_no_step_between_halls():
+    level = themed(" ".join(["......###"] * 2 + ["." * 9] * 3 + ["......###"] * 2), "crypt")
+    ys = vault_in(level, level.box).ys_at(np.linspace(2, 9, 701) + 4.5j)
+    assert np.ptp(ys) > 0.3 and np.abs(np.diff(ys)).max() < 0.03
+
+
+def test_no_rib_lands_on_a_window():
+    level = themed("...... #W#### ...... ......")
+    ends = find_bay_lines(level, level.box, 2)[1].ends
+    assert ends[ends[:, 0].imag == 3, 0].real.tolist() == [5]
+
+
+def test_the_frame_of_a_window_has_a_sill():
+    cols, ys, _ = quads_of(themed("... #W# ..."), "arch")
+    is_across = (cols.min(axis=1) < 2.1) & (cols.max(axis=1) > 2.9)
+    assert (is_across & (ys.max(axis=1) < 1.2)).sum() == 8
+
+
+def test_bars_close_the_open_end_of_a_window():
+    cols, _, rows = quads_of(themed(".... ##W. ...."), "bars")
+    assert len(cols) == 4 and cols[np.ptp(rows, axis=1) > 0.9] == pytest.approx(3.97)
+
+
+def test_uneven_rock_covers_the_side_and_the_lip_of_a_ledge():
+    level = themed(" ".join(["...^^^"] * 15), "cave", 'walls = "square"')
+    cols, ys, rows = quads_of(level, "scree")
+    own = (np.abs(cols - 4) < 0.5) & (np.abs(rows - 8.5) < 6.5)
+    crest = ys[own & (ys > 1.501)]
+    assert ys[own].min() == 0 and np.ptp(crest) > 0.1 and crest.max() < 1.85
