@@ -1,5 +1,5 @@
 // Defines: RIPPLES for water, and BED as the colour that it lets through and its opacity;
-// CUT_OUT for a premultiplied picture with holes;
+// CUT_OUT for a premultiplied picture with holes; GLOW for one in which some texels shine;
 // PHOTO for the floor picture; FAR_MAP for the impostor of distant chunks.
 
 uniform sampler2D u_texture;
@@ -87,6 +87,10 @@ void main() {
     float in_corner = max(max(corner_nearness.x, corner_nearness.y), 0.0);
     light *= 1.0 - (1.0 - CORNER_SHADE) * in_corner * in_corner;
 #endif
-    color.rgb = fogged(shade(color.rgb, light), fog_transmittance(from_eye_scaled)) + dither();
+    vec3 lit = shade(color.rgb, light);
+#ifdef GLOW
+    lit = self_lit(lit, texture(u_texture, uv));
+#endif
+    color.rgb = fogged(lit, fog_transmittance(from_eye_scaled)) + dither();
 #endif
 }

@@ -124,6 +124,7 @@ def surface_material(level: Level, material_id: MaterialId, shading: str = "lit"
     tile = material_id.tile_in(level)
     is_on = {"RIPPLES": tile.ripples and not material_id.role, "CUT_OUT": tile.is_cut_out}
     is_on["PHOTO"] = is_photo = material_id.role == "picture"
+    is_on["GLOW"] = tile.kind == "door" and not tile.is_cut_out and material_id.art(level).has_glow
     defines = tuple(define for define, wanted in is_on.items() if wanted)
     if shading == "flat":
         return Material("surface", defines, {"u_color": _plain(tile)})

@@ -33,11 +33,19 @@ class TextureSource(NamedTuple):
 
     def texels(self) -> Array:
         """Return (height, width, RGBA) bytes, or (layers, ...) with a layer for each frame."""
+        if self.kind == "surface" and self.art.has_glow:
+            return _halve_glow(self.art.still[::-1].copy())
         if self.kind in ("surface", "panorama", "photo"):
             return self.art.still if self.kind == "panorama" else self.art.still[::-1]
         # Premultiplied, or the colour of hidden pixels would make a rim in the mipmaps.
         pixels = self.art.pixels[:, :, ::-1].copy()
         pixels[..., :3] = pixels[..., :3] * pixels[..., 3:].astype(np.uint16) // 255
-        if self.kind == "sheet" and self.art.has_glow:  # see `self_lit` in common.glsl
-            pixels[pixels[..., 3] == GLOW_ALPHA, 3] = 128
+        if self.kind == "sheet" and self.art.has_glow:
+            pixels = _halve_glow(pixels)
         return pixels[0, 0] if self.kind == "decal" else pixels.reshape(-1, *pixels.shape[2:])
+
+
+def _halve_glow(pixels: Array) -> Array:
+    """Halve, in place, the alpha of the pixels that shine; see `self_lit` in common.glsl."""
+    pixels[pixels[..., 3] == GLOW_ALPHA, 3] = 128
+    return pixels

@@ -13,7 +13,7 @@ from PIL import Image
 
 from ...errors import DungeonError, FileError
 from ...grid import Bytes
-from ...level.tiles import HOLE_ALPHA, Art, Frames
+from ...level.tiles import GLOW_ALPHA, HOLE_ALPHA, Art, Frames
 from ...level.voxels import EMPTY, Voxels
 from ...values import Color
 from ..image import normalize_mode, open_image, picture_size
@@ -31,7 +31,7 @@ _KEY_TOLERANCE = 8  # of 255; allows for the rounded channels of 16-bit files
 _LOSSY_KEY_TOLERANCE = 72  # of 255; allows for compression artefacts
 
 # What is transparent: a colour, a palette index, or a mode. "holes" is "alpha" for a picture
-# that has any, and "none" for any other.
+# that has any, or pixels that shine, and "none" for any other.
 ColorKey: TypeAlias = Color | int | Literal["alpha", "default", "holes", "none"]
 
 
@@ -201,7 +201,8 @@ def _apply_color_key(image: Image.Image, key: ColorKey) -> np.ndarray:
     if key == "default":
         key = "alpha" if plain.mode == "RGBA" else 0 if image.mode == "P" else _MAGENTA
     if key == "holes":
-        key = "alpha" if pixels[..., 3].min() < HOLE_ALPHA else "none"
+        least = pixels[..., 3].min()
+        key = "alpha" if least < HOLE_ALPHA or least == GLOW_ALPHA else "none"
     if key == "none":
         pixels[..., 3] = 255
     elif isinstance(key, int):
