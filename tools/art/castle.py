@@ -24,6 +24,7 @@ from .brushes import (
 from .fittings import (
     add_lock,
     banner,
+    ceiling_boss,
     chain,
     chandelier,
     chest,
@@ -388,7 +389,7 @@ def sprites():
         "torch": torch(),
         "chandelier": chandelier(IRON, FIRE),
         "key": key([(hoop((0, 15, 0), 3.6, 1.3), GOLD, 0.7), (ball((0, 15, 0), 2), SCARLET, 0.6)]),
-        "chain": prop([*chain(0, 31, 6), (hook, IRON, 0.7), *chain(7, 31, 4)], 0),
+        "chain": prop([*chain(0, 39, 8), (hook, IRON, 0.7), ceiling_boss(50)], 0),
         "cobweb": cobweb(IVORY),
         "banner": banner(SCARLET, GOLD, CROWN),
         "shield": shield(),

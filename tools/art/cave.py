@@ -9,6 +9,7 @@ from .brushes import (
     attach,
     autocrop,
     composite,
+    cut_out,
     darken,
     dilate,
     emboss,
@@ -22,7 +23,7 @@ from .brushes import (
     slope_light,
     sprite_sheet,
 )
-from .fittings import add_lock, add_sparkles, chest, creeper, key, ring_pull, rubble
+from .fittings import add_lock, add_sparkles, chest, key, ring_pull, rubble
 from .palettes import FIRE, GOLD, IRON, IVORY, ROPE
 from .sculpt import (
     ball,
@@ -60,7 +61,7 @@ GLOW = ramp("103848", "1C8484", "48D4B4", "B4FCDC", steps=8)
 CAP = ramp("38103C", "80205C", "C8446C", "F48880", "FFCCA8", steps=10)
 CAVE_MOSS = ramp("1E2C3A", "385654", "5E8464", "94B47C", "D0E4A0", steps=16)
 LICHEN = ramp("303038", "585C44", "848854", "B4B87C", steps=10)
-POOL = ramp("0C1224", "182C42", "285468", "58A4B0", "C4F4F4", steps=18)
+POOL = ramp("14303C", "2C6068", "489498", "84CCC8", "C4F4F4", steps=18)
 DRIFTWOOD = ramp("241A22", "524036", "84684C", "B0946C", "D8C49C", steps=18)
 
 
@@ -204,19 +205,13 @@ def torch():
     )
 
 
-def roots():
-    """A picture of hanging roots, some with a glowing bead."""
-    size = 32, 36
-    y, x = np.mgrid[:36, :32]
-    picture = np.zeros((*y.shape, 4), np.uint8)
-    for n, (col, tall) in enumerate([(6, 19), (25, 23), (11, 28), (20, 15), (16, 34)]):
-        middle = col + 2 * np.sin(y / 4 + 2 * n) * np.minimum(y / 10, 1)
-        root = (np.abs(x - middle) < 0.55 + 1.8 * (1 - y / tall)) & (y < tall)
-        bead = np.hypot(x - middle[tall], y - tall) < 1.6
-        picture = composite(
-            picture, shade_round(root, DRIFTWOOD, 0.42), emboss(bead & (n % 2 == 0), GLOW, 0.8)
-        )
-    return autocrop(place(size, picture, 0, 0))
+def lichen():
+    """A stain of lichen that frays into specks, so that it has no outline."""
+    y, x = np.mgrid[:44, :56]
+    grain = noise(6, 1.6, shape=y.shape)
+    cover = 1 - np.hypot((x - 27.5) / 24, (y - 21.5) / 19) + 0.2 * noise(5, 7, shape=y.shape)
+    patches = (np.minimum(cover, 0.45) + 0.25 * grain > 0.35) & (cover > 0)
+    return cut_out(paint(0.3 + 0.25 * cover + 0.06 * grain, LICHEN), patches)
 
 
 def vein():
@@ -250,7 +245,6 @@ def brackets():
 
 def sprites():
     """The theme's sprites, by file name."""
-    stems = [((x, 2), (x, tall)) for x, tall in ((7, 22), (13, 40), (20, 30), (27, 46), (33, 20))]
     return {
         "lamp": lamp(),
         "torch": torch(),
@@ -260,8 +254,7 @@ def sprites():
                 (lathe((11, 0), (15, 2.6), (19, 0), sides=4), CRYSTAL, 0.7),
             ]
         ),
-        "roots": roots(),
         "ore": vein(),
         "fungus": brackets(),
-        "moss": autocrop(creeper((42, 52), 3, stems, CAVE_MOSS, 2.6, 2)),
+        "moss": lichen(),
     }

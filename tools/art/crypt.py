@@ -177,12 +177,12 @@ def pit(variant):
 
 
 def door():
-    """A bronze door with a skull and a pointed arch."""
+    """A bronze door with a skull and a pointed arch. The eyes and runes round the arch shine."""
     lancet = (np.hypot(np.abs(X - 31.5) + 8, np.minimum(Y - 33, 0)) < 30) & (Y < 58)
     plates = worn_stone(53, 0.4) - 0.1 * lancet - 0.2 * (X == 31) + 0.08 * (X == 32)
     ribs = (lancet & ~erode(lancet, 3)) | (INSET < 3) | lancet & (np.abs(Y - 38) < 1.5)
     studs = (INSET == 5) & ((X + Y) % 6 == 0) & ~lancet
-    return set_brightness(
+    picture = set_brightness(
         attach(
             paint(plates + 0.3 * studs, VERDIGRIS),
             emboss(ribs, ASH, worn_stone(54)),
@@ -192,6 +192,10 @@ def door():
         ),
         112,
     )
+    eyes = np.hypot(np.abs(X - 31.5) - 3.5, Y - 25.5) < 1.7
+    runes = erode(lancet, 4) & ~erode(lancet, 6) & (Y < 36) & ((Y + np.abs(X - 31.5)) % 7 < 5)
+    picture[runes], picture[eyes] = (64, 168, 136, 254), (140, 250, 200, 254)
+    return picture
 
 
 def bars():

@@ -168,6 +168,11 @@ def chain(x, top, links):
     return parts
 
 
+def ceiling_boss(top):
+    """The part from which a chain hangs: a cone that widens to the height `top`."""
+    return lathe((top - 12, 1.4), (top - 8, 3), (top - 6, 7), (top, 8)), IRON, 0.6
+
+
 def chandelier(metal, fire):
     """The sprite sheet of a wheel of candles on three chains."""
     size, angles = (56, 72), np.arange(7) * 2 * np.pi / 7 + 0.22
@@ -175,7 +180,7 @@ def chandelier(metal, fire):
     stays = [limb((21 * np.sin(a), 9, 21 * np.cos(a)), (0, 38, 0), 0.7) for a in (1.3, -1.3, 3.1)]
     wheel = union(hoop((0, 8, 0), 23, 1.7, axis=1), ball((0, 38, 0), 2.4), *stays)
     candles = union(*(lathe((9, 1.7), (17, 1.7), x=x, z=z) for x, z in wicks))
-    parts = [(wheel, metal, 0.6), (candles, IVORY, 0.82), *chain(0, 74, 7)]
+    parts = [(wheel, metal, 0.6), (candles, IVORY, 0.82), *chain(0, 65, 7), ceiling_boss(75)]
     body = ray_march(size, parts, tilt=-0.2)
 
     def draw(frame):

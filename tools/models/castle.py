@@ -123,7 +123,7 @@ def bed():
 
 def shelf():
     """A bookcase."""
-    m = Model(24, 7, 36)
+    m = Model(24, 6, 36)
     m.add(at[:], OAK, m.planks(m.x + m.y, m.z, 4, 0.38))
     m.paint(m.mask(at[:, :, 34:], at[:, :, :2]), OAK, 0.5)
     for z in 3, 11, 19, 27:
@@ -168,18 +168,18 @@ def pew():
 
 def hearth():
     """A hooded fireplace with a fire in it."""
-    m = Model(30, 13, 43)
-    m.add(m.mask(at[1:29, :10, :22], at[4:26, :7, :32], at[7:23, :5, :]), SANDSTONE, m.masonry())
+    m = Model(30, 11, 43)
+    m.add(m.mask(at[1:29, :6, :22], at[4:26, :5, :32], at[7:23, :4, :]), SANDSTONE, m.masonry())
     m.add(at[:, :, :1], PAVING, m.mottled(0.5))
-    m.add(at[:, :12, 19:22], OAK, m.planks(m.z, m.x, 9, 0.42))
-    m.cut(at[6:24, 2:10, 1:17])
-    m.paint(at[5:25, 1:9, :18], FIRE, 0)
-    m.paint(m.mask(at[5:25, 1:9, :18]) & (m.z + 2 * m.noise(2, 2, 64) > 6), IRON, 0.12)
+    m.add(at[:, :7, 18:21], OAK, m.planks(m.z, m.x, 9, 0.42))
+    m.cut(at[6:24, 3:, 1:17])
+    m.paint(at[5:25, 2:5, :18], FIRE, 0)
+    m.paint(m.mask(at[5:25, 2:5, :18]) & (m.z + 2 * m.noise(2, 2, 64) > 6), IRON, 0.12)
     m.add(m.mask(at[9:21, 6:8, 1:3]), OAK, 0.15 + 0.1 * m.noise(2))
     rows = "....#..... ....##.... .#..##..#. .#.####.#. .########. ########## ########## ##########"
     flames = m.stencil(rows, 10, 3) & (m.y == 5) | m.mask(at[10:20, 5, 1:3])
     m.add(flames, FIRE, 1.05 - 0.07 * m.z - 0.08 * np.abs(m.x - 14.5), glows=True)
-    arms = m.stencil("###### ###### ###### ###### .####. ..##..", 12, 24) & (m.y == 6)
+    arms = m.stencil("###### ###### ###### ###### .####. ..##..", 12, 24) & (m.y == 4)
     m.paint(arms, SCARLET, 0.45)
     m.paint(arms & (m.z == 27), GOLD, 0.6)
     return m

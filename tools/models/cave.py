@@ -2,10 +2,12 @@
 
 import numpy as np
 from art.castle import DAYLIGHT
-from art.cave import AMETHYST, CAVE_MOSS, CRYSTAL, GLOW, ROCK, ROOF
-from art.palettes import IVORY
+from art.cave import AMETHYST, CAP, CAVE_MOSS, CRYSTAL, DRIFTWOOD, GLOW, ROCK, ROOF
+from art.palettes import IVORY, ROPE
+from art.surfaces import crags
 
 from .common import chips, mossy
+from .crypt import bone, fine_skull
 from .model import Model, at, scramble
 
 
@@ -20,12 +22,17 @@ def spike(m, x, y, widths, tall, seed=0):
     return mask
 
 
+def cracked(m, across, down):
+    """The tones of rock that is split into so many faces to 64 voxels, like the cave's walls."""
+    return crags(72, 0, across, down, 0.9, 3)[0][(m.y // 2 - m.z) % 64, (m.x + m.y) % 64]
+
+
 def dripstone(shape, spikes, palette, hangs=False):
     """Spikes of streaked rock that pale towards their tips."""
     m = Model(*shape)
     for seed, (x, y, widths, tall) in enumerate(spikes):
-        streaks = 0.1 * m.noise(1, 1, 6) + 0.05 * scramble(m.z // 2, seed)
-        m.add(spike(m, x, y, widths, tall, seed), palette, 0.5 + streaks + 0.45 * m.z / tall)
+        tone = cracked(m, 9, 3) + 0.06 * m.noise(1, 1, 5, seed) + 0.1 + 0.25 * m.z / tall
+        m.add(spike(m, x, y, widths, tall, seed), palette, tone)
     if hangs:
         m.materials, m.tones = m.materials[..., ::-1], m.tones[..., ::-1]
     return m
@@ -38,11 +45,79 @@ def strata(m, tone=0.5):
 
 
 def boulder():
-    """A lopsided rock, rounded in steps of two voxels."""
-    m = Model(22, 14, 12)
-    x, y, z = (axis // 2 for axis in (m.x, m.y, m.z))
-    rock = ((x - 4.8 + 0.35 * z) / 5.7) ** 2 + ((y - 3.2 + 0.1 * z) / 3.7) ** 2 + (z / 5.6) ** 2 < 1
-    m.add(rock, ROCK, m.mottled(0.45) + 0.03 * m.z + 0.04 * m.noise())
+    """Fallen blocks, whose cracks match the walls'."""
+    m = Model(48, 28, 26)
+    blocks = (
+        at[6:30, :20, :21], at[10:27, :16, :], at[3:33, :24, :13], at[33:46, 3:17, :11],
+        at[36:, 5:21, :6], at[:8, 22:, :4],
+    )  # fmt: skip
+    m.add(m.mask(*blocks), ROCK, cracked(m, 6, 6) + 0.08)
+    return m
+
+
+def roots():
+    """Roots that kink as they hang from a knot, some with a glowing bead."""
+    m = Model(20, 18, 40)
+    bark = 0.4 + 0.14 * m.noise(1, 1, 4)
+    m.add(m.mask(at[2:18, 2:16, 35:], at[5:15, 5:13, 31:]), DRIFTWOOD, bark)
+    for x, y, tip, bend in (9, 8, 0, 2), (2, 3, 13, -1), (15, 11, 8, 2), (4, 13, 18, -1):
+        knee = (tip + 33) // 2
+        strand = at[x : x + 2, y : y + 2, knee:], at[x + bend, y, tip : knee + 2]
+        m.add(m.mask(*strand), DRIFTWOOD, bark)
+        m.add(at[x + bend : x + bend + 2, y : y + 2, tip : tip + 2], GLOW, 0.8, glows=True)
+    return m
+
+
+def crystal_bed(palette):
+    """A spread of large crystals."""
+    m = Model(44, 22, 32)
+    m.add(at[4:40, :18, :3], ROCK, cracked(m, 6, 6) - 0.1)
+    for seed, (x, y, wide, tall) in enumerate(
+        [(15, 2, 7, 32), (24, 6, 6, 22), (6, 4, 5, 18), (35, 2, 5, 14), (13, 16, 4, 10)]
+    ):
+        point = at[x + 1 : x + wide - 1, y + 1 : y + wide - 1, : tall - 2], at[x + 2, y + 2, :tall]
+        shaft = m.mask(at[x : x + wide, y : y + wide, : tall - 5], *point)
+        facets = 0.16 * ((m.x - x + m.y - y + m.z // 5 + seed) % wide < 2)
+        m.add(shaft, palette, 0.12 + 0.55 * m.z / tall + facets, glows=True)
+    return m
+
+
+def toadstools():
+    """Big red mushrooms with pale spots."""
+    m = Model(44, 24, 32)
+    for x, y, half, tall in (13, 12, 12, 32), (35, 9, 8, 19), (27, 20, 4, 9):
+        stalk = 1 + half // 6
+        m.add(at[x - stalk : x + stalk, y - stalk : y + stalk, : tall - 1], IVORY, m.mottled(0.5))
+        brim = tall - half // 2 - 1
+        cap = m.drum(x, y, half, brim, tall - half // 4)
+        cap |= m.drum(x, y, 0.58 * half, brim, tall)
+        m.add(cap, CAP, m.mottled(0.45) + 0.04 * (m.z - brim))
+        m.paint(cap & (m.noise(2, 2, 2) > 0.78), GLOW, 0.9)
+    return m
+
+
+def nest():
+    """A ring of trampled straw round a skull and gnawed bones."""
+    m = Model(64, 64, 12)
+    straw = 0.36 + 0.14 * m.noise(6, 1, 1) + 0.12 * m.noise(1, 5, 1, seed=2)
+    m.add(m.drum(32, 32, 32, 0, 5), ROPE, straw)
+    m.cut(m.drum(32, 32, 23, 1, 5))
+    m.shade(m.drum(32, 32, 23, 0, 1), -0.12)
+    m.put(fine_skull(), 20, 22, 1)
+    m.add(m.mask(at[30:48, 38, 1:3], at[38, 18:32, 1:3]), IVORY, 0.7)
+    return m
+
+
+def carcass():
+    """The ribs of a large animal, and a skull."""
+    m = Model(60, 30, 26)
+    tone = m.mottled(0.6, 2)
+    m.add(at[2:42, 11:13, :2], IVORY, tone - 0.2 * (m.x % 3 == 0))
+    for x, tall in (8, 16), (15, 24), (22, 26), (29, 20):
+        ribs = at[x, 2:22, :2], at[x, :2, 1 : tall - 2], at[x, 22:24, 1 : tall - 5]
+        m.add(m.mask(*ribs, at[x, 1:7, tall - 2 : tall]), IVORY, tone)
+    m.put(fine_skull(), 48, 8, 0)
+    bone(m, 34, 27, 20)
     return m
 
 
@@ -101,14 +176,23 @@ def cave_mouth():
 
 def models():
     """The theme's solids, by file name."""
-    tall = (3, 0, (9, 7, 5, 3, 2, 1), 26), (11, 5, (5, 3, 2, 1), 13), (0, 7, (4, 2, 1), 8)
-    long = (3, 2, (10, 8, 6, 4, 3, 2, 1), 38), (12, 8, (5, 3, 2, 1), 19)
-    short = (0, 2, (6, 4, 2, 1), 18), (9, 0, (4, 2, 1), 11), (7, 9, (4, 2, 1), 14)
+    tall = (6, 0, (14, 11, 8, 6, 4, 2), 60), (23, 8, (10, 6, 4, 2), 28), (0, 15, (7, 4, 2), 16)
+    long = (5, 3, (17, 13, 10, 7, 5, 3, 1), 64), (20, 13, (8, 5, 3, 1), 32)
+    short = (0, 4, (11, 7, 4, 2), 36), (18, 0, (8, 4, 2), 22), (14, 18, (8, 4, 2), 28)
+    low = (0, 0, (10, 7, 4, 2), 20), (14, 10, (6, 3, 1), 11)
+    spires = (4, 6, (12, 8, 5, 2), 34), (30, 0, (9, 5, 2), 22), (22, 28, (10, 6, 3, 1), 27)
     return {
-        "stalagmite": dripstone((16, 11, 26), tall, ROCK),
-        "stumps": dripstone((10, 8, 9), [(0, 0, (5, 3, 1), 9), (7, 5, (3, 1), 5)], ROCK),
-        "dripstone": dripstone((17, 13, 38), long, ROOF, hangs=True),
-        "stalactites": dripstone((13, 13, 18), short, ROOF, hangs=True),
+        "stalagmite": dripstone((33, 22, 60), tall, ROCK),
+        "stumps": dripstone((20, 16, 20), low, ROCK),
+        "spires": dripstone((39, 38, 34), spires, ROCK),
+        "dripstone": dripstone((28, 21, 64), long, ROOF, hangs=True),
+        "stalactites": dripstone((26, 26, 36), short, ROOF, hangs=True),
+        "roots": roots(),
+        "amethyst": crystal_bed(AMETHYST),
+        "quartz": crystal_bed(CRYSTAL),
+        "toadstools": toadstools(),
+        "nest": nest(),
+        "carcass": carcass(),
         "boulder": boulder(),
         "stones": chips(ROCK),
         "crystals": crystals(AMETHYST),

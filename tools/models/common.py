@@ -131,13 +131,17 @@ def foliage(m, where, palette, tone=0.5):
     m.add(mask, palette, tone + clumps + 0.3 * ((m.z - low) / max(high - low, 1) - 0.5))
 
 
+def trunk(m, x, y, tall):
+    """Plant a trunk, three voxels wide round this column, in a bed of earth."""
+    m.add(m.drum(x + 0.5, y + 0.5, 6, 0, 1), BARK, 0.3 + 0.1 * m.noise())
+    m.add(at[x - 1 : x + 2, y - 1 : y + 2, :tall], BARK, 0.5 + 0.16 * m.noise(1, 1, 3))
+
+
 def tree(leaves, blossom=None):
-    """A broad tree, at 8 voxels to a unit. Its boughs begin above the player's head."""
-    m = Model(32, 32, 48)
-    bark = 0.45 + 0.16 * m.noise(1, 1, 5)
-    trunk = at[14:18, 14:18, :30], at[13:19, 15:17, :2], at[15:17, 13:19, :3]
-    boughs = at[8:14, 15:17, 21:23], at[8:10, 15:17, 23:26], at[18:24, 16:18, 23:25]
-    m.add(m.mask(*trunk, *boughs), BARK, bark)
+    """A broad tree, at 8 voxels to a unit. Its boughs begin well above a hedge."""
+    m, whole = Model(33, 33, 48), Model(33, 33, 56)
+    boughs = at[8:16, 15:17, 21:23], at[8:10, 15:17, 23:26], at[17:24, 16:18, 23:25]
+    m.add(m.mask(*boughs), BARK, 0.45 + 0.16 * m.noise(1, 1, 5))
     clumps = (
         (at[6:26, 6:26, 29:41], 0.45),
         (at[:13, 9:22, 25:34], 0.42),
@@ -156,4 +160,6 @@ def tree(leaves, blossom=None):
         foliage(m, box, leaves, tone)
     if blossom is not None:
         m.paint((m.materials == 2) & (m.noise(seed=5) > 0.9), blossom, 0.65)
-    return m
+    whole.put(m, 0, 0, 8)
+    trunk(whole, 16, 16, 38)
+    return whole

@@ -9,35 +9,49 @@ from .model import Model, at
 
 
 def skull():
-    m = Model(5, 4, 5)
-    m.add(m.mask(at[:, :, 1:], at[1:4, 1:, 0]), IVORY, 0.68)
-    m.paint(m.stencil("##.## ..#.. .....", 0, 0) & (m.y == 3) & (m.x % 4 > 0), INK)
-    m.shade(at[2, 3, 0], -0.2)
+    """A skull for the models that have 16 voxels to a unit."""
+    m = Model(5, 3, 5)
+    m.add(m.mask(at[:, :, 2:4], at[1:4]), IVORY, 0.5 + 0.03 * m.z)
+    m.paint(m.stencil(".#.#. ..#.. .....", 0, 0) & (m.y == 2), INK)
     return m
 
 
-def bone(m, x, y, z, long):
-    """Lay a long bone along x."""
-    m.add(
-        m.mask(at[x : x + long, y, z], at[x, y : y + 2, z], at[x + long - 1, y - 1, z]), IVORY, 0.7
-    )
+def fine_skull():
+    """A skull for the models that have 40 voxels to a unit: a round dome over a narrow jaw."""
+    m = Model(9, 10, 11)
+    dome = at[:, 2:8, 5:9], at[1:8, 1:, 4:10], at[2:7, 2:8, 4:], at[2:7, :, 5:9]
+    m.add(m.mask(*dome, at[2:7, 5:, :4]), IVORY, m.mottled(0.36, 2) + 0.025 * m.z)
+    face = ".##.##. .##.##. ...#... ...#... ....... ..#.#.. ......."
+    m.paint(m.stencil(face, 1, 1) & (m.y > 7), INK)
+    return m
+
+
+def bone(m, x, y, long):
+    """Lay a long bone along x, with a knob at each end."""
+    knobs = (at[end : end + 2, y - 1 : y + 2, :2] for end in (x, x + long - 2))
+    m.add(m.mask(at[x : x + long, y, 0], *knobs), IVORY, m.mottled(0.62, 2))
 
 
 def bones():
-    """A skeleton that has slumped against a wall."""
-    m = Model(14, 14, 11)
-    m.add(at[4:10, :3, :6], IVORY, 0.72 - 0.6 * (m.z % 2 == 0) * (m.x != 6))
-    m.put(skull(), 5, 0, 6)
-    limbs = at[4, 3:12, 0], at[9, 3:, 0], at[4, 11, 1], at[9, 13, 1], at[3, 1, :5], at[10:, 2, 0]
-    m.add(m.mask(*limbs), IVORY, 0.72)
+    """A skeleton that has slumped against a wall, with a rag round its hips."""
+    m = Model(28, 32, 30)
+    tone = m.mottled(0.55, 2)
+    ribs = m.mask(at[9:19, :6, 11:18], at[10:18, :5, 8:11])
+    gaps = ((m.z + np.abs(m.x - 13.5) // 2) % 2 == 0) & (np.abs(m.x - 13.5) > 1)
+    m.add(ribs, IVORY, tone - 0.5 * gaps)
+    arms = at[6:22, 2, 17], at[6, 2, 1:17], at[21, 2, 1:17], at[21, 2:13, 0], at[:7, 2, 0]
+    legs = at[10, 8:30, :2], at[17, 8:, :2], at[9:12, 29, :5], at[16:19, 31, :5]
+    m.add(m.mask(at[13:15, 1:3, 3:21], *arms, *legs), IVORY, tone + 0.08)
+    m.add(at[8:20, :11, :4], SHROUD, 0.25 + 0.12 * m.noise(1, 4, 4))
+    m.put(fine_skull(), 11, 0, 19)
     return m
 
 
 def remains():
-    m = Model(14, 11, 5)
-    m.put(skull(), 0, 0, 0)
-    bone(m, 5, 7, 0, 9)
-    m.add(at[9, :5, 0], IVORY, 0.65)
+    m = Model(34, 26, 11)
+    m.put(fine_skull(), 2, 0, 0)
+    bone(m, 12, 16, 20)
+    bone(m, 4, 23, 14)
     return m
 
 
@@ -103,7 +117,7 @@ def tomb():
 
 def coffin():
     """A coffin that stands against a wall, with its lid off."""
-    m = Model(23, 7, 30)
+    m = Model(23, 6, 30)
     case = m.mask(at[3:11, :6, :], at[2:12, :6, 8:28], at[:14, :6, 17:25])
     m.add(case, WOOD, m.planks(m.x + m.y, m.z, 3, 0.42))
     inside = m.mask(at[4:10, :, 1:29], at[3:11, :, 9:27], at[1:13, :, 18:24])
@@ -119,17 +133,17 @@ def coffin():
 
 def ossuary():
     """Stone shelves of skulls, stacked bones and a shrouded body."""
-    m = Model(24, 8, 30)
+    m = Model(24, 6, 30)
     m.add(at[:], TOMB, m.masonry(8, 9, 0.55))
     for z in 3, 12, 21:
         m.cut(at[2:22, 3:, z : z + 6])
         m.paint(at[2:22, 2, z : z + 6], TOMB, 0.12)
     for x, z in (3, 21), (10, 21), (16, 3):
         m.put(skull(), x, 3, z)
-    m.add(at[2:14, 3:7, 3:7], IVORY, 0.75 - 0.55 * ((m.x + m.z) % 2))
-    body = m.mask(at[3:21, 3:7, 12:15], at[3:7, 3:7, 15])
+    m.add(at[2:14, 3:, 3:7], IVORY, 0.75 - 0.55 * ((m.x + m.z) % 2))
+    body = m.mask(at[3:21, 3:, 12:15], at[3:7, 3:, 15])
     m.add(body, IVORY, 0.5 - 0.18 * ((m.x + m.z) % 4 == 0))
-    candle(m, 19, 5, 21, 3, SPIRIT)
+    candle(m, 19, 4, 21, 3, SPIRIT)
     return m
 
 
@@ -145,10 +159,14 @@ def font():
 
 def cage():
     """A gibbet on a chain."""
-    m = Model(9, 9, 20)
-    m.add(m.mask(at[:, :, 0], at[:, :, 12], at[4, 4, 13:]), IRON, 0.45 + 0.15 * (m.z % 2))
-    m.add((m.x % 4 == 0) & (m.y % 4 == 0) & ((m.x != 4) | (m.y != 4)) & (m.z < 12), IRON, 0.5)
-    m.put(skull(), 2, 2, 1)
+    m = Model(13, 13, 56)
+    posts = (m.x % 6 == 0) & (m.y % 6 == 0) & ((m.x != 6) | (m.y != 6)) & (m.z < 22)
+    m.add(posts | m.mask(at[:, :, 0], at[:, :, 22], at[3:10, 3:10, 23:25]), IRON, m.mottled(0.7))
+    links = m.mask(at[5:8, 6, 25:], at[6, 5:8, 25:])
+    is_gap = (m.z + 3 * (m.x == 6)) % 6 < 2
+    m.add(links, IRON, 0.9 - 0.6 * is_gap)
+    m.add(at[3:10, 3:10, 49:], IRON, 0.7)
+    m.put(fine_skull(), 2, 1, 1)
     return m
 
 

@@ -6,7 +6,7 @@ from art.castle import DAYLIGHT
 from art.garden import HEDGE, IRIS, MARBLE, PAINTED, POND, ROSE, SOIL, TERRACOTTA
 from art.palettes import BRASS, GOLD, LEAF, WOOD
 
-from .common import BARK, foliage, mossy, stair_gate, tree, well
+from .common import BARK, foliage, mossy, stair_gate, tree, trunk, well
 from .model import Model, at
 
 BLOSSOM = ramp("7C3858", "C8688C", "F0A0B8", "FFD4DC", "FFF4F0", steps=10)
@@ -14,10 +14,10 @@ BLOSSOM = ramp("7C3858", "C8688C", "F0A0B8", "FFD4DC", "FFF4F0", steps=10)
 
 def cypress():
     """A slender tree, at 8 voxels to a unit."""
-    m = Model(14, 14, 54)
-    m.add(at[5:8, 5:8, :20], BARK, 0.45 + 0.16 * m.noise(1, 1, 5))
-    tiers = at[1:13, 2:12, 20:34], at[3:11, :, 18:31], at[3:11, 3:11, 31:43], at[4:9, 5:10, 43:50]
-    for number, box in enumerate((*tiers, at[6:8, 6:8, 50:])):
+    m = Model(13, 13, 64)
+    trunk(m, 6, 6, 28)
+    tiers = at[:, 2:11, 30:44], at[2:11, :, 28:41], at[2:11, 2:11, 41:53], at[4:9, 4:9, 53:60]
+    for number, box in enumerate((*tiers, at[5:7, 5:7, 60:])):
         foliage(m, box, HEDGE, 0.32 + 0.05 * number)
     return m
 
@@ -104,6 +104,8 @@ def statue():
     m.shade(m.mask(at[5:9, 7, 37], at[6:8, 7, 35:37], at[4:10, :, 23]), -0.4)
     m.add(at[6:8, 8, 11:26], MARBLE, 0.85)
     m.add(at[4:10, 8, 24], BRASS, 0.6)
+    for each in m.materials, m.tones:  # he stands far back, where the eye cannot enter him
+        each[..., 11:] = np.roll(each[..., 11:], -2, axis=1)
     mossy(m, 7)
     return m
 

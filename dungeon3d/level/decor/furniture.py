@@ -12,16 +12,18 @@ import numpy as np
 
 from ...grid import Array, Mask, read_cells, take_rows
 from ...grid.grouping import hash_rows
+from ..body import EYE_HEIGHT, HEAD_CLEARANCE
 from ..doorways import cells_at
 from ..level import SQUARE, Level
-from ..tiles import ARRANGEMENTS, NOTHING, Decor
-from .places import Candidates, Places, plain_floor_tiles
+from ..tiles import ARRANGEMENTS, NOTHING, Decor, Tile
+from .places import OUT_OF_REACH, WALL_GAP, Candidates, Places, plain_floor_tiles
 from .rooms import RoomMap, Rooms
 
 _SMALL_ROOM, _LARGE_ROOM = 20, 60  # squares of area: the least for rows; the most for single props
 _MAX_RANKS, _MAX_FILES = 4, 2  # of rows; the files are on each side of the aisle
 _PARALLEL = 0.95  # the cosine from which a wall counts as running along a side of its room
-_WALL_GAP = 0.03  # world units
+_MAX_WETNESS = 0.15  # of a room whose purpose is `on` some floors
+_DEEP = 1.0  # world units; a piece that is deeper, such as a bed, lines no large room's walls
 
 
 class _Piece(NamedTuple):
@@ -64,17 +66,28 @@ def furniture(level: Level, candidates: Candidates) -> Iterator[tuple[int, Decor
             yield piece.tile, piece.decor, take_rows(places, fits)
 
 
+def depth_at_eye(tile: Tile) -> float:
+    """Return the depth, from its back, of the part of a solid that the eye could enter."""
+    lowest = (EYE_HEIGHT - HEAD_CLEARANCE) / tile.sprite_height
+    if not tile.art or not tile.art.voxels:
+        return tile.sprite_depth * (tile.is_solid and lowest < 1)
+    kinds = tile.art.voxels.kinds
+    filled = np.flatnonzero(kinds[round(lowest * len(kinds)) :].any(axis=(0, 2)))
+    return float(tile.sprite_depth * (filled.max(initial=-1) + 1) / kinds.shape[1])
+
+
 def _bids(level: Level, rooms: Rooms, name: str, pieces: list[_Piece]) -> Array:
     """Return how well a purpose suits each room, with a share of chance; 0 if not at all."""
     areas = rooms.sizes.real * rooms.sizes.imag
-    used = {piece.arrangement for piece in pieces}
-    suits_size = (
-        areas >= _SMALL_ROOM if "rows" in used else (areas <= _LARGE_ROOM) | ("wall" in used)
-    )
+    depths = [piece.decor.tile.sprite_depth for piece in pieces if piece.arrangement == "wall"]
+    if any(piece.arrangement == "rows" for piece in pieces):
+        suits_size = areas >= _SMALL_ROOM
+    else:
+        suits_size = (areas <= _LARGE_ROOM) | (max(depths, default=np.inf) < _DEEP)
     bids = 1 + suits_size + hash_rows(rooms.hashes, zlib.crc32(name.encode())) / 2**32
     for piece in pieces:
         floors = [i for i in map(level.settings.index, piece.decor.on) if level.is_open[i]]
-        bids *= not floors or np.isin(rooms.floors, floors)
+        bids *= not floors or np.isin(rooms.floors, floors) & (rooms.wetness < _MAX_WETNESS)
     return np.asarray(bids * (rooms.floors != NOTHING))
 
 
@@ -88,7 +101,8 @@ def _arranged(level: Level, piece: _Piece, places: Places, rooms: Rooms) -> Plac
     snapped = from_end + 1j * across + (1 + 1j - rooms.sizes) / 2
     is_on_axis = np.floor(local.imag + 0.51) == 0
     trim = "skirting" if piece.arrangement == "wall" else "pillar"
-    gap = _WALL_GAP + max((it.depth for it in level.settings.decor if it.kind == trim), default=0)
+    gap = WALL_GAP + max((it.depth for it in level.settings.decor if it.kind == trim), default=0)
+    gap = min(gap, max(OUT_OF_REACH - depth_at_eye(tile), WALL_GAP))  # trim matters less
     shifts: Array = normals * (gap + tile.sprite_depth / 2) / SQUARE
     match piece.arrangement:
         case "end":

@@ -25,6 +25,8 @@ from ..sector_map import build_sector_map
 from ..storeys import cut_grid
 from .shells import vault_in
 
+WALL_GAP = 0.03  # world units between a wall and the decor against it
+OUT_OF_REACH = 0.42  # world units from a wall; the eye keeps a quarter of a square away
 _OFF_WALL = 0.05  # squares from a wall at which the room under a vault is measured
 # In squares: a pendant reaches up to the highest of these, so that it is rooted in a slope.
 _PENDANT_CORNERS = 0.25 * np.array([[-1 - 1j], [1 - 1j], [1 + 1j], [-1 + 1j]])
@@ -73,7 +75,10 @@ class Candidates:
         overhead = _square_places(squares, is_floor & _has_even_ceiling(squares), 2)
         return [
             (("banner", "sconce"), by_walls),
-            (("rooted tree",), take_rows(aside, is_outdoors[down, across])),
+            (
+                ("rooted tree",),
+                take_rows(aside, is_outdoors[down, across] & _is_open(level, aside)),
+            ),
             (("prop",), aside._replace(hashes=hash_rows(aside.hashes))),
             (("litter",), take_rows(self.on_floors, ~_is_by_way(level, self.on_floors))),
             (("pendant",), self._under_vault(overhead, _PENDANT_CORNERS)),
@@ -200,6 +205,14 @@ def _is_by_way(level: Level, places: Places) -> Mask:
     x, y = np.array(COMPASS).T[..., None] * level.square_cells
     around = read_cells(level.grid, places.cols + x, places.rows + y)
     return np.asarray(level.settings.of_kind("door", "stairs", "exit")[around].any(axis=0))
+
+
+def _is_open(level: Level, places: Places) -> Mask:
+    """Return whether each place is by a long wall with room before it: no pillar, nor passage."""
+    offsets = np.add.outer([-0.5, 0.5, 1.5], [-1j, 0, 1j])[..., None]
+    probes = places.points + places.normals * offsets * level.square_cells
+    behind, beside, ahead = level.looks_solid[read_cells(level.grid, *cells_at(probes))].sum(axis=1)
+    return np.asarray((behind == 3) & (beside < 2) & (ahead < 2) & ~places.is_narrow)
 
 
 def _square_places(squares: _Squares, chosen: Mask, seed: int) -> Places:

@@ -23,6 +23,7 @@ class Rooms(NamedTuple):
     axes: Array  # the unit normal of its end wall: a short one with no door, if there is one
     sizes: Array  # its length along the axis + i × its width
     floors: Array  # its commonest plain floor tile; NOTHING if half of it is water or the like
+    wetness: Array  # the fraction of it that is water
 
 
 class RoomMap:
@@ -44,7 +45,7 @@ class RoomMap:
         is_way = is_way | (is_open & ~is_roomy)
         self._is_by_way = np.logical_or.reduce(neighbours(np.pad(is_way, 1)))
         self._labels = _room_labels(is_roomy)
-        self.rooms = self._describe(grid, floor_tiles, lookup(level.is_wall, grid))
+        self.rooms = self._describe(level, grid, floor_tiles)
         if side > 1:
             self.rooms = _centred(level, self.rooms, open_tiles)
 
@@ -59,7 +60,8 @@ class RoomMap:
     def _read(self, squares: Array, points: Array) -> Array:
         return read_cells(squares, *cells_at(points - self._origin))
 
-    def _describe(self, grid: Array, floor_tiles: Mask, is_wall: Mask) -> Rooms:
+    def _describe(self, level: Level, grid: Array, floor_tiles: Mask) -> Rooms:
+        is_wall, ripples = lookup(level.is_wall, grid), [tile.ripples for tile in level.tiles]
         lows, highs = (self._origin + corners @ (1, 1j) for corners in _bounds(self._labels))
         hashes = hash_rows(*cells_at(lows))
         middles, spans = (lows + highs) / 2, highs - lows
@@ -74,7 +76,9 @@ class RoomMap:
         np.add.at(counts, (self._labels, grid), 1)
         plain = counts[1:] * floor_tiles
         floors = plain.argmax(axis=1) * (2 * plain.sum(axis=1) > counts[1:].sum(axis=1))
-        return Rooms(hashes, middles, _HEADINGS[ends], turned[ends, np.arange(len(ends))], floors)
+        wetness = counts[1:] @ ripples / counts[1:].sum(axis=1)
+        sizes = turned[ends, np.arange(len(ends))]
+        return Rooms(hashes, middles, _HEADINGS[ends], sizes, floors, wetness)
 
 
 def _centred(level: Level, rooms: Rooms, open_tiles: Mask) -> Rooms:

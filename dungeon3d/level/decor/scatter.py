@@ -30,14 +30,13 @@ from ..level import SQUARE, Level
 from ..things import DEFAULT_YAW
 from ..tiles import SCATTER, TREE_DEPTH, Decor
 from .furniture import furniture
-from .places import Candidates, Places
+from .places import WALL_GAP, Candidates, Places
 
 _BLOCK = 64  # squares along the side of the blocks that are computed and cached
 _MAX_PROP_HEIGHT_IN_PASSAGE = 0.7  # world units, in a passage one square wide
 _MAX_PENDANT_WIDTH_BY_WALL = 1.5  # world units
 _MAX_HEIGHT_UNDER_WALL_DECOR = 1.2  # world units
-_TRUNK_GAP = 0.5  # world units from a wall to a tree; in a passage, it grows against the wall
-_WALL_GAP = 0.03  # world units between a wall and the decor against it
+_TRUNK_GAP = 0.2  # world units from a wall to the middle of a trunk, which the eye must not enter
 _PENDANT_INSET = 0.06  # fraction of a pendant's height that is inside the ceiling
 
 
@@ -197,8 +196,7 @@ def _fit_decor(level: Level, decor: Decor, places: Places) -> tuple[Mask, Array,
     across, along = (((places.hashes >> bits) % 64 / 64 - 0.5) * jitter for bits in (8, 14))
     jittered = places.points + across + 1j * along
     if _role(decor) == "rooted tree":
-        gaps = np.where(places.is_narrow, 0, _TRUNK_GAP) / level.cell_size
-        return room > 0, places.points + places.normals * gaps, places.floor
+        return room > 0, places.points + places.normals * _TRUNK_GAP / level.cell_size, places.floor
     if decor.kind == "tree":  # its trunk is inside the wall
         return room > 0, places.points, places.floor - level.settings.wall_height * TREE_DEPTH
     if decor.kind == "litter":
@@ -207,7 +205,7 @@ def _fit_decor(level: Level, decor: Decor, places: Places) -> tuple[Mask, Array,
         fits = np.isfinite(room) & (room > decor.height + EYE_HEIGHT + HEAD_CLEARANCE)
         fits &= ~(places.is_narrow & (width > _MAX_PENDANT_WIDTH_BY_WALL))
         return fits, jittered, places.top - decor.height * (1 - _PENDANT_INSET)
-    gap = _WALL_GAP + (0 if decor.kind == "banner" else decor.tile.sprite_depth / 2)
+    gap = WALL_GAP + (0 if decor.kind == "banner" else decor.tile.sprite_depth / 2)
     points = places.points + places.normals * gap / level.cell_size
     if decor.kind == "prop":
         is_tall = decor.height > _MAX_PROP_HEIGHT_IN_PASSAGE
