@@ -74,7 +74,8 @@ def test_an_enlarged_level_has_the_same_decor():
     small, large = (scaled(rows, side, theme="castle") for side in (1, 4))
     found = [scatter_in(level, level.box) for level in (small, large)]
     assert len(found[0].tiles) > 8 and sorted(found[1].tiles) == sorted(found[0].tiles)
-    assert np.sort(found[1].feet, 0) == pytest.approx(np.sort(found[0].feet, 0), abs=0.01)
+    gaps = np.abs(np.sort(found[1].feet, 0) - np.sort(found[0].feet, 0))
+    assert (gaps < (0.01, 0.05, 0.01)).all()  # pendants follow the vault, whose facets differ
 
 
 @pytest.mark.parametrize("side", [2, 3, 4, 8])
