@@ -1,9 +1,11 @@
-"""The command with closed streams and interrupts, and the commands that its messages suggest."""
+"""The command's version and help, closed streams and interrupts, and the commands it suggests."""
 
+import re
 import shlex
 import signal
 import subprocess
 import sys
+from importlib import metadata
 
 import pytest
 from kit import paint
@@ -11,6 +13,24 @@ from PIL import Image
 
 from dungeon3d.cli.parser import build_parser
 from dungeon3d.options import READING_FLAGS, VIEW_FLAGS, options_to_flags
+
+
+def test_the_version_is_that_of_the_installed_package(run):
+    assert run("--version") == (f"dungeon3d {metadata.version('dungeon3d')}\n", "")
+
+
+def test_a_copy_that_is_not_installed_has_no_version(run, monkeypatch):
+    monkeypatch.setattr(metadata, "version", lambda name: metadata.distribution(f"no-{name}"))
+    assert "pip" in run("--version", status=1).err
+
+
+@pytest.mark.parametrize("command", ["view", "render", "check", "info", "export"])
+def test_help_has_the_options_in_short_groups(run, command):
+    parts = re.split(r"^(\S.*):\n", run(command, "--help").out, flags=re.MULTILINE)
+    flags = [re.findall(r"^  (-[-\w]+)", part, re.MULTILINE) for part in parts[2::2]]
+    groups = dict(zip(parts[1::2], flags, strict=True))
+    assert groups["options"] == ["-h"] and max(map(len, flags)) <= 8
+    assert "--storey" in groups["heights and storeys"] and "--auto" in groups["reading the file"]
 
 
 @pytest.mark.parametrize(
