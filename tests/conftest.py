@@ -4,6 +4,7 @@ import gc
 import importlib
 import os
 import pkgutil
+import shlex
 import shutil
 import subprocess
 import sys
@@ -139,3 +140,23 @@ def run(capsys):
         return done
 
     return run
+
+
+@pytest.fixture
+def run_documented(run, request, monkeypatch):
+    """A function that runs a command of the manual, and checks that it has nothing to complain of.
+
+    `view` starts the game with no window, and `render` draws a small picture.
+    """
+    monkeypatch.setattr("dungeon3d.api.view", lambda level, at, **_: dungeon3d.play(level, at=at))
+
+    def run_documented(command):
+        program, *words = shlex.split(command)
+        if words[0] == "render":
+            request.getfixturevalue("opengl")
+            words += ["--size", "64x36"]
+        done = run(*words)
+        assert program == "dungeon3d" and not done.err
+        assert words[0] != "check" or "no mistakes found" in done.out
+
+    return run_documented

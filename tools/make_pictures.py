@@ -1,7 +1,10 @@
-"""Draw the pictures of the README and the guides. Run: python tools/make_pictures.py"""
+"""Draw the pictures of the README and the guides. Run: python tools/make_pictures.py [NAME ...]"""
 
+import argparse
 import math
+import runpy
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +27,7 @@ from dungeon3d.write.lettering import font
 
 ROOT = Path(__file__).resolve().parents[1]
 EXAMPLES, IMAGES = ROOT / "examples", ROOT / "docs" / "images"
+KEEP = EXAMPLES / "keep" / "keep.png"
 PAPER, GAP = "#2F2F2F", 12  # a sheet's background, and the pixels between its pictures
 # The (col, row) waypoints of the README's animation, in showcase.bmp.
 WALK = [(13.5, 16.4), (15.2, 14.4), (13.5, 12.5), (12.4, 10.4), (13.5, 8.4), (13.5, 0.5)]
@@ -54,28 +58,42 @@ def in_a_row(*pictures, captions=()):
     return sheet
 
 
+def in_rows(top, bottom):
+    """Put one sheet over another of its width, with one gap between their pictures."""
+    return Image.fromarray(np.vstack([top, np.asarray(bottom)[GAP:]]))
+
+
+def written_by(*words):
+    """The picture that a command writes to the file that is added as its last argument."""
+    command([*words, "written.png"])
+    return Image.open("written.png").copy()
+
+
 def painting_and_render(path, **view):
     """A level's picture, enlarged, beside a view of it."""
     return in_a_row(enlarge(Image.open(path), 400), render_antialiased(path, (712, 400), **view))
 
 
 def keep():
-    """Two sheets by name: four views of the keep, and the keep under each sky."""
-    path, size = EXAMPLES / "keep" / "keep.png", (480, 270)
+    """Four views of the keep."""
     views = [
         {"at": (5, 16), "yaw": 48, "pitch": 4},
         {"at": (3, 8), "yaw": 52, "pitch": -8},
         {"at": (15, 6), "yaw": 75, "pitch": -4},
         {"camera": "overview"},
     ]
-    shots = [render_antialiased(path, size, **view) for view in views]
-    rows = np.asarray(in_a_row(*shots[:2]))[:-GAP], np.asarray(in_a_row(*shots[2:]))
-    skies = "day", "dusk", "night"
-    under = [
-        render_antialiased(dungeon3d.load(path, sky=sky), (320, 200), at=(17, 14), yaw=288, pitch=8)
-        for sky in skies
+    shots = [render_antialiased(KEEP, (480, 270), **view) for view in views]
+    return in_rows(in_a_row(*shots[:2]), in_a_row(*shots[2:]))
+
+
+def skies():
+    """The keep's courtyard under each sky."""
+    names = "day", "dusk", "night"
+    shots = [
+        render_antialiased(dungeon3d.load(KEEP, sky=sky), (320, 200), at=(17, 14), yaw=288, pitch=8)
+        for sky in names
     ]
-    return {"keep": Image.fromarray(np.vstack(rows)), "skies": in_a_row(*under, captions=skies)}
+    return in_a_row(*shots, captions=names)
 
 
 def walls():
@@ -85,7 +103,7 @@ def walls():
     inside = [
         render_antialiased(each, (320, 200), at=(14, 14), yaw=320, pitch=-8) for each in levels
     ]
-    return Image.fromarray(np.vstack([np.asarray(above)[:-GAP], in_a_row(*inside, captions=WALLS)]))
+    return in_rows(above, in_a_row(*inside, captions=WALLS))
 
 
 def themes():
@@ -97,11 +115,11 @@ def themes():
     return Image.fromarray(np.vstack(list(rows)))
 
 
-def styles(folder):
-    """The level that `new` makes in each style; the files go in `folder`."""
+def styles():
+    """The level that `new` makes in each style."""
     for style in STYLES:
-        command(["new", str(folder / f"{style}.png"), "--style", style, "--seed", "3"])
-    pictures = [enlarge(Image.open(folder / f"{style}.png"), 160) for style in STYLES]
+        command(["new", f"{style}.png", "--style", style, "--seed", "3"])
+    pictures = [enlarge(Image.open(f"{style}.png"), 160) for style in STYLES]
     return in_a_row(*pictures, captions=STYLES)
 
 
@@ -149,15 +167,15 @@ def thin_walls():
     return in_a_row(picture.resize((360, 270)), *shots)
 
 
-def mistakes(folder):
-    """Paint mistakes into a level in `folder`, and have `check` draw check.png of it."""
+def mistakes():
+    """What `check` draws of a level with mistakes."""
     picture = Image.open(EXAMPLES / "lochy.bmp")
     for place, color in ((0, 8), "white"), ((12, 11), "#787878"), ((13, 8), "#787878"):
         ImageDraw.Draw(picture).point(place, color)
     for place, color in ((14, 11), "#A349A4"), ((8, 12), "#B97A57"), ((3, 1), "#FFAEC9"):
         ImageDraw.Draw(picture).point(place, color)
-    picture.save(folder / "mistakes.bmp")
-    command(["check", str(folder / "mistakes.bmp"), "--picture", str(IMAGES / "check.png")])
+    picture.save("mistakes.bmp")
+    return written_by("check", "mistakes.bmp", "--picture")
 
 
 def steer_towards(world, goal):
@@ -204,8 +222,7 @@ def forge():
             overlay.draw(hud.panels(campaign, camera, 1.5, 60), size)
             shots.append(read_picture(target, size).reduce(2))
     way = ImageOps.pad(marked_picture(level, []), shots[0].size, color="#E8E8E8")
-    rows = np.asarray(in_a_row(*shots[:2]))[:-GAP], np.asarray(in_a_row(shots[2], way))
-    return Image.fromarray(np.vstack(rows))
+    return in_rows(in_a_row(*shots[:2]), in_a_row(shots[2], way))
 
 
 def quest():
@@ -221,8 +238,7 @@ def quest():
         render_antialiased(level, (520, 292), at=(col, row), yaw=yaw, pitch=-2)
         for level, col, row, yaw in views
     ]
-    rows = np.asarray(in_a_row(*shots[:2]))[:-GAP], np.asarray(in_a_row(*shots[2:]))
-    return Image.fromarray(np.vstack(rows))
+    return in_rows(in_a_row(*shots[:2]), in_a_row(*shots[2:]))
 
 
 def inn():
@@ -235,13 +251,13 @@ def inn():
         for at, yaw, pitch in views
     ]
     top = in_a_row(*paintings, captions=[each.path.name for each in level.all_storeys])
-    return Image.fromarray(np.vstack([top, np.asarray(in_a_row(*shots))[GAP:]]))
+    return in_rows(top, in_a_row(*shots))
 
 
-def ready_tiles(folder):
+def ready_tiles():
     """One room with the ready tiles, under each theme."""
     rows = "####### #..L.$# ###P### #FF.FF# #CI.ZY# #.....# #L.@.L# #######"
-    (path := folder / "ready.txt").write_text(rows.replace(" ", "\n"), "utf-8")
+    (path := Path("ready.txt")).write_text(rows.replace(" ", "\n"), "utf-8")
     names = "lever", "portcullis", "potion", "sword", "checkpoint", "fence"
     symbols = dict(zip(names, "YPIZCF", strict=True))
     shots = [
@@ -252,30 +268,71 @@ def ready_tiles(folder):
     return Image.fromarray(np.vstack([top, bottom]))
 
 
+def tutorial_game():
+    """Follow the tutorial as its test does, and return the file of its level."""
+    list(runpy.run_path(str(ROOT / "tests" / "manual.py"))["follow_tutorial"]())
+    return "game.png"
+
+
+def tutorial():
+    """The tutorial's two paintings, over three views of its game."""
+    level = dungeon3d.load(tutorial_game())
+    paintings = [enlarge(Image.open(each.path), 288) for each in level.all_storeys]
+    views = ((4, 7), 105, -3), ((4, 6), 35, 8), ((13, 8), 80, -2)
+    shots = [
+        render_antialiased(level, (316, 220), at=at, yaw=yaw, pitch=pitch)
+        for at, yaw, pitch in views
+    ]
+    top = in_a_row(*paintings, captions=[each.path.name for each in level.all_storeys])
+    return in_rows(top, in_a_row(*shots))
+
+
+# Each file in docs/images, and the function that draws it. They run in an empty folder.
+DRAWINGS = {
+    "lochy.jpg": lambda: painting_and_render(EXAMPLES / "lochy.bmp", at=(8, 13), pitch=-6),
+    "crypt.jpg": lambda: painting_and_render(
+        EXAMPLES / "crypt" / "crypt.png", at=(1, 7), yaw=60, pitch=-6
+    ),
+    "castle.jpg": lambda: painting_and_render(EXAMPLES / "castle" / "2-great-hall.bmp", pitch=4),
+    "keep.jpg": keep,
+    "skies.jpg": skies,
+    "walls.jpg": walls,
+    "themes.jpg": themes,
+    "scale.jpg": thin_walls,
+    "quest.jpg": quest,
+    "storeys.jpg": inn,
+    "forge.jpg": forge,
+    "cell.png": painted_large,
+    "palette.png": lambda: written_by("palette", "-o"),
+    "styles.png": styles,
+    "ready.jpg": ready_tiles,
+    "check.png": mistakes,
+    "tutorial.jpg": tutorial,
+    "tutorial-route.png": lambda: written_by("check", tutorial_game(), "--picture"),
+    "walk.webp": walk,
+}
+
+
+def save(drawn, path):
+    """Save a picture, or the frames of an animation."""
+    if path.suffix == ".webp":
+        first, *rest = drawn
+        first.save(path, append_images=rest, duration=1000 // WALK_FPS, quality=45)
+        assert path.stat().st_size < 3e6, "too heavy for a README"
+    else:
+        drawn.save(path, **({"quality": 90, "subsampling": 0} if path.suffix == ".jpg" else {}))
+
+
 def main():
-    painting_and_render(EXAMPLES / "lochy.bmp", at=(8, 13), pitch=-6).save(
-        IMAGES / "lochy.jpg", quality=92, subsampling=0
-    )
-    painting_and_render(EXAMPLES / "crypt" / "crypt.png", at=(1, 7), yaw=60, pitch=-6).save(
-        IMAGES / "crypt.jpg", quality=92, subsampling=0
-    )
-    castle = painting_and_render(EXAMPLES / "castle" / "2-great-hall.bmp", pitch=4)
-    for name, picture in (
-        keep() | {"walls": walls(), "themes": themes(), "castle": castle, "scale": thin_walls()}
-    ).items():
-        picture.save(IMAGES / f"{name}.jpg", quality=90, subsampling=0)
-    quest().save(IMAGES / "quest.jpg", quality=90, subsampling=0)
-    inn().save(IMAGES / "storeys.jpg", quality=90, subsampling=0)
-    forge().save(IMAGES / "forge.jpg", quality=90, subsampling=0)
-    painted_large().save(IMAGES / "cell.png")
-    command(["palette", "-o", str(IMAGES / "palette.png")])
-    with tempfile.TemporaryDirectory() as folder:
-        styles(Path(folder)).save(IMAGES / "styles.png")
-        ready_tiles(Path(folder)).save(IMAGES / "ready.jpg", quality=90, subsampling=0)
-        mistakes(Path(folder))
-    first, *rest = walk()
-    first.save(IMAGES / "walk.webp", append_images=rest, duration=1000 // WALK_FPS, quality=45)
-    assert (IMAGES / "walk.webp").stat().st_size < 3e6, "too heavy for a README"
+    files = {Path(file).stem: file for file in DRAWINGS}
+    parser = argparse.ArgumentParser(description="Draw pictures into docs/images; by default, all.")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(files))
+    names = parser.parse_args().names or files
+    if unknown := [name for name in names if name not in files]:
+        parser.error(f"there is no picture {unknown[0]}; choose from {', '.join(files)}")
+    for name in names:
+        with tempfile.TemporaryDirectory() as folder, chdir(folder):
+            save(DRAWINGS[files[name]](), IMAGES / files[name])
 
 
 if __name__ == "__main__":

@@ -3,24 +3,19 @@
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 
 import pytest
-from kit import ROOT, paint
+from kit import paint
+from manual import PAGES, commands
 
-from dungeon3d.cli.parser import build_parser
 from dungeon3d.errors import shell_command
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
-
-def commands(text):
+def pasted(text):
     """List the lines of a page's shell blocks, and its code spans that run one of our programs."""
-    blocks = re.findall(r"^ *```(?:sh|bash|shell|console)\n(.*?)^ *```", text, re.M | re.S)
-    spans = re.findall(r"`((?:dungeon3d|pip|python3?|pytest) [^`]+)`", text)
-    return [line for block in blocks for line in block.splitlines() if line.strip()] + spans
+    return commands(text) + re.findall(r"`((?:dungeon3d|pip|python3?|pytest) [^`]+)`", text)
 
 
 def is_portable(command):
@@ -31,19 +26,13 @@ def is_portable(command):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 def test_documented_commands_can_be_pasted_into_any_shell(page):
-    assert [each for each in commands(page.read_text("utf-8")) if not is_portable(each)] == []
+    assert [each for each in pasted(page.read_text("utf-8")) if not is_portable(each)] == []
 
 
 def test_the_scan_finds_what_a_shell_would_trip_on():
     bad = ["pip install . && pytest", "pytest  # all", "pip install .[test]", "A=1 pytest", "a 'b'"]
     text = "\n".join(["```sh", *bad, 'pip install ".[test]"', "```", "Run `pip -V; pytest`."])
-    assert [each for each in commands(text) if not is_portable(each)] == [*bad, "pip -V; pytest"]
-
-
-def test_the_readmes_commands_parse():
-    for command in commands(PAGES[0].read_text("utf-8")):
-        if command.startswith("dungeon3d "):
-            build_parser().parse_args(shlex.split(command)[1:])
+    assert [each for each in pasted(text) if not is_portable(each)] == [*bad, "pip -V; pytest"]
 
 
 def test_wildcards_are_expanded_on_windows_only(run, monkeypatch):

@@ -1,19 +1,16 @@
 """Every recipe of docs/rules.md, loaded from the page and played."""
 
-import re
 from pathlib import Path
 
 import pytest
-from kit import ROOT, walk
+from kit import walk
+from manual import blocks, page, sections
 
 import dungeon3d
 
-PAGE = (ROOT / "docs" / "rules.md").read_text("utf-8")
+PAGE = page("rules")
 RECIPES = {
-    title: (rows, settings)
-    for title, rows, settings in re.findall(
-        r"^## ([^\n]+)\n\n```text\n(.*?)```\n\n```toml\n(.*?)```", PAGE, re.MULTILINE | re.DOTALL
-    )
+    title: found for title, text in sections(PAGE).items() if (found := blocks(text, "text|toml"))
 }
 
 

@@ -1,45 +1,33 @@
 """The maps, settings and commands of docs/storeys.md, taken from the page and run."""
 
-import re
-import shlex
 import shutil
 from pathlib import Path
 
 import numpy as np
 import pytest
 from kit import ROOT, walk
+from manual import blocks, commands, page
 
 import dungeon3d
-from dungeon3d import api
 from dungeon3d.grid import Box
 from dungeon3d.level.sector_map import build_sector_map
 
-PAGE = (ROOT / "docs" / "storeys.md").read_text("utf-8")
-
-
-def blocks(language):
-    return re.findall(rf"^```{language}\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)
+PAGE = page("storeys")
 
 
 @pytest.fixture(autouse=True)
 def _saved(_in_an_empty_folder):
-    (maps,), (settings,) = blocks("text"), blocks("toml")
+    (maps,), (settings,) = blocks(PAGE, "text"), blocks(PAGE, "toml")
     for name, *rows in zip(*map(str.split, maps.splitlines()), strict=True):
         Path(name).write_text("\n".join(rows) + "\n")
     Path("ground.toml").write_text(settings)
 
 
-@pytest.mark.parametrize("command", "".join(blocks("sh")).splitlines())
-def test_each_command_runs(run, request, monkeypatch, command):
+@pytest.mark.parametrize("command", commands(PAGE))
+def test_each_command_runs(run_documented, command):
     for folder in "inn", "castle":
         shutil.copytree(ROOT / "examples" / folder, f"examples/{folder}")
-    monkeypatch.setattr(api, "view", lambda level, at, **_: api.play(level, at=at))  # no window
-    _, *words = shlex.split(command, comments=True)
-    if words[0] == "render":
-        request.getfixturevalue("opengl")
-        words += ["--size", "64x36"]
-    done = run(*words)
-    assert not done.err and (words[0] != "check" or "no mistakes" in done.out)
+    run_documented(command)
 
 
 def test_the_way_leads_over_a_bridge_with_no_roof():
