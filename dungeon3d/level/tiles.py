@@ -30,12 +30,14 @@ KINDS = (
 )
 TRIM = ("skirting", "cornice", "pillar", "arch", "beam", "bars", "vault", "roof")  # built to fit
 SCATTER = ("prop", "litter", "pendant", "banner", "sconce", "tree")  # decor placed singly
-SHAPES = ("billboard", "chest", "round", "slab", "box")  # of a sprite that has a picture
+SHAPES = ("billboard", "chest", "round", "slab", "box", "spikes")  # of a sprite that has a picture
 ARRANGEMENTS = ("end", "corner", "middle", "wall", "rows")  # of furniture; earlier ones win
 MOTES = "motes"  # decor that drifts in the air
 NOTHING = 0  # the index of the tile that has no geometry
 TREE_DEPTH = 0.6  # how far a tree's foot lies below its wall's top, as a fraction of `wall_height`
 CHEST_WIDTH = 1.5  # a chest's width over its height
+WRAPPED = "chest", "spikes"  # shapes that wear their texture, rather than take its outline
+_DEPTHS = {"chest": 1 / CHEST_WIDTH, "slab": SLAB_DEPTH, "spikes": 0.6}  # over their widths
 HOLE_ALPHA = 128  # of 255; a texel with less is a hole in its picture
 GLOW_ALPHA = 254  # marks the texels that shine, in a picture that has no other partial alpha
 GAMMA = 2.2  # the exponent that converts sRGB to linear light
@@ -181,12 +183,12 @@ class Tile:
     @property
     def has_voxels(self) -> bool:
         """Whether it is a solid that is made of voxels, from a model or from its picture."""
-        return bool(self.art and self.art.voxels) or self.shape not in ("billboard", "chest")
+        return bool(self.art and self.art.voxels) or self.shape not in ("billboard", *WRAPPED)
 
     @property
     def is_solid(self) -> bool:
         """Whether it is a sprite that is drawn as a mesh, and not turned to the eye."""
-        return self.shape == "chest" or self.has_voxels
+        return self.shape in WRAPPED or self.has_voxels
 
     @property
     def arts(self) -> list[Art]:
@@ -245,7 +247,7 @@ class Tile:
         if self.art and self.art.voxels:
             high, deep, _ = self.art.voxels.kinds.shape
             return float(self.sprite_height * deep / high)
-        return self.sprite_width * {"chest": 1 / CHEST_WIDTH, "slab": SLAB_DEPTH}.get(self.shape, 1)
+        return self.sprite_width * _DEPTHS.get(self.shape, 1)
 
     @property
     def sprite_span(self) -> float:

@@ -16,6 +16,9 @@ from .voxels import voxel_mesh
 _NORTH, _EAST, _SOUTH, _WEST = _HEADINGS = np.array([(x, 0, z) for x, z in COMPASS], np.float32)
 _TOP_CORNERS = (-1, 1), (1, 1), (1, -1), (-1, -1)  # x and z, counter-clockwise from above
 _CHEST_PROFILE = (0.5, 0), (0.5, 0.72), (0.4, 0.9), (0.24, 1)  # z and y of its front, at height 1
+# Spikes in a unit cube: the foot of each as x + i × z, its radius, its height and its sides.
+_SPIKES = (-0.14 - 0.14j, 0.36, 1, 5), (0.28 + 0.06j, 0.22, 0.52, 4), (-0.12 + 0.32j, 0.18, 0.3, 4)
+_SPIKE_PROFILE = np.array([(1, 0), (0.52, 0.36), (0, 1)])  # radius and y of its rings
 _DOOR_EDGE = 0.125  # fraction of a door's texture that its narrow sides show
 
 
@@ -79,7 +82,7 @@ def _gate_box(level: Level, gate: Gates) -> Faces:
 def sprite_shape(tile: Tile) -> Faces:
     """Build a sprite's model, a solid or two crossed quads, on the origin and facing south."""
     if not tile.has_voxels:
-        return _chest(tile) if tile.is_solid else _crossed_quads(tile)
+        return {"chest": _chest, "spikes": _spikes}.get(tile.shape, _crossed_quads)(tile)
     corners, normals, uvs, *_ = voxel_mesh(tile)
     scale = np.array([tile.sprite_width, tile.sprite_height, tile.sprite_width], np.float32)
     positions = corners.reshape(-1, 3) * scale
@@ -121,6 +124,36 @@ def _chest(tile: Tile) -> Faces:
         normals.repeat(4, axis=0) + np.float32(0),
         np.concatenate(uvs, dtype=np.float32),
         quad_indices(len(quads)),
+    )
+
+
+def _spikes(tile: Tile) -> Faces:
+    """Build three faceted cones, each in its texture from foot to tip. A pendant's point down."""
+    corners, uvs = [], []
+    radii, ys = _SPIKE_PROFILE.T[..., None]
+    for number, (foot, radius, height, sides) in enumerate(_SPIKES):
+        turns = np.linspace(0, 1, sides + 1)
+        twists = number + 0.9 * ys  # so that no edge runs straight
+        plans = foot + radius * radii * np.exp(-1j * (2 * np.pi * turns + twists))
+        rings = np.stack(np.broadcast_arrays(plans.real, height * ys, plans.imag, turns, ys), 2)
+        lower, upper = rings[:-1], rings[1:]
+        feet = np.stack([lower[:, :-1], lower[:, 1:], upper[:, 1:]], axis=2)
+        heads = np.stack([lower[:, :-1], upper[:, 1:], upper[:, :-1]], axis=2)[:-1]
+        own = np.concatenate([feet, heads]).reshape(-1, 3, 5)
+        own[..., 3] = np.where(own[..., 4] < 1, own[..., 3], own[:, :2, 3].mean(1, keepdims=True))
+        corners.append(own[..., :3])
+        uvs.append(own[..., 3:])
+    triangles = np.concatenate(corners)
+    if tile.hangs:
+        triangles = triangles * (-1, -1, 1) + UP
+    triangles *= tile.sprite_width, tile.sprite_height, tile.sprite_depth
+    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    normals /= np.linalg.norm(normals, axis=1, keepdims=True)
+    return Faces(
+        triangles.reshape(-1, 3).astype(np.float32),
+        normals.repeat(3, axis=0).astype(np.float32),
+        np.concatenate(uvs, dtype=np.float32).reshape(-1, 2),
+        np.arange(3 * len(normals), dtype=np.uint32).reshape(-1, 3),
     )
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 from ..grid import Bytes
 from ..level import Level
 from ..level.cache import cached_per_level
-from ..level.tiles import Art, Tile
+from ..level.tiles import WRAPPED, Art, Tile
 from ..world import messages
 from ..world.inventory import Inventory
 
@@ -40,7 +40,7 @@ SLASH = _own_art("slash", (96, 96))  # a quarter circle round its bottom right c
 @cached_per_level
 def holdables(level: Level) -> dict[str, Holdable]:
     """Return the label and icon of each name that can be held."""
-    flat = [tile for tile in level.tiles if tile.shape != "chest"]  # a chest has unfolded art
+    flat = [tile for tile in level.tiles if tile.shape not in WRAPPED]  # theirs is no icon
     tiles = sorted(flat, key=lambda tile: tile.name not in level.tile_counts)
     treasure = {level.tiles[index].name for index in np.flatnonzero(level.is_treasure)}
     found = {}

@@ -5,9 +5,11 @@ import pytest
 from kit import shot, themed
 
 from dungeon3d.grid.regions import find_regions
+from dungeon3d.level.body import EYE_HEIGHT, HEAD_CLEARANCE
 from dungeon3d.level.decor.furniture import depth_at_eye
 from dungeon3d.level.decor.scatter import scatter_in
 from dungeon3d.level.level import SQUARE
+from dungeon3d.mesh.shapes import sprite_shape
 from dungeon3d.options import THEME_NAMES
 
 
@@ -21,6 +23,15 @@ def placed(level):
     """Return a level's scatter, and the decor of each item."""
     found = scatter_in(level, level.box)
     return found, [level.settings.decor[tile - len(level.tiles)] for tile in found.tiles]
+
+
+def front_at_eye(tile):
+    """Return how far ahead of its middle a solid's mesh reaches, from just under the eye up."""
+    shape = sprite_shape(tile)
+    corners = shape.positions[shape.indices]
+    along_sides = np.linspace(corners, np.roll(corners, 1, axis=1), 32)
+    _, y, z = along_sides.reshape(-1, 3).T
+    return z[y > EYE_HEIGHT - HEAD_CLEARANCE].max(initial=-tile.sprite_depth / 2)
 
 
 def names(rows, theme="castle"):
@@ -47,8 +58,19 @@ def test_the_eye_cannot_enter_a_tall_prop(theme):
     for n in tall:
         cell = np.array(level.to_world(found.cols[n] + 0.5, found.rows[n] + 0.5))
         from_wall = (found.feet[n, ::2] - cell) @ found.normals[n] + SQUARE / 2
-        front = from_wall - decor[n].tile.sprite_depth / 2 + depth_at_eye(decor[n].tile)
+        front = from_wall + front_at_eye(decor[n].tile)
         assert 0 < front < SQUARE / 4, decor[n].tile.name
+
+
+@pytest.mark.parametrize(("name", "way"), [("stalagmite", 1), ("dripstone", -1)])
+def test_spikes_taper_away_from_the_rock_that_they_grow_on(name, way):
+    (tile,) = (it.tile for it in themed("@", "cave").settings.decor if it.tile.name == name)
+    positions, normals, uvs, *_ = sprite_shape(tile)
+    x, y, z = (positions / (tile.sprite_width, tile.sprite_height, tile.sprite_depth)).T
+    assert np.abs([x, y - 0.5, z]).max() == pytest.approx(0.5)
+    assert (way * normals[:, 1] > 0).all()
+    assert len(np.unique(positions[way * (y - 0.5) > 0.49], axis=0)) == 1
+    assert (uvs.min(), uvs.max()) == (0, 1)
 
 
 def test_trees_keep_out_of_passages():

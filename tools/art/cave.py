@@ -61,7 +61,7 @@ GLOW = ramp("103848", "1C8484", "48D4B4", "B4FCDC", steps=8)
 CAP = ramp("38103C", "80205C", "C8446C", "F48880", "FFCCA8", steps=10)
 CAVE_MOSS = ramp("1E2C3A", "385654", "5E8464", "94B47C", "D0E4A0", steps=16)
 LICHEN = ramp("303038", "585C44", "848854", "B4B87C", steps=10)
-POOL = ramp("14303C", "2C6068", "489498", "84CCC8", "C4F4F4", steps=18)
+POOL = ramp("203C50", "447484", "68A8B8", "A0DCE4", "D8F8F8", steps=18)
 DRIFTWOOD = ramp("241A22", "524036", "84684C", "B0946C", "D8C49C", steps=18)
 
 
@@ -125,6 +125,15 @@ def bars():
     return picture
 
 
+def dripstone(seed, width):
+    """Rock that water has streaked and ringed, and that pales towards its tip, at the top."""
+    rings = np.sin(Y / 1.3 + 1.6 * noise(seed, 9))
+    streaks = 0.06 * noise(seed + 1, 2, 7).T + 0.05 * rings * (noise(seed + 2, 8) > -0.3)
+    up = 1 - Y / 64
+    tone = crags(seed, 0, 7, 7, 0.9, 2.4)[0] * (1 - 0.6 * up) + 0.5 * up + streaks + 0.1
+    return paint(tone, ROCK)[:, :width]
+
+
 def surfaces():
     """The theme's textures, by file name."""
     return {
@@ -147,15 +156,8 @@ def surfaces():
         "side": set_brightness(paint(crags(95, 0, 3, 8, 0.9, 2.6)[0], ROCK), 114),
         "trim": set_brightness(paint(worn_stone(97, 3) + 0.03 * noise(98, 4, 5), ROCK), 126),
         "beam": set_brightness(paint(timber(103), DRIFTWOOD), 112),
-        "pillar": set_brightness(
-            paint(
-                worn_stone(99, 0.4)
-                + 0.07 * slope_light(noise(100, 7, 6).T)
-                + 0.04 * np.sin(Y * np.pi / 8 + noise(101, 14)),
-                ROCK,
-            ),
-            128,
-        ),
+        "stalagmite": dripstone(104, 44),
+        "stumps": dripstone(105, 64),
         "door": door(),
         "lock": add_lock(door()),
         "bars": bars(),

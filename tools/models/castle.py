@@ -47,13 +47,11 @@ def sacks():
 
 
 def stores():
-    """Crates, a barrel and a sack, stacked for a corner."""
-    m = Model(26, 22, 23)
+    """Crates and a barrel, stacked for a corner."""
+    m = Model(26, 13, 23)
     m.put(crate(13, 0.52), 0, 0, 0)
     m.put(crate(10, 0.66), 1, 1, 13)
     m.put(barrel(), 14, 0, 0)
-    m.put(sack(), 4, 14, 0)
-    m.put(crate(7, 0.6), 15, 14, 0)
     return m
 
 
@@ -62,14 +60,14 @@ def cask():
     m = Model(18, 17, 21)
     across, up = np.abs(m.x - 8.5), np.abs(m.z - 11.5)
     far, near = np.maximum(across, up), np.minimum(across, up)
-    body = (((far < 9) & (near < 4)) | (far < 7) | ((far < 8) & (near < 6))) & (m.y < 15)
-    m.add(m.mask(at[1:17, 2:4, :6], at[1:17, 11:13, :6]), OAK, 0.25)
+    body = (((far < 9) & (near < 4)) | (far < 7)) & (m.y < 15)
+    m.add(at[2:16, 2:13, :5], OAK, 0.25)
     m.add(body, OAK, m.planks(m.x + m.z, m.y, 3, 0.48))
     m.paint(body & np.isin(m.y, (1, 5, 9, 13)), IRON, 0.5)
     head = body & (m.y == 14) & (np.hypot(across, up) < 7.4)
     m.paint(head, OAK, m.planks(m.x, m.z, 3, 0.66))
     m.paint(head & m.stencil("#..# .##. .##. #..#", 7, 12), OAK, 0.15)
-    m.add(m.mask(at[8, 15:17, 8], at[8, 16, 7]), BRASS, 0.7)
+    m.add(at[8, 15:17, 7:9], BRASS, 0.7)
     return m
 
 
@@ -78,7 +76,7 @@ def table():
     m = Model(30, 28, 17)
     boards = m.planks(m.y, m.x, 4, 0.58)
     m.add(at[:, 8:20, 10:12], OAK, boards)
-    m.add(m.mask(at[3:5, 11:17, :10], at[25:27, 11:17, :10], at[5:25, 13:15, 3:5]), OAK, 0.32)
+    m.add(m.mask(at[3:5, 11:17, :10], at[25:27, 11:17, :10]), OAK, 0.32)
     for y in 1, 23:
         m.add(at[1:29, y : y + 4, 5:7], OAK, boards - 0.06)
         m.add(m.mask(at[3:5, y : y + 4, :5], at[25:27, y : y + 4, :5]), OAK, 0.3)
@@ -86,7 +84,6 @@ def table():
     for x, y in (4, 8), (19, 9), (9, 16), (23, 16):
         m.paint(at[x : x + 3, y : y + 3, 11], STEEL, 0.62)
         m.paint(at[x + 1, y + 1, 11], BRASS, 0.45)
-    m.add(m.mask(at[9:11, 9:11, 12:15], at[19:21, 17:19, 12:15]), STEEL, 0.45)
     m.add(at[18:23, 13:15, 12:14], BRASS, 0.55 + 0.15 * (m.x % 2))
     candle(m, 14, 13, 12, 4)
     return m

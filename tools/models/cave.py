@@ -2,7 +2,7 @@
 
 import numpy as np
 from art.castle import DAYLIGHT
-from art.cave import AMETHYST, CAP, CAVE_MOSS, CRYSTAL, DRIFTWOOD, GLOW, ROCK, ROOF
+from art.cave import AMETHYST, CAP, CAVE_MOSS, CRYSTAL, DRIFTWOOD, GLOW, ROCK
 from art.palettes import IVORY, ROPE
 from art.surfaces import crags
 
@@ -11,31 +11,9 @@ from .crypt import bone, fine_skull
 from .model import Model, at, scramble
 
 
-def spike(m, x, y, widths, tall, seed=0):
-    """The mask of a tapering spike. Each step keeps two sides flush, which halves its faces."""
-    mask, low = m.mask(), 0
-    for number, width in enumerate(widths, 1):
-        high = round(tall * (number / len(widths)) ** 1.15)
-        mask[x : x + width, y : y + width, low:high] = True
-        inset = width - widths[min(number, len(widths) - 1)]
-        x, y, low = x + inset * ((number + seed) % 2), y + inset * ((number + seed // 2) % 2), high
-    return mask
-
-
 def cracked(m, across, down):
     """The tones of rock that is split into so many faces to 64 voxels, like the cave's walls."""
     return crags(72, 0, across, down, 0.9, 3)[0][(m.y // 2 - m.z) % 64, (m.x + m.y) % 64]
-
-
-def dripstone(shape, spikes, palette, hangs=False):
-    """Spikes of streaked rock that pale towards their tips."""
-    m = Model(*shape)
-    for seed, (x, y, widths, tall) in enumerate(spikes):
-        tone = cracked(m, 9, 3) + 0.06 * m.noise(1, 1, 5, seed) + 0.1 + 0.25 * m.z / tall
-        m.add(spike(m, x, y, widths, tall, seed), palette, tone)
-    if hangs:
-        m.materials, m.tones = m.materials[..., ::-1], m.tones[..., ::-1]
-    return m
 
 
 def strata(m, tone=0.5):
@@ -44,27 +22,15 @@ def strata(m, tone=0.5):
     return m.mottled(tone) + 0.07 * scramble(beds)
 
 
-def boulder():
-    """Fallen blocks, whose cracks match the walls'."""
-    m = Model(48, 28, 26)
-    blocks = (
-        at[6:30, :20, :21], at[10:27, :16, :], at[3:33, :24, :13], at[33:46, 3:17, :11],
-        at[36:, 5:21, :6], at[:8, 22:, :4],
-    )  # fmt: skip
-    m.add(m.mask(*blocks), ROCK, cracked(m, 6, 6) + 0.08)
-    return m
-
-
 def roots():
-    """Roots that kink as they hang from a knot, some with a glowing bead."""
+    """Roots that thin and kink as they hang, and glow at their tips."""
     m = Model(20, 18, 40)
     bark = 0.4 + 0.14 * m.noise(1, 1, 4)
-    m.add(m.mask(at[2:18, 2:16, 35:], at[5:15, 5:13, 31:]), DRIFTWOOD, bark)
-    for x, y, tip, bend in (9, 8, 0, 2), (2, 3, 13, -1), (15, 11, 8, 2), (4, 13, 18, -1):
-        knee = (tip + 33) // 2
-        strand = at[x : x + 2, y : y + 2, knee:], at[x + bend, y, tip : knee + 2]
+    for x, y, tip, bend in (9, 8, 0, 3), (2, 3, 13, -1), (15, 13, 8, -1), (4, 13, 20, 3):
+        knee = (tip + 40) // 2
+        strand = at[x : x + 3, y : y + 3, knee:], at[x + bend, y + 1, tip : knee + 3]
         m.add(m.mask(*strand), DRIFTWOOD, bark)
-        m.add(at[x + bend : x + bend + 2, y : y + 2, tip : tip + 2], GLOW, 0.8, glows=True)
+        m.paint(at[x + bend, y + 1, tip : tip + 4], GLOW, 0.8, glows=True)
     return m
 
 
@@ -176,24 +142,13 @@ def cave_mouth():
 
 def models():
     """The theme's solids, by file name."""
-    tall = (6, 0, (14, 11, 8, 6, 4, 2), 60), (23, 8, (10, 6, 4, 2), 28), (0, 15, (7, 4, 2), 16)
-    long = (5, 3, (17, 13, 10, 7, 5, 3, 1), 64), (20, 13, (8, 5, 3, 1), 32)
-    short = (0, 4, (11, 7, 4, 2), 36), (18, 0, (8, 4, 2), 22), (14, 18, (8, 4, 2), 28)
-    low = (0, 0, (10, 7, 4, 2), 20), (14, 10, (6, 3, 1), 11)
-    spires = (4, 6, (12, 8, 5, 2), 34), (30, 0, (9, 5, 2), 22), (22, 28, (10, 6, 3, 1), 27)
     return {
-        "stalagmite": dripstone((33, 22, 60), tall, ROCK),
-        "stumps": dripstone((20, 16, 20), low, ROCK),
-        "spires": dripstone((39, 38, 34), spires, ROCK),
-        "dripstone": dripstone((28, 21, 64), long, ROOF, hangs=True),
-        "stalactites": dripstone((26, 26, 36), short, ROOF, hangs=True),
         "roots": roots(),
         "amethyst": crystal_bed(AMETHYST),
         "quartz": crystal_bed(CRYSTAL),
         "toadstools": toadstools(),
         "nest": nest(),
         "carcass": carcass(),
-        "boulder": boulder(),
         "stones": chips(ROCK),
         "crystals": crystals(AMETHYST),
         "shards": crystals(CRYSTAL),

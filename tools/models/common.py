@@ -133,14 +133,17 @@ def foliage(m, where, palette, tone=0.5):
 
 def trunk(m, x, y, tall):
     """Plant a trunk, three voxels wide round this column, in a bed of earth."""
-    m.add(m.drum(x + 0.5, y + 0.5, 6, 0, 1), BARK, 0.3 + 0.1 * m.noise())
-    m.add(at[x - 1 : x + 2, y - 1 : y + 2, :tall], BARK, 0.5 + 0.16 * m.noise(1, 1, 3))
+    m.add(m.drum(x + 0.5, y + 0.5, 6, 0, 1), BARK, 0.62 + 0.14 * m.noise())
+    butt = at[x - 2 : x + 3, y - 2 : y + 3, :4]
+    m.add(
+        m.mask(at[x - 1 : x + 2, y - 1 : y + 2, :tall], butt), BARK, 0.5 + 0.16 * m.noise(1, 1, 3)
+    )
 
 
 def tree(leaves, blossom=None):
     """A broad tree, at 8 voxels to a unit. Its boughs begin well above a hedge."""
     m, whole = Model(33, 33, 48), Model(33, 33, 56)
-    boughs = at[8:16, 15:17, 21:23], at[8:10, 15:17, 23:26], at[17:24, 16:18, 23:25]
+    boughs = at[11:15, 15:18, 22:26], at[18:23, 15:18, 23:26]
     m.add(m.mask(*boughs), BARK, 0.45 + 0.16 * m.noise(1, 1, 5))
     clumps = (
         (at[6:26, 6:26, 29:41], 0.45),
@@ -148,13 +151,10 @@ def tree(leaves, blossom=None):
         (at[20:, 12:25, 25:36], 0.5),
         (at[9:21, 20:, 27:37], 0.46),
         (at[12:24, :12, 26:35], 0.4),
-        (at[9:22, 10:23, 39:46], 0.62),
+        (at[9:22, 10:23, 39:], 0.62),
         (at[3:11, 14:24, 35:43], 0.58),
         (at[19:29, 4:15, 36:43], 0.56),
-        (at[13:19, 13:19, 46:], 0.72),
         (at[3:10, 3:11, 28:34], 0.55),
-        (at[23:29, 23:30, 31:38], 0.6),
-        (at[1:7, 17:26, 23:28], 0.5),
     )
     for box, tone in clumps:
         foliage(m, box, leaves, tone)

@@ -1,26 +1,46 @@
 """The crypt's tombs and bones."""
 
+from itertools import pairwise
+
 import numpy as np
+from art import fittings, foes
+from art.brushes import darken, ramp
 from art.crypt import ASH, LICHEN, SHROUD, SPIRIT, TOMB, VERDIGRIS
 from art.palettes import CLAY, FIRE, INK, IRON, IVORY, WOOD
+from art.sculpt import ball, hoop, limb, mirror_x, prop, transform, union
 
-from .common import altar, candle, mossy, stair_gate
-from .model import Model, at
+from .common import altar, mossy, stair_gate
+from .model import Model, at, scramble
+
+BONE = ramp("0C0C14", "3C3A38", "747464", "A0A08C", "C4C8B4", steps=16)
 
 
-def skull():
-    """A skull for the models that have 16 voxels to a unit."""
-    m = Model(5, 3, 5)
-    m.add(m.mask(at[:, :, 2:4], at[1:4]), IVORY, 0.5 + 0.03 * m.z)
-    m.paint(m.stencil(".#.#. ..#.. .....", 0, 0) & (m.y == 2), INK)
-    return m
+def skull(scale=0.8, turn=0.0, lean=0.0):
+    """A picture of a skull, to paint on a model."""
+    return prop(transform(foes.skull(foes.VOID, 0), (0, 20, 0), turn, lean, scale), 0)
+
+
+def skeleton():
+    """A picture of a skeleton with its arms crossed, 54 pixels tall."""
+    ribs = (
+        hoop((0, y, 0), r, 0.6, axis=1) for y, r in ((31, 3.6), (34, 4.8), (37, 5.2), (40, 4.8))
+    )
+    joints = (
+        [(0, 42, 2), (7, 42, 1), (8, 32, 3), (-3, 39, 7)],
+        [(1, 23, 1), (4.5, 26, 0), (3.5, 22, 1), (3, 12, 1), (2, 2, 0), (3.5, 0, 2)],
+    )
+    limbs = [limb(*ends, 0.8) for path in joints for ends in pairwise(path)]
+    limbs += [ball(each, 1.3) for path in joints for each in path[1:]]
+    body = union(*ribs, limb((0, 23, -1), (0, 46, -1), 1), mirror_x(union(*limbs)))
+    head = transform(foes.skull(foes.VOID, 0.5), (0.5, 48.5, 1), 0.2, 0.18, 0.72)
+    return prop([(body, foes.OLD_BONE, 0.62), *head], 0.25)
 
 
 def fine_skull():
     """A skull for the models that have 40 voxels to a unit: a round dome over a narrow jaw."""
     m = Model(9, 10, 11)
-    dome = at[:, 2:8, 5:9], at[1:8, 1:, 4:10], at[2:7, 2:8, 4:], at[2:7, :, 5:9]
-    m.add(m.mask(*dome, at[2:7, 5:, :4]), IVORY, m.mottled(0.36, 2) + 0.025 * m.z)
+    dome = at[:, 2:8, 5:9], at[1:8, 1:, 4:10], at[2:7, 2:8, 4:]
+    m.add(m.mask(*dome, at[2:7, 5:, :4]), BONE, m.mottled(0.4, 1) + 0.03 * m.z)
     face = ".##.##. .##.##. ...#... ...#... ....... ..#.#.. ......."
     m.paint(m.stencil(face, 1, 1) & (m.y > 7), INK)
     return m
@@ -29,22 +49,7 @@ def fine_skull():
 def bone(m, x, y, long):
     """Lay a long bone along x, with a knob at each end."""
     knobs = (at[end : end + 2, y - 1 : y + 2, :2] for end in (x, x + long - 2))
-    m.add(m.mask(at[x : x + long, y, 0], *knobs), IVORY, m.mottled(0.62, 2))
-
-
-def bones():
-    """A skeleton that has slumped against a wall, with a rag round its hips."""
-    m = Model(28, 32, 30)
-    tone = m.mottled(0.55, 2)
-    ribs = m.mask(at[9:19, :6, 11:18], at[10:18, :5, 8:11])
-    gaps = ((m.z + np.abs(m.x - 13.5) // 2) % 2 == 0) & (np.abs(m.x - 13.5) > 1)
-    m.add(ribs, IVORY, tone - 0.5 * gaps)
-    arms = at[6:22, 2, 17], at[6, 2, 1:17], at[21, 2, 1:17], at[21, 2:13, 0], at[:7, 2, 0]
-    legs = at[10, 8:30, :2], at[17, 8:, :2], at[9:12, 29, :5], at[16:19, 31, :5]
-    m.add(m.mask(at[13:15, 1:3, 3:21], *arms, *legs), IVORY, tone + 0.08)
-    m.add(at[8:20, :11, :4], SHROUD, 0.25 + 0.12 * m.noise(1, 4, 4))
-    m.put(fine_skull(), 11, 0, 19)
-    return m
+    m.add(m.mask(at[x : x + long, y, 0], *knobs), BONE, m.mottled(0.68, 2))
 
 
 def remains():
@@ -66,11 +71,10 @@ def urn(palette=CLAY):
 
 def urns():
     """Urns on a ledge and before it, for a corner."""
-    m = Model(22, 21, 21)
+    m = Model(22, 14, 21)
     m.add(at[:12, :11, :7], TOMB, m.masonry(6, 3, 0.5))
     m.put(urn(VERDIGRIS), 1, 0, 7)
     m.put(urn(), 12, 4, 0)
-    m.put(skull(), 4, 14, 0)
     return m
 
 
@@ -109,41 +113,48 @@ def tomb():
     m.add(at[:, :, 10:12], ASH, m.mottled(0.58))
     figure = at[6:10, 3:7, 12:], at[4:12, 7:15, 12:15], at[5:11, 15:27, 12:14], at[5:11, 25:27, 14]
     m.add(m.mask(*figure), ASH, m.mottled(0.76, 2))
-    m.paint(m.mask(at[7:9, 10:24, 13:15], at[5:11, 12, 14]), VERDIGRIS, 0.6)
-    m.shade(m.mask(at[6:10, 5, 15], at[7:9, 24:27, 13:15]), -0.35)
     mossy(m, 5, LICHEN)
+    m = m.doubled()
+    aside, is_figure = np.abs(m.x - 15.5), m.z >= 24
+    m.shade(~is_figure, 0.04 * m.noise(seed=4))
+    m.shade(at[:, :, 21], -0.14 * ((m.x + m.y) % 4 < 2))  # a dentil round the lid
+    folds = np.where(m.y > 29, (aside + m.z) % 3 < 1, (m.x + m.y + m.z) % 2)  # a surcoat, or mail
+    m.shade(is_figure, -0.1 - 0.16 * folds * (m.y > 13))
+    m.shade(is_figure & np.isin(m.y, (9, 14, 29, 30)), -0.3)  # his visor, neck and belt
+    m.paint(is_figure & (np.abs(m.y - 25 + 0.5 * (7 - aside)) < 1.5), ASH, 0.72)  # folded arms
+    sword = (aside < 1) & (m.y > 18) & (m.y < 50) | (aside < 4) & (m.y == 26)
+    m.paint(is_figure & sword, VERDIGRIS, 0.6)
     return m
 
 
 def coffin():
     """A coffin that stands against a wall, with its lid off."""
     m = Model(23, 6, 30)
-    case = m.mask(at[3:11, :6, :], at[2:12, :6, 8:28], at[:14, :6, 17:25])
-    m.add(case, WOOD, m.planks(m.x + m.y, m.z, 3, 0.42))
-    inside = m.mask(at[4:10, :, 1:29], at[3:11, :, 9:27], at[1:13, :, 18:24])
-    m.cut(inside & (m.y > 2))
-    m.paint(inside, SHROUD, 0.25)
-    m.put(skull(), 4, 2, 22)
-    ribs = "..##.. ###### ..##.. ###### ..##.. .####. ..##.. ..##.. .####. .####. "
-    m.paint(m.stencil(ribs + ".#..#. " * 10 + "##..##", 4, 1) & (m.y == 2), IVORY, 0.85)
-    m.add(m.mask(at[16:22, :2, :28], at[15:, :2, 16:24]), WOOD, m.planks(m.x, m.z, 3, 0.5))
+    m.add(m.mask(at[2:12, :6], at[:14, :6, 15:25]), WOOD, m.planks(m.x + m.y, m.z, 3, 0.26))
+    inside = m.mask(at[3:11, :, 1:29], at[1:13, :, 16:24])
+    m.cut(inside & (m.y > 3))
+    m.paint(inside & (m.y == 3), SHROUD, 0.1)
+    m.add(m.mask(at[16:22, :2, :28], at[15:, :2, 16:24]), WOOD, m.planks(m.x, m.z, 3, 0.3))
     m.paint(m.mask(at[18:20, 1, 12:25], at[16:22, 1, 20:22]), IRON, 0.7)
+    m, dead = m.doubled(), skeleton()
+    m.decal(dead, 14 - dead.shape[1] // 2, 2, m.y == 7, BONE)
     return m
 
 
 def ossuary():
-    """Stone shelves of skulls, stacked bones and a shrouded body."""
-    m = Model(24, 6, 30)
-    m.add(at[:], TOMB, m.masonry(8, 9, 0.55))
-    for z in 3, 12, 21:
-        m.cut(at[2:22, 3:, z : z + 6])
-        m.paint(at[2:22, 2, z : z + 6], TOMB, 0.12)
-    for x, z in (3, 21), (10, 21), (16, 3):
-        m.put(skull(), x, 3, z)
-    m.add(at[2:14, 3:, 3:7], IVORY, 0.75 - 0.55 * ((m.x + m.z) % 2))
-    body = m.mask(at[3:21, 3:, 12:15], at[3:7, 3:, 15])
-    m.add(body, IVORY, 0.5 - 0.18 * ((m.x + m.z) % 4 == 0))
-    candle(m, 19, 4, 21, 3, SPIRIT)
+    """Stone shelves that are packed with skulls and long bones."""
+    m = Model(48, 12, 60)
+    m.add(at[:], TOMB, m.masonry(16, 18, 0.5) + 0.03 * m.noise(2, 2, 2))
+    long = prop([fittings.bone((-9, 4, 0), (9, 5, 0), 0.9)], 0)
+    for z, skulls in (5, (4, 34)), (23, (4, 14, 24, 34)), (41, (13, 25)):
+        m.cut(at[4:44, 9:, z : z + 14])
+        back = m.mask(at[4:44, 8, z : z + 14])
+        m.paint(back, TOMB, 0.06)
+        for row in range(3):
+            aside = round(13 + 10 * scramble(z, row))
+            m.decal(darken(long, by=0.55), aside, z + 3 * row, back, BONE)
+        for x in skulls:
+            m.decal(skull(0.85, 0.6 * scramble(x, z), 0.2 * scramble(z, x)), x, z, back, BONE)
     return m
 
 
@@ -170,11 +181,14 @@ def cage():
     return m
 
 
-def idol():
-    """A stele with a skull whose eyes burn."""
-    m = Model(10, 3, 15)
-    m.add(m.mask(at[:, :, :12], at[2:8, :, :]), TOMB, m.mottled(0.35))
-    deaths_head(m, 1, 4, m.y == 2)
+def shrine():
+    """An altar with a stele, in whose niche lies a skull."""
+    stele = Model(10, 3, 15)
+    stele.add(stele.mask(at[:, :, :12], at[2:8]), TOMB, stele.mottled(0.3))
+    m, relic = altar(TOMB[:-6], SHROUD, stele, SPIRIT).doubled(), skull(1.1)
+    niche = m.mask(at[20:36, 7, 33:51], at[23:33, 7, 51:55])
+    m.paint(niche, TOMB, 0.04)
+    m.decal(relic, 28 - relic.shape[1] // 2, 34, niche, BONE)
     return m
 
 
@@ -188,7 +202,6 @@ def deaths_head(m, x, z, where):
 def models():
     """The theme's solids, by file name."""
     simple = (
-        bones,
         remains,
         urn,
         urns,
@@ -202,6 +215,6 @@ def models():
         cage,
     )
     return {each.__name__: each() for each in simple} | {
-        "altar": altar(TOMB, SHROUD, idol(), SPIRIT),
+        "altar": shrine(),
         "exit": stair_gate(ASH, SPIRIT, lambda m: deaths_head(m, 11, 35, m.y == 27)),
     }

@@ -64,9 +64,7 @@ def flowerbed():
         (3, 14, 5, GOLD),
         (14, 14, 7, ROSE),
     ):
-        box = m.mask(
-            at[x : x + 9, y : y + 9, 2:tall], at[x + 2 : x + 7, y + 2 : y + 7, 2 : tall + 1]
-        )
+        box = m.mask(at[x : x + 9, y : y + 9, 2:tall])
         foliage(m, box, LEAF, 0.45)
         m.paint(box & (m.z > 2) & (m.noise(seed=x) > 0.35), petals, 0.6 + 0.2 * m.noise())
     foliage(m, at[10:16, 10:16, 2:], HEDGE, 0.5)

@@ -57,6 +57,20 @@ class Model:
         for number, (ramp, glows) in enumerate(other.ramps, 1):
             self.add(placed.materials == number, ramp, placed.tones, glows)
 
+    def decal(self, picture, x, z, where, ramp):
+        """Recolour voxels with the light and shade of a picture whose bottom left is here."""
+        pixels = picture[::-1].swapaxes(0, 1)[:, None]
+        box, tones = at[x : x + len(pixels), :, z : z + pixels.shape[2]], np.full(self.shape, -1.0)
+        tones[box] = np.where(pixels[..., 3] > 0, pixels[..., :3].mean(axis=-1) / 255, -1)
+        self.paint(self.mask(where) & (tones >= 0), ramp, tones)
+
+    def doubled(self):
+        """The same shape in voxels of half the size, for finer painting with no more faces."""
+        m = Model(*(2 * side for side in self.shape))
+        coarse = m.x // 2, m.y // 2, m.z // 2
+        m.ramps, m.materials, m.tones = self.ramps, self.materials[coarse], self.tones[coarse]
+        return m
+
     def stencil(self, rows, x, z):
         """The mask, through all depths, of the #s in rows of text whose bottom left is here."""
         marks = np.array([[each == "#" for each in row] for row in rows.split()])[::-1].T

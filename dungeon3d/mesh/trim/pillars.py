@@ -18,6 +18,7 @@ _FROM_FOOT, _FROM_TOP = np.array([0, 0.45, 0.6]), np.array([-0.4, 0, 0.2])
 _SQUARE = np.array([-1 + 1j, 1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j])  # a ring's closed outline
 _FACINGS = np.array([1j, 1, -1j, -1])  # the normal of each side of a ring
 _CORNER_COS = 0.5  # a wall that turns by more than this cosine gets a pillar
+_INTO_VAULT = 0.05  # world units by which a capital reaches past it
 _HALL_RISE = 0.5  # world units above `wall_height` from which a room counts as a hall
 
 
@@ -42,15 +43,19 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
         arches = context.openings[0]
         kept &= ~np.isin(spots.places, [arches.starts, arches.ends])
     spots = take_rows(spots, kept)
-    springs = context.vault_ys(spots.places + _SQUARE[:4, None] / 100).min(axis=0)
-    spots = spots._replace(top=np.minimum(spots.top, springs))
-
-    ys = np.hstack([spots.floor[:, None] + _FROM_FOOT, spots.top[:, None] + _FROM_TOP])
-    ys[~spots.is_roofed, 3:] += 0.1  # clear of the wall's top
     plans = (
         spots.places[:, None, None]
         + _RADII[:, None] * _SQUARE * decor.depth / context.level.cell_size
     )
+    springs = context.vault_ys(spots.places + _SQUARE[:4, None] / 100).min(axis=0)
+    tops = np.minimum(spots.top, springs)
+    ys = np.hstack([spots.floor[:, None] + _FROM_FOOT, tops[:, None] + _FROM_TOP])
+    ys[~spots.is_roofed, 3:] += 0.1  # clear of the wall's top
+    # A capital flares on up until it meets the vault.
+    overhead = context.vault_ys(plans[:, -2, :4].T)
+    overhead = np.where(np.isfinite(overhead), overhead, -np.inf).max(axis=0) + _INTO_VAULT
+    rises = np.maximum(np.minimum(overhead, spots.top) - tops, 0) * spots.is_roofed
+    ys[:, -2:] += rises[:, None]
     rings = points_3d(plans, ys[..., None])
     sides = ribbon(*(each.reshape(-1, 5, 3) for each in (rings[:, :-1], rings[:, 1:])))
     is_seen = (spots.outwards[:, None] * _FACINGS.conj()).real > -0.5
@@ -59,9 +64,7 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
     ]
     is_free = spots.is_convex | ~spots.is_roofed | by_secret.any(axis=0)  # may be seen all round
     is_seen = (is_seen | is_free[:, None])[:, None].repeat(5, axis=1)
-    is_seen[spots.is_roofed, -1] = context.level.storeys > 1 or bool(
-        context.vault
-    )  # or it is hidden
+    is_seen[spots.is_roofed, -1] = context.level.storeys > 1  # or it is hidden
     return join_quads(
         [make_quads(sides.reshape(-1, 20, 4, 3), spots.outwards).take(is_seen.ravel())]
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from ...errors import DungeonError, require_choice, shorten
-from ...level.tiles import MOTES, SCATTER, TRIM, Art, Decor, Frames, Light, Tile, hex_color
+from ...level.tiles import MOTES, SCATTER, TRIM, WRAPPED, Art, Decor, Frames, Light, Tile, hex_color
 from ...values import Paint
 from .art import SheetLayout, front_view, last_frame, load_art, plain_art, railing_art, tinted_art
 from .checks import Texture
@@ -201,7 +201,7 @@ def _load_tile_art(name: str, table: Table) -> Art | None:
             raise DungeonError(f"the texture of {shorten(name)} shows whole, so it has no variants")
         if table["kind"] == "door":
             return load_art(texture.source, SheetLayout(key="holes"))
-        if not is_sprite or table.get("shape") == "chest":
+        if not is_sprite or table.get("shape") in WRAPPED:
             return _load_surface_art(texture)
         layout = table.get("frames", Frames()), table.get("directions", 1)
         return load_art(texture.source, SheetLayout(*layout, table.get("transparent", "default")))

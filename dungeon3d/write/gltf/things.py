@@ -186,7 +186,7 @@ def _sprite_mesh(glb: Builder, tile_index: int, feet: Array) -> int:
     if glb.baked and not tile.glows:  # the sprites share a mesh, so bake their mean light
         each = glb.light_at(feet, feet, repeat_normal(UP, len(feet)))
         light = np.tile(each.mean(axis=0, dtype=np.float32), (len(shape.positions), 1))
-        if tile.has_voxels:
+        if tile.has_voxels or tile.shape == "spikes":
             light *= side_shade(shape.normals)[:, None]
     primitive = glb.meshes.primitives(MaterialId(tile_index), shape, light)
     name = glb.escape_name(f"_{tile.name}")[1:]  # Godot puts the scene's name and _ before it

@@ -218,6 +218,9 @@ def _sprite(tile: Tile, pixels: int) -> Image.Image:
         texels, height = tile.art.voxels.top_view(), tile.sprite_depth
     elif tile.shape == "chest":  # the last of its three panels is the lid
         texels = np.array_split(texels, 3, axis=1)[-1]
+    elif tile.shape == "spikes":  # a round patch of its texture
+        down, across = np.ogrid[-1 : 1 : 1j * len(texels), -1 : 1 : 1j * texels.shape[1]]
+        texels, height = texels * (np.hypot(down, across) < 1)[..., None], tile.sprite_depth
     scale = pixels * min(_SPRITE_SIZE / max(width, height), 1.25 / SQUARE)
     size = max(1, round(width * scale)), max(1, round(height * scale))
     sprite = Image.new("RGBA", (pixels, pixels))
