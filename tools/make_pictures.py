@@ -278,7 +278,7 @@ def tutorial():
     """The tutorial's two paintings, over three views of its game."""
     level = dungeon3d.load(tutorial_game())
     paintings = [enlarge(Image.open(each.path), 288) for each in level.all_storeys]
-    views = ((4, 7), 105, -3), ((4, 6), 35, 8), ((13, 8), 80, -2)
+    views = ((4, 8), 88, -5), ((4, 6), 35, 8), ((13, 8), 80, -2)
     shots = [
         render_antialiased(level, (316, 220), at=at, yaw=yaw, pitch=pitch)
         for at, yaw, pitch in views

@@ -8,6 +8,7 @@ from manual import blocks, commands, follow_tutorial, page
 
 import dungeon3d
 from dungeon3d.author.route import winning_route
+from dungeon3d.viewer.watch import Watcher
 
 
 def steer(game, col, row, **controls):
@@ -25,9 +26,18 @@ def test_each_step_works_and_leaves_no_mistake(run_documented):
             done.append(command)
     assert done == commands(page("tutorial"))
     assert Path("game.toml").read_text("utf-8") == "".join(blocks(page("tutorial"), "toml"))
-    settings = dungeon3d.load("game.png").settings
-    assert settings.sounds.music.path.name == "music.mp3" and Path("route.png").exists()
-    assert "The Headsman" in Path("index.html").read_text("utf-8")
+    assert Path("route.png").exists() and "The Headsman" in Path("index.html").read_text("utf-8")
+
+
+def test_a_window_that_is_left_open_follows_every_step():
+    steps = follow_tutorial()
+    next(steps)
+    watcher = Watcher(level := dungeon3d.load("game.png"))
+    for step in steps:
+        if blocks(step, "toml"):
+            level = watcher.poll(0)
+            assert level, step
+    assert level.storeys == 2 and level.settings.sounds.music.path.name == "music.mp3"
 
 
 def test_the_game_is_won_by_two_levers_and_a_fight():

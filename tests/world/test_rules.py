@@ -192,7 +192,7 @@ def test_a_sign_is_read_on_it_or_beside_it():
         ),
         ('tiles.door.needs = "lamp"', "no pickup.*; a key is a sprite with pickup = true"),
         ('tiles.wall.needs = "key"', "it is for door and secret and exit"),
-        ("tiles.lamp.chases = true", "a speed in cells a second"),
+        ("tiles.lamp.chases = true", "a speed in squares a second"),
         ("tiles.lamp.chases = -1", "from 0 to 20"),
         ("tiles.door.hurts = true", "does nothing for the kind 'door'"),
         ('tiles.wall.says = "Hi"', "does nothing for the kind 'wall'"),

@@ -218,9 +218,9 @@ def transparent(key: str, value: Any) -> ColorKey:
 
 
 def chases(key: str, value: Any) -> float:
-    """Parse a chase speed in cells per second; false gives 0."""
+    """Parse a chase speed in squares a second; false gives 0."""
     if value is True:
-        raise values.wrong_value(key, "a speed in cells a second, such as 1.5", value)
+        raise values.wrong_value(key, "a speed in squares a second, such as 1.5", value)
     return 0 if value is False else values.number(0, 20)(key, value)
 
 
