@@ -7,7 +7,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from . import checking, exporting, meshing, reading, sound, viewing
+from . import checking, exporting, meshing, pages, reading, sound, viewing
 from .levels import ORDINARY, make_all
 from .processes import virtual_screen
 
@@ -18,7 +18,7 @@ SUITES = {
         *(viewing.frames, viewing.chasers, viewing.themes, viewing.openings),
         *(viewing.scale, viewing.storeys, viewing.battlemaps, viewing.hard, sound.sound),
         *(exporting.commands, exporting.memory, exporting.scaling, exporting.baking),
-        *(exporting.solids, exporting.web, reading.auto, reading.readers),
+        *(exporting.solids, pages.web, pages.three, reading.auto, reading.readers),
         checking.names,
     )
 }

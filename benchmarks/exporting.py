@@ -12,7 +12,6 @@ import dungeon3d
 from dungeon3d.author.check import check_level
 from dungeon3d.read.settings import load_settings
 from tests import kit
-from tests.browser import chromium
 
 from .levels import (
     caves,
@@ -25,8 +24,7 @@ from .levels import (
     with_settings,
 )
 from .meshing import render_seconds
-from .pages import BLANK_PAGE, first_frame
-from .processes import best_of, command_seconds, in_subprocess, peak_bytes, python_seconds
+from .processes import best_of, in_subprocess, peak_bytes, python_seconds
 from .rows import against_baseline, ratio_row, speedup_row, times
 from .viewing import viewer_peak_bytes
 
@@ -130,24 +128,6 @@ def solids(folder):
         yield ratio_row(f"10× the cells, export {suffix}: time", large[0], small[0])
         figures = f"{large[1] / 1e6:.0f} / {small[1] / 1e6:.0f} MB"
         yield ratio_row(f"10× the cells, export {suffix}: memory", large[1], small[1], figures)
-
-
-def web(folder):
-    """Measure a web page's size, export time and first frame."""
-    blank = folder / "blank.html"
-    blank.write_text(BLANK_PAGE)
-    with chromium() as browser:
-        for side, theme in (32, "none"), (32, "castle"), (64, "castle"), (256, "castle"):
-            path, page = folder / f"web-{side}-{theme}.png", folder / "game.html"
-            command_seconds("new", path, f"--size={side}x{side}", "--seed=1", f"--theme={theme}")
-            started = time.process_time()
-            dungeon3d.export(path, page)
-            export = time.process_time() - started
-            rounds = [[first_frame(browser, each) for each in (page, blank)] for _ in range(3)]
-            ours, base = np.min(rounds, axis=0)
-            what = f"web page, first frame / a blank one's, {side}², theme {theme}"
-            figures = f"{page.stat().st_size / 1e6:.2f} MB, written in {export:.1f} s"
-            yield ratio_row(what, ours, base, f"{times(ours, base)}; {figures}")
 
 
 def _export_peak_bytes(path, suffix):

@@ -102,11 +102,14 @@ export class App {
       devicePixelRatio,
     );
     const isResized = width !== view.width || height !== view.height;
-    if (this.#gl.isContextLost() || !(isPlaying || isResized || this.#needsRedraw)) return;
-    if (isResized) Object.assign(view, { width, height });
-    this.#renderer.draw(campaign.data.scene, campaign.world.state, campaign.player, campaign.time);
-    this.#hud.update(campaign, this.#pointers.isMouseIdle);
+    if (this.#gl.isContextLost()) return;
+    this.#renderer.prefetch();
+    if (!(isPlaying || isResized || this.#needsRedraw)) return;
     this.#needsRedraw = false;
+    if (isResized) Object.assign(view, { width, height });
+    const { data, world, player, time } = campaign;
+    await this.#renderer.draw(data.scene, world.state, player, time);
+    this.#hud.update(campaign, this.#pointers.isMouseIdle);
   }
 
   /**

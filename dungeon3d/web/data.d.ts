@@ -135,12 +135,14 @@ export interface Scene {
   lampRange: number; // world units within which halos and shadows are drawn
   lens: { field: number; near: number; far: number }; // degrees, and world units
   storeys: StoreyView[];
+  yRange: number[]; // the lowest and highest y of anything in any storey
 }
 
 export interface StoreyView {
   yRange: number[]; // the lowest and highest y of anything that it draws
   // Its floor's lowest and highest y, and world rectangles round the gaps in it; null in storey 0.
   slab: { ys: number[]; openings: number[][] } | null;
+  isRoofed: Uint8Array; // per cell, whether it and the cells round it are walls or have a roof
 }
 
 export type Uniforms = Record<string, boolean | number | number[]>;
@@ -160,6 +162,7 @@ export interface SpriteKind {
   frames: number;
   range: number; // times the focal length in pixels, the distance at which it is too small to draw
   farthest: number; // world units past which it is not drawn at any size
+  radius: number; // world units from its foot that it, its shadow or its halo may reach
 }
 
 // Vertex or instance attributes by name, with `width` floats to a row.
@@ -189,21 +192,45 @@ export interface ChunkData {
   storey: number;
   box: [left: number, top: number, right: number, bottom: number];
   overhang: number; // cells by which what it draws may stand out of `box`
+  occluders: Occluders;
+  sprites: SpritesData[];
+  unpack: () => Promise<ChunkContent>; // added by embedded.js
+}
+
+// The bulk of a chunk, which is packed alone so that it can be unpacked when it is needed.
+export interface ChunkContent {
   meshes: MeshData[];
   gates: GatesData | null;
-  sprites: SpritesData[];
   light: LightData;
+}
+
+// occlusion.py
+
+// A row is a line's two ends in grid space, the y of its foot and top, and its kind; see
+// visibility/occlusion.py.
+export interface Occluders {
+  fixed: Float32Array;
+  gates: Float32Array; // which hide only while they are shut
+  anchors: Uint32Array; // per row of `gates`
 }
 
 // light.py
 
 export interface LightData {
   shape: number[]; // height and width
-  texels: Uint8Array; // RGBA, with every gate shut and every lamp in place
+  texels: QuantisedLight; // with every gate shut and every lamp in place
   // New `texels` for the texel indices in `places`, once the `cells`' gates are open or lamps gone.
   changes: { storey: number; cells: Uint32Array; places: Uint32Array; texels: Uint8Array }[];
   // Two opposite corners of the chunk, with their UVs in the lightmap's area for sprites.
   probes: [col: number, row: number, u: number, v: number][];
+}
+
+// Each is a whole number of its step: one for each texel, or two for `hues`.
+export interface QuantisedLight {
+  steps: [brightness: number, hue: number, occlusion: number];
+  brightness: Uint8Array; // the brightest of red, green and blue
+  hues: Uint8Array; // signed: red less green, and blue less green, as fractions of the brightness
+  occlusion: Uint8Array; // alpha
 }
 
 // library.py

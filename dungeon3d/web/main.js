@@ -3,21 +3,11 @@
 import { readAddress } from "./address.js";
 import { App } from "./app.js";
 import { Campaign } from "./campaign.js";
+import { levelLoaders, loadGame, loadLibrary } from "./embedded.js";
 import { SavedRun } from "./save/saved_run.js";
 import { showNotice, showScreen, showTitle } from "./ui/screens.js";
 import { canvas, setDevice } from "./ui/dom.js";
-import { decodeImage, unpack } from "./unpack.js";
 import { Level } from "./world/level.js";
-
-/** @import { GameData, LevelData, LibraryData } from "./data.js" */
-
-/**
- * Return a function for each embedded `<script>` of this class, which unpacks its data.
- * @type {(role: string) => (() => Promise<any>)[]}
- */
-function dataLoaders(role) {
-  return [...document.querySelectorAll(`script.${role}`)].map((it) => () => unpack(it.textContent));
-}
 
 /** @type {() => Promise<number>} */
 const nextFrame = () => new Promise(requestAnimationFrame);
@@ -27,16 +17,8 @@ const nextFrame = () => new Promise(requestAnimationFrame);
  * @param {WebGL2RenderingContext} gl
  */
 async function play(gl) {
-  const levels = dataLoaders("level");
-  /** @type {[LibraryData, GameData, LevelData]} */
-  const [library, whole, first] = await Promise.all([
-    dataLoaders("library")[0](),
-    dataLoaders("game")[0](),
-    levels[0](),
-  ]);
-  const texels = await Promise.all(
-    library.pictures.map((it) => (it.isJpeg ? decodeImage(it.bytes) : it.bytes)),
-  );
+  const levels = levelLoaders();
+  const [library, whole, first] = await Promise.all([loadLibrary(), loadGame(), levels[0]()]);
   const { start, hasTitle, isPlain, hasHud, warning } = readAddress(
     location.hash,
     new Level(first.rules),
@@ -44,7 +26,7 @@ async function play(gl) {
   const game = { ...whole, levels, first, start };
   const savedRun = isPlain ? new SavedRun(game) : undefined;
   const saved = await savedRun?.load();
-  const app = new App(gl, { ...library, texels }, game, saved ?? new Campaign(game), savedRun);
+  const app = new App(gl, library, game, saved ?? new Campaign(game), savedRun);
   app.campaign.announce(warning, 10);
   document.body.classList.toggle("no-hud", !hasHud);
   if (hasTitle) showTitle(first.hud.story.intro, game.cover, Boolean(saved));

@@ -21,6 +21,7 @@ export async function unpack(text) {
   return JSON.parse(json, (_, value) => {
     if (!value?.$type) return value;
     const stored = payload.subarray(arraysStart + value.start, arraysStart + value.stop);
+    if (value.steps) return fromDeltaVarints(stored, value.count, value.steps);
     const bytes = value.stride ? fromDeltaPlanes(stored, value.stride) : stored.slice();
     return new TYPED_ARRAYS[/** @type {keyof TYPED_ARRAYS} */ (value.$type)](bytes.buffer);
   });
@@ -40,6 +41,27 @@ function fromBase64(text) {
   const bytes = new Uint8Array(binary.length);
   for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
   return bytes;
+}
+
+/**
+ * Decode `count` rows of fixed-point numbers, stored column by column as zigzag LEB128 differences.
+ * `steps` is the number of steps to a unit, for each column.
+ * @type {(codes: Uint8Array, count: number, steps: number[]) => Float32Array}
+ */
+function fromDeltaVarints(codes, count, steps) {
+  const rows = new Float32Array(count * steps.length);
+  for (let column = 0, from = 0; column < steps.length; column++) {
+    for (let to = column, sum = 0; to < rows.length; to += steps.length) {
+      let zigzag = 0;
+      for (let shift = 0, code = 128; code > 127; shift += 7) {
+        code = codes[from++];
+        zigzag |= (code & 127) << shift;
+      }
+      sum += (zigzag >>> 1) ^ -(zigzag & 1);
+      rows[to] = sum / steps[column];
+    }
+  }
+  return rows;
 }
 
 /**

@@ -26,9 +26,18 @@ export class Buffers {
     for (const [name, { values }] of Object.entries(columns)) this.write(name, values);
     if (!indices) return;
     this.#indices = gl.createBuffer();
+    this.writeIndices(indices);
+  }
+
+  /**
+   * Upload a mesh's triangles, replacing the earlier ones.
+   * @param {Uint32Array} indices
+   */
+  writeIndices(indices) {
+    const gl = this.#gl;
     gl.bindVertexArray(null);
-    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.#indices);
-    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, inProvokingOrder(gl, indices), gl.STATIC_DRAW);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, this.#indices ?? null);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, inProvokingOrder(gl, indices), gl.DYNAMIC_DRAW);
   }
 
   /**

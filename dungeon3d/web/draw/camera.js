@@ -25,6 +25,9 @@ export class Camera {
     /** The focal length in pixels. */
     this.focal = Math.min(...size) / 2 / Math.tan(radians(field) / 2);
     const [scaleX, scaleY] = size.map((pixels) => (2 * this.focal) / pixels);
+    const ahead = cos - Math.abs(sin) / scaleY;
+    /** Half the field of view as projected onto the floor, in radians. */
+    this.halfField = ahead > 0 ? Math.atan2(1 / scaleX, ahead) : Math.PI;
     const depth = (far + near) / (near - far);
     /** The view-projection matrix, column-major, for positions relative to the eye. */
     this.matrix = [

@@ -3,12 +3,15 @@
 import { FALL_STEPS, FLINCH_STEPS } from "../world/constants.js";
 import { radians } from "../world/space.js";
 import { Buffers } from "./buffers.js";
-import { HIDDEN_Y, gatePositions } from "./gates.js";
+import { CulledInstances, CulledMesh } from "./culled.js";
+import { gatePositions } from "./gates.js";
 import { Lightmap } from "./lightmap.js";
 
-/** @import { ChunkData, Columns } from "../data.js" */
+/** @import { ChunkContent, ChunkData, Columns, MeshData, Scene } from "../data.js" */
 /** @import { State } from "../world/state.js" */
 /** @import { Thing } from "../world/things.js" */
+/** @import { View } from "./view.js" */
+/** @typedef {{parts: MeshData["parts"], buffers: Buffers}} Surface */
 /** @typedef {{tile: number, buffers: Buffers, count: number}} SpriteBatch instances of one tile */
 /** @typedef {Record<string, number[]>} Instance the attributes of one sprite */
 
@@ -21,46 +24,62 @@ export class Chunk {
   #movable = new Map();
   #gl;
   #data;
+  #gates;
+  #meshes;
+  #sprites;
 
   /**
    * @param {WebGL2RenderingContext} gl
    * @param {ChunkData} data
+   * @param {ChunkContent} content
    */
-  constructor(gl, data) {
+  constructor(gl, data, { meshes, gates, light }) {
     this.#gl = gl;
     this.#data = data;
-    this.lightmap = new Lightmap(gl, data.light);
-    this.surfaces = [...(data.gates ? [data.gates.mesh] : []), ...data.meshes].map((mesh) => ({
-      parts: mesh.parts,
-      buffers: new Buffers(gl, mesh.columns, mesh.indices),
-    }));
-    /** @type {SpriteBatch[]} */
-    this.sprites = data.sprites.map(({ tile, columns }) => ({
-      tile,
-      buffers: new Buffers(gl, columns),
-      count: columns.in_foot.values.length / 3,
-    }));
+    this.lightmap = new Lightmap(gl, light);
+    this.#gates = gates && {
+      ...gates,
+      parts: gates.mesh.parts,
+      buffers: new Buffers(gl, gates.mesh.columns, gates.mesh.indices),
+    };
+    this.#meshes = meshes.map((mesh) => new CulledMesh(gl, mesh));
+    this.#sprites = data.sprites.map(({ columns }) => new CulledInstances(gl, columns));
   }
 
   /**
-   * Move the gates, hide things that are gone or movable, and update the lightmap, if any storey's state has changed.
+   * Move the gates and update the lightmap, if any storey's state has changed.
    * @param {State} state
    */
   sync(state) {
     const revision = state.storeyStates.reduce((sum, each) => sum + each.revision, 0);
     if (state === this.#state && revision === this.#revision) return;
     [this.#state, this.#revision] = [state, revision];
-    const { gates, sprites } = this.#data;
     this.lightmap.sync(state);
-    if (gates) this.surfaces[0].buffers.write("in_position", gatePositions(gates, state));
-    sprites.forEach(({ cells, columns }, batch) => {
-      if (!cells.length) return;
-      const feet = columns.in_foot.values.slice();
-      cells.forEach((cell, n) => {
-        const thing = state.things.byAnchor.get(cell);
-        if (!thing?.visible || thing.isMovable) feet[3 * n + 1] = HIDDEN_Y;
+    this.#gates?.buffers.write("in_position", gatePositions(this.#gates, state));
+  }
+
+  /**
+   * Return the gates, and what may show of the static meshes.
+   * @type {(view: View) => Surface[]}
+   */
+  surfaces(view) {
+    for (const mesh of this.#meshes) mesh.cull(view);
+    return this.#gates ? [this.#gates, ...this.#meshes] : this.#meshes;
+  }
+
+  /**
+   * Return the sprites that may show, but for things that are gone or movable.
+   * @type {(view: View, state: State, kinds: Scene["sprites"]) => SpriteBatch[]}
+   */
+  fixedBatches(view, { things }, kinds) {
+    return this.#data.sprites.flatMap(({ tile, cells, columns }, batch) => {
+      const [{ radius, farthest }, feet] = [kinds[tile], columns.in_foot.values];
+      const count = this.#sprites[batch].keep((n) => {
+        const thing = things.byAnchor.get(cells[n]);
+        if (cells.length && (!thing?.visible || thing.isMovable)) return false;
+        return view.maySeeSprite(feet[3 * n], feet[3 * n + 1], feet[3 * n + 2], radius, farthest);
       });
-      this.sprites[batch].buffers.write("in_foot", feet);
+      return count ? { tile, buffers: this.#sprites[batch].buffers, count } : [];
     });
   }
 
@@ -114,7 +133,7 @@ export class Chunk {
   release() {
     this.lightmap.texture.release();
     for (const buffers of this.#movable.values()) buffers.release();
-    for (const { buffers } of [...this.surfaces, ...this.sprites]) buffers.release();
+    for (const each of [this.#gates, ...this.#meshes, ...this.#sprites]) each?.buffers.release();
   }
 }
 

@@ -2,18 +2,25 @@
 
 import { Chunk } from "./chunk.js";
 import { visibleStoreys } from "./storeys.js";
+import { View } from "./view.js";
 
-/** @import { ChunkData, Scene } from "../data.js" */
+/** @import { ChunkContent, ChunkData, Scene } from "../data.js" */
 /** @import { State } from "../world/state.js" */
 /** @import { Thing } from "../world/things.js" */
 /** @import { Camera } from "./camera.js" */
-/** @import { Instance, SpriteBatch } from "./chunk.js" */
-/** @typedef {{chunk: Chunk, distance: number, sprites: SpriteBatch[]}} VisibleChunk */
+/** @import { Instance, SpriteBatch, Surface } from "./chunk.js" */
+/** @typedef {{chunk: Chunk, distance: number, surfaces: Surface[], sprites: SpriteBatch[]}} VisibleChunk */
 
-/** The chunks of one level. Each is uploaded when first seen, and stays until `release`. */
+const PREFETCH_RANGE = 48; // world units
+
+/** The chunks of one level. Each is unpacked and uploaded when needed, and stays until `release`. */
 export class ChunkCache {
+  /** @type {Map<ChunkData, Promise<ChunkContent>>} */
+  #contents = new Map();
   /** @type {Map<ChunkData, Chunk>} */
   #chunks = new Map();
+  /** @type {ChunkData[]} near the latest camera, nearest first */
+  #near = [];
   /** @type {WeakMap<Thing, Instance>} of the movable things as they were painted */
   #painted = new WeakMap();
   #gl;
@@ -29,18 +36,53 @@ export class ChunkCache {
 
   /**
    * Return the chunks that may show, nearest first, uploaded and in step with their states.
-   * @type {(camera: Camera, state: State) => VisibleChunk[]}
+   * `home` is the state of the storey that the eye is in.
+   * @type {(camera: Camera, home: State) => Promise<VisibleChunk[]>}
    */
-  visibleChunks(camera, { storeyStates }) {
-    const visible = visibleStoreys(this.scene, camera);
-    return storeyStates
+  async visibleChunks(camera, home) {
+    const [view, visible] = [
+      new View(this.scene, camera, home),
+      visibleStoreys(this.scene, camera),
+    ];
+    const all = home.storeyStates
       .filter(({ things }, n) => visible.includes(n) || things.movable.some(({ drop }) => drop))
-      .flatMap((state) => this.#chunksInFrustum(camera, state))
+      .flatMap((each) => this.#boundedChunks(camera, each))
       .sort((a, b) => a.distance - b.distance);
+    this.#near = all.filter(({ distance }) => distance < PREFETCH_RANGE).map(({ data }) => data);
+    const seen = all.filter(({ low, high }) => view.maySee(low, high));
+    const contents = await Promise.all(seen.map(({ data }) => this.#content(data)));
+    return seen.map(({ data, distance, state, shown }, n) => {
+      const chunk = this.#chunks.get(data) ?? new Chunk(this.#gl, data, contents[n]);
+      this.#chunks.set(data, chunk);
+      chunk.sync(state);
+      const own = shown.filter((thing) => chunk.contains(thing));
+      const sprites = [
+        ...chunk.fixedBatches(view, state, this.scene.sprites),
+        ...chunk.movableBatches(own, state, (thing) => this.#asPainted(thing)),
+      ];
+      return { chunk, distance, surfaces: chunk.surfaces(view), sprites };
+    });
   }
 
-  /** @type {(camera: Camera, state: State) => VisibleChunk[]} */
-  #chunksInFrustum(camera, state) {
+  /** Begin to unpack one chunk that may soon be seen; return false if there is none. */
+  prefetch() {
+    const next = this.#near.find((data) => !this.#contents.has(data));
+    return Boolean(next && this.#content(next));
+  }
+
+  /** @type {(data: ChunkData) => Promise<ChunkContent>} */
+  #content(data) {
+    const content = this.#contents.get(data) ?? data.unpack();
+    this.#contents.set(data, content);
+    return content;
+  }
+
+  /**
+   * Return a storey's chunks, each with its world bounds and the storey's movable things.
+   * @param {Camera} camera
+   * @param {State} state
+   */
+  #boundedChunks(camera, state) {
     const [{ storey }, shown] = [state.level, state.things.shown()];
     const [lowest, tallest] = this.scene.storeys[storey].yRange;
     const highest = tallest + shown.reduce((most, { drop }) => Math.max(most, drop), 0);
@@ -51,18 +93,7 @@ export class ChunkCache {
       const [east, south] = state.level.toWorld(right + data.overhang, bottom + data.overhang);
       const low = [west, lowest, north];
       const high = [east, highest, south];
-      if (!camera.maySee(low, high)) return [];
-
-      const chunk = this.#chunks.get(data) ?? new Chunk(this.#gl, data);
-      this.#chunks.set(data, chunk);
-      chunk.sync(state);
-      const own = shown.filter((thing) => chunk.contains(thing));
-      const movable = chunk.movableBatches(own, state, (thing) => this.#asPainted(thing));
-      return {
-        chunk,
-        distance: camera.distanceTo(low, high),
-        sprites: [...chunk.sprites, ...movable],
-      };
+      return { data, state, shown, low, high, distance: camera.distanceTo(low, high) };
     });
   }
 

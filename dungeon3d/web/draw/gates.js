@@ -6,7 +6,7 @@ import { COMPASS } from "../world/space.js";
 /** @import { GatesData } from "../data.js" */
 /** @import { State } from "../world/state.js" */
 
-export const HIDDEN_Y = -1e6; // world units; geometry moved down this far is out of sight
+const HIDDEN_Y = -1e6; // world units; geometry moved down this far is out of sight
 
 /**
  * Return the gate mesh's positions (x, y, z per vertex), with each gate moved as far as it is open.

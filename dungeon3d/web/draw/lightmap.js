@@ -4,7 +4,7 @@ import { OPEN } from "../world/constants.js";
 import { clamp } from "../world/space.js";
 import { Texture } from "./texture.js";
 
-/** @import { LightData } from "../data.js" */
+/** @import { LightData, QuantisedLight } from "../data.js" */
 /** @import { State } from "../world/state.js" */
 
 const BLEND_LEVELS = 16; // blend levels between a change's absence and its full effect
@@ -14,6 +14,7 @@ export class Lightmap {
   /** @type {{squares: Int32Array, texels: Uint8ClampedArray} | undefined} */
   #blended;
   #data;
+  #base;
   #blendLevels;
 
   /**
@@ -23,7 +24,8 @@ export class Lightmap {
   constructor(gl, data) {
     this.#data = data;
     this.#blendLevels = data.changes.map(() => 0);
-    this.texture = new Texture(gl, data, data.texels);
+    this.#base = toRgba(data.texels);
+    this.texture = new Texture(gl, data, this.#base);
   }
 
   /**
@@ -45,7 +47,7 @@ export class Lightmap {
     if (!gains.some(Boolean)) return;
 
     // A texel holds the square root of the light, so changes are summed as squares.
-    const base = this.#data.texels;
+    const base = this.#base;
     this.#blended ??= {
       squares: new Int32Array(base.length),
       texels: new Uint8ClampedArray(base),
@@ -72,4 +74,20 @@ export class Lightmap {
       return first[n + 2] + fraction * (last[n + 2] - first[n + 2]);
     });
   }
+}
+
+/** @type {(light: QuantisedLight) => Uint8Array} */
+function toRgba({ steps: [brightnessStep, hueStep, occlusionStep], brightness, hues, occlusion }) {
+  const [signed, texels] = [new Int8Array(hues), new Uint8ClampedArray(4 * brightness.length)];
+  for (let n = 0; n < brightness.length; n++) {
+    const brightest = brightness[n] * brightnessStep;
+    const redder = signed[2 * n] * hueStep * brightest;
+    const bluer = signed[2 * n + 1] * hueStep * brightest;
+    const green = brightest - Math.max(redder, bluer, 0);
+    texels[4 * n] = green + redder;
+    texels[4 * n + 1] = green;
+    texels[4 * n + 2] = green + bluer;
+    texels[4 * n + 3] = occlusion[n] * occlusionStep;
+  }
+  return new Uint8Array(texels.buffer);
 }

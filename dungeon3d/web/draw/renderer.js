@@ -42,16 +42,16 @@ export class Renderer {
 
   /**
    * Draw a frame: surfaces, sky, opaque sprites, then blended ones. `time` is in seconds.
-   * @type {(scene: Scene, state: State, player: Player, time: number) => void}
+   * @type {(scene: Scene, state: State, player: Player, time: number) => Promise<void>}
    */
-  draw(scene, state, player, time) {
+  async draw(scene, state, player, time) {
     const gl = this.#gl;
     if (this.#cache?.scene !== scene) {
       this.#cache?.release();
       this.#cache = new ChunkCache(gl, scene);
     }
     const camera = new Camera(state.level, scene.lens, player, [gl.canvas.width, gl.canvas.height]);
-    const chunks = this.#cache.visibleChunks(camera, state);
+    const chunks = await this.#cache.visibleChunks(camera, state);
     this.#uniforms = frameUniforms(scene, camera, time);
     this.#upToDate.clear();
 
@@ -74,11 +74,18 @@ export class Renderer {
     gl.disable(gl.BLEND);
   }
 
+  /** After the first frame, unpack one chunk or compile one program before it is needed. */
+  prefetch() {
+    if (!this.#cache || this.#cache.prefetch()) return;
+    const next = this.#library.programs.findIndex((_, n) => !this.#programs[n]);
+    if (next >= 0) this.#program(next);
+  }
+
   /** @type {(scene: Scene, visible: VisibleChunk) => void} */
-  #drawSurfaces(scene, { chunk }) {
+  #drawSurfaces(scene, { chunk, surfaces }) {
     const gl = this.#gl;
     chunk.lightmap.texture.bind(1);
-    for (const { buffers, parts } of chunk.surfaces) {
+    for (const { buffers, parts } of surfaces) {
       for (const [material, first, stop] of parts) {
         buffers.bind(this.#bindMaterial(scene.materials[material]));
         gl.drawElements(gl.TRIANGLES, 3 * (stop - first), gl.UNSIGNED_INT, 12 * first);
@@ -138,8 +145,7 @@ export class Renderer {
    * @type {(material: Material) => Program}
    */
   #bindMaterial({ program: number, picture, bed, uniforms, blend }) {
-    const [gl, { programs }] = [this.#gl, this.#library];
-    const program = (this.#programs[number] ??= new Program(gl, programs[number]));
+    const [gl, program] = [this.#gl, this.#program(number)];
     gl.useProgram(program.handle);
     if (!this.#upToDate.has(program)) program.set(this.#uniforms);
     this.#upToDate.add(program);
@@ -148,6 +154,11 @@ export class Renderer {
     if (bed !== null) this.#texture(bed).bind(3);
     if (blend) gl.blendFunc(gl[blend[0]], gl[blend[1]]);
     return program;
+  }
+
+  /** @type {(number: number) => Program} one of the library's programs, compiled on first use */
+  #program(number) {
+    return (this.#programs[number] ??= new Program(this.#gl, this.#library.programs[number]));
   }
 
   /** @type {(number: number) => Texture} one of the library's pictures, uploaded on first use */

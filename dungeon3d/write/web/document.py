@@ -32,10 +32,13 @@ def page_text(levels: Sequence[Level], name: str) -> Iterator[str]:
         stamp.update(element.encode())
         return element
 
-    for level in levels:
-        parts = {"rules": rules_data(level), "scene": scene_data(level, library)}
+    for number, level in enumerate(levels):
+        scene, contents = scene_data(level, library)
+        parts = {"rules": rules_data(level), "scene": scene}
         parts |= {"hud": hud_data(level), "sounds": sounds.describe(level)}
         yield stamped(_data_element("level", parts))
+        for content in contents:
+            yield stamped(_data_element(f"chunk-{number}", content))
     yield stamped(_data_element("library", library.data() | {"sounds": sounds.data()}))
     yield _data_element("game", game_data(levels, stamp.hexdigest()[:16]))
     yield foot.substitute(script=bundle(_SOURCES / "main.js"))

@@ -19,6 +19,8 @@ from .rules import cell_numbers, may_vanish
 _CHANGES = 512  # light changes stored for a storey, shared evenly among its chunks
 _MOST_CHANGES = 48  # for one chunk
 _UNSEEN = 2  # of 255; a texel that changes by no more is left as it is
+_BRIGHTNESS_STEP, _OCCLUSION_STEP = 3, 5  # of 255
+_HUES = 32  # steps of a difference between two channels, up to the brightest channel
 
 
 def light_data(geometry: ChunkGeometry) -> dict[str, object]:
@@ -47,9 +49,22 @@ def light_data(geometry: ChunkGeometry) -> dict[str, object]:
     uvs = lighting.lightmap.sprite_uvs(np.stack([x, 0 * x, z], axis=1))
     return {
         "shape": painted.shape[:2],
-        "texels": painted,
+        "texels": _quantised(painted),
         "changes": changes,
         "probes": np.hstack([corners, uvs]).tolist(),
+    }
+
+
+def _quantised(texels: Array) -> dict[str, object]:
+    """Return RGBA texels as `QuantisedLight`. Hue is kept apart, as it seldom changes."""
+    red, green, blue, alpha = texels.reshape(-1, 4).T.astype(np.float32, order="C")
+    brightest = np.maximum(np.maximum(red, green), blue)
+    hues = np.stack([red - green, blue - green], axis=1) / np.maximum(brightest, 1)[:, None]
+    return {
+        "steps": (_BRIGHTNESS_STEP, 1 / _HUES, _OCCLUSION_STEP),
+        "brightness": np.rint(brightest / _BRIGHTNESS_STEP).astype(np.uint8).tobytes(),
+        "hues": np.rint(hues * _HUES).astype(np.int8).tobytes(),
+        "occlusion": np.rint(alpha / _OCCLUSION_STEP).astype(np.uint8).tobytes(),
     }
 
 

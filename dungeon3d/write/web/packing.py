@@ -7,29 +7,62 @@ JSON, each array is replaced by its type and its byte range.
 import base64
 import json
 import zlib
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...grid import Array
 
 
+@dataclass(frozen=True)
+class FixedPoint:
+    """Floats that are stored as whole multiples of a step, and unpacked as float32."""
+
+    rows: Array  # (n, width)
+    steps: Array | float  # to a unit, for all columns or for each
+
+
 def pack(data: object) -> str:
     """Encode `data` as text. `bytes` in it are stored as they are, and arrays are delta-coded."""
     arrays = bytearray()
 
-    def store_array(value: Array | bytes | np.generic) -> object:
+    def store(content: bytes, kind: str, **coding: object) -> object:
+        arrays.extend(content)
+        return {"$type": kind, "start": len(arrays) - len(content), "stop": len(arrays)} | coding
+
+    def store_array(value: Array | FixedPoint | bytes | np.generic) -> object:
         if isinstance(value, np.generic):
             return value.item()
-        start, kind, stride = len(arrays), "uint8", 0
-        if not isinstance(value, bytes):
-            planes = _delta_planes(value)
-            kind, stride, value = value.dtype.name, len(planes), planes.tobytes()
-        arrays.extend(value)
-        return {"$type": kind, "start": start, "stop": len(arrays), "stride": stride}
+        if isinstance(value, bytes):
+            return store(value, "uint8")
+        if isinstance(value, FixedPoint):
+            steps = np.broadcast_to(value.steps, value.rows.shape[1]).astype(float)
+            content = _delta_varints(np.rint(value.rows.T * steps[:, None]).astype(np.int32))
+            return store(content, "float32", count=len(value.rows), steps=steps.tolist())
+        planes = _delta_planes(value)
+        return store(planes.tobytes(), value.dtype.name, stride=len(planes))
 
     text = json.dumps(data, default=store_array, separators=(",", ":"), allow_nan=False).encode()
     payload = len(text).to_bytes(4, "little") + text + arrays
     return base64.b64encode(zlib.compress(payload)).decode()
+
+
+def _delta_varints(columns: Array) -> bytes:
+    """Return the differences along each of some int32 columns, as zigzag LEB128.
+
+    >>> list(_delta_varints(np.array([[1, 0, 64]], np.int32)))
+    [2, 1, 128, 1]
+    """
+    deltas = np.diff(columns, prepend=np.int32(0)).ravel()
+    rest = (deltas << 1 ^ deltas >> 31).view(np.uint32)
+    longest = max(-(-int(rest.max(initial=0)).bit_length() // 7), 1)
+    codes, is_used = np.empty((len(rest), longest), np.uint8), np.ones((len(rest), longest), bool)
+    for place in range(longest - 1):
+        is_used[:, place + 1] = goes_on = rest > 127
+        codes[:, place] = rest.astype(np.uint8) | goes_on.view(np.uint8) * np.uint8(128)
+        rest = rest >> 7
+    codes[:, -1] = rest
+    return codes.ravel().compress(is_used.ravel()).tobytes()
 
 
 def _delta_planes(array: Array) -> Array:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from functools import cache
 from itertools import product
+from typing import TypeAlias
 
 import numpy as np
 
 from ...grid import Array
 from ...grid.jobs import run_to_end
-from ...level import Level
+from ...level import SQUARE, Level
 from ...level.body import FIELD_OF_VIEW, Player
 from ...level.gates import door_travel, sink_depths
 from ...level.heights.sectors import ROOF_THICKNESS
@@ -19,21 +20,29 @@ from ...light import shading
 from ...mesh.buffers import MaterialId
 from ...progress import with_progress
 from ...scene import materials
-from ...scene.geometry import Attributes, ChunkGeometry, LitMesh, build_geometry
+from ...scene.geometry import Attributes, ChunkGeometry, build_geometry
 from ...visibility.camera import eye_camera
 from ...visibility.culling import chunk_side
 from ...visibility.storeys import has_faces, slab_openings
 from ...world.state import State
 from .library import Library, float_columns
 from .light import light_data
+from .meshes import mesh_data
+from .occlusion import occluder_data, roofed_cells
 from .rules import cell_numbers
 
 _FLICKER_SECONDS = 10  # after which it repeats
 _OVERHANG = 2  # squares by which smooth walls and sprites may stand out of their chunk
+_SHADOW = 0.35  # world units by which a solid's shadow may be wider on each side
+
+Data: TypeAlias = dict[str, object]
 
 
-def scene_data(level: Level, library: Library) -> dict[str, object]:
-    """Return a level's `Scene` of data.d.ts, adding its shaders and textures to the library."""
+def scene_data(level: Level, library: Library) -> tuple[Data, list[Data]]:
+    """Return a level's `Scene` of data.d.ts, and the `ChunkContent` of each of its chunks.
+
+    Its shaders and textures are added to the library.
+    """
     defines, state = materials.level_defines(level, "lit"), State(level)
     surface_materials: list[object] = []
 
@@ -44,7 +53,7 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
         )
         return len(surface_materials) - 1
 
-    def sprite_data(index: int) -> dict[str, object]:
+    def sprite_data(index: int) -> Data:
         tile = level.settings.tiles_and_decor[index]
         assert tile.art is not None
         # A foe that has not been struck has no `in_struck`, which WebGL then reads as zeros.
@@ -55,6 +64,7 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
             "frames": tile.art.frames.walk,
             "range": tile.sprite_height / materials.SMALLEST_SPRITE,
             "farthest": materials.farthest_sprite(level, index),
+            "radius": _radius(level, index),
         }
 
     sky = materials.sky_material(level)
@@ -63,15 +73,16 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
     )
     places = product(level.box.split(chunk_side(level)), state.storey_states)
     places_used = [(box, own) for box, own in places if has_faces(own.level, box)]
-    chunks, sprites = [], set[int]()
+    chunks, contents, sprites = [], [], set[int]()
     for box, own in with_progress(places_used, "lighting chunk"):
         geometry = run_to_end(build_geometry(own.level, box))
         batches = geometry.sprites(own)
-        chunks.append(_chunk_data(geometry, batches, material_number))
+        chunks.append(_chunk_data(geometry, batches))
+        contents.append(_chunk_content(geometry, material_number))
         sprites.update(batches)
     sprites.update([level.settings.used_tiles[i].item() for i in sprites if i < len(level.tiles)])
     in_a_corner = eye_camera(level, Player(0, 0, 0, height=y_range(level)[1]), (1, 1))
-    return {
+    scene: Data = {
         "chunks": chunks,
         "materials": surface_materials,
         "sprites": {index: sprite_data(index) for index in sorted(sprites)},
@@ -82,10 +93,17 @@ def scene_data(level: Level, library: Library) -> dict[str, object]:
         "lampRange": shading.LAMP_RANGE,
         "lens": {"field": FIELD_OF_VIEW, "near": in_a_corner.near, "far": in_a_corner.far},
         "storeys": [_storey_data(storey) for storey in level.all_storeys],
+        "yRange": y_range(level),
     }
+    return scene, contents
 
 
-def _storey_data(level: Level) -> dict[str, object]:
+def _radius(level: Level, index: int) -> float:
+    """Return how many world units from its foot a sprite, its shadow or its halo may reach."""
+    return max(level.settings.tiles_and_decor[index].sprite_span / 2 + _SHADOW, SQUARE / 2)
+
+
+def _storey_data(level: Level) -> Data:
     """Return one `StoreyView`."""
     low, high = y_bounds(level)
     if not level.stack:
@@ -98,36 +116,35 @@ def _storey_data(level: Level) -> dict[str, object]:
         }
         if level.storey
         else None,
+        "isRoofed": roofed_cells(level).tobytes(),
     }
 
 
-def _chunk_data(
-    geometry: ChunkGeometry,
-    sprites: dict[int, Attributes],
-    material_number: Callable[[MaterialId], int],
-) -> dict[str, object]:
-    """Return one `ChunkData`. `material_number` indexes the scene's materials."""
-
-    def mesh_data(lit: LitMesh) -> dict[str, object]:
-        parts = [
-            (material_number(part.material), part.triangles.start, part.triangles.stop)
-            for part in lit.mesh.parts
-        ]
-        return {
-            "columns": float_columns(lit.attributes()),
-            "indices": lit.mesh.indices,
-            "parts": parts,
-        }
-
-    level, gates = geometry.level, geometry.gates
+def _chunk_data(geometry: ChunkGeometry, sprites: dict[int, Attributes]) -> Data:
+    """Return one `ChunkData`."""
+    level = geometry.level
+    widest = max((_radius(level, tile) for tile in sprites), default=0) / level.cell_size
+    # An open leaf ends up to twice its width from its door's anchor.
+    leaves = 2 * geometry.gates.widths.max(initial=0)
     return {
         "storey": level.storey,
         "box": geometry.box,
-        # An open leaf ends up to twice its width from its door's anchor.
-        "overhang": max(_OVERHANG * level.square_cells, 2 * gates.widths.max(initial=0)),
-        "meshes": [mesh_data(lit) for lit in geometry.static_meshes],
+        "overhang": max(_OVERHANG * level.square_cells, leaves, widest),
+        "occluders": occluder_data(geometry),
+        "sprites": [
+            {"tile": tile, "cells": _anchors(geometry, tile), "columns": float_columns(attributes)}
+            for tile, attributes in sprites.items()
+        ],
+    }
+
+
+def _chunk_content(geometry: ChunkGeometry, material_number: Callable[[MaterialId], int]) -> Data:
+    """Return one `ChunkContent`. `material_number` indexes the scene's materials."""
+    level, gates = geometry.level, geometry.gates
+    return {
+        "meshes": [mesh_data(geometry, lit, material_number) for lit in geometry.static_meshes],
         "gates": {
-            "mesh": mesh_data(geometry.shut_gates),
+            "mesh": mesh_data(geometry, geometry.shut_gates, material_number),
             "owners": geometry.gate_of_vertex.astype(np.uint32),
             "cells": cell_numbers(level, gates.cols, gates.rows),
             "travels": door_travel(level, gates).astype(np.float32),
@@ -135,10 +152,6 @@ def _chunk_data(
         }
         if len(gates.cols)
         else None,
-        "sprites": [
-            {"tile": tile, "cells": _anchors(geometry, tile), "columns": float_columns(attributes)}
-            for tile, attributes in sprites.items()
-        ],
         "light": light_data(geometry),
     }
 
