@@ -186,7 +186,6 @@ def surfaces():
         ),
         "trim": set_brightness(paint(marble(138) + moulding(138) - 0.56, MARBLE), 152),
         "pillar": set_brightness(paint(flutes, MARBLE), 152),
-        "beam": set_brightness(paint(timber(141), GRAVEL), 132),
         "door": door(),
         "lock": add_lock(door()),
         "bars": trellis(),

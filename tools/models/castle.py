@@ -192,8 +192,8 @@ def sunburst():
 
 def crest(m):
     """Put a shield over the gate's arch."""
-    m.add(at[12:18, 27, 35:43], SCARLET, 0.45)
-    m.paint(m.stencil("#.##.# ###### .####.", 12, 38) & (m.y == 27), GOLD, 0.7)
+    m.add(m.mask(at[12:18, 27, 37:43], at[13:17, 27, 35:37]), SCARLET, 0.45)
+    m.paint(m.stencil("..##.. .####. ##..## #....#", 12, 38) & (m.y == 27), GOLD, 0.7)
 
 
 def models():
