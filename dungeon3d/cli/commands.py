@@ -13,7 +13,6 @@ from PIL import Image
 from ..errors import DungeonError, FileError, count_with_noun, shell_command
 from ..level import Level
 from ..level.navigation.start import find_start
-from ..level.sector_map import floor_range
 from ..level.tiles import Settings
 from ..mesh.surface import MAX_TRIANGLES, measure_mesh
 from ..options import ENGINES, READING_FLAGS, VIEW_FLAGS
@@ -106,8 +105,7 @@ def info(args: Namespace) -> None:
     """Print a level's size, tile counts, start and mesh size, as text or JSON."""
     level = _load(args.level, args)
     with progress_line(f"measuring {args.level.name}"):
-        start, size = find_start(level), measure_mesh(level, args.mesh)
-        floors = floor_range(level) if level.has_heights else None
+        start, (size, floors) = find_start(level), measure_mesh(level, args.mesh)
     if size.triangles > MAX_TRIANGLES:
         log.warning("this mesh is over the limit of 20 million triangles for an export")
     if args.json:

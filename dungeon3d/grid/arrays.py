@@ -28,9 +28,20 @@ def neighbours(padded: Array) -> tuple[Array, ...]:
     return padded[:-2, 1:-1], padded[1:-1, 2:], padded[2:, 1:-1], padded[1:-1, :-2]
 
 
+def pad_zeros(grid: Array, rows: int, cols: int) -> Array:
+    """Return a grid with rows of zeros above and below, and columns either side.
+
+    On a small grid, `np.pad` takes ten times as long.
+    """
+    padded = np.zeros((grid.shape[0] + 2 * rows, grid.shape[1] + 2 * cols), grid.dtype)
+    padded[rows : rows + grid.shape[0], cols : cols + grid.shape[1]] = grid
+    return padded
+
+
 def adjacent_to(mask: Mask) -> Mask:
     """Return the mask of cells that share a side with a true cell."""
-    return np.asarray(np.logical_or.reduce(neighbours(np.pad(mask, 1))))
+    north, east, south, west = neighbours(pad_zeros(mask, 1, 1))
+    return np.asarray(north | east | south | west)
 
 
 def rim(like: Array) -> Mask:
@@ -56,7 +67,7 @@ def max_filter(grid: Array, radius: int = 1) -> Array:
 
 def max_along(grid: Array, radius: int, axis: int) -> Array:
     """Return the maximum within `radius` cells of each cell on one axis. Outside counts as 0."""
-    padded = np.pad(grid, [(radius * (axis == each),) * 2 for each in (0, 1)]).swapaxes(0, axis)
+    padded = pad_zeros(grid, radius * (axis == 0), radius * (axis == 1)).swapaxes(0, axis)
     views = [padded[first : first + grid.shape[axis]] for first in range(2 * radius + 1)]
     return np.asarray(reduce(np.maximum, views).swapaxes(0, axis))
 
@@ -137,7 +148,11 @@ def histogram(grid: Array, length: int) -> Array:
     [2, 0, 0]
     """
     if grid.dtype == np.uint8:
-        return np.array((Image.fromarray(grid).histogram() + [0] * (length - 256))[:length])
+        # As the four bands of a picture, a run of equal cells does not queue for one counter.
+        cells, rest = np.split(grid.ravel(), [grid.size // 4 * 4])
+        bands = Image.fromarray(cells.reshape(1, -1, 4)).histogram() if len(cells) else [0] * 256
+        found = np.reshape(bands, (-1, 256)).sum(axis=0) + np.bincount(rest, minlength=256)
+        return np.append(found, np.zeros(length, int))[:length]
     counts = np.zeros(length, np.int64)
     np.add.at(counts, grid.ravel(), 1)
     return counts

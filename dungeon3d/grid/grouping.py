@@ -5,6 +5,8 @@ import numpy as np
 from .arrays import Array
 
 _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
+_FEW_KEYS = 2048  # so few sort faster than they are packed
+_DENSE_RANGE = 128  # a bitset beats sorting up to this many possible values for each key
 
 
 def group_starts(sizes: Array) -> Array:
@@ -36,7 +38,7 @@ def stable_order(keys: Array) -> Array:
     """
     highest, shift = int(keys.max(initial=0)), len(keys).bit_length()
     bits = highest.bit_length() + shift
-    if highest < 1 << 16:  # numpy then uses a radix sort, which is quick on every processor
+    if highest < 1 << 16 and (bits > 32 or len(keys) < _FEW_KEYS):  # numpy then uses a radix sort
         return np.argsort(keys.astype(np.min_scalar_type(highest)), kind="stable")
     if bits > 64:
         return np.argsort(keys, kind="stable")
@@ -104,7 +106,19 @@ def distinct_keys(keys: Array) -> tuple[Array, Array]:
     >>> [each.tolist() for each in distinct_keys(np.array([7, 0, 7]))]
     [[1, 0], [1, 0, 1]]
     """
-    return _number_sorted_rows(stable_order(keys), keys)
+    highest = int(keys.max(initial=0))
+    if highest >= _DENSE_RANGE * len(keys):
+        return _number_sorted_rows(stable_order(keys), keys)
+    # A key's number is its rank in a bitset of all: the count of the set bits before its own.
+    words, bits = (keys >> 6).astype(np.intp, copy=False), np.uint64(1) << (keys.astype("u1") & 63)
+    bitset = np.zeros(highest // 64 + 1, np.uint64)
+    np.bitwise_or.at(bitset, words, bits)
+    bits -= np.uint64(1)
+    bits &= bitset.take(words)
+    numbers = group_starts(np.bitwise_count(bitset)).take(words) + np.bitwise_count(bits)
+    firsts = np.full(numbers.max() + 1, len(keys))
+    np.minimum.at(firsts, numbers, np.arange(len(keys)))
+    return firsts, numbers
 
 
 def _number_sorted_rows(order: Array, *columns: Array) -> tuple[Array, Array]:

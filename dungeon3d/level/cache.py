@@ -5,11 +5,12 @@ A result lives as long as its level, and is shared by all callers, so its arrays
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
+from threading import RLock
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ..grid import Box, Mask, concat_rows, crop, lookup, take_rows, true_cells
+from ..grid import Box, Mask, concat_rows, crop, lookup, take_rows
 from ..grid.regions import find_regions
 from .level import Level
 
@@ -78,9 +79,14 @@ def cached_per_region(
     """
 
     def decorate(compute: _PerBox[CellTable]) -> _PerBox[CellTable]:
-        @cached_per_level
+        lock = RLock()  # so that threads wait for the whole level's result, and do not repeat it
+
         def whole(level: Level) -> CellTable:
-            return compute(level, level.box)
+            with lock:
+                if compute not in level.memo:
+                    level.memo[compute] = compute(level, level.box)
+            result: CellTable = level.memo[compute]
+            return result
 
         @cached_per_block(_BLOCK, kept=64)
         def blocks(level: Level, block: Box) -> CellTable:
@@ -92,7 +98,8 @@ def cached_per_region(
 
         @wraps(compute)
         def in_box(level: Level, box: Box) -> CellTable:
-            if level.grid.size <= _SMALL_LEVEL or box.width * box.height > _LARGE_BOX:
+            level, is_large = level.roofed_original or level, box.width * box.height > _LARGE_BOX
+            if level.grid.size <= _SMALL_LEVEL or is_large or compute in level.memo:
                 return _within(whole(level), box)
             found = concat_rows([_within(each, box) for each in blocks(level, box)])
             return take_rows(found, np.lexsort(found[:2]))
@@ -112,10 +119,12 @@ def _read_only(result: Result) -> Result:
 
 def _crosses_margin(mask: Mask, margin: int) -> bool:
     """Return whether a region of a square mask runs from inside the margin to the outline."""
-    cols, rows = true_cells(mask)
-    labels = find_regions(mask).label_at(cols, rows)
-    depths = np.minimum(np.minimum(cols, rows), len(mask) - 1 - np.maximum(cols, rows))
-    return bool(np.isin(labels[depths == 0], labels[depths >= margin]).any())
+    regions = find_regions(mask)
+    rows, first = np.divmod(regions.run_starts, len(mask))
+    last, labels = first + regions.run_lengths - 1, regions.run_labels
+    is_outer = (np.minimum(first, rows) == 0) | (np.maximum(last, rows) == len(mask) - 1)
+    is_inner = (np.minimum(last, rows) >= margin) & (np.maximum(first, rows) < len(mask) - margin)
+    return bool(np.isin(labels[is_outer], labels[is_inner]).any())
 
 
 def _within(table: CellTable, box: Box) -> CellTable:

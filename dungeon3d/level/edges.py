@@ -75,7 +75,7 @@ def find_edges(
     west = _west_facing_edges(cells, across[1:-1], column_stops)
 
     if corners:
-        from_floor = corners.is_open[south.starts[:, 1] + 1, south.starts[:, 0] + 1]
+        from_floor = at_corners(corners.is_open, south.starts + 1)
         starts, ends = (
             corners.moved_positions(end, from_floor) for end in (south.starts, south.ends)
         )
@@ -86,19 +86,19 @@ def find_edges(
             *west[2:],
         )
 
-    level, sides = sector_map.level, [_flip(south), _flip(west), south, west]
-    if corners:
-        sides += _split_corner_edges(sector_map)
+    sides, treads = [south, west, *(_split_corner_edges(sector_map) if corners else ())], []
     if len(sector_map.stairs.cols):
-        is_stairs = sector_map.sectors.is_stairs
-        sides = [side.take(~(is_stairs[side.front] | is_stairs[side.back])) for side in sides]
-        sides += _tread_edges(sector_map)
+        is_stairs, treads = sector_map.sectors.is_stairs, _tread_edges(sector_map)
+        sides = [
+            side.take(~(is_stairs.take(side.front) | is_stairs.take(side.back))) for side in sides
+        ]
+    sides = [*map(_flip, sides[:2]), *sides, *treads]
     if keep_hidden:
         sides = [
             side._replace(front=side.front * ~(is_wall[side.front] & is_wall[side.back]))
             for side in sides
         ]
-    if not level.has_outside:  # there is nothing to see from the top of a wall
+    if not sector_map.level.has_outside:  # there is nothing to see from the top of a wall
         sides = [side.take(~lookup(is_wall, side.front)) for side in sides]
     return concat_rows(sides)
 
@@ -110,8 +110,13 @@ def snap_points(points: Array) -> Array:
 
 def at_corners(corners: Array, points: Array) -> Array:
     """Return the value of (H + 1, W + 1) `corners` that is nearest to each of (n, 2) points."""
-    cols, rows = (np.rint(points) if points.dtype.kind == "f" else points).astype(np.intp).T
-    return np.asarray(corners[rows, cols])
+    return np.asarray(corners.take(corner_indices(points, corners.shape[1])))
+
+
+def corner_indices(points: Array, stride: int) -> Array:
+    """Return the flat index of the corner nearest to each of (n, 2) points, `stride` to a row."""
+    cols, rows = (np.rint(points).astype(np.int32) if points.dtype.kind == "f" else points).T
+    return np.asarray(rows * stride + cols, np.intp)
 
 
 def is_closed(sector_map: SectorMap, found: Edges) -> Mask:
@@ -130,8 +135,8 @@ def is_barrier(sector_map: SectorMap, found: Edges) -> Mask:
 def wall_spans(sector_map: SectorMap, found: Edges) -> Spans:
     """Find the wall faces of edges: full walls, risers below floors and lintels above ceilings."""
     sectors, level = sector_map.sectors, sector_map.level
-    floor, rise = sectors.floor.take(found.front), sectors.floor.take(found.back)
-    ceiling = sectors.ceiling.take(found.front)
+    front, back = found.front.astype(np.intp), found.back.astype(np.intp)
+    floor, rise, ceiling = sectors.floor[front], sectors.floor[back], sectors.ceiling[front]
     sealed = np.flatnonzero(_is_sealed(sector_map, found))
     under_roof = sector_map.roofed().sectors.ceiling[found.front[sealed]]
     fence = np.maximum(floor[sealed], np.float32(level.y)) + np.float32(level.settings.wall_height)
@@ -142,16 +147,16 @@ def wall_spans(sector_map: SectorMap, found: Edges) -> Spans:
     # Intersect each interval of air in front with each interval of solid behind.
     overlaps = [(floor, np.minimum(ceiling, rise), sectors.side_tile)]
     if not level.is_flat:
-        lintel, roof = sectors.ceiling.take(found.back), sectors.top.take(found.back)
+        lintel, roof = sectors.ceiling[back], sectors.top[back]
         overlaps.append((np.maximum(floor, lintel), np.minimum(ceiling, roof), sectors.upper_tile))
         if level.has_outside:
-            above = sectors.top.take(found.front)
+            above = sectors.top[front]
             overlaps.append((above, rise, sectors.side_tile))
             overlaps.append((np.maximum(above, lintel), roof, sectors.upper_tile))
     batches = []
     for low, high, tiles in overlaps:
         seen = np.flatnonzero((low < high) & (high < np.inf))
-        batches.append(Spans(seen, low[seen], high[seen], lookup(tiles, found.back[seen])))
+        batches.append(Spans(seen, low[seen], high[seen], tiles[back[seen]]))
     return concat_rows(batches)
 
 
@@ -234,18 +239,13 @@ def _tread_edges(sector_map: SectorMap) -> list[Edges]:
     """Return the edges round stair treads, facing both the treads and the cells beside them."""
     outlines, sectors, _ = sector_map.treads
     ends, starts = outlines.reshape(-1, 2), np.roll(outlines, -1, axis=1).reshape(-1, 2)
-    sides = Edges(starts, ends, sectors.repeat(4), sectors.repeat(4))
-    sides = sides.take((snap_points(starts) != snap_points(ends)).any(axis=1))
-    along = sides.ends - sides.starts
-    outwards = along[:, ::-1] * (1, -1) / np.hypot(*along.T)[:, None]
-    beyond = (sides.starts + sides.ends) / 2 + _PROBE_DISTANCE * outwards
-    sides = Edges(
-        snap_points(sides.starts),
-        snap_points(sides.ends),
-        sides.front,
-        sector_map.locate(*beyond.T),
-    )
-    sides = sides.take(sides.front != sides.back)
+    snapped = snap_points(starts), snap_points(ends)
+    has_length = np.logical_or(*(snapped[0] != snapped[1]).T)
+    (x, y), (across, down) = ((starts + ends) / 2).T, (ends - starts).T
+    scale = _PROBE_DISTANCE / np.maximum(np.sqrt(across**2 + down**2), _PROBE_DISTANCE)
+    beyond = sector_map.locate(x + down * scale, y - across * scale)
+    sides = Edges(*snapped, sectors.repeat(4), beyond)
+    sides = sides.take(has_length & (sides.front != sides.back))
     return [sides, _flip(sides.take(~sector_map.is_tread[sides.back]))]
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -93,6 +92,11 @@ class SectorMap:
         ys = ys[np.isfinite(ys)]
         return float(ys.min(initial=np.inf)), float(ys.max(initial=-np.inf))
 
+    def floor_ys(self) -> tuple[float, ...]:
+        """Return the y of the floor of each sector in the box that has one."""
+        is_used = histogram(self.cells, len(self.sectors.floor)) > 0
+        return tuple(self.sectors.floor[is_used & self.sectors.is_open].tolist())
+
     def roofed(self) -> "SectorMap":
         """Return this map with its ceilings, even if the level is viewed without roofs."""
         return self.roofed_original or self
@@ -167,12 +171,14 @@ class SectorMap:
     def deformed_cells(self) -> Polygons:
         """Return the polygons of the box's cells that have a corner moved by smoothing."""
         assert self.corners
-        cols, rows = true_cells(self.corners.is_deformed[1:-1, 1:-1] & (self.cells != VOID))
-        cells, sectors = np.stack([cols, rows], axis=1), self.cells[rows, cols]
-        if not self.level.has_outside:
-            cells, sectors = (each[self.sectors.is_open[sectors]] for each in (cells, sectors))
-        whole = Polygons(self.corners.outlines(cells), sectors, cells)
-        walls = whole.take(~self.corners.is_open[cells[:, 1] + 1, cells[:, 0] + 1])
+        has_faces = self.sectors.is_open | self.level.has_outside
+        has_faces[VOID] = False
+        is_shown = self.corners.is_deformed & lookup(has_faces, self.padded)
+        cols, rows = true_cells(is_shown[1:-1, 1:-1])
+        cells = np.stack([cols, rows], axis=1)
+        indices = (rows + 1) * self.padded.shape[1] + cols + 1
+        whole = Polygons(self.corners.outlines(cells), self.padded.take(indices), cells)
+        walls = whole.take(~self.corners.is_open.take(indices))
         owners, outlines = self.corners.gap_quads(walls.cells)
         return concat_rows([whole, walls.take(owners)._replace(outlines=outlines)])
 
@@ -182,9 +188,10 @@ class SectorMap:
         cells = np.stack([self.stairs.cols, self.stairs.rows], axis=1) - self.box[:2]
         inside = np.flatnonzero(self.box.contains_each(self.stairs.cols, self.stairs.rows))
         owners, numbers, outlines = tread_outlines(self.stairs.corners[inside])
-        owners = inside[owners]
-        sectors = self.tread_sectors[owners] + numbers
-        return Polygons(outlines + cells[owners, None], sectors, cells[owners])
+        owners = inside.take(owners)
+        cells = cells.take(owners, axis=0)
+        outlines += np.tile(cells, 4).reshape(-1, 4, 2)
+        return Polygons(outlines, self.tread_sectors.take(owners) + numbers, cells)
 
     def cells_under(self, x: Array, y: Array) -> Array:
         """Return the flat index into `padded` of the cell at each point, relative to the box."""
@@ -201,7 +208,11 @@ class SectorMap:
         across, down = (
             np.clip(axis[on_stairs] - whole[stairs], 0, 1) for axis, whole in ((x, cols), (y, rows))
         )
-        return on_stairs, stairs, ramp_height(self.stairs.corners[stairs], across, down)
+        return (
+            on_stairs,
+            stairs,
+            ramp_height(self.stairs.corners.take(stairs, axis=0), across, down),
+        )
 
 
 def build_sector_map(level: Level, box: Box | None = None, square: bool = False) -> SectorMap:
@@ -270,15 +281,3 @@ def _height_above_floor(tile: Tile) -> float:
     if tile.is_billboard or tile.kind == "fence":
         return tile.sprite_height
     return (tile.headroom or 0) + (tile.floor_height if tile.kind == "window" else 0)
-
-
-def floor_range(level: Level) -> tuple[float, float] | None:
-    """Return the y of the lowest floor and of the highest, or None if there is no floor."""
-    floors = []
-    for box, storey in product(level.box.split(1024), level.all_storeys):
-        sector_map = build_sector_map(storey, box, square=True)
-        used = sector_map.sectors.take(
-            histogram(sector_map.cells, len(sector_map.sectors.floor)) > 0
-        )
-        floors += used.floor[used.is_open].tolist()
-    return (round(min(floors), 4), round(max(floors), 4)) if floors else None

@@ -29,7 +29,8 @@ def wall_quads(sector_map: SectorMap, points: list[Array], low: Array, high: Arr
     first_u: Any = np.float32(0)
     if square > 1 or points[0].dtype.kind == "f":
         phase = np.array(sector_map.box[:2], np.float32)[:, None] % square
-        first_u = np.add(*(starts + phase) * along) / square % 1
+        first_u = np.add(*(starts + phase) * along) / square
+        first_u -= np.floor(first_u)
     us, normals = (first_u, first_u + lengths / square), np.zeros((count * 4, 3), np.float32)
     facings = [np.stack([0 - along[1], along[0]])] * 2
     if sector_map.corners:

@@ -8,7 +8,15 @@ from ..grid import Array, Box, Mask, concat_rows, lookup
 from ..grid.grouping import distinct_rows
 from ..grid.rectangles import Rects, greedy_rectangles, match_rectangles
 from ..level import Level
-from ..level.edges import Edges, Spans, at_corners, find_edges, snap_points, wall_spans
+from ..level.edges import (
+    Edges,
+    Spans,
+    at_corners,
+    corner_indices,
+    find_edges,
+    snap_points,
+    wall_spans,
+)
 from ..level.sector_map import Polygons, SectorMap, build_sector_map
 from .seams import split_edges, split_polygons, tread_points, with_seam_heights
 from .t_junctions import WallMarks, find_wall_marks
@@ -52,9 +60,9 @@ def lay_out(level: Level, mode: str, box: Box, split_every: int | None) -> Layou
 
     marks = np.zeros((area.height + 1, area.width + 1), bool)
     for rows in rects.top, rects.bottom:
-        _mark(marks, rects.left, rows)
-        _mark(marks, rects.right, rows)
-    _mark(marks, *between.T)
+        for cols in rects.left, rects.right:
+            marks.ravel()[(rows * marks.shape[1] + cols).astype(np.intp)] = True
+    marks.ravel()[corner_indices(between, marks.shape[1])] = True
     if sector_map.corners:
         marks |= sector_map.corners.touches_deformed
     if level.stack:
@@ -68,13 +76,11 @@ def lay_out(level: Level, mode: str, box: Box, split_every: int | None) -> Layou
         polygons = split_polygons(polygons, on_seams, stride)
         between = np.concatenate([between, on_seams])
     walls = wall_spans(sector_map, found)
-    for points in found.starts, found.ends:
-        _mark(marks, *points.take(walls.edges, axis=0).T)
+    touching, spans = with_seam_heights(sector_map, found, walls) if level.stack else (found, walls)
+    ends = np.stack([corner_indices(each, marks.shape[1])[spans.edges] for each in touching[:2]])
+    marks.ravel()[ends] = True
 
-    wall_marks = None
-    if not level.is_flat:
-        marked = with_seam_heights(sector_map, found, walls) if level.stack else (found, walls)
-        wall_marks = find_wall_marks(*marked, marks.shape[1])
+    wall_marks = None if level.is_flat else find_wall_marks(touching, spans, ends)
     layout = Layout(sector_map, found, walls, wall_marks, rects, polygons, (marks, between))
     return layout if area == box else _crop_layout(layout, box)
 
@@ -151,13 +157,6 @@ def _with_layer_sectors(rects: Rects, *sectors: Array | int) -> Rects:
     values = np.empty((len(rects.values), 3), np.int32)
     values[:, 0], values[:, 1], values[:, 2] = sectors
     return rects._replace(values=values)
-
-
-def _mark(marks: Mask, cols: Array, rows: Array) -> None:
-    """Set `marks` at the cell corner nearest to each point."""
-    if cols.dtype.kind == "f":
-        cols, rows = np.rint(cols).astype(np.int32), np.rint(rows).astype(np.int32)
-    marks.ravel()[(rows * marks.shape[1] + cols).astype(np.intp)] = True
 
 
 def _crop_layout(layout: Layout, box: Box) -> Layout:

@@ -19,7 +19,7 @@ def tread_points(sector_map: SectorMap) -> Array:
     """Return (n, 2): where the treads of any storey end on a seam, between two corners."""
     outlines = [each.treads.outlines for each in sector_map.stack if len(each.stairs.cols)]
     points = snap_points(np.concatenate([np.zeros((0, 4, 2)), *outlines]).reshape(-1, 2))
-    points = points[(points % 1 == 0).sum(axis=1) == 1]
+    points = points.compress(np.logical_xor(*(points == np.rint(points)).T), axis=0)
     points = points[at_corners(sector_map.seams, points)]
     return np.asarray(points[distinct_rows(*points.T)[0]])
 

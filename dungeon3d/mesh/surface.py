@@ -1,13 +1,15 @@
 """Building and measuring the mesh of a level's walls, floors and ceilings."""
 
-from collections.abc import Iterator
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import accumulate, chain
+from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import DungeonError, require_choice
 from ..grid import Box
-from ..grid.threads import parallel_map
+from ..grid.threads import parallel_map, parallel_stream
 from ..level import Level
 from ..level.edges import find_edges, wall_spans
 from ..level.sector_map import build_sector_map
@@ -23,6 +25,13 @@ _GROUPS = "walls", "floors", "ceilings"
 _COUNTED_SIDE = 512  # cells along the side of the boxes that are counted singly, to save memory
 _SAMPLE_STEP = 9  # one in this many boxes is counted to estimate the size of a mesh
 _SEAM_ALLOWANCE = 1.1  # factor by which counting box by box may overestimate a merged mesh
+
+
+class Measures(NamedTuple):
+    """What is known of a mesh before it is built."""
+
+    size: MeshSize
+    floors: tuple[float, ...] = ()  # the y of the lowest floor and of the highest, if it has any
 
 
 def build_mesh(level: Level, mode: str = "merged") -> Mesh:
@@ -47,24 +56,27 @@ def whole_layouts(level: Level, mode: str, cut: int | None = None) -> list[Layou
     if mode != "merged" and 12 * level.grid.size * level.storeys > MAX_TRIANGLES:
         quads = sum(_count_unmerged_quads(each, mode) for each in level.all_storeys)
         require_triangles(level, 2 * quads)
-    if (estimate := _estimate_triangles(level)) > _SEAM_ALLOWANCE * MAX_TRIANGLES:
-        totals = accumulate(size.triangles for size in _box_sizes(level, mode))
+    estimate, parts = _measure_in_parts(level, mode)
+    if estimate > _SEAM_ALLOWANCE * MAX_TRIANGLES:
+        totals = accumulate(part.size.triangles for part in parts)
         if any(total > _SEAM_ALLOWANCE * MAX_TRIANGLES for total in totals):
             raise _too_large(level, f"some {estimate / 1e6:.0f} million")
     return [lay_out(each, mode, level.box, cut) for each in level.all_storeys]
 
 
-def measure_mesh(level: Level, mode: str) -> MeshSize:
-    """Count a mesh's vertices and triangles without building it.
+def measure_mesh(level: Level, mode: str) -> Measures:
+    """Count a mesh's vertices and triangles without building it, and find its range of floors.
 
-    The count is a little high for a merged mesh that is too large to build.
+    The count is a little high for a merged mesh that is too large to build. A level with no heights
+    has no range.
     """
     if mode != "merged" and _is_flat_and_square(level):
-        return MeshSize(4 * (quads := _count_unmerged_quads(level, mode)), 2 * quads)
-    if mode != "merged" or _estimate_triangles(level) > _SEAM_ALLOWANCE * MAX_TRIANGLES:
-        size = MeshSize(*map(sum, zip(*_box_sizes(level, mode), strict=True)))
-        if mode != "merged" or size.triangles > _SEAM_ALLOWANCE * MAX_TRIANGLES:
-            return size
+        return Measures(MeshSize(4 * (quads := _count_unmerged_quads(level, mode)), 2 * quads))
+    estimate, parts = _measure_in_parts(level, mode)
+    if mode != "merged" or estimate > _SEAM_ALLOWANCE * MAX_TRIANGLES:
+        total = _total(parts)
+        if mode != "merged" or total.size.triangles > _SEAM_ALLOWANCE * MAX_TRIANGLES:
+            return total
     return _measure_box(level, mode, level.box)
 
 
@@ -119,24 +131,40 @@ def _is_flat_and_square(level: Level) -> bool:
     return level.is_flat and level.settings.walls == "square"
 
 
-def _estimate_triangles(level: Level) -> float:
-    """Estimate a merged mesh's triangles from sample boxes; 0 if it is cheap to lay out whole."""
+def _measure_in_parts(level: Level, mode: str) -> tuple[float, Iterator[Measures]]:
+    """Estimate a mesh's triangles from sample boxes; 0 if it is cheap to lay out whole.
+
+    The second result yields the measures of all the level's boxes, the others only as it is read.
+    """
+
+    def measured(boxes: list[Box]) -> Iterator[Measures]:
+        results = parallel_stream(partial(_measure_box, level, mode), boxes, level.grid.size)
+        for _ in with_progress(boxes, "counting part"):
+            yield next(results)
+
     boxes = level.box.split(_COUNTED_SIDE)
     if _is_flat_and_square(level) or len(boxes) <= _SAMPLE_STEP:
-        return 0
-    sample = [_measure_box(level, "merged", box).triangles for box in boxes[::_SAMPLE_STEP]]
-    return sum(sample) / len(sample) * len(boxes)
+        return 0, measured(boxes)
+    sample = list(measured(boxes[::_SAMPLE_STEP]))
+    estimate = _total(sample).size.triangles / len(sample) * len(boxes)
+    del boxes[::_SAMPLE_STEP]
+    return estimate, chain(sample, measured(boxes))
 
 
-def _box_sizes(level: Level, mode: str) -> Iterator[MeshSize]:
-    """Yield the mesh size of each box of a level in turn, showing progress."""
-    for box in with_progress(level.box.split(_COUNTED_SIDE), "counting part"):
-        yield _measure_box(level, mode, box)
+def _measure_box(level: Level, mode: str, box: Box) -> Measures:
+    def measure(storey: Level) -> Measures:
+        layout = lay_out(storey, mode, box, None)
+        floors = layout.sector_map.floor_ys() if level.has_heights else ()
+        return Measures(total_size(plan_batches(layout)), floors)
+
+    return _total(map(measure, level.all_storeys))
 
 
-def _measure_box(level: Level, mode: str, box: Box) -> MeshSize:
-    layouts = (lay_out(each, mode, box, None) for each in level.all_storeys)
-    return total_size([batch for each in layouts for batch in plan_batches(each)])
+def _total(parts: Iterable[Measures]) -> Measures:
+    sizes, floors = zip(*parts, strict=True)
+    ys = [round(y, 4) for y in chain(*floors)]
+    size = MeshSize(*map(sum, zip(*sizes, strict=True)))
+    return Measures(size, (min(ys), max(ys)) if ys else ())
 
 
 def _count_unmerged_quads(level: Level, mode: str) -> int:

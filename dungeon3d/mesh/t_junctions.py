@@ -33,9 +33,9 @@ class PlanMarks:
         """Mark the true `corners`, and those (n, 2) points `between` that lie on a cell's side."""
         cols, rows = true_cells(corners)
         self._stride, order = corners.shape[1], stable_order(cols)
-        is_whole = between % 1 == 0
+        is_whole = between == np.rint(between)
         on_rows, on_columns = (
-            between[is_whole[:, axis] & ~is_whole[:, 1 - axis]] for axis in (1, 0)
+            between.compress(is_whole[:, axis] & ~is_whole[:, 1 - axis], axis=0) for axis in (1, 0)
         )
         *by_row, row_ranks = _insert_sorted(rows, cols, on_rows[:, ::-1], self._stride)
         in_order = cols.take(order), rows.take(order)
@@ -82,28 +82,26 @@ class WallMarks(NamedTuple):
     rows: Array  # for each span: its row in `ranges`, or −1 if it is a plain quad
 
 
-def find_wall_marks(edges: Edges, walls: Spans, stride: int) -> WallMarks:
+def find_wall_marks(edges: Edges, walls: Spans, corners: Array) -> WallMarks:
     """Find the heights at which wall spans touch the vertical sides of other spans.
 
-    `stride` is the number of cell corners in a row of the box.
+    `corners` is (2, n): the flat index of the cell corner nearest to either end of each span.
     """
-    points = np.stack([ends.take(walls.edges, axis=0) for ends in (edges.starts, edges.ends)])
-    nearest = np.rint(points).astype(np.int32) if points.dtype.kind == "f" else points
-    corners = (nearest[..., 1] * stride + nearest[..., 0]).astype(np.intp)
     spans = np.stack([walls.low, walls.high], axis=1, dtype=np.float32)
     mixed = _spans_meeting_other_heights(corners, spans)
 
     # A corner's index identifies its position. Points off the corners need indices of their own.
     places, spans = corners.take(mixed, axis=1), spans.take(mixed, axis=0)
-    if points.dtype.kind == "f":
-        points = points.take(mixed, axis=1).astype(np.float32)
-        is_between = (points != np.rint(points)).view(np.uint16)[..., 0] != 0
-        between = weld(points[is_between] + np.float32(0))[1]
-        places[is_between] = places.max(initial=0) + 1 + between
+    if edges.starts.dtype.kind == "f":
+        which = walls.edges.take(mixed)
+        points = np.stack([ends.take(which, axis=0) for ends in edges[:2]], dtype=np.float32)
+        between = np.flatnonzero((points != np.rint(points)).view(np.uint16) != 0)
+        numbers = weld(points.reshape(-1, 2).take(between, axis=0) + np.float32(0))[1]
+        places.ravel()[between] = places.max(initial=0) + 1 + numbers
     ys = distinct(spans.ravel())
-    keys = places.repeat(2, axis=1) * len(ys) + np.searchsorted(ys, spans.ravel())
+    keys = np.stack([places * len(ys) + np.searchsorted(ys, each) for each in spans.T])
     firsts, numbers = distinct_keys(keys.ravel())
-    (left_foot, left_head), (right_foot, right_head) = numbers.reshape(2, -1, 2).swapaxes(1, 2)
+    left_foot, right_foot, left_head, right_head = numbers.reshape(4, -1)
     split = np.flatnonzero(right_head - right_foot + left_head - left_foot > 2)
     sides = [side[split] for side in (left_foot, right_foot, right_head, left_head)]
     ones = np.ones_like(sides[0])
@@ -111,7 +109,7 @@ def find_wall_marks(edges: Edges, walls: Spans, stride: int) -> WallMarks:
     rows = np.full(len(walls.edges), -1, np.int32)
     rows[mixed.take(split)] = np.arange(len(split))
     ranges = SideRanges(np.stack(sides, axis=1), np.stack(lengths, axis=1))
-    return WallMarks(np.tile(spans.ravel(), 2).take(firsts), ranges, rows)
+    return WallMarks(ys.take(keys.take(firsts) % len(ys)), ranges, rows)
 
 
 def _spans_meeting_other_heights(corners: Array, spans: Array) -> Array:

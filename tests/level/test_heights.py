@@ -64,7 +64,7 @@ def test_normals_textures_and_counts(rows, mode):
         np.linalg.norm(each - np.roll(each, 1, axis=1), axis=2) for each in (corners / 2, uvs)
     )
     assert np.allclose(*lengths, atol=1e-3), "a texture is stretched"
-    assert measure_mesh(level, mode) == (mesh.vertex_count, mesh.triangle_count)
+    assert measure_mesh(level, mode).size == (mesh.vertex_count, mesh.triangle_count)
 
 
 @settings(max_examples=25)

@@ -161,7 +161,7 @@ def test_no_gap_and_no_fold(rows, walls, ceiling, seed):
     sides = loose_sides(corners).reshape(-1, 2, 3)
     assert (np.abs(sides[..., ::2]) == 15).all(axis=1).any(axis=1).all()
     assert ((normals(corners) * mesh.normals[mesh.indices[:, 0]]).sum(axis=1) > 0).all()
-    assert measure_mesh(level, "merged") == (mesh.vertex_count, mesh.triangle_count)
+    assert measure_mesh(level, "merged").size == (mesh.vertex_count, mesh.triangle_count)
     if not ceiling:  # no two outlines cross
         assert normals(corners)[:, 1].sum() / 2 == pytest.approx(30**2)
 

@@ -96,7 +96,7 @@ def test_the_surface_is_that_of_the_plain_loop(rows, mode, options):
         in_plane = (normals == normal).all(axis=1) & ((corners[:, 0] - point) @ normal == 0)
         covering = in_plane & (turns(corners, normals, point) > 0).all(axis=1)
         assert names[covering].tolist() == [name]
-    assert measure_mesh(level, mode) == (mesh.vertex_count, mesh.triangle_count)
+    assert measure_mesh(level, mode).size == (mesh.vertex_count, mesh.triangle_count)
     if mode != "merged":
         assert mesh.vertex_count == 4 * len(squares)
 
@@ -182,13 +182,13 @@ def test_a_huge_level_with_heights_is_never_laid_out_whole(monkeypatch):
     exact, laid_out = build_mesh(level).triangle_count, []
     monkeypatch.setattr(surface, "_COUNTED_SIDE", 16)
     monkeypatch.setattr(surface, "MAX_TRIANGLES", exact)
-    assert measure_mesh(level, "merged").triangles == build_mesh(level).triangle_count == exact
+    assert measure_mesh(level, "merged").size.triangles == build_mesh(level).triangle_count == exact
 
     monkeypatch.setattr(surface, "MAX_TRIANGLES", exact // 2)
     monkeypatch.setattr(
         surface, "lay_out", lambda *args: laid_out.append(args[2]) or lay_out(*args)
     )
-    assert measure_mesh(level, "merged").triangles == pytest.approx(exact, rel=0.1)
+    assert measure_mesh(level, "merged").size.triangles == pytest.approx(exact, rel=0.1)
     with pytest.raises(DungeonError, match="20 million"):
         build_mesh(level)
     assert laid_out and level.box not in laid_out

@@ -65,7 +65,7 @@ def test_the_surface_is_closed_with_no_t_junction(case, seed):
     for corners in merged, culled, chunks.positions[chunks.indices].astype(float):
         assert cracks(level, corners).tolist() == []
         assert area(corners) == pytest.approx(area(merged))
-    assert measure_mesh(level, "merged").triangles == len(merged) <= len(culled)
+    assert measure_mesh(level, "merged").size.triangles == len(merged) <= len(culled)
 
 
 @pytest.mark.parametrize("case", CASES)

@@ -9,7 +9,7 @@ from ...grid import COMPASS, Array, Mask, lookup, read_cells, true_cells
 from ...grid.regions import cells_of, find_regions
 from ..cache import cached_per_stack
 from ..level import Level
-from .sectors import Sectors, floor_tiles, tile_sector_indices, tile_sectors
+from .sectors import Sectors, plain_sector_indices, tile_sectors
 from .stairs import NO_STAIRS, CornerGraph, Stairs, region_min, sloped_stairs
 
 
@@ -118,7 +118,7 @@ def _find_flights(level: Level, stairs: Mask, well: Mask, below: Flights) -> Fli
 
 def _plain_sectors(level: Level) -> tuple[Sectors, Array]:
     """Return `tile_sectors`, and each cell's index into it."""
-    return tile_sectors(level), tile_sector_indices(level, floor_tiles(level, level.box), level.box)
+    return tile_sectors(level), plain_sector_indices(level, level.box)
 
 
 class _Way(NamedTuple):

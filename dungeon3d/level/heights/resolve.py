@@ -140,11 +140,11 @@ class _Resolver:
         grid = crop(level.grid, self.area.grown(square))
         others, inner = grid * lookup(is_other, grid), np.s_[square:-square, square:-square]
         walls = np.maximum(max_along(others, square, 0), max_along(others, square, 1))[inner]
-        cells = np.flatnonzero(walls * lookup(level.is_open, grid[inner]))
+        cells = np.flatnonzero((walls != 0) & lookup(level.is_open, grid[inner]))
         under, walls = self.cells.take(cells), walls.take(cells)
-        firsts, numbers = distinct_rows(under, walls)
+        firsts, numbers = distinct_keys(under * len(level.tiles) + walls)
         matched = self.sectors.take(under[firsts])._replace(upper_tile=walls[firsts])
-        self.cells.flat[cells] = self._append(matched) + numbers
+        self.cells.ravel()[cells] = self._append(matched) + numbers
 
     def _frame_gates(self) -> None:
         """Lower the ceiling over doors, and texture what is above and below gates as their wall."""
@@ -162,7 +162,7 @@ class _Resolver:
         framed = own._replace(side_tile=walls, upper_tile=walls).with_heights(
             level, own.floor, ceiling
         )
-        self.cells.flat[cells] = self._append(framed) + numbers
+        self.cells.ravel()[cells] = self._append(framed) + numbers
 
     def _frame_windows(self) -> None:
         """Make each window an opening in its wall, with a sill above the surrounding floor."""
@@ -184,7 +184,7 @@ class _Resolver:
         framed = framed.with_heights(level, sill, sill + door_heights(level)[tiles])
         wall_top = (tile_floors[walls] + ground)[firsts].astype(np.float32)
         framed = framed._replace(top=np.maximum(framed.top, wall_top))
-        self.cells.flat[cells] = self._append(framed) + numbers
+        self.cells.ravel()[cells] = self._append(framed) + numbers
 
     def _place_stairs(self) -> None:
         """Give each whole stair cell the floor height at its middle, and its highest ceiling."""
@@ -196,7 +196,7 @@ class _Resolver:
         ceiling = np.maximum(*(stairs.heights(treads)[1] for treads in ends))
         own = self.sectors.take(self.cells.take(cells)).with_heights(self._level, floor, ceiling)
         firsts, numbers = distinct_rows(own.floor_tile, own.floor, own.ceiling)
-        self.cells.flat[cells] = self._append(own.take(firsts)) + numbers
+        self.cells.ravel()[cells] = self._append(own.take(firsts)) + numbers
 
     def raise_tops(self) -> None:
         """Raise each wall and roof to the highest roof beside it, so that no gap shows below it."""
@@ -217,7 +217,7 @@ class _Resolver:
             floor=np.where(raised.is_wall, top, raised.floor),
             top=np.where(raised.is_wall, raised.top, top),
         )
-        self.cells.flat[cells] = self._append(raised) + numbers
+        self.cells.ravel()[cells] = self._append(raised) + numbers
 
     def _add_treads(self, stairs: Stairs) -> Array:
         """Append a sector for every tread of every stair cell, and return `tread_sectors`."""

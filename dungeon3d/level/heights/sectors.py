@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...grid import Array, Box, Bytes, Floats, Mask, crop, lookup, take_rows, true_cells
+from ...grid.threads import parallel_map
 from ..body import HIGHEST_STEP, LOWEST_OPENING
 from ..cache import cached_per_level
 from ..level import Level
@@ -21,6 +22,7 @@ from .open_sky import open_sky_cells, tiles_with_ceiling_rule
 VOID = NOTHING  # the sector of cells with no geometry, and of all outside the level
 ROOF_THICKNESS = 0.25  # world units
 _INHERIT_DISTANCE = 6  # squares that the surrounding floor spreads into a cluster of things
+_PART_SIDE = 512  # cells; the passes over a part this large stay in the CPU cache
 _EPSILON = 1e-3  # world units
 
 
@@ -157,10 +159,24 @@ def tile_sector_indices(level: Level, tiles: Bytes, box: Box) -> Array:
         rises = tile_heights(level)[1] != tile_heights(level, max(rise for _, rise in halls))[1]
         ranks = hall_ranks(level, box) * lookup(rises, tiles)
     if (follows := _may_be_roofless(level)).any():
-        ranks[open_sky_cells(level, box) & lookup(follows, tiles)] = len(halls) + 1
+        is_roofless = open_sky_cells(level, box) & lookup(follows, tiles)
+        ranks = np.maximum(ranks, is_roofless * np.uint8(len(halls) + 1))
     if ranks.any():
         rows += ranks * stride
     return rows
+
+
+def plain_sector_indices(level: Level, box: Box) -> Array:
+    """Return each cell's index into `tile_sectors`, with things on the floors that they inherit."""
+    found = np.empty((box.height, box.width), np.int32)
+
+    def fill(part: Box) -> None:
+        tiles = floor_tiles(level, part)
+        found[part.relative_to(box).slices] = tile_sector_indices(level, tiles, part)
+
+    parts = box.divide(*(max(side // _PART_SIDE, 1) for side in (box.width, box.height)))
+    parallel_map(fill, parts, found.size * (len(parts) > 1))
+    return found
 
 
 def _may_be_roofless(level: Level) -> Mask:
@@ -208,20 +224,25 @@ def _inherit_floors_by_vote(level: Level, box: Box, is_thing: Mask) -> Bytes:
     grid = crop(level.grid, area)
     cols, rows = true_cells(lookup(is_thing, grid)[square:-square, square:-square])
     waiting = (rows + square) * area.width + cols + square
-    ballots = [np.unique(y, return_inverse=True)[1].astype(np.uint8) for y in tile_heights(level)]
-    ballots.append(np.arange(len(level.tiles), dtype=np.uint8))
     for _ in range(_INHERIT_DISTANCE):
         around = _tiles_beside(grid, waiting, is_thing, square)
         may_vote = lookup(level.settings.of_kind("floor"), around)
         decided = may_vote.any(axis=0)
         if not decided.any():
             break
-        for ballot in ballots:
+        for ballot in _ballots(level):
             may_vote = _majority_voters(lookup(ballot, around), may_vote)
-        grid.flat[waiting[decided]] = (around * may_vote).max(axis=0)[decided]
-        waiting = waiting[~decided]
+        grid.ravel()[waiting.compress(decided)] = (around * may_vote).max(axis=0).compress(decided)
+        waiting = waiting.compress(~decided)
     grid.flat[waiting] = level.settings.index("floor")
     return grid[box.relative_to(area).slices]
+
+
+@cached_per_level
+def _ballots(level: Level) -> tuple[Bytes, ...]:
+    """Return each tile's rank by floor height, by ceiling, and by its index."""
+    keys = *tile_heights(level), np.arange(len(level.tiles))
+    return tuple(np.unique(each, return_inverse=True)[1].astype(np.uint8) for each in keys)
 
 
 def _majority_voters(votes: Bytes, may_vote: Mask) -> Mask:

@@ -4,6 +4,7 @@ Every corner of a stair cell gets an integer: the number of treads below it. It 
 the corner's distances to the staircase's foot and head, so stairs climb evenly round a bend.
 """
 
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,11 @@ import numpy as np
 from ...errors import FileError
 from ...grid import COMPASS, Array, Box, crop, lookup, read_cells, take_rows, true_cells
 from ...grid.graphs import UNREACHED, Graph
-from ...grid.grouping import distinct
+from ...grid.grouping import distinct_keys
 from ...grid.regions import find_regions
 from ..cache import cached_per_region
 from ..level import Level
-from .sectors import floor_tiles, tile_sector_indices, tile_sectors
+from .sectors import plain_sector_indices, tile_sectors
 
 MAX_STAIRS = 1_000_000  # cells
 # A cell's corners, clockwise from its top left. Side n of COMPASS begins at corner n.
@@ -67,8 +68,7 @@ def find_stairs(level: Level, box: Box) -> Stairs:
     cols, rows = true_cells(mask)
     regions = find_regions(mask).label_at(cols, rows) - 1
 
-    sectors = tile_sectors(level)
-    cells = tile_sector_indices(level, floor_tiles(level, box), box)
+    sectors, cells = tile_sectors(level), plain_sector_indices(level, box)
     own = sectors.take(cells[rows, cols])
     beside = np.stack([read_cells(cells, cols + x, rows + y) for x, y in COMPASS], axis=1)
     touches = (sectors.is_open & ~sectors.is_stairs)[beside]
@@ -129,7 +129,8 @@ def _tread_counts(rise: Array, length: Array, square: int) -> Array:
 def region_min(values: Array, regions: Array) -> Array:
     """Return (n,): for each cell, the minimum of the (n,) or (n, 4) values over its region."""
     least = np.full(regions.max() + 1, np.inf)
-    np.minimum.at(least, regions, values.reshape(len(regions), -1).min(axis=1).astype(float))
+    own = reduce(np.minimum, values.reshape(len(regions), -1).T)  # `min` is slow along short rows
+    np.minimum.at(least, regions, own.astype(float))
     return least.take(regions)
 
 
@@ -142,7 +143,7 @@ def _corner_nodes(mask: Array, cols: Array, rows: Array) -> Array:
         corner = (rows + y).astype(np.int64) * (mask.shape[1] + 1) + cols + x
         keys.append(2 * corner + (is_alone & bool(y)))
     each = np.stack(keys, axis=1)
-    return np.searchsorted(distinct(each.ravel()), each).astype(np.int32)
+    return distinct_keys(each.ravel())[1].reshape(-1, 4)
 
 
 class CornerGraph:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...grid import Array
-from ...grid.grouping import expand_groups
+from ...grid.grouping import distinct_rows, expand_groups, group_starts
 from .stairs import CORNERS
 
 # A cell's two triangles for either diagonal: indices into CORNERS, counter-clockwise from above.
@@ -13,9 +13,12 @@ _HALVES = np.array([[(0, 3, 2), (2, 1, 0)], [(1, 0, 3), (3, 2, 1)]])
 def ramp_height(corners: Array, x: Array, y: Array) -> Array:
     """Interpolate (n, 4) corner heights, in treads, at a point of each cell, from 0 to 1."""
     is_mirrored = _uses_antidiagonal(corners)
-    x = np.where(is_mirrored, 1 - x, x)
-    first, across, last, down = np.where(is_mirrored[:, None], corners[:, [1, 0, 3, 2]], corners).T
-    between, near, far = np.where(x > y, across, down), np.minimum(x, y), np.maximum(x, y)
+    x, own = np.where(is_mirrored, 1 - x, x), 4 * np.arange(len(x))
+    # The triangle has the diagonal's ends, and the corner on the point's side of it.
+    first, between, last = (
+        corners.take(own + (corner ^ is_mirrored)) for corner in (0, 3 - 2 * (x > y), 2)
+    )
+    near, far = np.minimum(x, y), np.maximum(x, y)
     return np.asarray(first * (1 - far) + between * (far - near) + last * near)
 
 
@@ -30,6 +33,18 @@ def tread_outlines(corners: Array) -> tuple[Array, Array, Array]:
     Returns each band's cell, its tread, and (bands, 4, 2) points within the cell, counter-clockwise
     from above. A triangular band repeats one point.
     """
+    # Cells have few different slopes, so each is cut only once.
+    slopes = corners - corners[:, :1]
+    firsts, kinds = distinct_rows(*slopes.T)
+    owners, treads, outlines = _cut_into_bands(slopes[firsts])
+    counts = np.bincount(owners, minlength=len(firsts))
+    cells, numbers = expand_groups(counts.take(kinds))
+    bands = group_starts(counts).take(kinds).take(cells) + numbers
+    return cells, treads.take(bands) + corners[:, 0].take(cells), outlines.take(bands, axis=0)
+
+
+def _cut_into_bands(corners: Array) -> tuple[Array, Array, Array]:
+    """Return the result of `tread_outlines`, working out every cell."""
     halves = _HALVES[_uses_antidiagonal(corners).astype(int)].reshape(-1, 3)
     cells = np.arange(len(corners)).repeat(2)
     order = np.argsort(corners[cells[:, None], halves], axis=1, kind="stable")
