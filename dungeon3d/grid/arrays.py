@@ -17,7 +17,11 @@ Table = TypeVar("Table", bound=tuple[Any, ...])  # a named tuple of arrays that 
 
 # (col, row) steps for yaw 0, 90, 180 and 270.
 COMPASS = ((0, -1), (1, 0), (0, 1), (-1, 0))
-_STRIP_LENGTH = 1 << 16  # elements that are looked up at a time, to stay in the CPU cache
+STRIP_LENGTH = 1 << 16  # elements that are looked up at a time, to stay in the CPU cache
+
+# glibc maps every large array afresh, at a page fault for each 4 kB, until a larger one has been
+# freed; see M_MMAP_THRESHOLD in mallopt(3). This one is never touched, and so takes no memory.
+np.empty(31 << 20, np.uint8)
 
 
 def neighbours(padded: Array) -> tuple[Array, ...]:
@@ -111,7 +115,7 @@ def lookup(table: ArrayLike, grid: Array) -> Array:
         return _lookup_in_strips(table, grid)
     # numpy widens every index to eight bytes. Avoid that, or halve it by looking up pairs.
     values = table[:256].tobytes().ljust(256, b"\0")
-    if grid.size < _STRIP_LENGTH or grid.size % 2:
+    if grid.size < STRIP_LENGTH or grid.size % 2:
         return np.frombuffer(grid.tobytes().translate(values), table.dtype).reshape(grid.shape)
     single = np.frombuffer(values, np.uint8).astype(np.uint16)
     pairs = (single[:, None] << 8 | single).ravel()
@@ -123,9 +127,9 @@ def lookup(table: ArrayLike, grid: Array) -> Array:
 def _lookup_in_strips(table: Array, grid: Array) -> Array:
     """Return `table[grid]` strip by strip, so that numpy's widened indices stay in the cache."""
     source, found = grid.ravel(), np.empty((grid.size, *table.shape[1:]), table.dtype)
-    for first in range(0, len(source), _STRIP_LENGTH):
-        found[first : first + _STRIP_LENGTH] = table.take(
-            source[first : first + _STRIP_LENGTH], axis=0
+    for first in range(0, len(source), STRIP_LENGTH):
+        found[first : first + STRIP_LENGTH] = table.take(
+            source[first : first + STRIP_LENGTH], axis=0
         )
     return found.reshape(grid.shape + table.shape[1:])
 

@@ -19,7 +19,7 @@ class Graph:
     def __init__(self, count: int, sources: Array, targets: Array) -> None:
         self._sizes = np.bincount(sources, minlength=count)
         self._firsts = group_starts(self._sizes)
-        self._targets = targets.take(np.argsort(sources, kind="stable"))
+        self._targets = targets.take(stable_order(sources))
 
     def distances(self, starts: Array) -> Array:
         """Return the number of edges from the nearest start to each node, or UNREACHED.

@@ -1,8 +1,10 @@
 """Grouping, deduplicating and hashing the rows of flat arrays, without Python loops over them."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from .arrays import Array
+from .arrays import STRIP_LENGTH, Array
 
 _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
 _FEW_KEYS = 2048  # so few sort faster than they are packed
@@ -106,19 +108,33 @@ def distinct_keys(keys: Array) -> tuple[Array, Array]:
     >>> [each.tolist() for each in distinct_keys(np.array([7, 0, 7]))]
     [[1, 0], [1, 0, 1]]
     """
+    return _number_sorted_rows(stable_order(keys), keys)
+
+
+def key_ranks(keys: Array) -> Array:
+    """Return the number of each of (n,) non-negative integers among the distinct ones, in order.
+
+    >>> key_ranks(np.array([70, 0, 70, 3])).tolist()
+    [2, 0, 2, 1]
+    """
     highest = int(keys.max(initial=0))
     if highest >= _DENSE_RANGE * len(keys):
-        return _number_sorted_rows(stable_order(keys), keys)
-    # A key's number is its rank in a bitset of all: the count of the set bits before its own.
-    words, bits = (keys >> 6).astype(np.intp, copy=False), np.uint64(1) << (keys.astype("u1") & 63)
+        return distinct_keys(keys)[1]
+    # In a bitset of all the keys, a key's rank is the count of the set bits before its own.
     bitset = np.zeros(highest // 64 + 1, np.uint64)
-    np.bitwise_or.at(bitset, words, bits)
-    bits -= np.uint64(1)
-    bits &= bitset.take(words)
-    numbers = group_starts(np.bitwise_count(bitset)).take(words) + np.bitwise_count(bits)
-    firsts = np.full(numbers.max() + 1, len(keys))
-    np.minimum.at(firsts, numbers, np.arange(len(keys)))
-    return firsts, numbers
+    for words, bits in _bit_positions(keys):
+        np.bitwise_or.at(bitset, words, bits)
+    before = group_starts(np.bitwise_count(bitset))
+    return np.concatenate(
+        [before[words] + np.bitwise_count(bitset[words] & (bits - 1)) for words, bits in _bit_positions(keys)]
+    )
+
+
+def _bit_positions(keys: Array) -> Iterator[tuple[Array, Array]]:
+    """Yield the word and the bit of each key in a bitset of uint64, a cache's worth at a time."""
+    for first in range(0, len(keys), STRIP_LENGTH):
+        strip = keys[first : first + STRIP_LENGTH].astype(np.int64, copy=False)
+        yield strip >> 6, 1 << (strip & 63).view(np.uint64)
 
 
 def _number_sorted_rows(order: Array, *columns: Array) -> tuple[Array, Array]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import Array, Mask, take_rows, true_cells
-from ..grid.grouping import distinct, distinct_keys, stable_order, weld
+from ..grid.grouping import distinct, key_ranks, stable_order, weld
 from ..grid.rectangles import Rects
 from ..level.edges import Edges, Spans
 
@@ -90,34 +90,41 @@ def find_wall_marks(edges: Edges, walls: Spans, corners: Array) -> WallMarks:
     spans = np.stack([walls.low, walls.high], axis=1, dtype=np.float32)
     mixed = _spans_meeting_other_heights(corners, spans)
 
-    # A corner's index identifies its position. Points off the corners need indices of their own.
     places, spans = corners.take(mixed, axis=1), spans.take(mixed, axis=0)
     if edges.starts.dtype.kind == "f":
         which = walls.edges.take(mixed)
-        points = np.stack([ends.take(which, axis=0) for ends in edges[:2]], dtype=np.float32)
-        between = np.flatnonzero((points != np.rint(points)).view(np.uint16) != 0)
-        numbers = weld(points.reshape(-1, 2).take(between, axis=0) + np.float32(0))[1]
-        places.ravel()[between] = places.max(initial=0) + 1 + numbers
+        points = np.concatenate([ends.take(which, axis=0) for ends in edges[:2]], dtype=np.float32)
+        points += np.float32(0)  # so that no zero is negative
+        # A corner's index identifies one position. Other points near it need indices of their own.
+        others = np.flatnonzero(_differs_at_corner(places.ravel(), points.view(np.int64)[:, 0]))
+        numbers = weld(points.take(others, axis=0))[1]
+        places.ravel()[others] = places.max(initial=0) + 1 + numbers
     ys = distinct(spans.ravel())
-    keys = np.stack([places * len(ys) + np.searchsorted(ys, each) for each in spans.T])
-    firsts, numbers = distinct_keys(keys.ravel())
-    left_foot, right_foot, left_head, right_head = numbers.reshape(4, -1)
+    places *= len(ys)
+    keys = places + np.searchsorted(ys, np.ascontiguousarray(spans.T))[:, None]
+    numbers = key_ranks(keys.ravel()).reshape(keys.shape)
+    (left_foot, right_foot), (left_head, right_head) = numbers
     split = np.flatnonzero(right_head - right_foot + left_head - left_foot > 2)
     sides = [side[split] for side in (left_foot, right_foot, right_head, left_head)]
     ones = np.ones_like(sides[0])
     lengths = [ones, sides[2] - sides[1], ones, sides[0] - sides[3]]
     rows = np.full(len(walls.edges), -1, np.int32)
     rows[mixed.take(split)] = np.arange(len(split))
-    ranges = SideRanges(np.stack(sides, axis=1), np.stack(lengths, axis=1))
-    return WallMarks(ys.take(keys.take(firsts) % len(ys)), ranges, rows)
+    mark_ys = np.empty(numbers.max(initial=0) + 1, np.float32)
+    mark_ys[numbers] = spans.T[:, None]
+    return WallMarks(mark_ys, SideRanges(np.stack(sides, axis=1), np.stack(lengths, axis=1)), rows)
 
 
 def _spans_meeting_other_heights(corners: Array, spans: Array) -> Array:
     """Return the indices of the (n, 2) spans that share a corner with a span of other heights."""
-    some_span = np.empty(corners.max(initial=0) + 1, np.int32)
-    some_span[corners] = np.arange(len(spans), dtype=np.int32)
-    heights = spans.view(np.int64)[:, 0]  # the two as one number
-    differs = heights.take(some_span.take(corners)) != heights
-    is_mixed = np.zeros(len(some_span), bool)
+    differs = _differs_at_corner(corners, spans.view(np.int64)[:, 0])  # the two as one number
+    is_mixed = np.zeros(corners.max(initial=0) + 1, bool)
     is_mixed[corners.compress(differs.ravel())] = True
     return np.flatnonzero(np.logical_or(*is_mixed.take(corners)))
+
+
+def _differs_at_corner(corners: Array, values: Array) -> Mask:
+    """Pick one of the (n,) values at each of (..., n) corners; return where another differs."""
+    picked = np.empty(corners.max(initial=0) + 1, np.int32)
+    picked[corners] = np.arange(len(values), dtype=np.int32)
+    return np.asarray(values.take(picked.take(corners)) != values)

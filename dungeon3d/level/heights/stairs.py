@@ -12,7 +12,7 @@ import numpy as np
 from ...errors import FileError
 from ...grid import COMPASS, Array, Box, crop, lookup, read_cells, take_rows, true_cells
 from ...grid.graphs import UNREACHED, Graph
-from ...grid.grouping import distinct_keys
+from ...grid.grouping import key_ranks
 from ...grid.regions import find_regions
 from ..cache import cached_per_region
 from ..level import Level
@@ -143,7 +143,7 @@ def _corner_nodes(mask: Array, cols: Array, rows: Array) -> Array:
         corner = (rows + y).astype(np.int64) * (mask.shape[1] + 1) + cols + x
         keys.append(2 * corner + (is_alone & bool(y)))
     each = np.stack(keys, axis=1)
-    return distinct_keys(each.ravel())[1].reshape(-1, 4)
+    return key_ranks(each.ravel()).reshape(-1, 4)
 
 
 class CornerGraph:
