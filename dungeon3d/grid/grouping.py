@@ -126,7 +126,10 @@ def key_ranks(keys: Array) -> Array:
         np.bitwise_or.at(bitset, words, bits)
     before = group_starts(np.bitwise_count(bitset))
     return np.concatenate(
-        [before[words] + np.bitwise_count(bitset[words] & (bits - 1)) for words, bits in _bit_positions(keys)]
+        [
+            before[words] + np.bitwise_count(bitset[words] & (bits - 1))
+            for words, bits in _bit_positions(keys)
+        ]
     )
 
 

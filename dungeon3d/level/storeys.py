@@ -4,6 +4,7 @@ Every function takes one storey, which is any of `Level.all_storeys`. Cells are 
 the level's grid, and heights are world y.
 """
 
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -31,7 +32,7 @@ from .level import Level
 from .sector_map import build_sector_map, own_y_range, y_range
 from .tiles import NOTHING
 
-_BLOCK = 512  # cells a side that are resolved together, to spare memory
+_RESOLVED_TOGETHER = 1 << 24  # cells of all storeys; the limit spares memory
 
 
 class Mistakes(NamedTuple):
@@ -187,11 +188,11 @@ def _painted_bounds(level: Level) -> tuple[float, float, float]:
 def _survey(level: Level) -> _Survey:
     is_open_below, is_cramped = np.zeros((2, level.storeys, *level.grid.shape), bool)
     found = _Survey(is_open_below, is_cramped, np.full((level.storeys, 4), -np.inf))
-    for box in level.box.split(_BLOCK):
+    for box in level.box.split(isqrt(_RESOLVED_TOGETHER // level.storeys)):
         stack = resolve_stack(level, box, is_kept=box == level.box)
         found.is_cramped[:, *box.slices] = stack.is_cramped
         for own, (sectors, padded, *_) in zip(found.is_open_below, stack.storeys, strict=True):
-            own[box.slices] = sectors.is_open_below.take(padded[1:-1, 1:-1])
+            own[box.slices] = lookup(sectors.is_open_below, padded)[1:-1, 1:-1]
         np.maximum(found.extents, [_extents(each) for each in stack.storeys], out=found.extents)
     return found
 

@@ -6,8 +6,8 @@ cell wide. What is left to share are the ends of treads, and the heights at whic
 
 import numpy as np
 
-from ..grid import Array, concat_rows
-from ..grid.grouping import distinct, distinct_rows, expand_groups
+from ..grid import Array, Mask, concat_rows
+from ..grid.grouping import distinct, distinct_rows, expand_groups, group_starts
 from ..level.edges import Edges, Spans, at_corners, snap_points
 from ..level.sector_map import Polygons, SectorMap
 
@@ -19,21 +19,21 @@ def tread_points(sector_map: SectorMap) -> Array:
     """Return (n, 2): where the treads of any storey end on a seam, between two corners."""
     outlines = [each.treads.outlines for each in sector_map.stack if len(each.stairs.cols)]
     points = snap_points(np.concatenate([np.zeros((0, 4, 2)), *outlines]).reshape(-1, 2))
-    points = points.compress(np.logical_xor(*(points == np.rint(points)).T), axis=0)
-    points = points[at_corners(sector_map.seams, points)]
+    points = points.compress(np.logical_xor(*_is_whole(points).T), axis=0)
+    points = points.compress(at_corners(sector_map.seams, points), axis=0)
     return np.asarray(points[distinct_rows(*points.T)[0]])
 
 
 def split_edges(found: Edges, points: Array, stride: int) -> Edges:
     """Split edges at (n, 2) points on the sides of cells. `stride` exceeds every coordinate."""
     for along, across in (0, 1), (1, 0):
-        own = points[points[:, across] % 1 == 0]
+        own = points.compress(_is_whole(points[:, across]), axis=0)
         keys = distinct(own[:, across] * stride + own[:, along])
         starts, ends = (each.astype(float) for each in found[:2])
         first, last = (each[:, across] * stride + each[:, along] for each in (starts, ends))
         low = np.searchsorted(keys, np.minimum(first, last), "right")
         high = np.searchsorted(keys, np.maximum(first, last), "left")
-        is_straight = (starts[:, across] == ends[:, across]) & (starts[:, across] % 1 == 0)
+        is_straight = (starts[:, across] == ends[:, across]) & _is_whole(starts[:, across])
         counts = np.maximum(high - low, 0) * is_straight
         owners, numbers = expand_groups(counts + 1)
         found = Edges(starts, ends, *found[2:]).take(owners)
@@ -65,7 +65,7 @@ def with_seam_heights(sector_map: SectorMap, found: Edges, walls: Spans) -> tupl
     is_shared = at_corners(sector_map.overlaps, points)
     if not is_shared.any():
         return found, walls
-    points, spans = points[is_shared], spans[is_shared]
+    points, spans = points.compress(is_shared, axis=0), spans.compress(is_shared)
     lattice = points.astype(float)
     if corners := sector_map.corners:
         is_moved = corners.table_rows_at(points.T) > 0
@@ -78,10 +78,17 @@ def with_seam_heights(sector_map: SectorMap, found: Edges, walls: Spans) -> tupl
         for each in sector_map.touching
     ]
     ys = np.sort(np.hstack(ends).reshape(len(firsts), -1), axis=1)
-    is_new = np.pad(ys[:, 1:] != ys[:, :-1], ((0, 0), (1, 0)), constant_values=True)
-    ys, (low, high) = ys[places], (each.take(spans)[:, None] for each in walls[1:3])
-    is_inside = is_new[places] & (ys > low) & (ys < high)
-    at, ys = points[np.nonzero(is_inside)[0]], ys[is_inside]
+    is_new = np.isfinite(ys)
+    is_new[:, 1:] &= ys[:, 1:] != ys[:, :-1]
+    counts = np.count_nonzero(is_new, axis=1)
+    owners, numbers = expand_groups(counts.take(places))  # a row for each point and height
+    ys, spans = ys[is_new].take(group_starts(counts)[places][owners] + numbers), spans.take(owners)
+    inside = np.flatnonzero((ys > walls.low.take(spans)) & (ys < walls.high.take(spans)))
+    at, ys = points.take(owners.take(inside), axis=0), ys.take(inside)
     none = np.zeros(len(ys), found.front.dtype)
     added = Spans(len(found.front) + np.arange(len(ys)), ys, ys, none.astype(np.uint8))
     return concat_rows([found, Edges(at, at, none, none)]), concat_rows([walls, added])
+
+
+def _is_whole(numbers: Array) -> Mask:
+    return np.asarray(numbers == np.rint(numbers))

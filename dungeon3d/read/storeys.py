@@ -140,8 +140,9 @@ def _with_holes(reading: Reading, settings: Settings) -> Reading:
     if not (reading.cells and reading.painting):
         return reading
     x, y = reading.cells.middles(reading.painting.size[::-1])
-    pixels = np.asarray(reading.painting.convert("RGBA"))[np.ix_(y, x)]
-    is_black = (pixels[..., :3].max(axis=2) <= _DARKEST) & (pixels[..., 3] > 127)
+    pixels = np.asarray(reading.painting.convert("RGBA")).take(y, axis=0).take(x, axis=1)
+    red, green, blue, alpha = np.moveaxis(pixels, 2, 0)
+    is_black = (np.maximum(np.maximum(red, green), blue) <= _DARKEST) & (alpha > 127)
     if settings.auto and reading.grid[is_black].astype(bool).sum() > _MOST_INK * is_black.sum():
         return reading  # black is the ink that this map is drawn in
     is_black &= reading.grid == NOTHING

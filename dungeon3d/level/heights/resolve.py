@@ -13,7 +13,7 @@ from ..doorways import door_heights, nearest_walls
 from ..level import Level
 from .flights import Flights, storey_plans
 from .sectors import VOID, Sectors, floor_tiles, tile_heights, tile_sector_indices, tile_sectors
-from .stacking import StoreyCells, fit_together
+from .stacking import Air, Storey, find_air, fit_together
 from .stairs import NO_STAIRS, Stairs, find_stairs
 from .treads import ramp_height
 
@@ -48,7 +48,8 @@ def resolve_sectors(level: Level, box: Box) -> Resolved:
     resolver = _Resolver(level, box, margin=1 + level.square_cells)
     resolver.resolve_cells()
     resolver.raise_tops()
-    return resolver.result()
+    stairs = resolver.stairs.take(box.grown(1).contains_each(*resolver.stairs[:2]))
+    return _with_treads(level, box, resolver.sectors, resolver.narrowed(box.grown(1)), stairs)
 
 
 def resolve_stack(level: Level, box: Box, is_kept: bool = True) -> ResolvedStack:
@@ -63,27 +64,39 @@ def _stack_cache(level: Level) -> Callable[[Box], ResolvedStack]:
 
 def _resolve_stack(level: Level, box: Box) -> ResolvedStack:
     margin = 2 + 2 * level.square_cells  # a seal, under which a ceiling drops, raises a wall
-    resolvers, storeys = [], list[StoreyCells]()
-    for plan in storey_plans(level):
-        below = storeys[-1] if storeys else None
-        resolvers.append(
-            own := _Resolver(plan.level, box, margin, below.is_sky if below else False)
-        )
-        is_stacked = own.add_flights(plan.flights)
+    storeys, openings = [], []
+    air: Air | None = None
+    for storey, flights in storey_plans(level):
+        own = _Resolver(storey, box, margin, air.is_sky if air else False)
+        is_stacked = own.add_flights(flights)
         own.resolve_cells()
-        storeys.append(
-            StoreyCells(plan.level, own.area, own.sectors, own.cells, own.stairs, is_stacked, below)
-        )
-    inner = np.s_[margin - 1 : 1 - margin, margin - 1 : 1 - margin]
-    seams, overlaps = (corners[:, *inner] for corners in fit_together(storeys))
-    for own, storey in zip(resolvers, storeys, strict=True):
-        own.sectors, own.cells, own.stairs = storey.result()
+        cells = own.narrowed(own.area)
+        storeys.append(Storey(storey, own.area, own.sectors, cells, own.stairs, is_stacked))
+        openings.append((air := find_air(storeys[-1], air)).is_open_below)
+    fitted = fit_together(storeys, openings, box.grown(1))
     return ResolvedStack(
-        [each.result() for each in resolvers],
-        seams,
-        overlaps,
-        np.array([each.cramped()[margin:-margin, margin:-margin] for each in storeys]),
+        [
+            _with_treads(each.level, box, *own)
+            for each, own in zip(storeys, fitted.storeys, strict=True)
+        ],
+        fitted.seams[:, :-1, :-1].copy(),
+        fitted.overlaps[:, :-1, :-1].copy(),
+        fitted.is_cramped[:, 1:-1, 1:-1].copy(),
     )
+
+
+def _with_treads(
+    level: Level, box: Box, sectors: Sectors, padded: Array, stairs: Stairs
+) -> Resolved:
+    """Append a sector for every tread of every stair cell of a padded box."""
+    lowest = stairs.corners.min(axis=1)
+    counts = stairs.corners.max(axis=1) - lowest + 1
+    owners, numbers = expand_groups(counts)
+    whole = sectors.take(padded[stairs.rows - box.top + 1, stairs.cols - box.left + 1][owners])
+    treads = whole.with_heights(level, *stairs.take(owners).heights(lowest[owners] + numbers))
+    treads = treads._replace(top=whole.top, is_stairs=~whole.is_stairs)
+    tread_sectors = len(sectors.floor) + group_starts(counts) - lowest
+    return Resolved(concat_rows([sectors, treads]), padded, stairs, tread_sectors)
 
 
 class _Resolver:
@@ -93,7 +106,7 @@ class _Resolver:
         self, level: Level, box: Box, margin: int, is_over_sky: Mask | bool = False
     ) -> None:
         """`margin` is the cells round the box that can affect its padding."""
-        self._level, self._box = level, box
+        self._level = level
         self.area = area = box.grown(margin)
         self.stairs, tiles = find_stairs(level, area), floor_tiles(level, area)
         if level.settings.seal and level.has_skyline:  # seen from outside, it needs a thickness
@@ -122,13 +135,10 @@ class _Resolver:
         self._frame_windows()
         self._place_stairs()
 
-    def result(self) -> Resolved:
-        """Cut out the box with its padding, and give its treads their sectors."""
-        stairs = self.stairs.take(self._box.grown(1).contains_each(*self.stairs[:2]))
-        inner = self._box.grown(1).relative_to(self.area).slices
-        padded = self.cells[inner].astype(np.min_scalar_type(len(self.sectors.floor)))
-        tread_sectors = self._add_treads(stairs)
-        return Resolved(self.sectors, padded, stairs, tread_sectors)
+    def narrowed(self, box: Box) -> Array:
+        """Return the cells of a box, in the smallest type that holds them."""
+        cells = self.cells[box.relative_to(self.area).slices]
+        return cells.astype(np.min_scalar_type(len(self.sectors.floor)))
 
     def _match_lintels(self) -> None:
         """Give the lintel over a passage's mouth the texture of the wall beside it."""
@@ -218,20 +228,6 @@ class _Resolver:
             top=np.where(raised.is_wall, raised.top, top),
         )
         self.cells.ravel()[cells] = self._append(raised) + numbers
-
-    def _add_treads(self, stairs: Stairs) -> Array:
-        """Append a sector for every tread of every stair cell, and return `tread_sectors`."""
-        lowest = stairs.corners.min(axis=1)
-        counts = stairs.corners.max(axis=1) - lowest + 1
-        owners, numbers = expand_groups(counts)
-        whole = self.sectors.take(
-            self.cells.take(self._flat_indices(stairs.cols, stairs.rows))[owners]
-        )
-        treads = whole.with_heights(
-            self._level, *stairs.take(owners).heights(lowest[owners] + numbers)
-        )
-        first = self._append(treads._replace(top=whole.top, is_stairs=~whole.is_stairs))
-        return np.asarray(first + group_starts(counts) - lowest)
 
     def _flat_indices(self, cols: Array, rows: Array) -> Array:
         return np.asarray((rows - self.area.top) * self.area.width + cols - self.area.left)

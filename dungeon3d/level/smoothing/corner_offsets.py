@@ -18,6 +18,7 @@ from ...grid import (
     lookup,
     max_filter,
     neighbours,
+    pad_zeros,
     take_rows,
     true_cells,
 )
@@ -225,7 +226,7 @@ def _clamp_offsets(
     sizes, is_back, strides = np.abs(moves), moves < 0, np.array([[1], [width]], np.int32)
     ahead = chains.rows * width + chains.cols - is_back[0] - is_back[1] * strides[1]
 
-    north, east, south, west = (side != heights for side in neighbours(np.pad(heights, 1)))
+    north, east, south, west = (side != heights for side in neighbours(pad_zeros(heights, 1, 1)))
     is_tight = lookup(is_thing, grid) | (north & south) | (east & west)
     # How far a corner may move into each cell, going east, west, south and north.
     is_narrow = np.stack([east, west, south, north]) | is_tight
