@@ -23,7 +23,7 @@ class ScriptedViewer:
     """
 
     def __init__(self, window, path, shading="lit", shift=0, speaker=None):
-        self.path, self._shift = path, shift
+        self.path, self._shift, self._is_loaded = path, shift, False
         level = dungeon3d.load(path)
         self.campaign = Campaign([level], require_start(level, self._middle(level)))
         speaker = speaker or Speaker(is_muted=True)
@@ -46,6 +46,9 @@ class ScriptedViewer:
         if gate := gate_ahead(world.state, world.player, 3 * side):
             world.state.doors.open(int(gate.cause.col), int(gate.cause.row))
         started = time.perf_counter()
+        if not self._is_loaded:
+            self._viewer.load()
+            self._is_loaded = True
         self._viewer.frame()
         return time.perf_counter() - started
 

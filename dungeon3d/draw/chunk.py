@@ -25,7 +25,10 @@ _SPRITE = 4  # triangles that take as long to draw as one sprite
 class Chunk:
     """The buffers of a chunk. Those of gates and sprites are rebuilt only when they change."""
 
-    def __init__(self, ctx: moderngl.Context, geometry: ChunkGeometry) -> None:
+    def __init__(
+        self, ctx: moderngl.Context, geometry: ChunkGeometry, earlier: "Chunk | None" = None
+    ) -> None:
+        """Upload a chunk. One that borrows from its `earlier` self gets that trim and light."""
         self._ctx, self.box, self.geometry = ctx, geometry.box, geometry
         meshes = *geometry.static_meshes, geometry.shut_gates
         self.triangle_count = sum(lit.mesh.triangle_count for lit in meshes)
@@ -35,10 +38,11 @@ class Chunk:
             not is_superchunk(geometry.level, self.box) and weight > _MANY_TRIANGLES
         )
         self.subchunks = ALL_SUBCHUNKS  # those to draw
-        self._static = [
-            MeshBuffers(ctx, lit, subchunks=self._triangle_subchunks(lit.mesh))
-            for lit in geometry.static_meshes
-        ]
+        self._trim: list[MeshBuffers] = []
+        self._surfaces: list[MeshBuffers] = []
+        for lit in geometry.static_meshes:
+            buffers = MeshBuffers(ctx, lit, subchunks=self._triangle_subchunks(lit.mesh))
+            (self._trim if lit.mesh.parts[0].group == "trim" else self._surfaces).append(buffers)
         self.geometry.static_meshes.clear()  # they are on the GPU now
         self._version: tuple[State, int] | None = None
         self._shown = b""
@@ -47,6 +51,8 @@ class Chunk:
         self._sprites: dict[int, VertexBuffers] | None = None
         self._solids: SolidInstances | None = None
         self.light: moderngl.Texture | None = None
+        if earlier:
+            self._trim, self.light = earlier._trim, earlier.light
 
     def surfaces(self, state: State) -> list[MeshBuffers]:
         """Return the meshes to draw: the gates where they now stand, then the static ones."""
@@ -56,9 +62,10 @@ class Chunk:
             self._gates = MeshBuffers(
                 self._ctx, geometry.shut_gates, geometry.gate_displacements(state)
             )
-        for surfaces in self._static:
+        static = self._trim + self._surfaces  # trim comes first, since it hides some of the rest
+        for surfaces in static:
             surfaces.show(self.subchunks)
-        return [self._gates, *self._static] if self._gates else self._static
+        return [self._gates, *static] if self._gates else static
 
     def sprites(
         self, state: State, camera: Camera, horizon: OcclusionHorizon | None

@@ -17,6 +17,7 @@ from .chunk import Chunk
 
 _SPARE_CHUNKS = 96  # the budget for chunks that are out of sight
 _SMALL_TRIANGLES, _SMALL_COST = 2000, 0.25  # an unlit chunk with fewer counts for this much
+_SMALL_EDIT = 0.1  # the fraction of its cells that may change for a chunk to keep its old decor
 
 
 class ChunkStage(IntEnum):
@@ -24,7 +25,7 @@ class ChunkStage(IntEnum):
 
     MISSING = 0
     STALE = 1  # kept from before the level was saved, until it is rebuilt
-    BARE = 2  # walls and floors only: quick to build, with no decor and no lightmap
+    BARE = 2  # walls and floors only: quick to build, with no decor or light of its own
     UNLIT = 3  # all geometry, but no light yet
     DIRTY = 4  # lit, but a gate or a lamp has changed since
     LIT = 5
@@ -63,16 +64,21 @@ class ChunkCache:
     def get(self, box: Box) -> Chunk:
         """Return a chunk in whatever state it is, building a bare one if it is missing."""
         if box not in self._chunks:
-            geometry = run_to_end(build_geometry(self._level, box, self._mode, is_bare=True))
-            self._chunks[box] = Chunk(self._ctx, geometry)
+            self._chunks[box] = self._bare(box)
         self._chunks.move_to_end(box)
         return self._chunks[box]
 
     def inherit(self, chunks: Iterable[Chunk]) -> None:
-        """Keep, as STALE, the chunks of the level's last version whose cells are unchanged."""
+        """Keep chunks from before a save until they are rebuilt.
+
+        One whose cells are unchanged stays as it is. One with a small edit gets its new walls at
+        once, under its old decor and light.
+        """
         for chunk in chunks:
-            if self._level.matches(chunk.geometry.level, chunk.box):
+            if not (edited := self._level.changed_fraction(chunk.geometry.level, chunk.box)):
                 self._chunks[chunk.box] = chunk
+            elif edited < _SMALL_EDIT and chunk.light:
+                self._chunks[chunk.box] = self._bare(chunk.box, chunk)
 
     def has_light(self, box: Box) -> bool:
         """Return whether a chunk has a lightmap to show, even an outdated one."""
@@ -87,15 +93,15 @@ class ChunkCache:
         deadline = time.perf_counter() + seconds
         unfinished = [Request(box, ChunkStage.BARE) for box in self._jobs]
         for request in [*requests, *unfinished]:
-            while not self.is_done(request, game):
-                self._advance(request, game)
+            for _ in self.serve(request, game):
                 if time.perf_counter() > deadline:
                     return
 
-    def finish(self, request: Request, game: State) -> None:
-        """Serve one request, however long that takes."""
+    def serve(self, request: Request, game: State) -> Job[None]:
+        """Bring a chunk to the requested state. If this is left unfinished, nothing is lost."""
         while not self.is_done(request, game):
             self._advance(request, game)
+            yield
 
     def evict(self, in_use: int) -> None:
         """Free the least recently used chunks until the cache fits its budget.
@@ -116,6 +122,11 @@ class ChunkCache:
             excess -= cost
             del self._chunks[chunk.box]
             self._jobs.pop(chunk.box, None)
+
+    def _bare(self, box: Box, earlier: Chunk | None = None) -> Chunk:
+        lender = earlier.geometry if earlier else None
+        geometry = run_to_end(build_geometry(self._level, box, self._mode, True, lender))
+        return Chunk(self._ctx, geometry, earlier)
 
     def _advance(self, request: Request, game: State) -> None:
         """Run one slice of a chunk's job, starting one for this request if there is none."""

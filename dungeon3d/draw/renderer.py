@@ -4,27 +4,24 @@ import math
 from collections.abc import Iterator
 from functools import cached_property
 from time import perf_counter
-from typing import TypeAlias
 
 import moderngl
 import numpy as np
 
 from ..grid import Array
+from ..grid.jobs import Job
 from ..level import Level
 from ..mesh.buffers import MaterialId
 from ..scene import materials
-from ..scene.materials import Material, SolidMesh
+from ..scene.materials import Material
 from ..visibility.camera import Camera
-from ..visibility.culling import chunk_side
 from ..visibility.storeys import bounding_boxes, lies_behind, storeys_by_distance
 from ..world.state import State
-from .buffers import MeshBuffers, VertexBuffers
-from .chunk import Chunk
-from .gpu import Shader, Textures, upload
+from .binder import MaterialBinder
+from .buffers import MeshBuffers
 from .occlusion_query import OcclusionQuery
+from .sprites import SpriteRenderer
 from .streaming import ChunkStreamer, DrawList
-
-_Batch: TypeAlias = tuple[Material, VertexBuffers, int, float]  # the arguments of `_draw_quads`
 
 
 class Renderer:
@@ -43,18 +40,12 @@ class Renderer:
         """With `is_live`, for a window, no frame waits for distant decor or light."""
         self._is_live = is_live
         self._ctx, self._shading, self._mode = ctx, shading, mode
-        self._textures = Textures(ctx)
-        self._no_light = upload(ctx, np.zeros((1, 1, 4), np.uint8))
-        self._shaders: dict[tuple[str, ...], Shader] = {}
+        self._binder = MaterialBinder(ctx)
         self._level: Level | None = None
         self._streamers: dict[bool, list[ChunkStreamer]] = {}
         self._drawn: list[ChunkStreamer] = []
-        self._sprite_materials: dict[tuple[int, bool], list[Material]] = {}
         self._surface_materials: dict[MaterialId, Material] = {}
-        self._solids: dict[SolidMesh, VertexBuffers] = {}
-        self._uniforms: dict[str, object] = {}
-        self._defines: tuple[str, ...] = ()
-        self._up_to_date: set[Shader] = set()
+        self._sprites: SpriteRenderer  # of that level
 
     def draw(
         self,
@@ -71,8 +62,7 @@ class Renderer:
         ctx, streamers = self._ctx, self._streamers_of(state.level, camera.is_overhead)
         home = streamers[state.level.storey]
         level = home.level
-        self._uniforms, self._up_to_date = _frame_uniforms(level, camera, time), set()
-        self._defines = home.defines
+        self._binder.begin_frame(home.defines, _frame_uniforms(level, camera, time))
 
         target.viewport = 0, 0, *camera.size
         target.use()
@@ -85,7 +75,7 @@ class Renderer:
             is_underlaid = self._draw_underlay(streamer, draw_list, camera)
             # Sprites come before surfaces, as they cost less to shade than what they hide.
             ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-            blended += self._draw_sprites(streamer, draw_list, own, camera, time)
+            blended += self._sprites.draw_opaque(streamer, draw_list, own, camera, time)
             self._draw_chunks(streamer, draw_list, own)
             if draw_list.far_map_distance < math.inf and not is_underlaid:
                 self._draw_far_map(streamer, 0.9 * draw_list.far_map_distance)
@@ -93,8 +83,27 @@ class Renderer:
             self._drawn.append(streamer)
         if is_sky_due:  # it comes last if it can, so that indoors it costs nothing
             self._draw_sky(level, camera)
-        self._draw_blended(target, blended)
+        self._sprites.draw_blended(target, blended)
         ctx.gc()
+
+    def preload(self, target: moderngl.Framebuffer, state: State, camera: Camera) -> Job[None]:
+        """Build the chunks that the first frame would wait for, and warm up their materials.
+
+        A driver compiles a shader when it is first drawn with, which would stall a later frame.
+        """
+        streamer = self._streamers_of(state.level, camera.is_overhead)[state.level.storey]
+        for chunk in (yield from streamer.preload(camera, state)):
+            yield
+            self._binder.begin_frame(streamer.defines, _frame_uniforms(streamer.level, camera, 0))
+            viewport, target.viewport = target.viewport, (0, 0, 1, 1)
+            target.use()
+            self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+            whole = DrawList([(chunk, 0)], math.inf, math.inf, True, None)
+            blended = self._sprites.draw_opaque(streamer, whole, state, camera, 0)
+            self._draw_chunks(streamer, whole, state)
+            self._draw_sky(streamer.level, camera)
+            self._sprites.draw_blended(target, blended)
+            target.viewport = viewport
 
     @property
     def drawn_storeys(self) -> list[int]:
@@ -115,7 +124,8 @@ class Renderer:
         earlier, ground = self._streamers.get(is_overhead, []), level.all_storeys[0]
         if ground is not self._level:
             self._level, self._streamers, self._drawn = ground, {}, []
-            self._surface_materials, self._sprite_materials, self._solids = {}, {}, {}
+            self._surface_materials = {}
+            self._sprites = SpriteRenderer(self._ctx, self._binder, ground)
         if is_overhead not in self._streamers:
             self._streamers[is_overhead] = streamers = [
                 ChunkStreamer(self._ctx, storey, self._mode, self._shading, self._is_live)
@@ -163,30 +173,9 @@ class Renderer:
 
     def _draw_chunks(self, streamer: ChunkStreamer, draw_list: DrawList, state: State) -> None:
         for chunk, distance in draw_list.chunks:
-            (streamer.lightmap_of(chunk, distance) or self._no_light).use(1)
+            self._binder.bind_lightmap(streamer.lightmap_of(chunk, distance))
             for surfaces in chunk.surfaces(state):
                 self._draw_surfaces(streamer.level, surfaces)
-
-    def _shader(self, name: str, *defines: str) -> Shader:
-        """Return a compiled shader, with this frame's uniforms set."""
-        key = name, *self._defines, *defines
-        if key not in self._shaders:
-            self._shaders[key] = Shader(self._ctx, *key)
-        shader = self._shaders[key]
-        if shader not in self._up_to_date:
-            shader.set(**self._uniforms)
-            self._up_to_date.add(shader)
-        return shader
-
-    def _use(self, material: Material) -> Shader:
-        """Bind a material's texture, and return its shader with its uniforms set."""
-        if material.picture:
-            self._textures.of(material.picture).use(0)
-        if material.bed:
-            self._textures.of(material.bed).use(3)
-        shader = self._shader(material.shader, *material.defines)
-        shader.set(**material.uniforms)
-        return shader
 
     def _draw_sky(self, level: Level, camera: Camera) -> None:
         if (
@@ -195,15 +184,14 @@ class Renderer:
             and self._shading != "flat"
         ):
             self._ctx.depth_func = "<="  # it lies on the far plane, where the depth was cleared to
-            self._use(material).quad.render(moderngl.TRIANGLE_STRIP, 4)
+            self._binder.bind(material).quad.render(moderngl.TRIANGLE_STRIP, 4)
             self._ctx.depth_func = "<"
 
     def _draw_far_map(self, streamer: ChunkStreamer, far_from: float) -> None:
         surfaces, texture = streamer.far_map
         texture.use(0)
-        self._no_light.use(1)
-        shader = self._shader("surface", "FAR_MAP")
-        shader.set(u_far_from=far_from)
+        self._binder.bind_lightmap(None)
+        shader = self._binder.bind(Material("surface", ("FAR_MAP",), {"u_far_from": far_from}))
         surfaces.buffers.array(shader).render()
 
     def _draw_surfaces(self, level: Level, surfaces: MeshBuffers) -> None:
@@ -212,65 +200,8 @@ class Renderer:
                 self._surface_materials[material_id] = materials.surface_material(
                     level, material_id, self._shading
                 )
-            shader = self._use(self._surface_materials[material_id])
+            shader = self._binder.bind(self._surface_materials[material_id])
             surfaces.buffers.array(shader).render(vertices=3 * count, first=3 * first)
-
-    def _draw_sprites(
-        self,
-        streamer: ChunkStreamer,
-        draw_list: DrawList,
-        state: State,
-        camera: Camera,
-        time: float,
-    ) -> list[_Batch]:
-        """Draw a storey's alpha-tested sprites, and return their blended shadows and halos."""
-        level = streamer.level
-        tallest = max(tile.sprite_height for tile in level.settings.tiles_and_decor)
-        batches = [
-            (chunk, distance, index, buffers)
-            for chunk, distance in draw_list.chunks
-            if distance < _sprite_range(tallest, camera, draw_list)
-            for index, buffers in chunk.sprites(state, camera, draw_list.horizon).items()
-        ]
-        blended = []
-        for chunk, distance, index, buffers in batches + _movable_batches(draw_list, state):
-            tile = level.settings.tiles_and_decor[index]
-            reach = _sprite_range(tile.sprite_height, camera, draw_list)
-            if distance >= (reach := min(reach, materials.farthest_sprite(level, index))):
-                continue
-            assert tile.art is not None
-            frame = int(time * tile.fps + 1e-6) % tile.art.frames.walk
-            light = streamer.lightmap_of(chunk, distance)
-            (light or self._no_light).use(1)
-            if (key := (index, buffers.has("in_struck"))) not in self._sprite_materials:
-                self._sprite_materials[key] = materials.sprite_materials(level, *key)
-            for material in self._sprite_materials[key]:
-                if not material.blend:
-                    self._draw_instances(material, buffers, frame, reach)
-                elif light:
-                    blended.append((material, buffers, frame, reach))
-        return blended
-
-    def _draw_blended(self, target: moderngl.Framebuffer, blended: list[_Batch]) -> None:
-        self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
-        target.depth_mask = False
-        for material, buffers, frame, reach in blended:
-            self._ctx.blend_func = tuple(getattr(moderngl, name) for name in material.blend or ())
-            self._draw_instances(material, buffers, frame, reach)
-        target.depth_mask = True
-
-    def _draw_instances(
-        self, material: Material, buffers: VertexBuffers, frame: int, reach: float
-    ) -> None:
-        """Draw one batch of instances. They shrink away at `reach` world units."""
-        shader = self._use(material)
-        shader.set(u_frame=frame, u_range=reach)
-        if not (mesh := material.mesh):
-            buffers.array(shader).render(moderngl.TRIANGLE_STRIP, 4, instances=buffers.count)
-            return
-        if mesh not in self._solids:
-            self._solids[mesh] = VertexBuffers(self._ctx, mesh.attributes, mesh.indices)
-        buffers.array(shader, self._solids[mesh]).render(instances=buffers.count)
 
 
 def _frame_uniforms(level: Level, camera: Camera, time: float) -> dict[str, object]:
@@ -294,34 +225,3 @@ def _highest_movable(state: State) -> float:
         return 0
     heights = np.array([tile.sprite_height for tile in state.level.tiles])
     return float((things["lift"] + heights[things["tile"]]).max())
-
-
-def _sprite_range(height: float, camera: Camera, draw_list: DrawList) -> float:
-    """Return the distance, in world units, past which a sprite of this height is not drawn."""
-    smallest_at = 1e9 if camera.is_overhead else height * camera.focal / materials.SMALLEST_SPRITE
-    return min(smallest_at, draw_list.sprite_reach)
-
-
-def _movable_batches(
-    draw_list: DrawList, state: State
-) -> list[tuple[Chunk, float, int, VertexBuffers]]:
-    """Return instance buffers for the movable things, each lit by its nearest drawn chunk."""
-    sprites = state.things.shown()
-    if not len(sprites) or not draw_list.chunks:
-        return []
-    cols, rows = sprites["col"], sprites["row"]
-    owners, gaps = np.full(len(sprites), -1), np.full(len(sprites), float(chunk_side(state.level)))
-    for number, (chunk, _) in enumerate(draw_list.chunks):
-        left, top, right, bottom = chunk.box
-        gap = np.hypot(np.clip(cols, left, right) - cols, np.clip(rows, top, bottom) - rows)
-        owners[gap < gaps] = number
-        gaps = np.minimum(gaps, gap)
-    batches = []
-    for number in np.unique(owners[owners >= 0]).tolist():
-        chunk, distance = draw_list.chunks[number]
-        instances = chunk.geometry.thing_instances(sprites[owners == number])
-        batches += [
-            (chunk, distance, tile, buffers)
-            for tile, buffers in chunk.upload_sprites(instances).items()
-        ]
-    return batches

@@ -7,6 +7,7 @@ import moderngl
 import numpy as np
 
 from ..grid import Array, Box
+from ..grid.jobs import Job, run_to_end
 from ..level import SQUARE, Level
 from ..light.models import light_model
 from ..light.shading import LAMP_RANGE
@@ -67,6 +68,13 @@ class ChunkStreamer:
         """Keep drawing the chunks from before a save until their replacements are ready."""
         if self._defers and self.defines == earlier.defines:
             self._cache.inherit(earlier._drawn)
+
+    def preload(self, camera: Camera, state: State) -> Job[list[Chunk]]:
+        """Complete and return the chunks at the camera's feet; none if they are quick to build."""
+        boxes = self._lod.chunks_around(camera, _WAIT_FOR_LIGHT) if self._defers else []
+        for box in boxes:
+            yield from self._cache.serve(self._request(box, 0), state)
+        return list(map(self._cache.get, boxes))
 
     def draw_list(
         self,
@@ -159,7 +167,7 @@ class ChunkStreamer:
             self._built_this_frame |= box not in cache
             self._requests.append(request)
         else:
-            cache.finish(request, state)
+            run_to_end(cache.serve(request, state))
         return cache.get(box)
 
     def _cull_subchunks(self, chunks: list[Chunk], horizon: OcclusionHorizon | None) -> None:

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..grid import Box, Mask, concat_rows, crop, lookup, take_rows
+from ..grid.jobs import Job
 from ..grid.regions import find_regions
 from .level import Level
 
@@ -43,6 +44,19 @@ def cached_per_stack(compute: Callable[[Level], Result]) -> Callable[[Level], Re
     return wraps(compute)(lambda level: cached((level.roofed_original or level).all_storeys[0]))
 
 
+def cached_per_box(kept: int) -> Callable[[_PerBox[Result]], _PerBox[Result]]:
+    """Keep the results for the `kept` most recently used boxes of each level."""
+
+    def decorate(compute: _PerBox[Result]) -> _PerBox[Result]:
+        @cached_per_level
+        def cache(level: Level) -> Callable[[Box], Result]:
+            return lru_cache(kept)(lambda box: _read_only(compute(level, box)))
+
+        return wraps(compute)(lambda level, box: cache(level)(box))
+
+    return decorate
+
+
 def cached_per_block(
     side: int, kept: int, in_squares: bool = False
 ) -> Callable[[_PerBox[Result]], _PerBox[list[Result]]]:
@@ -52,9 +66,7 @@ def cached_per_block(
     """
 
     def decorate(compute: _PerBox[Result]) -> _PerBox[list[Result]]:
-        @cached_per_level
-        def cache(level: Level) -> Callable[[Box], Result]:
-            return lru_cache(kept)(lambda block: _read_only(compute(level, block)))
+        cached = cached_per_box(kept)(compute)
 
         def blocks(level: Level, box: Box) -> list[Result]:
             inside, step = box.clipped(level.box), side * (level.square_cells if in_squares else 1)
@@ -62,7 +74,31 @@ def cached_per_block(
                 range(first // step * step, max(stop, first + 1), step)
                 for first, stop in (inside[::2], inside[1::2])
             )
-            return [cache(level)(Box(x, y, x + step, y + step)) for y in tops for x in lefts]
+            return [cached(level, Box(x, y, x + step, y + step)) for y in tops for x in lefts]
+
+        return blocks
+
+    return decorate
+
+
+def cached_job_per_block(
+    side: int, kept: int
+) -> Callable[[_PerBox[Job[Result]]], _PerBox[Job[list[Result]]]]:
+    """Like `cached_per_block`, in squares, for work that takes several time slices."""
+
+    def decorate(compute: _PerBox[Job[Result]]) -> _PerBox[Job[list[Result]]]:
+        @cached_per_block(side, kept, in_squares=True)
+        def entries(level: Level, block: Box) -> tuple[Level, Box, list[Result]]:
+            return level, block, []
+
+        def blocks(level: Level, box: Box) -> Job[list[Result]]:
+            found = []
+            for original, block, results in entries(level, box):
+                if not results:
+                    results.append(_read_only((yield from compute(original, block))))
+                    yield
+                found.append(results[0])
+            return found
 
         return blocks
 

@@ -201,18 +201,18 @@ class Level:
         pairs = zip(self.tiles[1:], counts[1:].tolist(), strict=True)
         return {tile.name: count for tile, count in pairs if count}
 
-    def matches(self, other: "Level", box: Box) -> bool:
-        """Return whether two levels have the same size and settings, and equal cells in a box."""
+    def changed_fraction(self, other: "Level", box: Box) -> float:
+        """Return the fraction of a box's cells that differ; 1 if the sizes or settings do."""
         if self.grid.shape != other.grid.shape or self.settings != other.settings:
-            return False
-        if self.floor_picture is not other.floor_picture:
-            return False
+            return 1
+        if self.floor_picture is not other.floor_picture or self.storey != other.storey:
+            return 1
         own, others = (
             [each.grid[box.slices] for each in level.all_storeys]
             + ([level.heightmap.ys_in(box)] if level.heightmap else [])
             for level in (self, other)
         )
-        return self.storey == other.storey and np.array_equal(own, others)
+        return float(np.not_equal(own, others).any(axis=0).mean()) if len(own) == len(others) else 1
 
     def without_roofs(self) -> "Level":
         """Return this level with no ceilings or roofs, for cameras that look in from above."""

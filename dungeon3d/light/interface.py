@@ -49,6 +49,10 @@ class Lightmap(ABC):
         """Return the (n, 2) lightmap coordinates of sprites that stand at (n, 3) world points."""
 
     @abstractmethod
+    def nearest_uvs(self, mesh: Mesh) -> Array:
+        """Return (vertices, 2) coordinates of roughly right light for a mesh that came later."""
+
+    @abstractmethod
     def render(self, texels: Bytes, box: Box, inputs: StoreyInputs) -> Job[None]:
         """Write the light of the cells in `box` into (height, width, RGBA) `texels`.
 

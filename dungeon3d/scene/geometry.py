@@ -1,7 +1,7 @@
 """A chunk's geometry as the arrays that the shaders read: static meshes, gates and sprites."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -11,7 +11,7 @@ from ..grid.grouping import group_by
 from ..grid.jobs import Job
 from ..level import Level
 from ..level.decor.motes import motes_in
-from ..level.decor.scatter import scatter_in, scattered_sprites
+from ..level.decor.scatter import place_scatter, scattered_sprites
 from ..level.gates import OPEN, Gates, find_gates, gate_offsets
 from ..level.sector_map import SectorMap
 from ..level.things import home_cells, painted_yaws
@@ -67,7 +67,6 @@ class ChunkGeometry:
     level: Level
     box: Box
     is_bare: bool  # see ChunkStage.BARE
-    has_decor: bool
     sector_map: SectorMap
     occluders: Array
     static_meshes: list[LitMesh]  # trim comes first, since it hides some of the rest
@@ -75,6 +74,7 @@ class ChunkGeometry:
     shut_gates: LitMesh  # in their shut places, whose light they keep as they move
     gate_of_vertex: Array
     lighting: ChunkLighting
+    scatter: dict[int, Attributes]  # the instances of decor, by tile
 
     def gate_displacements(self, state: State) -> Array:
         """Return (n, 3): how far each vertex of `shut_gates` has moved from its shut place."""
@@ -86,7 +86,7 @@ class ChunkGeometry:
         """Return the instance attributes of the painted and scattered sprites, by tile."""
         things = state.things.in_grid(self.box, self.level.is_billboard).copy()
         things["yaw"] = painted_yaws(self.level, *home_cells(things))
-        return self.thing_instances(things) | self._scattered
+        return self.thing_instances(things) | self.scatter
 
     def thing_instances(self, things: Array) -> dict[int, Attributes]:
         """Return the instance attributes of things in or near this chunk, by tile.
@@ -105,10 +105,8 @@ class ChunkGeometry:
             struck = np.stack([things["flinch"] / FLINCH_STEPS, things["fall"] / FALL_STEPS], 1)
         return self.instances(tiles, feet, things["yaw"], things["lift"], struck)
 
-    @cached_property
-    def _scattered(self) -> dict[int, Attributes]:
-        if not self.has_decor or not self.level.settings.decor:
-            return {}
+    def decor_instances(self) -> dict[int, Attributes]:
+        """Return the instance attributes of the chunk's scatter and motes, by tile."""
         found = scattered_sprites(self.level, self.box)
         sprites = self.instances(found.tiles, found.feet, found.yaws)
         for tile, feet, heights in motes_in(self.sector_map, self.box):
@@ -154,9 +152,17 @@ class ChunkGeometry:
 
 
 def build_geometry(
-    level: Level, box: Box, mode: str = "merged", is_bare: bool = False
+    level: Level,
+    box: Box,
+    mode: str = "merged",
+    is_bare: bool = False,
+    earlier: ChunkGeometry | None = None,
 ) -> Job[ChunkGeometry]:
-    """Mesh a chunk and lay out its lightmap, in time slices. A bare one gets no decor."""
+    """Mesh a chunk and lay out its lightmap, in time slices.
+
+    A bare one gets no decor and no light of its own, but may borrow the scatter and the lightmap
+    of its `earlier` self, from before a save.
+    """
     # A superchunk is always merged: the modes look alike that far away.
     layout = lay_out(level, "merged" if is_superchunk(level, box) else mode, box, chunk_side(level))
     sector_map, chunk_occluders = (
@@ -172,9 +178,8 @@ def build_geometry(
     )
     has_decor, gates = not (is_bare or is_coarse), find_gates(sector_map, box)
     model = light_model(level)
-    for quarter in box.grown(model.reach).divide(2, 2) if has_decor else ():
-        scatter_in(level, quarter)  # fills its cache in slices, so that no frame stalls
-        yield
+    if has_decor:  # its lamps are cached now, in slices, so that no frame stalls for them later
+        yield from place_scatter(level, box.grown(model.reach))
     trim = (yield from trim_in(level, [box])) if has_decor else fence_trim(level, [box])
     for shell in filter(None, (each.shell for each in trim)):
         own = without_faces(own, hidden_faces(own, shell))
@@ -182,19 +187,20 @@ def build_geometry(
     meshes = [_trim_meshes(trim), _Meshes(own, own), shut]
     yield
     as_lit, density = [each.as_lit for each in meshes], Density(1 if is_coarse else SAMPLES)
-    if is_bare:  # it is never lit, and this layout costs least
-        model = PlanarModel(level)
-    lightmap = model.lightmap(box, as_lit, [_TRIM_DENSITY, density, density])
-    lighting = ChunkLighting(model, box, lightmap)
+    if earlier:
+        lighting, uvs = earlier.lighting, list(map(earlier.lighting.lightmap.nearest_uvs, as_lit))
+    else:
+        model = PlanarModel(level) if is_bare else model  # never lit, it takes the cheapest layout
+        lightmap = model.lightmap(box, as_lit, [_TRIM_DENSITY, density, density])
+        lighting, uvs = ChunkLighting(model, box, lightmap), lightmap.mesh_uvs
     yield
-    *static_meshes, moving = map(partial(_lit, sector_map), meshes, lightmap.mesh_uvs)
+    *static_meshes, moving = map(partial(_lit, sector_map), meshes, uvs)
     static_meshes = [each for each in static_meshes if each.mesh.triangle_count]
     yield
-    return ChunkGeometry(
+    geometry = ChunkGeometry(
         level,
         box,
         is_bare,
-        has_decor,
         sector_map,
         chunk_occluders,
         static_meshes,
@@ -202,7 +208,12 @@ def build_geometry(
         moving,
         owners,
         lighting,
+        earlier.scatter if earlier else {},
     )
+    if has_decor and level.settings.decor:
+        geometry = replace(geometry, scatter=geometry.decor_instances())
+        yield
+    return geometry
 
 
 def _lit(sector_map: SectorMap, meshes: _Meshes, uvs: Array) -> LitMesh:

@@ -20,6 +20,7 @@ from .campaign import Campaign
 from .cards import Cards, score_rows
 from .hud import Hud, error_panels
 from .layout import Layout
+from .loading import LoadingScreen
 from .screens import Screens
 from .window import RawInput, Window
 
@@ -28,7 +29,8 @@ _ZOOM_STEP = 0.88  # factor on the orbit's distance for one notch of the wheel
 _CLOSE_ORBIT = 260.0  # world units from the player, in a level too large to orbit as a whole
 _SHORTEST_FRAME = 1 / 250  # seconds; caps the frame rate where there is no vsync
 _BACKGROUND_FRAME = 1 / 15  # seconds a frame without focus, leaving the CPU to the paint program
-_STREAMING_SECONDS = 0.004, 0.025  # least and most seconds of a frame spent building chunks
+_STREAMING_SECONDS = 0.004, 0.025  # least and most seconds that a calm frame gives to chunks
+_MEAN_OF = 8  # frames, roughly, in the moving averages of their times
 _STALLED_FRAME = 0.1  # seconds; a longer frame counts as this long in the mean frame time
 _STICK_TURN = 190.0, 120.0  # degrees a second of yaw and pitch, with the right stick at its rim
 _SCROLL_SPEED = 14.0  # lines a second, with keys or a stick
@@ -37,12 +39,14 @@ _SCROLL_KEYS = {"UP", "DOWN", "PAGEUP", "PAGEDOWN"}
 
 
 def open_window(level: Level) -> Window:
-    """Open a window titled for the level. If that fails, the error suggests `render` instead."""
+    """Open a window that shows the level's name. If that fails, the error suggests `render`."""
     try:
-        return Window(_title(level))
+        window = Window(_title(level))
     except DungeonError as error:
         instead = shell_command("render", level.path or "LEVEL", "-o", "shot.png")
         raise DungeonError(f"{error}. To draw a picture without one: {instead}") from error
+    LoadingScreen(window, level).show(0)
+    return window
 
 
 def run(
@@ -52,6 +56,7 @@ def run(
     speaker = Speaker(is_muted)
     try:
         viewer = Viewer(window, campaign, speaker, shading, mode, for_players)
+        viewer.load()
         while viewer.is_running:
             started = time.perf_counter()
             viewer.frame()
@@ -92,13 +97,21 @@ class Viewer:
         self._raw_input = RawInput()
         self._clock = self._counted_since = time.perf_counter()
         self._frames = self._frame_rate = 0
-        self._mean_frame = 0.0  # seconds; an exponential moving average
+        self._mean_frame = 0.0  # seconds
+        self._mean_spent = 0.0  # seconds of a frame that pass before chunks are built
 
     @property
     def is_running(self) -> bool:
         """False once the window is closing or Esc has quit. During `--play`, Esc pauses first."""
         quits = "ESCAPE" in self._raw_input.pressed and self._screens.escape_quits
         return not (self._window.is_closing or quits)
+
+    def load(self) -> None:
+        """Build what the first frame needs, while the window shows the progress."""
+        world, window = self._campaign.world, self._window
+        job = self._renderer.preload(window.ctx.screen, world.state, self._camera())
+        LoadingScreen(window, world.base).follow(job)
+        self._clock = self._counted_since = time.perf_counter()
 
     def frame(self) -> None:
         """Handle input, advance the game, draw the level and HUD, build chunks, and swap."""
@@ -121,7 +134,8 @@ class Viewer:
         if "F12" in raw_input.pressed:
             self._save_screenshot()
         self._overlay.draw(self._panels(camera), camera.size)
-        self._renderer.prepare(world.state, camera, self._streaming_budget())
+        if (budget := self._streaming_budget()) > 0:
+            self._renderer.prepare(world.state, camera, budget)
         self._raw_input = window.show_frame()
         self._note_device(self._raw_input.pressed)
 
@@ -165,14 +179,20 @@ class Viewer:
             self._frame_rate = round(self._frames / elapsed)
             self._frames, self._counted_since = 0, self._clock
         seconds = self._clock - before
-        self._mean_frame += (min(seconds, _STALLED_FRAME) - self._mean_frame) / 8
+        self._mean_frame += (min(seconds, _STALLED_FRAME) - self._mean_frame) / _MEAN_OF
         return seconds
 
     def _streaming_budget(self) -> float:
-        """Seconds to spend building chunks: a third of a mean frame, less this one's overrun."""
-        least, most = _STREAMING_SECONDS
-        overrun = max(time.perf_counter() - self._clock - self._mean_frame, 0)
-        return min(max(self._mean_frame / 3 - overrun, least), most)
+        """Seconds to spend building chunks: a quarter of a mean frame, less this one's overrun.
+
+        While the user is in the paint program, nobody walks, so a save is finished sooner.
+        """
+        if not self._window.has_focus:
+            return _BACKGROUND_FRAME
+        (least, most), spent = _STREAMING_SECONDS, time.perf_counter() - self._clock
+        self._mean_spent += (min(spent, _STALLED_FRAME) - self._mean_spent) / _MEAN_OF
+        overrun = max(spent - self._mean_spent, 0)
+        return min(max(self._mean_frame / 4, least), most) - overrun
 
     def _camera(self) -> Camera:
         level, size = self._campaign.world.level, self._window.size

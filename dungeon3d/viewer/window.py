@@ -96,14 +96,18 @@ class Window:
         self._release_keys()  # on X11 the window is made anew, and misses this key's release
         self.capture(captured)
 
-    def show_frame(self) -> RawInput:
-        """Swap buffers, and return the input that has arrived since the last swap."""
+    def swap_buffers(self) -> None:
+        """Show what has been drawn. Any input is kept for `show_frame`."""
         from pyglet import gl
 
         self._window.swap_buffers()
         # The stencil is unused, but shares its bytes with the depth. Software OpenGL clears the
         # two together four times as fast as the depth alone.
         gl.glClear(gl.GL_STENCIL_BUFFER_BIT)
+
+    def show_frame(self) -> RawInput:
+        """Swap buffers, and return the input that has arrived since the last frame."""
+        self.swap_buffers()
         buttons = self._gamepads.poll()  # they are heard even by a window in the background
         if self.has_focus:
             self._raw_input.pressed += buttons

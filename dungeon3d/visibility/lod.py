@@ -106,11 +106,12 @@ class LodSelector:
             self._merge_far_chunks(near, camera, sprite_reach), reach, horizon, sprite_reach
         )
 
-    def chunks_around(self, camera: Camera) -> list[Box]:
-        """Return the camera's chunk and the eight round it, nearest first."""
+    def chunks_around(self, camera: Camera, reach: float = math.inf) -> list[Box]:
+        """Return the camera's chunk and those beside it within `reach` units, nearest first."""
         eye = np.array(self._level.to_grid(camera.position[0], camera.position[2]))
         chunks = self._inside(grid_points(3) - 1 + (eye // self._side).astype(int))
-        ordered = sort_by_distance(self._level, camera, chunks).chunks.tolist()
+        chunks, distances = sort_by_distance(self._level, camera, chunks)
+        ordered = chunks[distances <= reach].tolist()
         return [self._level.box.chunk(col, row, self._side) for col, row in ordered]
 
     def is_sparse(self, box: Box, with_sprites: bool = True) -> bool:

@@ -178,7 +178,7 @@ def test_a_changed_copy_has_storeys_of_its_own():
     level = stack("@..", ".O.")
     changed = replace(level.above, grid=level.grid)
     assert changed.below.above is changed and level.above.below is level
-    assert not falls_through(changed).any() and not level.matches(changed.below, level.box)
+    assert not falls_through(changed).any() and level.changed_fraction(changed.below, level.box) > 0
     assert level.without_roofs().above.roofed_original is level.above
 
 

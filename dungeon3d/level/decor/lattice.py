@@ -79,6 +79,8 @@ class Lattice:
         gives groins, hips and valleys along the diagonals of facets.
         """
         found = self.least_around(cells.astype(np.float32))
+        if found.min() == found.max():
+            return found
         rises = [np.float32(slope) * each for each in self._lengths]
         for _ in range(REACH * self.level.square_cells * self.per_cell):
             before = found.copy()

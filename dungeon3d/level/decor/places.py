@@ -23,7 +23,7 @@ from ..heights.stairs import CORNERS
 from ..level import SQUARE, Level
 from ..sector_map import build_sector_map
 from ..storeys import cut_grid
-from .shells import vault_in
+from .shells import Shell
 
 WALL_GAP = 0.03  # world units between a wall and the decor against it
 OUT_OF_REACH = 0.42  # world units from a wall; the eye keeps a quarter of a square away
@@ -53,13 +53,13 @@ class Candidates:
     Each table has at most one to a square, or to a square's side.
     """
 
-    def __init__(self, level: Level, box: Box) -> None:
+    def __init__(self, level: Level, box: Box, vault: Shell | None) -> None:
         self.box, self._squares = box, _Squares(level, box)
         squares = self._squares
         is_plain = squares.all(lookup(plain_floor_tiles(level), squares.grid))[1:-1, 1:-1]
         by_walls = _wall_places(squares)
         self.on_floors = _square_places(squares, is_plain, 1)
-        self._vault = vault_in(level, box)
+        self._vault = vault
         self.by_walls = self._under_vault(by_walls, by_walls.normals[None] * _OFF_WALL)
 
     def by_role(self) -> list[tuple[tuple[str, ...], Places]]:

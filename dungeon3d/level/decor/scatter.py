@@ -24,15 +24,17 @@ from ...grid import (
     take_rows,
 )
 from ...grid.grouping import distinct_rows, hash_rows
+from ...grid.jobs import Job, run_to_end
 from ..body import EYE_HEIGHT, HEAD_CLEARANCE
-from ..cache import cached_per_block
+from ..cache import cached_job_per_block
 from ..level import SQUARE, Level
 from ..things import DEFAULT_YAW
 from ..tiles import SCATTER, TREE_DEPTH, Decor
 from .furniture import furniture
 from .places import WALL_GAP, Candidates, Places
+from .shells import vault_in
 
-_BLOCK = 64  # squares along the side of the blocks that are computed and cached
+_BLOCK = 32  # squares along the side of the blocks that are computed and cached
 _MAX_PROP_HEIGHT_IN_PASSAGE = 0.7  # world units, in a passage one square wide
 _MAX_PENDANT_WIDTH_BY_WALL = 1.5  # world units
 _MAX_HEIGHT_UNDER_WALL_DECOR = 1.2  # world units
@@ -63,9 +65,14 @@ _NONE = Scatter(
 
 def scatter_in(level: Level, box: Box) -> Scatter:
     """Return all the scatter in the cells of a box."""
+    return run_to_end(place_scatter(level, box))
+
+
+def place_scatter(level: Level, box: Box) -> Job[Scatter]:
+    """Return `scatter_in`, in time slices."""
     if not any(decor.kind in SCATTER for decor in level.settings.decor):
         return _NONE
-    blocks = _scatter_blocks(level, box)
+    blocks = yield from _scatter_blocks(level, box)
     return concat_rows(
         [_NONE, *(each.take(box.contains_each(each.cols, each.rows)) for each in blocks)]
     )
@@ -90,8 +97,8 @@ def scattered_lamps(level: Level, box: Box) -> Bytes:
     return lamps
 
 
-@cached_per_block(_BLOCK, kept=256, in_squares=True)
-def _scatter_blocks(level: Level, block: Box) -> Scatter:
+@cached_job_per_block(_BLOCK, kept=1024)
+def _scatter_blocks(level: Level, block: Box) -> Job[Scatter]:
     """Place all the scatter of one block."""
     if not (box := block.clipped(level.box)).width or not box.height:
         return _NONE
@@ -99,8 +106,12 @@ def _scatter_blocks(level: Level, block: Box) -> Scatter:
     lamps = lookup(level.is_light, crop(level.grid, box.grown(reach + level.square_cells)))
     is_lit = max_filter(lamps, reach)[reach + level.square_cells :, reach + level.square_cells :]
 
-    candidates = Candidates(level, box)
+    vault = vault_in(level, box)
+    yield
+    candidates = Candidates(level, box, vault)
+    yield
     found = [_NONE, *(_placed(level, *each) for each in furniture(level, candidates))]
+    yield
     for roles, places in candidates.by_role():
         for tile, decor, own in _deal_places(level, places, roles):
             fits, points, ys = _fit_decor(level, decor, own)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...grid import Array, Box, Floats, Mask, crop, lookup, max_filter
 from ..body import EYE_HEIGHT, HEAD_CLEARANCE
+from ..cache import cached_per_box
 from ..heights.sectors import VOID
 from ..level import SQUARE, Level
 from ..sector_map import SectorMap, build_sector_map
@@ -49,6 +50,7 @@ class Shell(NamedTuple):
         return np.where(is_covered[places[1].astype(int), places[0].astype(int)], found, np.inf)
 
 
+@cached_per_box(kept=16)  # for the scatter of a chunk, and then for its trim
 def vault_in(level: Level, box: Box) -> Shell | None:
     """Shape the vault in and round a box; None if there is none.
 
@@ -169,8 +171,8 @@ def _ellipse(distances: Array, rises: Array) -> Array:
     A taller one reaches further. It is straight between _KNOTS, so that facets merge.
     """
     runs = np.clip(4 * rises - 1.6, SQUARE / 2, _KNOTS[-1])
-    after = np.searchsorted(_KNOTS, distances).clip(1, len(_KNOTS) - 1)
-    near, far = _KNOTS[after - 1], _KNOTS[after]
+    before = np.sum([distances > knot for knot in _KNOTS[1:-1]], axis=0, dtype=np.uint8)
+    near, far = _KNOTS.take(before), _KNOTS[1:].take(before)
     low, high = (np.sqrt(1 - np.maximum(1 - each / runs, 0) ** 2) for each in (near, far))
     return np.asarray(low + (high - low) * (distances - near) / (far - near))
 

@@ -46,10 +46,13 @@ class _PlanarLightmap(Lightmap):
     def __init__(self, level: Level, box: Box, meshes: list[Mesh]) -> None:
         self._level, self._box = level, box
         self.size = box.width * SAMPLES + 2, (box.height * SAMPLES + 2) * LAYERS
-        self.mesh_uvs = [self._uvs(mesh.positions, mesh.normals) for mesh in meshes]
+        self.mesh_uvs = list(map(self.nearest_uvs, meshes))
 
     def sprite_uvs(self, feet: Array) -> Array:
         return self._uvs(feet, repeat_normal(UP, len(feet)))
+
+    def nearest_uvs(self, mesh: Mesh) -> Array:
+        return self._uvs(mesh.positions, mesh.normals)
 
     def render(self, texels: Bytes, box: Box, inputs: StoreyInputs) -> Job[None]:
         left, top, right, bottom = (SAMPLES * side for side in box.relative_to(self._box))

@@ -3,15 +3,17 @@
 import numpy as np
 
 from ...grid import Array, Box, Bytes, Floats, take_rows
+from ...grid.grouping import distinct_keys, hash_rows
 from ...grid.jobs import Job, run_to_end
 from ...level import Level
-from ...mesh.buffers import UP, Mesh, repeat_normal
+from ...mesh.buffers import UP, Mesh, corner_vertices, repeat_normal
 from ..atlas import Atlas, Charts, face_charts, face_coordinates
 from ..interface import Density, Lightmap, LightModel, Sampler, StoreyInputs
 from .columns import joined_storeys
 from .tracer import ON_THE_FLOOR, LightTracer, traced_reach
 
 _PROBES = 2  # samples along a square's side in the chart that lights sprites
+_OFF_WALLS = 0.6  # world units from a wall to where that chart is clear of its shadow
 
 
 class TracedModel(LightModel):
@@ -78,6 +80,19 @@ class _AtlasLightmap(Lightmap):
         first, last = self._corners[::2, ::2]
         fractions = np.clip((feet[:, ::2] - first) / (last - first), 0, 1)
         return self._atlas.uvs(len(self.mesh_uvs), np.zeros(len(feet), np.intp), fractions)
+
+    def nearest_uvs(self, mesh: Mesh) -> Array:
+        """A face takes the chart that has its corners, or else the light of the floor before it."""
+        corners = mesh.positions.take(corner_vertices(mesh.sides), axis=0)
+        known = self._atlas.charts.corners
+        keys = hash_rows(*np.concatenate([known, corners]).reshape(-1, 12).view(np.uint32).T)
+        firsts, numbers = distinct_keys(keys)
+        faces, fractions = face_coordinates(mesh.positions, mesh.sides)
+        charts = firsts[numbers[len(known) :]][faces]
+        is_known = charts < len(known)
+        uvs = self.sprite_uvs(mesh.positions + _OFF_WALLS * mesh.normals)
+        uvs[is_known] = self._atlas.uvs(0, charts[is_known], fractions[is_known])
+        return uvs
 
     def render(self, texels: Bytes, box: Box, inputs: StoreyInputs) -> Job[None]:
         (low, high), (lows, highs) = self._extent(box), self._bounds
