@@ -3,6 +3,7 @@
 uniform vec2 u_floor_ceiling_y;  // the y of the floor and of the ceiling
 uniform vec2 u_relief;   // the y that keeps its brightness, and how that changes with y
 uniform float u_far_from;
+uniform float u_far_depth;  // no nearer part of the far map shows, so it is not rasterised
 uniform vec3 u_color;
 
 in vec3 in_position;
@@ -33,6 +34,7 @@ void main() {
 #ifdef FAR_MAP
     // A little further off, so that where the true floor is drawn it costs only a depth test.
     gl_Position.z = mix(gl_Position.z, gl_Position.w, 0.01);
+    gl_ClipDistance[0] = gl_Position.w - u_far_depth;
 #endif
     uv = in_uv;
     light_uv = in_light_uv;

@@ -75,7 +75,8 @@ class ChunkCache:
         once, under its old decor and light.
         """
         for chunk in chunks:
-            if not (edited := self._level.changed_fraction(chunk.geometry.level, chunk.box)):
+            cells = chunk.box.grown(1).clipped(self._level.box)  # a wall shows in the next chunk
+            if not (edited := self._level.changed_fraction(chunk.geometry.level, cells)):
                 self._chunks[chunk.box] = chunk
             elif edited < _SMALL_EDIT and chunk.light:
                 self._chunks[chunk.box] = self._bare(chunk.box, chunk)

@@ -7,13 +7,14 @@ from time import perf_counter
 
 import moderngl
 import numpy as np
+import numpy as np
 
 from ..grid import Array
 from ..grid.jobs import Job
 from ..level import Level
 from ..mesh.buffers import MaterialId
 from ..scene import materials
-from ..scene.materials import Material
+from ..scene.materials import Material, Uniforms
 from ..visibility.camera import Camera
 from ..visibility.storeys import bounding_boxes, lies_behind, storeys_by_distance
 from ..world.state import State
@@ -22,6 +23,8 @@ from .buffers import MeshBuffers
 from .occlusion_query import OcclusionQuery
 from .sprites import SpriteRenderer
 from .streaming import ChunkStreamer, DrawList
+
+_CLIP_DISTANCE0 = 0x3000  # a capability of OpenGL for which moderngl has no name
 
 
 class Renderer:
@@ -78,7 +81,7 @@ class Renderer:
             blended += self._sprites.draw_opaque(streamer, draw_list, own, camera, time)
             self._draw_chunks(streamer, draw_list, own)
             if draw_list.far_map_distance < math.inf and not is_underlaid:
-                self._draw_far_map(streamer, 0.9 * draw_list.far_map_distance)
+                self._draw_far_map(streamer, camera, 0.9 * draw_list.far_map_distance)
             is_sky_due |= draw_list.sees_sky and not is_underlaid
             self._drawn.append(streamer)
         if is_sky_due:  # it comes last if it can, so that indoors it costs nothing
@@ -168,7 +171,7 @@ class Renderer:
             return False
         self._ctx.enable_only(moderngl.CULL_FACE)
         self._draw_sky(level, camera)
-        self._draw_far_map(streamer, 0)
+        self._draw_far_map(streamer, camera, 0)
         return True
 
     def _draw_chunks(self, streamer: ChunkStreamer, draw_list: DrawList, state: State) -> None:
@@ -187,12 +190,17 @@ class Renderer:
             self._binder.bind(material).quad.render(moderngl.TRIANGLE_STRIP, 4)
             self._ctx.depth_func = "<"
 
-    def _draw_far_map(self, streamer: ChunkStreamer, far_from: float) -> None:
+    def _draw_far_map(self, streamer: ChunkStreamer, camera: Camera, far_from: float) -> None:
         surfaces, texture = streamer.far_map
         texture.use(0)
         self._binder.bind_lightmap(None)
-        shader = self._binder.bind(Material("surface", ("FAR_MAP",), {"u_far_from": far_from}))
+        cosine = camera.focal / math.hypot(camera.focal, *np.divide(camera.size, 2))  # at a corner
+        depth = 0 if camera.is_overhead else far_from * cosine
+        uniforms: Uniforms = {"u_far_from": far_from, "u_far_depth": depth}
+        shader = self._binder.bind(Material("surface", ("FAR_MAP",), uniforms))
+        self._ctx.enable_direct(_CLIP_DISTANCE0)
         surfaces.buffers.array(shader).render()
+        self._ctx.disable_direct(_CLIP_DISTANCE0)
 
     def _draw_surfaces(self, level: Level, surfaces: MeshBuffers) -> None:
         for material_id, first, count in surfaces.draw_ranges:

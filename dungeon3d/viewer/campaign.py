@@ -49,6 +49,7 @@ class Campaign:
         on_step: Callable[[Game], object] | None = None,
     ) -> None:
         self.levels, self._start, self._pitch = list(levels), start, pitch
+        self._first_level = levels[0]
         self._watchers = [Watcher(level) for level in levels]
         self._own_themes = [theme_of(level) for level in levels]
         self._on_step = on_step
@@ -60,6 +61,8 @@ class Campaign:
 
     def restart(self) -> None:
         """Start again from the first level, with no score."""
+        if self.levels[0] is not self._first_level:  # it has been saved since
+            self._start = find_start(self.levels[0]) or self._start
         self._run = Run(self.levels, self._start, self._pitch)
         self._begin()
 
@@ -224,8 +227,6 @@ class Campaign:
         new_notes = [note for note in level.notes if note not in self.world.base.notes]
         self._run.world = moved_to(self.world, level)
         self.levels[self._run.number] = level
-        if not self._run.number:
-            self._start = find_start(level) or self._start
         self._enter_level()
         for note in new_notes:
             log.warning("%s: %s", level.label, note)

@@ -56,7 +56,7 @@ class CollisionMap:
         self._smoothed_cell = lru_cache(maxsize=16)(self._cell_with_moved_corners)
         self._sector = lru_cache(maxsize=1024)(self._cell_sector)
         self.span = lru_cache(maxsize=64)(self._span_at)
-        self.barriers = lru_cache(maxsize=2)(self._barriers_in)
+        self.barriers = lru_cache(maxsize=4)(self._barriers_in)
 
     def footing(self, col: float, row: float) -> Footing:
         """Return the floor and ceiling of a body that stands at this point."""

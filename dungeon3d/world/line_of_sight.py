@@ -29,7 +29,9 @@ def in_sight(state: State, player: Player, cols: Array, rows: Array, ys: Array) 
     around = sight_box(state.level, player)
     if state.level.stack:
         return _in_sight_across_storeys(state, player, around, cols, rows, ys)
-    lines, floors, ceilings = state.collision_map.barriers(around)
+    ends = np.floor([np.append(cols, player.col), np.append(rows, player.row)]).astype(int)
+    crossed = Box(*ends.min(axis=1).tolist(), *(ends.max(axis=1) + 1).tolist())
+    lines, floors, ceilings = state.collision_map.barriers(crossed.grown(1))
     crosses = _crosses(state.doors.shut_in(around))  # with no opening at any height
     floors, ceilings = (np.append(y, np.zeros(len(crosses))) for y in (floors, ceilings))
     y = _crossings(np.concatenate([lines, crosses]), player, cols, rows, ys)

@@ -271,6 +271,32 @@ def test_after_a_save_only_the_chunks_that_changed_are_bare(frames, draw):
         assert np.array_equal(frames(world, 12, math.inf), draw(world))
 
 
+@pytest.mark.parametrize("col", [28, 32], ids=["in the chunk", "just past its border"])
+def test_a_saved_wall_shows_at_once_in_the_light_and_decor_of_before(frames, draw, col):
+    def world(tile):
+        cells = np.full((7, 40), ".")
+        cells[3, 25], cells[2, col - 1] = "L", tile
+        return World(themed(joined(cells)), Start(col - 4, 4, 90))
+
+    before, saved = frames(world("."), 12, math.inf), world("B")
+    at_once, finished = frames(saved, 1, 0), draw(saved)
+    edit = changed(at_once, before)
+    assert 0.03 < edit.mean() < 0.3 and changed(at_once, finished).any()
+    assert at_once[edit].mean(axis=0) == pytest.approx(finished[edit].mean(axis=0), rel=0.3)
+    assert np.array_equal(frames(saved, 12, math.inf), finished)
+
+
+def test_preloading_leaves_the_first_frame_nothing_to_build_or_compile(ctx, draw, monkeypatch):
+    world = World(generated("rooms", 30, theme="castle"), Start(15, 15, 135))
+    camera, expected = eye_camera(world.level, world.player, SIZE), draw(world)
+    target, live = framebuffer(ctx, SIZE), Renderer(ctx, is_live=True)
+    assert len(list(live.preload(target, world.state, camera))) > 10
+    monkeypatch.delattr("dungeon3d.draw.chunk_cache.build_geometry")
+    monkeypatch.delattr("dungeon3d.draw.binder.Shader")
+    live.draw(target, world.state, camera, 0)
+    assert np.array_equal(read_picture(target, SIZE), expected)
+
+
 def test_a_crowd_of_sprites_is_drawn_only_near_by(ctx):
     small = level_of("L@")
     level = Level(np.pad(small.grid, 400, constant_values=small.grid[0, 0]), small.settings)
