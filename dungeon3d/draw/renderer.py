@@ -7,7 +7,6 @@ from time import perf_counter
 
 import moderngl
 import numpy as np
-import numpy as np
 
 from ..grid import Array
 from ..grid.jobs import Job

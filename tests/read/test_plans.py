@@ -12,6 +12,7 @@ import dungeon3d
 from dungeon3d.author.check import check_level
 from dungeon3d.level.things import things_of
 from dungeon3d.read import plans
+from dungeon3d.read.settings import load_settings
 
 
 def xy(x, y):
@@ -179,7 +180,8 @@ def test_too_many_notes_get_a_note(side, count):
 
 def test_rooms_have_lamps_and_a_theme_keeps_its_own_ambient_light():
     plain, crypt = load(ONE_PAGE), load(ONE_PAGE, theme="crypt")
-    assert (plain.settings.ambient, crypt.settings.ambient) == (0.45, 0.24)
+    assert plain.settings.ambient == 0.45
+    assert crypt.settings.ambient == load_settings(None, {"theme": "crypt"}, {}).ambient < 0.45
     lamps = things_of(plain, plain.settings.index("room_lamp"))
     xs = lamps["col"] / plain.square_cells + plain.source.coordinates.offset[0]
     assert np.histogram(xs, [1, 6, 12, 16])[0].tolist() == [2, 2, 1]

@@ -189,8 +189,9 @@ def test_64_names_leave_the_view_clear():
     game = Session(("@.", f"health = 20\ntiles.start.gives = {names}"))
     boxes = [
         Box(left, top, left + zoom * picture.width, top + zoom * picture.height)
-        for picture, left, top, zoom in game.hud_panels()[:-1]  # the arrow lies on the map
+        for picture, left, top, zoom in game.hud_panels()
     ]
+    del boxes[2]  # the arrow, which lies on the map
     assert len(boxes) > 16 and not any(box.contains(240, 135) for box in boxes)
     assert sum(box.width * box.height for box in boxes) < 0.3 * np.prod(SIZE)
     assert not any(a.clipped(b).width > 0 < a.clipped(b).height for a, b in combinations(boxes, 2))
