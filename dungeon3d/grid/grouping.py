@@ -1,14 +1,12 @@
 """Grouping, deduplicating and hashing the rows of flat arrays, without Python loops over them."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from .arrays import STRIP_LENGTH, Array
 
 _HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
 _FEW_KEYS = 2048  # so few sort faster than they are packed
-_DENSE_RANGE = 128  # a bitset beats sorting up to this many possible values for each key
+_DENSE_RANGE = 48  # possible values for each key; a table of more takes more memory than a sort
 
 
 def group_starts(sizes: Array) -> Array:
@@ -121,23 +119,15 @@ def key_ranks(keys: Array) -> Array:
     if highest >= _DENSE_RANGE * len(keys):
         return distinct_keys(keys)[1]
     # In a bitset of all the keys, a key's rank is the count of the set bits before its own.
-    bitset = np.zeros(highest // 64 + 1, np.uint64)
-    for words, bits in _bit_positions(keys):
-        np.bitwise_or.at(bitset, words, bits)
-    before = group_starts(np.bitwise_count(bitset))
-    return np.concatenate(
-        [
-            before[words] + np.bitwise_count(bitset[words] & (bits - 1))
-            for words, bits in _bit_positions(keys)
-        ]
-    )
-
-
-def _bit_positions(keys: Array) -> Iterator[tuple[Array, Array]]:
-    """Yield the word and the bit of each key in a bitset of uint64, a cache's worth at a time."""
+    is_used = np.zeros((highest | 63) + 1, bool)
+    is_used[keys] = True
+    words = np.packbits(is_used, bitorder="little").view("<u8")
+    before, ranks = group_starts(np.bitwise_count(words)), np.empty(len(keys), np.int32)
     for first in range(0, len(keys), STRIP_LENGTH):
-        strip = keys[first : first + STRIP_LENGTH].astype(np.int64, copy=False)
-        yield strip >> 6, 1 << (strip & 63).view(np.uint64)
+        strip = keys[first : first + STRIP_LENGTH]
+        own, lower = strip >> 6, (1 << (strip & 63).astype(np.uint64)) - 1
+        ranks[first : first + STRIP_LENGTH] = before[own] + np.bitwise_count(words[own] & lower)
+    return ranks
 
 
 def _number_sorted_rows(order: Array, *columns: Array) -> tuple[Array, Array]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...grid import Box, Bytes, Mask, crop, lookup, max_along
+from ...grid import Box, Bytes, Mask, crop, lookup, max_along, pad_zeros
 from ..level import Level
 
 
@@ -31,8 +31,8 @@ def _any_on_ring(mask: Mask, radius: int) -> Mask:
 
 def _morphological_opening(mask: Mask, side: int) -> Mask:
     """Keep only the true cells that lie in some `side` × `side` square of true cells."""
-    corners = ~_dilate(~mask, side)
-    return _dilate(np.pad(corners, (side - 1, 0)), side)[: len(mask), : mask.shape[1]]
+    corners = pad_zeros(~_dilate(~mask, side), side - 1, side - 1)
+    return _dilate(corners, side)[: len(mask), : mask.shape[1]]
 
 
 def _dilate(mask: Mask, side: int) -> Mask:
@@ -43,6 +43,6 @@ def _dilate(mask: Mask, side: int) -> Mask:
     cells, covered = mask.flatten(), 1
     while step := min(covered, side - covered):
         for stride in step, step * mask.shape[1]:
-            cells[:-stride] |= cells[stride:].copy()
+            cells[:-stride] |= cells[stride:]
         covered += step
     return cells.reshape(mask.shape)

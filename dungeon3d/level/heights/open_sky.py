@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import COMPASS, Array, Box, Mask, adjacent_to, crop, lookup, read_cells, true_cells
-from ...grid.regions import find_regions
+from ...grid import Array, Box, Mask, adjacent_to, crop, lookup, neighbours, pad_zeros, true_cells
+from ...grid.regions import cells_of, find_regions
 from ..cache import cached_per_region
 from ..level import Level
 
@@ -76,8 +76,8 @@ def _roofless_regions(level: Level, box: Box) -> _Cells:
     for _ in range(level.square_cells):
         has_rule = has_rule | (is_thing & adjacent_to(has_rule))
     regions = find_regions(has_rule)
-    cols, rows = true_cells(regions.mask)
+    north, east, south, west = neighbours(pad_zeros(lookup(votes, grid), 1, 1))
+    ballots = (north + east + south + west).take(np.flatnonzero(regions.mask))
     labels = regions.run_labels.repeat(regions.run_lengths)
-    ballots = sum(votes[read_cells(grid, cols + x, rows + y)] for x, y in COMPASS)
-    won = (np.bincount(labels, ballots) > 0)[labels]
-    return _Cells(cols[won] + box.left, rows[won] + box.top)
+    cols, rows = true_cells(cells_of(regions, np.bincount(labels, ballots) > 0))
+    return _Cells(cols + box.left, rows + box.top)

@@ -157,9 +157,11 @@ def _laplacian_smooth(
     kept, pulls = 1 - 2 * quarters, 2 * kinks.view(np.float32) * quarters
     pairs = moved.view(np.float32)
     for _ in range(passes):
-        near = (moved.take(chains.before) + moved.take(chains.after)).view(np.float32)
+        near = (moved[chains.before] + moved[chains.after]).view(np.float32)
+        near *= quarters
+        near += pulls
         pairs *= kept
-        pairs += near * quarters + pulls
+        pairs += near
     return moved
 
 
