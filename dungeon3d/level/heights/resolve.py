@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...grid import Array, Box, Mask, concat_rows, crop, lookup, max_along, max_filter
-from ...grid.grouping import distinct_keys, distinct_rows, expand_groups, group_starts
+from ...grid.grouping import distinct, distinct_keys, distinct_rows, expand_groups, group_starts
 from ..cache import cached_per_stack
 from ..doorways import door_heights, nearest_walls
 from ..level import Level
@@ -213,7 +213,7 @@ class _Resolver:
         sectors = self.sectors
         roofs = np.where(np.isfinite(sectors.top), sectors.top, sectors.ceiling)
         tops = np.where(sectors.is_wall, sectors.floor, sectors.top)
-        ys = np.unique(np.concatenate([roofs, tops]))
+        ys = distinct(np.concatenate([roofs, tops]))
         roof_ranks, ranks = np.searchsorted(ys, [roofs, tops]).astype(np.min_scalar_type(len(ys)))
         own_roofs = lookup(roof_ranks * np.isfinite(roofs), self.cells)
         needed = max_filter(own_roofs, self._level.square_cells)
