@@ -24,8 +24,9 @@ from .rows import ratio_row, times
 _BLANK_PAGE = """<canvas id="view"></canvas>
 <script>view.getContext("webgl2").clear(0x4000); window.dungeon3d = {}</script>"""
 
-# Reading a pixel back waits until a frame has really been drawn.
-_FINISH = """window.finish = () => {
+# Reading a pixel back waits until a frame has really been drawn. No later frame comes unasked.
+_FINISH = """window.requestAnimationFrame = () => 0;
+window.finish = () => {
     const gl = view.getContext("webgl2");
     gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
 };
@@ -38,6 +39,7 @@ _SHOW_ALL = """async (poses) => {
 _THREE = kit.ROOT / ".ci/node_modules/three"
 _THREE_FILES = "build/three.core.js", "build/three.module.js", "examples/jsm/loaders/GLTFLoader.js"
 _POSES = 12
+_AT_REST, _MOST_WAITS = 0.025, 20  # CPU seconds in a wait of half a second
 
 
 def web(folder):
@@ -123,16 +125,27 @@ def _open(page, url, condition):
 
 
 def _cpu_seconds(browser, work):
-    """Return the CPU seconds that all the browser's processes spend during a call."""
+    """Return the CPU seconds that all the browser's processes spend during a call.
+
+    It first waits for them to rest, as a new tab goes on starting up for a while.
+    """
     session = browser.new_browser_cdp_session()
 
     def so_far():
         processes = session.send("SystemInfo.getProcessInfo")["processInfo"]
         return {each["id"]: each["cpuTime"] for each in processes}
 
-    before = so_far()
+    def since(before):
+        return sum(seconds - before.get(process, 0) for process, seconds in so_far().items())
+
+    for _ in range(_MOST_WAITS):
+        start = so_far()
+        time.sleep(0.5)
+        if since(start) < _AT_REST:
+            break
+    start = so_far()
     work()
-    return sum(seconds - before.get(process, 0) for process, seconds in so_far().items())
+    return since(start)
 
 
 def _gzipped_size(path):

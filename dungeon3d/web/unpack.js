@@ -12,9 +12,8 @@ const TYPED_ARRAYS = {
  * @type {(text: string) => Promise<any>}
  */
 export async function unpack(text) {
-  const stream = new Blob([fromBase64(text)])
-    .stream()
-    .pipeThrough(new DecompressionStream("deflate"));
+  const stream = new Response(fromBase64(text)).body
+    ?.pipeThrough(new DecompressionStream("deflate"));
   const payload = new Uint8Array(await new Response(stream).arrayBuffer());
   const arraysStart = 4 + new DataView(payload.buffer).getUint32(0, true);
   const json = new TextDecoder().decode(payload.subarray(4, arraysStart));
