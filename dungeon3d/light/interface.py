@@ -2,12 +2,12 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..grid import Array, Box, Bytes, Floats
+from ..grid import Array, Box, Bytes, Floats, Mask, true_cells
 from ..grid.jobs import Job
 from ..level import Level
 from ..level.things import home_cells, painted_things
@@ -59,6 +59,13 @@ class Lightmap(ABC):
         `inputs` covers the box grown by the model's `reach`, in each of its `storeys_lighting`.
         """
 
+    @abstractmethod
+    def render_variants(self, inputs: StoreyInputs, others: list[StoreyInputs]) -> Iterator[Bytes]:
+        """Yield all the texels for `inputs`, and then for each of `others`.
+
+        Those may only open gates and put out lamps. This is much quicker than rendering each.
+        """
+
 
 class LightModel(ABC):
     """A way to compute a level's light, as lightmaps for drawing or as samples for baking."""
@@ -88,6 +95,21 @@ def lamp_reach(level: Level) -> int:
     """Return from how many cells beyond a box a lamp can affect its light."""
     lights = (tile.light for tile in level.settings.tiles_and_decor if tile.light)
     return (2 + max((math.ceil(light.radius) for light in lights), default=0)) * level.square_cells
+
+
+def changed_cells(before: StoreyInputs, now: StoreyInputs) -> Mask:
+    """Return (H, W): the cells whose gate or lamp has changed in any storey."""
+    return np.asarray(np.not_equal(list(before.values()), list(now.values())).any(axis=(0, 1)))
+
+
+def dirty_box(box: Box, reach: int, before: StoreyInputs, now: StoreyInputs) -> Box | None:
+    """Return the cells of a box within reach of a changed gate or lamp; None if none changed."""
+    cols, rows = true_cells(changed_cells(before, now))
+    if not len(cols):
+        return None
+    cols, rows = cols + box.left - reach, rows + box.top - reach
+    changed = Box(int(cols.min()), int(rows.min()), int(cols.max()) + 1, int(rows.max()) + 1)
+    return changed.grown(reach).clipped(box)
 
 
 def initial_inputs(level: Level, box: Box) -> LightInputs:

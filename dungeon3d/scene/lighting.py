@@ -1,14 +1,14 @@
 """A chunk's lightmap texels, kept up to date with the gates and lamps round it."""
 
-from copy import copy
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
 
-from ..grid import Box, Bytes, crop, true_cells
+from ..grid import Box, Bytes, crop
 from ..grid.jobs import Job, run_to_end
 from ..level.gates import OPEN
-from ..light.interface import LightInputs, Lightmap, LightModel, StoreyInputs
+from ..light.interface import LightInputs, Lightmap, LightModel, StoreyInputs, dirty_box
 from ..world.state import State
 
 
@@ -26,11 +26,13 @@ class ChunkLighting:
         run_to_end(self.update(state))
         return self._texels
 
-    def preview(self, state: State) -> Bytes:
-        """Return the texels for another state, and leave this chunk's own light as it is."""
-        twin = copy(self)
-        twin._texels = self._texels.copy()
-        return twin.texels(state)
+    def variants(self, state: State, others: Iterable[State]) -> Iterator[Bytes]:
+        """Yield the texels for a state, and then for others with gates opened or lamps gone.
+
+        This chunk's own light is left as it is.
+        """
+        inputs = [self._inputs_around(each, self._box) for each in others]
+        return self.lightmap.render_variants(self._inputs_around(state, self._box), inputs)
 
     @cached_property
     def storeys(self) -> range:
@@ -47,25 +49,17 @@ class ChunkLighting:
             return None
         before, self._inputs = self._inputs, self._inputs_around(state, self._box)
         self._version = self._version_of(state)
+        box: Box | None = self._box
         if before is None:
             self._texels = np.zeros((*self.lightmap.size[::-1], 4), np.uint8)
-        if box := self._box if before is None else self._dirty_box(before, self._inputs):
+        else:
+            box = dirty_box(self._box, self.model.reach, before, self._inputs)
+        if box:
             yield from self.lightmap.render(self._texels, box, self._inputs_around(state, box))
         return self._texels if box else None
 
     def _version_of(self, state: State) -> tuple[State, object]:
         return state, [state.storey_states[number].light_revision for number in self.storeys]
-
-    def _dirty_box(self, before: StoreyInputs, now: StoreyInputs) -> Box | None:
-        """Return the cells within reach of a changed gate or lamp; None if none changed."""
-        changes = np.not_equal(list(before.values()), list(now.values()))
-        cols, rows = true_cells(np.asarray(changes.any(axis=(0, 1))))
-        if not len(cols):
-            return None
-        reach = self.model.reach
-        cols, rows = cols + self._box.left - reach, rows + self._box.top - reach
-        changed = Box(int(cols.min()), int(rows.min()), int(cols.max()) + 1, int(rows.max()) + 1)
-        return changed.grown(reach).clipped(self._box)
 
     def _inputs_around(self, state: State, box: Box) -> StoreyInputs:
         """Return what lights a box, with the openness of gates rounded to the model's step."""

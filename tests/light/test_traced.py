@@ -16,6 +16,7 @@ from dungeon3d.light.interface import initial_inputs
 from dungeon3d.light.sky import sky_of
 from dungeon3d.light.traced.tracer import LightTracer, traced_reach
 from dungeon3d.scene.geometry import build_geometry
+from dungeon3d.scene.lighting import ChunkLighting
 from dungeon3d.world.state import State
 
 UP, WEST = (0, 1, 0), (-1, 0, 0)
@@ -95,11 +96,15 @@ def test_relighting_round_a_door_gives_what_lighting_the_whole_chunk_does(run, t
     painted = lighting.texels(State(level)).copy()
     cols, rows = level.find(level.is_gate, box.grown(lighting.model.reach))
     assert len(cols)
-    for col, row in zip(cols[:3], rows[:3], strict=True):
-        state = State(level)
+    states = [State(level) for _ in cols]
+    for state, col, row in zip(states, cols, rows, strict=True):
         state.doors.openness[row, col] = OPEN
-        whole = run_to_end(build_geometry(level, box)).lighting.texels(state)
-        assert np.abs(lighting.preview(state) - whole.astype(int)).max() <= 1
+    first, *variants = lighting.variants(State(level), states)
+    assert np.array_equal(first, painted) and np.not_equal(variants, painted).any()
+    for state, variant in zip(states[:5], variants, strict=False):
+        whole = ChunkLighting(lighting.model, box, lighting.lightmap).texels(state).astype(int)
+        assert np.abs(lighting.texels(state) - whole).max() <= 1
+        assert np.abs(variant - whole).max() <= 1
     assert np.array_equal(lighting.texels(State(level)), painted)
 
 

@@ -1,12 +1,23 @@
 """The planar light model: one top-down lightmap for a box, shared by all of its faces."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from ...grid import Array, Box, Bytes, Floats
-from ...grid.jobs import Job
+from ...grid.jobs import Job, run_to_end
 from ...level import Level
 from ...mesh.buffers import UP, Mesh, repeat_normal
-from ..interface import Density, Lightmap, LightModel, Sampler, StoreyInputs, lamp_reach
+from ..interface import (
+    Density,
+    LightInputs,
+    Lightmap,
+    LightModel,
+    Sampler,
+    StoreyInputs,
+    dirty_box,
+    lamp_reach,
+)
 from ..shading import SAMPLES, corner_shade
 from .lightmap import LAYERS, light_layers, texel_coordinates
 
@@ -61,6 +72,19 @@ class _PlanarLightmap(Lightmap):
             self._level, box, inputs[self._level.storey]
         )
         yield
+
+    def render_variants(self, inputs: StoreyInputs, others: list[StoreyInputs]) -> Iterator[Bytes]:
+        storey, reach = self._level.storey, lamp_reach(self._level)
+        first = np.zeros((*self.size[::-1], 4), np.uint8)
+        run_to_end(self.render(first, self._box, inputs))
+        yield first
+        for other in others:
+            texels = first.copy()
+            if box := dirty_box(self._box, reach, inputs, other):
+                near = box.grown(reach).relative_to(self._box.grown(reach)).slices
+                own = LightInputs(*(grid[near] for grid in other[storey]))
+                run_to_end(self.render(texels, box, {storey: own}))
+            yield texels
 
     def _uvs(self, positions: Array, normals: Array) -> Array:
         points = texel_coordinates(self._level, self._box, positions, normals)

@@ -1,12 +1,12 @@
 """Daylight over a heightfield: skylight that spills in under roofs, and the sun's shadows."""
 
 import math
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 
-from ...grid import Array, Floats, max_filter, neighbours
+from ...grid import Array, Floats, max_filter
 from ...grid.jobs import Job
 from ...level import SQUARE
 from ..shading import SAMPLES
@@ -44,7 +44,7 @@ class Daylight:
                 self._skylight[layer], self._samples * points.probes[::2, indoors]
             )
         light = sky.skylight_on(points.normals) * skylight
-        if sky.sun.any():
+        if sky.sun.any() and (self._columns or is_outdoors.any()):
             sun, outdoors = np.zeros_like(x), np.flatnonzero(is_outdoors)
             above = y.take(outdoors) - _bilinear(
                 self._shadows, self._samples * points.probes[::2, outdoors]
@@ -91,12 +91,11 @@ def _spread_skylight(heightfields: list[Heightfield], density: int) -> list[Arra
     steps, spill = (REACH - 1) * density, _SPILL ** (SAMPLES / density)
     holes = [(a.floor == b.floor) & (a.ceiling == b.ceiling) for a, b in pairwise(heightfields)]
     for step in range(steps):
-        for layer, (light, room) in enumerate(zip(lights, rooms, strict=True)):
+        for light, room in zip(lights, rooms, strict=True):
             # By turns to four neighbours and to eight, which spreads it in a rough circle.
-            near = (
-                max_filter(light) if step % 2 else reduce(np.maximum, neighbours(np.pad(light, 1)))
-            )
-            lights[layer] = np.maximum(light, np.minimum(near * np.float32(spill), room))
+            near = _dilated(light, is_square=bool(step % 2))
+            near *= np.float32(spill)
+            np.maximum(light, np.minimum(near, room, out=near), out=light)
         for layer in *range(len(holes)), *reversed(range(len(holes) - 1)):
             shared = np.maximum(lights[layer], lights[layer + 1]) * holes[layer]
             for own in layer, layer + 1:
@@ -106,6 +105,20 @@ def _spread_skylight(heightfields: list[Heightfield], density: int) -> list[Arra
         np.maximum(np.where(room > 0, light, max_filter(light)) - spill**steps, 0)
         for light, room in zip(lights, rooms, strict=True)
     ]
+
+
+def _dilated(light: Array, is_square: bool) -> Array:
+    """Return the maximum of each sample and its four neighbours, or of the square of nine."""
+    found = light.copy()
+    np.maximum(found[1:], light[:-1], out=found[1:])
+    np.maximum(found[:-1], light[1:], out=found[:-1])
+    # Rows are joined end to end, which is much quicker, and the two sides are put right after.
+    source = found.copy() if is_square else light
+    sides = np.maximum(found[:, [0, -1]], source[:, [1, -2]])
+    np.maximum(found.ravel()[1:], source.ravel()[:-1], out=found.ravel()[1:])
+    np.maximum(found.ravel()[:-1], source.ravel()[1:], out=found.ravel()[:-1])
+    found[:, [0, -1]] = sides
+    return found
 
 
 def _traced_sun(columns: Columns, probes: Floats, layer: int, sky: Sky) -> Array:

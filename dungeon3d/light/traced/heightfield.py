@@ -1,5 +1,6 @@
 """The floors and ceilings of a box of cells on a fine raster, for rays to be marched over."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -51,8 +52,8 @@ class Heightfield(NamedTuple):
         )
 
 
-def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
-    """Rasterise a box, with its gates sunk by their (H, W) `openness`."""
+def rasterize(level: Level, box: Box) -> Callable[[Bytes], Heightfield]:
+    """Return a function from the (H, W) openness of a box's gates to its heightfield."""
     sector_map = build_sector_map(level, box)
     samples = SAMPLES if level.square_cells == 1 else 2  # a wall must be two samples thick
     sectors, raster = sector_map.sectors, sector_map.rasterize(samples)
@@ -62,35 +63,33 @@ def build_heightfield(level: Level, box: Box, openness: Bytes) -> Heightfield:
     if not level.has_outside:
         floors[is_wall] = FAR
     floors[sectors.is_wall & sectors.is_covered] = FAR
-    floor = floors.take(raster)
+    rasters = floors, sectors.ceiling, sectors.top, is_wall, sector_map.is_tread
+    no_gates = Heightfield(
+        sector_map, raster, *(each.take(raster) for each in rasters), np.zeros(raster.shape, bool)
+    )
 
     gates = find_gates(sector_map).opaque(level)
-    opened = openness[gates.rows - box.top, gates.cols - box.left] / OPEN
-    heads = (gates.top + 0.01 - (gates.top + 0.01 - gates.floor) * opened).astype(np.float32)
     slabs = gates.boxes._replace(depths=np.maximum(gates.depths, 2 / samples))
     points, owners = slabs.fill(0.5 / samples)
     cols, rows = cells_at((points - complex(box.left, box.top)) * samples)
-    covered = rows.clip(0, len(floor) - 1), cols.clip(0, floor.shape[1] - 1)
-    np.maximum.at(floor, covered, heads[owners])
-    is_wall = is_wall.take(raster)
-    is_wall[covered] |= (~gates.is_door & (opened == 0))[owners]  # or a secret shows from above
-    # A thin slanted wall or door can be diagonal from one sample to the next.
-    is_blacked_out = _seal_diagonals(floor, samples if level.square_cells == 1 else 1)
+    covered = rows.clip(0, raster.shape[0] - 1), cols.clip(0, raster.shape[1] - 1)
     # Both rooms would light the floor in a door that is thinner than a sample.
     centres = (cols + 0.5 + 1j * (rows + 0.5)) / samples + complex(box.left, box.top)
     aside = ((centres - gates.middles[owners]) * gates.axes[owners].conj()).imag
-    is_blacked_out[covered] |= (gates.depths[owners] < 1 / samples) & (abs(aside) < 0.55 / samples)
-    ceiling, top = sectors.ceiling.take(raster), sectors.top.take(raster)
-    return Heightfield(
-        sector_map,
-        raster,
-        floor,
-        ceiling,
-        top,
-        is_wall,
-        sector_map.is_tread.take(raster),
-        is_blacked_out,
-    )
+    is_in_thin_door = (gates.depths[owners] < 1 / samples) & (abs(aside) < 0.55 / samples)
+
+    def with_gates(openness: Bytes) -> Heightfield:
+        opened = openness[gates.rows - box.top, gates.cols - box.left] / OPEN
+        heads = (gates.top + 0.01 - (gates.top + 0.01 - gates.floor) * opened).astype(np.float32)
+        floor, walls = no_gates.floor.copy(), no_gates.is_wall.copy()
+        np.maximum.at(floor, covered, heads[owners])
+        walls[covered] |= (~gates.is_door & (opened == 0))[owners]  # or a secret shows from above
+        # A thin slanted wall or door can be diagonal from one sample to the next.
+        is_blacked_out = _seal_diagonals(floor, samples if level.square_cells == 1 else 1)
+        is_blacked_out[covered] |= is_in_thin_door
+        return no_gates._replace(floor=floor, is_wall=walls, is_blacked_out=is_blacked_out)
+
+    return with_gates
 
 
 def _seal_diagonals(floor: Array, stride: int) -> Mask:

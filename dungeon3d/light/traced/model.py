@@ -1,19 +1,30 @@
 """The traced light model: a lightmap atlas with a grid of samples on every face."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
-from ...grid import Array, Box, Bytes, Floats, take_rows
+from ...grid import Array, Box, Bytes, Floats, max_filter, take_rows
 from ...grid.grouping import distinct_keys, hash_rows
 from ...grid.jobs import Job, run_to_end
 from ...level import Level
 from ...mesh.buffers import UP, Mesh, corner_vertices, repeat_normal
-from ..atlas import Atlas, Charts, face_charts, face_coordinates
-from ..interface import Density, Lightmap, LightModel, Sampler, StoreyInputs
+from ..atlas import Atlas, Charts, Samples, face_charts, face_coordinates
+from ..interface import (
+    Density,
+    LightInputs,
+    Lightmap,
+    LightModel,
+    Sampler,
+    StoreyInputs,
+    changed_cells,
+)
 from .columns import joined_storeys
 from .tracer import ON_THE_FLOOR, LightTracer, traced_reach
 
 _PROBES = 2  # samples along a square's side in the chart that lights sprites
 _OFF_WALLS = 0.6  # world units from a wall to where that chart is clear of its shadow
+_SPARSE = 7  # one sample in so many is tried, to find where gates and lamps matter
 
 
 class TracedModel(LightModel):
@@ -46,6 +57,16 @@ class TracedModel(LightModel):
 def probe_inset(level: Level, box: Box) -> float:
     """Return how many cells inside a box the outermost samples that light its sprites lie."""
     return min(0.5 / _PROBES * level.square_cells, min(box.width, box.height) / 4)
+
+
+def _extremes(inputs: StoreyInputs, others: list[StoreyInputs]) -> list[StoreyInputs]:
+    """Return the inputs with all that the others open opened, and with all their lamps put out."""
+    brightest, darkest = {}, {}
+    for storey, own in inputs.items():
+        openness, lamps = zip(own, *(each[storey] for each in others), strict=True)
+        brightest[storey] = LightInputs(np.max(openness, axis=0), own.lamps)
+        darkest[storey] = LightInputs(own.openness, np.min(lamps, axis=0))
+    return [brightest, darkest]
 
 
 class _AtlasLightmap(Lightmap):
@@ -106,9 +127,45 @@ class _AtlasLightmap(Lightmap):
         tracer = LightTracer(self._level, box, inputs)
         yield
         light = yield from tracer.at(*samples[3:])
-        left, top = self._atlas.origins[faces].take(samples.faces, axis=0).T
-        indices = (top + samples.up) * self.size[0] + left + samples.across
-        texels.view(np.uint32).put(indices, light.view(np.uint32))
+        texels.view(np.uint32).put(self._places(faces, samples), light.view(np.uint32))
+
+    def render_variants(self, inputs: StoreyInputs, others: list[StoreyInputs]) -> Iterator[Bytes]:
+        """Only the cells that any of `others` could affect are relit, as walls shield the rest."""
+        level, reach, samples = self._level, traced_reach(self._level), self._atlas.charts.samples()
+        area, tracer = self._box.grown(reach), LightTracer(level, self._box, inputs)
+        places = self._places(np.s_[:], samples)
+
+        def light_of(variant: StoreyInputs, which: Array) -> Array:
+            points = (each.T.take(which, axis=1).T for each in samples[3:])
+            return run_to_end(tracer.with_inputs(variant).at(*points)).view(np.uint32).ravel()
+
+        first = np.zeros((*self.size[::-1], 4), np.uint8)
+        light = run_to_end(tracer.at(*samples[3:])).view(np.uint32).ravel()
+        first.view(np.uint32).put(places, light)
+        yield first
+
+        cols, rows = level.to_grid(samples.positions[:, 0], samples.positions[:, 2])
+        cells = (rows - area.top).astype(np.intp) * area.width + (cols - area.left).astype(np.intp)
+        is_affected = np.zeros((area.height, area.width), bool)
+        for extreme in _extremes(inputs, others):
+            is_changed = changed_cells(inputs, extreme)
+            if is_changed.any():
+                tried = np.flatnonzero(max_filter(is_changed, reach).take(cells))[::_SPARSE]
+                is_affected |= is_changed
+                is_affected.put(cells[tried[light_of(extreme, tried) != light[tried]]], True)
+        affected = np.flatnonzero(max_filter(is_affected, level.square_cells).take(cells))
+        for other in others:
+            texels = first.copy()
+            near = affected[max_filter(changed_cells(inputs, other), reach).take(cells[affected])]
+            if len(near):
+                texels.view(np.uint32).put(places[near], light_of(other, near))
+            yield texels
+
+    def _places(self, faces: Array | slice, samples: Samples) -> Array:
+        """Return the flat texel index of each sample of some faces."""
+        left, top = self._atlas.origins[faces].T
+        corners = (top * self.size[0] + left).take(samples.faces)
+        return np.asarray(corners + samples.up * self.size[0] + samples.across)
 
     def _extent(self, box: Box) -> Array:
         """Return (2, 2): the lowest and the highest world x and z that are relit with a box.

@@ -1,5 +1,6 @@
 """The sum of lamplight, daylight and ambient occlusion at any points on a level's surfaces."""
 
+from copy import copy
 from functools import cache, cached_property, partial
 
 import numpy as np
@@ -16,7 +17,7 @@ from ..shading import CORNER_REACH, corner_shade, encode_light
 from ..sky import OVERCAST, sky_of
 from .columns import joined_storeys, openings, stack_heightfields
 from .daylight import REACH, Daylight
-from .heightfield import FAR, Heightfield, build_heightfield
+from .heightfield import FAR, Heightfield, rasterize
 from .shadows import Points, lamplight
 
 ON_THE_FLOOR = -4096.0  # a y that stands for the height of the floor at that point
@@ -49,17 +50,31 @@ class LightTracer:
             number: initial_inputs(level.all_storeys[number], area)
             for number in joined_storeys(whole, area)
         }
-        self._level, self._inputs = level, inputs
+        self._level = level
         self._own = level.storey - min(inputs)  # a layer is an index into the heightfields
-        fields = [
-            build_heightfield(whole.all_storeys[number], area, own.openness)
-            for number, own in inputs.items()
-        ]
-        self._columns = stack_heightfields(fields) if level.stack else None
+        self._rasters = {number: rasterize(whole.all_storeys[number], area) for number in inputs}
+        self._sky = sky_of(level) or (OVERCAST if level.roofed_original and whole.has_sky else None)
+        self._set_gates(inputs)
+        self._set_lamps(inputs)
+
+    def with_inputs(self, inputs: StoreyInputs) -> "LightTracer":
+        """Return a tracer of the same box for other inputs, which shares what they leave alone."""
+        twin, pairs = copy(self), [(own, inputs[number]) for number, own in self._inputs.items()]
+        if any((own.openness != other.openness).any() for own, other in pairs):
+            twin._set_gates(inputs)
+        if any((own.lamps != other.lamps).any() for own, other in pairs):
+            twin._set_lamps(inputs)
+        twin._inputs = inputs
+        return twin
+
+    def _set_gates(self, inputs: StoreyInputs) -> None:
+        fields = [self._rasters[number](own.openness) for number, own in inputs.items()]
+        self._columns = stack_heightfields(fields) if self._level.stack else None
         self._heightfields = self._columns.heightfields if self._columns else fields
-        sky = sky_of(level) or (OVERCAST if level.roofed_original and whole.has_sky else None)
-        self._daylight = Daylight(self._heightfields, self._columns, sky) if sky else None
-        self._lamps = cache(self._find_lamps)
+        self._daylight = self._sky and Daylight(self._heightfields, self._columns, self._sky)
+
+    def _set_lamps(self, inputs: StoreyInputs) -> None:
+        self._inputs, self._lamps = inputs, cache(self._find_lamps)
 
     def at(self, positions: Floats, inset: Floats, normals: Floats) -> Job[Bytes]:
         """Return (n, RGBA) lightmap texels for (n, 3) world positions and normals.

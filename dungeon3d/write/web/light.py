@@ -26,15 +26,12 @@ _HUES = 32  # steps of a difference between two channels, up to the brightest ch
 def light_data(geometry: ChunkGeometry) -> dict[str, object]:
     """Return a chunk's `LightData` of data.d.ts."""
     level, lighting = geometry.level, geometry.lighting
-    painted = lighting.texels(State(level))
-    changes = []
     storeys = [level.all_storeys[number] for number in lighting.storeys]
     groups = [(each, cells) for each in storeys for cells in _changing_cells(geometry, each)]
-    for storey, (cols, rows) in groups:
-        state, is_gate = State(level), level.is_gate[storey.grid[rows, cols]]
-        own = state.storey_states[storey.storey]
-        own.doors.openness[rows, cols], own.things.gone[rows, cols] = is_gate * OPEN, ~is_gate
-        before, after = painted.reshape(-1, 4), lighting.preview(state).reshape(-1, 4)
+    variants = lighting.variants(State(level), (_changed(each, *cells) for each, cells in groups))
+    painted, changes = next(variants), []
+    for (storey, (cols, rows)), texels in zip(groups, variants, strict=True):
+        before, after = painted.reshape(-1, 4), texels.reshape(-1, 4)
         places = np.flatnonzero(before.view(np.uint32) != after.view(np.uint32))
         places = places[np.abs(after[places] - before[places].astype(int)).max(axis=1) > _UNSEEN]
         if len(places):
@@ -53,6 +50,13 @@ def light_data(geometry: ChunkGeometry) -> dict[str, object]:
         "changes": changes,
         "probes": np.hstack([corners, uvs]).tolist(),
     }
+
+
+def _changed(storey: Level, cols: Array, rows: Array) -> State:
+    """Return a state in which the gates at some anchors are open, and the things there gone."""
+    state, is_gate = State(storey), storey.is_gate[storey.grid[rows, cols]]
+    state.doors.openness[rows, cols], state.things.gone[rows, cols] = is_gate * OPEN, ~is_gate
+    return state
 
 
 def _quantised(texels: Array) -> dict[str, object]:
