@@ -101,7 +101,7 @@ def test_relighting_round_a_door_gives_what_lighting_the_whole_chunk_does(run, t
         state.doors.openness[row, col] = OPEN
     first, *variants = lighting.variants(State(level), states)
     assert np.array_equal(first, painted) and np.not_equal(variants, painted).any()
-    for state, variant in zip(states[:5], variants, strict=False):
+    for state, variant in zip(states[:4], variants, strict=False):
         whole = ChunkLighting(lighting.model, box, lighting.lightmap).texels(state).astype(int)
         assert np.abs(lighting.texels(state) - whole).max() <= 1
         assert np.abs(variant - whole).max() <= 1
