@@ -8,6 +8,7 @@ from PIL import Image
 
 import dungeon3d
 from dungeon3d.audio.speaker import Speaker
+from dungeon3d.draw.chunk_cache import ChunkStage
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.viewer.app import Viewer
 from dungeon3d.viewer.campaign import Campaign
@@ -51,6 +52,17 @@ class ScriptedViewer:
             self._is_loaded = True
         self._viewer.frame()
         return time.perf_counter() - started
+
+    def finish_chunk(self, col, row, yaw):
+        """Draw without the focus until the player's chunk is complete; return the seconds."""
+        window, seconds = self._viewer._window, 0
+        streamer = self._viewer._renderer._streamers[False][0]
+        box = streamer.level.box.chunk(int(col) // CHUNK, int(row) // CHUNK, CHUNK)
+        window.has_focus = False
+        while streamer._cache.stage_of(box, self.campaign.world.state) < ChunkStage.DIRTY:
+            seconds += self.frame(col, row, yaw)
+        window.has_focus = True
+        return seconds
 
     def cpu_frame(self, col, row, yaw):
         """Draw a frame that advances the game by 1/30 s, and return its processor seconds."""

@@ -89,26 +89,43 @@ def themes(folder):
     classic = folder / "furnished-48.png"
     paths = [with_settings(classic, each, f'theme = "{each}"') for each in THEME_NAMES]
     walk = route(dungeon3d.load(classic), 200, WALK)
-    plain, *themed = median_frame_times(
+    bare, *themed = median_frame_times(
         [ScriptedViewer(window, path) for path in (classic, *paths)], walk
     )
     for theme, seconds in zip(THEME_NAMES, themed, strict=True):
-        yield ratio_row(f"frame, {theme} / no theme, furnished 48²", seconds, plain)
+        yield ratio_row(f"frame, {theme} / no theme, furnished 48²", seconds, bare)
 
     small, large = embedded_game("castle", 2048, folder)
     viewers = ScriptedViewer(window, small), ScriptedViewer(window, large, shift=1000)
     few, many = median_frame_times(viewers, route(dungeon3d.load(small), 200, WALK))
     yield ratio_row("frame, castle, 2048² / 48², the same walk", many, few)
 
+    plain = ScriptedViewer(window, folder / "rooms-32.png")
+    plain_walk = route(plain.campaign.world.level, 200, WALK)
     for theme in THEME_NAMES:
         viewer = ScriptedViewer(window, themed_game(theme, 256, folder))
         poses = route(viewer.campaign.world.level, 600, RUN)
         run = [viewer.frame(*pose) for pose in poses]
         slowest, median = np.sort(run[1:])[-len(run) // 100 :].mean(), np.median(run)
         yield ratio_row(f"slowest 1% of frames / median, {theme} 256²", slowest, median)
-        reloads = [reload_times(viewer, pose, 1)[0] for pose in poses[::100]]
-        yield ratio_row(f"save to new frame / frame, {theme} 256²", np.median(reloads), median)
+        pairs = [
+            (viewer.frame(*own), plain.frame(*other))
+            for own, other in zip(poses[::3], plain_walk, strict=True)
+        ]
+        yield ratio_row(f"frame, {theme} 256² / plain rooms 32²", *np.median(pairs, axis=0))
+        shown, finished = np.median([_save_times(viewer, pose) for pose in poses[::100]], axis=0)
+        yield ratio_row(f"save to new frame / frame, {theme} 256²", shown, median)
+        yield ratio_row(f"save to its decor and light / frame, {theme} 256²", finished, median)
     window.close()
+
+
+def _save_times(viewer, pose):
+    """The seconds from a save to its new walls, and to their decor and light.
+
+    The window has lost the focus by then, as it has while its user paints.
+    """
+    shown = reload_times(viewer, pose, 1)[0]
+    return shown, shown + viewer.finish_chunk(*pose)
 
 
 def storeys(folder):

@@ -8,7 +8,7 @@ from ..grid.jobs import Job
 from ..level import SQUARE
 from ..level.things import count_things
 from ..mesh.buffers import Mesh
-from ..scene.geometry import Attributes, ChunkGeometry
+from ..scene.geometry import ChunkGeometry
 from ..visibility.camera import Camera
 from ..visibility.culling import is_superchunk
 from ..visibility.occlusion import OcclusionHorizon, gate_occluders
@@ -49,6 +49,7 @@ class Chunk:
         self._gates: MeshBuffers | None = None
         self._occluders: Array | None = None
         self._sprites: dict[int, VertexBuffers] | None = None
+        self._movable: tuple[bytes, dict[int, VertexBuffers]] = b"", {}
         self._solids: SolidInstances | None = None
         self.light: moderngl.Texture | None = None
         if earlier:
@@ -104,9 +105,12 @@ class Chunk:
             self._occluders = np.vstack([self.geometry.occluders, *shut.swapaxes(0, 1)])
         return self._occluders
 
-    def upload_sprites(self, sprites: dict[int, Attributes]) -> dict[int, VertexBuffers]:
-        """Return instance buffers for sprites that are not part of the chunk, by tile."""
-        return {tile: VertexBuffers(self._ctx, attributes) for tile, attributes in sprites.items()}
+    def movable_sprites(self, things: Array) -> dict[int, VertexBuffers]:
+        """Return instance buffers for movable things in or near the chunk, by tile."""
+        if (key := things.tobytes()) != self._movable[0]:
+            instances = self.geometry.thing_instances(things).items()
+            self._movable = key, {tile: VertexBuffers(self._ctx, own) for tile, own in instances}
+        return self._movable[1]
 
     def update_light(self, state: State) -> Job[None]:
         """Relight the chunk for a state, and upload the result to `light`."""

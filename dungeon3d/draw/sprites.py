@@ -112,9 +112,6 @@ def _movable_instances(
     batches = []
     for number in np.unique(owners[owners >= 0]).tolist():
         chunk, distance = draw_list.chunks[number]
-        instances = chunk.geometry.thing_instances(sprites[owners == number])
-        batches += [
-            (chunk, distance, tile, buffers)
-            for tile, buffers in chunk.upload_sprites(instances).items()
-        ]
+        own = chunk.movable_sprites(sprites[owners == number])
+        batches += [(chunk, distance, tile, buffers) for tile, buffers in own.items()]
     return batches

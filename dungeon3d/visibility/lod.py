@@ -90,7 +90,7 @@ class LodSelector:
             reach = min(reach, max(thin_from, _LEAST_REACH))
             visible = unoccluded_chunks(level, camera, horizon, occluders_of, reach)
             by_distance = sort_by_distance(
-                level, camera, self._with_overhang(visible, list(moving))
+                level, camera, self._with_overhang(visible, horizon, list(moving))
             )
         else:
             by_distance = sort_by_distance(level, camera, chunks_in_frustum(level, camera))
@@ -188,17 +188,18 @@ class LodSelector:
         counts = self._level.box.chunk_counts(self._side)
         return np.asarray(chunks[((chunks >= 0) & (chunks < counts)).all(axis=1)])
 
-    def _with_overhang(self, visible: Array, moving: list[tuple[int, int]]) -> Array:
+    def _with_overhang(
+        self, visible: Array, horizon: OcclusionHorizon, moving: list[tuple[int, int]]
+    ) -> Array:
         """Add the hidden chunks from which wide sprites or sliding secrets may reach into view."""
+        more = [np.array(moving) // self._side] if moving else []
         if self.widest_sprite > SQUARE:
             reach = math.ceil(self.widest_sprite / 2 / SQUARE / CHUNK)
             offsets = grid_points(2 * reach + 1) - reach
-            visible = self._inside((visible[:, None] + offsets).reshape(-1, 2))
-        elif moving:
-            visible = np.concatenate([visible, np.array(moving) // self._side])
-        else:
-            return visible
-        return np.asarray(np.unique(visible, axis=0))
+            near = self._inside((visible[:, None] + offsets).reshape(-1, 2))
+            overhang = self.widest_sprite / 2 / self._level.cell_size
+            more.append(near[~horizon.hides(near * self._side, self._side, overhang)])
+        return np.unique(np.concatenate([visible, *more]), axis=0) if more else visible
 
     def _merge_far_chunks(
         self, by_distance: SortedChunks, camera: Camera, sprite_reach: float
