@@ -19,7 +19,7 @@ from dungeon3d.scene.geometry import build_geometry
 from dungeon3d.scene.lighting import ChunkLighting
 from dungeon3d.world.state import State
 
-UP, WEST = (0, 1, 0), (-1, 0, 0)
+UP, WEST, EAST = (0, 1, 0), (-1, 0, 0), (1, 0, 0)
 
 
 def light(level, places, normal=UP, openness=None):
@@ -152,3 +152,27 @@ def test_each_tread_darkens_towards_the_next():
     shades = run_to_end(solid.at(points, points, 0 * points + np.float32(UP)))[:, 3]
     risers = np.flatnonzero(np.diff(ys) > 0)
     assert len(risers) > 3 and (shades[risers] < shades[risers + 1] / 2).all()
+
+
+SKIRTING = 'decor.foot = { kind = "skirting", texture = "a.png" }\n'
+
+
+def test_with_decor_a_face_that_turns_from_a_lamp_is_not_black():
+    Image.new("RGB", (8, 8)).save("a.png")
+    plain, trimmed = (relief("HLHH", toml) for toml in ("", SKIRTING))
+    towards, away = (light(trimmed, [(3.5, 1.5, 1)], normal) for normal in (WEST, EAST))
+    assert light(plain, [(3.5, 1.5, 1)], EAST) == 0 and towards / 2 < away < towards
+
+
+@pytest.mark.parametrize("barrier", "#DS")
+@pytest.mark.parametrize("cells", [1, 2, 4, 8])
+def test_light_that_wraps_round_comes_through_no_wall_or_gate(barrier, cells):
+    Image.new("RGB", (8, 8)).save("a.png")
+    room = "H" * 2 * cells
+    rows = [f"{room}H{barrier}{room}"] * 2 * cells
+    rows[cells] = f"{room}L{barrier}{room}"
+    level = relief(" ".join(rows), f"square_cells = {cells}\n{SKIRTING}")
+    near_side, far_side = 2 * cells + 2, 2 * cells + 3 - 0.4 * (barrier == "D")
+    assert light(level, [(near_side, cells + 1.5, 1)], WEST) > 100
+    places = [(far_side, row, y) for row in np.arange(1.5, 2 * cells + 1) for y in (0.2, 1, 1.8)]
+    assert not light(level, places, EAST).any()

@@ -115,6 +115,7 @@ def lamplight(
     `trace` takes the place of the horizons: it returns how much of each source its probe sees.
     """
     rays, box = _rays(radius, heightfield.square, heightfield.samples), heightfield.box
+    wraps_round = bool(heightfield.sector_map.level.settings.decor)
     firsts, total = group_starts(counts), np.zeros(points.positions.shape[1], np.float32)
 
     origins = lamps.copy()  # of the shadow rays
@@ -143,7 +144,7 @@ def lamplight(
         positions = points.positions.take(which, axis=1)
         positions -= lamps[:, batch].repeat(lit.sum(axis=1), axis=1)
         positions[::2] *= np.float32(SQUARE / heightfield.square)
-        light = _direct_light(positions, points.normals.take(which, axis=1), radius)
+        light = _direct_light(positions, points.normals.take(which, axis=1), radius, wraps_round)
         kept = np.flatnonzero(light > 0)
         per_lamp = np.diff(np.searchsorted(kept, lit.sum(axis=1).cumsum()), prepend=0)
         which, owners = which.take(kept), np.arange(len(batch)).repeat(per_lamp)
@@ -196,12 +197,16 @@ def _visibility(probes: Floats, rays: _Rays, lamps: Array, low: Array, high: Arr
     return np.asarray(clearance.sum(axis=0) / (_SOFT * len(_RING)))
 
 
-def _direct_light(positions: Floats, normals: Floats, radius: float) -> Array:
-    """Return the unshadowed light at (3, n) world offsets from a lamp."""
+def _direct_light(positions: Floats, normals: Floats, radius: float, wraps_round: bool) -> Array:
+    """Return the unshadowed light at (3, n) world offsets from a lamp.
+
+    With `wraps_round`, faces that turn away get the bounced light too. Trim needs that: it has
+    such faces in the middle of lit stone, where they would look like holes.
+    """
     x, y, z = positions
     distances = np.sqrt(x * x + y * y + z * z + _LEAST_DISTANCE**2)
     in_front = -(x * normals[0] + y * normals[1] + z * normals[2])
-    shading = wrap_lighting(np.maximum(in_front, 0) / distances) * np.clip(
-        1 + in_front / _SOFT, 0, 1
-    )
+    shading = wrap_lighting(np.maximum(in_front, 0) / distances)
+    if not wraps_round:
+        shading *= np.clip(1 + in_front / _SOFT, 0, 1)
     return np.asarray(falloff(distances, distances, radius * SQUARE) * shading)

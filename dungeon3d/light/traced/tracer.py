@@ -25,6 +25,7 @@ _HANGING = 0.6  # how far up from the floor to the ceiling a hanging lamp is
 _HIGHEST_HALL = 200.0  # world units; it stands in for the ceiling under the sky
 _OFF_WALLS = 0.2  # squares from a wall to its probes
 _OFF_FLOORS = 0.15  # world units
+_LEAN = 0.45  # the most y in the normal of a face that is shaded as a wall is
 _WALL_TOP_SHADE = 0.4  # for overhead cameras; dark walls make a plan readable
 _TREAD_SHADE = 0.3  # at the foot of a riser
 _LIT_NOSE = 0.2  # world units over the ramp from which a tread is unshaded
@@ -210,9 +211,12 @@ def _is_wall_top(heightfield: Heightfield, points: Points, samples: Array) -> Ar
 def _ambient_occlusion(heightfield: Heightfield, points: Points, samples: Array) -> Array:
     """Return the fraction of light that corners leave. `samples` index the probes."""
     shade, upward = np.ones(len(samples), np.float32), points.normals[1]
-    walls = np.flatnonzero(upward == 0)
+    walls = np.flatnonzero(np.abs(upward) <= _LEAN)
     shade[walls] = _wall_occlusion(heightfield, points.take(walls), samples.take(walls))
-    for is_up, which in (True, np.flatnonzero(upward > 0)), (False, np.flatnonzero(upward < 0)):
+    for is_up, which in (
+        (True, np.flatnonzero(upward > _LEAN)),
+        (False, np.flatnonzero(upward < -_LEAN)),
+    ):
         shade[which] = _floor_occlusion(
             heightfield, samples.take(which), points.positions[1].take(which), is_up
         )
