@@ -14,7 +14,7 @@ from .processes import virtual_screen
 SUITES = {
     each.__name__: each
     for each in (
-        *(meshing.mesh, meshing.heights, meshing.curves, meshing.stacks),
+        *(meshing.mesh, meshing.heights, meshing.curves, meshing.stacks, meshing.counting),
         *(viewing.frames, viewing.chasers, viewing.themes, viewing.openings),
         *(viewing.scale, viewing.storeys, viewing.battlemaps, viewing.hard, sound.sound),
         *(exporting.commands, exporting.memory, exporting.scaling, exporting.baking),

@@ -1,8 +1,10 @@
 """Suites for the mesh, and for what heights and curves add to all costs."""
 
 import time
+from functools import partial
 
 import dungeon3d
+from dungeon3d.options import THEME_NAMES
 from dungeon3d.viewer.window import Window
 
 from .frames import ScriptedViewer, median_frame_times
@@ -11,6 +13,7 @@ from .levels import (
     building,
     height_variants,
     route,
+    themed_game,
     with_settings,
 )
 from .peer import raylib_times
@@ -95,6 +98,14 @@ def stacks(folder):
             results = against_baseline(measure, whole, dict(enumerate(singles)), runs=3)
             apart = sum(seconds for _, seconds, _ in results)
             yield ratio_row(f"{what}, 8 storeys / their sum, {level}", results[0][2], apart)
+
+
+def counting(folder):
+    """Measure `info` on the largest themed levels, against one with no theme."""
+    paths = {theme: themed_game(theme, 4096, folder) for theme in THEME_NAMES}
+    plain = folder / "furnished-4096.png"
+    for theme, *seconds in against_baseline(partial(command_seconds, "info"), plain, paths, runs=2):
+        yield ratio_row(f"`info`, whole process, 4096², {theme} / no theme", *seconds)
 
 
 def _total_seconds(path):

@@ -56,11 +56,8 @@ def whole_layouts(level: Level, mode: str, cut: int | None = None) -> list[Layou
     if mode != "merged" and 12 * level.grid.size * level.storeys > MAX_TRIANGLES:
         quads = sum(_count_unmerged_quads(each, mode) for each in level.all_storeys)
         require_triangles(level, 2 * quads)
-    estimate, parts = _measure_in_parts(level, mode)
-    if estimate > _SEAM_ALLOWANCE * MAX_TRIANGLES:
-        totals = accumulate(part.size.triangles for part in parts)
-        if any(total > _SEAM_ALLOWANCE * MAX_TRIANGLES for total in totals):
-            raise _too_large(level, f"some {estimate / 1e6:.0f} million")
+    if estimate := _triangles_over_limit(level, mode):
+        raise _too_large(level, f"some {estimate / 1e6:.0f} million")
     return [lay_out(each, mode, level.box, cut) for each in level.all_storeys]
 
 
@@ -131,10 +128,17 @@ def _is_flat_and_square(level: Level) -> bool:
     return level.is_flat and level.settings.walls == "square"
 
 
+def _triangles_over_limit(level: Level, mode: str) -> float:
+    """Estimate the triangles of a mesh that is surely too large to build; 0 for any other."""
+    (estimate, parts), most = _measure_in_parts(level, mode), _SEAM_ALLOWANCE * MAX_TRIANGLES
+    totals = accumulate(part.size.triangles for part in parts)
+    return estimate if estimate > most and any(total > most for total in totals) else 0
+
+
 def _measure_in_parts(level: Level, mode: str) -> tuple[float, Iterator[Measures]]:
     """Estimate a mesh's triangles from sample boxes; 0 if it is cheap to lay out whole.
 
-    The second result yields the measures of all the level's boxes, the others only as it is read.
+    The second result yields the measures of every box. Those not sampled wait until it is read.
     """
 
     def measured(boxes: list[Box]) -> Iterator[Measures]:

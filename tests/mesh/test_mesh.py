@@ -194,6 +194,17 @@ def test_a_huge_level_with_heights_is_never_laid_out_whole(monkeypatch):
     assert laid_out and level.box not in laid_out
 
 
+def test_counting_on_threads_gives_the_same_measures(monkeypatch):
+    rows = random_rows(64, 64, "##...^V=")
+    floors = measure_mesh(relief(rows), "merged").floors
+    monkeypatch.setattr(surface, "_COUNTED_SIDE", 16)
+    monkeypatch.setattr(surface, "MAX_TRIANGLES", 100)
+    in_turn = measure_mesh(relief(rows), "merged")
+    monkeypatch.setattr("dungeon3d.grid.threads._MIN_PARALLEL_SIZE", 1)
+    assert measure_mesh(relief(rows), "merged") == in_turn
+    assert in_turn.floors == floors and floors[0] < 0 < floors[1]
+
+
 def test_an_unknown_mode_is_named():
     with pytest.raises(DungeonError, match="did you mean 'cubes'"):
         build_mesh(level_of("."), "cube")

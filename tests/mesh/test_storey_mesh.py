@@ -83,6 +83,16 @@ def test_from_the_air_only_fronts_show_and_solids_lie_behind_them(case):
         assert ys[n] + distances[0] == pytest.approx(low[n][low[n] > ys[n]].min(initial=np.inf))
 
 
+@pytest.mark.parametrize("case", CASES)
+def test_fitting_part_by_part_changes_nothing(case, monkeypatch):
+    whole = dungeon3d.build_mesh(random_stack(case, 0))
+    monkeypatch.setattr("dungeon3d.level.heights.stacking._PART_SIDE", 3)
+    monkeypatch.setattr("dungeon3d.level.heights.sectors._PART_SIDE", 3)
+    in_parts = dungeon3d.build_mesh(random_stack(case, 0))
+    assert np.array_equal(in_parts.positions, whole.positions)
+    assert np.array_equal(in_parts.indices, whole.indices) and in_parts.parts == whole.parts
+
+
 def test_a_stair_tower_is_closed():
     level = stack("@====# ......", *[".====. ......"] * 3)
     assert cracks(level, triangles(level)).tolist() == []

@@ -244,8 +244,8 @@ class _StoreyCells:
 
     def changes(self) -> tuple[_Changes, Array]:
         """Return the distinct results of the passes, and (H, W) each cell's row among them."""
-        fields = (self._cells, *(getattr(self, name) for name in _Changes._fields[1:]))
-        table = _Changes(*map(np.ravel, fields))
+        grids = [self._cells, *(getattr(self, name) for name in _Changes._fields[1:])]
+        table = _Changes._make(grid.ravel() for grid in grids)
         begins = np.flatnonzero(run_begins(*table))
         table = take_rows(table, begins)
         firsts, numbers = distinct_rows(*table)

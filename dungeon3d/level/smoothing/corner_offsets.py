@@ -75,6 +75,7 @@ def _surfaces(level: Level, box: Box) -> _Surfaces:
     area = box.grown(_MARGIN).clipped(level.box) if box.clipped(level.box).width else box
     sectors, cells, *_ = resolve_sectors(level, area)
     area, wall = area.grown(1), level.settings.index("wall")
+    sectors = sectors.take(np.arange(max(int(cells.max()), wall) + 1))  # not the many treads
     grid, is_slanted = crop(level.grid, area), slanted_cells(level, area)
     grid[is_slanted] = wall
     is_open = lookup(sectors.is_open, cells) & ~is_slanted
