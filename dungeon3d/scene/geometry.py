@@ -33,6 +33,7 @@ from .lighting import ChunkLighting
 
 _MOST_DETAILED_SQUARES = 128 * 128  # from above, a larger level gets coarse light and no decor
 _LIGHT_PROBE = np.array([0.7, 0, 0.7])  # world units from a solid's foot to the light of its sides
+_DEPTH = 0.35  # world units; the most that water hides of a thing
 _TRIM_DENSITY = Density(2, thinnest=0.7)
 
 Attributes: TypeAlias = dict[str, Array]  # (n, width) for each input of a vertex shader
@@ -98,6 +99,7 @@ class ChunkGeometry:
         feet = np.stack([x, things["lift"], z], axis=1, dtype=np.float32)
         if level.has_heights:  # without, one that a script moves into a wall does not climb on it
             feet[:, 1] += self.sector_map.footing(cols - box.left, rows - box.top)[0]
+        feet[:, 1] -= _submerged(self.sector_map, things)
         is_changed = things["is_used"] & (things["fall"] == 0)
         tiles = np.where(is_changed, level.settings.used_tiles[things["tile"]], things["tile"])
         struck = None
@@ -191,7 +193,9 @@ def build_geometry(
         lighting, uvs = earlier.lighting, list(map(earlier.lighting.lightmap.nearest_uvs, as_lit))
     else:
         model = PlanarModel(level) if is_bare else model  # never lit, it takes the cheapest layout
-        lightmap = model.lightmap(box, as_lit, [_TRIM_DENSITY, density, density])
+        # The trim on a secret is sampled as that beside it is, or its shade would give it away.
+        of_gates = density._replace(thinnest=_TRIM_DENSITY.thinnest * bool(level.settings.decor))
+        lightmap = model.lightmap(box, as_lit, [_TRIM_DENSITY, density, of_gates])
         lighting, uvs = ChunkLighting(model, box, lightmap), lightmap.mesh_uvs
     yield
     *static_meshes, moving = map(partial(_lit, sector_map), meshes, uvs)
@@ -214,6 +218,17 @@ def build_geometry(
         geometry = replace(geometry, scatter=geometry.decor_instances())
         yield
     return geometry
+
+
+def _submerged(sector_map: SectorMap, things: Array) -> Array | float:
+    """Return how many world units of each thing lie under water whose bed shows; 0 for a chaser."""
+    tiles, (left, top) = sector_map.level.tiles, sector_map.box[:2]
+    has_bed = np.array([tile.ripples and tile.opacity < 1 for tile in tiles])
+    depths = np.array([min(_DEPTH, it.sprite_height / 3) * (not it.chases) for it in tiles])
+    if not (has_bed.any() and (depths := depths[things["tile"]]).any()):
+        return 0
+    under = sector_map.locate(things["col"] - left, things["row"] - top)
+    return np.asarray(depths * has_bed[sector_map.sectors.floor_tile[under]])
 
 
 def _lit(sector_map: SectorMap, meshes: _Meshes, uvs: Array) -> LitMesh:

@@ -8,13 +8,16 @@ from PIL import Image
 import dungeon3d
 from dungeon3d.draw.offscreen import framebuffer, offscreen_context, read_picture
 from dungeon3d.draw.renderer import Renderer
+from dungeon3d.grid.jobs import run_to_end
 from dungeon3d.level.decor.motes import motes_in
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.level.sector_map import build_sector_map
 from dungeon3d.level.tiles import Light
 from dungeon3d.options import THEME_NAMES
+from dungeon3d.scene.geometry import build_geometry
 from dungeon3d.visibility.camera import eye_camera
 from dungeon3d.world.constants import FALL_STEPS, FLINCH_STEPS
+from dungeon3d.world.state import State
 from dungeon3d.world.walker import Input
 from dungeon3d.world.world import World
 
@@ -52,6 +55,14 @@ def test_a_level_changes_or_takes_away_its_themes_lantern():
     assert themed("@.", "crypt", "lantern.radius = 9").settings.lantern == Light(own.color, 9)
     assert themed("@.", "crypt", "lantern = false").settings.lantern is None
     assert relief("@.", "lantern = true").settings.lantern.radius == 4
+
+
+@pytest.mark.parametrize(("opacity", "is_sunk"), [(0.5, True), (1, False)])
+def test_a_thing_stands_in_water_whose_bed_shows(opacity, is_sunk):
+    level = relief("~~~... ~$~.$. ~~~..@", f"tiles.water.opacity = {opacity}")
+    geometry = run_to_end(build_geometry(level, level.box))
+    wet, dry = geometry.sprites(State(level))[level.settings.index("treasure")]["in_foot"][:, 1]
+    assert dry == 0 and wet == pytest.approx(-0.3 * is_sunk)
 
 
 @pytest.mark.usefixtures("opengl")

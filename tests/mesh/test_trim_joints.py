@@ -54,9 +54,40 @@ def test_bars_close_the_open_end_of_a_window():
     assert len(cols) == 4 and cols[np.ptp(rows, axis=1) > 0.9] == pytest.approx(3.97)
 
 
-def test_uneven_rock_covers_the_side_and_the_lip_of_a_ledge():
+def test_uneven_rock_covers_the_side_of_a_ledge_and_makes_no_kerb():
     level = themed(" ".join(["...^^^"] * 15), "cave", 'walls = "square"')
     cols, ys, rows = quads_of(level, "scree")
     own = (np.abs(cols - 4) < 0.5) & (np.abs(rows - 8.5) < 6.5)
-    crest = ys[own & (ys > 1.501)]
-    assert ys[own].min() == 0 and np.ptp(crest) > 0.1 and crest.max() < 1.85
+    shoulder = own & (ys > 1) & (cols < 4)
+    assert ys[own].min() == 0 and ys[own].max() == 1.5
+    assert np.ptp(ys[shoulder]) > 0.05 and np.ptp(cols[shoulder]) > 0.05
+
+
+def test_scree_neither_overhangs_nor_juts_nor_ends_in_a_cut():
+    level = themed("....... .#..#.. ....... ###D### .......", "cave", 'walls = "square"')
+    trim = run_to_end(trim_in(level, [level.box]))
+    scree = next(each.faces for each in trim if each.material.name(level) == "scree")
+    cols, _, rows = quads_of(level, "scree")
+    assert scree.normals[:, 1].min() > 0
+    assert np.hypot(cols - np.rint(cols), rows - np.rint(rows)).max() * level.cell_size < 0.48
+
+
+def test_a_rib_that_has_no_pillar_ends_on_a_corbel():
+    level = themed("." * 9)
+    rib_cols, rib_ys, _ = quads_of(level, "beam")
+    cols, ys, _ = quads_of(level, "pillar")
+    is_corbel = np.abs(cols.mean(axis=1) - 5.5) < 4
+    ribs = set(np.rint(rib_cols[np.ptp(rib_cols, axis=1) < 0.5]).ravel())
+    assert ribs and set(np.rint(cols[is_corbel]).ravel()) == ribs
+    assert 1.2 < ys[is_corbel].min() < rib_ys.min() - 0.1
+
+
+def test_an_alcove_has_an_arch_unless_the_vault_would_bury_it():
+    rows = "..###.....### ..#.........# ..D.........# ..#.........# ..###.....###"
+    castle, crypt = (quads_of(themed(rows, theme), "arch")[0] for theme in ("castle", "crypt"))
+    assert castle.max() > 10 and crypt.max() < 5
+
+
+def test_the_arch_of_a_door_under_the_sky_reaches_the_door():
+    _, ys, rows = quads_of(themed("... #D# ...", "garden"), "arch")
+    assert np.abs(rows[ys > 2] - 2.5).min() < 1e-6

@@ -61,8 +61,10 @@ GLOW = ramp("103848", "1C8484", "48D4B4", "B4FCDC", steps=8)
 CAP = ramp("38103C", "80205C", "C8446C", "F48880", "FFCCA8", steps=10)
 CAVE_MOSS = ramp("1E2C3A", "385654", "5E8464", "94B47C", "D0E4A0", steps=16)
 LICHEN = ramp("303038", "585C44", "848854", "B4B87C", steps=10)
-POOL = ramp("203C50", "447484", "68A8B8", "A0DCE4", "D8F8F8", steps=18)
+POOL = ramp("244054", "507C8C", "78ACB8", "A8E0E4", "DCF8F8", steps=18)
 DRIFTWOOD = ramp("241A22", "524036", "84684C", "B0946C", "D8C49C", steps=18)
+BLEACHED = ramp("241A22", "786450", "C8B48C", "E4D4AC", "F8F0D0", steps=18)
+OCHRE = ramp("301018", "602420", "88402C", "B0643C", "D89860", steps=14)
 
 
 def crystal(at, tall, lean, palette, radius=None):
@@ -103,16 +105,16 @@ def floor(variant):
 
 
 def door():
-    """Driftwood boards, lashed with rope."""
-    picture = paint(boards(81, 1, 16).T + 0.07 * np.cos((X % 16 - 6) / 2.6), DRIFTWOOD)
+    """Bleached boards, lashed to rails that are daubed red, so that it stands out from dim rock."""
+    picture = paint(boards(81, 1, 16).T + 0.07 * np.cos((X % 16 - 6) / 2.6), BLEACHED)
     grain = timber(82) + 0.08
-    brace = emboss(lines(TILE, [(6, 49), (57, 14)], width=7), DRIFTWOOD, grain - 0.05)
-    rails = emboss((np.abs(np.abs(Y - 31.5 + X / 40) - 19) < 4) & (INSET > 1), DRIFTWOOD, grain)
+    brace = emboss(lines(TILE, [(6, 49), (57, 14)], width=7), OCHRE, grain - 0.05)
+    rails = emboss((np.abs(np.abs(Y - 31.5 + X / 40) - 19) < 4) & (INSET > 1), OCHRE, grain)
     knots = (np.abs(np.abs(X % 16 - 7.5) - np.abs(np.abs(Y - 31) - 19)) < 1.1) & (
         np.abs(np.abs(Y - 31) - 19) < 5
     )
     return set_brightness(
-        attach(picture, brace, rails, emboss(knots, ROPE, 0.7), ring_pull(52.5, 30.5, IRON)), 116
+        attach(picture, brace, rails, emboss(knots, ROPE, 0.7), ring_pull(52.5, 30.5, IRON)), 178
     )
 
 

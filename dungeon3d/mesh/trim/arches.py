@@ -43,8 +43,11 @@ def arches(context: TrimContext, decor: Decor) -> Quads:
         inwards = (outlines[0] - outlines[1]) / decor.height
         outlines[0] = outlines[0] + inwards * decor.rough * _RAGGED * fractal_noise(squares, 48)
         depths = decor.depth, decor.depth * (1 - decor.rough)
+    # Under the sky it reaches back to the door, or the sky would show between them.
+    is_gateway = context.level.is_gate[behind] & np.isinf(context.sectors.ceiling[found.back])
+    reaches = np.maximum(2 * decor.depth, is_gateway * context.level.cell_size / 2)[:, None]
     (inner, inner_back), (outer, outer_back) = (
-        extrude(context, found.starts, found.normals, each, ahead, 2 * decor.depth)
+        extrude(context, found.starts, found.normals, each, ahead, reaches)
         for each, ahead in zip(outlines, depths, strict=True)
     )
     paths = inner, outer, outer_back, inner_back, inner
@@ -60,7 +63,7 @@ def extrude(
     normals: Array,
     outlines: Array,
     ahead: float,
-    behind: float,
+    behind: Array | float,
 ) -> tuple[Array, Array]:
     """Extrude (n, k) upright complex outlines; return the front and back paths, (n, k, 3) each.
 

@@ -64,6 +64,8 @@ def _ribs(vault: Shell, lines: BayLines, height: float, depth: float) -> list[Qu
     begins = is_broken | (np.abs(slopes - np.roll(slopes, 1)) > 1e-2)
     stops = np.roll(begins, -1)
     is_capped = np.stack([is_broken[begins], np.roll(is_broken, -1)[stops]], axis=1)
+    is_in_wall = lines.is_walled[owners] & (vertices == np.stack([firsts, lasts], axis=1)[owners])
+    is_in_wall = np.stack([is_in_wall[begins, 0], is_in_wall[stops, 1]], axis=1)
     plans, ys = (np.stack([each[begins, 0], each[stops, 1]], axis=1) for each in (plans, ys))
     # It hangs further where the vault is steep, so that it looks as deep all along.
     slopes, ways = np.abs(slopes[begins]), ways[begins]
@@ -75,7 +77,7 @@ def _ribs(vault: Shell, lines: BayLines, height: float, depth: float) -> list[Qu
     inner, outer, inner_back, outer_back = (
         points_3d(plans + side, y) for side in (aside, -aside) for y in (lowest, highest)
     )
-    return _boxed(inner, outer, inner_back, outer_back, is_capped)
+    return _boxed(inner, outer, inner_back, outer_back, is_capped & ~is_in_wall)
 
 
 def _boxed(

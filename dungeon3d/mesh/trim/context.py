@@ -100,6 +100,10 @@ class TrimContext:
         heads = np.minimum(heads, back.ceiling)
         is_mouth = (is_framed | (heads < front.ceiling)) & (heads > front.floor + 1)
         is_mouth &= ~self.is_framed[self.tiles_at(found.starts + half - behind)]
+        # A vault that runs on into a passage would bury the arch, and leave its jambs as stumps.
+        is_mouth &= is_framed | (
+            self.vault_ys((found.starts + found.ends) / 2 - behind / 8) > heads
+        )
         is_mouth &= np.abs(found.ends - found.starts) <= WIDEST_OPENING * self.level.square_cells
         for end, jamb in (found.starts, behind - half), (found.ends, behind + half):
             is_mouth &= (end == np.round(end)) & self.level.looks_solid[self.tiles_at(end + jamb)]

@@ -18,6 +18,7 @@ _FROM_FOOT, _FROM_TOP = np.array([0, 0.45, 0.6]), np.array([-0.4, 0, 0.2])
 _SQUARE = np.array([-1 + 1j, 1 + 1j, 1 - 1j, -1 - 1j, -1 + 1j])  # a ring's closed outline
 _FACINGS = np.array([1j, 1, -1j, -1])  # the normal of each side of a ring
 _CORNER_COS = 0.5  # a wall that turns by more than this cosine gets a pillar
+_CORBEL = 0.55  # world units that a corbel reaches down the wall
 _INTO_VAULT = 0.05  # world units by which a capital reaches past it
 _HALL_RISE = 0.5  # world units above `wall_height` from which a room counts as a hall
 
@@ -31,6 +32,7 @@ class _Spots(NamedTuple):
     top: Array
     is_roofed: Mask
     is_convex: Mask
+    is_corbel: Mask  # only a capital, under the end of a rib
 
 
 def pillars(context: TrimContext, decor: Decor) -> Quads:
@@ -43,14 +45,14 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
         arches = context.openings[0]
         kept &= ~np.isin(spots.places, [arches.starts, arches.ends])
     spots = take_rows(spots, kept)
-    plans = (
-        spots.places[:, None, None]
-        + _RADII[:, None] * _SQUARE * decor.depth / context.level.cell_size
-    )
+    radii = np.tile(_RADII * decor.depth / context.level.cell_size, (len(spots.places), 1))
+    radii[spots.is_corbel, :4] = 0
+    plans = spots.places[:, None, None] + radii[..., None] * _SQUARE
     springs = context.vault_ys(spots.places + _SQUARE[:4, None] / 100).min(axis=0)
     tops = np.minimum(spots.top, springs)
     ys = np.hstack([spots.floor[:, None] + _FROM_FOOT, tops[:, None] + _FROM_TOP])
     ys[~spots.is_roofed, 3:] += 0.1  # clear of the wall's top
+    ys[spots.is_corbel, 3] = tops[spots.is_corbel] - _CORBEL
     # A capital flares on up until it meets the vault.
     overhead = context.vault_ys(plans[:, -2, :4].T)
     overhead = np.where(np.isfinite(overhead), overhead, -np.inf).max(axis=0) + _INTO_VAULT
@@ -71,7 +73,10 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
 
 
 def _pillar_spots(context: TrimContext, walls: TrimEdges, spacing: int) -> _Spots:
-    """Return the corners of walls, and spots `spacing` squares apart along tall or open ones."""
+    """Return the corners of walls, and spots `spacing` squares apart along tall or open ones.
+
+    Where a rib ends on a wall with no pillar, the spot is a corbel's.
+    """
     floor, tops = context.sectors.floor[walls.front], context.tops(walls)
     is_roofed = context.sectors.ceiling_tile[walls.front] > 0
     before = match_points(*([end.real, end.imag] for end in (walls.starts, walls.ends)))
@@ -83,11 +88,15 @@ def _pillar_spots(context: TrimContext, walls: TrimEdges, spacing: int) -> _Spot
         np.maximum(tops, tops[before]),
         is_roofed & is_roofed[before],
         turns.imag < 0,
+        np.zeros(len(before), bool),
     )
 
     is_hall = ~is_roofed | (tops - floor > context.level.settings.wall_height + _HALL_RISE)
     is_square = (walls.starts == np.round(walls.starts)) & (walls.ends == np.round(walls.ends))
-    lengths = np.abs(walls.ends - walls.starts).astype(np.intp) * (is_hall & is_square)
+    ribs = context.level.settings.last_decor("beam") if context.vault else None
+    lengths = np.abs(walls.ends - walls.starts).astype(np.intp) * (
+        (is_hall | bool(ribs)) & is_square
+    )
     owners, steps = expand_groups(lengths * (lengths >= context.level.square_cells))
     directions = -1j * walls.normals[owners]
     places = walls.starts[owners] + steps * directions
@@ -95,14 +104,21 @@ def _pillar_spots(context: TrimContext, walls: TrimEdges, spacing: int) -> _Spot
     square = context.level.square_cells
     is_even = np.rint((places * directions.conj()).real) % (spacing * square) == 0
     if is_roofed[owners].any():  # indoors, they stand between bays
-        ends = np.concatenate([lines.ends for lines in context.bay_lines(spacing)])
-        is_even = np.where(is_roofed[owners], np.isin(places, ends), is_even)
-    never = np.zeros(len(owners), bool)
-    along = _Spots(places, 1j * directions, floor[owners], tops[owners], is_roofed[owners], never)
-    along = take_rows(along, carries_on & is_even)
+        is_even = np.where(is_roofed[owners], _ends_a_line(context, places, spacing), is_even)
+    is_pillar, never = is_even & is_hall[owners], np.zeros(len(owners), bool)
+    is_corbel = ~is_pillar & _ends_a_line(context, places, ribs.spacing) if ribs else never
+    along = _Spots(
+        places, 1j * directions, floor[owners], tops[owners], is_roofed[owners], never, is_corbel
+    )
+    along = take_rows(along, carries_on & (is_pillar | is_corbel))
     if square > 1:
         return concat_rows([_true_corners(corners, walls, before, square), along])
     return concat_rows([take_rows(corners, (before >= 0) & (turns.real < _CORNER_COS)), along])
+
+
+def _ends_a_line(context: TrimContext, places: Array, spacing: int) -> Mask:
+    """Return whether a line between bays ends at each complex point."""
+    return np.isin(places, np.concatenate([lines.ends for lines in context.bay_lines(spacing)]))
 
 
 def _true_corners(joints: _Spots, walls: TrimEdges, before: Array, square: int) -> _Spots:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...grid import Array
+from ...grid import Array, Mask
 from ...grid.grouping import expand_groups
 from ...level.decor.lattice import fractal_noise
 from ...level.tiles import Decor
@@ -13,13 +13,15 @@ from .quads import NO_SECRET, Quads, join_quads, make_quads, points_3d, ribbon
 
 # Profiles: distance from the wall and height, as fractions of the decor's depth and height.
 _SKIRTING = np.array([(0, 0), (1, 0), (0.8, 0.75), (0, 1)])
+_SCREE = np.array([(0, 0), (1, 0), (0, 1), (0, 1)])  # rough skirting: a slope with no ledge
 _CORNICE = np.array([(0, -1), (0.35, -0.4), (1, 0), (0, 0)])
 # A cornice is scaled within these bounds to cover the whole of a low step in the ceiling.
 _MIN_SCALE, _MAX_SCALE = 0.4, 1.7
-# Rock over a step in the floor, from its foot to behind its lip: how far it stands out, as a
-# fraction of the depth; its height, as a fraction of the step's; and of _LIP on top of that.
-_BANK = np.array([(1.3, 0, 0), (0.8, 0.6, 0), (0.3, 1, 1), (-0.7, 1, 0)])
-_LIP = 0.3  # world units by which rock may stand above a tall step
+# Rock against a step in the floor, from its foot to its lip: how far it stands out, as a fraction
+# of the depth; its height, as a fraction of the step's; and whether it drops below that.
+_BANK = np.array([(0, 0, 0), (1.3, 0, 0), (1, 1, 1), (0, 1, 0)])
+_SHOULDER = 0.3  # world units by which it may drop
+_SHORE = 1.5  # the size of a bank in water, which shelves like a beach; a dry one's is at most 1
 _LOWEST_BANK = 0.15  # world units; a lower step stays bare
 
 
@@ -29,14 +31,14 @@ def skirting(context: TrimContext, decor: Decor) -> Quads:
     Rough skirting that suits the plain wall also covers the steps in the floor.
     """
     edges, sectors = context.edges, context.sectors
-    is_wet = np.array([tile.ripples for tile in context.level.tiles])[sectors.floor_tile]
-    suits = edges.is_closed & edges.is_plain & ~is_wet[edges.front]
+    suits = edges.is_closed & edges.is_plain & ~_is_wet(context, edges)
     edges = edges.take(suits & context.suits(decor, edges))
     if decor.rough:
         edges = _cut_up(edges, context.level.square_cells)
     ys = sectors.floor[edges.front]
     is_seen = np.broadcast_to([False, True, True], (len(ys), 3))
-    boards = _sweep_profile(context, decor, edges, _SKIRTING, ys, np.ones(len(ys)), is_seen)
+    profile = _SCREE if decor.rough else _SKIRTING
+    boards = _sweep_profile(context, decor, edges, profile, ys, np.ones(len(ys)), is_seen)
     if decor.rough and (not decor.on or "wall" in decor.on):
         return join_quads([boards, _banks(context, decor)])
     return boards
@@ -56,16 +58,24 @@ def _banks(context: TrimContext, decor: Decor) -> Quads:
     edges = _cut_up(edges.take(is_step), square / 2)
     feet, lips = sectors.floor[edges.front], sectors.floor[edges.back]
     steps = (lips - feet)[:, None]
-    sizes = decor.rough * np.minimum(steps, 1)
+    is_wet = _is_wet(context, edges)[:, None] & ~context.sector_map.is_tread[edges.back, None]
+    sizes = decor.rough * decor.depth * np.where(is_wet, _SHORE, np.minimum(steps, 1))
 
     def shape(corners: Array) -> tuple[Array, Array]:
-        squares = 3 * corners[:, None] / square + np.arange(len(_BANK)) / 3
-        outs = _BANK[:, 0] * sizes * decor.depth * (1.1 - fractal_noise(squares, 32))
-        bumps = _BANK[:, 2] * sizes * _LIP * (0.05 + fractal_noise(squares, 40))
-        return outs, feet[:, None] + _BANK[:, 1] * steps + bumps
+        squares = 3 * corners[:, None] / square
+        outs = _BANK[:, 0] * sizes * (1.1 - fractal_noise(squares, 32))
+        drops = _BANK[:, 2] * np.minimum(steps, _SHOULDER) * fractal_noise(squares, 40)
+        return outs, feet[:, None] + _BANK[:, 1] * steps - drops
 
-    secrets, is_seen = np.full(len(feet), NO_SECRET), np.ones((len(feet), 3), bool)
-    return _sweep(context, edges, [feet, lips], shape, secrets, is_seen)
+    secrets = np.full(len(feet), NO_SECRET)
+    is_seen = np.broadcast_to([False, True, True], (len(feet), 3))
+    return _sweep(context, edges, [feet, lips], shape, secrets, is_seen, is_rough=True)
+
+
+def _is_wet(context: TrimContext, edges: TrimEdges) -> Mask:
+    """Return whether water lies in front of each edge."""
+    ripples = np.array([tile.ripples for tile in context.level.tiles])
+    return np.asarray(ripples[context.sectors.floor_tile[edges.front]])
 
 
 def cornice(context: TrimContext, decor: Decor) -> Quads:
@@ -110,14 +120,13 @@ def _sweep_profile(
     rises = profile[:, 1] * scales[:, None] * decor.height
     secrets = context.secrets_behind(edges, ys + rises.min(axis=1))
 
-    def wear(corners: Array, seed: int) -> Array | int:
-        squares = 2 * corners[:, None] / context.level.square_cells + np.arange(len(profile)) / 3
-        return 1 - decor.rough * fractal_noise(squares, seed) if decor.rough else 1
-
     def shape(corners: Array) -> tuple[Array, Array]:
-        return outs * wear(corners, 32), ys[:, None] + rises * wear(corners, 40)
+        # A section shrinks as a whole, or it could become a fin or an overhang.
+        squares = 2 * corners[:, None] / context.level.square_cells
+        sizes = 1 - decor.rough * fractal_noise(squares, 32) if decor.rough else 1
+        return outs * sizes, ys[:, None] + rises * sizes
 
-    return _sweep(context, edges, [ys, scales], shape, secrets, is_seen)
+    return _sweep(context, edges, [ys, scales], shape, secrets, is_seen, bool(decor.rough))
 
 
 def _sweep(
@@ -127,10 +136,12 @@ def _sweep(
     shape: Callable[[Array], tuple[Array, Array]],
     secrets: Array,
     is_seen: Array,
+    is_rough: bool,
 ) -> Quads:
     """Sweep a section along edges, mitred where they meet with equal `keys`, and else capped.
 
     `shape` gives the section at one end of each edge: (n, 4) distances from it, and (n, 4) y.
+    Rough rock has no sharp mitre and no cut end: it tapers into the wall.
     """
     starts, ends = ([end.real, end.imag, *keys] for end in (edges.starts, edges.ends))
     before, after = match_points(starts, ends), match_points(ends, starts)
@@ -138,12 +149,15 @@ def _sweep(
     def section(corners: Array, others: Array) -> Array:
         own, other = edges.normals, np.where(others < 0, edges.normals, edges.normals[others])
         mitres = (own + other) / np.maximum(1 + (own * other.conj()).real, 0.7)
+        if is_rough:
+            mitres = (own + other) / 2 * (others >= 0)
         outs, ys = shape(corners)
         return points_3d(corners[:, None] + mitres[:, None] * outs / context.level.cell_size, ys)
 
     left, right = section(edges.starts, before), section(edges.ends, after)
     sides = make_quads(np.roll(ribbon(right, left), 1, axis=2), edges.normals, secrets)
-    batches = [sides.take((is_seen & edges.is_own[:, None]).ravel())]
+    is_built = edges.is_own & ((before >= 0) | (after >= 0) | (not is_rough))
+    batches = [sides.take((is_seen & is_built[:, None]).ravel())]
     for cap, others in (left, before), (right[:, ::-1], after):
         is_open = (others < 0) | (secrets[others] != secrets)
         batches.append(make_quads(cap, edges.normals, secrets).take(is_open & edges.is_own))
