@@ -278,6 +278,12 @@ def test_refusals(content, message):
         load(content)
 
 
+@pytest.mark.parametrize(("option", "value"), [("cell", 4), ("offset", (1, 1))])
+def test_an_option_for_pictures_gets_one_note(option, value):
+    notes = load(ONE_PAGE, **{option: value}).notes
+    assert notes == (f"--{option} does nothing for a map that is no picture",)
+
+
 def test_the_limit_of_a_files_size(monkeypatch):
     monkeypatch.setattr(plans, "MAX_BYTES", 200)
     with pytest.raises(dungeon3d.DungeonError, match="donjon plan: the file is over the limit"):

@@ -32,7 +32,7 @@ def lay_out(plan: Plan, settings: Settings) -> Reading:
 
     room = min(MAX_SIGNS, int(is_free.sum()))
     signs = sign_texts(plan.notes, room + 1)
-    notes = _omission_notes(plan, settings, side, room if len(signs) > room else None)
+    notes = _omission_notes(plan, side, room if len(signs) > room else None)
     del signs[room:]
     sign_tiles = {f"note{n}": _SIGN_TILE | {"says": sign.text} for n, sign in enumerate(signs, 1)}
     own_tiles = {_LAMP: _LAMP_TILE, **sign_tiles}
@@ -82,10 +82,9 @@ def _place(grid: Bytes, side: int, squares: Array, tiles: Bytes) -> None:
     by_square[rows, middle, cols, middle] = tiles[:, None, None]
 
 
-def _omission_notes(plan: Plan, settings: Settings, side: int, sign_limit: int | None) -> list[str]:
-    """Tell of the parts of a plan, and the options, that are left out."""
-    unused = {"--cell": settings.cell != 1, "--offset": settings.offset}
-    notes = [f"{flag} does nothing for a plan" for flag, is_given in unused.items() if is_given]
+def _omission_notes(plan: Plan, side: int, sign_limit: int | None) -> list[str]:
+    """Tell of the parts of a plan that are left out."""
+    notes = []
     if sign_limit is not None:
         notes.append(
             f"there is room for {count_with_noun(sign_limit, 'sign')}, "
