@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array, read_cells, true_cells
+from .arrays import Array, Mask, read_cells, rim, true_cells
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,13 @@ def find_regions(
     is_root = roots == np.arange(len(roots), dtype=np.int32)
     labels = np.cumsum(is_root, dtype=np.int32)[roots]
     return Regions(mask, starts, lengths, labels, np.flatnonzero(is_root))
+
+
+def connected_to_border(mask: Mask) -> Mask:
+    """Return the cells of the 4-connected regions of a mask that touch its border."""
+    regions = find_regions(mask)
+    labels = regions.label_at(*true_cells(mask & rim(mask)))
+    return cells_of(regions, np.bincount(labels, minlength=len(regions) + 1) > 0)
 
 
 def union_find(count: int, a: Array, b: Array) -> Array:

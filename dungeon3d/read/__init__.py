@@ -10,20 +10,34 @@ import numpy as np
 from PIL import Image
 
 from .. import values
-from ..errors import DungeonError, FileError, repeating_flags, shell_command
-from ..grid import first_true_cell, histogram
+from ..errors import FileError, repeating_flags
+from ..grid import histogram
 from ..level import Level, Source, stacked, with_source
 from ..level.heights.stairs import require_stairs
-from ..level.storeys import leaks, require_headroom
+from ..level.storeys import require_headroom
 from ..level.tiles import Settings
 from ..options import options_to_flags
 from ..values import Color
 from .floor_picture import stretch_notes, with_floor_picture
 from .formats import read_file
 from .heights import with_heights
+from .notes import (
+    leak_notes,
+    misnamed_settings_notes,
+    misread_note,
+    picture_option_notes,
+    upper_storey_notes,
+)
 from .picture import read_image
 from .picture.unknown_colors import unknown_color_notes
-from .reading import Reading, is_same_file, require_file, tile_count_warning
+from .reading import (
+    Reading,
+    file_errors,
+    is_same_file,
+    require_file,
+    tile_count_warning,
+    warns_of_too_few,
+)
 from .settings import LAYERED_KEYS, art_notes, decode_art, load_settings
 from .settings.rules import require_landings, stray_health_notes
 from .storeys import ground_settings, read_storeys, without_floating_things, without_ground_holes
@@ -70,7 +84,8 @@ def load(
         require_file(path)
     config = values.path("config", config) if config else None
     settings_path = config or (path and path.with_suffix(".toml"))
-    has_settings = config or (settings_path and settings_path != path and _exists(settings_path))
+    # Unlike Path.exists, lexists never raises.
+    exists = settings_path and settings_path != path and os.path.lexists(settings_path)
     given: dict[str, object] = {"auto": auto, "cell": cell, "offset": offset}
     given |= {"seal": seal, "ceiling": ceiling, "wall_height": wall_height, "theme": theme}
     given |= {"heights": heights, "height_range": height_range, "sky": sky, "walls": walls}
@@ -80,7 +95,7 @@ def load(
     keys: dict[str, object] = {key: value for key, value in given.items() if value is not None}
     options = keys | {"colors": colors, "symbols": symbols, "config": config}
 
-    own_file = settings_path if has_settings else None
+    own_file = settings_path if config or exists else None
     settings = load_settings(own_file, keys, colors or {}, symbols or {})
     taken = settings.given - {*LAYERED_KEYS}
 
@@ -101,41 +116,52 @@ def load(
     if reading.suggested_settings:
         settings = with_suggested(reading.suggested_settings)
     reading = reading._replace(grid=without_ground_holes(reading.grid, settings))
-    if upper and _is_lack(reading.misread_warning):  # the other storeys may make up for it
+    if upper and warns_of_too_few(reading.misread_warning):  # other storeys may have the rest
         counts = np.sum([histogram(each.grid, 256) for each in (reading, *upper)], axis=0)
-        if not _is_lack(tile_count_warning(counts, settings)):
+        if not warns_of_too_few(tile_count_warning(counts, settings)):
             reading = reading._replace(misread_warning="")
-    verdict = reading.guess_note or _misread_note(reading.misread_warning, path, settings, options)
+    verdict = reading.guess_note or misread_note(reading.misread_warning, path, settings, options)
     notes = [verdict] * bool(verdict) + reading.notes
     if reading.coordinates or not reading.cells:
-        notes += _picture_option_notes(settings)
+        notes += picture_option_notes(settings)
     if path and not config:
-        notes += _misnamed_settings_notes(path)
+        notes += misnamed_settings_notes(path)
     notes += stray_health_notes(settings, own_file)
     for number, (file, each) in enumerate(zip(settings.storeys, upper, strict=True), 1):
-        notes += [f"storey {number}, {file.name}: {note}" for note in _upper_notes(each)]
+        notes += [f"storey {number}, {file.name}: {note}" for note in upper_storey_notes(each)]
     origin = Source(path, settings_path, options, accepted(reading.suggested_settings))
     level = _level_of(reading, settings, replace(origin, verdict=verdict))
     level, height_notes = with_heights(level)
     levels = [with_floor_picture(level, reading.painting)]
     for file, each in zip(settings.storeys, upper, strict=True):
         storey = _level_of(each, settings, replace(origin, path=file))
-        levels.append(_on_ground(storey, level, each.painting))
-    level, stack_notes = _joined(levels)
+        storey = replace(storey, heightmap=level.heightmap)
+        has_own = each.painting and settings.floor_picture == "own"
+        levels.append(with_floor_picture(storey, each.painting) if has_own else storey)
+    level, stack_notes = _stack(levels)
     require_landings(level)
     decode_art(level)
-    file_notes = notes = notes + stack_notes
-    notes = notes + height_notes
+    file_notes = (*notes, *stack_notes)
+    notes = [*file_notes, *height_notes]
     for storey in level.all_storeys:
         prefix = f"storey {storey.storey}, {Path(storey.label).name}: " * (storey.storey > 0)
-        notes += [prefix + note for note in (*unknown_color_notes(storey), *_leak_notes(storey))]
+        notes += [prefix + note for note in (*unknown_color_notes(storey), *leak_notes(storey))]
     notes += [*art_notes(level), *stretch_notes(level)]
-    origin = replace(level.source, notes=tuple(notes), file_notes=tuple(file_notes))
+    origin = replace(level.source, notes=tuple(notes), file_notes=file_notes)
     return with_source(level, origin)
 
 
+def _read_source(source: PathLike | Image.Image, settings: Settings) -> Reading:
+    """Read a file or PIL image, and put its name in front of any error."""
+    if isinstance(source, Image.Image):
+        with file_errors("the picture"):
+            return read_image(source, settings)
+    with file_errors(path := Path(source)):
+        return read_file(path, settings)
+
+
 def _level_of(reading: Reading, settings: Settings, origin: Source) -> Level:
-    """Make a level of one file's reading, adding what that knows of the file to `origin`."""
+    """Return one storey as a level, whose source is `origin` with the facts from its reading."""
     reading.grid.flags.writeable = False
     origin = replace(
         origin,
@@ -145,24 +171,18 @@ def _level_of(reading: Reading, settings: Settings, origin: Source) -> Level:
         unknown_colors=reading.unknown_colors,
         is_sure=reading.is_sure and not reading.misread_warning,
     )
-    return Level(
+    level = Level(
         reading.grid,
         settings,
         origin,
         floor_coverage=reading.floor_coverage,
         start_yaw=reading.start_yaw,
     )
+    require_stairs(level)
+    return level
 
 
-def _on_ground(storey: Level, ground: Level, painting: Image.Image | None) -> Level:
-    """Give an upper storey the ground's heightmap, and its own floor picture if that is wanted."""
-    require_stairs(storey)
-    storey = replace(storey, heightmap=ground.heightmap)
-    has_own = painting and storey.settings.floor_picture == "own"
-    return with_floor_picture(storey, painting) if has_own else storey
-
-
-def _joined(levels: list[Level]) -> tuple[Level, list[str]]:
+def _stack(levels: list[Level]) -> tuple[Level, list[str]]:
     """Stack the storeys, or raise if they do not fit; return the lowest, and any notes."""
     ground, *upper = stacked(levels).all_storeys
     results = [without_floating_things(each) for each in upper]
@@ -176,84 +196,3 @@ def _joined(levels: list[Level]) -> tuple[Level, list[str]]:
         cure = "it is listed among its own storeys; list only those above it"
         raise FileError(ground.label, f"{cure} ({error.cause.partition(';')[0]})") from None
     return ground, notes
-
-
-def _upper_notes(reading: Reading) -> list[str]:
-    """Return the notes on an upper storey's file. It may well lack floors or walls."""
-    warning = reading.misread_warning
-    is_odd = warning and not _is_lack(warning)
-    doubts = [reading.guess_note] if not reading.is_sure else []
-    return [f"this may be misread: {warning}"] * bool(is_odd) + doubts + reading.notes
-
-
-def _is_lack(warning: str) -> bool:
-    """Return whether a misread warning is only of too few floors or walls."""
-    return warning.startswith(("it has no ", "it has next to no "))
-
-
-def _read_source(source: PathLike | Image.Image, settings: Settings) -> Reading:
-    """Read a file or PIL image, and put its name in front of any error."""
-    try:
-        if isinstance(source, Image.Image):
-            return read_image(source, settings)
-        return read_file(Path(source), settings)
-    except FileError:
-        raise
-    except DungeonError as error:
-        name = "the picture" if isinstance(source, Image.Image) else Path(source)
-        raise FileError(name, str(error)) from None
-
-
-def _misread_note(
-    warning: str, path: Path | None, settings: Settings, options: Mapping[str, object]
-) -> str:
-    """Turn a misread warning into a note with the `--auto` command to try; "" if there is none."""
-    if not warning:
-        return ""
-    # An explicit cell or offset may be the fault, and `--auto` would keep it, so leave both out.
-    kept = {key: value for key, value in options.items() if key not in ("auto", "cell", "offset")}
-    flags = ["--auto"] + ["--cell", "auto"] * ("cell" in settings.given and "cell" not in options)
-    command = shell_command("view", path or "LEVEL", *options_to_flags(kept), *flags)
-    return (
-        f"this may be misread: {warning}. The reading is unsure; to have it worked out: {command}"
-    )
-
-
-def _picture_option_notes(settings: Settings) -> list[str]:
-    """Warn of given options that a text map, a battlemap or a plan has no use for."""
-    options: dict[str, object] = {"--cell": settings.cell != 1, "--offset": settings.offset}
-    options |= {"--floor-at": settings.floor_at, "--rock-at": settings.rock_at}
-    return [
-        f"{flag} does nothing for a map that is no picture"
-        for flag, is_given in options.items()
-        if is_given
-    ]
-
-
-def _exists(path: Path) -> bool:
-    return os.path.lexists(path)  # unlike Path.exists, this never raises
-
-
-def _misnamed_settings_notes(path: Path) -> list[str]:
-    """Warn of settings files with a wrong name, such as `level.toml.txt`.
-
-    Notepad and TextEdit add a suffix of their own, and the file manager then hides it.
-    """
-    right = f"{path.stem}.toml"
-    wrong = f"{right}.txt", f"{right}.rtf", f"{right}.toml", f"{path.name}.toml"
-    return [
-        f"{name} is not read; to be this level's settings, it must be called {right}"
-        for name in wrong
-        if name != right and _exists(path.with_name(name))
-    ]
-
-
-def _leak_notes(level: Level) -> list[str]:
-    """Warn of the first floor cell that borders on empty space with no wall between."""
-    leak = (found := leaks(level)) is not None and first_true_cell(found)
-    if not leak:
-        return []
-    return [
-        f"the floor meets nothing, first at {level.source.place_name(*leak)}; "
-        "paint a wall there, or use --seal to close every such gap"
-    ]

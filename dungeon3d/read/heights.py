@@ -10,7 +10,6 @@ from PIL import Image
 from ..errors import FileError, count_with_noun
 from ..grid import Array, Bytes, first_true_cell, histogram, lookup
 from ..level import Heightmap, Level
-from ..level.heights.stairs import require_stairs
 from .image import normalize_mode, open_image, require_area
 
 _HEIGHT_STEP = 0.25  # world units; heights are rounded to multiples of this
@@ -20,11 +19,7 @@ _NO_DATA_TAG = 42113  # of a TIFF: the value that GDAL writes where it has no he
 
 
 def with_heights(level: Level) -> tuple[Level, list[str]]:
-    """Validate the level's stairs, and attach the heightmap that its settings name, if any.
-
-    Returns the level, and notes on the picture.
-    """
-    require_stairs(level)
+    """Return the level with the heightmap that its settings name, if any, and notes on that."""
     if (path := level.settings.heights) is None:
         return level, []
     image, notes = _to_eight_bits(open_image(path, require_area), path)

@@ -15,6 +15,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 
 from ..errors import DungeonError, FileError
 from ..grid import Array, lookup
+from ..grid.grouping import distinct
 from .layered import PREFIX_BYTES, format_by_signature, format_by_suffix
 from .layered.unread import UnreadPicture
 
@@ -126,6 +127,14 @@ def on_white(image: Image.Image) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
+def thumbnail(image: Image.Image, side: int) -> tuple[Image.Image, int]:
+    """Downsample to at most `side` pixels without mixing colours; also return the factor."""
+    step = 1 + max(image.size) // side
+    size = image.width // step or 1, image.height // step or 1
+    area = 0, 0, min(size[0] * step, image.width), min(size[1] * step, image.height)
+    return image.resize(size, Image.Resampling.NEAREST, area), step
+
+
 def palette_of(image: Image.Image) -> Array:
     """Return the palette of a mode P picture as (256, 3) uint8, padded with black."""
     colors = np.zeros((256, 3), np.uint8)
@@ -152,8 +161,7 @@ def index_colors(image: Image.Image) -> IndexedImage:
         if image.mode == "RGBA":
             packed[raw < 1 << 31] = _TRANSPARENT
         if not (numbered := numbers.take(packed)).all():
-            new = np.sort(packed[numbered == 0])
-            found.append(new[np.append(True, new[1:] != new[:-1])])
+            found.append(distinct(packed[numbered == 0]))
             numbers[found[-1]] = count + 1 + np.arange(len(found[-1]))
             count += len(found[-1])
             numbered = numbers.take(packed)

@@ -3,13 +3,14 @@
 import math
 import os
 import stat
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
 from PIL import Image
 
-from ..errors import FileError
+from ..errors import DungeonError, FileError
 from ..grid import Bytes, CellGrid, Ints
 from ..level import UnknownColors
 from ..level.tiles import Settings
@@ -65,6 +66,11 @@ def tile_count_warning(tile_counts: Ints, settings: Settings) -> str:
     return ""
 
 
+def warns_of_too_few(warning: str) -> bool:
+    """Return whether a `tile_count_warning` says that floors or walls are missing."""
+    return warning.startswith(("it has no ", "it has next to no "))
+
+
 def is_same_file(first: Path | None, second: Path | None) -> bool:
     """Return whether two paths lead to one file that exists."""
     try:
@@ -73,12 +79,21 @@ def is_same_file(first: Path | None, second: Path | None) -> bool:
         return False
 
 
+@contextmanager
+def file_errors(path: Path | str) -> Iterator[None]:
+    """Turn an OSError or a DungeonError in the block into a FileError, unless it is one."""
+    try:
+        yield
+    except FileError:
+        raise
+    except (OSError, DungeonError) as error:
+        raise FileError(path, error if isinstance(error, OSError) else str(error)) from None
+
+
 def require_file(path: Path) -> os.stat_result:
     """Return the file's status; raise unless it is a regular file, as a pipe may never end."""
-    try:
+    with file_errors(path):
         status = path.stat()
-    except OSError as error:
-        raise FileError(path, error) from None
     if stat.S_ISDIR(status.st_mode):
         raise FileError(path, "is a directory")
     if not stat.S_ISREG(status.st_mode):
@@ -91,8 +106,7 @@ def read_text_file(path: Path, max_bytes: int, limit: str) -> str:
     if require_file(path).st_size > max_bytes:
         raise FileError(path, f"the file is over the limit of {limit}")
     try:
-        return path.read_text("utf-8-sig")
-    except OSError as error:
-        raise FileError(path, error) from None
+        with file_errors(path):
+            return path.read_text("utf-8-sig")
     except UnicodeDecodeError:
         raise FileError(path, "not UTF-8 text; save it again with the encoding UTF-8") from None

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..errors import DungeonError, FileError
 from ..level.sounds import MAX_SECONDS, Sound, SoundFormat
-from .reading import require_file
+from .reading import file_errors, require_file
 
 MAX_MEGABYTES = 250  # ten minutes of 32-bit stereo at 48 kHz fit
 _PADDING = 0.25  # seconds that an encoder may add
@@ -42,12 +42,8 @@ def load_sound(path: Path) -> Sound:
 
 @lru_cache(maxsize=1024)
 def _checked(path: Path, _inode: int, size: int, changed: int) -> Sound:
-    try:
+    with file_errors(path):
         form, seconds = _measure(path.read_bytes())
-    except OSError as error:
-        raise FileError(path, error) from None
-    except DungeonError as error:
-        raise FileError(path, str(error)) from None
     return Sound(path, (os.path.realpath(path), size, changed), form, seconds)
 
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from ..errors import DungeonError, FileError, count_with_noun
-from ..grid import Bytes, Mask, first_true_cell, lookup, max_filter, rim, true_cells
-from ..grid.regions import cells_of, find_regions
+from ..grid import Bytes, first_true_cell, lookup, max_filter, rim
+from ..grid.regions import connected_to_border
 from ..level import Level
 from ..level.storeys import cut_grid
 from ..level.tiles import NOTHING, Settings
@@ -132,7 +132,7 @@ def _without_surroundings(reading: Reading, settings: Settings) -> Reading:
     is_room = lookup(settings.is_open & ~settings.of_kind("door", "secret", "window"), grid)
     outside = ~max_filter(is_room, max(settings.square_cells // 2, 1))
     outside &= lookup(settings.of_kind("wall", "nothing"), grid)
-    return reading._replace(grid=grid * ~_joined_to_rim(outside), start_yaw=None)
+    return reading._replace(grid=grid * ~connected_to_border(outside), start_yaw=None)
 
 
 def _with_holes(reading: Reading, settings: Settings) -> Reading:
@@ -150,17 +150,10 @@ def _with_holes(reading: Reading, settings: Settings) -> Reading:
         is_black &= ~reading.unknown_colors.cells
     notes = reading.notes
     if is_black[rim(is_black)].mean() > 0.5:
-        is_black &= ~_joined_to_rim(is_black)
+        is_black &= ~connected_to_border(is_black)
         notes = [*notes, "the black round its rim is taken for nothing, and not for a hole"]
     hole = np.uint8(settings.of_kind("hole").argmax())
     return reading._replace(grid=np.where(is_black, hole, reading.grid), notes=notes)
-
-
-def _joined_to_rim(mask: Mask) -> Mask:
-    """Return the cells of the regions of a mask that reach the outline of the grid."""
-    regions = find_regions(mask)
-    labels = regions.label_at(*true_cells(mask & rim(mask)))
-    return cells_of(regions, np.bincount(labels, minlength=len(regions) + 1) > 0)
 
 
 def without_ground_holes(grid: Bytes, settings: Settings) -> Bytes:

@@ -11,13 +11,12 @@ import numpy as np
 from ..errors import DungeonError, FileError
 from ..grid import Array, Bytes
 from ..level.voxels import GLOWING, MATTE, MAX_SIDE, Voxels
-from .reading import require_file
+from .reading import file_errors, require_file
 
 _MAX_BYTES = 16 << 20
 _MAX_FIELDS = 200_000  # chunks, strings and lists of numbers that are read from one file
 _MAX_NODES = 1000  # that are visited in the scene graph
 _MAX_PLACED = 4 * MAX_SIDE**3  # voxels, counting those that overlap
-_DAMAGED = "the model is damaged or cut short"
 
 
 class _Model(NamedTuple):
@@ -39,12 +38,8 @@ def read_vox(path: Path) -> Voxels:
     """Read a model from a file, or raise `FileError`."""
     if require_file(path).st_size > _MAX_BYTES:
         raise FileError(path, f"the model is over the limit of {_MAX_BYTES >> 20} MB")
-    try:
+    with file_errors(path):
         return parse_vox(path.read_bytes())
-    except OSError as error:
-        raise FileError(path, error) from None
-    except DungeonError as error:
-        raise FileError(path, str(error)) from None
 
 
 def parse_vox(data: bytes) -> Voxels:
@@ -58,7 +53,7 @@ def parse_vox(data: bytes) -> Voxels:
         scene = _Scene(data)
         placed = list(scene.placed_models())
     except (ValueError, LookupError, OverflowError):
-        raise DungeonError(_DAMAGED) from None
+        raise DungeonError("the model is damaged or cut short") from None
     if sum(len(model.voxels) for model, _ in placed) > _MAX_PLACED:
         raise DungeonError(f"the model is over the limit of {MAX_SIDE}×{MAX_SIDE}×{MAX_SIDE}")
     if not any(len(model.voxels) for model, _ in placed):

@@ -38,7 +38,7 @@ _WIDER_THAN_A_PEN = 12  # pixels; cells this large are not mistaken pen strokes
 
 
 def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name: str) -> Reading:
-    """Read a `normalized` picture as the first kind of map that fits it.
+    """Read a `normalize_mode` picture as the first kind of map that fits it.
 
     Without `settings.auto`, only the cell size and the offset are guessed.
     """

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, neighbours, read_cells
+from ...grid.regions import connected_to_border
 from ...level.tiles import NOTHING
 from ..picture.enlargement import cells_from_axes, sample_cells
 from .cells.marks import mark_start
@@ -13,7 +14,6 @@ from .ink.grid_lines import DrawnGrid
 from .morphology import (
     binary_open,
     border_values,
-    connected_to_border,
     dilate,
     label_regions,
     label_sizes,

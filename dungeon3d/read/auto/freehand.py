@@ -6,6 +6,7 @@ import numpy as np
 from scipy import ndimage
 
 from ...grid import Array, Bytes, CellGrid, Ints, Mask, histogram, lookup
+from ...grid.regions import connected_to_border
 from ...level.tiles import NOTHING, Settings, hex_color
 from ..picture.colors import UNKNOWN_COLOR
 from ..picture.misreads import run_lengths
@@ -14,12 +15,12 @@ from .guess import Guess
 from .morphology import (
     Blobs,
     binary_open,
-    connected_to_border,
     dilate,
     label_regions,
     label_sizes,
     largest_region,
     measure_blobs,
+    nearest_true,
     remove_ornaments,
 )
 from .palette import Painting
@@ -148,7 +149,7 @@ def _place_things(
         if square_cells > 1:
             _place_apart(grid, tile, cols, rows, is_free)
         elif is_free.any():
-            grid[_nearest_cells(is_free, cols, rows)] = tile
+            grid[tuple(nearest_true(is_free)[:, rows, cols])] = tile
 
 
 def _place_apart(grid: Bytes, tile: int, cols: Array, rows: Array, is_free: Mask) -> None:
@@ -157,15 +158,9 @@ def _place_apart(grid: Bytes, tile: int, cols: Array, rows: Array, is_free: Mask
         is_free = is_free & ~dilate(grid == tile, 3)
         if not len(cols) or not is_free.any():
             return
-        nearest, numbers = _nearest_cells(is_free, cols, rows), np.arange(1, len(cols) + 1)
+        nearest, numbers = tuple(nearest_true(is_free)[:, rows, cols]), np.arange(1, len(cols) + 1)
         claims = np.zeros(grid.shape, int)
         claims[nearest] = numbers
         wins = ndimage.maximum_filter(claims, 3)[nearest] == numbers
         grid[nearest[0][wins], nearest[1][wins]] = tile
         cols, rows = cols[~wins], rows[~wins]
-
-
-def _nearest_cells(among: Mask, cols: Array, rows: Array) -> tuple[Array, Array]:
-    """Return the row and the column of the true cell that is nearest to each of some cells."""
-    nearest = ndimage.distance_transform_edt(~among, return_distances=False, return_indices=True)
-    return nearest[0, rows, cols], nearest[1, rows, cols]

@@ -70,15 +70,6 @@ class Guess(NamedTuple):
         return "; ".join(parts)
 
 
-def override_cells(size: tuple[int, int], settings: Settings, found: CellGrid) -> CellGrid:
-    """Return the detected cell grid, overridden by any cell size or offset that the user gave."""
-    cell = settings.fixed_cell
-    if settings.offset is None and (cell is None or abs(cell / found.cell - 1) < 0.002):
-        return found
-    offset = settings.offset or (found.offset if cell != 1 else (0, 0))
-    return CellGrid.over(size, cell or found.cell, offset)
-
-
 def count_doors(grid: Bytes, settings: Settings) -> int:
     """Count the patches of door cells."""
     return int(label_regions(lookup(settings.of_kind("door"), grid), diagonal=True).max())

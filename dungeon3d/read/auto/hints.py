@@ -10,12 +10,12 @@ from scipy import ndimage
 
 from ...errors import DungeonError, count_with_noun
 from ...grid import Bytes, CellGrid, Mask, lookup
+from ...grid.regions import connected_to_border
 from ...level.tiles import NOTHING, Settings
 from .guess import Guess, count_doors, door_count_phrase
 from .morphology import (
     binary_open,
     border_values,
-    connected_to_border,
     dilate,
     label_regions,
     label_sizes,

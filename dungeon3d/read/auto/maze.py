@@ -12,6 +12,7 @@ import numpy as np
 from scipy import ndimage
 
 from ...grid import Bytes, CellGrid, Floats, Mask
+from ...grid.regions import connected_to_border
 from ...level.tiles import NOTHING
 from ..picture.enlargement import GridAxis, fit_grid_axis, sample_cells, spectral_peaks
 from .cells.marks import mark_start
@@ -19,7 +20,6 @@ from .guess import Guess
 from .ink.drawing import Drawing
 from .morphology import (
     bounding_box,
-    connected_to_border,
     dilate,
     erode,
     label_regions,

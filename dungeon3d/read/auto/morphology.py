@@ -3,10 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 from scipy import ndimage
 
-from ...grid import Array, Floats, Ints, Mask, true_cells
+from ...grid import Array, Bytes, Floats, Ints, Mask, true_cells
 
 _WORKING_SIDE = 1200  # pixels; larger masks are downsampled to find frames
 _MIN_FRAME_AREA = 0.4  # fraction of the picture inside a frame's bounding box
@@ -85,6 +84,11 @@ def binary_open(mask: Mask, size: float | tuple[float, float]) -> Mask:
     return _dilate_by_shifts(~_dilate_by_shifts(~mask, back, forward), forward, back)
 
 
+def binary_close(mask: Mask, size: float | tuple[float, float]) -> Mask:
+    """Apply morphological closing: fill the gaps that a box of this size does not fit into."""
+    return erode(dilate(mask, size), size)
+
+
 def downsample_mask(mask: Mask, step: int) -> Mask:
     """Max-pool a mask over blocks of `step` × `step` pixels."""
     return _dilate_by_shifts(mask, np.full(2, step - 1), np.zeros(2, int))[::step, ::step]
@@ -100,12 +104,18 @@ def border_values(grid: Array) -> Array:
     return np.concatenate([grid[0], grid[-1], grid[1:-1, 0], grid[1:-1, -1]])
 
 
-def connected_to_border(mask: Mask) -> Mask:
-    """Keep only the regions of a mask that touch its border."""
-    labels = label_regions(mask)
-    reaches = np.zeros(labels.max() + 1, bool)
-    reaches[border_values(labels)] = True
-    return np.asarray(reaches[labels] & mask)
+def count_ray_hits(mask: Mask) -> Bytes:
+    """Return how many of the four rays along the axes from each pixel hit a mask."""
+    hits = np.zeros(mask.shape, np.uint8)
+    for axis, way in (0, 1), (0, -1), (1, 1), (1, -1):
+        hits.swapaxes(0, axis)[::way] += np.logical_or.accumulate(mask.swapaxes(0, axis)[::way])
+    return hits
+
+
+def nearest_true(mask: Mask) -> Ints:
+    """Return (2, H, W): the row and the column of the true pixel that is nearest to each pixel."""
+    found = ndimage.distance_transform_edt(~mask, return_distances=False, return_indices=True)
+    return np.asarray(found)
 
 
 def bounding_box(mask: Mask) -> tuple[slice, slice]:
@@ -146,14 +156,6 @@ def remove_frames(ink: Mask) -> Mask:
             if sizes.max() > (height + width) / 2 and not sizes[number : number + 1].any():
                 ink = ink & ~upsample_mask(parts == number, step, ink.shape)
     return ink
-
-
-def thumbnail(image: Image.Image, side: int) -> tuple[Image.Image, int]:
-    """Downsample to at most `side` pixels without mixing colours; also return the factor."""
-    step = 1 + max(image.size) // side
-    size = image.width // step or 1, image.height // step or 1
-    area = 0, 0, min(size[0] * step, image.width), min(size[1] * step, image.height)
-    return image.resize(size, Image.Resampling.NEAREST, area), step
 
 
 def _dilate_by_shifts(mask: Mask, back: Ints, forward: Ints) -> Mask:

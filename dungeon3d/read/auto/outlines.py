@@ -12,7 +12,7 @@ from ...level.tiles import NOTHING, Settings
 from ..picture.misreads import run_lengths
 from .cells.fitting import Scale, fit_cells
 from .cells.marks import mark_start
-from .guess import Guess, door_count_phrase
+from .guess import Guess, count_doors, door_count_phrase
 from .ink.doors import INK_THRESHOLD, Doors, draw_boxes, find_doors, is_open_ended, lie_between
 from .ink.drawing import Drawing
 from .ink.floors import find_hatching, floor_from_enclosure, floor_from_grid, floor_from_hatching
@@ -29,6 +29,7 @@ from .ink.strokes import (
     window_lines,
 )
 from .morphology import (
+    binary_close,
     binary_open,
     border_values,
     dilate,
@@ -113,7 +114,7 @@ def _passage_width(density: Floats) -> float | None:
     """Estimate the passage width in pixels: the narrowest common distance between two walls."""
     if not (pen := pen_width(density, max(density.shape) / 20)):
         return None
-    hatching = erode(dilate(density > INK_THRESHOLD, 4 * pen), 4 * pen)
+    hatching = binary_close(density > INK_THRESHOLD, 4 * pen)
     walls = wall_strokes(density, pen, None) | binary_open(hatching, 4 * pen)
     pockets = label_regions(~walls)
     walls |= (label_sizes(pockets) < (12 * pen) ** 2)[pockets]
@@ -179,8 +180,7 @@ def _build_guess(sheet: Sheet, strokes: Strokes, certain: Mask) -> Guess | None:
     if corner and side > 1.5 and not sheet.is_turned:
         lines = (np.multiply(corner, step) - cells.offset) / cells.cell
         guess = guess._replace(squares=_square_grid(grid, side, lines))
-    door_count = int(label_regions(lookup(settings.of_kind("door"), grid), diagonal=True).max())
-    findings = [door_count_phrase(door_count), *mark_start(grid, cells, prepared)]
+    findings = [door_count_phrase(count_doors(grid, settings)), *mark_start(grid, cells, prepared)]
     if len(secrets.middle):
         findings.insert(1, count_with_noun(len(secrets.middle), "secret door"))
     count = len(_floor_region_sizes(grid, settings))

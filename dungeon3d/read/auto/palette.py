@@ -8,14 +8,14 @@ from PIL import Image
 
 from ...grid import Bytes, CellGrid, histogram, lookup
 from ...level.tiles import NOTHING, Settings
-from ..image import index_colors
+from ..image import index_colors, thumbnail
 from ..picture.colors import UNKNOWN_COLOR, classify_colors
 from ..picture.enlargement import sample_cells
 from ..picture.misreads import is_painted_large
 from ..picture.painting import SAFE_LOSSY_CELL, read_painting
 from ..reading import Reading, tile_count_warning
 from .guess import Guess
-from .morphology import binary_open, border_values, label_regions, label_sizes, thumbnail
+from .morphology import binary_open, border_values, label_regions, label_sizes
 from .preprocess import PreparedImage, is_vivid
 
 _MIN_FLAT_FRACTION = 0.7  # of a large picture that its dominant colours cover

@@ -4,11 +4,12 @@ import numpy as np
 
 from ...errors import DungeonError, short_repr
 from ...grid import Bytes, Ints, Mask, lookup
+from ...grid.regions import connected_to_border
 from ...level.tiles import NOTHING, Settings
 from ..reading import tile_count_warning
 from ..text.plain import BLANK, UNKNOWN, SymbolGrid
-from .cells.layouts import CLEAR_LEAD, UNDECIDED, VOID, WALL, ColorMap, rank_layouts, rim
-from .morphology import border_values, bounding_box, connected_to_border
+from .cells.layouts import CLEAR_LEAD, UNDECIDED, VOID, WALL, ColorMap, outline, rank_layouts
+from .morphology import border_values, bounding_box
 
 _MIN_BORDER_FRACTION = 0.12  # for further wall symbols, such as each of + - | in a maze
 _LINE_SYMBOLS = ["+", "|", *map(chr, range(0x2500, 0x2580))]  # with box drawing
@@ -87,7 +88,7 @@ def _guess_tiled_layer(parsed: SymbolGrid, known: Bytes, settings: Settings) -> 
         told, other = "-1 is floor, and every tile is wall", "--symbol wall=-1 --symbol floor=other"
     else:
         counts = np.bincount(parsed.cells.ravel(), minlength=len(known))
-        on_rim = np.bincount(parsed.cells[rim(~is_filled)], minlength=len(known))
+        on_rim = np.bincount(parsed.cells[outline(~is_filled)], minlength=len(known))
         is_wall = (2 * on_rim > counts) & (counts < counts[~is_empty].max())
         tiles = np.select([is_empty, is_wall], [NOTHING if is_wall.any() else wall, wall], floor)
         told = (

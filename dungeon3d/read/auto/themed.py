@@ -5,10 +5,10 @@ import numpy as np
 from ...grid import Bytes, Mask, lookup
 from ...level.tiles import NOTHING
 from ...values import Color
-from ..image import index_colors
+from ..image import index_colors, thumbnail
 from ..picture.colors import UNKNOWN_COLOR, classify_colors
 from ..settings import theme_colors
-from .morphology import binary_open, border_values, thumbnail
+from .morphology import binary_open, border_values
 from .palette import Painting
 from .preprocess import PreparedImage
 

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from ...errors import count_with_noun
-from ...grid import Array, Bytes, CellGrid, Ints, Mask, read_cells
+from ...grid import Array, Bytes, CellGrid, Ints, Mask, read_cells, rim
 from ...level import require_size
 from ...level.doorways import cells_at
 from ...level.tiles import Settings
@@ -35,9 +35,7 @@ def read_battlemap(path: Path, settings: Settings) -> Reading:
     sides = portal_sides(raster, portals)
     is_floor = floor_parts(raster, sides, art, side)[raster.parts]
     # A room that the map's edge cuts through needs a wall there.
-    is_floor &= (
-        raster.is_outdoors | np.pad(np.ones((height, width), bool)[1:-1, 1:-1], 1)[:height, :width]
-    )
+    is_floor &= raster.is_outdoors | ~rim(is_floor)
     leads_out = raster.outdoor_parts()[sides].any(axis=1)
     costs = leads_out + 1 / (1 + np.abs(portals[:, 1] - portals[:, 0]))
     is_gap = needed_gaps(sides, battlemap.is_closed, costs)

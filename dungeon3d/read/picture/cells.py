@@ -2,7 +2,17 @@
 
 import numpy as np
 
-from ...grid import Array, Bytes, CellGrid, Mask, histogram, lookup, neighbours, true_cells
+from ...grid import (
+    Array,
+    Bytes,
+    CellGrid,
+    Mask,
+    any_around_corners,
+    histogram,
+    lookup,
+    neighbours,
+    true_cells,
+)
 from ...grid.regions import Regions, find_regions
 from ...level.tiles import NOTHING, Settings
 from .colors import UNKNOWN_COLOR
@@ -108,8 +118,7 @@ def open_fractions(
 
 def _despeckle(mask: Array) -> Array:
     """Remove compression specks from a mask by morphological opening with a 2×2 box."""
-    blocks = np.pad(mask[:-1, :-1] & mask[1:, :-1] & mask[:-1, 1:] & mask[1:, 1:], 1)
-    return np.asarray(blocks[:-1, :-1] | blocks[1:, :-1] | blocks[:-1, 1:] | blocks[1:, 1:])
+    return any_around_corners(np.pad(~any_around_corners(~mask), 1))
 
 
 def _thing_cells(

@@ -28,7 +28,7 @@ _SIXTEEN_COLORS = {
 def read_painting(
     image: Image.Image, lossy: str, cells: CellGrid, settings: Settings, level_name: str
 ) -> Reading:
-    """Classify a `normalized` picture's pixels and reduce them to the given cells.
+    """Classify a `normalize_mode` picture's pixels and reduce them to the given cells.
 
     `lossy` names the lossy format that it was saved in, or is "". `level_name` stands for the file
     in the commands that messages suggest.

@@ -6,10 +6,10 @@ from collections.abc import Callable, Set
 from pathlib import Path
 from typing import NamedTuple
 
-from ...errors import DungeonError, FileError
+from ...errors import DungeonError
 from ...level.tiles import Settings
 from .. import projects
-from ..reading import Reading, require_file
+from ..reading import Reading, file_errors
 from ..text import read_text_map
 from . import donjon, one_page
 from .fields import DamagedError, Record
@@ -37,7 +37,8 @@ GENERATORS = (
 
 def read_json_file(path: Path, settings: Settings) -> Reading:
     """Read a generator's plan, which is known by its keys; any other file is a text map."""
-    data = _first_bytes(path)
+    with file_errors(path), path.open("rb") as file:
+        data = file.read(MAX_BYTES + 1)
     if not _OBJECT_START.match(data):
         return read_text_map(path, settings)
     text, document, fault = data.decode("utf-8-sig", "replace"), None, ""
@@ -59,16 +60,6 @@ def read_json_file(path: Path, settings: Settings) -> Reading:
     except DungeonError as error:
         raise DungeonError(f"too large a {generator.name} plan: {error}") from None
     return lay_out(plan, settings)
-
-
-def _first_bytes(path: Path) -> bytes:
-    """Return as much of a file as a plan may have, and one byte more."""
-    require_file(path)
-    try:
-        with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise FileError(path, error) from None
 
 
 def _decode(text: str) -> tuple[Record | None, str]:

@@ -10,7 +10,7 @@ from collections.abc import Set
 import numpy as np
 
 from ...errors import DungeonError
-from ...grid import Array, Box, Bytes
+from ...grid import Array, Box, Bytes, read_cells
 from .fields import DamagedError, Record, numbers, records, text
 from .plan import MAX_SQUARES, Note, Plan, Square, require_squares
 
@@ -114,5 +114,4 @@ def _indices(points: Array) -> tuple[Array, Array]:
 def _is_open(squares: Bytes, points: Array) -> Array:
     """Return whether each point lies in a square that is not wall."""
     rows, cols = _indices(points)
-    found = squares[rows.clip(0, len(squares) - 1), cols.clip(0, squares.shape[1] - 1)]
-    return np.asarray(found != Square.WALL)
+    return np.asarray(read_cells(squares, cols, rows) != Square.WALL)

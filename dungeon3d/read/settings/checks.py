@@ -117,9 +117,6 @@ def optional_color(key: str, value: Any) -> values.Color | None:
     return None if value is False else values.color(key, value)
 
 
-_MAX_PURPOSES = 8
-
-
 class Texture(NamedTuple):
     """A texture's file, and the number of variants that lie side by side in it."""
 

@@ -23,7 +23,6 @@ _MOVING_AI_HEADER = re.compile(
     r"\s*type +\w+\s+(?:(?:height|width) +\d+\s+){2}map *\n", re.IGNORECASE
 )
 _MOVING_AI_TILES = dict.fromkeys(".GS", "floor") | dict.fromkeys("@OT", "wall") | {"W": "water"}
-# Editor: (a pattern that identifies its files, how to export CSV from it).
 
 
 def read_text_map(path: Path, settings: Settings) -> Reading:

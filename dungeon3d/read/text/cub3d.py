@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ...errors import DungeonError, FileError
-from ...grid import Array, Bytes, histogram, lookup
+from ...grid import Array, Bytes, adjacent_to, histogram, lookup, neighbours, rim
 from ...level import MAX_SIDE, require_size
 from ...level.tiles import NOTHING, Settings
 from ..reading import Reading, read_text_file
@@ -111,19 +111,12 @@ def _guess_bonus_tiles(
     def occurs(where: Array) -> Array:
         return np.bincount(cells[where], minlength=len(parsed.symbols)) > 0
 
-    north, south, west, east = _neighbours(cells == 0)
-    is_wall = occurs(north | south | west | east)
+    is_wall = occurs(adjacent_to(cells == 0) | rim(cells))
     is_wall[[index for index, each in enumerate(parsed.symbols) if each in names]] = False
     is_wall[parsed.symbols.index("1")] = True
-    north, south, west, east = _neighbours(is_wall[cells])
+    north, east, south, west = neighbours(np.pad(is_wall[cells], 1, constant_values=True))
     is_loose = occurs(~((north & south & ~west & ~east) | (west & east & ~north & ~south)))
     return {
         symbol: "wall" if is_wall[index] else "treasure" if is_loose[index] else "door"
         for symbol, index in unknown.items()
     }
-
-
-def _neighbours(mask: Array) -> tuple[Array, Array, Array, Array]:
-    """Return the mask's value north, south, west and east of each cell; True beyond the edge."""
-    padded = np.pad(mask, 1, constant_values=True)
-    return padded[:-2, 1:-1], padded[2:, 1:-1], padded[1:-1, :-2], padded[1:-1, 2:]

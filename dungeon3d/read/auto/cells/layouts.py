@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....grid import Array, Bytes, Floats, Ints, Mask, lookup
+from ....grid import Array, Bytes, Floats, Ints, Mask, adjacent_to, histogram, lookup, rim
+from ....grid.regions import connected_to_border
 from ..morphology import (
     binary_open,
-    connected_to_border,
     dilate,
     label_regions,
     label_sizes,
@@ -65,11 +65,11 @@ class _Proposer:
 
     def __init__(self, colors: ColorMap) -> None:
         self.colors, self.labels, self.count = colors, colors.labels, len(colors.fixed)
-        self.areas = self._histogram(self.labels)
+        self.areas = histogram(self.labels, self.count)
         is_main = (self.areas > 0) & ~colors.is_rare & (colors.fixed == UNDECIDED)
         main = [n for n in np.argsort(-self.areas, kind="stable").tolist() if is_main[n]]
         self.void = lookup(colors.fixed == VOID, self.labels)
-        border = self._histogram(self.labels[rim(self.void)])
+        border = histogram(self.labels[outline(self.void)], self.count)
         self.outer = max(main, key=lambda n: border[n])
         self.is_all_round = border[self.outer] >= _ALL_ROUND * border.sum()
         self.inner = [n for n in main if n != self.outer]
@@ -132,7 +132,7 @@ class _Proposer:
         floors, walls = np.count_nonzero(floor), np.count_nonzero(wall)
         if not floors or not walls:
             return np.inf
-        cost = _mean(floor[rim(grid == VOID)])
+        cost = _mean(floor[outline(grid == VOID)])
         cost += _APART * (1 - label_sizes(label_regions(floor)).max() / floors)
         cost += _NARROW * (1 - np.count_nonzero(binary_open(floor, colors.width)) / floors)
         near_floor = dilate(floor & ~lookup(colors.is_rare, self.labels), 2 * colors.width - 1)
@@ -181,14 +181,10 @@ class _Proposer:
         # A line of n cells has 2n + 2 sides.
         return np.asarray(self._contacts.sum(axis=1) > (2 + 2 / _SCATTERED) * self.areas)
 
-    def _histogram(self, labels: Bytes) -> Ints:
-        return np.bincount(labels.ravel(), minlength=self.count)
 
-
-def rim(void: Mask) -> Mask:
+def outline(void: Mask) -> Mask:
     """Mask the cells that border on the void or on the picture's edge."""
-    padded = np.pad(void, 1, constant_values=True)
-    return np.asarray((dilate(padded, (3, 1)) | dilate(padded, (1, 3)))[1:-1, 1:-1] & ~void)
+    return (adjacent_to(void) | rim(void)) & ~void
 
 
 def _mean(values: Array) -> float:

@@ -11,7 +11,7 @@ from ....grid import Bytes, Floats, Ints, Mask, lookup, max_filter
 from ....level import Level
 from ....level.body import Body
 from ....level.tiles import Settings
-from ..morphology import dilate, label_regions, label_sizes
+from ..morphology import dilate, label_regions, label_sizes, nearest_true
 from .topology import crossing_numbers, subfields, thin
 
 _MAX_ROUNDS = 3  # of widening; a passage along a thin wall can grow only on its other side
@@ -73,9 +73,7 @@ def _find_necks(is_solid: Mask, radius: float, square_cells: int) -> Mask:
 
 def _carve(grid: Bytes, wanted: Mask, is_passable: Mask, settings: Settings) -> None:
     """Give `wanted` cells the nearest passable tile, in place, unless that joins two sides."""
-    nearest = ndimage.distance_transform_edt(
-        ~lookup(is_passable, grid), return_distances=False, return_indices=True
-    )
+    nearest = nearest_true(lookup(is_passable, grid))
     tiles, is_gate = grid[tuple(nearest)], settings.of_kind("door", "secret")
     pending = np.pad(wanted[1:-1, 1:-1], 1)
     before = -1

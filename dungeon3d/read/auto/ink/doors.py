@@ -14,9 +14,8 @@ from ....grid import Array, Floats, Mask, concat_rows, read_cells, take_rows
 from ....level.doorways import cells_at
 from ..morphology import (
     Blobs,
+    binary_close,
     binary_open,
-    dilate,
-    erode,
     label_regions,
     label_sizes,
     measure_blobs,
@@ -159,7 +158,7 @@ def _hollow_shapes(ink: Mask, square: float) -> Blobs:
     # The pockets of hatching lie just beyond the wall, but are seldom axis-aligned rectangles.
     is_aligned = _is_rectangle(single) & np.isclose(_snapped_headings(single) ** 4, 1)
     aligned = np.append(False, is_aligned)[labels]
-    joined = measure_blobs(label_regions(erode(dilate(aligned, outline + 3), outline + 3)))
+    joined = measure_blobs(label_regions(binary_close(aligned, outline + 3)))
     shapes = concat_rows([joined, take_rows(single, ~is_aligned)])
     shapes = take_rows(shapes, _is_rectangle(shapes))
     return shapes._replace(length=shapes.length + 2 * outline, width=shapes.width + 2 * outline)

@@ -6,10 +6,12 @@ import numpy as np
 from scipy import ndimage
 
 from ....grid import Array, Floats, Ints, Mask, take_rows
+from ....grid.grouping import run_begins
+from ....grid.regions import connected_to_border
 from ...picture.enlargement import GridAxis
 from ..morphology import (
     binary_open,
-    connected_to_border,
+    count_ray_hits,
     dilate,
     downsample_mask,
     label_regions,
@@ -56,7 +58,7 @@ def floor_from_grid(density: Floats, barriers: Mask, drawn_grid: DrawnGrid) -> M
     regions = _split_along_grid(barriers, drawn_grid)
     lined, blank = _count_sides(sides, is_lined, regions, -1, 1)
     gridded = ((lined >= blank) & (lined > 0))[regions] & (regions > 0)
-    beyond = ~_between_walls(barriers)
+    beyond = count_ray_hits(barriers) < 4
     if np.count_nonzero(gridded & beyond) > 0.25 * np.count_nonzero(beyond) > square**2:
         return None
 
@@ -175,7 +177,7 @@ def _vertical_sides(density: Floats, is_clear: Mask, across: GridAxis, down: Gri
     positions = line_positions(across, density.shape[1])
     line, y = np.nonzero(is_clear[:, positions].T)
     x, row = positions[line], (y + 0.5 - down.phase) // down.spacing
-    begins = (np.diff([line, row, y - np.arange(len(y))], prepend=-1) != 0).any(axis=0)
+    begins = run_begins(line, row, y - np.arange(len(y)))
     firsts = np.flatnonzero(begins)
     lengths = np.diff(firsts, append=len(y))
 
@@ -209,13 +211,3 @@ def _split_along_grid(barriers: Mask, drawn_grid: DrawnGrid) -> Ints:
     paper[:, line_positions(drawn_grid.across, barriers.shape[1])] = False
     paper[line_positions(drawn_grid.down, barriers.shape[0])] = False
     return label_regions(paper)
-
-
-def _between_walls(barriers: Mask) -> Mask:
-    """Mask the pixels that have a barrier somewhere to their left, right, top and bottom."""
-
-    def between(axis: int) -> Array:
-        ahead = np.flip(np.logical_or.accumulate(np.flip(barriers, axis), axis), axis)
-        return np.asarray(np.logical_or.accumulate(barriers, axis) & ahead)
-
-    return np.asarray(between(0) & between(1))

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy import ndimage, sparse
-from scipy.sparse import csgraph
+from scipy import ndimage
 
 from ....grid import Mask, concat_rows, take_rows
+from ....grid.regions import union_find
 from ..morphology import (
+    binary_close,
     binary_open,
     border_values,
     dilate,
@@ -129,7 +130,7 @@ def _survey(strokes: Strokes, certain: Mask) -> _Survey:
     partitions = straight_lines(barriers & ~heavy & ~graph.lines(is_shore, pen), square)
     graph.weights[graph.mean_along(partitions) > 0.5] = wall
     graph.weights[is_shore] = 0
-    mended = barriers & erode(dilate(heavy, square / 2), square / 2)
+    mended = barriers & binary_close(heavy, square / 2)
     light = graph.lines(graph.weights < LIGHT * wall, pen)
     walls = remove_lettering(partitions | mended & ~light, square)
     return _Survey(graph, is_floor, is_outside, is_hatched, is_large, wall, heavy, walls)
@@ -198,9 +199,8 @@ def _joins_parts(secrets: Doors, doors: Doors, floor: Mask, square: float) -> Ma
     """Mark the `secrets` that join two floors between which no door leads."""
     rooms = label_regions(floor)
     links = sample_both_sides(doors, rooms, square).T
-    edges = sparse.coo_matrix((np.ones(links.shape[1]), links), (rooms.max() + 1,) * 2)
     sides = sample_both_sides(secrets, rooms, square).T
-    before, behind = csgraph.connected_components(edges, directed=False)[1][sides]
+    before, behind = union_find(rooms.max() + 1, *links)[sides]
     return np.asarray((before != behind) & sides.all(axis=0))
 
 

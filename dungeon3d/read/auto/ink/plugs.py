@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....grid import Mask, concat_rows, take_rows
-from ..morphology import binary_open, dilate, erode, label_regions, measure_blobs
+from ..morphology import binary_close, binary_open, label_regions, measure_blobs
 from .doors import (
     INK_THRESHOLD,
     Doors,
@@ -50,7 +50,7 @@ def _find_gaps(rooms: Mask, square: float) -> Doors:
     """Measure the short, narrow gaps in `rooms` that cannot be walked round."""
     found = []
     for heading, box in (1, (_MAX_WIDTH * square, 1)), (1j, (1, _MAX_WIDTH * square)):
-        blobs = measure_blobs(label_regions(erode(dilate(rooms, box), box) & ~rooms))
+        blobs = measure_blobs(label_regions(binary_close(rooms, box) & ~rooms))
         is_along = np.abs((blobs.heading / heading).real) > np.sqrt(0.5)
         length, width = np.where(is_along, (blobs.length, blobs.width), (blobs.width, blobs.length))
         gaps = Doors(blobs.middle, np.full(len(length), heading, complex), length, width)

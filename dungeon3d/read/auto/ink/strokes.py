@@ -6,7 +6,14 @@ import numpy as np
 from scipy import ndimage
 
 from ....grid import Floats, Mask
-from ..morphology import binary_open, dilate, erode, label_regions, label_sizes, measure_blobs
+from ..morphology import (
+    binary_close,
+    binary_open,
+    dilate,
+    label_regions,
+    label_sizes,
+    measure_blobs,
+)
 from .doors import INK_THRESHOLD, Doors
 from .grid_lines import DrawnGrid, line_positions
 
@@ -92,7 +99,7 @@ def window_lines(ink: Mask, walls: Mask, square: float) -> Mask:
     for flip in slice(None), slice(None, None, -1):
         gap, line = (1, _MAX_WINDOW_LENGTH * square)[flip], (1, _MIN_WALL_LENGTH * square)[flip]
         ends = binary_open(walls, (1, square / 2)[flip])
-        found |= erode(dilate(ends, gap), gap) & binary_open(ink & ~walls, line)
+        found |= binary_close(ends, gap) & binary_open(ink & ~walls, line)
     return np.asarray(dilate(found, 7) & ink)
 
 

@@ -12,7 +12,6 @@ from ....level.tiles import Settings, hex_color
 from ...picture.colors import UNKNOWN_COLOR, classify_colors
 from ...picture.enlargement import Enlargement, cell_colors, fit_enlargement
 from ...picture.painting import is_dithered
-from ..guess import override_cells
 from .dominant_colors import DominantColors, find_dominant_colors, label_pixels
 from .scans import correct_lighting, estimate_skew, rotate_image
 from .screenshots import remove_caption, remove_toolbars, remove_window
@@ -134,12 +133,15 @@ class PreparedImage:
 
     def place_cells(self, found: CellGrid) -> CellGrid:
         """Apply the user's cell size and offset to a detected grid, and record the deskew angle."""
-        cells = override_cells(self.image.size, self.settings, found)
+        cells, cell, offset = found, self.settings.fixed_cell, self.settings.offset
+        if offset or (cell and abs(cell / found.cell - 1) >= 0.002):
+            offset = offset or (found.offset if cell != 1 else (0, 0))
+            cells = CellGrid.over(self.image.size, cell or found.cell, offset)
         return replace(cells, turn=self.turn, pivot=(self.image.width / 2, self.image.height / 2))
 
 
 def prepare_image(image: Image.Image, lossy: str, settings: Settings) -> PreparedImage:
-    """Flatten a `normalized` picture's transparency, blur away any dithering, and wrap it."""
+    """Flatten a `normalize_mode` picture's transparency, blur away any dithering, and wrap it."""
     opaque, backdrop = image.convert("RGB") if image.mode != "RGB" else image, None
     if image.mode == "RGBA":
         small = np.asarray(image.resize((256, 256), Image.Resampling.NEAREST))

@@ -7,7 +7,8 @@ from PIL import Image
 from scipy import ndimage
 
 from ....grid import Array, Bytes
-from ..morphology import border_values, bounding_box, label_regions, label_sizes, thumbnail
+from ...image import thumbnail
+from ..morphology import border_values, bounding_box, label_regions, label_sizes
 from .dominant_colors import DominantColors
 
 _MIN_SIDE = 160  # pixels; smaller pictures are left alone

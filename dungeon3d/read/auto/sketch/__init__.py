@@ -8,7 +8,7 @@ from PIL import Image
 from scipy import ndimage
 
 from ....errors import count_with_noun
-from ....grid import Bytes, CellGrid, Ints, Mask, lookup
+from ....grid import Bytes, CellGrid, Ints, Mask, lookup, rim
 from ....level import require_size
 from ....level.tiles import Settings
 from ....options import SQUARE_CELLS
@@ -51,7 +51,7 @@ def read_sketch(prepared: PreparedImage, has_tile_colors: bool) -> Guess | None:
         and not least <= round(max(size) / SQUARES / settings.fixed_cell) <= most
     ):
         return None  # the user has another scale in mind
-    picture = on_white(prepared.original).convert("RGB")
+    picture = on_white(prepared.original)
     if not may_be_a_sketch(pixels := working_copy(picture)):
         return None
     if (whitened := whiten_paper(picture, pixels)) is not picture:
@@ -100,9 +100,8 @@ def _build(
     suggested |= {} if settings.theme_files else _DAYLIGHT | {"wall_height": _WALL_HEIGHT}
     index = (own := settings.with_suggested(suggested)).index
 
-    is_rim = np.pad(np.zeros_like(walls)[1:-1, 1:-1], 1, constant_values=True)
     grid = np.select(
-        [walls, is_rim[: len(y), : len(x)], gates > 0, figures.water[middles], roofs],
+        [walls, rim(walls), gates > 0, figures.water[middles], roofs],
         [
             index("wall"),
             index("rim"),

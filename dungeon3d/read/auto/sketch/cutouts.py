@@ -7,7 +7,7 @@ from PIL import Image
 from scipy import ndimage
 
 from ....level.tiles import Art
-from ..morphology import bounding_box, dilate
+from ..morphology import bounding_box, dilate, nearest_true
 from .figures import Figure
 from .layers import SQUARE, Layers
 
@@ -41,9 +41,7 @@ def paint_out(picture: Image.Image, layers: Layers, figures: Sequence[Figure]) -
         covered[figure.box] |= figure.mask
     covered = dilate(covered, SQUARE / 3)
     is_source = ~covered & ~dilate(layers.figure, 5)
-    nearest = ndimage.distance_transform_edt(
-        ~is_source, return_distances=False, return_indices=True
-    )[:, covered]
+    nearest = nearest_true(is_source)[:, covered]
     # Mirroring keeps the grain of a crayon, where the nearest pixel alone would give streaks.
     limits = np.array(covered.shape)[:, None] - 1
     mirrored = (2 * nearest - np.nonzero(covered)).clip(0, limits)

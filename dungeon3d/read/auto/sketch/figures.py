@@ -8,8 +8,16 @@ from scipy import ndimage
 from ....grid import Bytes, Mask
 from ....level.tiles import NOTHING, Settings
 from ...picture.colors import classify_colors
-from ..morphology import binary_open, dilate, erode, label_regions, label_sizes
-from .layers import MAX_DRAWING, SQUARE, Layers, close, density, extents, sides_met
+from ..morphology import (
+    binary_close,
+    binary_open,
+    count_ray_hits,
+    dilate,
+    erode,
+    label_regions,
+    label_sizes,
+)
+from .layers import MAX_DRAWING, SQUARE, Layers, density, extents
 
 _MIN_DRAWING = 0.35 * SQUARE  # pixels along its longer side
 _MAX_DAB = 2.2 * SQUARE
@@ -63,7 +71,7 @@ def find_figures(layers: Layers, settings: Settings) -> Figures:
         box = boxes[number - 1]
         area = parts[box] == number
         own = loose[box] & area
-        shape = ndimage.binary_fill_holes(close(np.pad(own, 3), 3))[3:-3, 3:-3]
+        shape = ndimage.binary_fill_holes(binary_close(np.pad(own, 3), 3))[3:-3, 3:-3]
         ink, rim = layers.ink[box] & own, area & ~erode(np.pad(area, 1), 3)[1:-1, 1:-1]
         contact = by_wall[box][rim].mean()
         tile, is_plain, has_face = _paint_of(layers.pixels[box], shape, settings)
@@ -87,7 +95,7 @@ def find_figures(layers: Layers, settings: Settings) -> Figures:
                 Figure(box, shape, NOTHING, is_filled and not is_plain, is_filled and has_face)
             )
             blue[box][area] = blue[box][rim].mean() > 0.5
-    water = binary_open(close(density(blue) > 0.35, SQUARE / 2), 0.6 * SQUARE)
+    water = binary_open(binary_close(density(blue) > 0.35, SQUARE / 2), 0.6 * SQUARE)
     return Figures(walls & ~_shores(walls, water), water, gates, standing, attached)
 
 
@@ -117,7 +125,7 @@ def _long_strokes_and_houses(ink: Mask) -> Mask:
 
 def _is_house(outline: Mask, ink: Mask) -> bool:
     """Return whether an outline is a box, or is roomy inside and has a doorway. A face is not."""
-    inside = sides_met(outline) >= 3
+    inside = count_ray_hits(outline) >= 3
     clearance = ndimage.distance_transform_edt(np.pad(inside & ~ink, 1))[1:-1, 1:-1]
     if clearance.max() < 0.8 * SQUARE:
         return False

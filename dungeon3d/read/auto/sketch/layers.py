@@ -8,7 +8,7 @@ from PIL import Image, ImageChops
 from scipy import ndimage
 
 from ....grid import Array, Bytes, Mask
-from ..morphology import binary_open, dilate, erode, label_regions
+from ..morphology import binary_close, binary_open, dilate, label_regions, upsample_mask
 
 SQUARES = 24  # along a painting's longer side
 SQUARE = 32  # pixels of the working copy to a square
@@ -42,7 +42,7 @@ def working_copy(picture: Image.Image) -> Bytes:
 def split_layers(picture: Image.Image, pixels: Bytes) -> Layers:
     """Find the layers of an RGB picture, whose `working_copy` is `pixels`."""
     smooth = ndimage.uniform_filter(pixels, (3, 3, 1)).astype(np.float32)
-    dark = close(_dark_paint(picture, pixels), 3)
+    dark = binary_close(_dark_paint(picture, pixels), 3)
     is_black = smooth.max(axis=2) < 50
     ink = dark & ~dilate(binary_open(dark & ~is_black, 0.7 * SQUARE), SQUARE / 2) | dark & is_black
     palette, tints = _main_colors(smooth[::3, ::3][~dilate(ink, 3)[::3, ::3]])
@@ -52,24 +52,9 @@ def split_layers(picture: Image.Image, pixels: Bytes) -> Layers:
     return Layers(pixels, dark, ink, figure, is_blue, palette, tints)
 
 
-def close(mask: Mask, size: float) -> Mask:
-    """Apply morphological closing: fill the gaps that a box of this size does not fit into."""
-    return erode(dilate(mask, size), size)
-
-
 def density(mask: Mask, size: int = SQUARE // 2) -> Array:
     """Return the fraction of true pixels in a box of this size round each pixel."""
     return np.asarray(ndimage.uniform_filter(mask.astype(np.float32), size))
-
-
-def sides_met(mask: Mask) -> Array:
-    """Return how many of the four rays along the axes from each pixel meet a mask."""
-    rays = [
-        np.flip(np.logical_or.accumulate(np.flip(mask, flip), axis), flip)
-        for axis in (0, 1)
-        for flip in ((), axis)
-    ]
-    return np.asarray(np.sum(rays, axis=0))
 
 
 def extents(labels: Array) -> Array:
@@ -120,8 +105,7 @@ def _is_ground(pixels: Array, smooth: Array, ink: Mask, palette: Array) -> Mask:
             density((gaps < _TOLERANCE) & ~ink[::2, ::2], SQUARE // 4) > _MIN_DENSITY
         )
         if (is_broad := extents(areas) > _MIN_GROUND / 2).any():
-            near = dilate(is_broad[areas], SQUARE).repeat(2, 0).repeat(2, 1)
-            near = near[: ink.shape[0], : ink.shape[1]]
+            near = upsample_mask(dilate(is_broad[areas], SQUARE), 2, ink.shape)
             nearby.append((_full_strength(color, pixels[::2, ::2][is_broad[areas]]), near))
     is_ground = np.zeros_like(ink)
     for (first, here), (second, there) in combinations(nearby, 2):

@@ -4,10 +4,11 @@ import numpy as np
 from scipy import ndimage
 
 from ....grid import Array, Bytes, Mask
+from ....grid.regions import connected_to_border
 from ....level.tiles import NOTHING, Settings
 from ...picture.colors import UNKNOWN_COLOR, classify_colors
 from ...settings import theme_colors
-from ..morphology import binary_open, connected_to_border, dilate, label_regions
+from ..morphology import binary_open, dilate, label_regions
 from .figures import Figures
 from .layers import MAX_DRAWING, SQUARE, Layers, extents
 

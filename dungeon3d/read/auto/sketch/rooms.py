@@ -7,8 +7,8 @@ import numpy as np
 from scipy import ndimage
 
 from ....grid import Mask, stamp
-from ..morphology import connected_to_border, dilate, label_regions, label_sizes
-from .layers import sides_met
+from ....grid.regions import connected_to_border
+from ..morphology import count_ray_hits, dilate, label_regions, label_sizes, nearest_true
 
 _HALF_DOORWAYS = 0.5, 0.75, 1, 1.4, 1.8  # squares: half the widths of the gaps that are tried
 _MIN_WIDENING = 1.25  # a room is this many times as wide as its doorways
@@ -34,7 +34,7 @@ def find_roofs(walls: Mask, is_green: Mask, side: int) -> Mask:
         if is_room.any():
             roofs |= ndimage.distance_transform_edt(~is_room[cores]) < radius * side
     # The discs bulge out of doorways.
-    roofs &= ndimage.binary_fill_holes((sides_met(walls & dilate(roofs, side)) >= 2) | walls)
+    roofs &= ndimage.binary_fill_holes((count_ray_hits(walls & dilate(roofs, side)) >= 2) | walls)
     rest = label_regions(~walls & ~roofs)
     is_corner = label_sizes(rest) < _MAX_CORNER * side**2
     is_corner &= label_sizes(rest, dilate(roofs, 3)) > 0
@@ -55,9 +55,7 @@ def cut_openings(walls: Mask, side: int) -> tuple[Mask, int]:
         sizes = label_sizes(areas) * (label_sizes(areas, clearance > _MIN_ROOM * side + 0.5) > 0)
         if np.count_nonzero(sizes) < 2:
             return walls, count
-        nearest = ndimage.distance_transform_edt(
-            areas != sizes.argmax(), return_distances=False, return_indices=True
-        )
+        nearest = nearest_true(areas == sizes.argmax())
         gaps = np.hypot(nearest[0] - rows, nearest[1] - cols)
         gaps[(sizes[areas] == 0) | (areas == sizes.argmax())] = np.inf
         room = areas == areas.flat[gaps.argmin()]
