@@ -69,6 +69,5 @@ def _pixels(picture: Image.Image, cells: CellGrid, size: tuple[int, int]) -> Byt
     # Cells may reach beyond the picture, and then get the colour of its paper.
     small = np.asarray(picture.resize((64, 64), Image.Resampling.NEAREST))
     paper = np.median(np.concatenate([*small[[0, -1]], *small.swapaxes(0, 1)[[0, -1]]]), axis=0)
-    return np.asarray(cells.cut_out(picture, size, hex_color(paper.astype(int))).convert("RGBA"))[
-        None, None
-    ]
+    covered = cells.cut_out(picture, size, hex_color(paper.astype(int)))
+    return np.asarray(covered.convert("RGBA"))[None, None]

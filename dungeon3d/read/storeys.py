@@ -19,9 +19,9 @@ from .reading import Reading, require_file
 
 _DARKEST = 40  # of 255: a pixel with no brighter channel is black, as after a lossy save
 _MOST_INK = 0.1  # the fraction of black cells that `auto` may read as tiles, if black is a hole
-_STRUCTURE = "nothing", "hole", "floor", "stairs", "wall", "door", "secret", "window"
+_STRUCTURE_KINDS = "nothing", "hole", "floor", "stairs", "wall", "door", "secret", "window"
 
-Reader = Callable[[Path, Settings], Reading]
+ReadFile = Callable[[Path, Settings], Reading]
 
 
 def ground_settings(settings: Settings) -> Settings:
@@ -30,7 +30,7 @@ def ground_settings(settings: Settings) -> Settings:
     return replace(settings, tiles=tuple(tiles))
 
 
-def read_storeys(ground: Reading, settings: Settings, read: Reader) -> list[Reading]:
+def read_storeys(ground: Reading, settings: Settings, read: ReadFile) -> list[Reading]:
     """Return the readings of all storeys, with grids and suggested settings that they share."""
     assert settings.with_suggested
     suggest, readings = settings.with_suggested, [ground]
@@ -68,9 +68,9 @@ def read_storeys(ground: Reading, settings: Settings, read: Reader) -> list[Read
 
 
 def _read_aligned(
-    path: Path, number: int, ground: Reading, settings: Settings, read: Reader
+    path: Path, number: int, ground: Reading, settings: Settings, read: ReadFile
 ) -> Reading:
-    """Read an upper storey, with the cells of storey 0 if its own are guessed otherwise."""
+    """Read an upper storey, and again with the cells of storey 0 if its guessed ones differ."""
     require_file(path)
     attempts, cells = [settings], ground.cells
     if cells and not settings.fixed_cell:
@@ -85,7 +85,9 @@ def _read_aligned(
             errors.append(error)
             continue
         is_last = attempt is attempts[-1]
-        if reading.grid.shape == ground.grid.shape and (is_last or not _is_askew(reading, ground)):
+        if reading.grid.shape == ground.grid.shape and (
+            is_last or not _is_shifted(reading, ground)
+        ):
             return reading
     if not readings:
         raise errors[0]
@@ -95,7 +97,7 @@ def _read_aligned(
     )
 
 
-def _is_askew(reading: Reading, ground: Reading) -> bool:
+def _is_shifted(reading: Reading, ground: Reading) -> bool:
     """Return whether the cells of two pictures of one size lie over half a cell apart."""
     if not (reading.cells and reading.painting and ground.cells and ground.painting):
         return False
@@ -122,7 +124,7 @@ def _merge_tiles(
 
 
 def _without_surroundings(reading: Reading, settings: Settings) -> Reading:
-    """Clear what a battlemap's reader puts round a building and in it: ground, rock and a start."""
+    """Return a battlemap's or plan's reading without its outdoors, outer rock and start."""
     if not reading.coordinates:
         return reading
     is_outdoors = np.array([tile.ceiling is False for tile in settings.tiles])
@@ -136,7 +138,7 @@ def _without_surroundings(reading: Reading, settings: Settings) -> Reading:
 
 
 def _with_holes(reading: Reading, settings: Settings) -> Reading:
-    """Make holes of a picture's black cells that mean no other tile, but for a black background."""
+    """Return a picture's reading with its empty black cells as holes, except a black background."""
     if not (reading.cells and reading.painting):
         return reading
     x, y = reading.cells.middles(reading.painting.size[::-1])
@@ -164,7 +166,7 @@ def without_ground_holes(grid: Bytes, settings: Settings) -> Bytes:
 
 def without_floating_things(level: Level) -> tuple[Level, list[str]]:
     """Remove the things of a storey that stand over a flight of stairs; return it, and a note."""
-    is_lost = ~lookup(level.settings.of_kind(*_STRUCTURE), level.grid)
+    is_lost = ~lookup(level.settings.of_kind(*_STRUCTURE_KINDS), level.grid)
     is_lost &= cut_grid(level) != level.grid
     if not (first := first_true_cell(is_lost)):
         return level, []

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
-from itertools import starmap
 
 from PIL import Image
 
@@ -27,7 +26,7 @@ from .ink.drawing import candidate_drawings
 from .ink.grid_lines import find_drawn_grid
 from .maze import read_maze
 from .outlines import read_gridless_outlines, read_outlines
-from .palette import Painting, find_painting, is_foreign, read_enlarged_level, read_level
+from .palette import Painting, find_painting, is_implausible, read_enlarged_level, read_level
 from .plain import is_too_fine_for_ink, read_enlarged_plain, read_plain
 from .preprocess import PreparedImage, prepare_image
 from .sketch import read_sketch
@@ -55,7 +54,7 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
         or _read_themed(prepared, painting, level_name)
         or _read_painted(prepared, painting, level_name)
     )
-    if painted and painted.painted_reading and settings.auto and is_foreign(painted, settings):
+    if painted and painted.painted_reading and settings.auto and is_implausible(painted, settings):
         painted = _read_by_shape(prepared, painted)
     guess = painted or _read_drawn(prepared.deskew())
     require_size(*guess.grid.shape[::-1])
@@ -89,12 +88,9 @@ def _read_themed(
 ) -> Guess | None:
     """Read a freehand painting under the theme that its colours suggest; None if there is none."""
     settings = prepared.settings
-    may_guess = settings.auto and "theme" not in settings.given
-    if (
-        not may_guess
-        or not settings.with_suggested
-        or not (theme := suggest_theme(prepared, painting))
-    ):
+    if not settings.auto or "theme" in settings.given or not settings.with_suggested:
+        return None
+    if not (theme := suggest_theme(prepared, painting)):
         return None
     themed = settings.with_suggested({"theme": theme})
     prepared = replace(prepared, settings=themed, known_dominant=prepared.dominant)
@@ -119,7 +115,10 @@ def _read_painted(
 
 
 def _read_by_shape(prepared: PreparedImage, level: Guess) -> Guess:
-    """Read another program's level whose colours are like the tiles' by chance, if that is sure."""
+    """Return a sure reading of the picture as plain colours, or else `level` with a doubt.
+
+    Another program's level may have colours that are like the tiles' by chance.
+    """
     with suppress(DungeonError):
         guess = read_plain(prepared) if level.cells.is_pixels else read_enlarged_plain(prepared, [])
         if guess and guess.grid.shape == level.grid.shape and not guess.unsure:
@@ -145,12 +144,9 @@ def _attempts(prepared: PreparedImage) -> Iterator[Guess | None]:
     if is_too_fine_for_ink(prepared):
         drawings = []
     drawn_grids = [find_drawn_grid(drawing) for drawing in drawings]
-    with_grid = [
-        (drawing, drawn_grid)
-        for drawing, drawn_grid in zip(drawings, drawn_grids, strict=True)
-        if drawn_grid
-    ]
-    yield from starmap(read_blocks, with_grid)
+    for drawing, drawn_grid in zip(drawings, drawn_grids, strict=True):
+        if drawn_grid:
+            yield read_blocks(drawing, drawn_grid)
 
     # Even pen strokes can pass for an enlargement, so a weaker fit is tried later.
     found = prepared.enlargement

@@ -115,10 +115,8 @@ def apply_hints(guess: Guess, image: Image.Image, settings: Settings) -> Guess:
     findings, coverage = [], guess.floor_coverage
     for hint in hints:
         is_open = lookup(settings.is_open, grid)
-        is_gate, cell = (
-            lookup(settings.of_kind("door", "secret"), grid),
-            hint.cell(cells, grid.shape),
-        )
+        is_gate = lookup(settings.of_kind("door", "secret"), grid)
+        cell = hint.cell(cells, grid.shape)
         if hint.is_floor and cell and is_gate[cell]:
             gates = label_regions(is_gate, diagonal=True)
             grid[gates == gates[cell]] = settings.index("floor")

@@ -43,11 +43,8 @@ def read_maze(drawing: Drawing) -> Guess | None:
     if not vertical[0].any() or not horizontal[0].any() or not _room_sizes(vertical, horizontal):
         return None
     if (unframed := remove_frames(ink)) is not ink:
-        ink, vertical, horizontal = (
-            unframed,
-            _edge_histograms(unframed),
-            _edge_histograms(unframed.T),
-        )
+        ink = unframed
+        vertical, horizontal = _edge_histograms(ink), _edge_histograms(ink.T)
     for width, height in _room_sizes(vertical, horizontal):
         (across, line), (down, _) = _fit_lines(*vertical, width), _fit_lines(*horizontal, height)
         is_thin = line <= _MAX_LINE_WIDTH * min(width, height)

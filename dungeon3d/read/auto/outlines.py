@@ -15,9 +15,9 @@ from .cells.marks import mark_start
 from .guess import Guess, count_doors, door_count_phrase
 from .ink.doors import INK_THRESHOLD, Doors, draw_boxes, find_doors, is_open_ended, lie_between
 from .ink.drawing import Drawing
+from .ink.floor_plan import complete_floor_plan
 from .ink.floors import find_hatching, floor_from_enclosure, floor_from_grid, floor_from_hatching
 from .ink.grid_lines import DrawnGrid, shows_on_paper
-from .ink.plan import complete_plan
 from .ink.sheet import Sheet, enlarge, enlarge_squares, upright_sheet
 from .ink.strokes import (
     Strokes,
@@ -158,7 +158,7 @@ def _build_guess(sheet: Sheet, strokes: Strokes, certain: Mask) -> Guess | None:
         or (density[certain] < INK_THRESHOLD).mean() < _MIN_BLANK_FLOOR
     ):
         return None
-    floor, walls, doors, secrets, unsure = complete_plan(strokes, certain)
+    floor, walls, doors, secrets, unsure = complete_floor_plan(strokes, certain)
     if not floor.any():
         return None
     # Walls may be drawn just outside the grid's lines, but the cells on those lines are theirs.

@@ -56,11 +56,9 @@ class Painting:
         settings = self.prepared.settings
         picture = index_colors(self.thumbnail)
         tiles = classify_colors(picture.colors, settings).tiles
-        is_black = (picture.colors.max(axis=1) < _MAX_BLACK) & np.isin(
-            tiles, (NOTHING, UNKNOWN_COLOR)
-        )
+        is_blank = np.isin(tiles, (NOTHING, UNKNOWN_COLOR))
         if settings.chosen_colors.get((0, 0, 0)) != NOTHING:
-            tiles[is_black] = settings.index("wall")
+            tiles[is_blank & (picture.colors.max(axis=1) < _MAX_BLACK)] = settings.index("wall")
         if self.prepared.backdrop:
             is_transparent = (picture.colors == self.prepared.backdrop).all(axis=1)
             tiles[is_transparent] = settings.chosen_colors.get("transparent", NOTHING)
@@ -161,7 +159,7 @@ def read_level(painting: Painting) -> Guess:
     return Guess("a level, as it is", reading.grid, cells, (), unsure, painted_reading=reading)
 
 
-def is_foreign(level: Guess, settings: Settings) -> bool:
+def is_implausible(level: Guess, settings: Settings) -> bool:
     """Return whether a picture that was read in the tiles' colours is unlike any painted level."""
     counts = histogram(level.grid, 256)
     gates = counts[: len(settings.tiles)] @ settings.of_kind("door", "secret")
@@ -201,14 +199,8 @@ def read_enlarged_level(
     else:
         return None
     plain = reading._replace(notes=[])  # its advice assumes one pixel per cell
-    return Guess(
-        "an enlarged level",
-        plain.grid,
-        found.cells,
-        (),
-        prepared.blur_warnings(found),
-        painted_reading=plain,
-    )
+    unsure = prepared.blur_warnings(found)
+    return Guess("an enlarged level", plain.grid, found.cells, (), unsure, painted_reading=plain)
 
 
 def _has_dabs_off_grid(painting: Painting, cells: CellGrid) -> bool:

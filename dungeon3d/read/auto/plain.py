@@ -50,7 +50,7 @@ def read_enlarged_plain(prepared: PreparedImage, drawings: list[Drawing]) -> Gue
             kind, findings = "a tabletop map of solid blocks", [*findings, door_count_phrase(doors)]
             is_squares = True
     findings += mark_start(grid, cells, prepared)
-    guess = roles.told_in(Guess(kind, grid, cells, findings, prepared.blur_warnings(found)))
+    guess = roles.add_remarks_to(Guess(kind, grid, cells, findings, prepared.blur_warnings(found)))
     return guess.subdivided(prepared.settings) if is_squares else guess
 
 
@@ -64,7 +64,7 @@ def read_plain(prepared: PreparedImage) -> Guess | None:
         return _read_shapes(prepared)
     roles = assign_tiles(prepared.labels, prepared, cells)
     findings = mark_start(roles.tiles, cells, prepared)
-    return roles.told_in(Guess("plain colours", roles.tiles, cells, findings))
+    return roles.add_remarks_to(Guess("plain colours", roles.tiles, cells, findings))
 
 
 def is_too_fine_for_ink(prepared: PreparedImage) -> bool:
@@ -95,7 +95,7 @@ def _read_shapes(prepared: PreparedImage) -> Guess | None:
     floors = label_sizes(label_regions(guess.grid == prepared.settings.index("floor")))
     if not prepared.dominant.is_exact and floors.max() < max(floors.sum(), guess.grid.size / 5) / 5:
         return None  # specks, such as stars or lettering
-    return roles.told_in(guess.with_remarks(mark_start(guess.grid, guess.cells, prepared)))
+    return roles.add_remarks_to(guess.with_remarks(mark_start(guess.grid, guess.cells, prepared)))
 
 
 def _is_plain(prepared: PreparedImage) -> bool:
@@ -108,9 +108,8 @@ def _with_every_color(prepared: PreparedImage) -> PreparedImage:
     """Make each colour of a small level count, however many it has, unless some are blends."""
     if prepared.dominant.is_exact or prepared.lossy or prepared.turn:
         return prepared
-    if max(prepared.image.size) > _LEVEL_SIDE or not (
-        listed := prepared.image.getcolors(_MAX_COLORS)
-    ):
+    listed = max(prepared.image.size) <= _LEVEL_SIDE and prepared.image.getcolors(_MAX_COLORS)
+    if not listed:
         return prepared
     counts, colors = (np.array(each) for each in zip(*sorted(listed, reverse=True), strict=True))
     is_near = np.abs(colors[:, None] - colors).max(axis=2) <= _NEAR_SHADE
@@ -120,11 +119,7 @@ def _with_every_color(prepared: PreparedImage) -> PreparedImage:
     steps = np.diff(pixels, axis=1)
     is_edge = np.asarray(steps.any(axis=2))
     # A blend lies between its neighbours in every channel, so the two steps go the same way.
-    is_blend = (
-        is_edge[:, 1:]
-        & is_edge[:, :-1]
-        & (np.sign(steps[:, 1:]) == np.sign(steps[:, :-1])).all(axis=2)
-    )
+    is_blend = is_edge[:, 1:] & (np.sign(steps[:, 1:]) == np.sign(steps[:, :-1])).all(axis=2)
     if is_edge.mean() > _MAX_EDGES or is_blend.sum() > _MAX_BLENDS * is_edge.sum():
         return prepared
     exact = DominantColors(colors.astype(np.uint8), counts / counts.sum(), True)

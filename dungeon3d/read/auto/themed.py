@@ -28,11 +28,8 @@ def suggest_theme(prepared: PreparedImage, painting: Painting | None) -> str | N
         colors, [c for c, name in theme_colors().items() if name == "grass"]
     )
     if grass > fractions @ (tiles == settings.index("floor")):
-        return (
-            "garden"
-            if painting or fractions @ (tiles == settings.index("wall")) > grass / 25
-            else None
-        )
+        has_walls = fractions @ (tiles == settings.index("wall")) > grass / 25
+        return "garden" if painting or has_walls else None
     if not painting:
         return None
 

@@ -7,7 +7,7 @@ import numpy as np
 from ...errors import DungeonError
 from ...grid import Array, Box, Ints, Mask, crop
 from ...grid.grouping import expand_groups
-from ...grid.regions import find_regions
+from ...grid.regions import connected_to_border, find_regions
 from ...level.doorways import cells_at
 from .document import Battlemap
 
@@ -49,9 +49,7 @@ def rasterize(battlemap: Battlemap, side: int) -> Raster:
     _plot(whole[0], ends[::-1], numbers[::-1])
     _share_cells(whole, through, walls, portals, side)
 
-    is_outdoors = (
-        find_regions((whole[0] | whole[1]) == 0).labels() == 1
-    )  # the rim is free, and comes first
+    is_outdoors = connected_to_border((whole[0] | whole[1]) == 0)
     walls, portals = (_fold_rim(layer, inner.relative_to(outer)) for layer in whole)
     return Raster(
         walls * (portals == 0),

@@ -235,10 +235,8 @@ def _unmix(picture: IndexedImage, selected: Mask, base_colors: Ints) -> _Mixes:
             fraction = np.clip(((b - a).T @ (decoded - a))[0] / ((b - a) ** 2).sum(), 0, 1)
             off = np.abs(np.maximum(a + fraction * (b - a), 0) ** (1 / gamma) - sought).max(axis=0)
             better = off < residual
-            residual[better], majority[better] = (
-                off[better],
-                np.where(fraction[better] < 0.5, first, second),
-            )
+            residual[better] = off[better]
+            majority[better] = np.where(fraction[better] < 0.5, first, second)
     residuals[selected], majorities[selected] = residual, majority
     return _Mixes(residuals, majorities)
 

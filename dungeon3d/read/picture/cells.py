@@ -73,18 +73,15 @@ def _keep_thin_barriers(
 
     One that is a cell thick and lies across two would otherwise lose both votes.
     """
-    barriers = present[
-        lookup(settings.of_kind("wall", "door", "secret", "window"), present.astype("u1"))
-    ]
+    is_barrier = settings.of_kind("wall", "door", "secret", "window")
     total = most = np.zeros(cells.shape, np.int32)
     winners = cells.copy()
-    for tile in barriers:
+    for tile in present[lookup(is_barrier, present.astype("u1"))]:
         votes = grid.sums(tiles == tile)
         winners[votes > most] = tile
         total, most = total + votes, np.maximum(most, votes)
-    is_taken = (total > _BARRIER * grid.areas(tiles.shape)) & lookup(
-        settings.of_kind("floor"), cells
-    )
+    is_taken = total > _BARRIER * grid.areas(tiles.shape)
+    is_taken &= lookup(settings.of_kind("floor"), cells)
     cells[is_taken] = winners[is_taken]
 
 

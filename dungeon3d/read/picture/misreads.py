@@ -40,10 +40,10 @@ def find_misread_warning(
     if _is_black_and_white(picture, counts, tiles, tile_counts):
         return "it is drawn in black and white, and both mean nothing"
     if cells.is_pixels:
-        return _scale_warning(tiles, settings) or tile_count_warning(tile_counts, settings)
-    return _cell_grid_warning(picture, tiles, grid, cells, settings) or tile_count_warning(
-        tile_counts, settings
-    )
+        warning = _scale_warning(tiles, settings)
+    else:
+        warning = _cell_grid_warning(picture, tiles, grid, cells, settings)
+    return warning or tile_count_warning(tile_counts, settings)
 
 
 def is_painted_large(
@@ -142,9 +142,8 @@ def _thing_pixel_fractions(tiles: Bytes, settings: Settings) -> tuple[float, flo
         [read_cells(tiles, cols + x, rows + y) == own for x in near for y in near], axis=0
     )
     non_pickups = alike[~np.array([tile.pickup for tile in settings.tiles])[own]]
-    return float(np.mean(alike == 1)), int(np.sum(non_pickups > 2 * _BLOB_SIDE)) / max(
-        len(non_pickups), 1
-    )
+    in_blobs = np.count_nonzero(non_pickups > 2 * _BLOB_SIDE)
+    return float(np.mean(alike == 1)), int(in_blobs) / max(len(non_pickups), 1)
 
 
 def _cell_grid_warning(
@@ -155,9 +154,8 @@ def _cell_grid_warning(
     wall_pixels = cells.sums(lookup(is_wall, tiles))
     if wall_pixels[~lookup(is_wall, grid)].sum() > _MAX_LOST_WALLS * wall_pixels.sum():
         return "most of its walls are thinner than a cell, and are lost"
-    if (
-        sample_cells(tiles, cells, min(4, int(cells.cell))) != grid[..., None, None]
-    ).mean() < _MAX_MISMATCH:
+    samples = sample_cells(tiles, cells, min(4, int(cells.cell)))
+    if (samples != grid[..., None, None]).mean() < _MAX_MISMATCH:
         return ""
     found, *_ = fit_enlargement(picture.colors[picture.pixels]) or (None,)
     if found and _max_misalignment(found, cells) > 0.3:

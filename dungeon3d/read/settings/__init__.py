@@ -125,15 +125,9 @@ def _settings_chain(path: Path | None, given: Table) -> list[tuple[Path, Table]]
             raise DungeonError(f"the themes go round in a circle: {circle}")
         if len(chain) > _MAX_THEME_DEPTH:
             raise FileError(theme, f"the themes are over the limit of {_MAX_THEME_DEPTH} deep")
+        read = _read_packaged if theme.is_relative_to(THEMES) else _read_validated
         with _errors_attributed_to(theme):
-            chain.append(
-                (
-                    theme,
-                    _read_packaged(theme)
-                    if theme.is_relative_to(THEMES)
-                    else _read_validated(theme),
-                )
-            )
+            chain.append((theme, read(theme)))
         files.insert(0, chain[-1])
         theme = chain[-1][1].get("theme")
     return files

@@ -86,7 +86,8 @@ def is_on_white(art: Art) -> bool:
     return bool((picture[[0, 0, -1, -1], [0, -1, 0, -1]] == 255).all() and picture.min() < 255)
 
 
-@lru_cache(maxsize=256)  # so that settings which are read again equal those before
+# The functions that derive art are cached, so that reloaded settings equal those before.
+@lru_cache(maxsize=256)
 def plain_art(color: Color, is_sprite: bool) -> Art:
     """Make the fallback art of an untextured tile: flat colour, or a diamond for a sprite."""
     pixels = np.full((16, 16, 4), (*color, 255), np.uint8)
@@ -96,7 +97,7 @@ def plain_art(color: Color, is_sprite: bool) -> Art:
     return Art(lambda: pixels[None, None], (16, 16))
 
 
-@lru_cache(maxsize=32)  # so that settings which are read again equal those before
+@lru_cache(maxsize=32)
 def railing_art(color: Color) -> Art:
     """Make the fallback art of an untextured fence: two rails and four posts in one colour."""
     pixels = np.full((16, 32, 4), (*color, 0), np.uint8)
@@ -104,7 +105,7 @@ def railing_art(color: Color) -> Art:
     return Art(lambda: pixels[None, None], (32, 16))
 
 
-@lru_cache(maxsize=32)  # so that settings which are read again equal those before
+@lru_cache(maxsize=32)
 def tinted_art(art: Art, color: Color) -> Art:
     """Return art with its light and shade kept, and `color` as its mean colour."""
     if art.voxels:
@@ -121,13 +122,13 @@ def tinted_art(art: Art, color: Color) -> Art:
     return replace(art, decode=decode)
 
 
-@lru_cache(maxsize=32)  # so that settings which are read again equal those before
+@lru_cache(maxsize=32)
 def last_frame(art: Art) -> Art:
     """Return the last picture of a sheet's top row, as a still."""
     return Art(lambda: art.pixels[:1, -1:], art.size, path=art.path)
 
 
-@lru_cache(maxsize=32)  # so that settings which are read again equal those before
+@lru_cache(maxsize=32)
 def front_view(model: Art) -> Art:
     """Return a model's art as a flat picture."""
     return replace(model, voxels=None)

@@ -39,7 +39,7 @@ def merge_settings(base: Table, override: Table, built_in: Collection[str]) -> T
     own_decor = override.get("decor", {})
     decor = {} if own_decor is None else _merge_decor(base.get("decor", {}), own_decor)
     if tile_count + len(decor_in_use(decor)) > _MAX_INDEX:
-        decor = _give_way(decor, lambda it: it["kind"] == MOTES or "rooms" in it)
+        decor = _disable_packaged(decor, lambda it: it["kind"] == MOTES or "rooms" in it)
     if tile_count + len(decor_in_use(decor)) > _MAX_INDEX:
         raise DungeonError(f"the tiles and decor are together over the limit of {_MAX_INDEX}")
     story = base.get("story", {}) | override.get("story", {})
@@ -106,7 +106,7 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
         if is_whole and "packaged" in base and "defaults" not in base:  # only its name is the same
             base = {}
         tables[name] = merged = _merge_table(base, table)
-        _require_one_look(title, table)
+        _require_model_alone(title, table)
         if "kind" not in merged or not {"texture", "model"} & merged.keys():
             advice = (
                 near_miss(name, known) or f"the kinds are {', '.join((*TRIM, *SCATTER, MOTES))}"
@@ -118,7 +118,7 @@ def _merge_decor(known: dict[str, Table], own: dict[str, Table | None]) -> dict[
             tables = _without_motes_on(tables, name)
         if "packaged" not in table:
             merged["unused"] = False
-            tables = _give_way(tables, partial(_hides, merged))
+            tables = _disable_packaged(tables, partial(_hides, merged))
     added = [table for table in tables.values() if "packaged" not in table]
     furniture = sum(bool(table.get("rooms")) for table in added)
     for what, count in ("decor", len(added) - furniture), ("furniture", furniture):
@@ -134,8 +134,8 @@ def _hides(trim: Table, other: Table) -> bool:
     return bool(other["kind"] == trim["kind"] and other.get("rough") and not trim.get("rough"))
 
 
-def _give_way(tables: dict[str, Table], which: Callable[[Table], bool]) -> dict[str, Table]:
-    """Return decor tables with some packaged ones unused, but none that a user's file has named."""
+def _disable_packaged(tables: dict[str, Table], which: Callable[[Table], bool]) -> dict[str, Table]:
+    """Return the tables with packaged decor that `which` picks unused, unless a user named it."""
     return {
         name: {"unused": True} | table if "packaged" in table and which(table) else table
         for name, table in tables.items()
@@ -173,7 +173,7 @@ def _merge_table(base: Table, own: Table) -> Table:
     return table
 
 
-def _require_one_look(title: str, table: Table) -> None:
+def _require_model_alone(title: str, table: Table) -> None:
     """Raise if a table gives a model, and also a picture that would then be ignored."""
     if "model" in table and (others := sorted({"texture", "shape"} & table.keys())):
         raise DungeonError(f"{title} has a model, so its {others[0]} does nothing; remove one")
@@ -195,7 +195,7 @@ def _merge_tile(name: str, known: dict[str, Table], own: Table) -> Table:
         paints = "colors", "symbol", "symbols"
         model = {key: value for key, value in known[own["like"]].items() if key not in paints}
         base = model | {key: base[key] for key in paints if key in base}
-    _require_one_look(title, own)
+    _require_model_alone(title, own)
     table = _merge_table(base, own)
     if own.get("kind") == "wall" != base.get("kind") and "height" not in own:
         table.pop("height", None)  # it was a sprite's
@@ -204,10 +204,9 @@ def _merge_tile(name: str, known: dict[str, Table], own: Table) -> Table:
     if name in ("wall", "floor") and table["kind"] != name:
         raise DungeonError(f"{title}.kind cannot be changed; add a new tile")
     for key in own:
-        if key == "ceiling" and table["kind"] not in TILE_KEY_KINDS[key]:
-            raise DungeonError(f"ceiling is no key of a {table['kind']}; move it above [{title}]")
-        if key == "health" and own[key] and table["kind"] not in TILE_KEY_KINDS[key]:
-            raise DungeonError(f"health is no key of a {table['kind']}; move it above [{title}]")
+        is_level_key = key == "ceiling" or (key == "health" and own[key])
+        if is_level_key and table["kind"] not in TILE_KEY_KINDS[key]:
+            raise DungeonError(f"{key} is no key of a {table['kind']}; move it above [{title}]")
         always_blocks = table["kind"] in ("wall", "window", "fence")
         if own[key] is not False and not (key == "blocks" and always_blocks):
             _require_key_applies(f"{title}.{key}", table["kind"], TILE_KEY_KINDS.get(key))

@@ -12,12 +12,7 @@ import numpy as np
 
 from ....grid import Array, Bytes, Floats, Ints, Mask, adjacent_to, histogram, lookup, rim
 from ....grid.regions import connected_to_border
-from ..morphology import (
-    binary_open,
-    dilate,
-    label_regions,
-    label_sizes,
-)
+from ..morphology import binary_open, dilate, label_regions, label_sizes
 from .margins import find_margin
 
 VOID, WALL, FLOOR, UNDECIDED = range(4)  # the roles of a colour

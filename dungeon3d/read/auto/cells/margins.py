@@ -3,12 +3,7 @@
 import numpy as np
 
 from ....grid import Mask, adjacent_to
-from ..morphology import (
-    border_values,
-    label_regions,
-    label_sizes,
-    map_bounding_box,
-)
+from ..morphology import border_values, label_regions, label_sizes, map_bounding_box
 
 _MIN_OUTER_WALL = 0.8  # fraction of a maze's bounding box outline that is wall
 _MIN_FLOOR = 0.2  # fraction of a maze's bounding box that is floor

@@ -18,7 +18,7 @@ _MAX_MARK_AREA = 0.04  # fraction of the second commonest colour's area
 _OTHER_FLOOR = 0.5  # fraction of two layouts' floor that they share, below which they differ
 _MAX_COST = 0.75  # of a layout that looks like a map
 _MAX_SHAPE_COLORS = 3  # in free shapes; more make a painting
-_SWEEPING = 0.75  # fraction of the floor or wall in a hint's area, from which it is about colours
+_MAIN_REGION = 0.75  # fraction of the floor or wall; a hint in such a region is about colours
 _NAMED_COLORS = 3  # of each tile, in the note
 _ROOM_WIDTH = 1 / 50  # of the longer side of free shapes
 
@@ -31,7 +31,7 @@ class Roles(NamedTuple):
     unsure: list[str]
     other_flags: str
 
-    def told_in(self, guess: Guess) -> Guess:
+    def add_remarks_to(self, guess: Guess) -> Guess:
         """Return a guess with these remarks in front of its own."""
         return guess._replace(
             findings=[*self.findings, *guess.findings],
@@ -117,9 +117,9 @@ def _choose_layout(
     """Return the best layout that the hints allow, any doubts, and the flags that settle them."""
     hints = given_hints(prepared.settings)
     # Other hints are about one area, which `apply_hints` repairs, and not about the colours.
-    sweeping = [hint for hint in hints if _is_sweeping(hint, ranked[0], colors, cells)]
+    binding = [hint for hint in hints if _is_about_colors(hint, ranked[0], colors, cells)]
     obeying = [
-        each for each in ranked if all(hint.holds(each.grid == FLOOR, cells) for hint in sweeping)
+        each for each in ranked if all(hint.holds(each.grid == FLOOR, cells) for hint in binding)
     ]
     ranked = obeying or ranked
     if ranked[0].cost <= _MAX_COST:
@@ -148,14 +148,14 @@ def _choose_layout(
     return best, [], ""
 
 
-def _is_sweeping(hint: Hint, layout: Layout, colors: ColorMap, cells: CellGrid) -> bool:
-    """Return whether a hint is against one patch of colour that is most of the floor or wall."""
+def _is_about_colors(hint: Hint, layout: Layout, colors: ColorMap, cells: CellGrid) -> bool:
+    """Return whether a hint contradicts a one-colour region that is most of the floor or wall."""
     cell = hint.cell(cells, layout.grid.shape)
     if not cell or hint.holds(layout.grid == FLOOR, cells):
         return False
     has_role = layout.grid == layout.grid[cell]
     area = region_at(has_role & (colors.labels == colors.labels[cell]), cell)
-    return bool(np.count_nonzero(area) > _SWEEPING * np.count_nonzero(has_role))
+    return bool(np.count_nonzero(area) > _MAIN_REGION * np.count_nonzero(has_role))
 
 
 def _is_shaded(colors: ColorMap, floor: Mask) -> bool:

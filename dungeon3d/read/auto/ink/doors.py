@@ -51,12 +51,9 @@ def find_doors(density: Floats, brown_mask: Mask, square: float, thinnest_bar: f
     # The thin outline of a small symbol may be blurred to a grey.
     limits = [INK_THRESHOLD, 0.6 * INK_THRESHOLD] if square < _SMALL_SQUARE else [INK_THRESHOLD]
     hollow = [_hollow_shapes(density > darker, square) for darker in limits]
-    filled, brown = (
-        measure_blobs(label_regions(_filled_bars(ink, square, thinnest_bar))),
-        measure_blobs(label_regions(brown_mask)),
-    )
+    filled = measure_blobs(label_regions(_filled_bars(ink, square, thinnest_bar)))
     filled = take_rows(filled, filled.length < _MAX_BAR_LENGTH * square)
-    shapes = concat_rows([*hollow, filled, brown])
+    shapes = concat_rows([*hollow, filled, measure_blobs(label_regions(brown_mask))])
     shapes = take_rows(shapes, _is_door_sized(shapes, square))
     # A square shape has no long axis, so try both orientations.
     turned = take_rows(shapes, shapes.length < 1.25 * shapes.width)
@@ -78,11 +75,10 @@ def sample_both_sides(doors: Doors, pixels: Array, square: float) -> Array:
 
 def lie_between(doors: Doors, walls: Mask, square: float) -> Mask:
     """Mark the doors that have one of `walls` past each end, unlike a column or a loose stone."""
-    along = np.maximum(doors.length[:, None] / 2 + 1, 0.35 * square) + square * np.linspace(
-        0, 0.25, 12
-    )
+    end = np.maximum(doors.length[:, None] / 2 + 1, 0.35 * square)
+    along = end + square * np.linspace(0, 0.25, 12)
     across = (doors.width[:, None] / 2 + 1) * np.linspace(-1, 1, 9)
-    ends = [_sample(doors, walls, end * along, across) for end in (1, -1)]
+    ends = [_sample(doors, walls, way * along, across) for way in (1, -1)]
     return np.asarray(np.any(ends, axis=(2, 3)).all(axis=0))
 
 

@@ -25,6 +25,7 @@ _FAINT = 0.2  # the profile value of a short dotted line
 _MIN_EXPLAINED = 0.85  # fraction of the ink on the best lines that a grid must have on its own
 _WALL_WEIGHT_RATIO = 1.6  # a line with this many times the grid's ink is a wall
 _MAX_LINE_WIDTH = 2 * LINE_RADIUS  # pixels
+_ACROSS_LINE = np.arange(-LINE_RADIUS, LINE_RADIUS + 1)
 
 
 class DrawnGrid(NamedTuple):
@@ -205,9 +206,7 @@ def _has_dark_crossings(density: Floats, across: GridAxis, down: GridAxis) -> bo
 def _cross_sections(density: Floats, axis: GridAxis) -> Array:
     """Return (n, 2 * LINE_RADIUS + 1) density profiles across vertical lines on blank paper."""
     positions = line_positions(axis, density.shape[1])
-    sections = density[::3][
-        :, positions[:, None] + np.arange(-LINE_RADIUS, LINE_RADIUS + 1)
-    ].reshape(-1, 2 * LINE_RADIUS + 1)
+    sections = density[::3, positions[:, None] + _ACROSS_LINE].reshape(-1, len(_ACROSS_LINE))
     beside = np.maximum(sections[:, 0], sections[:, -1])
     return np.asarray(sections[(beside < 0.3) & (sections.max(axis=1) > beside + 0.06)])
 
@@ -217,9 +216,7 @@ def _erase_lines(density: Floats, axis: GridAxis, weight: float) -> Floats:
 
     `weight` is the summed density across a typical grid line.
     """
-    near = line_positions(axis, density.shape[1])[:, None] + np.arange(
-        -LINE_RADIUS, LINE_RADIUS + 1
-    )
+    near = line_positions(axis, density.shape[1])[:, None] + _ACROSS_LINE
     sections = density[:, near]
     beside = np.maximum(sections[..., :1], sections[..., -1:])
     is_line = (sections - beside).clip(0).sum(axis=2, keepdims=True) < _WALL_WEIGHT_RATIO * weight

@@ -50,9 +50,8 @@ class Sheet(NamedTuple):
         if (page := self.page_grid) and len(self.wall_points):
             page_side = page.square * self.drawing.step
             page_corner = page.corner * self.drawing.step
-            drift = (self.wall_points - corner) / side - (
-                self.wall_points - page_corner
-            ) / page_side
+            on_page = (self.wall_points - page_corner) / page_side
+            drift = (self.wall_points - corner) / side - on_page
             if np.abs((drift - drift[0].round()).view(float)).max() < _MAX_DRIFT:
                 return page_side, page_corner
         return abs(side), corner

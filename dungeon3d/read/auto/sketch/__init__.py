@@ -21,7 +21,7 @@ from ..palette import find_painting
 from ..preprocess import PreparedImage
 from .cutouts import cut_out, paint_out
 from .figures import Figure, Figures, find_figures
-from .layers import SQUARE, SQUARES, Layers, density, split_layers, working_copy
+from .layers import SQUARE, SQUARES, Layers, box_mean, split_layers, working_copy
 from .paper import whiten_paper
 from .recognition import SURE_FLATNESS, is_flat, is_sketch, may_be_a_sketch
 from .rooms import cut_openings, find_roofs
@@ -77,7 +77,7 @@ def _build(
     x, y = working.middles(layers.ink.shape)
     middles = np.ix_(y, x)
     red, green, blue = np.moveaxis(layers.pixels.astype(np.int16), 2, 0)
-    is_green = density(green > np.maximum(red, blue) + 20)[middles] > 0.3
+    is_green = box_mean(green > np.maximum(red, blue) + 20)[middles] > 0.3
     strokes = _thickened(figures.walls, working.cell + 1)
     drawn = strokes[middles]
     gates = figures.gates[middles] * ~drawn

@@ -17,7 +17,7 @@ from ..morphology import (
     label_regions,
     label_sizes,
 )
-from .layers import MAX_DRAWING, SQUARE, Layers, density, extents
+from .layers import MAX_DRAWING, SQUARE, Layers, box_mean, extents
 
 _MIN_DRAWING = 0.35 * SQUARE  # pixels along its longer side
 _MAX_DAB = 2.2 * SQUARE
@@ -60,7 +60,7 @@ def find_figures(layers: Layers, settings: Settings) -> Figures:
     walls = _long_strokes_and_houses(layers.ink & ~_heads(layers.ink))
     by_wall = dilate(walls, _HALO)
     loose = layers.figure & ~by_wall
-    loose &= (density(loose, 3) > 0.5) | layers.ink  # or noise would join one thing to the next
+    loose &= (box_mean(loose, 3) > 0.5) | layers.ink  # or noise would join one thing to the next
     parts = label_regions(dilate(loose, SQUARE / 4), diagonal=True)
     sizes, lengths = label_sizes(parts, loose), extents(parts) - SQUARE // 4
     boxes = ndimage.find_objects(parts)
@@ -95,7 +95,7 @@ def find_figures(layers: Layers, settings: Settings) -> Figures:
                 Figure(box, shape, NOTHING, is_filled and not is_plain, is_filled and has_face)
             )
             blue[box][area] = blue[box][rim].mean() > 0.5
-    water = binary_open(binary_close(density(blue) > 0.35, SQUARE / 2), 0.6 * SQUARE)
+    water = binary_open(binary_close(box_mean(blue) > 0.35, SQUARE / 2), 0.6 * SQUARE)
     return Figures(walls & ~_shores(walls, water), water, gates, standing, attached)
 
 

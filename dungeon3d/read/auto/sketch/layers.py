@@ -52,7 +52,7 @@ def split_layers(picture: Image.Image, pixels: Bytes) -> Layers:
     return Layers(pixels, dark, ink, figure, is_blue, palette, tints)
 
 
-def density(mask: Mask, size: int = SQUARE // 2) -> Array:
+def box_mean(mask: Mask, size: int = SQUARE // 2) -> Array:
     """Return the fraction of true pixels in a box of this size round each pixel."""
     return np.asarray(ndimage.uniform_filter(mask.astype(np.float32), size))
 
@@ -102,7 +102,7 @@ def _is_ground(pixels: Array, smooth: Array, ink: Mask, palette: Array) -> Mask:
         step = color - _PAPER
         gaps = _blend_distance(smooth[::2, ::2], color - step / 4, color + step / 4)
         areas = label_regions(
-            density((gaps < _TOLERANCE) & ~ink[::2, ::2], SQUARE // 4) > _MIN_DENSITY
+            box_mean((gaps < _TOLERANCE) & ~ink[::2, ::2], SQUARE // 4) > _MIN_DENSITY
         )
         if (is_broad := extents(areas) > _MIN_GROUND / 2).any():
             near = upsample_mask(dilate(is_broad[areas], SQUARE), 2, ink.shape)

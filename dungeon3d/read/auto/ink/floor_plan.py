@@ -1,4 +1,4 @@
-"""Grow the floor that is certain into the whole plan of an outline map, and judge the result."""
+"""Grow the floor that is certain into the floor plan of an outline map, and judge the result."""
 
 from typing import NamedTuple
 
@@ -17,23 +17,10 @@ from ..morphology import (
     label_sizes,
     remove_ornaments,
 )
-from .doors import (
-    INK_THRESHOLD,
-    Doors,
-    draw_boxes,
-    is_in_the_way,
-    sample_both_sides,
-)
+from .doors import INK_THRESHOLD, Doors, draw_boxes, is_in_the_way, sample_both_sides
 from .floors import is_textured
-from .plugs import find_plugs
-from .regions import (
-    LIGHT,
-    RegionGraph,
-    lightly_framed,
-    region_graph,
-    spread_floor,
-    wall_weight,
-)
+from .gaps import classify_gaps
+from .regions import LIGHT, RegionGraph, lightly_framed, region_graph, spread_floor, wall_weight
 from .strokes import Strokes, remove_lettering, remove_scribbles, straight_lines
 
 _MIN_ROOM_AREA = 0.5  # squares
@@ -48,7 +35,7 @@ _MAX_LINED = 0.04  # fraction of the floor that may lie in regions with hatched 
 _MAX_OPEN_OUTLINE = 0.06  # fraction of the floor's outline that may lack a wall
 
 
-class Plan(NamedTuple):
+class FloorPlan(NamedTuple):
     """What an outline map shows, in the pixels of its `Strokes`."""
 
     floor: Mask
@@ -58,7 +45,7 @@ class Plan(NamedTuple):
     unsure: list[str]  # phrases for the note
 
 
-class _Survey(NamedTuple):
+class _Regions(NamedTuple):
     """What is known of the regions and strokes. The `is_` arrays have an element to a region."""
 
     graph: RegionGraph
@@ -76,39 +63,37 @@ class _Survey(NamedTuple):
         return self.is_large & ~self.is_outside & ~self.is_hatched
 
 
-def complete_plan(strokes: Strokes, certain: Mask) -> Plan:
+def complete_floor_plan(strokes: Strokes, certain: Mask) -> FloorPlan:
     """Spread the `certain` floor through doors and over light lines, and drop text boxes."""
     square, barriers = strokes.square, strokes.barriers
-    survey = _survey(strokes, certain)
-    floor = _spread(survey, strokes)
-    symbols = take_rows(strokes.doors, _is_hung(strokes.doors, floor, strokes))
-    rooms = _shut(symbols, floor | survey.is_bare[survey.graph.regions], strokes)
-    plugs = find_plugs(rooms, symbols, strokes)
-    doors = concat_rows([symbols, plugs.doors])
-    if len(plugs.doors.middle) or len(plugs.steps.middle):
-        floor = _spread(survey, strokes._replace(doors=concat_rows([doors, plugs.steps])))
-    floor = draw_boxes(floor, plugs.steps, True)
+    found = _classify_regions(strokes, certain)
+    floor = _reachable_floor(found, strokes)
+    symbols = take_rows(strokes.doors, _separates_floor(strokes.doors, floor, strokes))
+    rooms = _without_doors(symbols, floor | found.is_bare[found.graph.regions], strokes)
+    gaps = classify_gaps(rooms, symbols, strokes)
+    doors = concat_rows([symbols, gaps.doors])
+    if len(gaps.doors.middle) or len(gaps.steps.middle):
+        floor = _reachable_floor(found, strokes._replace(doors=concat_rows([doors, gaps.steps])))
+    floor = draw_boxes(floor, gaps.steps, True)
     floor &= remove_ornaments(barriers | floor, floor, _MAX_ORNAMENT_AREA * square**2)
-    doors = take_rows(doors, _is_hung(doors, floor, strokes))
-    floor = _shut(doors, floor, strokes)
-    is_secret = _joins_parts(plugs.walls, doors, floor, square)
-    is_on_floor = np.asarray(sample_both_sides(plugs.secrets, floor, square).all(axis=1))
-    secrets = concat_rows(
-        [take_rows(plugs.walls, is_secret), take_rows(plugs.secrets, is_on_floor)]
-    )
+    doors = take_rows(doors, _separates_floor(doors, floor, strokes))
+    floor = _without_doors(doors, floor, strokes)
+    is_secret = _joins_parts(gaps.walls, doors, floor, square)
+    is_on_floor = np.asarray(sample_both_sides(gaps.secrets, floor, square).all(axis=1))
+    secrets = concat_rows([take_rows(gaps.walls, is_secret), take_rows(gaps.secrets, is_on_floor)])
     walls = barriers & ~floor
-    unsure = _doubts(floor, walls, straight_lines(survey.heavy, square), square)
-    if _looks_hatched(floor, survey, strokes):
+    unsure = _doubts(floor, walls, straight_lines(found.heavy, square), square)
+    if _looks_hatched(floor, found, strokes):
         unsure.append("whether some floor is rock, as it looks hatched")
     if _has_dark_patches(floor, strokes):
         unsure.append("whether a dark patch is rock or a pool")
-    if (sample_both_sides(plugs.walls, floor, square).all(axis=1) & ~is_secret).any():
+    if (sample_both_sides(gaps.walls, floor, square).all(axis=1) & ~is_secret).any():
         unsure.append("whether a wall across a passage hides a door")
-    return Plan(floor, walls, doors, secrets, unsure)
+    return FloorPlan(floor, walls, doors, secrets, unsure)
 
 
-def _survey(strokes: Strokes, certain: Mask) -> _Survey:
-    """Sort the regions between the strokes, and weigh the strokes against the walls."""
+def _classify_regions(strokes: Strokes, certain: Mask) -> _Regions:
+    """Classify the regions between the strokes, and the strokes as walls or lighter lines."""
     density, _, weight, square, pen, _, barriers = strokes
     regions = label_regions(~barriers & (certain | ~dilate(certain, 3)))
     sizes = label_sizes(regions)
@@ -121,7 +106,7 @@ def _survey(strokes: Strokes, certain: Mask) -> _Survey:
     # Hatching that touches a wall shifts the border off its middle.
     graph = region_graph(regions, ndimage.maximum_filter(weight, 3))
     wall = wall_weight(graph, is_floor)
-    is_floor |= is_bare & _is_set_in_hatching(graph, is_floor, strokes)
+    is_floor |= is_bare & _has_hatching_around(graph, is_floor, strokes)
     is_floor &= ~lightly_framed(graph, is_outside, wall)
     heavy = barriers & dilate(weight > LIGHT * wall, pen)
     has_hatching = bool(is_hatched[is_outside].any())
@@ -133,24 +118,24 @@ def _survey(strokes: Strokes, certain: Mask) -> _Survey:
     mended = barriers & binary_close(heavy, square / 2)
     light = graph.lines(graph.weights < LIGHT * wall, pen)
     walls = remove_lettering(partitions | mended & ~light, square)
-    return _Survey(graph, is_floor, is_outside, is_hatched, is_large, wall, heavy, walls)
+    return _Regions(graph, is_floor, is_outside, is_hatched, is_large, wall, heavy, walls)
 
 
-def _spread(survey: _Survey, strokes: Strokes) -> Mask:
-    """Mask the floor that can be reached, with the doors and all but the walls cleared off it."""
+def _reachable_floor(found: _Regions, strokes: Strokes) -> Mask:
+    """Mask the floor that can be reached, including its doors and any strokes that are no walls."""
     *_, square, pen, doors, barriers = strokes
-    graph = survey.graph
+    graph = found.graph
     links = sample_both_sides(doors, graph.owners, square)
-    links = links[~survey.is_hatched[links].any(axis=1)]
-    is_reached = spread_floor(graph, survey.is_floor, survey.is_outside, survey.wall, links)
+    links = links[~found.is_hatched[links].any(axis=1)]
+    is_reached = spread_floor(graph, found.is_floor, found.is_outside, found.wall, links)
     beyond = label_regions(~is_reached[graph.owners])
     inside = (label_sizes(beyond) < _MIN_ROOM_AREA * square**2)[beyond]  # with the loop of a 6
     floor = inside & ~(barriers & dilate(~inside, 2 * pen + 1))
-    inner_walls = remove_scribbles(draw_boxes(survey.walls & floor, doors, False), square)
+    inner_walls = remove_scribbles(draw_boxes(found.walls & floor, doors, False), square)
     return np.asarray(floor & ~inner_walls)
 
 
-def _shut(doors: Doors, floor: Mask, strokes: Strokes) -> Mask:
+def _without_doors(doors: Doors, floor: Mask, strokes: Strokes) -> Mask:
     """Return the `floor` less the doors, each of which reaches into its jambs."""
     length = np.maximum(doors.length, strokes.square) + 2 * strokes.pen
     return draw_boxes(floor, doors._replace(length=length), False)
@@ -178,7 +163,7 @@ def _find_shores(
     return np.asarray(is_edge & ((graph.weights < LIGHT * wall) | is_ring & is_hatched))
 
 
-def _is_set_in_hatching(graph: RegionGraph, is_floor: Mask, strokes: Strokes) -> Mask:
+def _has_hatching_around(graph: RegionGraph, is_floor: Mask, strokes: Strokes) -> Mask:
     """Mark the regions that have hatching beyond their walls, if the known floor has."""
     texture = ndimage.uniform_filter(
         strokes.density * ~dilate(strokes.barriers, 3), round(0.7 * strokes.square)
@@ -190,9 +175,9 @@ def _is_set_in_hatching(graph: RegionGraph, is_floor: Mask, strokes: Strokes) ->
     return np.asarray((totals > 0.6 * usual * lengths) & (usual > _MIN_HATCHING))
 
 
-def _is_hung(doors: Doors, floor: Mask, strokes: Strokes) -> Mask:
-    """Mark the doors that part the floor when they are shut, unlike rubble or a number."""
-    return is_in_the_way(doors, _shut(doors, floor, strokes), strokes.square)
+def _separates_floor(doors: Doors, floor: Mask, strokes: Strokes) -> Mask:
+    """Mark the doors that divide the floor when they are shut, unlike rubble or a number."""
+    return is_in_the_way(doors, _without_doors(doors, floor, strokes), strokes.square)
 
 
 def _joins_parts(secrets: Doors, doors: Doors, floor: Mask, square: float) -> Mask:
@@ -204,10 +189,10 @@ def _joins_parts(secrets: Doors, doors: Doors, floor: Mask, square: float) -> Ma
     return np.asarray((before != behind) & sides.all(axis=0))
 
 
-def _looks_hatched(floor: Mask, survey: _Survey, strokes: Strokes) -> bool:
+def _looks_hatched(floor: Mask, found: _Regions, strokes: Strokes) -> bool:
     """Return whether much floor is inked all over, or lies in regions with hatched walls."""
     is_covered = ndimage.uniform_filter(strokes.density * floor, round(strokes.square)) > _COVERED
-    lined = label_sizes(survey.graph.regions, floor)[survey.is_hatched & survey.is_large].sum()
+    lined = label_sizes(found.graph.regions, floor)[found.is_hatched & found.is_large].sum()
     area = np.count_nonzero(floor)
     return bool(
         np.count_nonzero(is_covered & floor) > _MAX_COVERED * area or lined > _MAX_LINED * area

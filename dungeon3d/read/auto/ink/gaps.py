@@ -1,4 +1,4 @@
-"""Find the short barriers between two rooms, and tell doors of any style from steps and walls."""
+"""Find the short gaps in the floor between two rooms, and classify what is drawn in each."""
 
 from typing import NamedTuple
 
@@ -21,8 +21,8 @@ _MIN_LENGTH, _MAX_LENGTH = 0.3, 1.3  # squares
 _MIN_LETTER_SIZE = 1 / 3  # squares
 
 
-class Plugs(NamedTuple):
-    """Barriers about a passage long, sorted by how they are drawn."""
+class Gaps(NamedTuple):
+    """Gaps about as long as a passage is wide, by what is drawn in them."""
 
     doors: Doors
     steps: Doors  # of a stair, drawn so close that they merge
@@ -30,23 +30,23 @@ class Plugs(NamedTuple):
     walls: Doors  # a plain line, or the strip of rock behind a dead end
 
 
-def find_plugs(rooms: Mask, known: Doors, strokes: Strokes) -> Plugs:
-    """Find and sort the barriers that part `rooms`, except the `known` doors."""
+def classify_gaps(rooms: Mask, known: Doors, strokes: Strokes) -> Gaps:
+    """Return the gaps that separate `rooms`, except those of the `known` doors."""
     square, pen, ink = strokes.square, strokes.pen, strokes.density > INK_THRESHOLD
-    plugs = _find_gaps(binary_open(rooms, _MIN_LENGTH * square), square)
-    apart = np.abs(plugs.middle[:, None] - known.middle).min(axis=1, initial=np.inf)
-    plugs = take_rows(plugs, apart > 0.6 * square)
-    widths = inked_widths(plugs, ink, square)
+    gaps = _measure_gaps(binary_open(rooms, _MIN_LENGTH * square), square)
+    apart = np.abs(gaps.middle[:, None] - known.middle).min(axis=1, initial=np.inf)
+    gaps = take_rows(gaps, apart > 0.6 * square)
+    widths = inked_widths(gaps, ink, square)
     is_line = np.median(widths, axis=1) < max(1.7 * pen, square / 6)
     is_secret = is_line & ((widths > _MIN_LETTER_SIZE * square).mean(axis=1) > 0.15)
     # A door symbol has room for two strokes, and for paper between them.
-    is_step = ~is_secret & (plugs.width < 3 * pen) & is_beside_a_line(plugs, ink, square)
-    is_wall = ~is_secret & ~is_step & (is_line | is_open_ended(plugs, strokes.weight, pen))
+    is_step = ~is_secret & (gaps.width < 3 * pen) & is_beside_a_line(gaps, ink, square)
+    is_wall = ~is_secret & ~is_step & (is_line | is_open_ended(gaps, strokes.weight, pen))
     is_door = ~(is_step | is_secret | is_wall)
-    return Plugs(*(take_rows(plugs, each) for each in (is_door, is_step, is_secret, is_wall)))
+    return Gaps(*(take_rows(gaps, each) for each in (is_door, is_step, is_secret, is_wall)))
 
 
-def _find_gaps(rooms: Mask, square: float) -> Doors:
+def _measure_gaps(rooms: Mask, square: float) -> Doors:
     """Measure the short, narrow gaps in `rooms` that cannot be walked round."""
     found = []
     for heading, box in (1, (_MAX_WIDTH * square, 1)), (1j, (1, _MAX_WIDTH * square)):
