@@ -26,7 +26,7 @@ class WholeDecor(NamedTuple):
     """The trim meshes and scattered sprites of a whole storey."""
 
     trim: list[Trim]
-    sprites: dict[int, Scatter]  # by look
+    sprites: dict[int, Scatter]  # by index into `tiles_and_decor`
 
     def triangle_count(self, level: Level, shares_meshes: bool = False) -> int:
         """Return the triangles in all trim and sprites. A shared solid counts as crossed quads."""

@@ -156,10 +156,15 @@ def _remove(path: Path) -> None:
         path.rmdir() if path.is_dir() else path.unlink()
 
 
+def numbered(name: str, separator: str = "_") -> Iterator[str]:
+    """Yield NAME, NAME_2, NAME_3 and so on without end."""
+    yield name
+    yield from (f"{name}{separator}{number}" for number in itertools.count(2))
+
+
 def _backup_name(path: Path) -> Path:
     """Return the first unused name of NAME.bak, NAME.2.bak, NAME.3.bak and so on."""
-    numbers = itertools.chain([""], (f".{number}" for number in itertools.count(2)))
-    names = (path.with_name(f"{path.name}{number}.bak") for number in numbers)
+    names = (path.with_name(f"{name}.bak") for name in numbered(path.name, "."))
     return next(name for name in names if not os.path.lexists(name))
 
 
@@ -191,10 +196,10 @@ def picture_format(path: Path) -> str:
     return _FORMATS[path.suffix.lower()]
 
 
-def encode(image: Image.Image, format: str = "PNG") -> bytes:
-    """Return the bytes of an image file in one of Pillow's formats."""
+def encode(image: Image.Image, format: str = "PNG", **options: int) -> bytes:
+    """Return the bytes of an image file in one of Pillow's formats, with its saving options."""
     stream = BytesIO()
-    image.save(stream, format, **_SAVE_OPTIONS.get(format, {}))
+    image.save(stream, format, **_SAVE_OPTIONS.get(format, {}) | options)
     return stream.getvalue()
 
 

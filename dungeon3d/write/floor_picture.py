@@ -3,6 +3,7 @@
 import struct
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ import numpy as np
 from PIL import Image
 
 from ..level.tiles import Art
+from .files import encode
 from .textures import brightened
 
 _GROWTH, _ALLOWANCE = 1.25, 200_000  # a new file may be this factor, plus these bytes, of the old
@@ -99,23 +101,17 @@ def _jpeg_parts(file: bytes) -> Iterator[bytes]:
 
 def _encodings(picture: Image.Image, try_lossless: bool) -> Iterator[bytes]:
     """Yield files of an RGB picture, from the most faithful to the least."""
+    png = partial(encode, compress_level=6)
     colors = picture.getcolors(256)
     is_grey = colors is not None and all(np.ptp(color) == 0 for _, color in colors)
     plain = picture.convert("L") if is_grey else picture
     if colors and (len(colors) <= 16 or not is_grey):
-        yield _saved(picture.quantize(len(colors)), "PNG")  # median cut keeps all of so few
+        yield png(picture.quantize(len(colors)))  # median cut keeps all of so few
     elif try_lossless:
-        yield _saved(plain, "PNG")
-    yield _saved(plain, "JPEG", quality=92, subsampling=0, optimize=True)
-    yield _saved(plain, "JPEG", quality=80, optimize=True)
+        yield png(plain)
+    yield encode(plain, "JPEG", quality=92, subsampling=0, optimize=True)
+    yield encode(plain, "JPEG", quality=80, optimize=True)
     # Line art, which JPEG stores badly.
-    yield _saved(picture.quantize(16 if is_grey else 256, Image.Quantize.FASTOCTREE), "PNG")
+    yield png(picture.quantize(16 if is_grey else 256, Image.Quantize.FASTOCTREE))
     for quality in 65, 50, 30:
-        yield _saved(plain, "JPEG", quality=quality, optimize=True)
-
-
-def _saved(picture: Image.Image, format: str, **options: int) -> bytes:
-    """Return the bytes of a picture's file."""
-    stream = BytesIO()
-    picture.save(stream, format, **options)
-    return stream.getvalue()
+        yield encode(plain, "JPEG", quality=quality, optimize=True)

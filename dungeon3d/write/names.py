@@ -1,7 +1,6 @@
 """Names in exports: users' own, made safe for other programs, and those of places."""
 
 import hashlib
-import itertools
 import re
 import unicodedata
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 from ..grid import Array
 from ..level import Level
 from .columns import join_columns
+from .files import numbered
 
 _DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d")  # Windows opens these, whatever the suffix
 
@@ -48,8 +48,7 @@ class UniqueNames:
 
     def unique(self, text: str) -> str:
         """Return the safe name of `text`, numbered if it is taken or is a Windows device name."""
-        plain = safe_name(text)
-        for name in itertools.chain([plain], (f"{plain}_{n}" for n in itertools.count(2))):
+        for name in numbered(safe_name(text)):
             if name.lower() not in self._taken and not _DEVICES.fullmatch(name.lower()):
                 break
         self._taken.add(name.lower())

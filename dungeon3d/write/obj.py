@@ -14,13 +14,7 @@ from ..level.gates import Gates, find_gates
 from ..level.sector_map import SectorMap, build_sector_map
 from ..level.things import home_cells, painted_yaws, things_of
 from ..mesh.buffers import Faces, MaterialId, Mesh, MeshBuilder
-from ..mesh.shapes import (
-    gate_shape,
-    instance_shape,
-    rotate_shape,
-    sprite_kinds,
-    sprite_shape,
-)
+from ..mesh.shapes import gate_shape, instance_shape, rotate_shape, sprite_kinds, sprite_shape
 from ..mesh.surface import whole_mesh
 from .columns import BATCH, join_columns, lines
 from .decor import WholeDecor, decor_within_limit, require_decor_within_limit
@@ -55,12 +49,6 @@ class _Storey(NamedTuple):
     gates: Gates
     decor: WholeDecor
 
-    @classmethod
-    def of(cls, level: Level, decor: WholeDecor) -> "_Storey":
-        """Find the rest."""
-        sector_map = build_sector_map(level)
-        return cls(level, sector_map, find_gates(sector_map), decor)
-
 
 def obj_files(level: Level, path: Path, mesh: str, scale: float) -> dict[Path, ByteStream]:
     """Export the level as an OBJ file, its MTL and its textures. `mesh` is the mesh mode."""
@@ -71,10 +59,12 @@ def obj_files(level: Level, path: Path, mesh: str, scale: float) -> dict[Path, B
 def mesh_files(level: Level, mesh: Mesh, path: Path, scale: float) -> dict[Path, ByteStream]:
     """Make the OBJ, MTL and texture files for `mesh` and the level's gates, sprites and decor."""
     all_decor = decor_within_limit(level, mesh.triangle_count, shares_meshes=False)
-    storeys = list(map(_Storey.of, level.all_storeys, all_decor))
+    sector_maps = list(map(build_sector_map, level.all_storeys))
+    all_gates = map(find_gates, sector_maps)
+    storeys = list(map(_Storey, level.all_storeys, sector_maps, all_gates, all_decor))
     used = {_ObjMaterial(part.material) for part in mesh.parts}
     for storey, _, gates, decor in storeys:
-        used |= {_gate_material(level, skin) for skin in np.unique(gates.texture_tiles).tolist()}
+        used |= {_gate_material(level, tile) for tile in np.unique(gates.texture_tiles).tolist()}
         used |= {_ObjMaterial(MaterialId(tile)) for tile in (*sprite_kinds(storey), *decor.sprites)}
         used |= {_ObjMaterial(each.material) for each in decor.trim}
     # Sorted, so that the built-in tiles keep their names.
@@ -117,9 +107,9 @@ def _texture_maps(picture: Image.Image) -> Iterator[tuple[str, str, Image.Image]
         yield "map_d", "_mask", Image.merge("RGBA", [picture.getchannel("A")] * 4)
 
 
-def _gate_material(level: Level, skin: int) -> _ObjMaterial:
-    """Return the OBJ material of a door or secret that is textured like the tile `skin`."""
-    return _ObjMaterial(MaterialId(skin), on_secret=level.tiles[skin].kind == "wall")
+def _gate_material(level: Level, tile: int) -> _ObjMaterial:
+    """Return the OBJ material of a door or secret that is textured like this tile."""
+    return _ObjMaterial(MaterialId(tile), on_secret=level.tiles[tile].kind == "wall")
 
 
 class _Writer:

@@ -1,6 +1,5 @@
 """Writing a level's grid back out as a text map, or as a picture with one pixel to a cell."""
 
-import itertools
 import logging
 import os
 import sys
@@ -19,7 +18,7 @@ from ..level import Heightmap, Level
 from ..level.tiles import Art, Settings
 from ..level.top_view import grid_picture, paint_colors
 from ..options import READING_FLAGS, options_to_flags
-from .files import ByteStream, encode, picture_format
+from .files import ByteStream, encode, numbered, picture_format
 from .floor_picture import PictureFile, encode_floor_picture
 from .names import safe_name, storey_path
 from .saved_settings import (
@@ -54,30 +53,28 @@ def painting_files(level: Level, path: Path) -> dict[Path, ByteStream]:
         return {path: [painting(level.grid, level.settings, path)]}
     pictures = _cell_pictures(level)
     named = {key: _beside(level, path, key, each.suffix) for key, each in pictures.items()}
+    files = {named[key]: each.data for key, each in pictures.items()}
     settings_path = path.with_suffix(".toml")
     obstacle = _obstacle(level, settings_path)
     is_blocked = obstacle and not _is_saved(level, settings_path, named)
     if is_blocked and not has_flags:
         spare = _spare_settings_path(level, path, named)
         _note_flags(path, f", as {obstacle}", {"config": spare})
-        files = {named[key]: each.data for key, each in pictures.items()}
         if not os.path.lexists(spare):
             files[spare] = settings_file(level, path.parent, named)
-        files[path] = painting(level.grid, level.settings, path, distinct_paints(level))
     elif is_blocked:
         # A picture that needs no cutting is named where it is.
         uncut = {key: each.original for key, each in pictures.items() if each.original}
         _note_flags(path, f", as {obstacle}", _flags(level, settings_path, named | uncut))
         files = {named[key]: each.data for key, each in pictures.items() if key not in uncut}
-        files[path] = painting(level.grid, level.settings, path)
+    elif obstacle:
+        flags = " ".join(_flag_words(place_options(level) | named))
+        log.warning(f"{obstacle}, and is kept; it has the right settings: {flags}")
     else:
-        files = {named[key]: each.data for key, each in pictures.items()}
-        if obstacle:
-            flags = " ".join(_flag_words(place_options(level) | named))
-            log.warning(f"{obstacle}, and is kept; it has the right settings: {flags}")
-        else:
-            files[settings_path] = settings_file(level, path.parent, named)
-        files[path] = painting(level.grid, level.settings, path, distinct_paints(level))
+        files[settings_path] = settings_file(level, path.parent, named)
+    # Only a settings file can give a tile a new colour.
+    colors = None if is_blocked and has_flags else distinct_paints(level)
+    files[path] = painting(level.grid, level.settings, path, colors)
     return {file: [data] for file, data in files.items()}
 
 
@@ -123,16 +120,14 @@ def _beside(level: Level, path: Path, key: str, suffix: str) -> Path:
     if not stem.isprintable() or "\\" in stem or len(stem.encode()) > _LONGEST_STEM:
         stem = safe_name(stem)
     stem += f"_{key.removesuffix('_picture')}"
-    numbers = itertools.chain([""], (f"_{number}" for number in itertools.count(2)))
-    names = (path.with_name(f"{stem}{number}{suffix}") for number in numbers)
+    names = (path.with_name(name + suffix) for name in numbered(stem))
     inputs = set(map(_identity, level.inputs))
     return next(name for name in names if _identity(name) not in inputs)
 
 
 def _spare_settings_path(level: Level, path: Path, pictures: Mapping[str, Path]) -> Path:
     """Return OUT_settings.toml, numbered if a file of that name holds other settings."""
-    keys = (f"settings_{number}" if number > 1 else "settings" for number in itertools.count(1))
-    names = (_beside(level, path, key, ".toml") for key in keys)
+    names = (_beside(level, path, key, ".toml") for key in numbered("settings"))
     return next(
         name for name in names if not _obstacle(level, name) or _is_saved(level, name, pictures)
     )

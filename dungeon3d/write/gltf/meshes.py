@@ -35,7 +35,7 @@ class Meshes:
         escape_name: Callable[[str], str],
     ) -> None:
         self._document, self._level, self._scale = document, level, np.float32(scale)
-        self._baked, self._named = baked, escape_name
+        self._baked, self._escape_name = baked, escape_name
         self._materials: dict[MaterialId, int] = {}
         self._gains: dict[MaterialId, float] = {}
         self._samplers: dict[tuple[int, int, int], int] = {}
@@ -82,18 +82,17 @@ class Meshes:
     def _material(self, material: MaterialId) -> int:
         """Return a material's index in the document, adding it if it is new."""
         if material not in self._materials:
-            self._materials[material] = self._document.add(
-                "materials", self._material_entry(material)
-            )
+            entry = self._material_entry(material)
+            self._materials[material] = self._document.add("materials", entry)
         return self._materials[material]
 
     def _material_entry(self, material: MaterialId) -> Entry:
         """Add a material's sampler, image and texture, and return its "materials" entry."""
-        tile, name = material.tile_in(self._level), self._named(material.name(self._level))
+        tile, name = material.tile_in(self._level), self._escape_name(material.name(self._level))
         texture, self._gains[material] = (
             self._floor_texture(material.storey)
             if material.role == "picture"
-            else self._tile_texture(material)
+            else self._add_tile_texture(material, name)
         )
         entry: Entry = {
             "name": name,
@@ -107,9 +106,9 @@ class Meshes:
             entry |= {"emissiveTexture": texture, "emissiveFactor": [1, 1, 1]}
         return entry
 
-    def _tile_texture(self, material: MaterialId) -> tuple[Entry, float]:
+    def _add_tile_texture(self, material: MaterialId, name: str) -> tuple[Entry, float]:
         """Add a tile's texture; return a reference to it, and the gain that brightened it."""
-        tile, name = material.tile_in(self._level), self._named(material.name(self._level))
+        tile = material.tile_in(self._level)
         picture, gain = texture_picture(material.art(self._level)), 1.0
         is_sprite = tile.is_billboard or tile.is_cut_out
         if self._baked and not is_sprite:

@@ -16,11 +16,7 @@ from ...level.things import home_cells, painted_yaws, things_of
 from ...light.bake import subdivide
 from ...light.shading import side_shade
 from ...mesh.buffers import UP, MaterialId, repeat_normal
-from ...mesh.shapes import (
-    gate_shape,
-    instance_shape,
-    sprite_shape,
-)
+from ...mesh.shapes import gate_shape, instance_shape, sprite_shape
 from ..columns import join_columns
 from ..names import place_names, safe_name
 from .builder import Builder, rule_extras
@@ -41,18 +37,13 @@ def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
     level, nodes, node_of = glb.level, [], np.zeros(len(gates.cols), int)
     for which in gates.by_shape(level):
         alike = gates.take(which)
-        shape, skin, is_door = (
-            gate_shape(level, alike),
-            int(alike.texture_tiles[0]),
-            alike.is_door[0],
-        )
+        shape, is_door = gate_shape(level, alike), alike.is_door[0]
+        material = MaterialId(int(alike.texture_tiles[0]))
         if glb.baked:  # each has its own light, and so its own mesh
             shape, inner = subdivide(level, shape, glb.density)
             centres = alike.feet(level)
-            placed, inner = (
-                instance_shape(shape, centres),
-                (centres[:, None] + inner).reshape(-1, 3),
-            )
+            placed = instance_shape(shape, centres)
+            inner = (centres[:, None] + inner).reshape(-1, 3)
             light = glb.light_at(placed.positions, inner, placed.normals)
             copies = instance_shape(shape, np.zeros((len(which), 3), np.float32))
             copies = copies._replace(indices=np.tile(shape.indices, (len(which), 1)))
@@ -60,9 +51,9 @@ def gate_nodes(glb: Builder, gates: Gates) -> list[Array]:
                 np.full(len(which), len(shape.positions)),
                 np.full(len(which), len(shape.indices)),
             )
-            template = glb.meshes.primitives(MaterialId(skin), copies, light, counts)
+            template = glb.meshes.primitives(material, copies, light, counts)
         else:
-            template = glb.meshes.primitives(MaterialId(skin), shape)
+            template = glb.meshes.primitives(material, shape)
         entry = {"name": "door" if is_door else "secret", "primitives": [template]}
         meshes = np.broadcast_to(glb.document.add_many("meshes", entry), len(which))
         tiles = level.grid[alike.rows, alike.cols]
@@ -138,9 +129,8 @@ def _thing_nodes(glb: Builder, tile: int, places: _Places, mesh: int | Array, hi
     node["translation"] = list(feet.T)
     if glb.level.tiles[tile].is_solid:
         node["rotation"] = _rotations(painted_yaws(glb.level, cols, rows))
-    node["extras"] = {"tile": name, **glb.place_extras(cols, rows)} | rule_extras(
-        glb.level.tiles[tile]
-    )
+    rules = rule_extras(glb.level.tiles[tile])
+    node["extras"] = {"tile": name, **glb.place_extras(cols, rows)} | rules
     return glb.document.add_many("nodes", node)
 
 

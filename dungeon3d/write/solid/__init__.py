@@ -17,7 +17,7 @@ from ..squares import square_grid
 from .layout import layout_picture
 from .parts import Part, cut_into_parts
 from .plan import build_plan
-from .rock import opened
+from .rock import binary_open
 
 _COMMON_BED = 220  # mm a side: the bed that notes suggest
 _LARGE_BED = 256  # mm a side: a larger print gets a note
@@ -83,7 +83,7 @@ def _note_thin_walls(level: Level, footprint: Bytes, square: float) -> None:
     if (cells := math.ceil(_THINNEST_WALL * square_cells / square - 1e-9)) > 1:
         is_wall = lookup(level.settings.of_kind("wall"), footprint)
         # The tips of a thick wall's corners and curves do not count.
-        if (is_wall & ~max_filter(opened(is_wall, cells), cells)).any():
+        if (is_wall & ~max_filter(binary_open(is_wall, cells), cells)).any():
             log.warning(
                 f"some walls are under {_THINNEST_WALL} mm thick, and a slicer may leave them out; "
                 f"--square {math.ceil(10 * _THINNEST_WALL * square_cells - 1e-9) / 10:g} or more "

@@ -60,9 +60,7 @@ class _Builder:
     """
 
     def __init__(self, box: Box, square: float) -> None:
-        self.first_id = Manifold.reserve_ids(
-            _MAX_TILES
-        )  # faces carry their tile through the unions
+        self.first_id = Manifold.reserve_ids(_MAX_TILES)  # faces keep their tile through unions
         self._frame = _rectangle(box)
         self._base, self._depth = BASE / square, min(_GROOVE_DEPTH / square, _WIDEST_GROOVE)
         gap = min(_GROOVE_WIDTH / square, _WIDEST_GROOVE)

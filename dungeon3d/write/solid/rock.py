@@ -4,7 +4,7 @@ from functools import reduce
 
 import numpy as np
 
-from ...grid import Ints, Mask, max_filter, neighbours, true_cells
+from ...grid import Mask, max_filter, neighbours
 from ...grid.grouping import distinct_rows
 from ...grid.regions import find_regions
 
@@ -15,7 +15,9 @@ def spare_rock(is_open: Mask, is_wall: Mask, square_cells: int) -> tuple[Mask, M
     A bridge keeps its base, so that the rooms which it joins stay one body.
     """
     # The sides of a hole under two squares wide would take more plastic than it saves.
-    thick = opened(is_wall & ~max_filter(is_open, square_cells), 2 * square_cells) & is_open.any()
+    thick = (
+        binary_open(is_wall & ~max_filter(is_open, square_cells), 2 * square_cells) & is_open.any()
+    )
     kept = (is_open | is_wall) & ~thick
     between = thick & _row_span(kept)[:, None] & _row_span(kept.T)
     bridges = _bridges(kept, thick)
@@ -24,7 +26,7 @@ def spare_rock(is_open: Mask, is_wall: Mask, square_cells: int) -> tuple[Mask, M
     return thick, shorter if is_enough else bridges
 
 
-def opened(mask: Mask, side: int) -> Mask:
+def binary_open(mask: Mask, side: int) -> Mask:
     """Keep only the cells that lie in a full block of `side` × `side` (morphological opening)."""
     padded = np.pad(mask, side - 1)
     for combine in np.logical_and, np.logical_and, np.logical_or, np.logical_or:
@@ -41,16 +43,9 @@ def _row_span(mask: Mask) -> Mask:
 
 def _bridges(kept: Mask, rock: Mask) -> Mask:
     """Return a mask of the regions of `rock` that touch more than one region of `kept`."""
-    bodies, rocks = (_labels(mask) for mask in (kept, rock))
+    bodies, rocks = (find_regions(mask).labels() for mask in (kept, rock))
     beside = np.stack(neighbours(np.pad(bodies, 1)))
     touches = rock & (beside > 0)
     own = np.broadcast_to(rocks, beside.shape)[touches]
     pairs, _ = distinct_rows(own, beside[touches])
     return np.asarray(np.bincount(own[pairs], minlength=rocks.max() + 1)[rocks] > 1)
-
-
-def _labels(mask: Mask) -> Ints:
-    """Label the connected regions of a mask from 1, with 0 outside them."""
-    labels = np.zeros(mask.shape, np.int32)
-    labels[mask] = find_regions(mask).label_at(*true_cells(mask))
-    return labels

@@ -16,7 +16,7 @@ from ...level.sector_map import SectorMap
 from ...level.things import painted_things
 from ...level.tiles import Art, Tile
 from ...level.top_view import height_shading
-from .canvas import PIXELS_PER_BATCH, Canvas, stamp
+from .canvas import PIXELS_PER_BATCH, Canvas, blit
 
 _WALL_TOP = 0.78  # brightness of a wall's top, as a fraction of its texture's
 _DETAIL = 16  # pixels to a square in which shadows are drawn, at most
@@ -47,7 +47,7 @@ def battlemap(sector_map: SectorMap, canvas: Canvas) -> Image.Image:
         *_fences(level, canvas),
         *_sprites(level, canvas),
     ):
-        stamp(pixels, image, middles * canvas.cell_pixels, is_covered)
+        blit(pixels, image, middles * canvas.cell_pixels, is_covered)
     picture = Image.fromarray(pixels)
     del pixels, is_covered  # at the size limit, they hold 400 MB
     if level.has_heights:
@@ -157,10 +157,8 @@ def _fences(level: Level, canvas: Canvas) -> Iterator[tuple[Image.Image, Array]]
     along = (panels.ends - panels.starts) * canvas.cell_pixels
     width, middle = max(1, canvas.pixels // 12), (1 + 1j) * (canvas.pixels // 2)
     for _, same in group_by(distinct_rows(panels.tiles, along.real, along.imag)[1]):
-        art, stroke = (
-            level.tiles[panels.tiles[same[0]]].art,
-            Image.new("RGBA", (canvas.pixels,) * 2),
-        )
+        art = level.tiles[panels.tiles[same[0]]].art
+        stroke = Image.new("RGBA", (canvas.pixels,) * 2)
         assert art is not None
         ends = [(end.real, end.imag) for end in middle + along[same[0]] * np.array([-0.5, 0.5])]
         ImageDraw.Draw(stroke).line(ends, tuple(art.mean_color.astype(int).tolist()), width)

@@ -43,7 +43,7 @@ class Canvas(NamedTuple):
         return whole
 
 
-def stamp(picture: Array, image: Image.Image, middles: Array, is_covered: Mask) -> None:
+def blit(picture: Array, image: Image.Image, middles: Array, is_covered: Mask) -> None:
     """Blend an RGBA image into an (h, w, 3) picture in place, centred on each complex pixel.
 
     Nothing is drawn where the (h, w) mask `is_covered` is true.
@@ -65,7 +65,7 @@ def stamp(picture: Array, image: Image.Image, middles: Array, is_covered: Mask) 
 
 
 def _disjoint_batches(cols: Array, rows: Array, area: int) -> list[Array]:
-    """Batch the indices of stamps of `area` pixels, so that no two in a batch can overlap.
+    """Batch the indices of images of `area` pixels, so that no two in a batch can overlap.
 
     `cols` and `rows` are their places on a grid whose pitch is their own size.
     """

@@ -17,9 +17,7 @@ class _Targets(NamedTuple):
 
     points: Array
     costs: Array  # the least wins; infinite if the segment is out of reach
-    is_exact: (
-        Array  # the point is the end itself or the segment's, so rounding keeps the two joined
-    )
+    is_exact: Array  # it is the end itself or the segment's, so rounding keeps the two joined
 
 
 def join_to_walls(bounds: Array, walls: Array, reach: Array, slack: float) -> Array:
