@@ -11,7 +11,7 @@ from PIL import Image
 import dungeon3d
 from dungeon3d.level.body import EYE_HEIGHT, FIELD_OF_VIEW
 from dungeon3d.viewer.window import SIZE
-from dungeon3d.world.sprites import ahead
+from dungeon3d.world.space import ahead
 
 
 def raylib_times(path, poses, meshes):

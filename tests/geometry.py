@@ -3,6 +3,7 @@
 import numpy as np
 
 from dungeon3d import build_mesh
+from dungeon3d.level.sector_map import build_sector_map
 
 
 def triangles(level, mode="merged"):
@@ -53,3 +54,15 @@ def span(level, col, row, y):
     """The heights of the mesh's floor below a point and of its ceiling above it."""
     (down, up), _ = cast(triangles(level), point(level, col, row, y), [(0, -1, 0), (0, 1, 0)])
     return round(y - down, 3), round(y + up, 3)
+
+
+def solid_intervals(level, cols, rows):
+    """The low and high y of all storeys' solids at points in grid space.
+
+    Both are (n, 2 × storeys), in rising order: each storey's floor or wall, then its roof. One that
+    is not there is from −inf to −inf. Treads and smooth walls count; gates and things do not.
+    """
+    maps = [build_sector_map(storey, level.box) for storey in level.all_storeys]
+    solids = [each.sectors.take(each.locate(cols, rows)).solids for each in maps]
+    low, high = (np.concatenate(ends, axis=1) for ends in zip(*solids, strict=True))
+    return low, high

@@ -47,9 +47,9 @@ def _across_storeys(
     """Return how far above the ear each point sounds, and 1 if it is out of sight, or else 0."""
     level, ear = state.level, complex(player.col, player.row)
     rises, is_solid = np.zeros(len(points)), np.zeros(len(points), bool)
+    usual = (level.storey - player.storey) * level.storey_height
     for number, point in enumerate(points.tolist()):
         span = state.collision_map.span(point.real, point.imag)
-        usual = (level.storey - player.storey) * level.storey_height
         rises[number] = eye_y(*span) - player.height if span else usual
         is_solid[number] = state.is_solid(*state.collision_map.cell_at(point.real, point.imag))
     # A ray ends at the range of hearing, and short of a source that would stop it itself.

@@ -50,7 +50,7 @@ class Cue(NamedTuple):
 
 def sounds_in_use(level: Level) -> Sounds:
     """Return the level's sounds without those of tiles that are not painted in it."""
-    painted = np.flatnonzero(sum(each.cell_counts for each in level.all_storeys)).tolist()
+    painted = np.flatnonzero(level.stack_counts).tolist()
     decor = range(len(level.tiles), len(level.settings.tiles_and_decor))
     # Plain floor lies under things that have no other beside them.
     return level.settings.sounds.only({"floor", *level.tile_counts}, {*painted, *decor})
@@ -81,7 +81,7 @@ class Soundscape:
                 point = np.array([complex(event.col, event.row)])
                 heard = hear(world.states[event.storey], player, point)
                 _, gain, pan, muffle = (float(each[0]) for each in heard)
-                placement = Placement(max(gain, FAINTEST_EVENT) * _through(muffle), pan, muffle)
+                placement = Placement(max(gain, FAINTEST_EVENT) * _wall_gain(muffle), pan, muffle)
             detune = STEP_DETUNE * self._random.uniform(-1, 1) * (event.kind == "step")
             cues.append(Cue(self._next_take(takes), placement, 1 + detune))
         return cues
@@ -109,11 +109,9 @@ def hums_around(world: World) -> dict[Sound, Placement]:
     ]
     if not found:
         return {}
-    heard, owners = (
-        concat_rows([each[0] for each in found]),
-        np.concatenate([each[1] for each in found]),
-    )
-    gains = heard.gains * np.maximum(1 - heard.distances / HUM_RANGE, 0) * _through(heard.muffles)
+    heard = concat_rows([each for each, _ in found])
+    owners = np.concatenate([each for _, each in found])
+    gains = heard.gains * np.maximum(1 - heard.distances / HUM_RANGE, 0) * _wall_gain(heard.muffles)
     placements = {}
     for number in set(owners[gains > 0].tolist()):
         powers = np.square(gains * (owners == number))
@@ -138,6 +136,6 @@ def _nearest_hums(state: State, player: Player, numbers: Array) -> tuple[Heard, 
     return hear(state, player, points[nearest]), owners[nearest]
 
 
-def _through(muffle: Gain) -> Gain:
-    """Return the gain that is left after a muffling."""
+def _wall_gain(muffle: Gain) -> Gain:
+    """Return the gain behind a wall, for a muffle from 0 to 1."""
     return 1 - (1 - MUFFLED_GAIN) * muffle

@@ -18,7 +18,7 @@ from .soundscape import Cue, Placement, Soundscape, hums_around, sounds_in_use
 log = logging.getLogger("dungeon3d")
 
 _Role: TypeAlias = Literal["effect", "hum", "music"]
-_Decoded: TypeAlias = "Future[Array | None]"  # None if the file cannot be decoded
+_Decoded: TypeAlias = Future[Array | None]  # None if the file cannot be decoded
 
 
 class Speaker:
@@ -38,9 +38,9 @@ class Speaker:
     def hear_step(self, world: World) -> None:
         """Play the events of the world's last step. Call it after every step."""
         self._steps += 1
-        cues = self._soundscape.cues(world)
-        for cue in cues if cues and not self.is_muted and self._open() else ():
-            self._samples(cue.sound, "effect").add_done_callback(partial(self._play, cue))
+        for cue in self._soundscape.cues(world):
+            if not self.is_muted and self._open():
+                self._samples(cue.sound, "effect").add_done_callback(partial(self._play, cue))
 
     def update(self, world: World, is_playing: bool) -> None:
         """Follow the level's music and hums, or fall silent. Call it once a frame."""
@@ -62,9 +62,8 @@ class Speaker:
             wanted[sounds.music, "music"] = Placement(MUSIC_GAIN)
         loops: dict[Hashable, tuple[Array, Placement]] = {}
         for key, placement in wanted.items():
-            if (decoded := self._samples(*key)).done() and (
-                samples := decoded.result()
-            ) is not None:
+            decoded = self._samples(*key)
+            if decoded.done() and (samples := decoded.result()) is not None:
                 loops[key] = samples, placement
         self._mixer.set_loops(loops)
 

@@ -1,32 +1,23 @@
 """Finding the mistakes in a painted level."""
 
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Mask, adjacent_to, lookup, read_cells, true_cells
+from ..grid import Mask, adjacent_to, lookup, read_cells, true_cells
 from ..grid.regions import find_regions
 from ..level import Level
 from ..level.doorways import cells_at, doorways_at
-from ..level.heights.stairs import find_stairs
 from ..level.navigation.unfolding import folded, row_stride, unfold, unfolded
 from ..level.patches import anchor_cells, patch_counts
-from ..level.storeys import barrier_at_head, find_mistakes, leaks
+from ..level.storeys import leaks
 from ..level.tiles import NOTHING, hex_color
-from .findings import Finding, FindingGroup, first_cells
+from .findings import Cell, Finding, FindingGroup, first_cells
+from .stairs import STOREY_MISTAKES, check_stairs
 from .ways import check_ways
 
 _ERRORS = ("no-floor", "unreachable-exit")
-# The code and the message of each field of `Mistakes`.
-_STOREY_MISTAKES = {
-    "doubtful-stairs": "these stairs could climb either way; paint only their top end in the "
-    "storey above, or wall off one end",
-    "stairs-to-nowhere": "these stairs lead nowhere; paint stairs over their top end in the storey "
-    "above, with a floor beyond it there and one at their foot here",
-    "blocked-hole": "this hole has no room under it; paint a floor below it, or paint it as wall",
-}
 
 
 class Report(NamedTuple):
@@ -41,9 +32,8 @@ class Report(NamedTuple):
 def check_level(level: Level, most_per_code: int) -> Report:
     """Run all checks on all storeys, listing at most `most_per_code` findings of each code."""
     findings, omitted, totals = [], dict[str, int](), {"error": 0, "warning": 0}
-    shapes = _storey_mistakes if level.stack else _flat_stairs
-    for finder in check_ways, _leaks, _unknown_colors, _many_starts, _loose_doors, shapes:
-        for code, cols, rows, describe, key_of in finder(unfolded(level)):
+    for finder in check_ways, _leaks, _unknown_colors, _many_starts, _loose_doors, check_stairs:
+        for code, cols, rows, message, key_of in finder(unfolded(level)):
             storeys, rows = np.divmod(rows, row_stride(level))
             severity = "error" if code in _ERRORS else "warning"
             totals[severity] += len(cols)
@@ -53,7 +43,7 @@ def check_level(level: Level, most_per_code: int) -> Report:
                     code,
                     int(cols[number]),
                     int(rows[number]),
-                    describe(number),
+                    message if isinstance(message, str) else message(number),
                     _folded_place(level, key_of(number)),
                     int(storeys[number]),
                 )
@@ -61,11 +51,11 @@ def check_level(level: Level, most_per_code: int) -> Report:
             ]
             if len(cols) > most_per_code:
                 omitted[code] = omitted.get(code, 0) + len(cols) - most_per_code
-    findings.sort(key=lambda it: (it.severity != "error", it.code not in _STOREY_MISTAKES))
+    findings.sort(key=lambda it: (it.severity != "error", it.code not in STOREY_MISTAKES))
     return Report(findings, omitted, totals["error"], totals["warning"])
 
 
-def _folded_place(level: Level, cell: tuple[int, int] | None) -> tuple[int, ...] | None:
+def _folded_place(level: Level, cell: Cell | None) -> tuple[int, ...] | None:
     """Return the column, the row and any storey above 0 of a cell of the unfolded level."""
     if cell is None:
         return None
@@ -85,7 +75,7 @@ def _leaks(level: Level) -> Iterator[FindingGroup]:
     labels = find_regions(floors | gaps, corners=True).label_at(cols, rows)
     firsts = np.sort(np.unique(labels, return_index=True)[1])
     message = "the floor meets nothing here; paint a wall beside it, or use --seal"
-    yield FindingGroup("leak", cols[firsts], rows[firsts], lambda _: message)
+    yield FindingGroup("leak", cols[firsts], rows[firsts], message)
 
 
 def _unknown_colors(level: Level) -> Iterator[FindingGroup]:
@@ -116,7 +106,7 @@ def _many_starts(level: Level) -> Iterator[FindingGroup]:
     starts[starts] = (cols != col) | (rows != row)
     place = f"column {col}, row {row}" if folded(level) is level else level.place_name(col, row)
     message = f"only the start at {place} is used; paint this one as floor"
-    yield FindingGroup("many-starts", *first_cells(starts), lambda _: message)
+    yield FindingGroup("many-starts", *first_cells(starts), message)
 
 
 def _loose_doors(level: Level) -> Iterator[FindingGroup]:
@@ -136,44 +126,7 @@ def _loose_doors(level: Level) -> Iterator[FindingGroup]:
     loose = np.zeros(level.grid.shape, bool)
     loose[rows, cols] = ~is_held
     message = "this door is not between two walls; paint a wall on either side of it"
-    yield FindingGroup("loose-door", *first_cells(loose), lambda _: message)
-
-
-def _flat_stairs(level: Level) -> Iterator[FindingGroup]:
-    """Find the stairs whose two ends are equally high."""
-    stairs = find_stairs(level, level.box)
-    flat = np.zeros(level.grid.shape, bool)
-    flat[stairs.rows, stairs.cols] = stairs.floor[:, 1] == 0
-    message = "these stairs do not climb; paint a higher floor at one end, or paint them as floor"
-    yield FindingGroup("flat-stairs", *first_cells(flat), lambda _: message)
-
-
-def _storey_mistakes(level: Level) -> Iterator[FindingGroup]:
-    """Find the stairs and holes that do not join storeys as they seem meant to."""
-    found = zip(*map(find_mistakes, folded(level).all_storeys), strict=True)
-    for (code, message), cells in zip(_STOREY_MISTAKES.items(), found, strict=True):
-        cols, rows = np.hstack(cells)
-        storeys = np.arange(len(cells)).repeat([each.shape[1] for each in cells])
-        describe = _always(message)
-        if code == "stairs-to-nowhere":
-            describe = partial(_why_nowhere, folded(level), np.stack([cols, rows, storeys], axis=1))
-        yield FindingGroup(code, cols, rows + storeys * row_stride(level), describe)
-
-
-def _why_nowhere(level: Level, places: Array, number: int) -> str:
-    """Say what is wrong with the stairs at one of (n, 3) columns, rows and storeys."""
-    col, row, storey = places[number].tolist()
-    for lower in level.all_storeys[max(storey - 1, 0) : storey + 1]:  # it may be their top end
-        if lower.above and (cell := barrier_at_head(lower, col, row)):
-            return (
-                f"the {lower.above.tile_at(*cell).name} at {lower.above.place_name(*cell)} "
-                "stands across the head of these stairs; paint a floor there"
-            )
-    return _STOREY_MISTAKES["stairs-to-nowhere"]
-
-
-def _always(message: str) -> Callable[[int], str]:
-    return lambda _: message
+    yield FindingGroup("loose-door", *first_cells(loose), message)
 
 
 def _no_cells(level: Level) -> Mask:

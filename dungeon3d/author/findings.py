@@ -6,6 +6,8 @@ from typing import NamedTuple
 from ..grid import Array, true_cells
 from ..grid.regions import find_regions
 
+Cell = tuple[int, int]
+
 
 class Finding(NamedTuple):
     """One mistake, with the cell that it is reported at."""
@@ -25,8 +27,8 @@ class FindingGroup(NamedTuple):
     code: str
     cols: Array
     rows: Array
-    describe: Callable[[int], str]  # from a finding's number to its message
-    key_of: Callable[[int], tuple[int, int] | None] = lambda _: None
+    message: str | Callable[[int], str]  # one for all, or a function of a finding's number
+    key_of: Callable[[int], Cell | None] = lambda _: None
 
 
 def first_cells(mask: Array) -> tuple[Array, Array]:

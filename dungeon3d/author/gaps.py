@@ -17,7 +17,7 @@ def narrow_gaps(proof: Proof) -> tuple[Array, Array, Mask]:
     The mask is indexed by region label, from 0.
     """
     level, graph, width = proof.level, proof.graph, proof.level.width
-    is_lost = ~proof.reached_if_unlocked & ~proof.is_no_floor
+    is_lost = ~proof.reached_if_unlocked & ~proof.is_ignored
     is_lost[0] = False
     if level.square_cells == 1 or not is_lost.any():
         return np.zeros(0, int), np.zeros(0, int), np.zeros_like(is_lost)

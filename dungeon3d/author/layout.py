@@ -1,7 +1,7 @@
 """Turning a level into a puzzle, and the puzzle's nodes back into cells.
 
 Node n is the region with label n. A region that acts on whoever enters it, such as a teleporter,
-has a second node for when it does not: the player has just arrived on it, or it is idle.
+has a second node, its twin, in which it is idle: the player was put there, or its needs are unmet.
 
 The level is an unfolded one, here and wherever a layout is used, so a row tells its storey too.
 """
@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..grid import Array, Mask, concat_rows, lookup, stamp, take_rows, true_cells
-from ..grid.graphs import follow
+from ..grid.graphs import Graph
 from ..grid.grouping import distinct_rows
 from ..level import Level
 from ..level.navigation import roles
@@ -51,20 +51,17 @@ class Layout:
         self.tiles = np.append(0, acting_tiles(level)[regions.firsts[::-1]])  # by region
         self.names = list(roles.most_needed(level))
         self._rows = {(): ALWAYS, (("", TOO_MANY),): NEVER}  # the conditions, as (name, count)
-        self.needs, self.until = np.array(
-            [
-                [self._condition(tile.needs, ALWAYS), self._condition(tile.until, NEVER)]
-                if count
-                else [ALWAYS, NEVER]
-                for tile, count in zip(level.tiles, level.cell_counts.tolist(), strict=True)
-            ]
-        ).T  # by tile
+        self.needs, self.until = np.full(len(level.tiles), ALWAYS), np.full(len(level.tiles), NEVER)
+        for index in np.flatnonzero(level.cell_counts).tolist():
+            self.needs[index] = self._condition(level.tiles[index].needs, ALWAYS)
+            self.until[index] = self._condition(level.tiles[index].until, NEVER)
 
         targets = landings(level)
         is_landing = np.array([tile.name in targets for tile in level.tiles])
         self._is_danger = roles.is_danger(level) & ~roles.is_removable(level)
-        self._moves_on = self._is_danger | roles.is_teleporter(level)
-        twins = np.flatnonzero((self._moves_on | is_landing & roles.is_apart(level))[self.tiles])
+        self._displaces = self._is_danger | roles.is_teleporter(level)  # by tile
+        has_twin = self._displaces | is_landing & roles.affects_winning(level)
+        twins = np.flatnonzero(has_twin[self.tiles])
         self.regions = np.append(np.arange(len(self.tiles)), twins)  # by node
         self._idle = np.arange(len(self.tiles))  # by region: the node in which it does nothing
         self._idle[twins] = len(self.tiles) + np.arange(len(twins))
@@ -76,13 +73,10 @@ class Layout:
         self.is_exact = whole is not None  # if not, hurts lead nowhere
         self.puzzle = whole or plain
 
-    def by_node(self, nodes: Mask) -> Mask:
-        """Return, for each node of `regions`, whether any copy of it is true in a puzzle's mask."""
-        return np.asarray(nodes.reshape(-1, len(self.regions)).any(axis=0))
-
     def by_region(self, nodes: Mask) -> Mask:
         """Return, for each label from 0, whether any of its nodes is true in a puzzle's mask."""
-        return np.bincount(self.regions[self.by_node(nodes)], minlength=len(self.tiles)) > 0
+        in_any_copy = nodes.reshape(-1, len(self.regions)).any(axis=0)
+        return np.bincount(self.regions[in_any_copy], minlength=len(self.tiles)) > 0
 
     def copies(self, nodes: Array) -> Array:
         """Return (copies, n): the puzzle's nodes that stand for these nodes of `regions`."""
@@ -142,9 +136,9 @@ class Layout:
             amounts[start_tile(level) or 0],
             gifts,
             givers.sites,
-            take_rows(exits, np.flatnonzero(labels)),
+            take_rows(exits, labels > 0),
         )
-        self._keep_needless_links(puzzle)
+        self._open_avoidable_teleporters(puzzle)
         return puzzle
 
     def _walks(self, costs: Array | int) -> list[Links]:
@@ -152,16 +146,10 @@ class Layout:
         level, tiles, idle, (_, sources, targets) = self.level, self.tiles, self._idle, self.graph
         # A patch stays idle until it is left.
         stays_idle = np.where(tiles[sources] == tiles[targets], idle[targets], targets)
-        walks = concat_rows(
-            [
-                links_between(
-                    sources, targets, self._moves_on[tiles[sources]] * NEVER, costs=costs
-                ),
-                links_between(
-                    idle[sources], stays_idle, (idle[sources] == sources) * NEVER, costs=costs
-                ),
-            ]
-        )
+        links = links_between(sources, targets, costs=costs)
+        from_idle = links._replace(sources=idle[sources], targets=stays_idle)
+        can_walk, has_twin = ~self._displaces[tiles[sources]], idle[sources] != sources
+        walks = concat_rows([take_rows(links, can_walk), take_rows(from_idle, has_twin)])
         is_removable, entered = roles.is_removable(level), tiles[self.regions[walks.targets]]
         by_needs = np.select([level.is_gate, is_removable], [self.needs, self._when_beaten], ALWAYS)
         by_until = np.where(is_removable, self.until, NEVER)
@@ -197,7 +185,7 @@ class Layout:
         dangers = np.flatnonzero(self._is_danger[self.tiles])
         return links_between(dangers, start, closes=self.until[self.tiles[dangers]], costs=HURT)
 
-    def _keep_needless_links(self, puzzle: Puzzle) -> None:
+    def _open_avoidable_teleporters(self, puzzle: Puzzle) -> None:
         """Keep open, in place, the way across each teleporter that can be walked round anyway.
 
         That changes no result, and spares the search a branch for each name that they need.
@@ -205,12 +193,12 @@ class Layout:
         links, is_pad = puzzle.links, roles.is_teleporter(self.level)[self.tiles]
         if not len(closing := np.flatnonzero(links.closes != NEVER)):
             return
-        parts, pads = puzzle.free_parts(), self.graph.areas(is_pad)
+        components, pads = puzzle.components(puzzle.is_free), self.graph.areas(is_pad)
         lowest, highest = np.full(len(pads), puzzle.count), np.zeros(len(pads), int)
         for own, other in self.graph[1:], self.graph[:0:-1]:
             is_rim = is_pad[own] & (self.tiles[own] != self.tiles[other])
-            np.minimum.at(lowest, pads[own[is_rim]], parts[other[is_rim]])
-            np.maximum.at(highest, pads[own[is_rim]], parts[other[is_rim]])
+            np.minimum.at(lowest, pads[own[is_rim]], components[other[is_rim]])
+            np.maximum.at(highest, pads[own[is_rim]], components[other[is_rim]])
         needless = closing[(lowest == highest)[pads[links.sources[closing]]]]
         links.closes[needless], links.costs[needless] = NEVER, 16 * LAST_RESORT
 
@@ -260,35 +248,32 @@ class Layout:
         may_wait |= (is_used & ~roles.is_removable(level)) | self._is_danger
         is_forced = is_own & ~may_wait[own[owners]]
         is_site = (labels > 0) & (is_own | ~level.is_gate[own[owners]])
-        sites = take_rows(Sites(owners, labels, is_forced), np.flatnonzero(is_site))
+        sites = take_rows(Sites(owners, labels, is_forced), is_site)
         return Placed(own, *homes, self._at_nodes(sites, own))
 
     def _at_nodes(self, sites: Sites, tiles: Array) -> Sites:
         """Turn sites in regions into distinct sites at nodes. `tiles` are those of their owners."""
         level, sites = self.level, take_rows(sites, distinct_rows(*sites)[0])
         if (chases := level.chases[tiles[sites.owners]]).any():
-            sites = concat_rows([sites, self._chased_to(take_rows(sites, np.flatnonzero(chases)))])
+            sites = concat_rows([sites, self._chased_to(take_rows(sites, chases))])
         here, is_own = self.tiles[sites.nodes], self.tiles[sites.nodes] == tiles[sites.owners]
         has_twin = self._idle[sites.nodes] != sites.nodes
         at_twin = has_twin & ~(is_own & ~self._is_danger[here] & ~level.is_usable[here])
         twins = Sites(sites.owners, self._idle[sites.nodes], np.zeros_like(has_twin))
-        return concat_rows(
-            [
-                take_rows(sites, np.flatnonzero(~self._moves_on[here] | is_own)),
-                take_rows(twins, np.flatnonzero(at_twin)),
-            ]
-        )
+        sites = take_rows(sites, ~self._displaces[here] | is_own)
+        return concat_rows([sites, take_rows(twins, at_twin)])
 
     def _chased_to(self, sites: Sites) -> Sites:
         """Return the regions that chasers can come to over what hurts, teleports or drops."""
         count, (_, sources, targets) = len(self.tiles), self.graph
         is_barred = (self.level.is_gate | roles.is_removable(self.level))[self.tiles]
-        moves_on = self._moves_on[self.tiles]
+        displaces = self._displaces[self.tiles]
         is_drop = ~np.isin(sources * np.int64(count) + targets, targets * np.int64(count) + sources)
-        is_way = (is_drop | moves_on[sources] | moves_on[targets]) & ~is_barred[targets]
+        is_way = (is_drop | displaces[sources] | displaces[targets]) & ~is_barred[targets]
         owners, labels = (each[~is_barred[sites.nodes]] for each in sites[:2])
+        ways = Graph(count, sources[is_way], targets[is_way])
         for _ in range(_CHASER_LINKS):
-            which, beyond = follow(count, sources[is_way], targets[is_way], labels)
+            which, beyond = ways.follow(labels)
             owners, labels = np.append(owners, owners[which]), np.append(labels, beyond)
             firsts = distinct_rows(owners, labels)[0]
             owners, labels = owners[firsts], labels[firsts]

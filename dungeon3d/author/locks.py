@@ -9,11 +9,9 @@ from ..grid import Array, Mask, concat_rows, take_rows
 from ..level.navigation.clearance import acting_cells
 from ..level.navigation.roles import is_blocker, is_danger
 from ..level.rules import name_totals
-from .findings import FindingGroup
+from .findings import Cell, FindingGroup
 from .proof import Proof
 from .puzzle import ALWAYS, NEVER, Sites
-
-Cell = tuple[int, int]
 
 
 class _Locks(NamedTuple):
@@ -30,7 +28,7 @@ def locked_out(proof: Proof) -> FindingGroup:
     """Find what never opens, gives or goes, unless the only fault is that no one gets to it."""
     locks = concat_rows([_unmet_in_regions(proof), *_unmet_at_sprites(proof)])
     if not len(locks.cols):
-        return FindingGroup("locked-out", locks.cols, locks.rows, str)
+        return FindingGroup("locked-out", locks.cols, locks.rows, "")
     reasons = _Reasons(proof)
 
     @cache
@@ -52,7 +50,7 @@ def _unmet_in_regions(proof: Proof) -> _Locks:
     labels = np.flatnonzero(is_lock[layout.tiles])
     tiles, numbers = layout.tiles[labels], np.full(len(layout.regions), -1)
     numbers[labels] = np.arange(len(labels))
-    # A gate is met with before it is entered.
+    # A gate's needs count in the nodes from which it is entered.
     sources, targets = (each % len(layout.regions) for each in proof.puzzle.links[:2])
     before = np.flatnonzero(
         (numbers[targets] >= 0) & level.is_gate[layout.tiles[layout.regions]][targets]
@@ -79,13 +77,12 @@ def _unmet_at_sprites(proof: Proof) -> list[_Locks]:
 
 
 def _unmet(proof: Proof, locks: _Locks, sites: Sites, acts_afar: Mask) -> _Locks:
-    """Keep the locks that are never met at all, or that are come to and never met there."""
+    """Return the locks that are never met at all, or are reached but never met there."""
     if not len(locks.cols):
         return locks
-    is_ever_met = np.any([layer.met for layer in proof.search.layers.values()], axis=0)
     is_visited = _set_off(proof, sites, np.full(len(locks.cols), ALWAYS))
     is_too_late = is_visited & ~acts_afar & ~_set_off(proof, sites, locks.conditions)
-    return take_rows(locks, np.flatnonzero(is_too_late | ~is_ever_met[locks.conditions]))
+    return take_rows(locks, is_too_late | ~proof.search.ever_met[locks.conditions])
 
 
 def _set_off(proof: Proof, sites: Sites, conditions: Array) -> Mask:
@@ -101,17 +98,15 @@ class _Reasons:
 
     def __init__(self, proof: Proof) -> None:
         self._proof, self._givers, gifts = proof, proof.layout.givers, proof.puzzle.gifts
-        layers = proof.search.layers
-        self._most = np.max([holding.held for holding in layers], axis=0)  # at any one time
-        is_ever_met = np.any([layer.met for layer in layers.values()], axis=0)
+        self._most = np.max([holding.held for holding in proof.search.layers], axis=0)  # at once
         self._is_visited = _set_off(proof, self._givers.sites, np.full(len(gifts.kinds), ALWAYS))
         self._is_visited |= gifts.is_automatic
         self._is_taken = _set_off(proof, self._givers.sites, gifts.opens)
-        self._is_taken |= gifts.is_automatic & is_ever_met[gifts.opens]
+        self._is_taken |= gifts.is_automatic & proof.search.ever_met[gifts.opens]
         self._behind = cache(self._givers_behind)
 
     def why(self, condition: int, cell: Cell, lock: int) -> tuple[str, Cell | None]:
-        """Return what a lock of some tile needs and why in vain, and the cell of the culprit."""
+        """Return what a lock of some tile needs and why it is never met, and the giver's cell."""
         proof, givers, level = self._proof, self._givers, self._proof.level
         needs = proof.puzzle.needs[condition]
         short = np.flatnonzero(needs > self._most)
@@ -127,7 +122,7 @@ class _Reasons:
         if not len(own):
             return f"{wanted}, and what gives it cannot be stood on or used", None
         gaps = np.hypot(givers.cols[own] - cell[0], givers.rows[own] - cell[1])
-        # The nearest that is to blame: one that is not had if too few are, or else one that is.
+        # Blame the nearest giver that is never taken if too few are, or else the nearest that is.
         giver = own[np.lexsort((gaps, self._is_taken[own] == bool(len(short))))[0]]
         key, tile = (int(givers.cols[giver]), int(givers.rows[giver])), givers.tiles[giver]
         place, source = level.place_name(*key), level.tiles[tile].name

@@ -85,12 +85,10 @@ def _draw_storey(level: Level, original: Image.Image | None, most: int) -> Image
 def _draw_cells(level: Level, most: int) -> Image.Image:
     """Draw each cell as a square of its paint colour; unknown colours stay as painted."""
     cells = map_picture(level, paint_colors(level.settings), most).convert("RGB")
-    if level.source.unknown_colors and cells.size == (level.width, level.height):
-        colors = level.source.unknown_colors.cells[..., None].repeat(3, axis=2).astype("u1")
-        colors[level.source.unknown_colors.cells] = level.source.unknown_colors.colors
-        cells.paste(
-            Image.fromarray(colors), mask=Image.fromarray(level.source.unknown_colors.cells)
-        )
+    if (unknown := level.source.unknown_colors) and cells.size == (level.width, level.height):
+        pixels = np.array(cells)
+        pixels[unknown.cells] = unknown.colors
+        cells = Image.fromarray(pixels)
     longest = max(cells.size)
     zoom = min(48, max(_TARGET_SIDE // longest, min(4, most // longest)))
     return cells.resize((cells.width * zoom, cells.height * zoom), Image.Resampling.NEAREST)

@@ -59,8 +59,8 @@ class Proof:
         return self.layout.by_region(self.puzzle.flood(starts))
 
     @cached_property
-    def is_no_floor(self) -> Mask:
-        """The regions that nobody misses: dangers, blockers, and nooks between things and walls."""
+    def is_ignored(self) -> Mask:
+        """The regions that need not be reached: dangers, blockers, and nooks beside things."""
         level, regions, side = self.level, self.graph.regions, self.level.square_cells
         found = (is_danger(level) | is_removable(level))[self.layout.tiles]
         if side > 1:

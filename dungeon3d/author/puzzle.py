@@ -55,7 +55,7 @@ def links_between(
     """Return links from columns that are broadcast, without those that can never be taken."""
     columns = (np.asarray(each, np.int32) for each in (sources, targets, opens, closes, costs))
     links = Links(*np.broadcast_arrays(*columns))
-    return take_rows(links, np.flatnonzero((links.opens != NEVER) & (links.closes != ALWAYS)))
+    return take_rows(links, (links.opens != NEVER) & (links.closes != ALWAYS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,22 +77,32 @@ class Puzzle:
         """(names,): the count past which more of a name makes no difference."""
         return np.asarray(self.needs[self.needs.max(axis=1) < TOO_MANY].max(axis=0))
 
+    @property
+    def is_free(self) -> Mask:
+        """The links that no condition governs."""
+        return np.asarray((self.links.opens == ALWAYS) & (self.links.closes == NEVER))
+
+    @property
+    def is_monotone(self) -> bool:
+        """Whether no link or gift ever closes, so that to hold more is never worse."""
+        return bool((self.links.closes == NEVER).all() and (self.gifts.closes == NEVER).all())
+
     def meets(self, held: Array) -> Mask:
         """Return which conditions are met by (names,) counts."""
         return np.asarray((self.needs <= held).all(axis=1))
+
+    def open_links(self, met: Mask) -> Mask:
+        """Return the links that can be taken while these conditions are met."""
+        return np.asarray(met[self.links.opens] & ~met[self.links.closes])
 
     def flood(self, starts: Array, usable: Mask | None = None, backwards: bool = False) -> Mask:
         """Return the nodes that the usable links, by default all, lead to from `starts`."""
         ends = self.links[:2] if usable is None else [each[usable] for each in self.links[:2]]
         return reachable(self.count, ends[backwards], ends[not backwards], starts)
 
-    def parts(self, usable: Mask) -> Array:
+    def components(self, usable: Mask) -> Array:
         """Return the strongly connected component of each node, given the usable links."""
         return strong_components(self.count, self.links.sources[usable], self.links.targets[usable])
-
-    def free_parts(self) -> Array:
-        """Return the strongly connected components of the links that no condition governs."""
-        return self.parts((self.links.opens == ALWAYS) & (self.links.closes == NEVER))
 
     def with_hurts(self, hurts: Links, checkpoints: Sites) -> "Puzzle | None":
         """Return the puzzle with links from `hurts.sources` to the last checkpoint touched.
@@ -104,7 +114,7 @@ class Puzzle:
         if not len(hurts.sources) or not len(checkpoints.nodes):
             return replace(self, links=concat_rows([self.links, hurts]))
         homes = np.append(self.start, checkpoints.owners)
-        firsts, copies = distinct_keys(self.free_parts()[homes])
+        firsts, copies = distinct_keys(self.components(self.is_free)[homes])
         size = self.count + len(self.links.sources) + len(self.sites.nodes) + len(homes)
         if len(firsts) * size > _MOST_LINKS:
             return None

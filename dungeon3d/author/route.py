@@ -8,7 +8,6 @@ import numpy as np
 
 from ..grid import COMPASS, Array, Mask
 from ..grid.graphs import cheapest_path
-from ..grid.grouping import distinct
 from ..grid.regions import find_regions
 from ..level import Level
 from ..level.navigation.moves import Moves, find_moves, whole_sides
@@ -17,6 +16,7 @@ from ..level.navigation.squeezes import squeezes
 from ..level.navigation.start import find_start
 from ..level.navigation.storey_steps import storey_links
 from ..level.navigation.unfolding import unfolded
+from .findings import Cell
 from .layout import HURT, JUMP, LAST_RESORT, Layout
 from .proof import proof_of
 from .puzzle import ALWAYS, NEVER, Puzzle
@@ -24,8 +24,6 @@ from .search import Budget, Search
 
 MOST_CELLS = 512 * 512  # beyond this, the line could not be followed and is slow to find
 _MOST_FETCHED = 256  # gifts; likewise
-
-Cell = tuple[int, int]
 
 
 class Waypoint(NamedTuple):
@@ -59,13 +57,15 @@ def winning_route(level: Level) -> list[Waypoint]:
         walk.go(np.concatenate([nodes for _, nodes in ends]), search.usable(layer))
         step = next(step for step, nodes in ends if walk.node in nodes)
         is_inside = np.isin(puzzle.links[:2], step.nodes).all(axis=0)
-        parts = puzzle.parts(is_inside := is_inside & search.open_links(layer.met))
+        is_inside &= puzzle.open_links(layer.met)
+        components = puzzle.components(is_inside)
         held, gifts = holding.held, step.gifts
         owners, nodes, _ = puzzle.sites
         while True:
             is_useful = (puzzle.amounts @ (held < puzzle.enough) > 0)[puzzle.gifts.kinds]
             is_wanted = np.isin(owners, gifts) & is_useful[owners]
-            if not (is_wanted := is_wanted & (parts[nodes] == parts[walk.node])).any():
+            is_wanted &= components[nodes] == components[walk.node]
+            if not is_wanted.any():
                 break
             walk.go(nodes[is_wanted], is_inside)
             gift = owners[is_wanted & (nodes == walk.node)][0]
@@ -101,10 +101,7 @@ class _Walk:
             if (before, node) in self._hurts:
                 # Checkpoints share a copy of the graph, so walk on from the one that was touched.
                 self._add(node - node % self._count + self._home, is_jump=True)
-                self.go(
-                    np.array([node]),
-                    (links.opens == ALWAYS) & (links.closes == NEVER) & (links.costs != HURT),
-                )
+                self.go(np.array([node]), puzzle.is_free & (links.costs != HURT))
             else:
                 self._add(node, is_jump=(before, node) in self._jumps)
         return bool(path)
@@ -161,7 +158,7 @@ def _needless_conditions(puzzle: Puzzle) -> list[int]:
     if (closing > NEVER).any():
         closing = np.append(closing, puzzle.gifts.opens)
     needless, budget = list[int](), Budget(puzzle)
-    for condition in np.setdiff1d(np.arange(len(puzzle.needs)), distinct(closing)).tolist():
+    for condition in np.setdiff1d(np.arange(len(puzzle.needs)), closing).tolist():
         trial, exits = _without(puzzle, [*needless, condition]), puzzle.exits
         if Search(trial, budget).explore().met_at(exits.owners, exits.nodes).any():
             needless.append(condition)

@@ -1,8 +1,8 @@
 """A search of the states that play can reach: a node of a puzzle, and what is held there.
 
 No name is ever lost, so the holdings can be searched in rising order, each by one flood of the
-graph. To hold more is nearly always better. So all that a strongly connected part gives is taken at
-once, and the search branches only where one-way links lead to different parts.
+graph. To hold more is nearly always better. So all that a strongly connected component gives is
+taken at once, and the search branches only where one-way links lead to different components.
 
 The exceptions are the names that close something, such as those that wake a teleporter in a
 corridor. Their gifts are optional: every order of taking them, or not, is tried.
@@ -21,7 +21,7 @@ from .puzzle import Puzzle, Sites
 _WORK = 30_000_000  # links, nodes and sites that one budget may visit
 _OVERHEAD = 8_000  # of one flood, in those units
 _LEAST_FLOODS = 1024  # enough for every set of eight keys, in a level of any size
-_STEP_COST, _PART_COST = 1 / 8, 1 / 4096  # in floods
+_STEP_COST, _COMPONENT_COST = 1 / 8, 1 / 4096  # in floods
 
 
 class Budget:
@@ -115,6 +115,11 @@ class Search:
             found |= layer.reached
         return found
 
+    @property
+    def ever_met(self) -> Mask:
+        """The conditions that are met with any holding."""
+        return np.asarray(np.any([layer.met for layer in self.layers.values()], axis=0))
+
     def met_at(self, conditions: Array, nodes: Array) -> Mask:
         """Return, for (n,) pairs, whether the node is reached while the condition is met."""
         found = np.zeros(len(nodes), bool)
@@ -147,11 +152,7 @@ class Search:
 
     def usable(self, layer: Layer) -> Mask:
         """Return the links that can be taken without leaving a layer."""
-        return self.open_links(layer.met) & ~layer.is_stop[self.puzzle.links.sources]
-
-    def open_links(self, met: Mask) -> Mask:
-        """Return the links that these conditions allow."""
-        return np.asarray(met[self.puzzle.links.opens] & ~met[self.puzzle.links.closes])
+        return self.puzzle.open_links(layer.met) & ~layer.is_stop[self.puzzle.links.sources]
 
     def _layer(self, holding: Holding, entries: Array) -> Layer | None:
         """Flood the graph with one holding. Returns None if the budget runs out."""
@@ -166,25 +167,26 @@ class Search:
 
         is_stop = np.zeros(puzzle.count, bool)
         is_stop[nodes[is_optional & is_forced]] = True
-        usable = self.open_links(met) & ~is_stop[puzzle.links.sources]
-        # The sites whose gifts are taken together: all those of a part, or else the forced ones.
+        usable = puzzle.open_links(met) & ~is_stop[puzzle.links.sources]
+        # The sites whose gifts are taken together: all in a component, or else the forced ones.
         is_due = is_ready & (~is_optional | is_forced)
-        parts = puzzle.parts(usable) if (is_ready & ~is_optional).any() else np.arange(puzzle.count)
-        is_stop = _in_parts(parts, nodes[is_due])
+        has_plain_gifts = (is_ready & ~is_optional).any()
+        components = puzzle.components(usable) if has_plain_gifts else np.arange(puzzle.count)
+        is_stop = _in_components(components, nodes[is_due])
         reached = np.zeros(puzzle.count, bool)
         reached[entries] = True
         if not is_stop[entries].all():
             reached = puzzle.flood(entries, usable & ~is_stop[puzzle.links.sources])
-        reached = _in_parts(parts, reached)
+        reached = _in_components(components, reached)
 
-        # Parts that give the same are one step, however many there are.
+        # Components that give the same are one step, however many there are.
         due, alike = np.flatnonzero(is_due & reached[nodes]), defaultdict[bytes, list[Array]](list)
-        for _, own in group_by(parts[nodes[due]]):
+        for _, own in group_by(components[nodes[due]]):
             alike[distinct(self._effects[owners[due[own]]]).tobytes()].append(due[own])
         free = np.flatnonzero(is_optional & (reached & ~is_stop)[nodes])
         singly = group_by(self._effects[owners[free]])
-        cost = _STEP_COST * (len(alike) + len(singly)) + _PART_COST * sum(map(len, alike.values()))
-        if not self._budget.spend(cost):
+        cost = _STEP_COST * (len(alike) + len(singly))
+        if not self._budget.spend(cost + _COMPONENT_COST * sum(map(len, alike.values()))):
             return None
 
         def step(places: Array, sites: Array) -> Step:
@@ -193,7 +195,7 @@ class Search:
 
         steps = [step(nodes[free[own]], free[own]) for _, own in singly]
         for sites in map(np.concatenate, alike.values()):
-            steps.append(step(np.flatnonzero(_in_parts(parts, nodes[sites])), sites))
+            steps.append(step(np.flatnonzero(_in_components(components, nodes[sites])), sites))
         return Layer(met, reached, is_stop, steps)
 
     def _holding(self, held: Array, remaining: Mask, taken: Array) -> Holding:
@@ -210,11 +212,11 @@ class Search:
                 return Holding(int(held.sum()), held.tobytes(), np.packbits(remaining).tobytes())
 
 
-def _in_parts(parts: Array, nodes: Array) -> Mask:
-    """Return all the nodes that share a part with one of `nodes`."""
-    is_chosen = np.zeros(len(parts), bool)
-    is_chosen[parts[nodes]] = True
-    return np.asarray(is_chosen[parts])
+def _in_components(components: Array, nodes: Array) -> Mask:
+    """Return all the nodes that share a component with one of `nodes`."""
+    is_chosen = np.zeros(len(components), bool)
+    is_chosen[components[nodes]] = True
+    return np.asarray(is_chosen[components])
 
 
 def _closing_names(puzzle: Puzzle) -> Mask:

@@ -26,45 +26,44 @@ def find_traps(search: Search, goals: Sites) -> tuple[Mask, Mask]:
     entries, missing = _unsafe_entries(puzzle, search.reached, goals)
     if not len(entries):
         return none, none
-    hasty = Search(puzzle, Budget(puzzle), missing).explore()
-    traps = hasty.losing(goals)
-    if hasty.is_complete:
+    any_order = Search(puzzle, Budget(puzzle), missing).explore()
+    traps = any_order.losing(goals)
+    if any_order.is_complete:
         return traps, none
     # The least that was brought to each entry is the likeliest to lose. Play on from that alone.
     seeds: dict[Holding, Array] = {}
     left = entries
-    for holding, layer in hasty.layers.items():
+    for holding, layer in any_order.layers.items():
         if (is_first := layer.reached[left]).any():
             seeds[holding], left = left[is_first], left[~is_first]
     traps |= Search(puzzle, Budget(puzzle)).explore(seeds).losing(goals)
     doubts = puzzle.flood(entries) & search.reached & ~traps
-    nodes, lasting, budget = np.flatnonzero(doubts), _lasting(puzzle), Budget(puzzle)
+    nodes, monotone, budget = np.flatnonzero(doubts), _monotone(puzzle), Budget(puzzle)
     for least, own in _by_least_held(puzzle, nodes):
-        doubts[nodes[own]] = _may_lose(Search(lasting, budget, least=least), nodes[own], goals)
+        doubts[nodes[own]] = _may_lose(Search(monotone, budget, least=least), nodes[own], goals)
     return traps, doubts
 
 
-def _lasting(puzzle: Puzzle) -> Puzzle:
-    """Return a puzzle without all that can close. In it, to hold more is never worse."""
+def _monotone(puzzle: Puzzle) -> Puzzle:
+    """Return the puzzle without the links and gifts that can close."""
     links, gifts = puzzle.links, puzzle.gifts
     return replace(
         puzzle,
-        links=take_rows(links, np.flatnonzero(links.closes == NEVER)),
+        links=take_rows(links, links.closes == NEVER),
         gifts=gifts._replace(opens=np.where(gifts.closes == NEVER, gifts.opens, NEVER)),
     )
 
 
-def _may_lose(proof: Search, nodes: Array, goals: Sites) -> Mask:
+def _may_lose(search: Search, nodes: Array, goals: Sites) -> Mask:
     """Explore a new search from some nodes, and return those that it does not show to win."""
-    winning = proof.explore({proof.first: nodes}).winning(goals).get(proof.first)
+    winning = search.explore({search.first: nodes}).winning(goals).get(search.first)
     return np.ones(len(nodes), bool) if winning is None else ~winning[nodes]
 
 
 def _unsafe_entries(puzzle: Puzzle, reached: Mask, goals: Sites) -> tuple[Array, Mask]:
     """Return the ends of one-way links that may lose the game, and the names that decide it."""
-    links, gifts, budget = puzzle.links, puzzle.gifts, Budget(puzzle)
+    links, monotone, budget = puzzle.links, _monotone(puzzle), Budget(puzzle)
     is_lasting, missing = links.closes == NEVER, np.zeros(len(puzzle.held), bool)
-    lasting = _lasting(puzzle)
     sources, targets = (each.astype(np.int64) for each in links[:2])
     backwards = (targets * puzzle.count + sources)[is_lasting]
     has_way_back = np.isin(sources * puzzle.count + targets, backwards)
@@ -75,7 +74,7 @@ def _unsafe_entries(puzzle: Puzzle, reached: Mask, goals: Sites) -> tuple[Array,
     is_one_way &= reached[sources] & reached[targets]
     sources, targets = sources[is_one_way], targets[is_one_way]
     is_sure = ~passes_on[sources]
-    if not is_lasting.all() or (gifts.closes != NEVER).any():  # then a gift can lose it, too
+    if not puzzle.is_monotone:  # then taking a gift can lose the game, too
         sources, targets = np.append(sources, puzzle.start), np.append(targets, puzzle.start)
         is_sure = np.append(is_sure, False)
 
@@ -83,16 +82,15 @@ def _unsafe_entries(puzzle: Puzzle, reached: Mask, goals: Sites) -> tuple[Array,
     for least, own in _by_least_held(puzzle, targets):
         if not budget.spend():
             return distinct(targets), ~np.zeros_like(missing)
-        proof, met = Search(lasting, budget, least=least), puzzle.meets(least)
-        parts = lasting.parts(proof.open_links(met))
-        is_undone = is_sure[own] & (parts[sources[own]] == parts[targets[own]])
+        search = Search(monotone, budget, least=least)
+        components = monotone.components(monotone.open_links(puzzle.meets(least)))
+        is_undone = is_sure[own] & (components[sources[own]] == components[targets[own]])
         if not len(entries := distinct(targets[own[~is_undone]])):
             continue
-        if len(entries := entries[_may_lose(proof, entries, goals)]):
+        if len(entries := entries[_may_lose(search, entries, goals)]):
             unsafe.append(entries)
-            missing |= _names_needed_beyond(puzzle, entries, goals) & _lacking(
-                proof, entries, least
-            )
+            needed = _names_needed_beyond(puzzle, entries, goals)
+            missing |= needed & _lacking(search, entries, least)
     return np.concatenate(unsafe), missing
 
 
@@ -124,16 +122,16 @@ def _names_needed_beyond(puzzle: Puzzle, entries: Array, goals: Sites) -> Mask:
     return puzzle.names_in(np.concatenate(conditions))
 
 
-def _lacking(proof: Search, entries: Array, least: Array) -> Mask:
+def _lacking(search: Search, entries: Array, least: Array) -> Mask:
     """Return the names that cannot all be had from some entry without a one-way move."""
-    lacking, waiting = np.zeros(len(least), bool), [(proof.first, entries)]
+    lacking, waiting = np.zeros(len(least), bool), [(search.first, entries)]
     while waiting:
         holding, nodes = waiting.pop()
-        if layer := proof.layers.get(holding):
+        if layer := search.layers.get(holding):
             for step in layer.steps:
                 if (is_here := np.isin(nodes, step.nodes)).any():
                     waiting.append((step.then, nodes[is_here]))
                     nodes = nodes[~is_here]
         if len(nodes):
-            lacking |= np.maximum(holding.held, least) < proof.puzzle.enough
+            lacking |= np.maximum(holding.held, least) < search.puzzle.enough
     return lacking

@@ -19,7 +19,6 @@ from .findings import FindingGroup, first_cells
 from .gaps import narrow_gaps
 from .locks import locked_out
 from .proof import Proof, proof_of
-from .puzzle import NEVER
 from .traps import find_traps
 
 _TOO_LARGE = "there are too many orders of play to try them all"
@@ -31,7 +30,7 @@ def check_ways(level: Level) -> Iterator[FindingGroup]:
     if unfolded_start(level) is None or not level.cell_counts[level.is_free].any():
         cols, rows = np.array([first_true_cell(level.grid != NOTHING) or (0, 0)]).T
         message = "there is no floor to stand on; paint some green (#22B14C) between the walls"
-        yield FindingGroup("no-floor", cols, rows, lambda _: message)
+        yield FindingGroup("no-floor", cols, rows, message)
         return
     proof = proof_of(folded(level))
     yield _unreachable_exits(proof)
@@ -105,9 +104,9 @@ def _unreachable_areas(proof: Proof) -> Iterator[FindingGroup]:
         "the only way to the floor here is too narrow; "
         f"make it at least {level.square_cells // 2 + 1} cells wide{_or_move(level, 'in it')}"
     )
-    yield FindingGroup("too-narrow", cols, rows, lambda _: narrow)
+    yield FindingGroup("too-narrow", cols, rows, narrow)
     exit_cells = np.bincount(regions.label_at(*proof.layout.exit_cells), minlength=len(regions) + 1)
-    is_lost = ~(proof.reached_if_unlocked | proof.is_no_floor | is_behind_gap)
+    is_lost = ~(proof.reached_if_unlocked | proof.is_ignored | is_behind_gap)
     is_lost[1:] &= exit_cells[1:] != regions.sizes
     yield _areas(proof, "unreachable-area", is_lost, f"cannot be reached {_no_way(level)}")
 
@@ -124,7 +123,7 @@ def _traps(proof: Proof) -> Iterator[FindingGroup]:
             f"can be entered without {_wanted(proof.level)} that the way from it {goal} needs; "
             "paint stairs back"
         )
-        if (proof.puzzle.links.closes != NEVER).any() or (proof.puzzle.gifts.closes != NEVER).any():
+        if not proof.puzzle.is_monotone:
             advice = f"can be entered holding too little, or too much, for the way from it {goal}"
         yield _areas(proof, "trap", by_region(traps) & ~dead_end, advice)
     if (by_region(doubts) & ~by_region(traps)).any():
@@ -134,7 +133,7 @@ def _traps(proof: Proof) -> Iterator[FindingGroup]:
 
 def _unproved(proof: Proof, verdict: str) -> FindingGroup:
     cols, rows = np.array([proof.layout.first_cell]).T
-    return FindingGroup("unproved", cols, rows, lambda _: f"{_TOO_LARGE}: {verdict}; {_SIMPLIFY}")
+    return FindingGroup("unproved", cols, rows, f"{_TOO_LARGE}: {verdict}; {_SIMPLIFY}")
 
 
 def _areas(proof: Proof, code: str, chosen: Mask, fault: str) -> FindingGroup:

@@ -21,6 +21,15 @@ class Graph:
         self._firsts = group_starts(self._sizes)
         self._targets = targets.take(stable_order(sources))
 
+    def follow(self, nodes: Array) -> tuple[Array, Array]:
+        """Return, for every edge from one of `nodes`, its index into `nodes` and where it leads.
+
+        >>> Graph(3, np.array([0, 0]), np.array([1, 2])).follow(np.array([2, 0]))
+        (array([1, 1], dtype=int32), array([1, 2]))
+        """
+        owners, numbers = expand_groups(self._sizes.take(nodes))
+        return owners, self._targets.take(self._firsts.take(nodes).take(owners) + numbers)
+
     def distances(self, starts: Array) -> Array:
         """Return the number of edges from the nearest start to each node, or UNREACHED.
 
@@ -31,21 +40,9 @@ class Graph:
         frontier, distance = distinct(starts), 0
         while len(frontier):
             found[frontier] = distance
-            owners, numbers = expand_groups(self._sizes.take(frontier))
-            beyond = self._targets.take(self._firsts.take(frontier).take(owners) + numbers)
+            beyond = self.follow(frontier)[1]
             frontier, distance = distinct(beyond[found.take(beyond) == UNREACHED]), distance + 1
         return found
-
-
-def follow(count: int, sources: Array, targets: Array, nodes: Array) -> tuple[Array, Array]:
-    """Return, for every edge from one of `nodes`, its index into `nodes` and where it leads.
-
-    >>> [each.tolist() for each in follow(3, np.array([0, 0]), np.array([1, 2]), np.array([2, 0]))]
-    [[1, 1], [1, 2]]
-    """
-    sizes = np.bincount(sources, minlength=count)
-    owners, numbers = expand_groups(sizes[nodes])
-    return owners, targets[stable_order(sources)][group_starts(sizes)[nodes[owners]] + numbers]
 
 
 def reachable(count: int, sources: Array, targets: Array, starts: Array) -> Mask:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from .arrays import Array, Mask, read_cells, rim, true_cells
+from .arrays import Array, Mask, adjacent_to, read_cells, rim, true_cells
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,12 @@ def cells_of(regions: Regions, chosen: Array) -> Array:
     cells = np.zeros(regions.mask.shape, bool)
     cells[regions.mask] = chosen[regions.run_labels].repeat(regions.run_lengths)
     return cells
+
+
+def touching(regions: Regions, cells: Mask) -> Mask:
+    """Return, for each label from 0, whether its region holds or borders on one of `cells`."""
+    near = (cells | adjacent_to(cells)) & regions.mask
+    return np.bincount(regions.label_at(*true_cells(near)), minlength=len(regions) + 1) > 0
 
 
 def find_regions(

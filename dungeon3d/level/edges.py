@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Bytes, Floats, Mask, concat_rows, lookup, take_rows
+from ..grid import COMPASS, Array, Bytes, Floats, Mask, concat_rows, lookup, take_rows
 from ..grid.rectangles import runs_along_rows, runs_down_columns
 from .heights.sectors import VOID, can_cross
 from .sector_map import SectorMap
 
 _PROBE_DISTANCE = 1e-5  # cells beyond a tread's side at which its neighbour is sampled
-_SEAM_PROBE = 1e-3  # cells in front of an edge at which other storeys are sampled
+_SEAM_PROBE = 1e-3  # cells from an edge at which other storeys are sampled
+_END_PROBES = np.array([[0.02], [0.98]])  # fractions of an edge's length
 _SNAP_DIVISIONS = 4096  # to a cell; snapped points add up exactly, whatever the box
 
 
@@ -30,6 +31,22 @@ class Edges(NamedTuple):
     def take(self, which: Array) -> "Edges":
         """Select edges by index or by mask."""
         return take_rows(self, which)
+
+    def cell_sides(self) -> tuple[Array, Array]:
+        """Return the (n, 2) cell in front of each edge, and the COMPASS side of it that this is.
+
+        The edges must lie along the sides of single cells.
+        """
+        x, y = (self.ends - self.starts).T
+        sides = np.select([x > 0, y > 0, x < 0], [0, 1, 2], 3)
+        cells = np.floor((self.starts + self.ends - np.array(COMPASS)[sides]) / 2)
+        return cells.astype(np.intp), sides
+
+    def probes_behind(self) -> Array:
+        """Return (2, n) complex points, just behind each end of each edge."""
+        starts, ends = (each[:, 0] + 1j * each[:, 1] for each in self[:2])
+        along = ends - starts
+        return np.asarray(starts + along * (_END_PROBES - 1j * _SEAM_PROBE / np.abs(along)))
 
 
 class Spans(NamedTuple):

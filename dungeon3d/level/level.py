@@ -195,10 +195,14 @@ class Level:
         return histogram(self.grid, len(self.tiles))
 
     @property
+    def stack_counts(self) -> Array:
+        """(tiles,): the sum of `cell_counts` over all storeys."""
+        return np.asarray(np.sum([each.cell_counts for each in self.all_storeys], axis=0))
+
+    @property
     def tile_counts(self) -> dict[str, int]:
         """The number of cells of each tile that occurs in any storey, by its name."""
-        counts = np.sum([each.cell_counts for each in self.all_storeys], axis=0)
-        pairs = zip(self.tiles[1:], counts[1:].tolist(), strict=True)
+        pairs = zip(self.tiles[1:], self.stack_counts[1:].tolist(), strict=True)
         return {tile.name: count for tile, count in pairs if count}
 
     def changed_fraction(self, other: "Level", box: Box) -> float:

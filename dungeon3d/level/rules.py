@@ -68,7 +68,7 @@ def acts_underfoot(level: Level) -> Mask:
 @cached_per_stack
 def has_acting_floors(level: Level) -> bool:
     """Return whether any storey has a cell that acts underfoot."""
-    return any(each.cell_counts[acts_underfoot(level)].any() for each in level.all_storeys)
+    return bool(level.stack_counts[acts_underfoot(level)].any())
 
 
 @cached_per_level

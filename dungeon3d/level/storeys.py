@@ -1,4 +1,4 @@
-"""What a storey has to do with those above and below it: openings, stairs, solids and mistakes.
+"""What a storey has to do with those above and below it: openings, leaks, headroom and bounds.
 
 Every function takes one storey, which is any of `Level.all_storeys`. Cells are columns and rows in
 the level's grid, and heights are world y.
@@ -11,36 +11,22 @@ import numpy as np
 
 from ..errors import FileError
 from ..grid import (
-    COMPASS,
     Array,
-    Box,
     Mask,
     adjacent_to,
     first_true_cell,
     histogram,
     lookup,
-    read_cells,
-    true_cells,
 )
-from ..grid.regions import Regions, find_regions
 from .body import LOWEST_OPENING
 from .cache import cached_per_level, cached_per_stack
 from .heights.flights import storey_plans
 from .heights.resolve import Resolved, resolve_stack
-from .heights.stairs import find_stairs
 from .level import Level
-from .sector_map import build_sector_map, own_y_range, y_range
+from .sector_map import own_y_range, y_range
 from .tiles import NOTHING
 
 _RESOLVED_TOGETHER = 1 << 24  # cells of all storeys; the limit spares memory
-
-
-class Mistakes(NamedTuple):
-    """A storey's likely mistakes. Each is (2, n): the column and row of one cell of each place."""
-
-    doubtful_stairs: Array  # they climb to the next storey, but could as well run another way
-    stairs_to_nowhere: Array  # they reach neither another storey nor another floor of this one
-    blocked_holes: Array  # they lie over a wall, a lintel, a roof or nothing
 
 
 class _Survey(NamedTuple):
@@ -79,20 +65,6 @@ def landing_storeys(level: Level, cols: Array, rows: Array) -> Array:
     return found
 
 
-def solid_intervals(level: Level, box: Box, cols: Array, rows: Array) -> tuple[Array, Array]:
-    """Return the low and high y of all storeys' solids at points of a box, in grid space.
-
-    Both are (n, 2 × storeys), in rising order: each storey's floor or wall, then its roof. One that
-    is not there is from −inf to −inf. Treads and smooth walls count; gates and things do not.
-    """
-    maps = [build_sector_map(storey, box) for storey in level.all_storeys]
-    solids = [
-        each.sectors.take(each.locate(cols - box.left, rows - box.top)).solids for each in maps
-    ]
-    low, high = (np.concatenate(ends, axis=1) for ends in zip(*solids, strict=True))
-    return low, high
-
-
 def leaks(level: Level) -> Mask | None:
     """Return `Level.leaks`, less the floors that only meet open air."""
     if not level.storey or level.leaks is None:
@@ -101,46 +73,6 @@ def leaks(level: Level) -> Mask | None:
     return np.asarray(
         lookup(level.is_open, grid) & adjacent_to((grid == NOTHING) & ~falls_through(level))
     )
-
-
-@cached_per_level
-def find_mistakes(level: Level) -> Mistakes:
-    """Return what `check` should report of a storey; nothing for a level of one storey."""
-    doubtful, flat, blocked = np.zeros((3, *level.grid.shape), bool)
-    if level.storeys > 1:
-        plan = storey_plans(level)[level.storey]
-        stairs, climbing = find_stairs(plan.level, level.box), plan.flights.stairs
-        flat[stairs.rows, stairs.cols] = stairs.floor[:, 1] == 0
-        flat[climbing.rows, climbing.cols] = False
-        doubtful[climbing.rows, climbing.cols] = plan.flights.is_doubtful
-        blocked = lookup(level.settings.of_kind("hole"), level.grid) & ~falls_through(level)
-    return Mistakes(*(np.array(find_regions(each).firsts) for each in (doubtful, flat, blocked)))
-
-
-def barrier_at_head(level: Level, col: int, row: int) -> tuple[int, int] | None:
-    """Return the cell above of a fence or sprite that shuts off the stairs at a cell, if any."""
-    regions, labels, cols, rows = _barriers(level)
-    found = np.flatnonzero(labels == regions.label_at(np.array([col]), np.array([row])))
-    return (int(cols[found[0]]), int(rows[found[0]])) if len(found) else None
-
-
-@cached_per_level
-def _barriers(level: Level) -> tuple[Regions, Array, Array, Array]:
-    """Return the regions of stairs, and the region, column and row of each barrier at a head.
-
-    A barrier is in line with the stairs, beyond a top end that has no floor beside it.
-    """
-    upper, of_kind = level.above, level.settings.of_kind
-    assert upper
-    stairs = lookup(of_kind("stairs"), level.grid)
-    regions, (x, y) = find_regions(stairs), np.array(COMPASS).T[..., None]
-    cols, rows = true_cells(stairs & lookup(of_kind("stairs"), upper.grid))
-    labels = np.broadcast_to(regions.label_at(cols, rows), (4, len(cols)))
-    beyond = read_cells(upper.grid, cols + x, rows + y) * ~read_cells(stairs, cols + x, rows + y)
-    bars = (of_kind("fence", "sprite") & ~upper.is_passable)[beyond]
-    bars &= read_cells(stairs, cols - x, rows - y)
-    bars &= ~np.isin(labels, labels[upper.is_passable[beyond]])
-    return regions, labels[bars], (cols + x)[bars], (rows + y)[bars]
 
 
 def require_headroom(level: Level) -> None:

@@ -13,7 +13,7 @@ from ..draw.renderer import Renderer
 from ..errors import DungeonError, shell_command
 from ..level import Level
 from ..visibility.camera import Camera, Orbit, eye_camera
-from ..world.sprites import ahead
+from ..world.space import ahead
 from ..world.walker import Input
 from ..write.files import write_picture
 from .campaign import Campaign

@@ -9,7 +9,7 @@ from PIL import Image, ImageDraw
 from ..level.tiles import Art
 from ..scene.hud_content import EMPTY_HEART, HEART
 from ..scene.hud_style import PLAIN, Style
-from ..world.sprites import ahead
+from ..world.space import ahead
 from .typeset import Typeset
 
 _SUPERSAMPLE = 3  # antialiases, and spaces small letters more evenly than hinting does

@@ -7,7 +7,7 @@ from PIL import Image
 from ..draw.overlay import Panel
 from ..level.tiles import Art
 from ..scene.hud_content import SLASH
-from ..world.sprites import ahead
+from ..world.space import ahead
 from .labels import trimmed
 from .layout import Layout
 

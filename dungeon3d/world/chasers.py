@@ -7,9 +7,9 @@ import numpy as np
 from ..grid import Array
 from ..level.body import HIGHEST_STEP, Player, eye_y
 from ..level.things import DEFAULT_YAW
-from .collision import Point
 from .constants import GRAVITY, MOST_CHASERS, STEP
-from .line_of_sight import in_sight, sight_box
+from .line_of_sight import in_sight
+from .space import Point, bearing, cells_around
 from .state import Mover, State
 from .things import joined
 
@@ -21,7 +21,8 @@ def chase(states: tuple[State, ...], player: Player) -> None:
     """Move each chaser that sees the player a step straight towards them, all simultaneously."""
     if not (own := [state.things for state in states if state.things.may_chase]):
         return
-    around = sight_box(level := states[0].level, player)
+    level = states[0].level
+    around = cells_around(player.col, player.row, level.body.sight)
     for things in own:
         things.wake_chasers(around)
     near = joined(things.in_box(around, level.chases) for things in own)
@@ -47,7 +48,7 @@ def chase(states: tuple[State, ...], player: Player) -> None:
 def recover(states: tuple[State, ...]) -> None:
     """Advance by a step the foes that reel from a blow or fall, and the chasers that drop."""
     movable = [(state, state.things.movable) for state in states if len(state.things.movable)]
-    for state, busy in [(state, _busy(things)) for state, things in movable]:
+    for state, busy in [(state, _recovering(things)) for state, things in movable]:
         for slot, col, row, knock, flinch, fall, drop, speed, lift in busy[_RECOVERY].tolist():
             fallen = min(drop, (speed := speed + GRAVITY * STEP) * STEP)
             state.things.update(
@@ -74,7 +75,7 @@ def send_chasers_home(states: tuple[State, ...]) -> None:
         things.send_home(chasers["slot"])
 
 
-def _busy(movable: Array) -> Array:
+def _recovering(movable: Array) -> Array:
     return np.asarray(movable[((movable["flinch"] | movable["fall"]) > 0) | (movable["drop"] > 0)])
 
 
@@ -88,7 +89,7 @@ def _step_towards(state: State, index: int, point: Point, player: Player) -> tup
     stride = min(tile.chases * level.square_cells * STEP, gap - stop_at)
     if stride > _EPSILON:
         mover.slide((across * stride / gap, down * stride / gap))
-    return mover, math.degrees(math.atan2(across, -down)) % 360
+    return mover, bearing(across, down)
 
 
 def _arrive(state: State, slot: int, mover: Mover) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from .constants import DEPENETRATION, SOLVER_ITERATIONS, SUBSTEPS
+from .space import Point
 
 _EPSILON = 1e-6
 
-Point: TypeAlias = tuple[float, float]
 # From and to, left to right as seen from its front; then the clearance that a centre must keep.
 Wall: TypeAlias = tuple[float, float, float, float, float]
 Circle: TypeAlias = tuple[float, float, float]  # col, row, radius
@@ -22,7 +22,7 @@ class Obstacles(NamedTuple):
 
 
 class _Contact(NamedTuple):
-    """The way from the nearest point of an obstacle to a centre."""
+    """The signed distance and the normal from an obstacle to a circle's centre."""
 
     distance: float  # negative behind a wall
     x: float  # the unit normal

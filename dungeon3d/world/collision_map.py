@@ -11,6 +11,7 @@ from ..level import Level
 from ..level.body import HIGHEST_STEP
 from ..level.edges import Edges, find_edges, is_barrier
 from ..level.heights.sectors import Sectors, is_step_passable
+from ..level.navigation.roles import is_blocker
 from ..level.sector_map import SectorMap, build_sector_map
 from ..level.things import thing_squares
 from .collision import Wall
@@ -181,7 +182,7 @@ def lines_near(lines: Array, col: int, row: int, reach: float) -> Mask:
 
 def blocked_squares(level: Level, box: Box) -> Mask:
     """Return (H, W): the squares of the painted sprites that block and stay where they are."""
-    return thing_squares(level, level.is_billboard & ~level.is_passable & ~level.chases, box) > 0
+    return thing_squares(level, is_blocker(level), box) > 0
 
 
 def _railings(sector_map: SectorMap) -> list[Edges]:

@@ -130,11 +130,9 @@ class Game:
         """
         state, cell = self._state(storey), self._cell(col, row)
         painted = state.level.tile_at(*cell)
-        is_stairwell = painted is not state.tile_at(*cell) and painted.kind not in (
-            "hole",
-            "nothing",
-        )
-        return not is_stairwell and state.is_solid(*cell)
+        if painted is not state.tile_at(*cell) and painted.kind not in ("hole", "nothing"):
+            return False  # a stairwell
+        return state.is_solid(*cell)
 
     def sprites(self, tile: str) -> list[Sprite]:
         """All sprites of a tile in all storeys, painted or added, the hidden ones too."""
@@ -162,11 +160,9 @@ class Game:
     def _state(self, storey: int | None) -> State:
         """Return the state of a storey given by a script, or of the player's."""
         world = self._run.world
-        return (
-            world.state
-            if storey is None
-            else world.states[require_storey(storey, len(world.states))]
-        )
+        if storey is None:
+            return world.state
+        return world.states[require_storey(storey, len(world.states))]
 
     def _cell(self, col: float, row: float) -> tuple[int, int]:
         """Return the cell that holds a point given by a script, after checking its numbers."""

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from ..grid import Array, Box, Mask
-from ..level import Level
 from ..level.body import Player
 from ..level.doorways import Doorways
+from .space import cells_around
 from .state import State
 
 _EPSILON = 1e-6  # cells; no line slips between two walls that meet at a corner
@@ -16,25 +16,20 @@ _INSET = 1e-3  # cells that the ends of a ray keep from the sides of their own
 _NUDGE = 3e-4, 1e-4  # cells, so that no ray from the middle of a cell runs through a corner
 
 
-def sight_box(level: Level, player: Player) -> Box:
-    """Return the cells within the player's range of sight."""
-    return Box.around(math.floor(player.col), math.floor(player.row), math.ceil(level.body.sight))
-
-
 def in_sight(state: State, player: Player, cols: Array, rows: Array, ys: Array) -> Mask:
-    """Return (n,): whether the player's eye sees each of some points in `sight_box`.
+    """Return (n,): whether the player's eye sees each of some points within `Body.sight`.
 
     `cols` and `rows` are in grid space, and `ys` in world units.
     """
-    around = sight_box(state.level, player)
+    around = cells_around(player.col, player.row, state.level.body.sight)
     if state.level.stack:
         return _in_sight_across_storeys(state, player, around, cols, rows, ys)
     ends = np.floor([np.append(cols, player.col), np.append(rows, player.row)]).astype(int)
     crossed = Box(*ends.min(axis=1).tolist(), *(ends.max(axis=1) + 1).tolist())
     lines, floors, ceilings = state.collision_map.barriers(crossed.grown(1))
-    crosses = _crosses(state.doors.shut_in(around))  # with no opening at any height
-    floors, ceilings = (np.append(y, np.zeros(len(crosses))) for y in (floors, ceilings))
-    y = _crossings(np.concatenate([lines, crosses]), player, cols, rows, ys)
+    diagonals = _diagonals(state.doors.shut_in(around))  # with no opening at any height
+    floors, ceilings = (np.append(y, np.zeros(len(diagonals))) for y in (floors, ceilings))
+    y = _crossings(np.concatenate([lines, diagonals]), player, cols, rows, ys)
     return np.asarray(~((y < floors + _GRAZE) | (y > ceilings - _GRAZE)).any(axis=1))
 
 
@@ -48,7 +43,7 @@ def _in_sight_across_storeys(
             anchors = zip(gates.cols.tolist(), gates.rows.tolist(), strict=True)
             spans = np.array([each.collision_map.cell_span(*cell) for cell in anchors])
             floors, ceilings = spans.repeat(2, axis=0).T
-            y = _crossings(_crosses(gates), player, cols, rows, ys)
+            y = _crossings(_diagonals(gates), player, cols, rows, ys)
             tops = np.where(np.isinf(ceilings), floors + each.level.settings.wall_height, ceilings)
             is_seen &= ~((y > floors) & (y < tops)).any(axis=1)
     return is_seen
@@ -81,8 +76,8 @@ def _within_cells(state: State, points: Array) -> Array:
     return np.asarray(points.clip(cells + _INSET, cells + 1 - _INSET))
 
 
-def _crosses(gates: Doorways) -> Array:
-    """Return (2n, 4): lines that cross each gate's doorway from corner to corner."""
+def _diagonals(gates: Doorways) -> Array:
+    """Return (2n, 4): both diagonals of each gate's doorway."""
     return np.asarray(gates.corners().take([0, 2, 3, 1], axis=1).view(float).reshape(-1, 4))
 
 

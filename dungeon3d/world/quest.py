@@ -80,7 +80,7 @@ class Quest:
             self.give(cause)
 
     def use(self, thing: Array) -> None:
-        """Make a (1,) sprite or exit give. One that then vanishes leaves its last words."""
+        """Make a (1,) sprite or exit give. If it then vanishes, its text is a message."""
         things, cause = self._things_with(thing), self.describe(thing)
         slot = things.make_movable(thing)
         things.update(slot, is_used=True)
@@ -170,13 +170,11 @@ class Quest:
         far = order[MOST_OPENING:]
         for storey, state in enumerate(self._states):
             state.doors.open_at_once(*gates.take(far[storeys[far] == storey])[:2])
-        self.secrets += len(far) * (tile.kind == "secret")
-        for near in order[:MOST_OPENING][::-1].tolist():  # the nearest has the last word
-            is_far = gaps[near] > level.body.earshot
-            news = (messages.OPENS_FAR_OFF if is_far else messages.OPENS).format(
-                messages.spoken(tile.name)
-            )
-            news = messages.WALL_MOVES if tile.kind == "secret" else news
+        is_secret = tile.kind == "secret"
+        self.secrets += len(far) * is_secret
+        for near in order[:MOST_OPENING][::-1].tolist():  # the nearest's message is the one kept
+            opens = messages.OPENS_FAR_OFF if gaps[near] > level.body.earshot else messages.OPENS
+            news = messages.WALL_MOVES if is_secret else opens.format(messages.spoken(tile.name))
             self.open(int(gates.cols[near]), int(gates.rows[near]), int(storeys[near]), news=news)
         if tile.gives and len(far):
             self.gain(tile.gives * len(far))

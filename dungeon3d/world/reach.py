@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Box
+from ..grid import Array
 from ..level.body import EYE_HEIGHT, HIGHEST_STEP, Player
 from ..level.patches import patch_middles
-from .collision import Point, is_blocked
+from .collision import is_blocked
 from .constants import USE_ANGLE
 from .events import Cause
-from .sprites import ahead
+from .space import Point, ahead, cells_around
 from .state import Mover, State
 
 _EPSILON = 1e-6
@@ -37,8 +37,7 @@ def nearest_target(state: State, player: Player) -> Target | None:
 
 def gate_ahead(state: State, player: Player, reach: float) -> Target | None:
     """Return the shut gate in front of the player, within `reach` cells."""
-    col, row = math.floor(player.col), math.floor(player.row)
-    near = Box.around(col, row, math.ceil(reach) + 1)  # smooth walls shift a cell by under one
+    near = cells_around(player.col, player.row, reach + 1)  # smoothing shifts a cell by under one
     if not any(len(each.doors.shut_in(near).cols) for each in state.neighbours):
         return None
     samples = max(10, math.ceil(7 * reach))  # so that none skips a thin wall
@@ -66,7 +65,7 @@ def _sprite_ahead(state: State, player: Player) -> Target | None:
     level, reach = state.level, state.level.body.use_reach
     if not level.is_usable.any():
         return None
-    box = Box.around(math.floor(player.col), math.floor(player.row), math.ceil(reach) + 1)
+    box = cells_around(player.col, player.row, reach + 1)
     near = state.things_beside(here := (player.col, player.row), box, level.is_usable)
     offsets = near["col"] - player.col + 1j * (near["row"] - player.row)
     gaps, forwards = np.abs(offsets), (offsets / complex(*ahead(0, 0, player.yaw, 1))).real

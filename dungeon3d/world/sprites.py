@@ -1,11 +1,11 @@
 """The handles through which a script moves things."""
 
-import math
 from collections.abc import Sequence
 from typing import Generic, TypeVar
 
 from .. import values
 from ..level.level import require_storey
+from .space import ahead
 from .things import Things
 
 Value = TypeVar("Value", float, bool)
@@ -62,9 +62,3 @@ class Sprite:
     def ahead(self, distance: float) -> tuple[float, float]:
         """Return the column and row that lie `distance` cells in front of it."""
         return ahead(self.col, self.row, self.yaw, distance)
-
-
-def ahead(col: float, row: float, yaw: float, distance: float) -> tuple[float, float]:
-    """Return the point that lies `distance` from (col, row) in the direction `yaw`, in degrees."""
-    angle = math.radians(yaw)
-    return col + distance * math.sin(angle), row - distance * math.cos(angle)

@@ -16,7 +16,7 @@ import numpy as np
 from ..grid import Array, Box, Mask, concat_rows, crop, lookup, take_rows
 from ..level import Level
 from ..level.body import HIGHEST_STEP
-from ..level.edges import Edges, find_edges
+from ..level.edges import find_edges
 from ..level.heights.sectors import is_step_passable
 from ..level.sector_map import SectorMap
 from ..level.storeys import cut_storey
@@ -24,8 +24,6 @@ from .collision import Wall
 from .collision_map import BLOCK, CollisionMap, Footing, blocked_squares, lines_near
 from .constants import KNEE_HEIGHT, LEDGE_MARGIN, VERTICAL_REACH
 
-_PROBES = np.array([0.02, 0.98])  # the fractions of an edge behind which other storeys are sampled
-_PROBE_DISTANCE = 1e-3  # cells
 _EPSILON = 1e-3  # world units
 
 
@@ -83,7 +81,8 @@ class StackMap:
         near = self._near(col, row)
         is_felt = shares_air(here.floor, near.floor, near.ceiling) & (near.lintel <= head)
         # A body on one ledge may overhang the side of the next, but its centre may not cross it.
-        span, behind = (np.array(here.floor), np.array(here.ceiling)), near[-2:]
+        span = np.array(here.floor), np.array(here.ceiling)
+        behind = near.floors_behind, near.ceilings_behind
         is_level = is_step_passable(self._level, span, behind).any(axis=1) & np.isinf(near.lintel)
         clearances = np.where(is_level, LEDGE_MARGIN, self._level.body.radius)
         return list(map(tuple, np.column_stack([near.lines, clearances])[is_felt].tolist()))
@@ -119,10 +118,10 @@ def _barriers(own: SectorMap, maps: Sequence[SectorMap]) -> StackBarriers:
     found = find_edges(own, split_every=1)
     found = found.take(own.sectors.is_open[found.front])
     floor, ceiling = (y[found.front] for y in own.sectors.span)
-    x, y = _probes_behind(found)
+    probes = found.probes_behind().ravel()
     floors, ceilings, is_blocked = (
-        np.stack(each, axis=-1).reshape(len(_PROBES), len(floor), len(maps))
-        for each in zip(*(_sample(other, x, y, other is own) for other in maps), strict=True)
+        np.stack(each, axis=-1).reshape(2, len(floor), len(maps))
+        for each in zip(*(_sample(other, probes, other is own) for other in maps), strict=True)
     )
     here = floor[:, None], ceiling[:, None]
     fits = is_step_passable(level, here, (floors, ceilings))
@@ -143,21 +142,13 @@ def _barriers(own: SectorMap, maps: Sequence[SectorMap]) -> StackBarriers:
     return take_rows(barriers, lintel < ceiling - HIGHEST_STEP * on_stairs - _EPSILON)
 
 
-def _probes_behind(found: Edges) -> tuple[Array, Array]:
-    """Return the x and y of a point just behind each end of each edge, flattened from (2, n)."""
-    starts, ends = (each[:, 0] + 1j * each[:, 1] for each in found[:2])
-    along = ends - starts
-    points = starts + along * (_PROBES[:, None] - 1j * _PROBE_DISTANCE / np.abs(along))
-    return points.real.ravel(), points.imag.ravel()
-
-
-def _sample(sector_map: SectorMap, x: Array, y: Array, is_own: bool) -> tuple[Array, Array, Mask]:
-    """Return a storey's floor and ceiling at some points, and whether an obstacle stands there.
+def _sample(sector_map: SectorMap, points: Array, is_own: bool) -> tuple[Array, Array, Mask]:
+    """Return a storey's floor and ceiling at complex points, and whether an obstacle stands there.
 
     The gates and fences of the body's own storey are left out, as it feels those from any height.
     """
     level, padded = cut_storey(sector_map.level), sector_map.box.grown(1)
-    sectors = sector_map.sectors.take(sector_map.locate(x, y))
+    sectors = sector_map.sectors.take(sector_map.locate(points.real, points.imag))
     is_blocked = blocked_squares(level, padded)
     if not is_own:
         is_fixed = level.is_gate | [tile.blocks_cell for tile in level.tiles]
@@ -165,5 +156,5 @@ def _sample(sector_map: SectorMap, x: Array, y: Array, is_own: bool) -> tuple[Ar
     return (
         np.where(sectors.is_open, sectors.floor, np.inf),
         np.where(sectors.is_open, sectors.ceiling, -np.inf),
-        is_blocked.take(sector_map.cells_under(x, y)),
+        is_blocked.take(sector_map.cells_under(points.real, points.imag)),
     )

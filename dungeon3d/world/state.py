@@ -11,10 +11,11 @@ from ..level.doorways import doorways_touching
 from ..level.gates import shut_boxes
 from ..level.storeys import cut_storey, falls_through
 from ..level.tiles import Tile
-from .collision import Obstacles, Point, Wall, outline_walls, slide
+from .collision import Obstacles, Wall, outline_walls, slide
 from .collision_map import CollisionMap
 from .constants import VERTICAL_REACH
 from .doors import Doors
+from .space import Point
 from .sprites import Sprite
 from .stack_map import StackMap, shares_air
 from .things import Things, joined
@@ -200,12 +201,9 @@ class Mover:
         return self.state.obstacles(col, row, self._head)
 
     def _go(self, col: float, row: float) -> None:
-        state = self.state
-        if (
-            state.level.stack
-            and (storey := state.stack_map.storey_at(col, row, self.floor)) is not None
-        ):
-            self.state = state.storey_states[storey]
+        if self.state.level.stack:
+            storey = self.state.stack_map.storey_at(col, row, self.floor)
+            self.state = self.state if storey is None else self.state.storey_states[storey]
         self.col, self.row = col, row
 
 

@@ -9,6 +9,7 @@ from ..level.body import HIGHEST_STEP, Player
 from ..level.things import square_corners
 from .events import Cause
 from .inventory import Inventory
+from .space import cells_around
 from .state import State
 
 _FOOT_CORNERS = (-1, -1), (1, -1), (1, 1), (-1, 1)
@@ -16,19 +17,19 @@ _EPSILON = 1e-3
 
 
 def things_met(state: State, player: Player) -> Array:
-    """Return the things that stand as painted in whose squares the player is, and others touched.
+    """Return the things that the player sets off.
 
-    An obstacle fills its square, so it need only be touched too.
+    One that blocks, chases or is scripted must be touched. Any other acts in its whole square.
     """
-    level = state.level
-    near = state.things_beside((player.col, player.row), _around(state, player), level.is_billboard)
+    level, here = state.level, (player.col, player.row)
+    near = state.things_beside(here, cells_around(*here, level.square_cells), level.is_billboard)
     if not len(near):
         return near
-    cell = state.collision_map.cell_at(player.col, player.row)
+    cell = state.collision_map.cell_at(*here)
     is_within = ((cell - square_corners(level, near)) // level.square_cells == 0).all(1)
     is_touched = np.hypot(near["col"] - player.col, near["row"] - player.row) < level.body.touch
-    is_free = (level.chases | state.things.scripted | ~level.is_passable)[near["tile"]]
-    return np.asarray(near[np.where(is_free, is_touched, is_within)])
+    needs_touch = (level.chases | state.things.scripted | ~level.is_passable)[near["tile"]]
+    return np.asarray(near[np.where(needs_touch, is_touched, is_within)])
 
 
 def danger_touched(state: State, player: Player) -> Cause | None:
@@ -39,14 +40,15 @@ def danger_touched(state: State, player: Player) -> Cause | None:
     level, body, here = state.level, state.level.body, (player.col, player.row)
     if not level.hurts.any():
         return None
-    if len(level.find(level.hurts, _around(state, player))[0]):
+    around = cells_around(*here, level.square_cells)
+    if len(level.find(level.hurts, around)[0]):
         for x, y in _FOOT_CORNERS:
             point = player.col + body.foot * x, player.row + body.foot * y
             col, row = state.collision_map.cell_at(*point)
             tile = state.tile_at(col, row)
             if tile.hurts and tile.kind == "floor" and state.beside(here, *point) is state:
                 return Cause(tile, col + 0.5, row + 0.5, level.storey)
-    near = state.things_beside(here, _around(state, player), level.hurts & level.is_billboard)
+    near = state.things_beside(here, around, level.hurts & level.is_billboard)
     for index, col, row, storey in near[["tile", "col", "row", "storey"]].tolist():
         tile, gap = level.tiles[index], math.hypot(col - player.col, row - player.row)
         if gap < body.touch and not tile.pickup:
@@ -82,8 +84,3 @@ def sign_text(state: State, player: Player, inventory: Inventory) -> str:
                 gap = math.hypot(cell[0] + 0.5 - player.col, cell[1] + 0.5 - player.row)
                 signs.append((gap, text))
     return min(signs, default=(0, ""))[1]
-
-
-def _around(state: State, player: Player) -> Box:
-    """Return the cells in which something could touch the player."""
-    return Box.around(math.floor(player.col), math.floor(player.row), state.level.square_cells)

@@ -22,7 +22,7 @@ from .constants import (
     TURN_SPEED,
     VERTICAL_REACH,
 )
-from .sprites import ahead
+from .space import ahead
 from .state import Mover, State
 
 _FLY_BOOST = 2.0  # times the walking speed, near the ground
@@ -129,11 +129,10 @@ class Walker:
         if not (across or down or self._fall_speed):
             return ground
         head = player.height + EYE_MARGIN if self._fall_speed else -math.inf
-        mover = Mover(ground, player.col, player.row, head)
-        col, row, height = player.col, player.row, player.height
+        mover, height = Mover(ground, player.col, player.row, head), player.height
         mover.slide((across, down))
         if ground.level.stack and not self._fall_speed:  # flights are too steep for easing alone
-            rise = mover.floor - ground.floor_at(col, row)
+            rise = mover.floor - ground.floor_at(player.col, player.row)
             height += rise * (abs(rise) < SMOOTH_RISE)
         self.player = replace(player, col=mover.col, row=mover.row, height=height)
         return mover.state

@@ -20,7 +20,7 @@ from .events import Cause, Event
 from .inventory import count_treasure
 from .quest import Quest
 from .reach import Target, gate_ahead, nearest_target
-from .sprites import ahead
+from .space import ahead, bearing
 from .state import State
 from .touch import sign_text
 from .triggers import Triggers
@@ -113,7 +113,7 @@ class World:
             self.quest.secrets,
             sum(int(patch_counts(each)[is_secret].sum()) for each in storeys),
             self.vitals.hurts,
-            sum(int(each.cell_counts[each.hurts].sum()) for each in storeys),
+            int(self.base.stack_counts[self.base.hurts].sum()),
         )
 
     @property
@@ -199,8 +199,8 @@ class World:
             return
         (tile, col, row, storey), thing = target
         if thing is None:
-            bearing = math.degrees(math.atan2(col - self.player.col, self.player.row - row))
-            self.quest.open(int(col), int(row), storey, side=round(bearing / 90) % 4)
+            yaw = bearing(col - self.player.col, row - self.player.row)
+            self.quest.open(int(col), int(row), storey, side=round(yaw / 90) % 4)
         elif not tile.health:
             self.quest.use(thing)
         elif not self._rest_steps:

@@ -187,6 +187,6 @@ def test_random_play_goes_and_wins_only_where_check_says(seed, symbols, cells):
         col, row, storey = game.player.place
         cell = np.array([[col], [row + storey * row_stride(level)]], int)
         (label,) = proof.graph.regions.label_at(*cell)
-        assert not label or proof.reached_if_unlocked[label] or proof.is_no_floor[label]
+        assert not label or proof.reached_if_unlocked[label] or proof.is_ignored[label]
     event(f"won: {game.finished}")
     assert proof.can_be_won or not game.finished

@@ -4,23 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from geometry import span
+from geometry import solid_intervals, span
 from kit import enlarged, stack
 from PIL import Image
 
 from dungeon3d import DungeonError
+from dungeon3d.author.stairs import check_stairs
 from dungeon3d.grid import COMPASS
 from dungeon3d.level.decor.scatter import scatter_in
 from dungeon3d.level.heights.flights import storey_plans
 from dungeon3d.level.hiding import without_tiles
 from dungeon3d.level.navigation.start import find_start
+from dungeon3d.level.navigation.unfolding import row_stride, unfolded
 from dungeon3d.level.sector_map import build_sector_map
-from dungeon3d.level.storeys import (
-    falls_through,
-    find_mistakes,
-    landing_storeys,
-    solid_intervals,
-)
+from dungeon3d.level.storeys import falls_through, landing_storeys
 
 SKY = np.inf
 
@@ -39,6 +36,16 @@ def spans(level, *places):
 
 def cells(table):
     return sorted(map(tuple, np.transpose(table).tolist()))
+
+
+def mistakes(level):
+    """The code, storey, column and row of each finding about stairs and holes."""
+    stride = row_stride(level)
+    return [
+        (code, row // stride, col, row % stride)
+        for code, cols, rows, *_ in check_stairs(unfolded(level))
+        for col, row in zip(cols, rows, strict=True)
+    ]
 
 
 def test_ceilings_drop_under_floors_and_rise_through_holes():
@@ -68,12 +75,12 @@ def test_bodies_fall_through_holes_and_open_air_only():
     assert np.flatnonzero(falls_through(first)).tolist() == [10, 13]
     assert not falls_through(level).any()
     assert landing_storeys(second, np.array([1, 2]), np.array([1, 1])).tolist() == [0, 2]
-    assert cells(find_mistakes(first).blocked_holes) == [(3, 1)]
+    assert [each for each in mistakes(level) if each[1] == 1] == [("blocked-hole", 1, 3, 1)]
 
 
 def test_the_solids_of_a_column():
     level = stack(".G.", "..O")
-    low, high = solid_intervals(level, level.box, np.array([1.5, 2.5, 3.5]), np.full(3, 1.5))
+    low, high = solid_intervals(level, np.array([1.5, 2.5, 3.5]), np.full(3, 1.5))
     solids = [
         [pair for pair in zip(*each, strict=True) if pair[0] < pair[1]]
         for each in zip(low, high, strict=True)
@@ -105,7 +112,7 @@ OPEN = "...... .====. ......"
 def test_a_flight_climbs_to_the_stairs_painted_over_it(ground, above, links):
     level = stack(ground, above)
     assert cells(stair_links(level)) == links
-    assert not any(each.size for storey in level.all_storeys for each in find_mistakes(storey))
+    assert not mistakes(level)
     col, row = links[0][:2]
     assert falls_through(level.above)[row, col]
     assert build_sector_map(level).sectors.floor[build_sector_map(level).treads.sectors].max() == 3
@@ -123,13 +130,10 @@ def test_flights_stack_in_a_tower_and_turn_with_no_landing():
 
 
 def test_stairs_in_doubt_and_stairs_to_nowhere_are_recorded():
-    assert cells(find_mistakes(stack(OPEN, OPEN)).doubtful_stairs) == [(2, 2)]
-    assert cells(find_mistakes(stack("@===#", ".....")).stairs_to_nowhere) == [(2, 1)]
-    walled_in = stack("@===#", "#===#")
-    assert [cells(find_mistakes(each).stairs_to_nowhere) for each in walled_in.all_storeys] == [
-        [(2, 1)]
-    ] * 2
-    assert not find_mistakes(stack("@=K", "...")).stairs_to_nowhere.size
+    assert mistakes(stack(OPEN, OPEN)) == [("doubtful-stairs", 0, 2, 2)]
+    assert mistakes(stack("@===#", ".....")) == [("stairs-to-nowhere", 0, 2, 1)]
+    assert mistakes(stack("@===#", "#===#")) == [("stairs-to-nowhere", n, 2, 1) for n in (0, 1)]
+    assert not mistakes(stack("@=K", "..."))
 
 
 def test_a_stairwell_in_a_roof_terrace_is_open_to_the_sky():

@@ -2,14 +2,13 @@
 
 import numpy as np
 import pytest
-from geometry import area, cast, loose_sides, point, triangles
+from geometry import area, cast, loose_sides, point, solid_intervals, triangles
 from kit import enlarged, random_rows, stack
 from PIL import Image
 
 import dungeon3d
 from dungeon3d.level.heights.sectors import VOID
 from dungeon3d.level.sector_map import build_sector_map
-from dungeon3d.level.storeys import solid_intervals
 from dungeon3d.mesh.layout import lay_out
 from dungeon3d.mesh.surface import measure_mesh, mesh_layout
 
@@ -72,7 +71,7 @@ def test_the_surface_is_closed_with_no_t_junction(case, seed):
 def test_from_the_air_only_fronts_show_and_solids_lie_behind_them(case):
     level, rng = random_stack(case, 7), np.random.default_rng(0)
     corners, (cols, rows) = triangles(level), rng.uniform(0, level.box[2:], (40, 2)).T
-    low, high = solid_intervals(level, level.box, cols, rows)
+    low, high = solid_intervals(level, cols, rows)
     ys = rng.uniform(0.1, 10, 40)
     in_air = ~((low <= ys[:, None]) & (ys[:, None] <= high)).any(axis=1)
     assert 5 < in_air.sum() < 40

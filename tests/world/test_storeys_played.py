@@ -4,11 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from geometry import solid_intervals
 from kit import STACK_RULES, random_stack, stack, walk
 
 import dungeon3d
 from dungeon3d import DungeonError
-from dungeon3d.level.storeys import cut_grid, solid_intervals
+from dungeon3d.level.storeys import cut_grid
 from dungeon3d.world.reloading import moved_to
 from dungeon3d.world.walker import Input
 
@@ -217,7 +218,7 @@ def test_random_walks_stay_in_the_air_above_a_floor(seed, options):
                 game.step(*controls, run=run, use=not step)
                 trail.append((*game.player.place, game.player.height, game.player.height - before))
     cols, rows, storeys, ys, rises = np.transpose(trail)
-    low, high = solid_intervals(level, level.box, cols, rows)
+    low, high = solid_intervals(level, cols, rows)
     assert not ((low < ys[:, None]) & (ys[:, None] < high)).any()
     assert ys.min() > 1 and len(set(storeys)) > 1 and rises.min() > -0.4 and rises.max() < 0.25
     for pet in game.sprites("pet"):

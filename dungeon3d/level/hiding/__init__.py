@@ -9,7 +9,7 @@ from itertools import compress
 import numpy as np
 
 from ...errors import DungeonError, require_choice
-from ...grid import Array, Bytes, Mask, lookup
+from ...grid import Bytes, Mask, lookup
 from ..doorways import nearest_walls
 from ..heights.sectors import floor_tiles
 from ..level import Level, stacked
@@ -52,10 +52,10 @@ def without_tiles(level: Level, names: Collection[str]) -> Level:
     is_sprite = is_named & level.is_billboard
     is_secret = level.settings.of_kind("secret") & (is_named | ("secret" in names))
     result = stacked([_without_sprites(each, is_sprite) for each in level.all_storeys])
-    if _all_counts(level)[is_secret].any():
+    if level.stack_counts[is_secret].any():
         result = _without_secrets(result, is_secret)
     # A web page holds the text of every tile, such as that of a note in a hidden room.
-    is_gone = (_all_counts(level) > 0) & (_all_counts(result) == 0)
+    is_gone = (level.stack_counts > 0) & (result.stack_counts == 0)
     tiles = tuple(
         replace(tile, says=()) if gone else tile
         for tile, gone in zip(level.tiles, is_gone, strict=True)
@@ -67,11 +67,6 @@ def without_tiles(level: Level, names: Collection[str]) -> Level:
             for each in result.all_storeys
         ]
     )
-
-
-def _all_counts(level: Level) -> Array:
-    """Return (tiles,): the number of cells of each tile in all storeys."""
-    return np.asarray(np.sum([each.cell_counts for each in level.all_storeys], axis=0))
 
 
 def _without_sprites(level: Level, is_sprite: Mask) -> Level:
@@ -117,7 +112,7 @@ def _with_grid(level: Level, grid: Bytes) -> Level:
 
 def _note_losses(level: Level, result: Level, names: Collection[str]) -> None:
     """Warn if most of the floor, the only exit or a key that is needed was behind the secrets."""
-    before, after = _all_counts(level), _all_counts(result)
+    before, after = level.stack_counts, result.stack_counts
     needed = {need.name for tile in compress(level.tiles, after) for need in tile.needs}
     is_unnamed = np.array([tile.name not in names for tile in level.tiles])
     wanted = {name: [name in tile.names_gained for tile in level.tiles] for name in sorted(needed)}
@@ -126,8 +121,7 @@ def _note_losses(level: Level, result: Level, names: Collection[str]) -> None:
         for name, table in (wanted | {"exit": level.settings.of_kind("exit").tolist()}).items()
         if before[is_unnamed & table].any() and not after[table].any()
     ]
-    lost += ["most of the floor"] * int(
-        2 * after[level.is_open].sum() < before[level.is_open].sum()
-    )
+    if 2 * after[level.is_open].sum() < before[level.is_open].sum():
+        lost.append("most of the floor")
     if lost:
         log.warning(f"{level.label}: hidden too, as only secrets lead there: {', '.join(lost)}")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...grid import Array, Mask, adjacent_to, lookup, max_filter, true_cells
-from ...grid.regions import Regions, cells_of, find_regions, union_find
+from ...grid.regions import Regions, cells_of, find_regions, touching, union_find
 from ..level import Level
 from ..navigation.clearance import arrival_cell
 from ..navigation.reachability import RegionGraph, region_graph
@@ -70,12 +70,6 @@ def _rooms_behind(level: Level, sealed: Level, reached: Mask, shown: Mask) -> Ma
     behind |= cells_of(rest, touching(rest, behind | secrets) & ~touching(rest, shown))
     panes = find_regions(windows & ~shown)
     return behind | cells_of(panes, touching(panes, behind))
-
-
-def touching(regions: Regions, cells: Mask) -> Mask:
-    """Return, for each label from 0, whether its region holds or borders on one of `cells`."""
-    near = (cells | adjacent_to(cells)) & regions.mask
-    return np.bincount(regions.label_at(*true_cells(near)), minlength=len(regions) + 1) > 0
 
 
 def _seeds(level: Level, start: tuple[int, int], walkable: Regions) -> Array:

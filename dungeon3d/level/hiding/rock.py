@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from ...grid import Mask, histogram, lookup, max_filter, rim, true_cells
-from ...grid.regions import cells_of, find_regions
+from ...grid.regions import cells_of, find_regions, touching
 from ..doorways import nearest_walls
 from ..level import Heightmap, Level
 from ..patches import is_doorway
 from ..tiles import NOTHING
-from .behind import touching
 
 _THICKEST_OUTLINE = 2  # squares; thicker walls count as solid rock
 _LEAST_VOID = 0.4  # the fraction of "nothing" just beyond the walls that makes them outlines

@@ -18,9 +18,9 @@ from ..level import Level
 from ..patches import find_patches, patch_numbers
 from ..rules import acts_underfoot
 from ..things import painted_things
-from .roles import is_apart, is_blocker, is_danger, is_removable
+from .roles import affects_winning, is_blocker, is_danger, is_removable
 
-_FILL_SPACING = 0.25  # cells between the points that stand for a shut lock
+_FILL_SPACING = 0.25  # cells between the points that stand for a shut gate
 
 
 class Clearance(NamedTuple):
@@ -64,7 +64,7 @@ def arrival_cell(level: Level, passable: Mask, col: float, row: float) -> tuple[
 
 @cached_per_level
 def find_clearance(level: Level) -> Clearance:
-    """Erode a level's open cells by the body, and mark the zones of its things and locks."""
+    """Erode a level's open cells by the body, and mark the zones of its things and gates."""
     body, is_hole = level.body, level.settings.of_kind("hole")
     is_solid = ~level.is_passable & ~level.is_billboard & ~is_hole
     fits = ~_within(lookup(is_solid, level.grid), body.radius, outside=True)
@@ -111,13 +111,13 @@ def _zones(level: Level, fits: Mask) -> Array:
         is_barred = ~_any_in_cell(is_clear)[rows // 2, cols // 2]
         zones[rows[is_barred] // 2, cols[is_barred] // 2] = numbers[near[is_barred]]
 
-    is_touched = is_apart(level) & level.settings.of_kind("sprite") & ~is_danger(level)
+    is_touched = affects_winning(level) & level.settings.of_kind("sprite") & ~is_danger(level)
     mark(level.settings.of_kind("exit"), side / 2, is_round=False)
     mark(is_touched & (level.is_passable | level.chases), side / 2, is_round=False)
-    is_lock = level.is_gate & is_apart(level)
-    if len((locks := shut_boxes(level, doorways_in(level, is_lock, level.box))).cols):
-        points, owners = locks.fill(_FILL_SPACING)
-        numbers = 1 + patch_numbers(level, locks.cols, locks.rows)[0][owners]
+    is_gate = level.is_gate & affects_winning(level)
+    if len((gates := shut_boxes(level, doorways_in(level, is_gate, level.box))).cols):
+        points, owners = gates.fill(_FILL_SPACING)
+        numbers = 1 + patch_numbers(level, gates.cols, gates.rows)[0][owners]
         bar(points, numbers, body.radius + _FILL_SPACING / 2)
         rows, cols, near = stamp(zones, points, 0.5, is_round=False)
         zones[rows, cols] = numbers[near]
@@ -125,8 +125,8 @@ def _zones(level: Level, fits: Mask) -> Array:
         bar(patches.middles[removable], 1 + removable, body.radius + body.sprite_radius)
     mark(is_danger(level) & level.is_billboard, body.touch, is_round=True)
     # A floor that acts does so in any zone but one that bars the way.
-    bars = np.append(False, (is_lock | is_removable(level))[patches.tiles])
-    if level.cell_counts[acts := acts_underfoot(level) & is_apart(level)].any():
+    bars = np.append(False, (is_gate | is_removable(level))[patches.tiles])
+    if level.cell_counts[acts := acts_underfoot(level) & affects_winning(level)].any():
         zones *= ~lookup(acts, level.grid) | bars[zones]
     return zones * ~lookup(is_danger(level) & ~level.is_billboard, level.grid)
 

@@ -59,7 +59,7 @@ def find_moves(level: Level) -> Moves:
     # No diagonal move may skip a lock, a blocker, or a floor that hurts or teleports.
     bars = level.is_gate | is_removable(level) | is_teleporter(level)
     is_barred = lookup(bars | (is_danger(level) & ~level.is_billboard), room.tiles)
-    corners = room.corners & _is_level_corner(sides) & ~any_around_corners(is_barred)
+    corners = room.corners & open_corners(*two_way_sides(sides)) & ~any_around_corners(is_barred)
     sides = sides.copy()
     limit_sides(sides, room.across, room.down)
     return Moves(cells, sides, corners)
@@ -77,7 +77,7 @@ def point_moves(level: Level) -> Moves:
     sides = np.broadcast_to(True, (4, level.height, level.width))
     if not level.is_flat:
         sides = _in_all_storeys(level, crossings)
-        corners &= _is_level_corner(sides)
+        corners &= open_corners(*two_way_sides(sides))
     return Moves(lookup(is_passable | is_removable(level), level.grid), sides, corners, is_round)
 
 
@@ -94,6 +94,11 @@ def two_way_sides(sides: Mask) -> tuple[Mask, Mask]:
     """Return the sides that can be crossed both ways: east, (H, W - 1), and south, (H - 1, W)."""
     north, east, south, west = sides
     return east[:, :-1] & west[:, 1:], south[:-1] & north[1:]
+
+
+def open_corners(across: Mask, down: Mask) -> Mask:
+    """Return (H - 1, W - 1): the corners whose four sides are true in masks of `two_way_sides`."""
+    return np.asarray(across[:-1] & across[1:] & down[:, :-1] & down[:, 1:])
 
 
 def crossings(level: Level, box: Box) -> Mask:
@@ -155,12 +160,6 @@ def _in_all_storeys(level: Level, sides_in: Callable[[Level, Box], Mask]) -> Mas
     return unfold(level, list(sides))
 
 
-def _is_level_corner(sides: Mask) -> Mask:
-    """Return (H - 1, W - 1): whether all four sides that meet at a corner go both ways."""
-    across, down = two_way_sides(sides)
-    return np.asarray(across[:-1] & across[1:] & down[:, :-1] & down[:, 1:])
-
-
 def _is_in_trench(sides: Mask, most: int) -> Mask:
     """Return (H, W): the cells between two facing barriers that are at most `most` cells apart."""
     north, east, south, west = ~sides
@@ -182,11 +181,9 @@ def _barred_lengths(sector_map: SectorMap) -> tuple[Array, Array]:
     """
     found = find_edges(sector_map, split_every=1)
     found = found.take(is_barrier(sector_map, found))
-    (x, y), middles = (found.ends - found.starts).T, (found.starts + found.ends) / 2
-    sides = np.select([x > 0, y > 0, x < 0], [0, 1, 2], 3)
-    cells = np.floor(middles - np.array(COMPASS)[sides] / 2)
-    off_centre = middles - cells - 0.5
-    index = sides, cells[:, 1].astype(np.intp) + 1, cells[:, 0].astype(np.intp) + 1
+    (x, y), (cells, sides) = (found.ends - found.starts).T, found.cell_sides()
+    off_centre = (found.starts + found.ends) / 2 - cells - 0.5
+    index = sides, cells[:, 1] + 1, cells[:, 0] + 1
     lengths, moments = np.zeros((2, 4, *sector_map.padded.shape), np.float32)
     np.add.at(lengths, index, np.abs(x + y).astype(np.float32))
     np.add.at(moments, index, (off_centre[:, 0] * x + off_centre[:, 1] * y).astype(np.float32))

@@ -9,8 +9,8 @@ from ...grid.graphs import reachable
 from ...grid.regions import Regions, find_regions, union_find
 from ..level import Level
 from .clearance import acting_tiles, find_clearance
-from .moves import Moves, find_moves, limit_sides, two_way_sides
-from .roles import is_apart, is_counted
+from .moves import Moves, find_moves, limit_sides, open_corners, two_way_sides
+from .roles import affects_winning, is_counted
 from .squeezes import squeezes
 from .storey_steps import storey_links
 
@@ -25,10 +25,6 @@ class RegionGraph(NamedTuple):
     def reached_from(self, labels: Array) -> Mask:
         """Return, for each label from 0, whether a path leads to it from one of `labels`."""
         return reachable(len(self.regions) + 1, self.sources, self.targets, labels)
-
-    def only(self, links: Mask) -> "RegionGraph":
-        """Return the graph with only some of its links."""
-        return RegionGraph(self.regions, self.sources[links], self.targets[links])
 
     def areas(self, chosen: Mask) -> Array:
         """Return, for each label from 0, the lowest that it is linked to by chosen regions."""
@@ -45,26 +41,26 @@ def region_graph(level: Level) -> RegionGraph:
     regions, links = walkable_regions(level, moves)
     links = np.hstack([links, squeezes(level, moves), storey_links(level, moves.cells)[0]])
     sources, targets = regions.label_at(*links[:2]), regions.label_at(*links[2:])
-    return RegionGraph(regions, sources, targets).only(sources != targets)
+    return RegionGraph(regions, sources[sources != targets], targets[sources != targets])
 
 
 def walkable_regions(level: Level, moves: Moves) -> tuple[Regions, Array]:
     """Return the regions that two-way moves join, and the other moves as (4, n) links."""
-    (cells, sides, corners, flanks), apart = moves, is_apart(level)
-    if level.is_flat and level.square_cells == 1 and not level.cell_counts[apart].any():
+    (cells, sides, corners, flanks), matters = moves, affects_winning(level)
+    if level.is_flat and level.square_cells == 1 and not level.cell_counts[matters].any():
         return find_regions(cells, corners if corners.any() else False), np.zeros((4, 0), np.int32)
 
-    kinds = lookup((apart * np.arange(len(apart))).astype(np.uint8), acting_tiles(level))
+    kinds = lookup((matters * np.arange(len(matters))).astype(np.uint8), acting_tiles(level))
     across, down = two_way_sides(sides)
     across &= kinds[:, :-1] == kinds[:, 1:]
     down &= kinds[:-1] == kinds[1:]
     if level.cell_counts[counted := is_counted(level)].any():  # each of these is a region
         is_shared = ~lookup(counted, kinds)
-        owners = np.indices(cells.shape, np.int16).sum(axis=0, dtype=np.int16)  # unlike next door
+        owners = np.indices(cells.shape, np.int16).sum(axis=0, dtype=np.int16)  # neighbours differ
         owners = owners if level.square_cells == 1 else find_clearance(level).zones
         across &= is_shared[:, 1:] | (owners[:, :-1] == owners[:, 1:])
         down &= is_shared[1:] | (owners[:-1] == owners[1:])
-    joining = corners & across[:-1] & across[1:] & down[:, :-1] & down[:, 1:]
+    joining = corners & open_corners(across, down)
     regions = find_regions(cells, joining if joining.any() else False, (across, down))
     others = sides.copy()
     limit_sides(others, ~across, ~down)

@@ -1,4 +1,4 @@
-"""What each tile means to someone who looks for a way. Each result has a bool for each tile."""
+"""What each tile means to pathfinding. Each mask has a bool for each tile."""
 
 from itertools import compress
 
@@ -20,6 +20,11 @@ def is_danger(level: Level) -> Mask:
 def is_teleporter(level: Level) -> Mask:
     """Return the floors that lead somewhere else."""
     return np.array([bool(tile.leads_to) for tile in level.tiles])
+
+
+def is_lock(level: Level) -> Mask:
+    """Return the gates that need something."""
+    return np.asarray(level.is_gate & [bool(tile.needs) for tile in level.tiles])
 
 
 def is_blocker(level: Level) -> Mask:
@@ -52,8 +57,8 @@ def is_giver(level: Level) -> Mask:
 
 
 @cached_per_level
-def is_apart(level: Level) -> Mask:
-    """Return the tiles that the rules give a part in winning. They form regions of their own."""
+def affects_winning(level: Level) -> Mask:
+    """Return the tiles whose rules bear on winning. They form regions of their own."""
     names = {*level.settings.keys, *(tile.leads_to for tile in level.tiles)}
     acts = [
         bool(tile.needs or tile.checkpoint)
@@ -68,4 +73,4 @@ def is_counted(level: Level) -> Mask:
     """Return the things and gates that give a name which is needed more than once."""
     names = {name for name, count in most_needed(level).items() if count > 1}
     gives = [not names.isdisjoint(tile.names_gained) for tile in level.tiles]
-    return np.asarray((level.is_billboard | level.is_gate) & is_apart(level) & gives)
+    return np.asarray((level.is_billboard | level.is_gate) & affects_winning(level) & gives)

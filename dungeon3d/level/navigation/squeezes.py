@@ -10,12 +10,13 @@ ways instead.
 import numpy as np
 
 from ...grid import Array, Mask, lookup, true_cells
-from ...grid.grouping import distinct_rows, expand_groups
+from ...grid.graphs import Graph
+from ...grid.grouping import distinct_rows
 from ...grid.regions import union_find
 from ..doorways import doorways_at
 from ..level import Level
 from .moves import Moves
-from .roles import is_blocker, is_danger, is_teleporter
+from .roles import is_blocker, is_danger, is_lock, is_teleporter
 
 # The four cells at a corner, clockwise from the north-west one. Cell n reaches the next through
 # the side COMPASS[(n + 1) % 4], and the one before through COMPASS[(n + 2) % 4].
@@ -25,13 +26,12 @@ _QUARTERS = np.arange(4)
 
 def squeezes(level: Level, moves: Moves) -> Array:
     """Return (4, n) links, as `Moves.links` does, that lead through the corners of other cells."""
-    is_lock = level.is_gate & np.array([bool(tile.needs) for tile in level.tiles])
-    is_door = level.settings.of_kind("door") & is_lock
+    is_door = level.settings.of_kind("door") & is_lock(level)
     blocks = is_blocker(level)
     is_partial = blocks | is_door | is_teleporter(level) | (is_danger(level) & level.is_passable)
     if level.square_cells > 1 or not level.cell_counts[is_partial].any():
         return np.zeros((4, 0), np.int32)
-    is_plain = (level.is_passable | level.chases) & ~is_partial & ~is_lock
+    is_plain = (level.is_passable | level.chases) & ~is_partial & ~is_lock(level)
     cols, rows = _corners(level, moves, is_partial, is_plain, is_door)
     cols, rows = cols[:, None] + _COLS, rows[:, None] + _ROWS  # (n, 4) quarters from here on
     tiles, quarters = level.grid[rows, cols], np.arange(cols.size).reshape(-1, 4)
@@ -53,10 +53,12 @@ def squeezes(level: Level, moves: Moves) -> Array:
     a, b = (np.concatenate([each, quarters.ravel()]) for each in (a, b))
     is_cell, cells = moves.cells[rows, cols], rows * level.width + cols
     enters, leaves = is_cell.take(a) & is_free.take(b), is_free.take(a) & is_cell.take(b)
-    sources, targets = _pairs(
-        groups[b[enters]], cells.take(a[enters]), groups[a[leaves]], cells.take(b[leaves])
-    )
-    return np.concatenate([np.divmod(each, level.width)[::-1] for each in (sources, targets)])
+    ways_in = np.array([groups[b[enters]], cells.take(a[enters])])
+    ways_out = np.array([groups[a[leaves]], cells.take(b[leaves])])
+    ways_in, ways_out = (each[:, distinct_rows(*each)[0]] for each in (ways_in, ways_out))
+    which, targets = Graph(quarters.size, *ways_out).follow(ways_in[0])
+    ends = ways_in[1, which], targets
+    return np.concatenate([np.divmod(each, level.width)[::-1] for each in ends])
 
 
 def _corners(
@@ -81,15 +83,3 @@ def _door_faces(level: Level, cols: Array, rows: Array, is_door: Mask) -> Array:
     )
     firsts, numbers = distinct_rows(cols, rows, faces)
     return np.stack([quarters, quarters[firsts[numbers]]])
-
-
-def _pairs(groups: Array, cells: Array, to_groups: Array, to_cells: Array) -> tuple[Array, Array]:
-    """Return every pair of one of `cells` and one of `to_cells` that are in the same group."""
-    (groups, cells), (to_groups, to_cells) = (
-        (keys[firsts], values[firsts])
-        for keys, values in ((groups, cells), (to_groups, to_cells))
-        for firsts in [distinct_rows(keys, values)[0]]
-    )
-    first, stop = (np.searchsorted(to_groups, groups, side) for side in ("left", "right"))
-    owners, numbers = expand_groups(stop - first)
-    return cells[owners], to_cells[first[owners] + numbers]

@@ -23,7 +23,6 @@ from .roles import is_blocker
 from .unfolding import folded, row_stride
 
 _BLOCK = 512  # cells a side that are looked at together, to spare memory
-_PROBES = np.array([[0.02], [0.98]]) - 1e-3j  # just behind both ends of an edge, in its lengths
 _EPSILON = 1e-3
 
 
@@ -59,7 +58,7 @@ def storey_steps(level: Level) -> StoreySteps:
     is_blocked = lookup(level.is_gate, level.grid)
     is_blocked = is_blocked | (thing_squares(level, is_blocker(level), level.box) > 0)
     is_wedged = steps.is_drop & is_blocked[steps.to_rows, steps.to_cols]
-    return take_rows(steps, np.flatnonzero(~is_wedged))
+    return take_rows(steps, ~is_wedged)
 
 
 def storey_links(level: Level, cells: Mask) -> tuple[Array, Mask]:
@@ -83,19 +82,14 @@ def _steps_from(own: SectorMap, maps: list[SectorMap]) -> Iterator[StoreySteps]:
     found = _edges_at_openings(own)
     if not len(found.front):
         return
-    starts, ends = (each[:, 0] + 1j * each[:, 1] for each in found[:2])
-    along, here = ends - starts, own.sectors.take(found.front)
-    sides = np.select([along.real > 0, along.imag > 0, along.real < 0], [0, 1, 2], 3)
-    outwards = np.array(COMPASS)[sides].T
-    cells = np.floor((found.starts + found.ends).T / 2 - outwards / 2).astype(np.intp)
-    cells += np.array(own.box[:2])[:, None]
+    here, (cells, sides) = own.sectors.take(found.front), found.cell_sides()
+    cells, outwards = (cells + own.box[:2]).T, np.array(COMPASS)[sides].T
     is_inside, stride = own.box.contains_each(*cells), row_stride(own.level)
     for other in maps:
         if other is own:
             continue
         first, last = (
-            other.sectors.take(other.locate(each.real, each.imag))
-            for each in starts + along * _PROBES
+            other.sectors.take(other.locate(each.real, each.imag)) for each in found.probes_behind()
         )
         fits = is_inside & can_cross(own.level, here, first) & can_cross(own.level, here, last)
         steps = StoreySteps(
@@ -104,10 +98,10 @@ def _steps_from(own: SectorMap, maps: list[SectorMap]) -> Iterator[StoreySteps]:
             cells[0] + outwards[0],
             cells[1] + outwards[1] + other.level.storey * stride,
             sides,
-            np.abs(along),
+            np.hypot(*(found.ends - found.starts).T),
             np.minimum(first.floor, last.floor) < here.floor - HIGHEST_STEP - _EPSILON,
         )
-        yield take_rows(steps, np.flatnonzero(fits))
+        yield take_rows(steps, fits)
 
 
 def _edges_at_openings(own: SectorMap) -> Edges:

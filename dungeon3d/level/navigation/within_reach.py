@@ -8,7 +8,7 @@ from ...grid import COMPASS, Array, Mask, read_cells
 from ..level import Level
 from ..things import home_cells
 from .moves import point_moves, with_railings
-from .roles import is_blocker
+from .roles import is_blocker, is_lock
 
 
 def cells_within_reach(level: Level, things: Array, reach: Array) -> tuple[Array, Array, Array]:
@@ -22,10 +22,9 @@ def cells_within_reach(level: Level, things: Array, reach: Array) -> tuple[Array
         return found[0][0], found[0][1], found[0][2]
     sides = with_railings(level, point_moves(level).sides, is_blocker(level))
     cols, rows = home_cells(things)
-    is_lock = level.is_gate & [bool(tile.needs) for tile in level.tiles]
-    if level.square_cells == 1:  # a shut door leaves the corners of its cell free
-        is_lock &= level.settings.of_kind("secret")
-    is_clear = (level.is_passable | level.is_billboard) & ~is_lock
+    # At one cell to a square, a shut door leaves the corners of its cell free.
+    fills_cell = is_lock(level) & (level.settings.of_kind("secret") | (level.square_cells > 1))
+    is_clear = (level.is_passable | level.is_billboard) & ~fills_cell
 
     most = math.ceil(reach.max())
     offsets = [(x - most, y - most) for x, y in np.ndindex(2 * most + 1, 2 * most + 1)]

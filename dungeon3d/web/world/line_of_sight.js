@@ -21,10 +21,10 @@ export function sightOf(state, player) {
   if (state.level.isStacked) return sightAcrossStoreys(state, player);
   const { sight } = state.level.body;
   // A shut gate has no opening at any height.
-  const crosses = state.doors
+  const diagonals = state.doors
     .shutAround(player.col, player.row, sight)
-    .flatMap((gate) => crossOf(gate).map((line) => ({ line, floor: 0, ceiling: 0 })));
-  const barriers = [...state.collisionMap.barriers(player.col, player.row, sight), ...crosses];
+    .flatMap((gate) => diagonalsOf(gate).map((line) => ({ line, floor: 0, ceiling: 0 })));
+  const barriers = [...state.collisionMap.barriers(player.col, player.row, sight), ...diagonals];
   return (col, row, y) =>
     !barriers.some(({ line, floor, ceiling }) => {
       const height = crossing(line, player, col, row, y);
@@ -34,16 +34,16 @@ export function sightOf(state, player) {
 
 /** @type {(state: State, player: Player) => Sight} from the solids and the shut gates of all storeys */
 function sightAcrossStoreys(state, player) {
-  const crosses = state.storeyStates.flatMap(({ level, doors, collisionMap }) =>
+  const diagonals = state.storeyStates.flatMap(({ level, doors, collisionMap }) =>
     doors.shutAround(player.col, player.row, level.body.sight).flatMap((gate) => {
       const { floor, ceiling } = collisionMap.cellSpan(...level.cellOf(gate.anchor));
       const top = ceiling < Infinity ? ceiling : floor + level.rules.wallHeight;
-      return crossOf(gate).map((line) => ({ line, floor, top }));
+      return diagonalsOf(gate).map((line) => ({ line, floor, top }));
     }),
   );
   return (col, row, y) =>
     !meetsSolid(state, player, col, row, y) &&
-    !crosses.some(({ line, floor, top }) => {
+    !diagonals.some(({ line, floor, top }) => {
       const height = crossing(line, player, col, row, y);
       return height > floor && height < top;
     });
@@ -85,8 +85,8 @@ function withinCell({ collisionMap }, col, row) {
   return [clamp(col, left + INSET, left + 1 - INSET), clamp(row, top + INSET, top + 1 - INSET)];
 }
 
-/** @type {(gate: Gate) => number[][]} two lines that cross its doorway from corner to corner */
-function crossOf({ doorway }) {
+/** @type {(gate: Gate) => number[][]} both diagonals of its doorway */
+function diagonalsOf({ doorway }) {
   return [0, 1].map((n) => [...doorway[n], ...doorway[n + 2]]);
 }
 
