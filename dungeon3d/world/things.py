@@ -66,9 +66,8 @@ class Things:
 
     def of_tile(self, tile: int) -> Array:
         """Return all visible things of one tile, also those that a script has moved outside."""
-        movable, is_tile = self.movable, np.arange(len(self.scripted)) == tile
-        own = movable[movable["visible"] & (movable["tile"] == tile)]
-        return np.concatenate([self.in_grid(self._level.box, is_tile), own])
+        own = self.movable[self.movable["visible"] & (self.movable["tile"] == tile)]
+        return np.concatenate([self._all_in_grid(tile), own])
 
     def shown(self) -> Array:
         """Return the movable things that are drawn: also those that fall, and their remains."""
@@ -82,9 +81,7 @@ class Things:
         slots, is_fixed = things["slot"].copy(), things["slot"] == IN_GRID
         if is_fixed.any():
             slots[is_fixed] = len(self.movable) + np.arange(is_fixed.sum())
-            fixed = things[is_fixed]
-            fixed["yaw"] = painted_yaws(self._level, *home_cells(fixed))
-            self._append(fixed)
+            self._append_painted(fixed := things[is_fixed])
             self._clear_cells(fixed)
         return slots
 
@@ -159,9 +156,17 @@ class Things:
     def take_over(self, tile: int) -> None:
         """Make all things of a tile movable, for a script to control."""
         if not self.scripted[tile]:
-            self._append(self.in_grid(self._level.box, np.arange(len(self.scripted)) == tile))
+            self._append_painted(self._all_in_grid(tile))
             self.scripted[tile] = True
             self.grid_revision += 1
+
+    def _all_in_grid(self, tile: int) -> Array:
+        return self.in_grid(self._level.box, np.arange(len(self.scripted)) == tile)
+
+    def _append_painted(self, things: Array) -> None:
+        """Append things that were read from the grid, facing as they were drawn there."""
+        things["yaw"] = painted_yaws(self._level, *home_cells(things))
+        self._append(things)
 
     def _append(self, things: Array) -> None:
         self.movable = np.concatenate([self.movable, things])

@@ -4,12 +4,16 @@ import subprocess
 import sys
 
 import pytest
-from kit import level_of, paint, walk
+from kit import level_of, paint, themed, walk
 
 from dungeon3d import DungeonError, play
 from dungeon3d.level.navigation.start import require_start
 from dungeon3d.viewer.campaign import Campaign
 from dungeon3d.world.walker import Input
+
+
+def test_a_solid_keeps_its_back_to_the_wall_when_a_script_asks_for_it():
+    assert [chest.yaw for chest in play(themed("$@$")).sprites("treasure")] == [90, 270]
 
 
 def test_one_game_lasts_the_run_and_each_level_starts_afresh():
