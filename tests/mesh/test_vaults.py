@@ -198,3 +198,10 @@ def test_a_portcullis_rises_and_a_door_slides():
     level = themed(".@... #P#D# .....", toml='tiles.portcullis.symbol = "P"')
     rising, sliding = door_travel(level, find_gates(build_sector_map(level)))
     assert rising == pytest.approx((0, 0.94 * 2.25, 0)) and sliding == pytest.approx((-1.88, 0, 0))
+
+
+def test_no_sky_shows_through_crags_where_a_high_wall_meets_a_low_one():
+    rows = "....### " * 4 + "####### GG##..# GG##..# GGG####"
+    level = themed(rows, "cave", "decor.scree = false")
+    (x, z), to_north_east = level.to_world(1.5, 7.5), np.abs(directions(1500)) * (1, 0.6, -1)
+    assert first_hits(drawn_triangles(level), np.array([x, 1.5, z]), to_north_east)[1].all()

@@ -156,10 +156,13 @@ def _skirts(shell: Shell, corners: Array, is_own: Mask) -> list[Array]:
     for side, (x, y) in enumerate(_STEPS):
         edges = own[:, [side, (side + 1) % 4]]
         beyond = corners[rows + y, cols + x, :, 1][:, [(side + 3) % 4, (side + 2) % 4]]
-        limits = np.minimum(inwards * beyond, inwards * shell.backing[rows, cols, None])
-        depths = np.maximum(limits - inwards * edges[..., 1], 0)
+        beyond, backing, ys = (
+            inwards * each for each in (beyond, shell.backing[rows, cols, None], edges[..., 1])
+        )
+        is_open = (np.minimum(beyond, backing) - ys >= _EPSILON).any(axis=1)
+        # If the next facet slopes past the backing, a gap would be left where it does.
+        depths = np.where((beyond > backing).any(axis=1, keepdims=True), backing, beyond) - ys
         depths[depths < _EPSILON] = 0
-        is_open = depths.any(axis=1)
         edges, rises = edges[is_open], inwards * depths[is_open, :, None] * (0, 1, 0)
         found.append(np.concatenate([edges[:, ::-1], edges + rises], axis=1))
     return found
