@@ -220,7 +220,7 @@ export interface LightData {
   shape: number[]; // height and width
   texels: QuantisedLight; // with every gate shut and every lamp in place
   // New `texels` for the texel indices in `places`, once the `cells`' gates are open or lamps gone.
-  changes: { storey: number; cells: Uint32Array; places: Uint32Array; texels: Uint8Array }[];
+  changes: { storey: number; cells: Uint32Array; places: Uint32Array; texels: QuantisedLight }[];
   // Two opposite corners of the chunk, with their UVs in the lightmap's area for sprites.
   probes: [col: number, row: number, u: number, v: number][];
 }

@@ -6,14 +6,17 @@ const TYPED_ARRAYS = {
   float32: Float32Array,
   float64: Float64Array,
 };
+// By character code. They run from "(" on, with "~" in place of "<".
+const DIGITS = Uint8Array.from({ length: 128 }, (_, code) => (code === 126 ? 60 : code) - 40);
 
 /**
- * Decode base64 text into a JSON value with typed arrays in it.
+ * Decode base85 text into a JSON value with typed arrays in it.
  * @type {(text: string) => Promise<any>}
  */
 export async function unpack(text) {
-  const stream = new Response(fromBase64(text)).body
-    ?.pipeThrough(new DecompressionStream("deflate"));
+  const stream = new Response(fromBase85(text)).body?.pipeThrough(
+    new DecompressionStream("deflate"),
+  );
   const payload = new Uint8Array(await new Response(stream).arrayBuffer());
   const arraysStart = 4 + new DataView(payload.buffer).getUint32(0, true);
   const json = new TextDecoder().decode(payload.subarray(4, arraysStart));
@@ -35,11 +38,17 @@ export function decodeImage(bytes) {
 }
 
 /** @type {(text: string) => Uint8Array<ArrayBuffer>} */
-function fromBase64(text) {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  return bytes;
+function fromBase85(text) {
+  const padding = (5 - (text.length % 5)) % 5;
+  const codes = new TextEncoder().encode(text + "|".repeat(padding)); // the highest digit
+  const words = new DataView(new ArrayBuffer((codes.length / 5) * 4));
+  for (let from = 0, to = 0; from < codes.length; to += 4) {
+    let word = 0;
+    for (const stop = from + 5; from < stop; from++)
+      word = (Math.imul(word, 85) + DIGITS[codes[from]]) | 0;
+    words.setInt32(to, word);
+  }
+  return new Uint8Array(words.buffer, 0, words.byteLength - padding);
 }
 
 /**

@@ -54,9 +54,11 @@ export class Lightmap {
     };
     const { squares, texels } = this.#blended;
     this.#data.changes.forEach((change, number) => {
-      for (let n = 0; gains[number] && n < change.texels.length; n++) {
+      if (!gains[number]) return;
+      const changed = toRgba(change.texels);
+      for (let n = 0; n < changed.length; n++) {
         const at = 4 * change.places[n >> 2] + (n & 3);
-        squares[at] += gains[number] * (change.texels[n] ** 2 - base[at] ** 2);
+        squares[at] += gains[number] * (changed[n] ** 2 - base[at] ** 2);
         texels[at] = Math.sqrt(Math.max(base[at] ** 2 + squares[at] / BLEND_LEVELS, 0));
       }
     });

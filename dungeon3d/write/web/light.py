@@ -36,9 +36,8 @@ def light_data(geometry: ChunkGeometry) -> dict[str, object]:
         places = places[np.abs(after[places] - before[places].astype(int)).max(axis=1) > _UNSEEN]
         if len(places):
             cells, places = cell_numbers(level, cols, rows), places.astype(np.uint32)
-            changes.append(
-                {"storey": storey.storey, "cells": cells, "places": places, "texels": after[places]}
-            )
+            change = {"storey": storey.storey, "cells": cells, "places": places}
+            changes.append(change | {"texels": _quantised(after[places])})
 
     inset = probe_inset(level, geometry.box)
     corners = np.reshape(geometry.box, (2, 2)) + np.array([[inset], [-inset]])

@@ -1,10 +1,9 @@
-"""Encode JSON that holds arrays as compressed base64 text. `web/unpack.js` decodes it.
+"""Encode JSON that holds arrays as compressed base85 text. `web/unpack.js` decodes it.
 
 Before compression, the bytes are the JSON's length (uint32), the JSON, then the arrays. In the
 JSON, each array is replaced by its type and its byte range.
 """
 
-import base64
 import json
 import zlib
 from dataclasses import dataclass
@@ -12,6 +11,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...grid import Array
+
+_DIGITS = bytes(range(40, 125)).replace(b"<", b"~").ljust(256)  # a < could end its HTML element
+_MEMORY_LEVEL = 6  # zlib's; it makes for short blocks, so that each array gets its own codes
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,22 @@ def pack(data: object) -> str:
 
     text = json.dumps(data, default=store_array, separators=(",", ":"), allow_nan=False).encode()
     payload = len(text).to_bytes(4, "little") + text + arrays
-    return base64.b64encode(zlib.compress(payload)).decode()
+    compressor = zlib.compressobj(memLevel=_MEMORY_LEVEL)
+    return _base85(compressor.compress(payload) + compressor.flush())
+
+
+def _base85(content: bytes) -> str:
+    """Return five digits for every four bytes, as Ascii85 does, but safe in HTML.
+
+    >>> _base85(bytes([0, 0, 0, 86, 0]))
+    '((())(('
+    """
+    padding = -len(content) % 4
+    words = np.frombuffer(content + bytes(padding), ">u4").astype(np.uint32)
+    digits = np.empty((len(words), 5), np.uint8)
+    for place in reversed(range(5)):
+        words, digits[:, place] = np.divmod(words, 85)
+    return digits.tobytes()[: digits.size - padding].translate(_DIGITS).decode()
 
 
 def _delta_varints(columns: Array) -> bytes:
