@@ -237,11 +237,11 @@ export interface QuantisedLight {
 
 export interface LibraryData {
   programs: [vertex: string, fragment: string][];
-  pictures: PictureData[];
   meshes: { columns: Columns; indices: Uint32Array }[]; // of solids
   sounds: SoundFile[];
 }
 
+// Each of the library's pictures is packed alone, to be unpacked when it is needed.
 export interface PictureData {
   shape: number[]; // layers if it has any, height and width
   repeats: boolean[]; // whether u and v wrap

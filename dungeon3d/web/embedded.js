@@ -2,18 +2,23 @@
 
 import { decodeImage, unpack } from "./unpack.js";
 
-/** @import { GameData, LevelData, LibraryData } from "./data.js" */
+/** @import { GameData, LevelData, PictureData } from "./data.js" */
 /** @import { Library } from "./draw/renderer.js" */
 
 /** @type {() => Promise<GameData>} */
 export const loadGame = () => loaders("game")[0]();
 
-/** @type {() => Promise<Library>} the library, with its pictures decoded */
+/** @type {() => Promise<Library>} */
 export async function loadLibrary() {
-  /** @type {LibraryData} */
-  const library = await loaders("library")[0]();
-  const texels = library.pictures.map((it) => (it.isJpeg ? decodeImage(it.bytes) : it.bytes));
-  return { ...library, texels: await Promise.all(texels) };
+  const pictures = loaders("picture").map((load) => async () => {
+    /** @type {PictureData} */
+    const picture = await load();
+    return {
+      ...picture,
+      texels: picture.isJpeg ? await decodeImage(picture.bytes) : picture.bytes,
+    };
+  });
+  return { ...(await loaders("library")[0]()), pictures };
 }
 
 /**

@@ -8,8 +8,12 @@ import { eyeY } from "../../dungeon3d/web/world/body.js";
 import { Level } from "../../dungeon3d/web/world/level.js";
 import { State } from "../../dungeon3d/web/world/state.js";
 
-const CULLING = { hides: Horizon.prototype.hides, maySee: Camera.prototype.maySee };
-const NO_CULLING = { hides: () => false, maySee: () => true };
+// Each test of visibility, and what it answers when nothing is culled.
+const TESTS = [
+  [Horizon.prototype, "hides", false],
+  [Horizon.prototype, "hidesSky", false],
+  [Camera.prototype, "maySee", true],
+].map(([owner, name, answer]) => [owner, name, owner[name], () => answer]);
 
 async function main() {
   const [library, { scene, rules }] = await Promise.all([loadLibrary(), levelLoaders()[0]()]);
@@ -29,8 +33,8 @@ async function main() {
   window.show = async (pose, isCulled = true) => {
     const state = states[pose.storey];
     const height = eyeY(state.collisionMap.footing(pose.col, pose.row));
-    const { hides, maySee } = isCulled ? CULLING : NO_CULLING;
-    [Horizon.prototype.hides, Camera.prototype.maySee, triangles] = [hides, maySee, 0];
+    for (const [owner, name, test, none] of TESTS) owner[name] = isCulled ? test : none;
+    triangles = 0;
     await renderer.draw(scene, state, { ...pose, height }, 1);
     return triangles;
   };

@@ -2,13 +2,13 @@
 
 import { Chunk } from "./chunk.js";
 import { visibleStoreys } from "./storeys.js";
-import { View } from "./view.js";
 
 /** @import { ChunkContent, ChunkData, Scene } from "../data.js" */
 /** @import { State } from "../world/state.js" */
 /** @import { Thing } from "../world/things.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Instance, SpriteBatch, Surface } from "./chunk.js" */
+/** @import { View } from "./view.js" */
 /** @typedef {{chunk: Chunk, distance: number, surfaces: Surface[], sprites: SpriteBatch[]}} VisibleChunk */
 
 const PREFETCH_RANGE = 48; // world units
@@ -36,17 +36,13 @@ export class ChunkCache {
 
   /**
    * Return the chunks that may show, nearest first, uploaded and in step with their states.
-   * `home` is the state of the storey that the eye is in.
-   * @type {(camera: Camera, home: State) => Promise<VisibleChunk[]>}
+   * @type {(view: View, state: State) => Promise<VisibleChunk[]>}
    */
-  async visibleChunks(camera, home) {
-    const [view, visible] = [
-      new View(this.scene, camera, home),
-      visibleStoreys(this.scene, camera),
-    ];
-    const all = home.storeyStates
+  async visibleChunks(view, { storeyStates }) {
+    const visible = visibleStoreys(this.scene, view.camera);
+    const all = storeyStates
       .filter(({ things }, n) => visible.includes(n) || things.movable.some(({ drop }) => drop))
-      .flatMap((each) => this.#boundedChunks(camera, each))
+      .flatMap((each) => this.#boundedChunks(view.camera, each))
       .sort((a, b) => a.distance - b.distance);
     this.#near = all.filter(({ distance }) => distance < PREFETCH_RANGE).map(({ data }) => data);
     const seen = all.filter(({ low, high }) => view.maySee(low, high));

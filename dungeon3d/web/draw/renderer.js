@@ -6,12 +6,14 @@ import { Program } from "./program.js";
 import { preferFirstVertex } from "./provoking_vertex.js";
 import { ChunkCache } from "./chunk_cache.js";
 import { Texture } from "./texture.js";
+import { View } from "./view.js";
 
-/** @import { LibraryData, Material, Scene, Uniforms } from "../data.js" */
+/** @import { LibraryData, Material, PictureData, Scene, Uniforms } from "../data.js" */
 /** @import { Player } from "../world/body.js" */
 /** @import { State } from "../world/state.js" */
 /** @import { VisibleChunk } from "./chunk_cache.js" */
-/** @typedef {LibraryData & {texels: (Uint8Array | ImageBitmap)[]}} Library */
+/** @typedef {PictureData & {texels: Uint8Array | ImageBitmap}} Picture */
+/** @typedef {LibraryData & {pictures: (() => Promise<Picture>)[]}} Library */
 
 /** Owns every GPU object, so recovering from a lost context takes only a new Renderer. */
 export class Renderer {
@@ -19,6 +21,8 @@ export class Renderer {
   #programs = [];
   /** @type {Texture[]} */
   #textures = [];
+  /** @type {Promise<void>[]} of the textures that have been asked for */
+  #uploads = [];
   /** @type {Buffers[]} */
   #meshes = [];
   /** @type {ChunkCache | undefined} */
@@ -51,7 +55,10 @@ export class Renderer {
       this.#cache = new ChunkCache(gl, scene);
     }
     const camera = new Camera(state.level, scene.lens, player, [gl.canvas.width, gl.canvas.height]);
-    const chunks = await this.#cache.visibleChunks(camera, state);
+    const view = new View(scene, camera, state);
+    const chunks = await this.#cache.visibleChunks(view, state);
+    const sky = view.maySeeSky ? scene.sky : null;
+    await Promise.all(picturesOf(scene, chunks, sky).map((number) => this.#upload(number)));
     this.#uniforms = frameUniforms(scene, camera, time);
     this.#upToDate.clear();
 
@@ -61,7 +68,7 @@ export class Renderer {
     gl.enable(gl.DEPTH_TEST);
     gl.enable(gl.CULL_FACE);
     for (const visible of chunks) this.#drawSurfaces(scene, visible);
-    if (scene.sky) this.#drawSky(scene.sky);
+    if (sky) this.#drawSky(sky);
     for (const visible of chunks) this.#drawSprites(scene, visible, camera, time, false);
 
     gl.disable(gl.CULL_FACE);
@@ -74,11 +81,20 @@ export class Renderer {
     gl.disable(gl.BLEND);
   }
 
-  /** After the first frame, unpack one chunk or compile one program before it is needed. */
+  /** After the first frame, prepare one chunk, program or texture before it is needed. */
   prefetch() {
     if (!this.#cache || this.#cache.prefetch()) return;
-    const next = this.#library.programs.findIndex((_, n) => !this.#programs[n]);
-    if (next >= 0) this.#program(next);
+    const { sky, materials, sprites } = this.#cache.scene;
+    for (const material of [
+      sky,
+      ...materials,
+      ...Object.values(sprites).flatMap((it) => it.materials),
+    ]) {
+      if (material && !this.#programs[material.program])
+        return void this.#program(material.program);
+      const number = picturesIn(material).find((each) => !this.#uploads[each]);
+      if (number !== undefined) return void this.#upload(number);
+    }
   }
 
   /** @type {(scene: Scene, visible: VisibleChunk) => void} */
@@ -150,8 +166,8 @@ export class Renderer {
     if (!this.#upToDate.has(program)) program.set(this.#uniforms);
     this.#upToDate.add(program);
     program.set(uniforms);
-    if (picture !== null) this.#texture(picture).bind(0);
-    if (bed !== null) this.#texture(bed).bind(3);
+    if (picture !== null) this.#textures[picture].bind(0);
+    if (bed !== null) this.#textures[bed].bind(3);
     if (blend) gl.blendFunc(gl[blend[0]], gl[blend[1]]);
     return program;
   }
@@ -161,11 +177,26 @@ export class Renderer {
     return (this.#programs[number] ??= new Program(this.#gl, this.#library.programs[number]));
   }
 
-  /** @type {(number: number) => Texture} one of the library's pictures, uploaded on first use */
-  #texture(number) {
-    const { pictures, texels } = this.#library;
-    return (this.#textures[number] ??= new Texture(this.#gl, pictures[number], texels[number]));
+  /** @type {(number: number) => Promise<void>} make one of the library's pictures a texture, once */
+  #upload(number) {
+    return (this.#uploads[number] ??= this.#library.pictures[number]().then((picture) => {
+      this.#textures[number] = new Texture(this.#gl, picture, picture.texels);
+    }));
   }
+}
+
+/** @type {(material: Material | null) => number[]} */
+function picturesIn(material) {
+  return material ? [material.picture, material.bed].filter((number) => number !== null) : [];
+}
+
+/** @type {(scene: Scene, chunks: VisibleChunk[], sky: Material | null) => number[]} that a frame needs */
+function picturesOf(scene, chunks, sky) {
+  const materials = chunks.flatMap(({ surfaces, sprites }) => [
+    ...surfaces.flatMap(({ parts }) => parts.map(([number]) => scene.materials[number])),
+    ...sprites.flatMap(({ tile }) => scene.sprites[tile].materials),
+  ]);
+  return [...new Set([sky, ...materials])].flatMap(picturesIn);
 }
 
 /**

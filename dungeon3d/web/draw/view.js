@@ -13,7 +13,6 @@ const MARGIN = 0.01; // world units, for rounding: a wall must not hide itself
 
 /** Tests boxes and sprites against one frame's frustum and occlusion horizon. */
 export class View {
-  #camera;
   #horizon;
 
   /**
@@ -29,7 +28,7 @@ export class View {
     const { floor, ceiling } = collisionMap.cellSpan(...cell);
     const isRoofed = scene.storeys[level.storey].isRoofed[level.numberOf(...cell)];
     const roofedTo = isRoofed && floor < y && y < ceiling ? OCCLUDER_RANGE * SQUARE : 0;
-    this.#camera = camera;
+    this.camera = camera;
     this.#horizon = new Horizon(
       camera,
       occludersNear(scene, state, col, row),
@@ -38,17 +37,22 @@ export class View {
     );
   }
 
+  /** Whether any of the sky may show. */
+  get maySeeSky() {
+    return !this.#horizon.hidesSky();
+  }
+
   /** @type {(low: number[], high: number[]) => boolean} of an axis-aligned box of the world */
   maySee(low, high) {
     return (
       !this.#horizon.hides(low[0] - MARGIN, low[2] - MARGIN, high[0] + MARGIN, high[2] + MARGIN) &&
-      this.#camera.maySee(low, high)
+      this.camera.maySee(low, high)
     );
   }
 
   /** @type {(x: number, y: number, z: number, radius: number, farthest: number) => boolean} by its foot */
   maySeeSprite(x, y, z, radius, farthest) {
-    const eye = this.#camera.position;
+    const eye = this.camera.position;
     if (Math.hypot(x - eye[0], y - eye[1], z - eye[2]) >= farthest) return false;
     return !this.#horizon.hides(x - radius, z - radius, x + radius, z + radius);
   }

@@ -39,6 +39,8 @@ def page_text(levels: Sequence[Level], name: str) -> Iterator[str]:
         yield stamped(_data_element("level", parts))
         for content in contents:
             yield stamped(_data_element(f"chunk-{number}", content))
+    for picture in library.pictures():
+        yield stamped(_data_element("picture", picture))
     yield stamped(_data_element("library", library.data() | {"sounds": sounds.data()}))
     yield _data_element("game", game_data(levels, stamp.hexdigest()[:16]))
     yield foot.substitute(script=bundle(_SOURCES / "main.js"))

@@ -1,6 +1,6 @@
 """The shaders, textures and solids of a page. Levels share them, and refer to them by number."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from PIL import Image
@@ -50,12 +50,15 @@ class Library:
         """Return the `LibraryData` of data.d.ts."""
         return {
             "programs": [shader_sources(_VERSION, *program) for program in self._programs],
-            "pictures": [_picture_data(picture) for picture in self._pictures],
             "meshes": [
                 {"columns": float_columns(mesh.attributes), "indices": mesh.indices}
                 for _, mesh in self._meshes.values()
             ],
         }
+
+    def pictures(self) -> Iterator[dict[str, object]]:
+        """Yield the `PictureData` of each texture, by number."""
+        return map(_picture_data, self._pictures)
 
 
 def float_columns(attributes: Attributes) -> dict[str, object]:
