@@ -9,7 +9,8 @@ from ...scene.geometry import ChunkGeometry, LitMesh
 from .packing import FixedPoint
 
 # Steps to a unit. All chunks round their positions to one lattice, so they still fit each other.
-_POSITION_STEPS, _NORMAL_STEPS, _DAYLIGHT_STEPS = 1024, 32, 64
+# On a coarser one, cracks would show where the facets of a vault meet.
+_POSITION_STEPS, _NORMAL_STEPS, _DAYLIGHT_STEPS = 4096, 32, 64
 _TEXEL_STEPS, _LIGHT_TEXEL_STEPS = 4, 16
 _SMALLEST_TEXTURE = 256  # texels a side; a smaller one is placed as exactly as this
 
