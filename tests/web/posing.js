@@ -39,7 +39,10 @@ async function main() {
     return triangles;
   };
 
-  /** Return how many pixels culling changes, and the triangles with it and without. */
+  /**
+   * Return how many patches of 2×2 pixels culling changes, and the triangles with it and without.
+   * Single pixels do not count: the sky shows through cracks between the facets of vaults.
+   */
   window.compare = async (pose) => {
     const [pictures, counts] = [[], []];
     for (const isCulled of [true, false]) {
@@ -48,7 +51,9 @@ async function main() {
       gl.readPixels(0, 0, view.width, view.height, gl.RGBA, gl.UNSIGNED_BYTE, pixels);
       pictures.push(new Uint32Array(pixels.buffer));
     }
-    return [pictures[0].filter((pixel, n) => pixel !== pictures[1][n]).length, ...counts];
+    const patch = [0, 1, view.width, view.width + 1];
+    const isChanged = (_, n) => patch.every((to) => pictures[0][n + to] !== pictures[1][n + to]);
+    return [pictures[0].filter(isChanged).length, ...counts];
   };
 
   /** Open the gates of each storey in turn by these fractions, over and over. */

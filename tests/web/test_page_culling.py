@@ -28,9 +28,9 @@ LEVELS = {
 
 
 @pytest.mark.parametrize("name", LEVELS)
-def test_culling_changes_no_pixel(browser, name):
+def test_culling_leaves_the_picture_as_it_is(browser, name):
     (exported,) = dungeon3d.export(level := LEVELS[name](), "a.html")
-    with browser.new_page(viewport={"width": 160, "height": 90}) as page:
+    with browser.new_page(viewport={"width": 240, "height": 135}) as page:
         page.set_default_timeout(TIMEOUT)
         page.goto(posing_page(exported, Path("b.html")).resolve().as_uri())
         wait_for(page, "window.compare !== undefined")

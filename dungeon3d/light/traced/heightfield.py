@@ -63,9 +63,15 @@ def rasterize(level: Level, box: Box) -> Callable[[Bytes], Heightfield]:
     if not level.has_outside:
         floors[is_wall] = FAR
     floors[sectors.is_wall & sectors.is_covered] = FAR
-    rasters = floors, sectors.ceiling, sectors.top, is_wall, sector_map.is_tread
     no_gates = Heightfield(
-        sector_map, raster, *(each.take(raster) for each in rasters), np.zeros(raster.shape, bool)
+        sector_map,
+        raster,
+        floors.take(raster),
+        sectors.ceiling.take(raster),
+        sectors.top.take(raster),
+        is_wall.take(raster),
+        sector_map.is_tread.take(raster),
+        np.zeros(raster.shape, bool),
     )
 
     gates = find_gates(sector_map).opaque(level)
