@@ -57,10 +57,10 @@ def _base85(content: bytes) -> str:
     '((())(('
     """
     padding = -len(content) % 4
-    words: Array = np.frombuffer(content + bytes(padding), ">u4").astype(np.uint32)
+    words = np.frombuffer(content + bytes(padding), ">u4").astype(np.uint32)
     digits = np.empty((len(words), 5), np.uint8)
     for place in reversed(range(5)):
-        words, digits[:, place] = np.divmod(words, 85)
+        words, digits[:, place] = np.divmod(words, np.uint32(85))
     return digits.tobytes()[: digits.size - padding].translate(_DIGITS).decode()
 
 
