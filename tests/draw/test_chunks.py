@@ -210,14 +210,14 @@ def frames(ctx):
     return frames
 
 
-def over_a_castle(level=None):
-    world = World(level or generated("rooms", 70, theme="castle"), Start(30, 30, 135))
+def over_a_castle(level):
+    world = World(level, Start(30, 30, 135))
     world.walker.player = replace(world.player, height=9)
     return world
 
 
 def test_a_window_soon_shows_what_render_does(frames, draw):
-    world = over_a_castle()
+    world = over_a_castle(generated("rooms", 70, theme="castle", ceiling=False))  # so doors show
     shut = draw(world)
     assert changed(frames(world, 3, 0), shut).any(), "the first frames waited for every chunk"
     assert np.array_equal(frames(world, 12, math.inf), shut)
