@@ -19,6 +19,7 @@ from dungeon3d.level.sector_map import build_sector_map
 from dungeon3d.level.things import painted_things
 from dungeon3d.read.battlemap import document
 from dungeon3d.viewer.watch import Watcher
+from dungeon3d.write.solid.ruled import with_whole_squares
 
 INN = ROOT / "examples" / "inn.dd2vtt"
 # Two rooms in a yard, with gaps at 1 + 3.5j and 5 + 3.5j.
@@ -107,10 +108,38 @@ def test_a_plain_part_that_no_portal_leads_to_is_rock(outside, kind):
     assert tile(level, 0.3 + 0.3j).kind == kind and tile(level, 7 + 2j).kind == "floor"
 
 
-def test_lines_beyond_a_cropped_edge_keep_a_room_roofed():
+def test_lines_beyond_a_cropped_edge_keep_a_room_roofed_and_open_there():
     level = opened(battlemap([[2 + 2j, 30 + 2j, 30 + 5j, 2 + 5j, 2 + 2j]], []))
     assert tile(level, 8 + 3j).ceiling is None and tile(level, 8 + 1j).ceiling is False
-    assert tile(level, 9.9 + 3j).kind == "wall"
+    assert tile(level, 9.9 + 3j).kind == "floor" and "leak" not in codes(level)
+
+
+@pytest.mark.parametrize("width", [1, 0.75])
+def test_doors_side_by_side_stay_apart_unless_they_lead_to_one_room(width):
+    jambs = 3 + width * np.arange(4) + 3j
+    doors = [(jambs[n], jambs[n + 1]) for n in (2, 0, 1)]
+    front = [jambs[0], 1 + 3j, 1 + 1j, 9 + 1j, 9 + 3j, jambs[3]]
+    for walls, count in ([front], 1), ([front, *([at, at - 2j] for at in jambs[1:3])], 3):
+        (path,) = export(opened(battlemap(walls, doors)), "b.dd2vtt", square_pixels=8)
+        assert len(json.loads(path.read_text())["portals"]) == count
+
+
+def test_a_round_trip_points_to_the_original(run):
+    opened(battlemap())
+    assert "can take a.dd2vtt itself" in run("export", "a.dd2vtt", "-o", "b.dd2vtt").err
+
+
+def test_a_print_has_whole_squares_beside_rock():
+    image = Image.new("RGB", (160, 112))
+    image.paste(noise().crop((32, 32, 48, 80)), (32, 32))
+    level = opened(battlemap([[2 + 2j, 3 + 2j, 3 + 5j, 2 + 5j, 2 + 2j]], [], image=image))
+    is_floor = level.is_open[with_whole_squares(level).grid]
+    assert is_floor[8:20, 8:12].all() and is_floor.sum() == 12 * 4
+
+
+def test_the_picture_of_a_print_s_parts_shows_the_yard_as_floor():
+    layout = Image.open(export(opened(battlemap()), "a.stl", bed=(300, 300))[-1])
+    assert layout.getpixel((30, 30)) == layout.getpixel((130, 130)) == (34, 177, 76)
 
 
 def test_narrow_doors_can_be_passed_and_two_in_a_corner_stay_two():

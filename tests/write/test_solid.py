@@ -129,8 +129,9 @@ def test_chunks_join_into_one_body(walls):
 
 
 def test_walls_that_touch_at_a_corner_are_bridged():
-    mesh = printed(level_of("#. .#"))
-    assert tops(mesh, [(20.02, 20.01), (20.2, 20.2)])[1].tolist() == [22, 1.5]
+    for rows, way in ("#. .#", 1), (".# #.", -1):
+        across = [(20 + way * step, 20 + step) for step in (-1, -0.5, 0.5, 1)]
+        assert tops(printed(level_of(rows)), across)[1].tolist() == [2, 22, 22, 2]
 
 
 def test_points_that_rounding_made_equal_are_separated():
@@ -188,6 +189,25 @@ def test_a_cut_leaves_no_film_of_the_wall_beyond_it_and_no_empty_part():
     files = export(level_of("..##--.."), "a.stl", square=20, bed=(40, 40))[:-1]
     heights = {file.stem: read_stl(file).extents[2] for file in files}
     assert heights == {"a-A1": 2, "a-B1": 22, "a-D1": 2}
+
+
+@pytest.mark.parametrize("walls", WALLS)
+def test_each_part_is_one_body_that_fits_the_bed(walls):
+    level = relief(random_rows(14, 10, "#.^---"), walls=walls)
+    for file in export(level, "p.stl", square=20, bed=(80, 80))[:-1]:
+        part = read_stl(file)
+        assert part.body_count == 1 and part.bounds[1, :2].max() < 80.001
+
+
+def test_a_sheet_joins_the_pieces_that_a_cut_parts():
+    top, *_ = export(level_of("#-. ..."), "a.stl", square=20, bed=(60, 20))
+    assert cell_tops(read_stl(top), 3, 1) == [[22, 1.5, 2]]
+
+
+def test_notes_tell_of_a_strip_and_of_a_3mf_that_needs_several_plates(run):
+    flags = paint(" ".join(["....#"] * 4)), "--square-cells", 4, "--bed", "30x30"
+    assert "thin strip is in B1;" in run("export", *flags, "-o", "a.stl").err
+    assert "export a.stl" in run("export", *flags, "-o", "a.3mf").err
 
 
 def test_parts_are_named_like_a_spreadsheet():

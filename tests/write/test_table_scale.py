@@ -8,14 +8,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from kit import EVERY_TILE, RELIEF, joined, level_of, rows_of
+from kit import EVERY_TILE, RELIEF, ROOT, joined, level_of, rows_of
 from PIL import Image
+from scipy.ndimage import binary_dilation, label
 from test_solid import printed, read_stl, tops
 from test_vtt import exported
 
 from dungeon3d import DungeonError, export, load
-from dungeon3d.grid import CellGrid
+from dungeon3d.grid import CellGrid, lookup
 from dungeon3d.options import WALLS
+from dungeon3d.write.solid.ruled import with_whole_squares
 
 
 def enlarged(rows, n):
@@ -212,6 +214,49 @@ def test_the_engraved_grid_lies_on_the_ruled_lines():
     mesh = printed(ruled(scaled(enlarged("....", 4), 4), (-1, 0), 4))
     assert mesh.bounds[:, 0].tolist() == pytest.approx([5, 85], abs=0.05)
     assert tops(mesh, [(x, 10) for x in (10, 20, 25, 30, 40)])[1].tolist() == [2, 1.5, 2, 2, 1.5]
+
+
+def floor_span(mesh, start, step):
+    """Return the mm of floor between the walls on either side of a point, along a unit step."""
+    along = np.arange(-30, 30, 0.1) + 0.03
+    is_wall = tops(mesh, np.add(start, along[:, None] * step))[1] > 10
+    return along[is_wall & (along > 0)].min() - along[is_wall & (along < 0)].max()
+
+
+def test_the_walls_of_an_ink_map_stand_outside_its_squares(run):
+    Image.open(ROOT / "examples" / "barrow.png").save("a.png")
+    level = load("a.png", auto=True)
+    drawn, widened = (
+        lookup(each.is_open & ~each.settings.of_kind("secret"), each.grid)
+        for each in (level, with_whole_squares(level))
+    )
+    assert label(widened)[1] == label(drawn)[1] and widened[drawn].all()
+    assert "may not fit" not in run("export", "a.png", "--auto", "-o", "a.stl").err
+
+    corridor = "------ -####- -#..#- -#..#- -#..#- -#..#- -#..#- -####- ------"
+    mesh = printed(ruled(scaled(corridor, 3), (-1.5, -1.5), 3), square=24)
+    assert mesh.bounds[:, :2].ravel() == pytest.approx([16, 16, 56, 80], abs=0.1)
+    assert floor_span(mesh, (36, 40), (1, 0)) == pytest.approx(24, abs=0.3)
+    assert floor_span(mesh, (36, 48), (0, 1)) == pytest.approx(48, abs=0.3)
+
+
+@given(rows_of("###-.S", side=6), st.integers(1, 3))
+def test_moving_walls_back_opens_no_way_and_leaves_no_floor_unwalled(rows, n):
+    cells = np.pad([list(row) for row in enlarged(rows, n).split()], 1, constant_values="#")
+    level = ruled(scaled(joined(cells), 3), (-0.5, -0.5), 3)
+    moved = with_whole_squares(level)
+    drawn, widened = (each.grid == level.settings.index("floor") for each in (level, moved))
+    assert label(widened)[1] == label(drawn)[1] and widened[drawn].all()
+    assert moved.grid[binary_dilation(widened & ~drawn)].all()
+
+
+def test_a_note_tells_of_a_passage_too_narrow_for_a_miniature(run):
+    def notes(width, square):
+        scaled(" ".join(["#" + "." * width + "#"] * 9), 4)
+        return run("export", "a.txt", "-o", "a.stl", "--square-cells", 4, "--square", square).err
+
+    assert "25 mm may not fit" in notes(3, 25.4)
+    assert not (notes(4, 25.4) or notes(3, 34) or notes(3, 10))
 
 
 def test_a_note_tells_of_walls_too_thin_to_print(run):

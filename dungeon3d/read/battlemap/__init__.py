@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from ...errors import count_with_noun
-from ...grid import Array, Bytes, CellGrid, Ints, Mask, read_cells, rim
+from ...grid import Array, Bytes, CellGrid, Ints, Mask, read_cells
 from ...level import require_size
 from ...level.doorways import cells_at
 from ...level.tiles import Settings
@@ -34,8 +34,6 @@ def read_battlemap(path: Path, settings: Settings) -> Reading:
 
     sides = portal_sides(raster, portals)
     is_floor = floor_parts(raster, sides, art, side)[raster.parts]
-    # A room that the map's edge cuts through needs a wall there.
-    is_floor &= raster.is_outdoors | ~rim(is_floor)
     leads_out = raster.outdoor_parts()[sides].any(axis=1)
     costs = leads_out + 1 / (1 + np.abs(portals[:, 1] - portals[:, 0]))
     is_gap = needed_gaps(sides, battlemap.is_closed, costs)
@@ -49,7 +47,7 @@ def read_battlemap(path: Path, settings: Settings) -> Reading:
     cells.put(is_floor, "floor")
     cells.put(is_floor & raster.is_outdoors, "outdoors")
     kinds = np.select(
-        [~battlemap.is_closed & ~is_gap, is_gap, _meets_at_corner(raster, portals)], [1, 2, 3]
+        [~battlemap.is_closed & ~is_gap, is_gap, _second_doors(raster, portals, sides)], [1, 2, 3]
     )
     at_portals = raster.portals > 0
     cells.put_each(
@@ -75,6 +73,7 @@ def read_battlemap(path: Path, settings: Settings) -> Reading:
         cells.grid(settings.with_suggested(suggested)),
         _notes(battlemap, is_placed),
         suggested_settings=suggested,
+        squares=CellGrid.over((width, height), side),
         painting=battlemap.picture,
         coordinates=CellGrid(xs + battlemap.origin.real, ys + battlemap.origin.imag),
         start_yaw=start and start[2],
@@ -113,15 +112,20 @@ def _shrunk(picture: Image.Image, size: tuple[int, int]) -> Image.Image:
     return plain.resize(size, Image.Resampling.BOX, reducing_gap=1).convert("RGBA")
 
 
-def _meets_at_corner(raster: Raster, portals: Array) -> Mask:
-    """Return which portals touch an earlier one at an angle; in one tile the two would merge."""
+def _second_doors(raster: Raster, portals: Array, sides: Ints) -> Mask:
+    """Return which portals need another tile, or they would merge with one that they touch.
+
+    Only a double door may merge: its portals lie in line, between the same two parts.
+    """
     found, along = np.zeros(len(portals), bool), directions(portals)
     rows, cols = np.nonzero(raster.portals)
-    own = raster.portals[rows, cols] - 1
-    for down, across in np.ndindex(3, 3):
-        other = read_cells(raster.portals, cols + across - 1, rows + down - 1) - 1
-        is_turned = abs((along[own] * along[other].conj()).imag) > 0.4
-        found[own[(other >= 0) & (other < own) & is_turned]] = True
+    down, across = np.array([(0, -1), (-1, -1), (-1, 0), (-1, 1)]).T[:, None]
+    before = read_cells(raster.portals, cols[:, None] + across, rows[:, None] + down) - 1
+    own, rooms = (raster.portals[rows, cols, None] - 1).repeat(4, axis=1), np.sort(sides)
+    is_turned = abs((along[own] * along[before].conj()).imag) > 0.4
+    is_other = (before >= 0) & (is_turned | (rooms[own] != rooms[before]).any(axis=2))
+    for first, second in zip(before[is_other], own[is_other], strict=True):
+        found[second] = not found[first]
     return found
 
 

@@ -47,6 +47,12 @@ def rasterize(battlemap: Battlemap, side: int) -> Raster:
     ends = np.concatenate([walls, portals]).ravel() + _NUDGE - complex(*outer[:2])
     numbers = 1 + np.minimum(np.arange(len(ends)) // 2, len(walls))
     _plot(whole[0], ends[::-1], numbers[::-1])
+    # A wall that ends between two portals is the jamb of both.
+    cols, rows = cells_at(ends[2 * len(walls) :])
+    joints, counts = np.unique(cols + 1j * rows, return_counts=True)
+    is_joint = np.zeros(through.shape, bool)
+    _plot(is_joint, joints, counts > 1)
+    np.copyto(through, whole[0], where=is_joint & (whole[0] <= len(walls)))
     _share_cells(whole, through, walls, portals, side)
 
     is_outdoors = connected_to_border((whole[0] | whole[1]) == 0)

@@ -3,13 +3,14 @@
 import logging
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ...errors import count_with_noun
-from ...grid import Bytes, lookup, max_filter
+from ...grid import Bytes, first_true_cell, lookup, max_filter
 from ...grid.regions import find_regions
 from ...level import Level
 from ..files import DescribedFiles, encode
@@ -18,9 +19,14 @@ from .layout import layout_picture
 from .parts import Part, cut_into_parts
 from .plan import build_plan
 from .rock import binary_open
+from .ruled import with_whole_squares
+
+if TYPE_CHECKING:
+    from .body import SolidMesh
 
 _COMMON_BED = 220  # mm a side: the bed that notes suggest
 _LARGE_BED = 256  # mm a side: a larger print gets a note
+_MINIATURE = 25  # mm across the usual base
 _THINNEST_WALL = 0.8  # mm: two lines from the usual nozzle
 
 log = logging.getLogger("dungeon3d")
@@ -38,10 +44,12 @@ def solid_files(
     from .stl import stl
     from .threemf import threemf
 
+    level = with_whole_squares(level)
     plan, footprint = build_plan(level)
     whole = plan.bounds()
     parts = cut_into_parts(whole, square, bed) if bed else [Part(whole)]
-    bodies = {part: body for part in parts if (body := build_body(plan, part.box, square))}
+    is_cut = len(parts) > 1
+    bodies = {part: body for part in parts if (body := build_body(plan, part.box, square, is_cut))}
 
     height = max(float(body.points[:, 2].max()) for body in bodies.values())
     width, depth = np.ptp(plan.outlines.reshape(-1, 2), axis=0) * square
@@ -49,6 +57,11 @@ def solid_files(
     files = DescribedFiles(f"{width:,.1f}×{depth:,.1f}×{height:,.1f} mm, {volume:,.1f} cm³")
     if path.suffix.lower() == ".3mf":
         models = {path: threemf(level, bodies, square)}
+        if len(bodies) > 1:
+            log.warning(
+                "a 3MF holds all the parts side by side; for a slicer with one plate, export "
+                f"{path.stem}.stl, which has a file for each"
+            )
     elif bed:
         models = {path.with_stem(f"{path.stem}-{p.name}"): stl(body) for p, body in bodies.items()}
         _note_old_parts(path, models)
@@ -62,7 +75,11 @@ def solid_files(
     else:
         _note_size(max(width, depth), square)
     _note_thin_walls(level, footprint, square)
-    _note_islands(level, footprint)
+    _note_narrow_passages(level, footprint, square)
+    if is_cut:
+        _note_strips(bodies, square)
+    else:
+        _note_islands(level, footprint)
     files.update({file: [data] for file, data in reversed(models.items())})
     return files
 
@@ -91,6 +108,25 @@ def _note_thin_walls(level: Level, footprint: Bytes, square: float) -> None:
             )
 
 
+def _note_narrow_passages(level: Level, footprint: Bytes, square: float) -> None:
+    """Warn if a miniature fits a square of `square` mm, but not some passage that can be walked."""
+    side, is_open = level.square_cells, lookup(level.is_open, footprint)
+    if 1 < (cells := math.ceil(_MINIATURE * side / square)) <= side:
+        is_roomy = max_filter(binary_open(is_open, cells), side // 2)
+        if cell := first_true_cell(binary_open(is_open, side // 2 + 1) & ~is_roomy):
+            log.warning(
+                f"a miniature's base of {_MINIATURE} mm may not fit some passages, as at "
+                f"{level.place_name(*cell)}; a larger --square makes room"
+            )
+
+
+def _note_strips(bodies: Mapping[Part, "SolidMesh"], square: float) -> None:
+    """Warn of the parts that are under half a square wide."""
+    widths = {part.name: np.ptp(body.points[:, :2], axis=0).min() for part, body in bodies.items()}
+    if strips := [name for name, width in widths.items() if width < square / 2]:
+        log.warning(f"only a thin strip is in {_listed(strips)}; glue it to the part beside it")
+
+
 def _note_islands(level: Level, footprint: Bytes) -> None:
     """Warn if the print falls into several unconnected bodies."""
     islands = find_regions(footprint > 0)
@@ -107,5 +143,9 @@ def _note_old_parts(path: Path, new: Collection[Path]) -> None:
     is_part = re.compile(f"{re.escape(path.stem)}-[A-Z]+[0-9]+").fullmatch
     others = (file for file in path.parent.glob(f"*{path.suffix}") if file not in new)
     if old := sorted(file.name for file in others if is_part(file.stem)):
-        listed = ", ".join(old[:5]) + (f" and {len(old) - 5} more" if len(old) > 5 else "")
-        log.warning(f"left from before, and no part of this print: {listed}")
+        log.warning(f"left from before, and no part of this print: {_listed(old)}")
+
+
+def _listed(names: list[str]) -> str:
+    """List the first five names, and count the rest."""
+    return ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")

@@ -34,13 +34,18 @@ class SolidMesh(NamedTuple):
     volume: float  # mm³
 
 
-def build_body(plan: Plan, box: Box, square: float) -> SolidMesh | None:
-    """Build the solid of the plan within `box`, at `square` mm to a square; None if it is empty."""
+def build_body(plan: Plan, box: Box, square: float, joins: bool = False) -> SolidMesh | None:
+    """Build the solid of the plan within `box`, at `square` mm to a square; None if it is empty.
+
+    With `joins`, loose pieces get a base between them.
+    """
     builder, plan = _Builder(box, square), plan.near(box)
     chunks = [builder.chunk(plan, chunk) for chunk in _chunks(box)]
-    solid = _drop_slivers(Manifold.batch_boolean(chunks, OpType.Add))
-    if solid.is_empty():
+    solid, pieces = _drop_slivers(Manifold.batch_boolean(chunks, OpType.Add))
+    if not pieces:
         return None
+    if joins and pieces > 1:
+        solid += builder.base_under(solid, int(plan.tiles[plan.tops.argmax()]))
     mesh = solid.to_mesh64()
     points = (mesh.vert_properties - (box.left, -box.bottom, 0)) * square
     tiles = np.repeat(mesh.run_original_id, np.diff(mesh.run_index).astype(int) // 3)
@@ -87,6 +92,12 @@ class _Builder:
         solid.num_tri()  # forces the lazy union, which frees this chunk's prisms
         return solid
 
+    def base_under(self, solid: Manifold, tile: int) -> Manifold:
+        """Build a sheet over a solid's convex hull, no higher than the bottom of any groove."""
+        hull = CrossSection.hull_points(solid.to_mesh64().vert_properties[:, :2])
+        sheet = hull.extrude(self._base - self._depth).with_precision(MIN_RELATIVE_PRECISION)
+        return sheet.as_original(self.first_id + tile)
+
     def _flagstones(self, terrace: Plan, box: Box) -> CrossSection:
         """Return the flagstone outlines of the squares in `box` on or beside the terrace."""
         is_near = max_filter(terrace.occupied(box.grown(1)))[1:-1, 1:-1]
@@ -131,11 +142,12 @@ def _concat_disjoint(solids: list[tuple[int, Manifold]]) -> Manifold:
     )
 
 
-def _drop_slivers(solid: Manifold) -> Manifold:
-    """Drop the tiny loose bodies that a straight cut shaves off curved walls."""
+def _drop_slivers(solid: Manifold) -> tuple[Manifold, int]:
+    """Drop the tiny loose bodies that a straight cut shaves off curved walls; count the rest."""
     bodies = solid.decompose()
     kept = [body for body in bodies if body.volume() > _MIN_BODY_AREA * body.bounding_box()[5]]
-    return solid if len(kept) == len(bodies) else Manifold.batch_boolean(kept, OpType.Add)
+    rest = solid if len(kept) == len(bodies) else Manifold.batch_boolean(kept, OpType.Add)
+    return rest, len(kept)
 
 
 def _separate_duplicates(points: Floats) -> Floats:

@@ -20,6 +20,8 @@ def layout_picture(level: Level, footprint: Bytes, whole: Box, parts: list[Part]
     `footprint` is the tile printed in each cell, and `whole` the box of squares that was cut.
     """
     colors, squares = paint_colors(level.settings), square_grid(level)
+    has_no_paint = np.array([not tile.colors for tile in level.tiles])
+    colors[has_no_paint & level.is_open] = colors[level.settings.index("floor")]
     part_side = max(parts[0].box.width, parts[0].box.height)
     zoom = min(_SIDE // max(whole.width, whole.height), _MAX_SQUARE_SIDE)
     zoom = max(zoom, -(-_MIN_PART_SIDE // part_side))

@@ -7,7 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from ...errors import DungeonError
-from ...grid import Array, Box, Bytes, CellGrid, Mask, concat_rows, lookup, take_rows, true_cells
+from ...grid import (
+    COMPASS,
+    Array,
+    Box,
+    Bytes,
+    CellGrid,
+    Mask,
+    concat_rows,
+    lookup,
+    take_rows,
+    true_cells,
+)
 from ...level import Level
 from ...level.doorways import nearest_walls
 from ...level.edges import find_edges, wall_spans
@@ -20,7 +31,7 @@ from .rock import spare_rock
 
 MAX_SIDE = 256  # squares; a level to print may have this side squared in area
 MAX_TREADS = 50_000  # of stairs; a tread counts once for each square that it crosses
-_SEAL_THICKNESS = 0.12  # squares; also of a fence
+_SEAL_THICKNESS = 0.12  # squares; also of a fence, and of a post between two walls
 
 
 class Plan(NamedTuple):
@@ -73,7 +84,8 @@ def build_plan(level: Level) -> tuple[Plan, Bytes]:
     tiles = np.where(is_floor, sectors.floor_tile, sectors.side_tile)
     outlines, own, places = _cell_polygons(sector_map, _even_squares(sector_map, is_thick, is_kept))
     ground = Plan(outlines, places, sectors.floor[own], tiles[own], is_floor[own])
-    plan = concat_rows([ground, _seal_walls(sector_map), _fence_walls(sector_map)])
+    thin = _seal_walls(sector_map), _fence_walls(sector_map), _posts(sector_map, is_wall)
+    plan = concat_rows([ground, *thin])
 
     lowest = plan.tops[plan.is_floor].min() if plan.is_floor.any() else 0
     cols, rows = plan.places.T
@@ -155,6 +167,19 @@ def _cell_polygons(sector_map: SectorMap, is_merged: Mask) -> Polygons:
     walls = whole.take(~corners.is_open[rows + 1, cols + 1])
     owners, gap_quads = corners.gap_quads(walls.cells)
     return concat_rows([whole, walls.take(owners)._replace(outlines=gap_quads), sector_map.treads])
+
+
+def _posts(sector_map: SectorMap, is_wall: Mask) -> Plan:
+    """Return a post wherever two walls touch only at a corner, as high as the lower of them."""
+    upper, lower = is_wall[:-1], is_wall[1:]
+    is_step = (upper[:, :-1] != upper[:, 1:]) & (upper != lower)[:, :-1] & (upper != lower)[:, 1:]
+    cols, rows = true_cells(is_step)
+    is_rising = upper[rows, cols + 1]
+    above, below = sector_map.at(cols + is_rising, rows), sector_map.at(cols + ~is_rising, rows + 1)
+    reach = _SEAL_THICKNESS * sector_map.level.square_cells / 2
+    outlines = np.stack([cols, rows], axis=1)[:, None] + 1 + reach * np.array(COMPASS[::-1])
+    cells, tops = np.stack([cols + is_rising, rows], axis=1), np.minimum(above.floor, below.floor)
+    return Plan(outlines, cells, tops, above.side_tile, np.zeros(len(cells), bool))
 
 
 def _fence_walls(sector_map: SectorMap) -> Plan:

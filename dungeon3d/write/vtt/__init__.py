@@ -71,6 +71,10 @@ def vtt_files(
             f"{math.isqrt(_MAX_SIDE**2 // (down * across))} or less"
         )
     _note_picture_size(across, down, pixels)
+    if level.path and level.path.suffix.lower().endswith("vtt"):
+        log.warning(
+            f"walls and doors are rounded to cells; a tabletop can take {level.path.name} itself"
+        )
     sector_map = build_sector_map(level)
     picture = encode(battlemap(sector_map, Canvas.of(level, squares, pixels)))
     if engine == "roll20":  # its importer cannot use the picture, and the rest is pasted as text
