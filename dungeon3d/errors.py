@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 _MIN_SIMILARITY = 0.75  # of a suggested word, as difflib's ratio: one wrong letter in four
+_command = ContextVar("command", default="view")
 _given_flags: ContextVar[Sequence[str]] = ContextVar("given_flags", default=())
 
 
@@ -102,6 +103,21 @@ def shell_command(command: str, level: Path | str, *flags: object) -> str:
     name = f"./{level}" if str(level).startswith("-") else str(level)
     quote = _quote_for_windows if sys.platform == "win32" else shlex.quote
     return " ".join(map(quote, ["dungeon3d", command, name, *_given_flags.get(), *map(str, flags)]))
+
+
+@contextmanager
+def retrying_with(command: str) -> Iterator[None]:
+    """Make every `retry_command` within the block name `command`, in place of `view`."""
+    token = _command.set(command)
+    try:
+        yield
+    finally:
+        _command.reset(token)
+
+
+def retry_command(level: Path | str, *flags: object) -> str:
+    """Format the command that reads a level again, with more `flags`."""
+    return shell_command(_command.get(), level, *flags)
 
 
 def _quote_for_windows(word: str) -> str:

@@ -8,9 +8,10 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from PIL import Image
 
-from ..errors import DungeonError, FileError, count_with_noun, shell_command
+from ..errors import DungeonError, FileError, count_with_noun, retrying_with, shell_command
 from ..level import Level
 from ..level.navigation.start import find_start
 from ..level.tiles import Settings
@@ -131,6 +132,10 @@ def info(args: Namespace) -> None:
         where = start and f"storey {start.storey}, {where}"
     print(f"size   {level.width}×{level.height} cells{scale}")
     print("tiles ", ", ".join(f"{count:,} {name}" for name, count in level.tile_counts.items()))
+    for name in (name for name in level.tile_counts if name.startswith("drawing_")):
+        for storey in level.all_storeys:
+            for row, col in np.argwhere(storey.grid == level.settings.index(name))[:1].tolist():
+                print(f"       {name} is at {storey.source.place_name(col, row)}")
     if floors:
         print(f"floors at heights from {floors[0]:g} to {floors[1]:g}")
     print(f"start  {where or 'none, as there is no floor'}")
@@ -159,7 +164,7 @@ def _check_one(path: Path, args: Namespace) -> int:
 
     if args.picture:
         picture_format(args.picture)
-    level = _load(path, args, all_notes=False)
+    level = _load_quietly(path, args)
     with progress_line(f"checking {path.name}"):
         report = check_level(level, _MAX_LISTED_IN_JSON if args.json else _MAX_LISTED)
     if args.picture:
@@ -183,7 +188,10 @@ def _check_one(path: Path, args: Namespace) -> int:
             [count_with_noun(report.errors, "error"), count_with_noun(report.warnings, "warning")]
         )
         marked = f"; wrote {args.picture}" if args.picture else ""
-        print(f"{path}: {totals if report.findings else 'no mistakes found'}{marked}")
+        print(f"{path}: {totals if report.findings else 'no mistakes found'}{marked}", flush=True)
+    # A misreading causes findings by the thousand, so the note on it comes last of all.
+    for note in sorted(level.source.file_notes, key=lambda note: note == level.source.verdict):
+        log.warning("%s: %s", path, note)
     return int(report.errors > 0)
 
 
@@ -244,16 +252,20 @@ def _level_paths(args: Namespace) -> list[Path]:
     return without_storeys(args.levels, args.config, args.storeys)
 
 
-def _load(path: Path, args: Namespace, all_notes: bool = True) -> Level:
-    """Load a level with the reading flags and log its notes.
-
-    Without `all_notes`, those that `check` reports as findings are left out.
-    """
-    with progress_line(f"reading {path.name}"):
-        level = load(path, **{key: getattr(args, key) for key in READING_FLAGS})
-    for note in level.notes if all_notes else level.source.file_notes:
+def _load(path: Path, args: Namespace) -> Level:
+    """Load a level with the reading flags and log its notes."""
+    level = _load_quietly(path, args)
+    for note in level.notes:
         log.warning("%s: %s", path, note)
     return level
+
+
+def _load_quietly(path: Path, args: Namespace) -> Level:
+    """Load a level with the reading flags."""
+    # A command that writes files is no way to try a reading out.
+    command = args.command if args.command in ("check", "info") else "view"
+    with progress_line(f"reading {path.name}"), retrying_with(command):
+        return load(path, **{key: getattr(args, key) for key in READING_FLAGS})
 
 
 def _reading_json(level: Level) -> dict[str, object]:

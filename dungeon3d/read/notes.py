@@ -1,10 +1,11 @@
 """The notes on a level's files and options that `load` adds to those of the readers."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from ..errors import shell_command
+from ..errors import retry_command
 from ..grid import first_true_cell
 from ..level import Level
 from ..level.storeys import leaks
@@ -22,10 +23,21 @@ def misread_note(
     # An explicit cell or offset may be the fault, and `--auto` would keep it, so leave both out.
     kept = {key: value for key, value in options.items() if key not in ("auto", "cell", "offset")}
     flags = ["--auto"] + ["--cell", "auto"] * ("cell" in settings.given and "cell" not in options)
-    command = shell_command("view", path or "LEVEL", *options_to_flags(kept), *flags)
+    command = retry_command(path or "LEVEL", *options_to_flags(kept), *flags)
     return (
         f"this may be misread: {warning}. The reading is unsure; to have it worked out: {command}"
     )
+
+
+def in_brief(note: str) -> str:
+    """Cut a note on how a file was read to one plain line for the window; others stay whole."""
+    found = re.match(r"(storey \d.*?: )?(?:read as ([^;]*)|this may be misread)", note)
+    if not found:
+        return note
+    storey, kind = found.groups("")
+    if not kind:
+        return f"{storey}This may be misread; the terminal says how --auto can help"
+    return f"{storey}Read as {kind}" + ", but unsure; see the terminal" * ("; unsure" in note)
 
 
 def upper_storey_notes(reading: Reading) -> list[str]:

@@ -10,6 +10,7 @@ from ..errors import DungeonError
 from ..level import Level
 from ..level.body import LOWEST_OPENING, Player
 from ..level.navigation.start import Start, find_start, require_start
+from ..read.notes import in_brief
 from ..world.constants import LONGEST_FRAME, MESSAGE_SECONDS, STEP, STUN_SECONDS
 from ..world.events import EventKind
 from ..world.game import Game
@@ -20,7 +21,7 @@ from ..world.world import Score, World
 from .themes import load_in_next_theme, theme_of
 from .watch import Watcher
 
-_ERROR_DELAY = 0.3  # seconds before a load error shows; a half-written save is finished by then
+_ERROR_DELAY = 0.3  # seconds without a change, after which a broken file is no half-written save
 _TELEPORT_DISTANCE = 0.5  # squares; a longer move in one step is not interpolated
 _READING_SPEED = 18  # characters a second, for which long news shows longer
 
@@ -56,7 +57,7 @@ class Campaign:
         self.on_events: Callable[[World], object] | None = None  # is called after the script
         self.time = 0.0  # seconds
         self.error: str | None = None  # why the level's files cannot be reloaded
-        self._pending_error: tuple[str, float] | None = None  # its text, and when to show it
+        self._pending_error: str | None = None  # held back while a save may be under way
         self.restart()
 
     def restart(self) -> None:
@@ -220,32 +221,33 @@ class Campaign:
     def _announce_verdict(self, after: str = "") -> None:
         """Show the reader's warning, if any, that the level was guessed at or looks misread."""
         if verdict := self.world.base.source.verdict:
-            self.announce(f"{after}\n{verdict}".strip(), 4 * MESSAGE_SECONDS)
+            self.announce(f"{after}\n{in_brief(verdict)}".strip(), 2 * MESSAGE_SECONDS)
 
     def _replace_level(self, level: Level, message: str = "") -> None:
         """Swap in a reloaded level, keeping the player, and announce any new notes on it."""
-        new_notes = [note for note in level.notes if note not in self.world.base.notes]
+        old_notes = self.world.base.notes
         self._run.world = moved_to(self.world, level)
         self.levels[self._run.number] = level
         self._enter_level()
-        for note in new_notes:
-            log.warning("%s: %s", level.label, note)
-        text = "\n".join([message, *new_notes]).strip()
-        self.announce(text, MESSAGE_SECONDS * (4 if new_notes or "\n" in text else 1))
+        for note in level.notes:
+            if note not in old_notes:
+                log.warning("%s: %s", level.label, note)
+        shown = set(map(in_brief, old_notes))
+        news = [line for line in map(in_brief, level.notes) if line not in shown]
+        text = "\n".join([message, *news]).strip()
+        self.announce(text, MESSAGE_SECONDS * (4 if news or "\n" in text else 1))
 
     def _reload_if_saved(self) -> None:
-        """Reload the level if its files changed. Report a failure only once it has persisted."""
+        """Reload the level if its files changed. Report a failure only once they are at rest."""
+        watcher = self._watchers[self._run.number]
         try:
-            if level := self._watchers[self._run.number].poll(self.time):
+            if level := watcher.poll(self.time):
                 self._replace_level(level)
         except DungeonError as error:
-            if not self._pending_error or self._pending_error[0] != str(error):
-                self._pending_error = str(error), self.time + _ERROR_DELAY
-        if self._pending_error:
-            text, due = self._pending_error
-            if self.time >= due and self.error != text:
-                self.error = text
-                log.warning("%s", text)
+            self._pending_error = str(error)
+        if self.error != self._pending_error and self.time >= watcher.changed_at + _ERROR_DELAY:
+            self.error = self._pending_error
+            log.warning("%s", self.error)
 
 
 def _distance(a: Player, b: Player) -> float:

@@ -8,7 +8,7 @@ from ..scene.hud_content import holdables, swing_art
 from ..scene.hud_style import ALARM
 from ..visibility.camera import Camera
 from ..world.constants import FLASH_SECONDS, SWING_SECONDS
-from ..world.messages import STOREY
+from ..world.messages import GROUND_STOREY, STOREY
 from ..world.world import World
 from . import controls
 from .campaign import Campaign
@@ -98,7 +98,8 @@ class Hud:
         """The small or the large map, and under it the storey or, for an author, the cell."""
         width, height, em, style = layout
         explored = self._update_explored(world) if self.for_players else None
-        text = STOREY.format(world.player.storey) * (len(world.states) > 1)
+        storey = world.player.storey
+        text = (STOREY.format(storey) if storey else GROUND_STOREY) * (len(world.states) > 1)
         text = text if self.for_players else world.level.place_name(*world.cell)
         place = label(text, em, style)
         if self.large_map:

@@ -23,6 +23,7 @@ class Watcher:
         self._level = level
         self._stamps = _stamps(level.inputs if level.path else ())
         self._retry_delay, self._retry_at = _FIRST_RETRY, math.inf
+        self.changed_at = -math.inf  # the `time` of the last poll that found a change
 
     def poll(self, time: float) -> Level | None:
         """Return the reloaded level if a file changed, else None; raise DungeonError if broken.
@@ -35,6 +36,7 @@ class Watcher:
         is_changed = stamps != self._stamps
         if self._level.path is None or not (is_changed or time >= self._retry_at):
             return None
+        self.changed_at = time if is_changed else self.changed_at
         self._retry_delay = _FIRST_RETRY if is_changed else 2 * self._retry_delay
         self._stamps, self._retry_at = stamps, time + self._retry_delay
         try:

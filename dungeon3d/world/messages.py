@@ -15,7 +15,9 @@ CHECKPOINT = "Checkpoint"
 BACK_TO_START = "Ouch! Back to the start"
 BACK_TO_CHECKPOINT = "Ouch! Back to the checkpoint"
 
-STOREY = "Storey {}"  # on the map
+# The player's storey, on the map.
+GROUND_STOREY = "Ground floor"
+STOREY = "Floor {}"
 
 # The goal, on the pause card.
 FIND_EXIT = "Find the way out."

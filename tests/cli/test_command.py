@@ -82,5 +82,5 @@ def test_a_suggested_command_keeps_the_flags_already_given(run):
     picture.paste("black", (0, 0, 4, 4))
     picture.save("my map.png")
     said = run("info", "my map.png", "--cell", 4, "--seal", status=1).err
-    _, _, *words = shlex.split(said[said.index("dungeon3d view") :])
+    _, _, *words = shlex.split(said[said.index("dungeon3d info") :])
     assert "3×1 cells" in run("info", *words).out and "--seal" in words

@@ -387,8 +387,9 @@ def add_red_dot(image):
 def test_the_misread_warning_comes_first_with_a_command_that_fixes_it(run, image, flags, cause):
     image.save("my map.png")
     first, *_ = json.loads(run("info", "my map.png", "--json", *flags.split()).out)["notes"]
-    assert cause in first and first in run("check", "my map.png", *flags.split(), status=None).err
-    _, _, *again = shlex.split(first[first.index("dungeon3d view") :])
+    checked = run("check", "my map.png", *flags.split(), status=None).err
+    assert cause in first and checked.endswith(first.replace("3d info", "3d check") + "\n")
+    _, _, *again = shlex.split(first[first.index("dungeon3d info") :])
     facts = json.loads(run("info", *again, "--json").out)
     assert facts["notes"][0].startswith("read as") and {"wall", "floor"} <= facts["tiles"].keys()
 

@@ -1,6 +1,7 @@
 """What --auto's notes offer, how far a hint reaches, and paintings that look like other kinds."""
 
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -103,6 +104,17 @@ def test_an_unsure_note_ends_with_a_flag_that_changes_the_reading(run, draw):
     flags = shlex.split(first["notes"][0].rpartition(" add ")[2])
     second = json.loads(run("info", "a.png", "--auto", *flags, "--json").out)
     assert len(flags) == 2 and second["tiles"] != first["tiles"]
+
+
+def test_a_hint_that_was_given_is_not_offered_again_or_contradicted():
+    level = load(floor_plan(), auto=True)
+    hints = {"floor_at": [], "rock_at": []}
+    while found := re.search(r"add --(floor|rock)-at (\d+),(\d+)$", level.source.verdict):
+        pixel = int(found[2]), int(found[3])
+        assert pixel not in hints["floor_at"] + hints["rock_at"]
+        hints[f"{found[1]}_at"].append(pixel)
+        level = load(floor_plan(), **hints)
+    assert any(hints.values()) and "floor" in level.tile_counts
 
 
 def test_a_painting_in_dim_uneven_light_is_read_as_on_white_paper():

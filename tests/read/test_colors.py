@@ -71,7 +71,7 @@ def test_a_picture_with_no_tile_offers_a_command_that_works(run):
     strip("000000 FFFFFF 000000").save("my maze.png")
     error = run("info", "my maze.png", status=1).err
     assert "#000000 (67%), #FFFFFF (33%)" in error
-    run("export", *shlex.split(error.split("dungeon3d view")[1]), "-o", "a.txt")
+    run("export", *shlex.split(error.split("dungeon3d info")[1]), "-o", "a.txt")
     assert read("a.txt") == "#.#"
 
 

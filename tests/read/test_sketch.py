@@ -1,5 +1,7 @@
 """`--auto` on freehand paintings in any colours."""
 
+import re
+import shlex
 from io import BytesIO
 
 import numpy as np
@@ -48,6 +50,20 @@ def in_crayon(image):
     return Image.fromarray(pixels)
 
 
+def in_streaky_crayon(image):
+    """Lay the paint on cream paper, more thickly in some specks than in others."""
+    grain = ndimage.gaussian_filter(np.random.default_rng(1).normal(size=image.size[::-1]), 2)
+    cover = (0.85 + 0.25 * grain / grain.std()).clip(0, 1)[..., None]
+    return Image.fromarray((cover * image + (1 - cover) * (250, 247, 238)).astype(np.uint8))
+
+
+def shaded(image):
+    """Light a picture in broad patches, as in a photograph."""
+    y, x = np.mgrid[0:9:640j, 0:13:960j]
+    light = 1 - 0.3 * (np.sin(x) * np.sin(y)).clip(0)[..., None]
+    return Image.fromarray((light * image).astype(np.uint8))
+
+
 def cell_at(level, pixel):
     return tuple(int(each / level.source.cells.cell) for each in pixel[::-1])
 
@@ -84,6 +100,44 @@ def test_a_painting_becomes_the_place_that_it_shows(image):
     for name, place in ("drawing_1", (420, 259)), ("lamp", (800, 520)):
         (cell,) = np.argwhere(names(level) == name)
         assert np.abs(cell - cell_at(level, place)).max() <= 2
+
+
+def test_grain_is_no_shading():
+    level = dungeon3d.load(in_streaky_crayon(painting()), auto=True)
+    assert KIND in level.source.verdict and level.source.is_sure
+
+
+def test_shading_is_doubted_and_its_flag_gives_another_kind_of_reading(run):
+    shaded(painting()).save("a.png")
+    note = run("info", "a.png", "--auto").err
+    assert "whether it is a painting of a place, as it is shaded like a photograph" in note
+    flags = shlex.split(note.rpartition(" add ")[2])
+    assert (
+        flags[0] == "--color"
+        and KIND not in run("info", "a.png", "--auto", *flags, status=None).err
+    )
+
+
+@pytest.mark.parametrize("answer", ["rock_at", "floor_at"])
+def test_a_doubt_that_was_answered_is_not_raised_again(answer):
+    (image := painting()).paste("#60B0FF", (0, 0, 960, 40))
+    note = dungeon3d.load(image, auto=True).source.verdict
+    pixel = tuple(map(int, note.rpartition("add --rock-at ")[2].split(",")))
+    assert "not sky" in note and dungeon3d.load(image, **{answer: [pixel]}).source.is_sure
+
+
+def test_the_note_counts_the_drawings_that_a_hint_leaves():
+    assert "; 0 drawings stood up" in dungeon3d.load(painting(), rock_at=[(420, 262)]).notes[0]
+
+
+def test_info_says_where_each_drawing_is(run):
+    creature(ImageDraw.Draw(image := painting()), 140, 400, "#F040F0")
+    image.save("a.png")
+    places = re.findall(
+        r"drawing_\d is at .*pixel (\d+), (\d+)", run("info", "a.png", "--auto").out
+    )
+    found = sorted((int(x), int(y)) for x, y in places)
+    assert np.abs(np.subtract(found, [(140, 409), (420, 259)])).max() < 15
 
 
 def test_a_drawing_is_cut_out_and_painted_over():

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from unittest.mock import Mock
 
+import maps
 import pytest
 from kit import level_of, paint, words
 from PIL import Image
@@ -72,6 +73,24 @@ def test_the_last_good_level_stays_with_the_error(game, spoil, cause):
     assert after_half_a_second(game) == "#@...#" and cause in game.error
     paint("@....B")
     assert after_half_a_second(game) == "@....B" and game.error is None
+
+
+def test_a_slow_save_is_no_error(game, caplog):
+    whole = paint("B@..LB", "new.bmp").read_bytes()
+    for size in range(56, 64):
+        Path("a.bmp").write_bytes(whole[:size])
+        game.advance(0.5, Input())
+    Path("a.bmp").write_bytes(whole)
+    assert after_half_a_second(game) == "B@..LB" and not caplog.messages
+
+
+def test_a_guess_is_shown_in_one_line_and_not_again_after_a_save(caplog):
+    maps.two_colours(maps.maze(7, 5)).save("a.png")
+    game = Campaign([level := load("a.png", auto=True)], require_start(level))
+    assert game.message.startswith("Read as ") and len(game.message) < 60
+    maps.two_colours(maps.maze(9, 5)).save("a.png")
+    after_half_a_second(game)
+    assert not game.message and "19×11 cells" in caplog.text
 
 
 def test_settings_and_textures_are_followed_even_before_they_exist(game):

@@ -108,6 +108,14 @@ def test_two_levels_are_played_from_the_title_to_the_end_and_again(opened):
     until(page, "s.level == 0 && !s.finished && s.col == 1.5 && !s.treasure")
 
 
+def test_on_a_low_screen_the_texts_leave_the_lower_half_in_view(opened):
+    page = opened(ruled("@D."), "yaw=90", viewport={"width": 640, "height": 360})
+    play_until(page, page.locator("#prompt").is_visible)
+    page.evaluate("message.textContent = 'You found the sword'")  # until the next frame
+    boxes = [page.locator(part).bounding_box() for part in ("#message", "#prompt")]
+    assert max(box["y"] + box["height"] for box in boxes) < 180
+
+
 def test_texts_are_clear_of_the_controls_on_phones_and_above_the_large_map(opened):
     words = "The old king sleeps below the east tower. Take the key, and do not wake his guards."
     sign = f'tiles.note = {{ kind = "floor", symbol = "N", says = "{words}" }}'

@@ -20,8 +20,8 @@ from ..picture.painting import read_painting
 from ..reading import Reading
 from .blocks import read_blocks
 from .freehand import read_freehand
-from .guess import Guess
-from .hints import apply_hints, given_hints, require_hints_fit, suggest_hint
+from .guess import NAME_COLORS, Guess
+from .hints import apply_hints, given_hints, require_hints_fit, suggest_remedy
 from .ink.drawing import candidate_drawings
 from .ink.grid_lines import find_drawn_grid
 from .maze import read_maze
@@ -67,8 +67,8 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
         suggest = settings.with_suggested
         final = suggest(guess.suggested_settings) if suggest else settings
         guess = apply_hints(guess, prepared.image, final)
-        if guess.unsure and not guess.other_flags:
-            guess = guess._replace(other_flags=suggest_hint(guess, image.size, final))
+        if guess.unsure:
+            guess = guess._replace(remedy=suggest_remedy(guess, final))
     suggested = _suggest_settings(guess, settings) if settings.auto else {}
     reading = guess.painted_reading or Reading(
         guess.grid, [], floor_coverage=guess.floor_coverage, squares=guess.squares
@@ -124,7 +124,7 @@ def _read_by_shape(prepared: PreparedImage, level: Guess) -> Guess:
         if guess and guess.grid.shape == level.grid.shape and not guess.unsure:
             return guess
     doubt = "whether its colours mean the tiles, as those make an odd level"
-    return level if level.unsure else level.with_remarks([], [doubt])
+    return level if level.unsure else level._replace(unsure=[doubt], remedy=NAME_COLORS)
 
 
 def _read_drawn(prepared: PreparedImage) -> Guess:

@@ -58,7 +58,7 @@ def read_freehand(painting: Painting) -> Guess | None:
     pixels = np.asarray(painting.thumbnail)[largest_region(is_unknown)]
     color = hex_color(np.median(pixels, axis=0).astype(np.uint8))
     doubt = f"about colours such as {color}, which mean no tile and are read as floor"
-    return guess.with_remarks([], [doubt])._replace(other_flags=f'--color "wall={color}"')
+    return guess.with_remarks([], [doubt])._replace(remedy=f'add --color "wall={color}"')
 
 
 def _brush_width(tiles: Bytes, settings: Settings) -> float:

@@ -15,6 +15,13 @@ from ...options import READING_FLAGS
 from ..reading import Reading
 from .morphology import label_regions
 
+DRAWING_PREFIX = "drawing_"  # of the tile of each sprite that is cut from a painting
+
+# For `Guess.remedy`, where no one flag is known to give the other reading.
+NAME_COLORS = "say what its colours mean with --color TILE=COLOR"
+NAME_PIXEL = "name a pixel to make open with --floor-at X,Y, or solid with --rock-at X,Y"
+SHARPEN = f"use a sharper copy, or {NAME_PIXEL}"
+
 
 class Guess(NamedTuple):
     """One interpretation of a picture as a tile grid."""
@@ -28,7 +35,7 @@ class Guess(NamedTuple):
     floor_coverage: Bytes | None = None  # as in Reading
     squares: CellGrid | None = None  # as in Reading
     painted_reading: Reading | None = None  # set if `read_painting` made the grid
-    other_flags: str = ""  # if unsure: those that give the other reading, such as "--rock-at 3,5"
+    remedy: str = ""  # what to do if the first doubt proves right, such as "add --rock-at 3,5"
     floor_picture: Image.Image | None = None  # the picture, retouched for `--floor-picture own`
 
     def with_remarks(self, findings: Sequence[str], unsure: Sequence[str] = ()) -> "Guess":
@@ -51,21 +58,21 @@ class Guess(NamedTuple):
         """Describe the guess to the user in one line, with the `applied` settings as flags."""
         rows, cols = self.grid.shape
         size = "one pixel" if self.cells.cell == 1 else f"{self.cells.cell:.4g} pixels"
-        where = " from {:z.0f},{:z.0f}".format(*self.cells.offset) * (not self.cells.is_pixels)
-        parts = [f"read as {self.kind}", f"{cols}×{rows} cells of {size}{where}"]
+        corner = "{:z.0f},{:z.0f}".format(*self.cells.offset)
+        where = f", starting at pixel {corner}" * (corner != "0,0")
+        parts = [f"read as {self.kind}", *self.findings, f"{cols}×{rows} cells of {size}{where}"]
         if self.cells.turn:
             parts.append(f"straightened by {abs(self.cells.turn):.1f}°")
-        parts += self.findings
         flags = [
             f"--{key.replace('_', '-')}" + f" {value}" * (value is not True)
             for key, value in applied.items()
             if key in READING_FLAGS
         ]
-        parts += [f"with {' '.join(flags)}"] * bool(flags)
+        parts += [f"already set for you: {' '.join(flags)}"] * bool(flags)
         if self.unsure:
             parts.append(
-                f"unsure {', and '.join(self.unsure)}: look at check --picture, "
-                f"and if it is wrong, add {self.other_flags}"
+                f"unsure {', and '.join(self.unsure)}: the check command shows the reading with "
+                f"--picture seen.png, and if it is wrong, {self.remedy}"
             )
         return "; ".join(parts)
 
@@ -73,6 +80,12 @@ class Guess(NamedTuple):
 def count_doors(grid: Bytes, settings: Settings) -> int:
     """Count the patches of door cells."""
     return int(label_regions(lookup(settings.of_kind("door"), grid), diagonal=True).max())
+
+
+def drawing_count_phrase(grid: Bytes, settings: Settings) -> str:
+    """Format the number of a painting's drawings that stand in a grid, for a guess's note."""
+    is_drawing = np.array([tile.name.startswith(DRAWING_PREFIX) for tile in settings.tiles])
+    return f"{count_with_noun(np.count_nonzero(lookup(is_drawing, grid)), 'drawing')} stood up"
 
 
 def door_count_phrase(count: int) -> str:

@@ -12,7 +12,7 @@ from ...errors import DungeonError, count_with_noun
 from ...grid import Bytes, CellGrid, Mask, lookup
 from ...grid.regions import connected_to_border
 from ...level.tiles import NOTHING, Settings
-from .guess import Guess, count_doors, door_count_phrase
+from .guess import NAME_PIXEL, Guess, count_doors, door_count_phrase, drawing_count_phrase
 from .morphology import (
     binary_open,
     border_values,
@@ -66,22 +66,30 @@ def given_hints(settings: Settings) -> list[Hint]:
 
 
 def hint_for(area: Mask, cells: CellGrid, is_floor: bool) -> str:
-    """Format the flag for a pixel well inside a (rows, cols) area's largest part; "" if none."""
+    """Return a `Guess.remedy` for the middle of a (rows, cols) area's largest part, or ""."""
     if not area.any():
         return ""
     area, size = np.pad(largest_region(area), 1), 3
     while (core := ~dilate(~area, size)).any():
         area, size = core, 2 * size - 1
     row, col = np.argwhere(area)[np.count_nonzero(area) // 2].tolist()
-    return str(Hint(*cells.corner_of(col - 0.5, row - 0.5), is_floor))
+    return f"add {Hint(*cells.corner_of(col - 0.5, row - 0.5), is_floor)}"
 
 
-def suggest_hint(guess: Guess, size: tuple[int, int], settings: Settings) -> str:
-    """Format the flag that is likeliest to mend a guess of a picture of this (width, height).
+def is_hinted(area: Mask, cells: CellGrid, settings: Settings) -> bool:
+    """Return whether one of the user's hints lies in a (rows, cols) area."""
+    places = (hint.cell(cells, area.shape) for hint in given_hints(settings))
+    return any(area[place] for place in places if place)
 
-    It opens the thinnest wall before a cut-off floor, or else a room that was taken for rock.
-    Failing those, it fills some floor.
+
+def suggest_remedy(guess: Guess, settings: Settings) -> str:
+    """Return a guess's own remedy, unless the user has tried it, or else the likeliest hint.
+
+    That opens the thinnest wall before a cut-off floor, or a room that was taken for rock, or
+    fills a cut-off floor. It never names an area that the user has settled.
     """
+    if guess.remedy not in ["", *(f"add {hint}" for hint in given_hints(settings))]:
+        return guess.remedy
     cells, side = guess.cells, settings.square_cells
     is_open = lookup(settings.is_open, guess.grid)
     main = largest_region(is_open)
@@ -92,10 +100,10 @@ def suggest_hint(guess: Guess, size: tuple[int, int], settings: Settings) -> str
         gaps[is_open] = np.inf
         between = gaps < min(gaps.min() + 0.5, side + 2)
     enclosed = binary_open(~is_open & ~connected_to_border(~is_open), side + 2)
-    for area, is_floor in (between, True), (enclosed, True), (apart, False), (main, False):
-        if flag := hint_for(area, cells, is_floor):
-            return flag
-    return str(Hint(size[0] // 2, size[1] // 2, True))
+    for area, is_floor in (between, True), (enclosed, True), (apart, False):
+        if area.any() and not is_hinted(dilate(area, side + 2), cells, settings):
+            return hint_for(area, cells, is_floor)
+    return NAME_PIXEL
 
 
 def require_hints_fit(settings: Settings, width: int, height: int) -> None:
@@ -144,6 +152,7 @@ def apply_hints(guess: Guess, image: Image.Image, settings: Settings) -> Guess:
         return guess
     before, after = (count_doors(each, settings) for each in (guess.grid, grid))
     recounted = {door_count_phrase(before): count_with_noun(after, "door")} if before else {}
+    recounted[drawing_count_phrase(guess.grid, settings)] = drawing_count_phrase(grid, settings)
     findings += [recounted.get(each, each) for each in guess.findings]
     painted = guess.painted_reading and guess.painted_reading._replace(grid=grid)
     return guess._replace(

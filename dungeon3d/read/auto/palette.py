@@ -14,7 +14,7 @@ from ..picture.enlargement import sample_cells
 from ..picture.misreads import is_painted_large
 from ..picture.painting import SAFE_LOSSY_CELL, read_painting
 from ..reading import Reading, tile_count_warning
-from .guess import Guess
+from .guess import NAME_COLORS, SHARPEN, Guess
 from .morphology import binary_open, border_values, label_regions, label_sizes
 from .preprocess import PreparedImage, is_vivid
 
@@ -155,8 +155,11 @@ def read_level(painting: Painting) -> Guess:
     prepared = painting.prepared
     cells = prepared.place_cells(CellGrid.over(prepared.image.size, 1))
     reading = painting.read(cells)
-    unsure = [f"whether it is one, as {reading.misread_warning}"] * bool(reading.misread_warning)
-    return Guess("a level, as it is", reading.grid, cells, (), unsure, painted_reading=reading)
+    unsure = [f"whether it is a level, as {reading.misread_warning}"] * bool(
+        reading.misread_warning
+    )
+    guess = Guess("a level, as it is", reading.grid, cells, (), unsure, painted_reading=reading)
+    return guess._replace(remedy=f"{NAME_COLORS}, or how many pixels make a cell with --cell N")
 
 
 def is_implausible(level: Guess, settings: Settings) -> bool:
@@ -200,7 +203,15 @@ def read_enlarged_level(
         return None
     plain = reading._replace(notes=[])  # its advice assumes one pixel per cell
     unsure = prepared.blur_warnings(found)
-    return Guess("an enlarged level", plain.grid, found.cells, (), unsure, painted_reading=plain)
+    return Guess(
+        "an enlarged level",
+        plain.grid,
+        found.cells,
+        (),
+        unsure,
+        painted_reading=plain,
+        remedy=SHARPEN,
+    )
 
 
 def _has_dabs_off_grid(painting: Painting, cells: CellGrid) -> bool:

@@ -11,7 +11,7 @@ from .blocks import mark_doors
 from .cells.fitting import Scale, fit_cells, passage_width
 from .cells.marks import mark_start
 from .cells.roles import assign_tiles
-from .guess import Guess, door_count_phrase
+from .guess import SHARPEN, Guess, door_count_phrase
 from .ink.drawing import Drawing
 from .morphology import binary_open, border_values, label_regions, label_sizes
 from .preprocess import PreparedImage
@@ -50,7 +50,8 @@ def read_enlarged_plain(prepared: PreparedImage, drawings: list[Drawing]) -> Gue
             kind, findings = "a tabletop map of solid blocks", [*findings, door_count_phrase(doors)]
             is_squares = True
     findings += mark_start(grid, cells, prepared)
-    guess = roles.add_remarks_to(Guess(kind, grid, cells, findings, prepared.blur_warnings(found)))
+    unsure = prepared.blur_warnings(found)
+    guess = roles.add_remarks_to(Guess(kind, grid, cells, findings, unsure, remedy=SHARPEN))
     return guess.subdivided(prepared.settings) if is_squares else guess
 
 

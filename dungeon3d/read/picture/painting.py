@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageFilter
 
-from ...errors import DungeonError, shell_command
+from ...errors import DungeonError, retry_command
 from ...grid import Array, CellGrid, histogram, lookup
 from ...level.tiles import NOTHING, Settings, hex_color
 from ..image import IndexedImage, index_colors, palette_of
@@ -115,5 +115,5 @@ def _no_tile_message(picture: IndexedImage, counts: Array, level_name: str) -> s
     return (
         f"no tile found; its main colours are {listed}. Paint grey walls and green floors, say "
         "what the colours mean with --color TILE=COLOR, or have it worked out: "
-        + shell_command("view", level_name, "--auto")
+        + retry_command(level_name, "--auto")
     )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...errors import DungeonError, shell_command, short_repr
+from ...errors import DungeonError, retry_command, short_repr
 from ...grid import Bytes, first_true_cell, histogram, lookup
 from ...level import MAX_SIDE
 from ...level.tiles import NOTHING, Settings
@@ -97,5 +97,5 @@ def _unknown_symbol_message(
     if len(symbol) > 1 and not symbol.lstrip("-").isdigit():
         advice = "a cell holds one character or one whole number"
     elif not settings.auto:
-        advice += f", or have it worked out: {shell_command('view', path, '--auto')}"
+        advice += f", or have it worked out: {retry_command(path, '--auto')}"
     return f"{start}; {advice}"

@@ -1,7 +1,7 @@
 // The map of what the player has seen.
 
 import { decodeImage } from "../unpack.js";
-import { OPEN, STOREY } from "../world/constants.js";
+import { GROUND_STOREY, OPEN, STOREY } from "../world/constants.js";
 import { format } from "../world/messages.js";
 import { ahead } from "../world/space.js";
 import { canvas } from "./dom.js";
@@ -15,6 +15,7 @@ import { canvas } from "./dom.js";
 const SMALL_RADIUS = 10; // squares from the player to the small map's edge
 const LARGE_RADIUS = 80; // most squares from the large map's centre to its edge
 const CAPTION_SIZE = 13; // CSS pixels
+const CAPTION_HEIGHT = 20; // CSS pixels of the strip under the plan
 // The player's arrow as polar points: degrees from its heading, and a fraction of its size.
 const ARROW = [
   [0, 0.48],
@@ -71,7 +72,8 @@ export class Minimap {
     const span = (2 * (isLarge ? LARGE_RADIUS : SMALL_RADIUS) + 1) * level.squareCells;
     const across = isLarge ? Math.min(span, level.width) : span;
     const down = isLarge ? Math.min(span, level.height) : span;
-    const scale = Math.min(width / across, height / down);
+    const room = height - (level.isStacked ? CAPTION_HEIGHT * devicePixelRatio : 0);
+    const scale = Math.min(width / across, room / down);
     // The large map stops scrolling at the level's edges, so that none of the panel is wasted.
     const centre = isLarge
       ? {
@@ -79,7 +81,7 @@ export class Minimap {
           row: Math.min(Math.max(player.row, down / 2), level.height - down / 2),
         }
       : player;
-    const [left, top] = [width / 2 - centre.col * scale, height / 2 - centre.row * scale];
+    const [left, top] = [width / 2 - centre.col * scale, room / 2 - centre.row * scale];
 
     const context = context2d(map);
     context.clearRect(0, 0, width, height);
@@ -101,7 +103,8 @@ export class Minimap {
     Object.assign(context, { fillStyle: "#FF3B30", strokeStyle: "white", lineWidth: size / 14 });
     context.fill();
     context.stroke();
-    if (level.isStacked) drawCaption(map, format(STOREY, String(level.storey)));
+    if (!level.isStacked) return;
+    drawCaption(map, level.storey ? format(STOREY, String(level.storey)) : GROUND_STOREY);
   }
 
   /** Copy newly explored or changed cells from the level's plans to the offscreen canvas. */
@@ -146,12 +149,9 @@ function drawCaption(map, text) {
   Object.assign(context, {
     font: `${size}px ${fontFamily}`,
     fillStyle: color,
-    strokeStyle: "black",
-    lineWidth: size / 4,
-    lineJoin: "round",
     textAlign: "center",
   });
-  context.strokeText(text, map.width / 2, map.height - size / 2);
+  context.clearRect(0, map.height, map.width, -CAPTION_HEIGHT * devicePixelRatio);
   context.fillText(text, map.width / 2, map.height - size / 2);
 }
 

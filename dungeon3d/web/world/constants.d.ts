@@ -55,6 +55,7 @@ export const RECEIVED: string;
 export const CHECKPOINT: string;
 export const BACK_TO_START: string;
 export const BACK_TO_CHECKPOINT: string;
+export const GROUND_STOREY: string;
 export const STOREY: string;
 export const EXIT_NEEDS: string;
 export const MISSING_ONE: string;

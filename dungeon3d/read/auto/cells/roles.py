@@ -29,14 +29,14 @@ class Roles(NamedTuple):
     tiles: Bytes  # (H, W)
     findings: list[str]
     unsure: list[str]
-    other_flags: str
+    remedy: str
 
     def add_remarks_to(self, guess: Guess) -> Guess:
         """Return a guess with these remarks in front of its own."""
         return guess._replace(
             findings=[*self.findings, *guess.findings],
             unsure=[*self.unsure, *guess.unsure],
-            other_flags=self.other_flags,
+            remedy=self.remedy if self.unsure else guess.remedy,
         )
 
 
@@ -62,7 +62,7 @@ def assign_tiles(
     layout, findings, unsure, other = None, list[str](), list[str](), ""
     if len(given) == 2:
         unsure = [f"what {prepared.color_name(n)} means" for n in main[:1]]
-        other = "".join(f'--color "wall={prepared.color_name(n)}"' for n in main[:1])
+        other = "".join(f'add --color "wall={prepared.color_name(n)}"' for n in main[:1])
     elif given:
         tiles[main] = floor if wall in given else wall
     else:
@@ -114,7 +114,7 @@ def _color_map(
 def _choose_layout(
     ranked: list[Layout], colors: ColorMap, cells: CellGrid, prepared: PreparedImage
 ) -> tuple[Layout, list[str], str]:
-    """Return the best layout that the hints allow, any doubts, and the flags that settle them."""
+    """Return the best layout that the hints allow, any doubts, and a `Guess.remedy` for them."""
     hints = given_hints(prepared.settings)
     # Other hints are about one area, which `apply_hints` repairs, and not about the colours.
     binding = [hint for hint in hints if _is_about_colors(hint, ranked[0], colors, cells)]

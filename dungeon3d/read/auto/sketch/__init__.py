@@ -10,12 +10,12 @@ from scipy import ndimage
 from ....errors import count_with_noun
 from ....grid import Bytes, CellGrid, Ints, Mask, lookup, rim
 from ....level import require_size
-from ....level.tiles import Settings
+from ....level.tiles import Settings, hex_color
 from ....options import SQUARE_CELLS
 from ...image import on_white
 from ..cells.doorways import extend_doors
-from ..guess import Guess
-from ..hints import hint_for
+from ..guess import DRAWING_PREFIX, Guess, drawing_count_phrase
+from ..hints import hint_for, is_hinted
 from ..morphology import binary_open, bounding_box, dilate, label_regions
 from ..palette import find_painting
 from ..preprocess import PreparedImage
@@ -29,6 +29,7 @@ from .rooms import cut_openings, find_roofs
 _MIN_SIDE = 200  # pixels; a smaller picture is taken to have a pixel to a cell
 _SQUARE_CELLS = 6
 _MAX_DRAWINGS = 60  # each is a tile
+_MAX_DRAWN = 0.18  # the fraction of a painting that is no ground; more is doubted
 _SQUARE_WIDTH = 2  # world units
 _WALL_HEIGHT, _RIM_HEIGHT = 3.0, 0.5  # world units
 _SPRITE_HEIGHTS = 0.5, 6  # world units
@@ -93,7 +94,9 @@ def _build(
         "rim": {"like": "wall", "height": _RIM_HEIGHT},
     }
     sprites = {
-        f"drawing_{number}": _sprite_tile(picture, layers, figure, roofs[_cell_of(figure, working)])
+        f"{DRAWING_PREFIX}{number}": _sprite_tile(
+            picture, layers, figure, roofs[_cell_of(figure, working)]
+        )
         for number, figure in enumerate(drawings, 1)
     }
     suggested = {"tiles": tiles | sprites, "floor_picture": "own", "square_cells": side}
@@ -120,20 +123,20 @@ def _build(
 
     findings = [
         count_with_noun(int(label_regions(roofs).max()), "roofed room"),
-        f"{count_with_noun(len(drawings), 'drawing')} stood up",
+        drawing_count_phrase(grid, own),
     ]
     findings += [f"{flat} left flat"] * bool(flat)
     findings += [f"{count_with_noun(openings, 'doorway')} cut or widened"] * bool(openings)
-    unsure, doubtful = _doubts(layers, figures)
+    doubts = _doubts(layers, figures, figures.water[middles], cells, own)
     return Guess(
         "a painting in any colours",
         grid,
         cells,
-        [", ".join(findings)],
-        unsure,
+        findings,
+        list(doubts),
         suggested,
         _floor_coverage(strokes, working, drawn, lookup(own.is_open, grid)),
-        other_flags=hint_for(doubtful[middles], cells, is_floor=False),
+        remedy=next(iter(doubts.values()), ""),
         floor_picture=paint_out(picture, layers, dabs + drawings),
     )
 
@@ -205,16 +208,23 @@ def _viewpoint(grid: Bytes, settings: Settings, side: int) -> tuple[int, int]:
     return int(row), int(col)
 
 
-def _doubts(layers: Layers, figures: Figures) -> tuple[list[str], Mask]:
-    """Return the phrases for `Guess.unsure`, and the (H, W) area that may rather be solid."""
-    has_sky = figures.water[: 2 * SQUARE].any(axis=0).mean() > 0.8
-    doubts = {
-        "whether the blue at the top is water, and not sky": has_sky,
-        "whether it is one, as it is shaded like a photograph": layers.flatness < SURE_FLATNESS,
-        "whether it is one, as so much is drawn on it": (layers.figure | layers.dark).mean() > 0.18,
-        "what is wall, as it has no long dark strokes": not figures.walls.any(),
-    }
-    unsure = [phrase for phrase, holds in doubts.items() if holds]
-    doubtful = figures.water.copy() if has_sky else layers.figure & ~figures.walls
-    doubtful[2 * SQUARE :] &= not has_sky
-    return unsure, doubtful & bool(unsure)
+def _doubts(
+    layers: Layers, figures: Figures, water: Mask, cells: CellGrid, settings: Settings
+) -> dict[str, str]:
+    """Return each phrase for `Guess.unsure` with its remedy. `water` is (rows, cols)."""
+    doubts = {}
+    is_shaded = layers.flatness < SURE_FLATNESS
+    if is_shaded or (layers.figure | layers.dark).mean() > _MAX_DRAWN:
+        cause = "it is shaded like a photograph" if is_shaded else "so much is drawn on it"
+        strokes = layers.pixels[figures.walls]
+        color = hex_color(np.median(strokes, axis=0).astype(np.uint8)) if len(strokes) else "black"
+        remedy = f'to read it as a map with walls of one colour, add --color "wall={color}"'
+        doubts[f"whether it is a painting of a place, as {cause}"] = remedy
+    top = water & (np.arange(len(water)) < 2 * settings.square_cells)[:, None]
+    sky = ndimage.binary_propagation(top, mask=water)
+    if top.any(axis=0).mean() > 0.8 and not is_hinted(sky, cells, settings):
+        doubts["whether the blue at the top is water, and not sky"] = hint_for(top, cells, False)
+    if not figures.walls.any() and not settings.rock_at:
+        remedy = "draw the walls in black, or name a pixel to make solid with --rock-at X,Y"
+        doubts["what is wall, as it has no long dark strokes"] = remedy
+    return doubts

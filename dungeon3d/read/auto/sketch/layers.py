@@ -17,6 +17,7 @@ _MIN_GROUND = 5 * SQUARE  # pixels along an area of one colour
 _MAX_COLORS = 12
 _TOLERANCE = 36  # RGB distance within which a pixel has a colour, or a blend of two
 _MIN_DENSITY = 0.3  # the part of its area that a scribble covers
+_GRAIN = 7  # pixels across which a crayon's grain evens out
 _PAPER = np.full(3, 255, np.float32)
 
 
@@ -45,7 +46,11 @@ def split_layers(picture: Image.Image, pixels: Bytes) -> Layers:
     dark = binary_close(_dark_paint(picture, pixels), 3)
     is_black = smooth.max(axis=2) < 50
     ink = dark & ~dilate(binary_open(dark & ~is_black, 0.7 * SQUARE), SQUARE / 2) | dark & is_black
-    palette, tints = _main_colors(smooth[::3, ::3][~dilate(ink, 3)[::3, ::3]])
+    is_paint = ~dilate(ink, 3)[::3, ::3]
+    palette = _main_colors(smooth[::3, ::3][is_paint])
+    # A crayon's grain blurs away, but a photograph's shading is broad and stays.
+    blurred = ndimage.uniform_filter(pixels, (_GRAIN, _GRAIN, 1))[::3, ::3][is_paint]
+    tints = _tint_fraction(blurred.astype(np.float32), palette[:6])
     red, green, blue = np.moveaxis(smooth, 2, 0)
     is_blue = (blue > red + 35) & (blue > green - 12) & (green > red - 12) & ~ink
     figure = ink | ~_is_ground(pixels.astype(np.float32), smooth, ink, palette)
@@ -79,17 +84,21 @@ def _dark_paint(picture: Image.Image, pixels: Bytes) -> Mask:
     return np.asarray((np.asarray(cover) > 50) | binary_open(is_grey, 3))
 
 
-def _main_colors(samples: Array) -> tuple[Array, float]:
-    """Return the modes of (n, 3) colours, and the fraction that are tints of the first six."""
+def _main_colors(samples: Array) -> Array:
+    """Return the modes of (n, 3) colours, commonest first."""
     found: list[Array] = []
     left = samples
     while len(found) < _MAX_COLORS and len(left) > len(samples) / 400:
         bins = (left // 16).astype(int) @ np.array([256, 16, 1])
         found.append(np.median(left[bins == np.bincount(bins).argmax()], axis=0))
         left = left[np.linalg.norm(left - found[-1], axis=1) > _TOLERANCE]
-    gaps = [_blend_distance(samples, _PAPER, color) for color in found[:6]]
-    tints = float((np.min(gaps, axis=0) < _TOLERANCE / 3).mean()) if found else 0
-    return np.array(found, np.float32).reshape(-1, 3), tints
+    return np.array(found, np.float32).reshape(-1, 3)
+
+
+def _tint_fraction(samples: Array, palette: Array) -> float:
+    """Return the fraction of (n, 3) colours that are a blend of paper and one of `palette`."""
+    gaps = [_blend_distance(samples, _PAPER, color) for color in palette]
+    return float((np.min(gaps, axis=0) < _TOLERANCE / 3).mean()) if gaps else 0
 
 
 def _is_ground(pixels: Array, smooth: Array, ink: Mask, palette: Array) -> Mask:
