@@ -85,7 +85,8 @@ def count_doors(grid: Bytes, settings: Settings) -> int:
 def drawing_count_phrase(grid: Bytes, settings: Settings) -> str:
     """Format the number of a painting's drawings that stand in a grid, for a guess's note."""
     is_drawing = np.array([tile.name.startswith(DRAWING_PREFIX) for tile in settings.tiles])
-    return f"{count_with_noun(np.count_nonzero(lookup(is_drawing, grid)), 'drawing')} stood up"
+    count = int(np.count_nonzero(lookup(is_drawing, grid)))
+    return f"{count_with_noun(count, 'drawing')} stood up"
 
 
 def door_count_phrase(count: int) -> str:
