@@ -76,8 +76,8 @@ def test_the_last_good_level_stays_with_the_error(game, spoil, cause):
 
 
 def test_a_slow_save_is_no_error(game, caplog):
-    whole = paint("B@..LB", "new.bmp").read_bytes()
-    for size in range(56, 64):
+    whole = paint("B@..LB", "new.png").read_bytes()
+    for size in range(44, 50):
         Path("a.bmp").write_bytes(whole[:size])
         game.advance(0.5, Input())
     Path("a.bmp").write_bytes(whole)
