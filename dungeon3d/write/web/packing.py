@@ -71,7 +71,7 @@ def _delta_varints(columns: Array) -> bytes:
     [2, 1, 128, 1]
     """
     deltas = np.diff(columns, prepend=np.int32(0)).ravel()
-    rest = (deltas << 1 ^ deltas >> 31).view(np.uint32)
+    rest: Array = (deltas << 1 ^ deltas >> 31).view(np.uint32)
     longest = max(-(-int(rest.max(initial=0)).bit_length() // 7), 1)
     codes, is_used = np.empty((len(rest), longest), np.uint8), np.ones((len(rest), longest), bool)
     for place in range(longest - 1):
