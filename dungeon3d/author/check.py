@@ -8,11 +8,12 @@ import numpy as np
 from ..grid import Mask, adjacent_to, lookup, read_cells, true_cells
 from ..grid.regions import find_regions
 from ..level import Level
+from ..level.colors import hex_color
 from ..level.doorways import cells_at, doorways_at
 from ..level.navigation.unfolding import folded, row_stride, unfold, unfolded
 from ..level.patches import anchor_cells, patch_counts
 from ..level.storeys import leaks
-from ..level.tiles import NOTHING, hex_color
+from ..level.tiles import NOTHING
 from .findings import Cell, Finding, FindingGroup, first_cells
 from .stairs import STOREY_MISTAKES, check_stairs
 from .ways import check_ways

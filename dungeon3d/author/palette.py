@@ -5,7 +5,8 @@ from pathlib import Path
 from PIL import Image, ImageDraw
 
 from ..errors import FileError
-from ..level.tiles import Settings, hex_color
+from ..level.colors import hex_color
+from ..level.settings import Settings
 from ..values import Color
 from ..write.files import encode
 from ..write.lettering import font

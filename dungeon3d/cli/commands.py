@@ -14,7 +14,7 @@ from PIL import Image
 from ..errors import DungeonError, FileError, count_with_noun, retrying_with, shell_command
 from ..level import Level
 from ..level.navigation.start import find_start
-from ..level.tiles import Settings
+from ..level.settings import Settings
 from ..mesh.surface import MAX_TRIANGLES, measure_mesh
 from ..options import ENGINES, READING_FLAGS, VIEW_FLAGS
 from ..progress import progress_line

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..errors import DungeonError
 from ..grid import Array
-from ..level.tiles import Art
+from ..level.art import Art
 from ..scene.shaders import shader_sources
 from ..scene.textures import TextureSource
 

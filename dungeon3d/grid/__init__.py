@@ -22,6 +22,7 @@ from .arrays import (
     stamp,
     take_rows,
     true_cells,
+    upsample,
 )
 from .box import Box, crop
 from .cell_grid import CellGrid
@@ -51,4 +52,5 @@ __all__ = [
     "stamp",
     "take_rows",
     "true_cells",
+    "upsample",
 ]

@@ -134,6 +134,15 @@ def _lookup_in_strips(table: Array, grid: Array) -> Array:
     return found.reshape(grid.shape + table.shape[1:])
 
 
+def upsample(grid: Array, times: int) -> Array:
+    """Repeat each cell of a grid `times` × `times` times.
+
+    >>> upsample(np.array([[1, 2]]), 2).tolist()
+    [[1, 1, 2, 2], [1, 1, 2, 2]]
+    """
+    return grid.repeat(times, axis=1).repeat(times, axis=0)
+
+
 def take_rows(table: Table, which: Array) -> Table:
     """Select rows, by index or by mask, from a named tuple whose fields are columns."""
     indices = np.flatnonzero(which) if which.dtype == bool else which

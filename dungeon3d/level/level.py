@@ -18,9 +18,11 @@ import numpy as np
 from .. import values
 from ..errors import DungeonError
 from ..grid import Array, Box, Bytes, Floats, Mask, adjacent_to, histogram, lookup, true_cells
+from .art import Art
 from .body import Body
+from .settings import Settings
 from .source import Source, title_of
-from .tiles import NOTHING, Art, Settings, Tile
+from .tiles import NOTHING, Tile
 
 SQUARE = 2.0  # world units along a square's side
 MAX_SIDE = 4096  # cells, of a square level with the largest area allowed

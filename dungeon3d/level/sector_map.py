@@ -7,7 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Box, Floats, Mask, concat_rows, histogram, lookup, take_rows, true_cells
+from ..grid import (
+    Array,
+    Box,
+    Floats,
+    Mask,
+    concat_rows,
+    histogram,
+    lookup,
+    take_rows,
+    true_cells,
+    upsample,
+)
 from .cache import cached_per_level, cached_per_stack
 from .doorways import slanted_cells
 from .heights.resolve import resolve_sectors, resolve_stack
@@ -157,7 +168,7 @@ class SectorMap:
         value_at: Callable[[Array, Array], Array],
     ) -> Array:
         """Repeat each value, and call `value_at` only in uneven or deformed cells."""
-        found = values.repeat(samples, axis=0).repeat(samples, axis=1)
+        found = upsample(values, samples)
         cols, rows = true_cells(
             is_uneven | (self.corners.is_deformed[1:-1, 1:-1] if self.corners else False)
         )

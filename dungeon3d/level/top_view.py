@@ -8,9 +8,10 @@ from . import Level
 from .body import HIGHEST_STEP
 from .doorways import nearest_walls
 from .sector_map import SectorMap, build_sector_map, y_range
+from .settings import Settings
 from .storeys import cut_grid, cut_storey
 from .things import home_cells, painted_things
-from .tiles import Settings, Tile
+from .tiles import Tile
 
 PAPER = 14, 12, 18, 200  # RGBA of the empty parts of the player's map
 # The colours of the built-in tiles on the player's map.

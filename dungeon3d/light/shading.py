@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..grid import Array
-from ..level.tiles import linear_color
+from ..level.colors import linear_color
 from ..values import Color
 
 SAMPLES = 4  # lightmap texels along a square's side

@@ -8,8 +8,9 @@ import numpy as np
 from PIL import Image
 
 from ..grid import Array
+from ..level.art import Art
+from ..level.colors import linear_color
 from ..level.level import Level
-from ..level.tiles import Art, linear_color
 
 _SIZE = 128, 64  # pixels to which a panorama is shrunk to find its lights
 _LOWEST_SUN = 22.0  # degrees; a lower one would leave all in shadow

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from ..grid import Array, Mask
 from ..grid.grouping import group_starts
 from ..level import Level
-from ..level.tiles import Art, Tile
+from ..level.art import Art
+from ..level.tiles import Tile
 from .voxels import voxel_mesh
 
 UP, DOWN = np.array([(0, 1, 0), (0, -1, 0)], np.float32)

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..grid import Array, Bytes, Floats, Mask
 from ..grid.rectangles import Rects, greedy_rectangles
-from ..level.tiles import HOLE_ALPHA, Art, Tile
+from ..level.art import HOLE_ALPHA, Art
+from ..level.tiles import Tile
 from ..level.voxels import EMPTY, GLOWING, Voxels, picture_voxels
 
 _OCCLUSION = 0.07  # by which each of the eight voxels round the space before a face darkens it

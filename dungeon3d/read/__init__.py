@@ -14,8 +14,8 @@ from ..errors import FileError, repeating_flags
 from ..grid import histogram
 from ..level import Level, Source, stacked, with_source
 from ..level.heights.stairs import require_stairs
+from ..level.settings import Settings
 from ..level.storeys import require_headroom
-from ..level.tiles import Settings
 from ..options import options_to_flags
 from ..values import Color
 from .floor_picture import stretch_notes, with_floor_picture

@@ -12,7 +12,8 @@ from PIL import Image
 from ..errors import FileError
 from ..grid import Bytes, CellGrid
 from ..level import Level
-from ..level.tiles import Art, hex_color
+from ..level.art import Art
+from ..level.colors import hex_color
 from .image import MAX_SIDE, normalize_mode, on_white, open_image, require_area
 
 _MAX_STRETCH = 1.4  # ratio of two aspect ratios

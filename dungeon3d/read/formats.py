@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from typing import NamedTuple
 
 from ..errors import FileError
-from ..level.tiles import Settings
+from ..level.settings import Settings
 from . import projects
 from .reading import Reading
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from ..errors import retry_command
 from ..grid import first_true_cell
 from ..level import Level
+from ..level.settings import Settings
 from ..level.storeys import leaks
-from ..level.tiles import Settings
 from ..options import options_to_flags
 from .reading import Reading, warns_of_too_few
 

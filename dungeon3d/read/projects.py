@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from ..errors import DungeonError
-from ..level.tiles import Settings
+from ..level.settings import Settings
 
 
 class _Project(NamedTuple):

@@ -13,7 +13,7 @@ from PIL import Image
 from ..errors import DungeonError, FileError
 from ..grid import Bytes, CellGrid, Ints
 from ..level import UnknownColors
-from ..level.tiles import Settings
+from ..level.settings import Settings
 
 _MAX_STARTS_OR_EXITS = 8  # squares of either kind; more suggest a misreading
 _MIN_CHECKED_SQUARES = 25  # a smaller level is a trial, and may lack floor or walls

@@ -13,8 +13,9 @@ from ..errors import DungeonError, FileError, count_with_noun
 from ..grid import Bytes, first_true_cell, lookup, max_filter, rim
 from ..grid.regions import connected_to_border
 from ..level import Level
+from ..level.settings import Settings
 from ..level.storeys import cut_grid
-from ..level.tiles import NOTHING, Settings
+from ..level.tiles import NOTHING
 from .reading import Reading, require_file
 
 _DARKEST = 40  # of 255: a pixel with no brighter channel is black, as after a lossy save

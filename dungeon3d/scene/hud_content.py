@@ -8,8 +8,9 @@ from PIL import Image
 
 from ..grid import Bytes
 from ..level import Level
+from ..level.art import Art
 from ..level.cache import cached_per_level
-from ..level.tiles import WRAPPED, Art, Tile
+from ..level.tiles import WRAPPED, Tile
 from ..world import messages
 from ..world.inventory import Inventory
 

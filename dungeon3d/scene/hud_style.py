@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..level.tiles import Settings, hex_color
+from ..level.colors import hex_color
+from ..level.settings import Settings
 from ..values import Color
 
 _PAPER_PEAK = 30  # of its brightest channel, so that text stands out whatever the theme

@@ -8,8 +8,9 @@ import numpy as np
 
 from ..grid import Array
 from ..level import SQUARE, Level
+from ..level.colors import linear_color
 from ..level.decor.motes import motes_on
-from ..level.tiles import MOTES, Decor, Tile, linear_color
+from ..level.tiles import MOTES, Decor, Tile
 from ..level.top_view import height_tint
 from ..light.models import light_model
 from ..light.shading import LAMP_RANGE, LANTERN_POWER, PEAK, TORCH, ambient_tint, flicker

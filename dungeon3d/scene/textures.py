@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from ..grid import Array
-from ..level.tiles import GLOW_ALPHA, Art
+from ..level.art import GLOW_ALPHA, Art
 
 Kind: TypeAlias = Literal["surface", "decal", "sheet", "panorama", "photo"]
 

@@ -7,7 +7,7 @@ from PIL import Image, ImageOps
 from ..draw.overlay import Panel
 from ..errors import count_with_noun
 from ..grid import Box
-from ..level.tiles import Art
+from ..level.art import Art
 from ..scene.hud_content import goal, holdables
 from ..world.world import Score, World
 from .campaign import Campaign

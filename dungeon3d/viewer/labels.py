@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from PIL import Image, ImageDraw
 
-from ..level.tiles import Art
+from ..level.art import Art
 from ..scene.hud_content import EMPTY_HEART, HEART
 from ..scene.hud_style import PLAIN, Style
 from ..world.space import ahead

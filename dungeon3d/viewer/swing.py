@@ -5,7 +5,7 @@ from functools import lru_cache
 from PIL import Image
 
 from ..draw.overlay import Panel
-from ..level.tiles import Art
+from ..level.art import Art
 from ..scene.hud_content import SLASH
 from ..world.space import ahead
 from .labels import trimmed

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
-from ..level.tiles import Art
+from ..level.art import Art
 from .files import encode
 from .textures import brightened
 

@@ -15,7 +15,8 @@ from PIL import Image
 from ..errors import FileError, shell_command
 from ..grid import Array
 from ..level import Heightmap, Level
-from ..level.tiles import Art, Settings
+from ..level.art import Art
+from ..level.settings import Settings
 from ..level.top_view import grid_picture, paint_colors
 from ..options import READING_FLAGS, options_to_flags
 from .files import ByteStream, encode, numbered, picture_format

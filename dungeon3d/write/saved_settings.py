@@ -14,7 +14,7 @@ import numpy as np
 from ..errors import FileError
 from ..grid import Array
 from ..level import Level
-from ..level.tiles import hex_color
+from ..level.colors import hex_color
 from ..level.top_view import paint_colors
 from ..options import SIGNPOST, THEMES
 from .toml import toml_text

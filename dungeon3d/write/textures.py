@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image
 
-from ..grid import Array
-from ..level.tiles import Art
+from ..grid import Array, upsample
+from ..level.art import Art
 
 
 def texture_picture(art: Art) -> Image.Image:
@@ -30,5 +30,5 @@ def _bleed_colors(picture: Image.Image) -> Array:
     if not hidden.any() or picture.size == (1, 1):
         return pixels[..., :3]
     # Pillow weighs colours by alpha when it shrinks a picture.
-    coarse = _bleed_colors(picture.reduce(2)).repeat(2, axis=0).repeat(2, axis=1)
+    coarse = upsample(_bleed_colors(picture.reduce(2)), 2)
     return np.where(hidden, coarse[: picture.height, : picture.width], pixels[..., :3])

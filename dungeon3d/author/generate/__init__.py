@@ -7,7 +7,7 @@ import numpy as np
 from ...errors import DungeonError
 from ...grid import Array
 from ...level import require_size
-from ...level.tiles import Settings
+from ...level.settings import Settings
 from . import themed
 from .blank import blank
 from .caves import caves

@@ -62,7 +62,7 @@ def _roofless_tiles(level: Level) -> Mask:
 
 
 def _thing_tiles(level: Level) -> Mask:
-    return level.settings.of_kind("sprite", "start", "exit")
+    return level.settings.stands_on_floor
 
 
 @cached_per_region(lambda level: tiles_with_ceiling_rule(level, "around") | _thing_tiles(level))

@@ -11,9 +11,19 @@ from functools import partial
 
 import numpy as np
 
-from ...grid import Array, Bytes, Mask, lookup, max_filter, neighbours, read_cells, true_cells
+from ...grid import (
+    Array,
+    Bytes,
+    Mask,
+    lookup,
+    max_filter,
+    neighbours,
+    read_cells,
+    true_cells,
+    upsample,
+)
+from ..art import Art
 from ..level import Level
-from ..tiles import Art
 
 _SAMPLES = 8  # along a square's side
 _MOST_SAMPLES = 1500**2  # in a picture, unless it has more cells
@@ -40,9 +50,7 @@ def _pixels(art: Art, shown: Mask, hidden: Mask, secrets: Mask, square_cells: in
     old, new = art.still, art.still.copy()
     most = min(math.sqrt(_MOST_SAMPLES / shown.size), *np.divide(old.shape[:2], shown.shape))
     detail = max(min(math.ceil(_SAMPLES / square_cells), int(most)), 1)
-    shown, hidden, secrets = (
-        each.repeat(detail, axis=0).repeat(detail, axis=1) for each in (shown, hidden, secrets)
-    )
+    shown, hidden, secrets = (upsample(each, detail) for each in (shown, hidden, secrets))
     square = square_cells * detail
     outside, inside = _nearest_codes(shown, square), _nearest_codes(~shown, square)
     codes = np.where(shown, -1 - inside, outside)

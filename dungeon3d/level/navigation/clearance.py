@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Array, Box, Bytes, Mask, lookup, max_along, stamp, true_cells
+from ...grid import Array, Box, Bytes, Mask, lookup, max_along, stamp, true_cells, upsample
 from ..cache import cached_per_level
 from ..doorways import doorways_in
 from ..gates import shut_boxes
@@ -137,7 +137,7 @@ def _within(cells: Mask, radius: float, outside: bool = False) -> Mask:
     The point (2 × row, 2 × col) is a cell's top left corner. `outside` is the value of all cells
     beyond the level.
     """
-    points = np.pad(cells, 1, constant_values=outside).repeat(2, axis=0).repeat(2, axis=1)
+    points = upsample(np.pad(cells, 1, constant_values=outside), 2)
     points[1:] |= points[:-1]  # a cell includes its bottom and right sides
     points[:, 1:] |= points[:, :-1]
     # A disc is the union of the rectangles that fit in it.

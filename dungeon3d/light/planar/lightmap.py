@@ -13,8 +13,9 @@ from PIL import Image, ImageFilter
 from ...grid import Array, Box, Bytes, crop, lookup, true_cells
 from ...grid.grouping import conflict_free_batches
 from ...level import SQUARE, Level
+from ...level.colors import linear_color
 from ...level.gates import door_axes, transmittance
-from ...level.tiles import Tile, linear_color
+from ...level.tiles import Tile
 from ..interface import LightInputs, initial_inputs, lamp_reach
 from ..shading import SAMPLES, encode_light, falloff, wrap_lighting
 from .shadows import IN_FULL, Stencil, stencil, visibility

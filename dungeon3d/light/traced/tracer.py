@@ -9,9 +9,10 @@ from ...grid import Array, Box, Bytes, Floats, Mask, max_filter, true_cells
 from ...grid.grouping import group_by, stable_order
 from ...grid.jobs import Job
 from ...level import SQUARE, Level
+from ...level.colors import linear_color
 from ...level.decor.scatter import scattered_lamps
 from ...level.patches import lamp_points
-from ...level.tiles import Light, linear_color
+from ...level.tiles import Light
 from ..interface import StoreyInputs, initial_inputs, lamp_reach
 from ..shading import CORNER_REACH, corner_shade, encode_light
 from ..sky import OVERCAST, sky_of

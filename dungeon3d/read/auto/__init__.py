@@ -15,7 +15,8 @@ from PIL import Image
 from ...errors import DungeonError
 from ...grid import Bytes, adjacent_to, lookup
 from ...level import require_size
-from ...level.tiles import NOTHING, Settings
+from ...level.settings import Settings
+from ...level.tiles import NOTHING
 from ..picture.painting import read_painting
 from ..reading import Reading
 from .blocks import read_blocks

@@ -7,7 +7,9 @@ from scipy import ndimage
 
 from ...grid import Array, Bytes, CellGrid, Ints, Mask, histogram, lookup
 from ...grid.regions import connected_to_border
-from ...level.tiles import NOTHING, Settings, hex_color
+from ...level.colors import hex_color
+from ...level.settings import Settings
+from ...level.tiles import NOTHING
 from ..picture.colors import UNKNOWN_COLOR
 from ..picture.misreads import run_lengths
 from .cells.fitting import Scale, fit_cells, passage_width
@@ -46,7 +48,7 @@ def read_freehand(painting: Painting) -> Guess | None:
     if not prepared.dominant.is_exact:
         tiles = _remove_fringes(tiles, min(_MAX_FRINGE_WIDTH, max(2, cell / 3)), settings)
         tiles = _remove_halos(tiles, cell, settings)
-    is_unknown, is_thing = tiles == UNKNOWN_COLOR, settings.of_kind("sprite", "start", "exit")
+    is_unknown, is_thing = tiles == UNKNOWN_COLOR, settings.stands_on_floor
     ground = np.where(lookup(is_thing, tiles) | is_unknown, UNKNOWN_COLOR, tiles)
     ground = _windows_to_ponds(_fill_under_things(ground, settings), cell, settings)
     scale = Scale(cell, passage_width(ground, settings), is_rough=True)
@@ -85,7 +87,7 @@ def _remove_fringes(tiles: Bytes, width: float, settings: Settings) -> Bytes:
 
 def _remove_halos(tiles: Bytes, cell: float, settings: Settings) -> Bytes:
     """Remove the ring of wall round a soft dab: the exit's purple blends with green to grey."""
-    by_dab = dilate(lookup(settings.of_kind("sprite", "start", "exit"), tiles), 1.5 * cell)
+    by_dab = dilate(lookup(settings.stands_on_floor, tiles), 1.5 * cell)
     walls = label_regions(lookup(settings.of_kind("wall", "secret"), tiles), diagonal=True)
     return _fill_from_nearest(tiles, (label_sizes(walls, ~by_dab) > 0)[walls] | (walls == 0))
 
@@ -123,7 +125,7 @@ def _find_spots(tiles: Bytes, settings: Settings) -> dict[int, tuple[Ints, Blobs
     """Label and measure the blobs of each thing's tile. The start comes first, then the exit."""
     present = histogram(tiles, len(settings.tiles)) > 0
     rank = {"start": 0, "exit": 1}
-    things = np.flatnonzero(present & settings.of_kind("sprite", "start", "exit")).tolist()
+    things = np.flatnonzero(present & settings.stands_on_floor).tolist()
     things.sort(key=lambda tile: rank.get(settings.tiles[tile].kind, 2))
     labelled = {tile: label_regions(tiles == tile, diagonal=True) for tile in things}
     return {tile: (labels, measure_blobs(labels)) for tile, labels in labelled.items()}

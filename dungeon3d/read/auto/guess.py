@@ -8,9 +8,9 @@ import numpy as np
 from PIL import Image
 
 from ...errors import count_with_noun
-from ...grid import Bytes, CellGrid, lookup
+from ...grid import Bytes, CellGrid, lookup, upsample
 from ...level import require_size
-from ...level.tiles import Settings
+from ...level.settings import Settings
 from ...options import READING_FLAGS
 from ..reading import Reading
 from .morphology import label_regions
@@ -51,7 +51,7 @@ class Guess(NamedTuple):
             np.linspace(lines[0], lines[-1], side * (len(lines) - 1) + 1)
             for lines in (self.cells.xs, self.cells.ys)
         )
-        grid = self.grid.repeat(side, axis=0).repeat(side, axis=1)
+        grid = upsample(self.grid, side)
         return self._replace(grid=grid, cells=replace(self.cells, xs=xs, ys=ys))
 
     def note(self, applied: Mapping[str, object]) -> str:

@@ -11,7 +11,8 @@ from scipy import ndimage
 from ...errors import DungeonError, count_with_noun
 from ...grid import Bytes, CellGrid, Mask, lookup
 from ...grid.regions import connected_to_border
-from ...level.tiles import NOTHING, Settings
+from ...level.settings import Settings
+from ...level.tiles import NOTHING
 from .guess import NAME_PIXEL, Guess, count_doors, door_count_phrase, drawing_count_phrase
 from .morphology import (
     binary_open,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from ...grid import Array, Bytes, Floats, Ints, Mask, true_cells
+from ...grid import Array, Bytes, Floats, Ints, Mask, true_cells, upsample
 
 _WORKING_SIDE = 1200  # pixels; larger masks are downsampled to find frames
 _MIN_FRAME_AREA = 0.4  # fraction of the picture inside a frame's bounding box
@@ -96,7 +96,7 @@ def downsample_mask(mask: Mask, step: int) -> Mask:
 
 def upsample_mask(mask: Mask, step: int, shape: tuple[int, ...]) -> Mask:
     """Repeat each pixel `step` times along both axes, and crop to `shape`."""
-    return mask.repeat(step, 1).repeat(step, 0)[: shape[0], : shape[1]]
+    return upsample(mask, step)[: shape[0], : shape[1]]
 
 
 def border_values(grid: Array) -> Array:

@@ -8,7 +8,8 @@ import numpy as np
 
 from ...errors import count_with_noun
 from ...grid import Array, Bytes, CellGrid, Floats, Ints, Mask, lookup, take_rows
-from ...level.tiles import NOTHING, Settings
+from ...level.settings import Settings
+from ...level.tiles import NOTHING
 from ..picture.misreads import run_lengths
 from .cells.fitting import Scale, fit_cells
 from .cells.marks import mark_start

@@ -7,7 +7,8 @@ import numpy as np
 from PIL import Image
 
 from ...grid import Bytes, CellGrid, histogram, lookup
-from ...level.tiles import NOTHING, Settings
+from ...level.settings import Settings
+from ...level.tiles import NOTHING
 from ..image import index_colors, thumbnail
 from ..picture.colors import UNKNOWN_COLOR, classify_colors
 from ..picture.enlargement import sample_cells
@@ -219,7 +220,7 @@ def _has_dabs_off_grid(painting: Painting, cells: CellGrid) -> bool:
     cells = cells.scaled(1 / painting.step)
     if cells.cell < _MIN_DAB_CELL:
         return False
-    is_thing = painting.prepared.settings.of_kind("sprite", "start", "exit")
+    is_thing = painting.prepared.settings.stands_on_floor
     dabs = label_regions(binary_open(lookup(is_thing, painting.tiles), cells.cell / 2))
     covered = cells.sums((label_sizes(dabs) > 1.2 * cells.cell**2)[dabs]) / cells.cell**2
     return bool(covered[covered < 0.6].sum() > _MAX_ASTRAY * covered.sum())

@@ -5,7 +5,8 @@ import numpy as np
 from ...errors import DungeonError, short_repr
 from ...grid import Bytes, Ints, Mask, lookup
 from ...grid.regions import connected_to_border
-from ...level.tiles import NOTHING, Settings
+from ...level.settings import Settings
+from ...level.tiles import NOTHING
 from ..reading import tile_count_warning
 from ..text.plain import BLANK, UNKNOWN, SymbolGrid
 from .cells.layouts import CLEAR_LEAD, UNDECIDED, VOID, WALL, ColorMap, outline, rank_layouts

@@ -10,7 +10,7 @@ from ...errors import count_with_noun
 from ...grid import Array, Bytes, CellGrid, Ints, Mask, read_cells
 from ...level import require_size
 from ...level.doorways import cells_at
-from ...level.tiles import Settings
+from ...level.settings import Settings
 from ..reading import Reading
 from .document import Battlemap, read_battlemap_file
 from .raster import Raster, directions, rasterize

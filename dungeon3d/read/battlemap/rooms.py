@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image
 
-from ...grid import Array, Ints, Mask, max_filter, read_cells, true_cells
+from ...grid import Array, Ints, Mask, max_filter, read_cells, true_cells, upsample
 from ...grid.regions import union_find
 from ...level.doorways import cells_at
 from .raster import Raster, directions
@@ -47,7 +47,7 @@ def floor_parts(raster: Raster, sides: Ints, art: Image.Image | None, side: int)
         # Judge each part as far from its walls as it allows.
         room, most = clearances(raster, side), np.zeros(count, np.int32)
         np.maximum.at(most, parts, room)
-        chosen = (parts * (room == most[parts])).repeat(2, axis=0).repeat(2, axis=1).ravel()
+        chosen = upsample(parts * (room == most[parts]), 2).ravel()
         pixels = np.asarray(art.convert("RGBa"), float).reshape(-1, 4).T
         sizes = np.maximum(np.bincount(chosen, minlength=count), 1)
         means, squares = (

@@ -6,8 +6,8 @@ import numpy as np
 from PIL import Image
 
 from ...grid import Array, Box, Ints, Mask, read_cells
+from ...level.colors import GAMMA, hex_color, linear_color
 from ...level.doorways import cells_at
-from ...level.tiles import GAMMA, hex_color, linear_color
 from .document import Battlemap
 from .raster import line_points
 

@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 from ...errors import DungeonError
 from ...grid import CellGrid
 from ...level import require_size
-from ...level.tiles import Settings
+from ...level.settings import Settings
 from ..image import normalize_mode, open_image, require_area, translate_image_errors
 from ..reading import Reading
 from .painting import read_painting

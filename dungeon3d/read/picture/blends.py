@@ -23,7 +23,8 @@ from ...grid import (
     take_rows,
     true_cells,
 )
-from ...level.tiles import GAMMA, NOTHING
+from ...level.colors import GAMMA
+from ...level.tiles import NOTHING
 from ..image import IndexedImage
 from .colors import EXACT_DISTANCE, UNKNOWN_COLOR, ColorMatches
 

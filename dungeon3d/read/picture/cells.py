@@ -14,7 +14,8 @@ from ...grid import (
     true_cells,
 )
 from ...grid.regions import Regions, find_regions
-from ...level.tiles import NOTHING, Settings
+from ...level.settings import Settings
+from ...level.tiles import NOTHING
 from .colors import UNKNOWN_COLOR
 
 _FILLED = 0.85  # fraction of a cell that counts as full; a disc over four cells fills at most π/4
@@ -33,7 +34,7 @@ def reduce_to_cells(
     `exact` marks the pixels whose colour was certainly painted, and is no blend or artefact. Cells
     at the picture's border may be partial.
     """
-    is_thing = np.pad(settings.of_kind("sprite", "start", "exit"), (0, 256 - len(settings.tiles)))
+    is_thing = np.pad(settings.stands_on_floor, (0, 256 - len(settings.tiles)))
     present = np.flatnonzero(histogram(tiles, 256))
     areas = grid.areas(tiles.shape)
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...grid import Array
-from ...level.tiles import NOTHING, Settings
+from ...level.settings import Settings
+from ...level.tiles import NOTHING
 
 UNKNOWN_COLOR = 255  # the tile index of a colour near no tile, nor white or black
 

@@ -5,7 +5,8 @@ import math
 import numpy as np
 
 from ...grid import Array, Bytes, CellGrid, Ints, histogram, lookup, read_cells, true_cells
-from ...level.tiles import NOTHING, Settings
+from ...level.settings import Settings
+from ...level.tiles import NOTHING
 from ..image import IndexedImage
 from ..reading import tile_count_warning
 from .colors import UNKNOWN_COLOR
@@ -130,7 +131,7 @@ def _thing_pixel_fractions(tiles: Bytes, settings: Settings) -> tuple[float, flo
 
     Pickups are left out of the second, since they are often painted in heaps.
     """
-    is_thing = settings.of_kind("sprite", "start", "exit")
+    is_thing = settings.stands_on_floor
     rows = np.flatnonzero(lookup(is_thing, tiles).any(axis=1))
     rows = rows[:: 1 + len(rows) // _SAMPLED_LINES]
     cols, which = true_cells(lookup(is_thing, tiles[rows]))

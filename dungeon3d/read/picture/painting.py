@@ -5,7 +5,9 @@ from PIL import Image, ImageFilter
 
 from ...errors import DungeonError, retry_command
 from ...grid import Array, CellGrid, histogram, lookup
-from ...level.tiles import NOTHING, Settings, hex_color
+from ...level.colors import hex_color
+from ...level.settings import Settings
+from ...level.tiles import NOTHING
 from ..image import IndexedImage, index_colors, palette_of
 from ..reading import Reading
 from .blends import classify_pixels

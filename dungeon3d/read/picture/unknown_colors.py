@@ -5,7 +5,7 @@ import numpy as np
 from ...errors import count_with_noun
 from ...grid import Array, Bytes, CellGrid, Mask, true_cells
 from ...level import Level, UnknownColors
-from ...level.tiles import hex_color
+from ...level.colors import hex_color
 from ...options import THEME_NAMES
 from ..image import IndexedImage
 from ..settings import theme_colors

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import DungeonError
-from ...level.tiles import Settings
+from ...level.settings import Settings
 from .. import projects
 from ..reading import Reading, file_errors
 from ..text import read_text_map

@@ -5,7 +5,7 @@ import numpy as np
 from ...errors import count_with_noun, shorten
 from ...grid import Array, Bytes, CellGrid, lookup
 from ...level import require_size
-from ...level.tiles import Settings
+from ...level.settings import Settings
 from ...options import SIGNPOST
 from ..reading import Reading
 from .furniture import corner_lamps, round_room_lamps, sign_squares, sign_texts

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageFilter
 
-from ...grid import Array, Box, Bytes, Mask, stamp
+from ...grid import Array, Box, Bytes, Mask, stamp, upsample
 from .plan import Plan, Square
 
 MIN_CELLS_FOR_COLUMNS = 5  # to a square; with fewer, a row of columns would be a wall
@@ -14,7 +14,7 @@ _SHORE_LEVEL = 0.72  # the wet share at the shore; high enough to keep water wit
 
 def enlarged(squares: Array, side: int) -> Array:
     """Repeat each square's value over its `side` × `side` cells."""
-    return squares.repeat(side, axis=0).repeat(side, axis=1)
+    return upsample(squares, side)
 
 
 def floor_coverage(plan: Plan, side: int) -> Bytes:

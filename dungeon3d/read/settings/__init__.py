@@ -10,7 +10,7 @@ from typing import Any
 from ... import values
 from ...errors import DungeonError, FileError, require_choice
 from ...level import Level
-from ...level.tiles import Settings, Story
+from ...level.settings import Settings, Story
 from ...options import THEME_NAMES, THEMES
 from ...values import Color
 from . import checks

@@ -13,7 +13,7 @@ from PIL import Image
 
 from ...errors import DungeonError, FileError
 from ...grid import Bytes
-from ...level.tiles import GLOW_ALPHA, HOLE_ALPHA, Art, Frames
+from ...level.art import GLOW_ALPHA, HOLE_ALPHA, Art, Frames
 from ...level.voxels import EMPTY, Voxels
 from ...values import Color
 from ..image import normalize_mode, open_image, picture_size

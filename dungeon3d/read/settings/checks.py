@@ -11,7 +11,9 @@ from typing import Any, NamedTuple
 
 from ... import values
 from ...errors import DungeonError, near_miss, require_choice, short_repr
-from ...level.tiles import ARRANGEMENTS, KINDS, MAX_STOREYS, Art, Frames, Hall
+from ...level.art import Art, Frames
+from ...level.settings import MAX_STOREYS, Hall
+from ...level.tiles import ARRANGEMENTS, KINDS
 from ...options import SIGNPOST, THEME_NAMES, THEMES
 from .art import MAX_PICTURES, MOSAIC, ColorKey
 from .document import Table

@@ -9,7 +9,8 @@ from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
 from ...errors import DungeonError, near_miss, require_choice, shorten
-from ...level.tiles import KINDS, MOTES, SCATTER, TRIM, Frames
+from ...level.art import Frames
+from ...level.tiles import KINDS, MOTES, SCATTER, TRIM
 from .art import MAX_PICTURES
 from .document import Table
 from .keys import DECOR_KEY_KINDS, MAX_DECOR, MAX_TILES, TILE_KEY_KINDS

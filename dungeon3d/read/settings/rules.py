@@ -11,7 +11,8 @@ from ...errors import DungeonError, FileError, near_miss, short_repr, shorten, s
 from ...level import Level
 from ...level.needs import MAX_NAMES, Line, Need, Needs
 from ...level.rules import landings
-from ...level.tiles import Settings, Tile
+from ...level.settings import Settings
+from ...level.tiles import Tile
 from . import checks as check
 from .document import Table, last_key
 

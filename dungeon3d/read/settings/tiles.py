@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from ...errors import DungeonError, require_choice, shorten
-from ...level.tiles import MOTES, SCATTER, TRIM, WRAPPED, Art, Decor, Frames, Light, Tile, hex_color
+from ...level.art import Art, Frames
+from ...level.colors import hex_color
+from ...level.tiles import MOTES, SCATTER, TRIM, WRAPPED, Decor, Light, Tile
 from ...values import Paint
 from .art import SheetLayout, front_view, last_frame, load_art, plain_art, railing_art, tinted_art
 from .checks import Texture

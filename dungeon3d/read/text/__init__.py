@@ -8,7 +8,8 @@ import numpy as np
 from ...errors import DungeonError, retry_command, short_repr
 from ...grid import Bytes, first_true_cell, histogram, lookup
 from ...level import MAX_SIDE
-from ...level.tiles import NOTHING, Settings
+from ...level.settings import Settings
+from ...level.tiles import NOTHING
 from .. import projects
 from ..reading import Reading, read_text_file, tile_count_warning
 from .arrays import parse_array_literal, parse_string_literal

@@ -8,7 +8,8 @@ import numpy as np
 from ...errors import DungeonError, FileError
 from ...grid import Array, Bytes, adjacent_to, histogram, lookup, neighbours, rim
 from ...level import MAX_SIDE, require_size
-from ...level.tiles import NOTHING, Settings
+from ...level.settings import Settings
+from ...level.tiles import NOTHING
 from ..reading import Reading, read_text_file
 from . import symbol_tiles
 from .delimited import Line, parse_delimited

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...grid import Array
 from ...level import SQUARE
-from ...level.tiles import linear_color
+from ...level.colors import linear_color
 from ..columns import join_columns
 from ..decor import light_points
 from ..names import place_names

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...grid import Array
 from ...level import Level
-from ...level.tiles import GAMMA
+from ...level.colors import GAMMA
 from ...light.shading import PEAK
 from ...mesh.buffers import Faces, MaterialId
 from ..files import encode

@@ -18,6 +18,7 @@ from ...grid import (
     lookup,
     take_rows,
     true_cells,
+    upsample,
 )
 from ...level import Level
 from ...level.doorways import nearest_walls
@@ -144,7 +145,7 @@ def _even_squares(sector_map: SectorMap, *masks: Mask) -> Mask:
         is_even &= values == values[:, :1, :, :1]
     if sector_map.corners:
         is_even &= ~blocks(sector_map.corners.is_deformed[1:-1, 1:-1])
-    found = is_even.all(axis=(1, 3)).repeat(side, axis=0).repeat(side, axis=1)
+    found = upsample(is_even.all(axis=(1, 3)), side)
     return np.pad(found, [(0, length % side) for length in shape])
 
 

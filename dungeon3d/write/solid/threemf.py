@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 import numpy as np
 
 from ...level import Level
-from ...level.tiles import hex_color
+from ...level.colors import hex_color
 from ...level.top_view import material_colors
 from ..columns import BATCH, lines
 from ..names import safe_name

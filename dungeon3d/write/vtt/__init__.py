@@ -14,6 +14,7 @@ from ...grid import Array
 from ...grid.grouping import group_starts
 from ...grid.outlines import join_segments, simplify_loops
 from ...level import Level
+from ...level.colors import hex_color
 from ...level.doorways import doorways_in
 from ...level.edges import find_edges, is_closed
 from ...level.fences import fence_panels
@@ -21,7 +22,6 @@ from ...level.heights.sectors import VOID
 from ...level.patches import is_doorway
 from ...level.sector_map import SectorMap, build_sector_map
 from ...level.things import things_of
-from ...level.tiles import hex_color
 from ..columns import json_column, lines
 from ..files import ByteStream, encode
 from ..squares import size_in_squares, square_grid

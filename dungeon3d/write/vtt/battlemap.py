@@ -6,15 +6,16 @@ from collections.abc import Iterator
 import numpy as np
 from PIL import Image, ImageChops, ImageDraw, ImageEnhance, ImageFilter
 
-from ...grid import Array, lookup, true_cells
+from ...grid import Array, lookup, true_cells, upsample
 from ...grid.grouping import distinct_rows, group_by
 from ...level import SQUARE, Level
+from ...level.art import Art
 from ...level.doorways import doorways_in
 from ...level.fences import fence_panels
 from ...level.gates import DOOR_THICKNESS, find_gates, gate_textures
 from ...level.sector_map import SectorMap
 from ...level.things import painted_things
-from ...level.tiles import Art, Tile
+from ...level.tiles import Tile
 from ...level.top_view import height_shading
 from .canvas import PIXELS_PER_BATCH, Canvas, blit
 
@@ -107,7 +108,7 @@ def _assemble_cells(
         picture[band] = texels.take(lines.take(cols, axis=1) + u, axis=0)
     if sector_map.corners:
         fine = sector_map.upsample(which, detail)
-        cols, rows = true_cells(fine != which.repeat(detail, axis=0).repeat(detail, axis=1))
+        cols, rows = true_cells(fine != upsample(which, detail))
         lefts = cols.astype(np.intp) * width // fine.shape[1]
         tops = rows.astype(np.intp) * height // fine.shape[0]
         # Where a cell's pixels do not divide evenly among its points, the blocks overlap.

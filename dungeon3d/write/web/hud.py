@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image
 
 from ...level import Level
+from ...level.art import Art
 from ...level.rules import name_totals
-from ...level.tiles import Art
 from ...level.top_view import minimap_picture
 from ...scene import hud_content
 from ...scene.hud_style import Style, style_of

@@ -5,7 +5,7 @@ from scipy import ndimage
 
 from ....grid import Bytes, Ints, Mask, lookup, read_cells
 from ....level.doorways import cells_at
-from ....level.tiles import Settings
+from ....level.settings import Settings
 from ..morphology import label_regions, measure_blobs
 
 _MAX_DOOR_WIDTH = 2  # cells

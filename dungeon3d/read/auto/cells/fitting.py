@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ....grid import Array, Bytes, CellGrid, Mask, lookup
-from ....level.tiles import NOTHING, Settings
+from ....level.settings import Settings
+from ....level.tiles import NOTHING
 from ....options import SQUARE_CELLS
 from ...picture.cells import open_fractions
 from ...picture.enlargement import GridAxis, cells_from_axes

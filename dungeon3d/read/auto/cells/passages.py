@@ -10,7 +10,7 @@ from scipy import ndimage
 from ....grid import Bytes, Floats, Ints, Mask, lookup, max_filter
 from ....level import Level
 from ....level.body import Body
-from ....level.tiles import Settings
+from ....level.settings import Settings
 from ..morphology import dilate, label_regions, label_sizes, nearest_true
 from .topology import crossing_numbers, subfields, thin
 

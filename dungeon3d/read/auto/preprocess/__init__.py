@@ -8,7 +8,8 @@ from PIL import Image, ImageChops, ImageFilter
 
 from ....errors import DungeonError
 from ....grid import Array, Bytes, CellGrid, Mask
-from ....level.tiles import Settings, hex_color
+from ....level.colors import hex_color
+from ....level.settings import Settings
 from ...picture.colors import UNKNOWN_COLOR, classify_colors
 from ...picture.enlargement import Enlargement, cell_colors, fit_enlargement
 from ...picture.painting import is_dithered

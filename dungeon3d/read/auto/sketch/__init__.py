@@ -10,7 +10,8 @@ from scipy import ndimage
 from ....errors import count_with_noun
 from ....grid import Bytes, CellGrid, Ints, Mask, lookup, rim
 from ....level import require_size
-from ....level.tiles import Settings, hex_color
+from ....level.colors import hex_color
+from ....level.settings import Settings
 from ....options import SQUARE_CELLS
 from ...image import on_white
 from ..cells.doorways import extend_doors

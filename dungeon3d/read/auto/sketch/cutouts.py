@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 from scipy import ndimage
 
-from ....level.tiles import Art
+from ....level.art import Art
 from ..morphology import bounding_box, dilate, nearest_true
 from .figures import Figure
 from .layers import SQUARE, Layers

@@ -6,7 +6,8 @@ import numpy as np
 from scipy import ndimage
 
 from ....grid import Bytes, Mask
-from ....level.tiles import NOTHING, Settings
+from ....level.settings import Settings
+from ....level.tiles import NOTHING
 from ...picture.colors import classify_colors
 from ..morphology import (
     binary_close,

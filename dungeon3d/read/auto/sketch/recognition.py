@@ -5,7 +5,8 @@ from scipy import ndimage
 
 from ....grid import Array, Bytes, Mask
 from ....grid.regions import connected_to_border
-from ....level.tiles import NOTHING, Settings
+from ....level.settings import Settings
+from ....level.tiles import NOTHING
 from ...picture.colors import UNKNOWN_COLOR, classify_colors
 from ...settings import theme_colors
 from ..morphology import binary_open, dilate, label_regions
