@@ -32,7 +32,7 @@ vec3 over_bed(vec3 surface, vec2 swell) {
     vec2 tangent = 3.0 * view.xz * inversesqrt(dot(view * view, vec3(7.0, 16.0, 7.0)));
     vec2 offset = vec2(tangent.x, -tangent.y) + 0.9 * swell;
     vec3 bed = texture(u_bed, bed_uv_depth.xy + bed_uv_depth.z * offset).rgb;
-    float grazing = dot(tangent, tangent) * (7.0 / 9.0);
+    float grazing = dot(tangent, tangent) * 0.74;  // under 7/9, so that half of the bed stays
     grazing *= grazing;
     grazing *= grazing;
     vec3 through = BED.rgb * bed + BED.a * surface;

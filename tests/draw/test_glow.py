@@ -179,4 +179,5 @@ def test_a_themes_foes_have_all_their_frames(theme):
     for art in monster.art, fiend.art:
         top_row = art.pixels[0].astype(int)
         assert min(art.frames) > 2 and art.has_glow
+        assert not art.pixels[:, :, 0, :, 3].any()  # no weapon is cut off at the top
         assert all(changed(*top_row[n : n + 2]).any() for n in range(len(top_row) - 1))

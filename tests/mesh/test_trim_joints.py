@@ -5,8 +5,8 @@ import pytest
 from kit import themed
 
 from dungeon3d.grid.jobs import run_to_end
-from dungeon3d.level.decor.shells import vault_in
-from dungeon3d.mesh.trim import trim_in
+from dungeon3d.level.decor.shells import roof_in, vault_in
+from dungeon3d.mesh.trim import bend_normals, trim_in
 from dungeon3d.mesh.trim.bays import find_bay_lines
 
 
@@ -49,9 +49,46 @@ def test_the_frame_of_a_window_has_a_sill():
     assert (is_across & (ys.max(axis=1) < 1.2)).sum() == 8
 
 
-def test_bars_close_the_open_end_of_a_window():
-    cols, _, rows = quads_of(themed(".... ##W. ...."), "bars")
-    assert len(cols) == 4 and cols[np.ptp(rows, axis=1) > 0.9] == pytest.approx(3.97)
+def test_a_jamb_closes_the_open_end_of_a_window():
+    level = themed(".... ##W. ....")
+    cols, ys, rows = quads_of(level, "arch")
+    assert len(quads_of(level, "bars")[0]) == 2 and len(cols) == 4
+    assert (cols.min(), cols.max(), rows.min(), rows.max()) == pytest.approx((3.82, 4, 2, 3))
+    assert 0 < ys.min() < ys.max() < level.settings.wall_height
+
+
+def test_no_pier_pierces_a_roof():
+    level = themed("..... .BBB. .B.B. .....", "garden")
+    cols, ys, rows = quads_of(level, "pier")
+    roof = roof_in(level, level.box).ys_at(cols + 1j * rows)
+    assert np.isfinite(roof).any() and (ys <= roof + 1e-4).all()
+
+
+@pytest.mark.parametrize("theme", ["castle", "crypt"])
+def test_every_facet_of_a_vault_is_lit_from_below(theme):
+    level = themed("...... ...... ##.### ##DD## ......", theme)
+    vault = next(it for it in run_to_end(trim_in(level, [level.box])) if it.shell)
+    normals = bend_normals(vault.faces.normals, vault.light_points - vault.faces.positions)
+    assert vault.faces.normals[:, 1].max() > -0.6 and normals[:, 1].max() < -0.9
+
+
+@pytest.mark.parametrize("ground", ".~")
+def test_the_corners_of_a_rock_pillar_are_crooked_and_keep_clear_of_the_eye(ground):
+    level = themed("..... ..#.. .....".replace(".", ground), "cave", 'walls = "square"')
+    cols, ys, rows = quads_of(level, "scree")
+    for corner in 3 + 2j, 4 + 2j, 3 + 3j, 4 + 3j:
+        offsets = (cols + 1j * rows - corner) * level.cell_size
+        is_ridge = (abs(offsets) < 0.7) & np.isclose(
+            abs(offsets.real), abs(offsets.imag), atol=1e-4
+        )
+        assert 0.2 < abs(offsets[is_ridge & (ys > 0.6)]).max() < 0.45
+        assert ys[is_ridge].max() >= level.settings.wall_height - 1e-4
+
+
+def test_crags_have_no_step_where_a_high_wall_meets_a_low_one():
+    level = themed("....### " * 4 + "####### GGGGGGG", "cave")
+    ys = roof_in(level, level.box).ys_at(np.linspace(1, 8, 701) + 5.5j)
+    assert np.ptp(ys) > 1 and np.abs(np.diff(ys)).max() < 0.05
 
 
 def test_uneven_rock_covers_the_side_of_a_ledge_and_makes_no_kerb():
@@ -64,7 +101,7 @@ def test_uneven_rock_covers_the_side_of_a_ledge_and_makes_no_kerb():
 
 
 def test_scree_neither_overhangs_nor_juts_nor_ends_in_a_cut():
-    level = themed("....... .#..#.. ....... ###D### .......", "cave", 'walls = "square"')
+    level = themed("....... ....... ###D### .......", "cave", 'walls = "square"')
     trim = run_to_end(trim_in(level, [level.box]))
     scree = next(each.faces for each in trim if each.material.name(level) == "scree")
     cols, _, rows = quads_of(level, "scree")

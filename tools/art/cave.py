@@ -61,7 +61,7 @@ GLOW = ramp("103848", "1C8484", "48D4B4", "B4FCDC", steps=8)
 CAP = ramp("38103C", "80205C", "C8446C", "F48880", "FFCCA8", steps=10)
 CAVE_MOSS = ramp("1E2C3A", "385654", "5E8464", "94B47C", "D0E4A0", steps=16)
 LICHEN = ramp("303038", "585C44", "848854", "B4B87C", steps=10)
-POOL = ramp("244054", "507C8C", "78ACB8", "A8E0E4", "DCF8F8", steps=18)
+POOL = ramp("2C4C60", "487888", "68A0B0", "A0D8E0", "DCF8F8", steps=18)
 DRIFTWOOD = ramp("241A22", "524036", "84684C", "B0946C", "D8C49C", steps=18)
 BLEACHED = ramp("241A22", "786450", "C8B48C", "E4D4AC", "F8F0D0", steps=18)
 OCHRE = ramp("301018", "602420", "88402C", "B0643C", "D89860", steps=14)
@@ -121,8 +121,8 @@ def door():
 def bars():
     """Dripstones that have grown together."""
     picture = np.zeros((*TILE, 4), np.uint8)
-    for x, waist in (3, 30), (18, 38), (32, 25), (46, 40), (61, 29):
-        shape = np.abs(X - x + 0.5 * noise(x, 9)) < 1.1 + (np.abs(Y - waist) / 19) ** 2
+    for x, waist, girth in (1, 44, 7), (23, 22, 0.6), (33, 42, 2.2), (62, 16, 6):
+        shape = np.abs(X - x + 1.2 * noise(x, 9)) < girth + (np.abs(Y - waist) / 13) ** 2
         picture = composite(picture, shade_round(shape, ROCK, 0.5 + 0.04 * noise(x, 3, 4)))
     return picture
 

@@ -104,25 +104,27 @@ def wall(variant):
 
 
 def ossuary(variant):
-    """Rubble masonry with graves in it: some sealed, some empty, and a few that show their dead."""
+    """Rubble masonry with graves in it: some sealed, some empty, and a few that show their dead.
+
+    Only the variants that lie below 2 units have one, or the vault would cut through it.
+    """
     rects = bond(43, variant, (9, 7, 9, 7, 8, 8, 9, 7), 16)
     tone, _, _ = ashlar(rects, 43, variant, 0.5, 2.6, 1.6, 0.11, wear=1.1)
     picture, rng = paint(tone - 0.04, ASH), np.random.default_rng((44, variant))
-    x, sill = rng.integers(27, 37), rng.integers(36, 57)
+    x, sill = rng.integers(27, 37), rng.integers(45, 57)
     shelf = (np.abs(X - x) < 21) & (sill > Y) & (sill - 15 < Y)
     niche = (np.hypot(np.abs(X - x) + 4, np.minimum(Y - sill + 13, 0)) < 14) & (sill > Y)
     bones = prop([bone((-12, 2, 2), (3, 2, 2)), bone((-2, 2, -1), (13, 4, 0))], 0)
     graves = {
         0: (shelf, [(bones, 5), (head(0.75, -0.7), -13)]),
-        3: (niche, [(prop(transform(urn(), scale=0.6), 0), 0)]),
-        4: (shelf, []),
+        12: (niche, [(prop(transform(urn(), scale=0.6), 0), 0)]),
+        2: (shelf, []),
         7: (shelf, [(bones, -3)]),
-        11: (niche, [(head(0.8, 0.5), 1)]),
-        13: (shelf, []),
+        15: (niche, [(head(0.8, 0.5), 1)]),
     }
-    if variant in (5, 8, 10):
+    if variant in (5, 10):
         script = np.isin(sill - Y, (6, 9)) & (np.abs(X - x) < 14) & (noise(variant, 1.5) > -0.5)
-        slab = worn_stone(variant) - 0.2 * script + (variant == 8) * crack(2, (x, 20), (x + 6, 60))
+        slab = worn_stone(variant) - 0.2 * script + (variant == 5) * crack(2, (x, 20), (x + 6, 60))
         return attach(picture, emboss(shelf, TOMB, slab))
     hole, things = graves.get(variant, (None, []))
     picture = picture if hole is None else recess(picture, hole)

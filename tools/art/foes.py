@@ -177,6 +177,7 @@ def black_knight(pose):
 
 def headsman(pose):
     """A scarred giant in an iron mask and a butcher's apron, with an axe."""
+    pose = pose._replace(right=np.minimum(pose.right, (1, 0.3, 1)))  # or his axe leaves the picture
     figure = Figure(Build(33, 27, 30, 13.5, 5.5, hunch=0.22, head=(0, 8.5, 4)), pose)
     trunk = blend(
         1.1,
@@ -352,6 +353,7 @@ def reaper(pose):
         *figure.weapon(
             (spike((1, -22, 0), (0, 4, 0), (-1, 37, 0), radius=1, tip=1.2), BARK, 0.6),
             (crescent, EDGE, grain(0.72)),
+            length=46,
         ),
     ]
 

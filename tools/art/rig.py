@@ -194,9 +194,14 @@ class Figure:
         """Parts that are modelled round the origin, placed as the head."""
         return placed(parts, self.skull, self._face)
 
-    def weapon(self, *parts):
-        """Parts that are modelled upright with their grip at the origin, in the right hand."""
-        return placed(parts, self.arms[0][2], pointing(self.pose.blade))
+    def weapon(self, *parts, length=0):
+        """Parts that are modelled upright with their grip at the origin, in the right hand.
+
+        They slide back through it until `length` of them stays below the top of the picture.
+        """
+        hand, along = self.arms[0][2], unit(self.pose.blade)
+        excess = max(length - (SIZE[1] - 4 - hand[1]) / max(along[1], 0.01), 0)
+        return placed(parts, hand - excess * along, pointing(along))
 
     def hand(self, side, *parts):
         """Parts that are modelled upright on the origin, in line with a forearm."""

@@ -3,13 +3,15 @@
 import numpy as np
 from art.brushes import ramp
 from art.castle import DAYLIGHT
-from art.garden import HEDGE, IRIS, MARBLE, PAINTED, POND, ROSE, SOIL, TERRACOTTA
+from art.garden import HEDGE, IRIS, PAINTED, POND, ROSE, SOIL, TERRACOTTA
 from art.palettes import BRASS, GOLD, LEAF, WOOD
 
 from .common import BARK, foliage, mossy, stair_gate, tree, trunk, well
 from .model import Model, at
 
 BLOSSOM = ramp("7C3858", "C8688C", "F0A0B8", "FFD4DC", "FFF4F0", steps=10)
+# Darker than the marble of the textures, since the sun would bleach a pale solid.
+STONE = ramp("282638", "54505C", "7C7870", "9C9684", "B8B09C", steps=20)
 
 
 def cypress():
@@ -34,8 +36,8 @@ def topiary():
 
 def birdbath():
     m = Model(12, 12, 16)
-    m.add(m.mask(at[2:10, 2:10, :2], at[4:8, 4:8, :10]), MARBLE, m.mottled(0.6) - 0.1 * (m.x % 2))
-    m.add(m.drum(6, 6, 6, 10, 13), MARBLE, m.mottled(0.68))
+    m.add(m.mask(at[2:10, 2:10, :2], at[4:8, 4:8, :10]), STONE, m.mottled(0.6) - 0.1 * (m.x % 2))
+    m.add(m.drum(6, 6, 6, 10, 13), STONE, m.mottled(0.68))
     m.paint(m.drum(6, 6, 5, 12, 13), POND, 0.65 + 0.1 * m.noise(2))
     m.add(m.mask(at[2:5, 10, 13:15], at[4, 10, 15]), IRIS, 0.4)
     m.paint(at[4, 10, 13:15], TERRACOTTA, 0.55)
@@ -56,7 +58,7 @@ def bench():
 def flowerbed():
     """A kerbed bed of roses round a clipped shrub."""
     m = Model(26, 26, 11)
-    m.add(at[:, :, :2], MARBLE, m.masonry(5, 9, 0.6))
+    m.add(at[:, :, :2], STONE, m.masonry(5, 9, 0.6))
     m.paint(at[2:24, 2:24, 1], SOIL, m.mottled(0.35, 1))
     for x, y, tall, petals in (
         (3, 3, 6, ROSE),
@@ -73,17 +75,17 @@ def flowerbed():
 
 def fountain():
     m = Model(30, 30, 19)
-    m.add(m.drum(15, 15, 15, 0, 6), MARBLE, m.masonry(6, 5, 0.55))
+    m.add(m.drum(15, 15, 15, 0, 6), STONE, m.masonry(6, 5, 0.55))
     m.cut(m.drum(15, 15, 12.5, 4, 6))
     ripples = 0.58 + 0.12 * np.sin(1.7 * np.hypot(m.x - 14.5, m.y - 14.5))
     m.paint(m.drum(15, 15, 12.5, 3, 4), POND, ripples)
-    m.add(m.mask(at[13:17, 13:17, :11]) | m.drum(15, 15, 6, 11, 13), MARBLE, m.mottled(0.55))
+    m.add(m.mask(at[13:17, 13:17, :11]) | m.drum(15, 15, 6, 11, 13), STONE, m.mottled(0.55))
     m.paint(m.drum(15, 15, 5, 12, 13), POND, ripples + 0.1)
     falls = at[14:16, 14:16, 13:], at[8, 14:16, 4:13], at[21, 14:16, 4:13]
     m.add(
         m.mask(*falls, at[14:16, 8, 4:13], at[14:16, 21, 4:13]),
         POND,
-        0.85 + 0.12 * m.noise(1, 1, 2),
+        0.62 + 0.12 * m.noise(1, 1, 2),
     )
     mossy(m, 3)
     return m
@@ -92,15 +94,15 @@ def fountain():
 def statue():
     """A stone knight who leans on his sword, on a plinth."""
     m = Model(14, 12, 40)
-    m.add(m.mask(at[:, :, :2], at[1:13, 1:11, :9], at[:, :, 9:11]), MARBLE, m.mottled(0.4))
+    m.add(m.mask(at[:, :, :2], at[1:13, 1:11, :9], at[:, :, 9:11]), STONE, m.mottled(0.4))
     m.paint(at[4:10, 10, 4:7], BRASS, 0.6 - 0.2 * (m.z % 2))
-    m.add(at[3:11, 2, 12:33], MARBLE, 0.3 + 0.08 * m.noise(1, 1, 30))
+    m.add(at[3:11, 2, 12:33], STONE, 0.3 + 0.08 * m.noise(1, 1, 30))
     legs = at[4:6, 3:7, 11:22], at[8:10, 3:7, 11:22]
     arms = at[1:4, 3:7, 30:34], at[10:13, 3:7, 30:34], at[2:4, 4:9, 26:30], at[10:12, 4:9, 26:30]
-    m.add(m.mask(*legs, *arms, at[4:10, 3:7, 21:33], at[5:9, 3:8, 34:]), MARBLE, m.mottled(0.55, 2))
-    m.add(m.mask(at[6:8, 4:6, 33], at[4:10, 8, 26:28]), MARBLE, 0.45)
+    m.add(m.mask(*legs, *arms, at[4:10, 3:7, 21:33], at[5:9, 3:8, 34:]), STONE, m.mottled(0.55, 2))
+    m.add(m.mask(at[6:8, 4:6, 33], at[4:10, 8, 26:28]), STONE, 0.45)
     m.shade(m.mask(at[5:9, 7, 37], at[6:8, 7, 35:37], at[4:10, :, 23]), -0.4)
-    m.add(at[6:8, 8, 11:26], MARBLE, 0.85)
+    m.add(at[6:8, 8, 11:26], STONE, 0.85)
     m.add(at[4:10, 8, 24], BRASS, 0.6)
     for each in m.materials, m.tones:  # he stands far back, where the eye cannot enter him
         each[..., 11:] = np.roll(each[..., 11:], -2, axis=1)
@@ -121,6 +123,6 @@ def models():
     return {each.__name__: each() for each in simple} | {
         "tree": tree(LEAF),
         "cherry": tree(BLOSSOM, blossom=LEAF),
-        "well": well(MARBLE, WOOD, POND),
-        "exit": stair_gate(MARBLE[:-4], DAYLIGHT, roses),
+        "well": well(STONE, WOOD, POND),
+        "exit": stair_gate(STONE, DAYLIGHT, roses),
     }

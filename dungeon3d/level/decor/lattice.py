@@ -91,9 +91,9 @@ class Lattice:
                 break
         return found
 
-    def noise(self, seed: int) -> Floats:
+    def noise(self, seed: int, frequency: float = 1) -> Floats:
         """Return `fractal_noise` at each vertex."""
-        return fractal_noise(self.points / self.level.square_cells, seed)
+        return fractal_noise(frequency * self.points / self.level.square_cells, seed)
 
     @cached_property
     def _lengths(self) -> list[Array]:

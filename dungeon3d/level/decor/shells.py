@@ -91,8 +91,9 @@ def vault_in(level: Level, box: Box) -> Shell | None:
     if weights.any():
         distances += weights * (facet_corners(lattice.distances(is_wall | is_low)) - distances)
     ys = spring + (crown - spring) * _ellipse(distances, crown - spring)
-    if decor.rough:
-        ys -= (ys - lowest) * decor.rough * facet_corners(lattice.noise(0))
+    if decor.rough:  # finer at the walls, so that it meets none of them along a level line
+        coarse, fine = facet_corners(lattice.noise(0)), facet_corners(lattice.noise(72, 5))
+        ys -= (ys - lowest) * decor.rough * np.where(distances > 0, coarse, fine)
     beyond = lattice.facets(np.where(own.is_wall, -np.inf, own.ceiling))
     ys = np.where(lattice.facets(covers)[..., None], ys, beyond[..., None])
     return Shell(lattice, covers, ys.astype(np.float32), backing, -1, np.zeros_like(covers))
@@ -127,9 +128,11 @@ def roof_in(level: Level, box: Box) -> Shell | None:
     for eaves in np.unique(tops[covers]):
         rises = np.minimum(_PITCH * lattice.distances(tops < eaves), decor.height)
         ys = np.maximum(ys, facet_corners(np.where(rises > 0, eaves + rises, -np.inf)))
-    if decor.rough:  # it keeps below the windows of a storey beside it
-        bumps = facet_corners(lattice.noise(8) * lattice.least_around(is_clear))
-        ys += decor.rough * decor.height * bumps
+    if decor.rough:  # rock slopes up to a higher top, but keeps below a storey's windows
+        slopes = np.maximum(facet_corners(-lattice.envelope(-tops, _PITCH)), ys)
+        bumps = decor.rough * decor.height * facet_corners(lattice.noise(8))
+        is_free = facet_corners(lattice.least_around(is_clear)) & np.isfinite(backing)[..., None]
+        ys = np.where(is_free, slopes + bumps, ys)
     return Shell(lattice, covers, ys.astype(np.float32), backing, 1, is_bare & covers)
 
 

@@ -35,7 +35,7 @@ _BUILDERS: dict[str, Callable[[TrimContext, Decor], Quads]] = {
     "banner": banners,
 }
 _LIGHT_OFFSET = 0.25  # world units from a vertex to the point where its light is sampled
-_BELOW_ROCK = np.array([0, 0.5, 0], np.float32)  # how far under a rough vault its light is sampled
+_BELOW_VAULT = np.array([0, 0.5, 0], np.float32)  # how far under it its light is sampled
 _NORMAL_BEND = 0.7  # weight of the direction to that point in a bent normal
 
 
@@ -78,8 +78,8 @@ def trim_in(level: Level, boxes: Sequence[Box]) -> Job[list[Trim]]:
             if (kind := wanted[tile].kind) in shells:
                 faces = trim.faces._replace(uvs=slope_uvs(level, trim.material, trim.faces))
                 trim = trim._replace(faces=faces, shell=shells[kind] if len(boxes) == 1 else None)
-            if kind == "vault" and wanted[tile].rough:  # or a facet that turns away is a blot
-                trim = trim._replace(light_points=trim.light_points - _BELOW_ROCK)
+            if kind == "vault":  # or a facet that turns away is a blot
+                trim = trim._replace(light_points=trim.light_points - _BELOW_VAULT)
             found.append(trim)
     return found
 

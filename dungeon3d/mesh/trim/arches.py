@@ -6,14 +6,16 @@ import numpy as np
 
 from ...grid import Array
 from ...level.decor.lattice import fractal_noise
+from ...level.doorways import doorways_in
 from ...level.tiles import Decor
 from .context import TrimContext
 from .quads import Quads, join_quads, make_quads, points_3d, ribbon
 
 QUARTER_CIRCLE = np.exp(1j * np.linspace(np.pi, np.pi / 2, 4))  # from its left end to its top
+_ROUGH_QUARTER = QUARTER_CIRCLE[[0, 2, 3]]
 _ARCH_INSET = 0.05  # world units by which an arch stands into its opening
 _SILL = 0.6  # the breadth of a sill, as a fraction of its arch's
-_RAGGED = 0.25  # world units by which a rough one may stand further in
+_RAGGED = 0.25  # world units by which a rough one may stand further in; twice that in a window
 
 
 def arches(context: TrimContext, decor: Decor) -> Quads:
@@ -29,9 +31,9 @@ def arches(context: TrimContext, decor: Decor) -> Quads:
     radii = np.minimum(decor.curve, np.minimum(widths / 2 - _ARCH_INSET, 0.45 * (heads - feet)))
     # Outlines are complex, in world units: distance along the opening + i × y.
     centres = (_ARCH_INSET + radii + 1j * (heads - _ARCH_INSET - radii))[:, None]
-    outlines = []
+    outlines, quarter = [], _ROUGH_QUARTER if decor.rough else QUARTER_CIRCLE
     for breadth in 0, decor.height:
-        corner = centres + (radii + breadth)[:, None] * QUARTER_CIRCLE
+        corner = centres + (radii + breadth)[:, None] * quarter
         bottoms = feet + has_sill * (_ARCH_INSET - _SILL * breadth)
         left = np.hstack([corner[:, :1].real + 1j * bottoms[:, None], corner])
         right = widths[:, None] - left[:, ::-1].conj()
@@ -41,6 +43,7 @@ def arches(context: TrimContext, decor: Decor) -> Quads:
     if decor.rough:  # its rim is ragged, and its outer edge sinks into the wall
         squares = found.starts[:, None] / context.level.square_cells + outlines[0]
         inwards = (outlines[0] - outlines[1]) / decor.height
+        inwards *= 1 + has_sill[:, None]
         outlines[0] = outlines[0] + inwards * decor.rough * _RAGGED * fractal_noise(squares, 48)
         depths = decor.depth, decor.depth * (1 - decor.rough)
     # Under the sky it reaches back to the door, or the sky would show between them.
@@ -50,11 +53,26 @@ def arches(context: TrimContext, decor: Decor) -> Quads:
         extrude(context, found.starts, found.normals, each, ahead, reaches)
         for each, ahead in zip(outlines, depths, strict=True)
     )
-    paths = inner, outer, outer_back, inner_back, inner
-    sides = [ribbon(*pair) for pair in pairwise(paths)]
-    if decor.rough == 1:  # its outer side is wholly in the wall
-        del sides[1]
-    return join_quads([make_quads(np.stack(sides, axis=1), found.normals)])
+    paths = [inner, outer, outer_back, inner_back, inner]
+    if decor.rough == 1:  # a ridge, whose sides both sink into the wall
+        paths = [outer_back, inner, outer]
+    sides = np.stack([ribbon(*pair) for pair in pairwise(paths)], axis=1)
+    return join_quads([make_quads(sides, found.normals), _jambs(context, decor)])
+
+
+def _jambs(context: TrimContext, decor: Decor) -> Quads:
+    """Build a jamb from sill to lintel in each end of a window that has no wall."""
+    level = context.level
+    found = doorways_in(level, level.settings.of_kind("window"), context.box)
+    is_floor = level.settings.of_kind("floor", "stairs") & level.is_free
+    which, ends = np.nonzero(is_floor[found.jambs])
+    found = found.take(which)
+    outwards, breadth = (2 * ends - 1) * found.axes, decor.height / level.cell_size
+    middles = found.middles + outwards * (found.widths - breadth) / 2
+    plans = found._replace(middles=middles, widths=np.full(len(which), breadth)).corners()
+    spans = context.real_map.roofed().at(found.cols, found.rows).span
+    sills, lintels = (points_3d(plans[:, [0, 1, 2, 3, 0]], ys[:, None]) for ys in spans)
+    return make_quads(ribbon(sills, lintels), np.zeros(len(which), complex))
 
 
 def extrude(

@@ -9,25 +9,18 @@ from ...level.tiles import Decor
 from .context import TrimContext
 from .quads import Quads, join_quads, make_quads, points_3d, ribbon
 
-_BARS_INSET = 0.03  # cells from the open end of a window to the bars across it
-
 
 def bars(context: TrimContext, _decor: Decor) -> Quads:
-    """Build a two-sided quad across the middle of each window, and across an end with no jamb."""
+    """Build a two-sided quad across the middle of each window."""
     level = context.level
     found = doorways_in(level, level.settings.of_kind("window"), context.box)
     sill, lintel = context.real_map.roofed().at(found.cols, found.rows).span
     normals = np.where(found.spans_x, 1j, -1j) * found.axes
-    panels = [(found.middles, normals, found.widths, sill, lintel)]
-    for way, jambs in zip((-1, 1), found.jambs.T, strict=True):
-        ends = found.middles + way * found.axes * (found.widths / 2 - _BARS_INSET)
-        is_open = level.settings.of_kind("floor", "stairs")[jambs] & level.is_free[jambs]
-        middles, axes, depths, low, high = (
-            each[is_open] for each in (ends, found.axes, found.depths, sill, lintel)
-        )
-        panels.append((middles, axes, depths, low, high))
     return join_quads(
-        [_upright_quads(at, way * facing, *size) for at, facing, *size in panels for way in (1, -1)]
+        [
+            _upright_quads(found.middles, way * normals, found.widths, sill, lintel)
+            for way in (1, -1)
+        ]
     )
 
 

@@ -51,7 +51,10 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
     springs = context.vault_ys(spots.places + _SQUARE[:4, None] / 100).min(axis=0)
     tops = np.minimum(spots.top, springs)
     ys = np.hstack([spots.floor[:, None] + _FROM_FOOT, tops[:, None] + _FROM_TOP])
-    ys[~spots.is_roofed, 3:] += 0.1  # clear of the wall's top
+    is_under_eaves = np.zeros(len(ys), bool)
+    if context.roof:
+        is_under_eaves = np.isfinite(context.roof.ys_at(plans[:, -2, :4])).any(axis=1)
+    ys[~spots.is_roofed & ~is_under_eaves, 3:] += 0.1  # clear of the wall's top
     ys[spots.is_corbel, 3] = tops[spots.is_corbel] - _CORBEL
     # A capital flares on up until it meets the vault.
     overhead = context.vault_ys(plans[:, -2, :4].T)
@@ -67,9 +70,10 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
     is_free = spots.is_convex | ~spots.is_roofed | by_secret.any(axis=0)  # may be seen all round
     is_seen = (is_seen | is_free[:, None])[:, None].repeat(5, axis=1)
     is_seen[spots.is_roofed, -1] = context.level.storeys > 1  # or it is hidden
-    return join_quads(
-        [make_quads(sides.reshape(-1, 20, 4, 3), spots.outwards).take(is_seen.ravel())]
-    )
+    sides, is_flat = sides.reshape(-1, 20, 4, 3), is_under_eaves & ~spots.is_roofed
+    sides[is_flat, -1] = rings[is_flat, -2, :4]  # a pointed cap would pierce the roof
+    is_seen[is_flat, -1, :-1] = False
+    return join_quads([make_quads(sides, spots.outwards).take(is_seen.ravel())])
 
 
 def _pillar_spots(context: TrimContext, walls: TrimEdges, spacing: int) -> _Spots:

@@ -23,6 +23,13 @@ _BANK = np.array([(0, 0, 0), (1.3, 0, 0), (1, 1, 1), (0, 1, 0)])
 _SHOULDER = 0.3  # world units by which it may drop
 _SHORE = 1.5  # the size of a bank in water, which shelves like a beach; a dry one's is at most 1
 _LOWEST_BANK = 0.15  # world units; a lower step stays bare
+# Rock on an outer corner, from its foot up: how far it stands out, as a fraction of the depth; and
+# its least height and the most that chance adds to that, as fractions of the corner's.
+_OUTCROP = np.array([(1.3, 0, 0), (0.15, 0.1, 0.2), (0.95, 0.35, 0.35), (0, 1, 0)])
+# Its quads. Points 4 and 5 are on the wall to its left, and 6 and 7 on that to its right.
+_OUTCROP_QUADS = np.array([(4, 0, 1, 5), (5, 1, 2, 3), (0, 6, 7, 1), (2, 1, 7, 3)])
+_SHARP = 0.7  # radians by which a wall must turn to get one
+_WING, _TALLEST = 0.9, 4.5  # world units that it reaches along the walls, and up them
 
 
 def skirting(context: TrimContext, decor: Decor) -> Quads:
@@ -31,17 +38,42 @@ def skirting(context: TrimContext, decor: Decor) -> Quads:
     Rough skirting that suits the plain wall also covers the steps in the floor.
     """
     edges, sectors = context.edges, context.sectors
-    suits = edges.is_closed & edges.is_plain & ~_is_wet(context, edges)
-    edges = edges.take(suits & context.suits(decor, edges))
+    walls = edges.take(edges.is_closed & context.suits(decor, edges))
+    edges = walls.take(walls.is_plain & ~_is_wet(context, walls))
     if decor.rough:
         edges = _cut_up(edges, context.level.square_cells)
     ys = sectors.floor[edges.front]
     is_seen = np.broadcast_to([False, True, True], (len(ys), 3))
     profile = _SCREE if decor.rough else _SKIRTING
     boards = _sweep_profile(context, decor, edges, profile, ys, np.ones(len(ys)), is_seen)
-    if decor.rough and (not decor.on or "wall" in decor.on):
-        return join_quads([boards, _banks(context, decor)])
-    return boards
+    if not decor.rough:
+        return boards
+    banks = [_banks(context, decor)] if not decor.on or "wall" in decor.on else []
+    return join_quads([boards, _outcrops(context, decor, walls), *banks])
+
+
+def _outcrops(context: TrimContext, decor: Decor, walls: TrimEdges) -> Quads:
+    """Build a crooked ridge of rock up each sharp outer corner that has no arch."""
+    level, sectors = context.level, context.sectors
+    lengths = np.abs(walls.ends - walls.starts) * level.cell_size
+    before = match_points(*([end.real, end.imag] for end in (walls.starts, walls.ends)))
+    turns = np.angle(walls.normals * walls.normals[before].conj())
+    is_kept = (before >= 0) & (turns < -_SHARP) & (np.minimum(lengths, lengths[before]) > _WING / 2)
+    is_kept &= ~np.isin(walls.starts, context.openings[0][:2]) & walls.is_own
+    pairs = np.stack([before, np.arange(len(before))])[:, is_kept]
+    right = walls.take(is_kept)
+    outwards = right.normals * np.exp(-0.5j * turns[is_kept])
+    feet = sectors.floor[walls.front[pairs]].min(axis=0)[:, None]
+    tops = np.minimum(context.tops(walls)[pairs].min(axis=0)[:, None], feet + _TALLEST)
+
+    squares = 3 * right.starts[:, None] / level.square_cells + np.arange(len(_OUTCROP))
+    outs = _OUTCROP[:, 0] * decor.rough * decor.depth * (1 - fractal_noise(squares, 56) / 2)
+    ys = feet + (tops - feet) * (_OUTCROP[:, 1] + _OUTCROP[:, 2] * fractal_noise(squares, 64))
+    ridge = points_3d(right.starts[:, None] + outwards[:, None] * outs / level.cell_size, ys)
+    wings = walls.normals[pairs] * np.minimum(lengths[pairs], _WING) * [[1j], [-1j]]
+    on_walls = points_3d((right.starts + wings / level.cell_size)[..., None], ys[:, :2])
+    sides = np.concatenate([ridge, *on_walls], axis=1)[:, _OUTCROP_QUADS]
+    return make_quads(sides, outwards, context.secrets_behind(right, feet[:, 0]))
 
 
 def _banks(context: TrimContext, decor: Decor) -> Quads:
@@ -62,10 +94,13 @@ def _banks(context: TrimContext, decor: Decor) -> Quads:
     sizes = decor.rough * decor.depth * np.where(is_wet, _SHORE, np.minimum(steps, 1))
 
     def shape(corners: Array) -> tuple[Array, Array]:
-        squares = 3 * corners[:, None] / square
+        squares = np.where(is_wet, 1, 3) * corners[:, None] / square
         outs = _BANK[:, 0] * sizes * (1.1 - fractal_noise(squares, 32))
         drops = _BANK[:, 2] * np.minimum(steps, _SHOULDER) * fractal_noise(squares, 40)
-        return outs, feet[:, None] + _BANK[:, 1] * steps - drops
+        ys = feet[:, None] + _BANK[:, 1] * steps - drops
+        for each in outs, ys:  # a shore has no shoulder
+            each[is_wet[:, 0], 2] = each[is_wet[:, 0], 3]
+        return outs, ys
 
     secrets = np.full(len(feet), NO_SECRET)
     is_seen = np.broadcast_to([False, True, True], (len(feet), 3))
