@@ -53,7 +53,7 @@ def pillars(context: TrimContext, decor: Decor) -> Quads:
     ys = np.hstack([spots.floor[:, None] + _FROM_FOOT, tops[:, None] + _FROM_TOP])
     is_under_eaves = np.zeros(len(ys), bool)
     if context.roof:
-        is_under_eaves = np.isfinite(context.roof.ys_at(plans[:, -2, :4])).any(axis=1)
+        is_under_eaves |= np.isfinite(context.roof.ys_at(plans[:, -2, :4])).any(axis=1)
     ys[~spots.is_roofed & ~is_under_eaves, 3:] += 0.1  # clear of the wall's top
     ys[spots.is_corbel, 3] = tops[spots.is_corbel] - _CORBEL
     # A capital flares on up until it meets the vault.
