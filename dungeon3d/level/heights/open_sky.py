@@ -39,7 +39,7 @@ def open_sky_cells(level: Level, box: Box) -> Mask:
         cols, rows = _roofless_regions(level, area)
         is_roofless[rows - area.top, cols - area.left] = True
     if (paths := tiles_with_ceiling_rule(level, "between")).any() and is_roofless.any():
-        is_path = lookup(paths | _thing_tiles(level), grid)
+        is_path = lookup(paths | level.settings.stands_on_floor, grid)
         for _ in range(2):  # the second time for where two paths cross
             across = _paths_between(is_roofless.T, is_path.T, widest).T
             is_roofless |= _paths_between(is_roofless, is_path, widest) | across
@@ -61,18 +61,16 @@ def _roofless_tiles(level: Level) -> Mask:
     return np.array([tile.ceiling is False for tile in level.tiles])
 
 
-def _thing_tiles(level: Level) -> Mask:
-    return level.settings.stands_on_floor
-
-
-@cached_per_region(lambda level: tiles_with_ceiling_rule(level, "around") | _thing_tiles(level))
+@cached_per_region(
+    lambda level: tiles_with_ceiling_rule(level, "around") | level.settings.stands_on_floor
+)
 def _roofless_regions(level: Level, box: Box) -> _Cells:
     """Return the cells of the "around" regions that touch more roofless floor than roofed."""
     follows, grid = tiles_with_ceiling_rule(level, "around"), crop(level.grid, box)
     votes = np.where(_roofless_tiles(level), 1, -1).astype(np.int8) * (
         level.settings.of_kind("floor") & ~follows
     )
-    has_rule, is_thing = lookup(follows, grid), lookup(_thing_tiles(level), grid)
+    has_rule, is_thing = lookup(follows, grid), lookup(level.settings.stands_on_floor, grid)
     for _ in range(level.square_cells):
         has_rule = has_rule | (is_thing & adjacent_to(has_rule))
     regions = find_regions(has_rule)

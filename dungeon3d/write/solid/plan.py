@@ -145,7 +145,7 @@ def _even_squares(sector_map: SectorMap, *masks: Mask) -> Mask:
         is_even &= values == values[:, :1, :, :1]
     if sector_map.corners:
         is_even &= ~blocks(sector_map.corners.is_deformed[1:-1, 1:-1])
-    found = upsample(is_even.all(axis=(1, 3)), side)
+    found = upsample(np.asarray(is_even.all(axis=(1, 3))), side)
     return np.pad(found, [(0, length % side) for length in shape])
 
 
