@@ -282,7 +282,7 @@ export interface HudData {
 }
 
 export interface GameData {
-  stamp: string; // a hash of all the levels, by which a saved run knows its export
+  stamp: string; // a hash of all the levels, by which a saved run knows its game
   names: string[]; // of the levels
   cover: string | null;
   pictures: { heart: string; emptyHeart: string; slash: string };

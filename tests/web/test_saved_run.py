@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from kit import ruled
+from kit import ruled, themed
 from parity_kit import quest_settings
 
 from dungeon3d.write.web.hud import hud_data
 from dungeon3d.write.web.packing import pack
 from dungeon3d.write.web.rules import rules_data
 from dungeon3d.write.web.script import bundle
+from dungeon3d.write.web.stamp import game_stamp
 
 HERE = Path(__file__).parent
 # Written by the first release that saved. Never rewrite it: add a file for a new version.
@@ -100,3 +101,11 @@ def test_no_damage_stops_the_game(continued):
         assert 1 <= col < 22 and 1 <= row < 2 and 1 <= each["played"]["health"] <= 3, text
         assert None not in each["played"]["score"].values(), text  # JSON's form of NaN
     assert 20 < sum(bool(each["loaded"]) for each in results) < len(texts) / 2
+
+
+def test_the_stamp_changes_with_the_game_and_never_with_a_release():
+    stamp = game_stamp([themed("@.K L.X")])
+    assert stamp == "c2020e695986c136"
+    others = themed("@K. L.X"), themed("@.K L.X", toml="health = 2")
+    others += (themed("@.K L.X", walls="smooth"),)
+    assert len({stamp, *(game_stamp([each]) for each in others)}) == 4

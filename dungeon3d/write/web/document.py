@@ -1,6 +1,5 @@
 """Assemble the page from its markup, its style, each level's data and the script."""
 
-import hashlib
 import html
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -26,23 +25,17 @@ def page_text(levels: Sequence[Level], name: str) -> Iterator[str]:
     title, story = map(html.escape, (_title(levels, name), levels[0].settings.story.intro))
     yield head.substitute(title=title, story=story, style=style)
     library, sounds = Library(), SoundLibrary()
-    stamp = hashlib.sha256(title.encode(errors="replace"))
-
-    def stamped(element: str) -> str:
-        stamp.update(element.encode())
-        return element
-
     for number, level in enumerate(levels):
         scene, contents = scene_data(level, library)
         parts = {"rules": rules_data(level), "scene": scene}
         parts |= {"hud": hud_data(level), "sounds": sounds.describe(level)}
-        yield stamped(_data_element("level", parts))
+        yield _data_element("level", parts)
         for content in contents:
-            yield stamped(_data_element(f"chunk-{number}", content))
+            yield _data_element(f"chunk-{number}", content)
     for picture in library.pictures():
-        yield stamped(_data_element("picture", picture))
-    yield stamped(_data_element("library", library.data() | {"sounds": sounds.data()}))
-    yield _data_element("game", game_data(levels, stamp.hexdigest()[:16]))
+        yield _data_element("picture", picture)
+    yield _data_element("library", library.data() | {"sounds": sounds.data()})
+    yield _data_element("game", game_data(levels))
     yield foot.substitute(script=bundle(_SOURCES / "main.js"))
 
 

@@ -15,6 +15,7 @@ from ...scene import hud_content
 from ...scene.hud_style import Style, style_of
 from ..files import encode
 from .rules import may_vanish
+from .stamp import game_stamp
 
 _PLAN_SIDE = 1024  # pixels; the map image's area is at most this squared, or a pixel a cell
 _MAX_PLAN_LENGTH = 8192  # pixels on the map image's longer side; browsers limit a canvas's size
@@ -60,13 +61,13 @@ def hud_data(level: Level) -> dict[str, object]:
     }
 
 
-def game_data(levels: Sequence[Level], stamp: str) -> dict[str, object]:
+def game_data(levels: Sequence[Level]) -> dict[str, object]:
     """Return the `GameData`: what the HUD and the saved run need of the game as a whole."""
     cover = levels[0].settings.story.cover
     own = {"heart": hud_content.HEART, "emptyHeart": hud_content.EMPTY_HEART}
     own["slash"] = hud_content.SLASH
     return {
-        "stamp": stamp,
+        "stamp": game_stamp(levels),
         "names": [level.name for level in levels],
         "cover": cover and _cover_url(cover),
         "pictures": {name: _data_url(Image.fromarray(art.still)) for name, art in own.items()},
