@@ -106,6 +106,6 @@ def test_no_damage_stops_the_game(continued):
 def test_the_stamp_changes_with_the_game_and_never_with_a_release():
     stamp = game_stamp([themed("@.K L.X")])
     assert stamp == "c2020e695986c136"
-    others = themed("@K. L.X"), themed("@.K L.X", toml="health = 2")
-    others += (themed("@.K L.X", walls="smooth"),)
-    assert len({stamp, *(game_stamp([each]) for each in others)}) == 4
+    assert game_stamp([themed("@K. L.X")]) != stamp
+    assert game_stamp([themed("@.K L.X", toml="health = 2")]) != stamp
+    assert game_stamp([themed("@.K L.X", walls="smooth")]) != stamp
