@@ -8,8 +8,8 @@ from ..errors import FileError
 from ..level.colors import hex_color
 from ..level.settings import Settings
 from ..values import Color
-from ..write.files import encode
 from ..write.lettering import font
+from ..write.pictures import encode
 
 _ROW, _SWATCH, _WIDTH = 40, 96, 340  # pixels: a row's height, a swatch's right edge, the picture
 

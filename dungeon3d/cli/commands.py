@@ -41,7 +41,7 @@ def view(args: Namespace) -> None:
 def render(args: Namespace) -> None:
     """Draw a level without a window, and save the picture."""
     from .. import api
-    from ..write.files import picture_format, write_picture
+    from ..write.pictures import picture_format, write_picture
 
     output = args.output or Path(f"{args.level.stem}-{args.camera}.png")
     picture_format(output)
@@ -160,7 +160,7 @@ def _check_one(path: Path, args: Namespace) -> int:
     """Print one level's findings and write its marked picture; return 1 if it has errors."""
     from ..author.check import check_level
     from ..author.marked import marked_picture
-    from ..write.files import picture_format, write_picture
+    from ..write.pictures import picture_format, write_picture
 
     if args.picture:
         picture_format(args.picture)

@@ -15,7 +15,7 @@ from ..level import Level
 from ..visibility.camera import Camera, Orbit, eye_camera
 from ..world.space import ahead
 from ..world.walker import Input
-from ..write.files import write_picture
+from ..write.pictures import write_picture
 from .campaign import Campaign
 from .cards import Cards, score_rows
 from .hud import Hud, error_panels

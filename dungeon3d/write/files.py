@@ -9,26 +9,14 @@ import shutil
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
-
-from PIL import Image
 
 from ..errors import FileError
 from .signals import cleanup_on_signals
 from .signatures import ByteStream as ByteStream
 from .signatures import is_signed, sign
 
-_FORMATS = {
-    f".{name.lower()}": name for name in ("PNG", "BMP", "GIF", "JPEG", "TGA", "TIFF", "WEBP")
-}
-_FORMATS |= {".jpg": "JPEG", ".tif": "TIFF"}
-_SAVE_OPTIONS: dict[str, dict[str, int]] = {
-    "PNG": {"compress_level": 3},
-    "JPEG": {"quality": 92},
-    "WEBP": {"lossless": True},
-}
 # Seconds between attempts to rename a file; on Windows a virus scanner holds new files briefly.
 _RETRY_PAUSES = (0.02, 0.05, 0.1, 0.3, 0.5)
 
@@ -187,22 +175,3 @@ def _require_writable(path: Path, inputs: list[Path]) -> None:
         raise FileError(path, "the level is read from this file; choose another name")
     if not os.access(path, os.W_OK):
         raise FileError(path, "cannot write: the file is read-only")
-
-
-def picture_format(path: Path) -> str:
-    """Return Pillow's name for the format of the suffix of `path`, or raise `FileError`."""
-    if path.suffix.lower() not in _FORMATS:
-        raise FileError(path, f"unknown picture suffix; use one of {' '.join(_FORMATS)}")
-    return _FORMATS[path.suffix.lower()]
-
-
-def encode(image: Image.Image, format: str = "PNG", **options: int) -> bytes:
-    """Return the bytes of an image file in one of Pillow's formats, with its saving options."""
-    stream = BytesIO()
-    image.save(stream, format, **_SAVE_OPTIONS.get(format, {}) | options)
-    return stream.getvalue()
-
-
-def write_picture(image: Image.Image, path: Path, inputs: Iterable[Path] = ()) -> None:
-    """Save an image atomically, in the format that the suffix of `path` names."""
-    write_files({path: [encode(image, picture_format(path))]}, inputs)

@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image
 
 from ..level.art import Art
-from .files import encode
+from .pictures import encode
 from .textures import brightened
 
 _GROWTH, _ALLOWANCE = 1.25, 200_000  # a new file may be this factor, plus these bytes, of the old

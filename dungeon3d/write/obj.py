@@ -18,9 +18,10 @@ from ..mesh.shapes import gate_shape, instance_shape, rotate_shape, sprite_kinds
 from ..mesh.surface import whole_mesh
 from .columns import BATCH, join_columns, lines
 from .decor import WholeDecor, decor_within_limit, require_decor_within_limit
-from .files import ByteStream, encode
+from .files import ByteStream
 from .floor_picture import encode_floor_picture
 from .names import UniqueNames, place_names, safe_name, storey_name
+from .pictures import encode
 from .textures import texture_picture
 
 # Godot sets its metalness from both Ns and Ks, and the later one wins.

@@ -19,9 +19,10 @@ from ..level.art import Art
 from ..level.settings import Settings
 from ..level.top_view import grid_picture, paint_colors
 from ..options import READING_FLAGS, options_to_flags
-from .files import ByteStream, encode, numbered, picture_format
+from .files import ByteStream, numbered
 from .floor_picture import PictureFile, encode_floor_picture
 from .names import safe_name, storey_path
+from .pictures import encode, picture_format
 from .saved_settings import (
     distinct_paints,
     own_settings_path,

@@ -8,8 +8,8 @@ from kit import paint, picture
 from PIL import Image
 
 from dungeon3d import export
-from dungeon3d.write.files import write_picture
 from dungeon3d.write.formats import WRITERS
+from dungeon3d.write.pictures import write_picture
 
 PICTURES = [".png", ".bmp", ".gif", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".webp"]
 # In each, {} stands for a flag that changes the output, and the file's name comes last.

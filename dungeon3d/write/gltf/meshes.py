@@ -10,9 +10,9 @@ from ...level import Level
 from ...level.colors import GAMMA
 from ...light.shading import PEAK
 from ...mesh.buffers import Faces, MaterialId
-from ..files import encode
 from ..floor_picture import encode_floor_picture
 from ..names import storey_name
+from ..pictures import encode
 from ..textures import brightened, texture_picture
 from .container import INDICES, VERTICES, Document, Entry
 

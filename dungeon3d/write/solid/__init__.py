@@ -13,7 +13,8 @@ from ...errors import count_with_noun
 from ...grid import Bytes, first_true_cell, lookup, max_filter
 from ...grid.regions import find_regions
 from ...level import Level
-from ..files import DescribedFiles, encode
+from ..files import DescribedFiles
+from ..pictures import encode
 from ..squares import square_grid
 from .layout import layout_picture
 from .parts import Part, cut_into_parts

@@ -23,7 +23,8 @@ from ...level.patches import is_doorway
 from ...level.sector_map import SectorMap, build_sector_map
 from ...level.things import things_of
 from ..columns import json_column, lines
-from ..files import ByteStream, encode
+from ..files import ByteStream
+from ..pictures import encode
 from ..squares import size_in_squares, square_grid
 from .battlemap import battlemap
 from .canvas import Canvas

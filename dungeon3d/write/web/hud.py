@@ -13,7 +13,7 @@ from ...level.rules import name_totals
 from ...level.top_view import minimap_picture
 from ...scene import hud_content
 from ...scene.hud_style import Style, style_of
-from ..files import encode
+from ..pictures import encode
 from .rules import may_vanish
 from .stamp import game_stamp
 

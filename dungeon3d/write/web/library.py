@@ -9,7 +9,7 @@ from ...scene.geometry import Attributes
 from ...scene.materials import Material, SolidMesh
 from ...scene.shaders import shader_sources
 from ...scene.textures import TextureSource
-from ..files import encode
+from ..pictures import encode
 
 _VERSION = "\n".join(
     [
