@@ -3,7 +3,8 @@
 import moderngl
 import numpy as np
 
-from ..scene.materials import Material, Uniforms
+from ..scene.materials import Material
+from ..scene.shaders import Uniforms
 from .gpu import Shader, Textures, upload
 
 

@@ -5,7 +5,8 @@ import numpy as np
 
 from ..grid import Array
 from ..mesh.buffers import MaterialId
-from ..scene.geometry import Attributes, LitMesh
+from ..scene.geometry import LitMesh
+from ..scene.shaders import Attributes
 from ..visibility.subchunks import ALL_SUBCHUNKS
 from .gpu import Shader
 

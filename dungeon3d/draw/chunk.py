@@ -108,7 +108,7 @@ class Chunk:
     def movable_sprites(self, things: Array) -> dict[int, VertexBuffers]:
         """Return instance buffers for movable things in or near the chunk, by tile."""
         if (key := things.tobytes()) != self._movable[0]:
-            instances = self.geometry.thing_instances(things).items()
+            instances = self.geometry.instances.things(things).items()
             self._movable = key, {tile: VertexBuffers(self._ctx, own) for tile, own in instances}
         return self._movable[1]
 

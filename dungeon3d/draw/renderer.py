@@ -13,7 +13,8 @@ from ..grid.jobs import Job
 from ..level import Level
 from ..mesh.buffers import MaterialId
 from ..scene import materials
-from ..scene.materials import Material, Uniforms
+from ..scene.materials import Material
+from ..scene.shaders import Uniforms
 from ..visibility.camera import Camera
 from ..visibility.storeys import bounding_boxes, lies_behind, storeys_by_distance
 from ..world.state import State

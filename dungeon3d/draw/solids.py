@@ -5,8 +5,8 @@ import numpy as np
 
 from ..grid import Mask
 from ..level import SQUARE, Level
-from ..scene.geometry import Attributes
 from ..scene.materials import farthest_sprite
+from ..scene.shaders import Attributes
 from ..visibility.camera import Camera
 from ..visibility.occlusion import OcclusionHorizon
 from .buffers import VertexBuffers

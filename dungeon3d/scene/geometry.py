@@ -1,17 +1,15 @@
-"""A chunk's geometry as the arrays that the shaders read: static meshes, gates and sprites."""
+"""A chunk's geometry as the arrays that the shaders read: static meshes, gates and instances."""
 
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from ..grid import Array, Box
-from ..grid.grouping import group_by
 from ..grid.jobs import Job
 from ..level import Level
-from ..level.decor.motes import motes_in
-from ..level.decor.scatter import place_scatter, scattered_sprites
+from ..level.decor.scatter import place_scatter
 from ..level.gates import OPEN, Gates, find_gates, gate_offsets
 from ..level.sector_map import SectorMap
 from ..level.things import home_cells, painted_yaws
@@ -20,23 +18,20 @@ from ..light.models import light_model
 from ..light.planar.model import PlanarModel
 from ..light.shading import SAMPLES
 from ..light.sky import sky_of
-from ..mesh.buffers import UP, MaterialId, Mesh, MeshBuilder, repeat_normal, without_faces
+from ..mesh.buffers import MaterialId, Mesh, MeshBuilder, without_faces
 from ..mesh.layout import lay_out
 from ..mesh.shapes import gate_shape, instance_shape
 from ..mesh.surface import mesh_layout
 from ..mesh.trim import NO_SECRET, Trim, bend_normals, fence_trim, hidden_faces, trim_in
 from ..visibility.culling import chunk_side, is_superchunk
 from ..visibility.occlusion import occluders
-from ..world.constants import FALL_STEPS, FLINCH_STEPS
 from ..world.state import State
-from .lighting import ChunkLighting
+from .instances import InstanceBuilder
+from .lighting import ChunkLighting, daylight_attribute
+from .shaders import Attributes
 
 _MOST_DETAILED_SQUARES = 128 * 128  # from above, a larger level gets coarse light and no decor
-_LIGHT_PROBE = np.array([0.7, 0, 0.7])  # world units from a solid's foot to the light of its sides
-_DEPTH = 0.35  # world units; the most that water hides of a thing
 _TRIM_DENSITY = Density(2, thinnest=0.7)
-
-Attributes: TypeAlias = dict[str, Array]  # (n, width) for each input of a vertex shader
 
 
 class LitMesh(NamedTuple):
@@ -58,7 +53,7 @@ class LitMesh(NamedTuple):
 
 class _Meshes(NamedTuple):
     mesh: Mesh
-    as_lit: Mesh  # the same faces, moved to where they are lit
+    as_lit: Mesh  # the same faces, moved to where their light is sampled
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,14 +63,14 @@ class ChunkGeometry:
     level: Level
     box: Box
     is_bare: bool  # see ChunkStage.BARE
-    sector_map: SectorMap
     occluders: Array
     static_meshes: list[LitMesh]  # trim comes first, since it hides some of the rest
     gates: Gates
     shut_gates: LitMesh  # in their shut places, whose light they keep as they move
     gate_of_vertex: Array
     lighting: ChunkLighting
-    scatter: dict[int, Attributes]  # the instances of decor, by tile
+    instances: InstanceBuilder
+    decor: dict[int, Attributes]  # the instances of scatter and motes, by tile
 
     def gate_displacements(self, state: State) -> Array:
         """Return (n, 3): how far each vertex of `shut_gates` has moved from its shut place."""
@@ -87,70 +82,7 @@ class ChunkGeometry:
         """Return the instance attributes of the painted and scattered sprites, by tile."""
         things = state.things.in_grid(self.box, self.level.is_billboard).copy()
         things["yaw"] = painted_yaws(self.level, *home_cells(things))
-        return self.thing_instances(things) | self.scatter
-
-    def thing_instances(self, things: Array) -> dict[int, Attributes]:
-        """Return the instance attributes of things in or near this chunk, by tile.
-
-        While any reels or falls, all get `in_struck`: the fractions that are left of each.
-        """
-        level, box, cols, rows = self.level, self.sector_map.box, things["col"], things["row"]
-        x, z = level.to_world(cols, rows)
-        feet = np.stack([x, things["lift"], z], axis=1, dtype=np.float32)
-        if level.has_heights:  # without, one that a script moves into a wall does not climb on it
-            feet[:, 1] += self.sector_map.footing(cols - box.left, rows - box.top)[0]
-        feet[:, 1] -= _submerged(self.sector_map, things)
-        is_changed = things["is_used"] & (things["fall"] == 0)
-        tiles = np.where(is_changed, level.settings.used_tiles[things["tile"]], things["tile"])
-        struck = None
-        if things["flinch"].any() or things["fall"].any():
-            struck = np.stack([things["flinch"] / FLINCH_STEPS, things["fall"] / FALL_STEPS], 1)
-        return self.instances(tiles, feet, things["yaw"], things["lift"], struck)
-
-    def decor_instances(self) -> dict[int, Attributes]:
-        """Return the instance attributes of the chunk's scatter and motes, by tile."""
-        found = scattered_sprites(self.level, self.box)
-        sprites = self.instances(found.tiles, found.feet, found.yaws)
-        for tile, feet, heights in motes_in(self.sector_map, self.box):
-            sprites |= self.instances(np.full(len(feet), tile), feet, np.zeros(len(feet)))
-            sprites[tile]["in_height"] = heights[:, None]
-        return sprites
-
-    def instances(
-        self,
-        tiles: Array,
-        feet: Array,
-        yaws: Array,
-        lifts: Array | None = None,
-        struck: Array | None = None,
-    ) -> dict[int, Attributes]:
-        """Return the instance attributes of sprites, by tile.
-
-        `feet` are (n, 3) world points, `yaws` are in degrees, and `lifts` are heights above the
-        floor.
-        """
-        attributes = {"in_foot": feet, "in_yaw": np.radians(yaws)[:, None]}
-        if self.level.settings.shadows:
-            attributes["in_lift"] = (0 * yaws if lifts is None else lifts)[:, None]
-        if struck is not None:
-            attributes["in_struck"] = struck
-        attributes["in_light_uv"] = self.lighting.lightmap.sprite_uvs(feet)
-        attributes |= _daylight(self.sector_map, feet, repeat_normal(UP, len(feet)))
-        by_tile = {
-            tile: {name: rows[own] for name, rows in attributes.items()}
-            for tile, own in group_by(tiles)
-        }
-        for tile, own in by_tile.items():
-            if self.level.settings.tiles_and_decor[tile].is_solid:
-                own["in_light_span"] = self._light_span(own["in_foot"], own["in_light_uv"])
-        return by_tile
-
-    def _light_span(self, feet: Array, uvs: Array) -> Array:
-        """Return (n, 4): the lightmap offsets to where a solid's sides are lit, lowest first."""
-        (west, north), (east, south) = (self.level.to_world(*self.box[n : n + 2]) for n in (0, 2))
-        low, high = (west, -np.inf, north), (east, np.inf, south)
-        probes = (np.clip(feet + sign * _LIGHT_PROBE, low, high) for sign in (-1, 1))
-        return np.hstack([self.lighting.lightmap.sprite_uvs(each) - uvs for each in probes])
+        return self.instances.things(things) | self.decor
 
 
 def build_geometry(
@@ -162,15 +94,13 @@ def build_geometry(
 ) -> Job[ChunkGeometry]:
     """Mesh a chunk and lay out its lightmap, in time slices.
 
-    A bare one gets no decor and no light of its own, but may borrow the scatter and the lightmap
-    of its `earlier` self, from before a save.
+    A bare one gets no decor and no light of its own, but may borrow both from its `earlier` self,
+    from before a save.
     """
     # A superchunk is always merged: the modes look alike that far away.
     layout = lay_out(level, "merged" if is_superchunk(level, box) else mode, box, chunk_side(level))
-    sector_map, chunk_occluders = (
-        layout.sector_map,
-        occluders(layout.sector_map, box, layout.edges, layout.walls),
-    )
+    sector_map = layout.sector_map
+    walls = occluders(sector_map, box, layout.edges, layout.walls)
     yield
     own = mesh_layout(layout)
     yield
@@ -201,61 +131,25 @@ def build_geometry(
     *static_meshes, moving = map(partial(_lit, sector_map), meshes, uvs)
     static_meshes = [each for each in static_meshes if each.mesh.triangle_count]
     yield
-    geometry = ChunkGeometry(
-        level,
-        box,
-        is_bare,
-        sector_map,
-        chunk_occluders,
-        static_meshes,
-        gates,
-        moving,
-        owners,
-        lighting,
-        earlier.scatter if earlier else {},
-    )
+    instances = InstanceBuilder(sector_map, box, lighting.lightmap)
+    decor = earlier.decor if earlier else {}
     if has_decor and level.settings.decor:
-        geometry = replace(geometry, scatter=geometry.decor_instances())
+        decor = instances.decor()
         yield
-    return geometry
-
-
-def _submerged(sector_map: SectorMap, things: Array) -> Array | float:
-    """Return how many world units of each thing lie under water whose bed shows; 0 for a chaser."""
-    tiles, (left, top) = sector_map.level.tiles, sector_map.box[:2]
-    has_bed = np.array([tile.ripples and tile.opacity < 1 for tile in tiles])
-    depths = np.array([min(_DEPTH, it.sprite_height / 3) * (not it.chases) for it in tiles])
-    if not (has_bed.any() and (depths := depths[things["tile"]]).any()):
-        return 0
-    under = sector_map.locate(things["col"] - left, things["row"] - top)
-    return np.asarray(depths * has_bed[sector_map.sectors.floor_tile[under]])
+    return ChunkGeometry(
+        level, box, is_bare, walls, static_meshes, gates, moving, owners, lighting, instances, decor
+    )
 
 
 def _lit(sector_map: SectorMap, meshes: _Meshes, uvs: Array) -> LitMesh:
     """Attach lightmap coordinates to a mesh and, under a sky, its unshadowed daylight."""
     (mesh, as_lit), light = meshes, {"in_light_uv": uvs}
     if sky_of(sector_map.level):
-        light |= _daylight(sector_map, _inset_vertices(as_lit), mesh.normals)
+        light |= daylight_attribute(sector_map, _towards_centres(as_lit), mesh.normals)
     return LitMesh(mesh, light)
 
 
-def _daylight(sector_map: SectorMap, positions: Array, normals: Array) -> Attributes:
-    """Return the `in_daylight` attribute, which lights what has no lightmap; none with no sky."""
-    if not (sky := sky_of(sector_map.level)):
-        return {}
-    x, y, z = (positions + normals / 4).T
-    cols, rows = sector_map.level.to_grid(x, z)
-    is_from_above, sector_map = bool(sector_map.level.roofed_original), sector_map.roofed()
-    over = sector_map.locate(cols - sector_map.box.left, rows - sector_map.box.top)
-    floor, ceiling, top = (ys.take(over) for ys in sector_map.sectors[:3])
-    is_in_air = (y >= floor) | (sector_map.sectors.bottom.take(over) >= floor)
-    is_outdoors = (np.isinf(ceiling) & is_in_air) | (y >= top)
-    if is_from_above:  # dark walls make a plan readable
-        is_outdoors &= ~sector_map.sectors.is_wall.take(over)
-    return {"in_daylight": sky.unshadowed(normals) * is_outdoors[:, None]}
-
-
-def _inset_vertices(mesh: Mesh) -> Array:
+def _towards_centres(mesh: Mesh) -> Array:
     """Return the vertices moved a little towards their faces' centres, off any cell's border."""
     counts = mesh.sides @ np.ones(4, np.int32)
     middles = np.add.reduceat(mesh.positions, mesh.face_starts) / counts[:, None].astype("f4")

@@ -1,15 +1,18 @@
-"""A chunk's lightmap texels, kept up to date with the gates and lamps round it."""
+"""A chunk's light: texels that follow the gates and lamps round it, and daylight by vertex."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
 
-from ..grid import Box, Bytes, crop
+from ..grid import Array, Box, Bytes, crop
 from ..grid.jobs import Job, run_to_end
 from ..level.gates import OPEN
+from ..level.sector_map import SectorMap
 from ..light.interface import LightInputs, Lightmap, LightModel, StoreyInputs, dirty_box
+from ..light.sky import sky_of
 from ..world.state import State
+from .shaders import Attributes
 
 
 class ChunkLighting:
@@ -70,3 +73,19 @@ class ChunkLighting:
             rounded = np.where(openness == OPEN, openness, openness // step * step)
             inputs[number] = LightInputs(rounded, own.lamps(around))
         return inputs
+
+
+def daylight_attribute(sector_map: SectorMap, positions: Array, normals: Array) -> Attributes:
+    """Return the `in_daylight` attribute, which lights what has no lightmap; none with no sky."""
+    if not (sky := sky_of(sector_map.level)):
+        return {}
+    x, y, z = (positions + normals / 4).T
+    cols, rows = sector_map.level.to_grid(x, z)
+    is_from_above, sector_map = bool(sector_map.level.roofed_original), sector_map.roofed()
+    over = sector_map.locate(cols - sector_map.box.left, rows - sector_map.box.top)
+    floor, ceiling, top = (ys.take(over) for ys in sector_map.sectors[:3])
+    is_in_air = (y >= floor) | (sector_map.sectors.bottom.take(over) >= floor)
+    is_outdoors = (np.isinf(ceiling) & is_in_air) | (y >= top)
+    if is_from_above:  # dark walls make a plan readable
+        is_outdoors &= ~sector_map.sectors.is_wall.take(over)
+    return {"in_daylight": sky.unshadowed(normals) * is_outdoors[:, None]}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from ..light.sky import sky_of
 from ..mesh.buffers import MaterialId, quad_indices
 from ..mesh.shapes import sprite_shape
 from ..mesh.voxels import voxel_mesh
+from .shaders import Attributes, Uniforms
 from .textures import Kind, TextureSource
 
 SMALLEST_SPRITE = 2.0  # pixels; sprites shrink to nothing on the way there
@@ -31,14 +32,12 @@ _MOTE_RANGE = 20  # world units at which motes are gone
 _DARKEN = "ZERO", "SRC_COLOR"
 _SCREEN = "ONE_MINUS_DST_COLOR", "ONE"  # never clips
 
-Uniforms: TypeAlias = dict[str, object]
-
 
 @dataclass(frozen=True, eq=False)
 class SolidMesh:
     """The vertex attributes and the triangles that all instances of a solid share."""
 
-    attributes: dict[str, Array]
+    attributes: Attributes
     indices: Array
 
 
@@ -153,7 +152,7 @@ def sprite_materials(level: Level, index: int, is_struck: bool = False) -> list[
     """Return a sprite tile's materials: its body, then any shadow, halo and motes.
 
     The caller sets `u_frame` and `u_range`. With `is_struck` they also read
-    `in_struck`; see `ChunkGeometry.thing_instances`.
+    `in_struck`; see `InstanceBuilder.things`.
     """
     tile = level.settings.tiles_and_decor[index]
     assert tile.art is not None

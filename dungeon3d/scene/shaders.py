@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import TypeAlias
 
+from ..grid import Array
 from ..light import shading
 
 _PACKAGE = Path(__file__).parents[1]
@@ -10,6 +12,9 @@ _PACKAGE = Path(__file__).parents[1]
 _SHADERS = next(
     path for path in (_PACKAGE / "shaders", _PACKAGE.parent / "shaders") if path.is_dir()
 )
+
+Attributes: TypeAlias = dict[str, Array]  # (n, width) for each input of a vertex shader
+Uniforms: TypeAlias = dict[str, object]
 
 
 def shader_sources(version: str, name: str, defines: Iterable[str]) -> tuple[str, str]:

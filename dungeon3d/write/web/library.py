@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from PIL import Image
 
-from ...scene.geometry import Attributes
 from ...scene.materials import Material, SolidMesh
-from ...scene.shaders import shader_sources
+from ...scene.shaders import Attributes, shader_sources
 from ...scene.textures import TextureSource
 from ..pictures import encode
 

@@ -20,7 +20,8 @@ from ...light import shading
 from ...mesh.buffers import MaterialId
 from ...progress import with_progress
 from ...scene import materials
-from ...scene.geometry import Attributes, ChunkGeometry, build_geometry
+from ...scene.geometry import ChunkGeometry, build_geometry
+from ...scene.shaders import Attributes
 from ...visibility.camera import eye_camera
 from ...visibility.culling import chunk_side
 from ...visibility.storeys import has_faces, slab_openings
