@@ -4,15 +4,14 @@ import moderngl
 import numpy as np
 
 from ..grid import Mask
-from ..level import SQUARE, Level
-from ..scene.materials import farthest_sprite
+from ..level import Level
+from ..scene.materials import bounding_radius, farthest_sprite
 from ..scene.shaders import Attributes
 from ..visibility.camera import Camera
 from ..visibility.occlusion import OcclusionHorizon
 from .buffers import VertexBuffers
 
 _SMALLEST = 8  # pixels across, of solid scatter that is seen from above
-_SHADOW = 0.35  # world units by which a solid's shadow may be wider on each side
 
 
 class SolidInstances:
@@ -27,8 +26,8 @@ class SolidInstances:
         self._firsts = np.cumsum([0, *counts]).tolist()
         self._feet = np.concatenate([each["in_foot"] for each in by_tile.values()])
         self._points = np.stack(level.to_grid(*self._feet.T[::2]), axis=1)
-        spans = np.array([level.settings.tiles_and_decor[tile].sprite_span for tile in by_tile])
-        radii = np.maximum(spans / 2 + _SHADOW, SQUARE / 2)  # a halo may fill its square
+        tiles = [level.settings.tiles_and_decor[tile] for tile in by_tile]
+        spans, radii = np.array([(tile.sprite_span, bounding_radius(tile)) for tile in tiles]).T
         self._radii = radii.repeat(counts) / level.cell_size
         self._ranges = np.repeat([farthest_sprite(level, tile) for tile in by_tile], counts)
         is_scatter = np.array(list(by_tile)) >= len(level.tiles)

@@ -24,10 +24,11 @@ from .textures import Kind, TextureSource
 SMALLEST_SPRITE = 2.0  # pixels; sprites shrink to nothing on the way there
 _SOLID_RANGE = 14, 30  # world units at which solid scatter is gone, and more for each of its size
 _LOWEST_WITH_SHADOW = 0.45  # world units; a lower solid would seem to lie in a hole
+_SHADOW_MARGIN = 0.35  # world units by which a solid's shadow may be wider on each side
 _OVERHEAD_AMBIENT = 0.42  # from above, the plan matters more than the mood
 _THEMED_OVERHEAD_AMBIENT = 0.85  # its art is darker
 _LANTERN_FLICKER = 2.5  # times that of lamps, as its flame is so near
-_MOTES_TO_A_PLACE = 8
+_MOTES_PER_INSTANCE = 8
 _MOTE_RANGE = 20  # world units at which motes are gone
 _DARKEN = "ZERO", "SRC_COLOR"
 _SCREEN = "ONE_MINUS_DST_COLOR", "ONE"  # never clips
@@ -42,10 +43,10 @@ class SolidMesh:
 
 
 def _mote_mesh() -> SolidMesh:
-    """Return a quad for each mote of a place, with its own number from 0 to 1."""
-    corners = np.tile([(0, 0), (1, 0), (1, 1), (0, 1)], (_MOTES_TO_A_PLACE, 1))
-    seeds = np.arange(_MOTES_TO_A_PLACE).repeat(4)[:, None] / _MOTES_TO_A_PLACE
-    return SolidMesh({"in_uv": corners, "in_seed": seeds}, quad_indices(_MOTES_TO_A_PLACE))
+    """Return a quad for each mote of an instance, with its own number from 0 to 1."""
+    corners = np.tile([(0, 0), (1, 0), (1, 1), (0, 1)], (_MOTES_PER_INSTANCE, 1))
+    seeds = np.arange(_MOTES_PER_INSTANCE).repeat(4)[:, None] / _MOTES_PER_INSTANCE
+    return SolidMesh({"in_uv": corners, "in_seed": seeds}, quad_indices(_MOTES_PER_INSTANCE))
 
 
 _MOTE_MESH = _mote_mesh()
@@ -66,20 +67,20 @@ class Material(NamedTuple):
 
 def level_defines(level: Level, shading: str) -> tuple[str, ...]:
     """Return the #defines that all of a level's shaders share; see `common.glsl`."""
-    is_on = {
-        "DAYLIGHT": sky_of(level),
-        "RELIEF": level.roofed_original and level.has_heights,
-        "ANALYTIC_AO": not light_model(level).varies_with_height,
-    }
-    settings, defines = level.settings, [define for define, wanted in is_on.items() if wanted]
+    settings = level.settings
+    defines = _flags(
+        DAYLIGHT=sky_of(level),
+        RELIEF=level.roofed_original and level.has_heights,
+        ANALYTIC_AO=not light_model(level).varies_with_height,
+    )
     if settings.ambient_color:
-        defines.append(f"AMBIENT_COLOR {_glsl(ambient_tint(settings.ambient_color))}")
+        defines += (f"AMBIENT_COLOR {_glsl(ambient_tint(settings.ambient_color))}",)
     if settings.fog and not level.roofed_original:
         thickness = (LAMP_RANGE / settings.fog_distance) ** 2
-        defines.append(f"FOG {_glsl([*np.divide(settings.fog, 255), thickness])}")
+        defines += (f"FOG {_glsl([*np.divide(settings.fog, 255), thickness])}",)
     if settings.lantern and shading == "lit" and not level.roofed_original:
         falloff = (LAMP_RANGE / (SQUARE * settings.lantern.radius)) ** 2
-        defines.append(f"LANTERN {_glsl([*linear_color(settings.lantern.color), falloff])}")
+        defines += (f"LANTERN {_glsl([*linear_color(settings.lantern.color), falloff])}",)
     return shading.upper(), *defines
 
 
@@ -122,15 +123,14 @@ def sky_material(level: Level) -> Material | None:
 def surface_material(level: Level, material_id: MaterialId, shading: str = "lit") -> Material:
     """Return the material of a wall, floor, ceiling, gate or piece of trim."""
     tile = material_id.tile_in(level)
-    is_on = {"RIPPLES": tile.ripples and not material_id.role, "CUT_OUT": tile.is_cut_out}
-    is_on["PHOTO"] = is_photo = material_id.role == "picture"
-    is_on["GLOW"] = tile.kind == "door" and not tile.is_cut_out and material_id.art(level).has_glow
-    defines = tuple(define for define, wanted in is_on.items() if wanted)
+    ripples, is_photo = tile.ripples and not material_id.role, material_id.role == "picture"
+    glows = tile.kind == "door" and not tile.is_cut_out and material_id.art(level).has_glow
+    defines = _flags(RIPPLES=ripples, CUT_OUT=tile.is_cut_out, PHOTO=is_photo, GLOW=glows)
     if shading == "flat":
-        return Material("surface", defines, {"u_color": _plain(tile)})
+        return Material("surface", defines, {"u_color": _paint_color(tile)})
     kind: Kind = "decal" if tile.is_cut_out else "photo" if is_photo else "surface"
     material = Material("surface", defines, {}, TextureSource(kind, material_id.art(level)))
-    return _over_a_bed(level, tile, material) if is_on["RIPPLES"] and tile.opacity < 1 else material
+    return _over_a_bed(level, tile, material) if ripples and tile.opacity < 1 else material
 
 
 def _over_a_bed(level: Level, water: Tile, material: Material) -> Material:
@@ -158,27 +158,24 @@ def sprite_materials(level: Level, index: int, is_struck: bool = False) -> list[
     assert tile.art is not None
     if (decor := _decor_at(level, index)) and decor.kind == MOTES:
         return [_mote_material(decor)]
-    directions, frames = tile.art.pixels.shape[:2]
     size: Uniforms = {"u_size": (tile.sprite_width, tile.sprite_height)}
-    body = {
-        "u_frames": frames,
-        "u_directions": directions,
-        "u_glows": tile.glows,
-        "u_color": _plain(tile),
-    }
+    body = size | {"u_color": _paint_color(tile)}
     if tile.is_solid:
         picture = TextureSource("decal", MaterialId(index).art(level))
-        materials = [Material("sprite", ("SOLID",), size | body, picture, mesh=_solid_mesh(tile))]
+        materials = [Material("sprite", ("SOLID",), body, picture, mesh=_solid_mesh(tile))]
     else:
         walk, strike, fall = tile.art.frames
+        directions, frames = tile.art.pixels.shape[:2]
+        body |= {"u_frames": frames, "u_directions": directions, "u_glows": tile.glows}
         body |= {"u_poses": (walk, strike, fall), "u_fps": tile.fps}
-        is_on = {"STRIKES": strike and tile.hurts, "FALLS": fall, "GLOW": tile.art.has_glow}
-        defines = tuple(define for define, wanted in is_on.items() if wanted)
-        materials = [Material("sprite", defines, size | body, TextureSource("sheet", tile.art))]
+        defines = _flags(STRIKES=strike and tile.hurts, FALLS=fall, GLOW=tile.art.has_glow)
+        materials = [Material("sprite", defines, body, TextureSource("sheet", tile.art))]
     is_flat = tile.has_voxels and tile.sprite_height < _LOWEST_WITH_SHADOW
     if level.settings.shadows and not (tile.hangs or tile.lift or is_flat):
         footprint: Uniforms = {"u_size": (tile.sprite_width, tile.sprite_depth)}
-        materials.append(Material("shadow", ("SOLID",) * tile.has_voxels, footprint, blend=_DARKEN))
+        materials.append(
+            Material("shadow", _flags(SOLID=tile.has_voxels), footprint, blend=_DARKEN)
+        )
     if tile.glows:
         color = linear_color(tile.light.color if tile.light else tile.color)
         glow = {
@@ -186,7 +183,7 @@ def sprite_materials(level: Level, index: int, is_struck: bool = False) -> list[
             "u_color": tuple((color / max(color.max(), 0.2)).tolist()),
         }
         materials.append(Material("halo", (), size | glow, blend=_SCREEN))
-    struck = ("STRUCK",) * is_struck
+    struck = _flags(STRUCK=is_struck)
     motes = [_mote_material(each, tile) for each in motes_on(level, tile)]
     return [each._replace(defines=each.defines + struck) for each in materials] + motes
 
@@ -206,12 +203,12 @@ def _mote_material(motes: Decor, host: Tile | None = None) -> Material:
         "u_speed": motes.speed,
         "u_frames": art.frames.walk,
         "u_fps": tile.fps,
-        "u_color": _plain(tile),
+        "u_color": _paint_color(tile),
         "u_mote_range": _MOTE_RANGE,
     }
     if host:
         uniforms["u_source"] = host.glow_y, min(0.2 * host.sprite_width, 0.7)
-    defines = ("HOSTED",) * bool(host)
+    defines = _flags(HOSTED=host)
     return Material("motes", defines, uniforms, TextureSource("sheet", art), mesh=_MOTE_MESH)
 
 
@@ -228,6 +225,11 @@ def farthest_sprite(level: Level, index: int) -> float:
     return least + per_unit * max(tile.sprite_height, tile.sprite_width)
 
 
+def bounding_radius(tile: Tile) -> float:
+    """Return how many world units from its foot a sprite, its shadow or its halo may extend."""
+    return max(tile.sprite_span / 2 + _SHADOW_MARGIN, SQUARE / 2)  # a halo may fill its square
+
+
 def _solid_mesh(tile: Tile) -> SolidMesh:
     """Return a solid's mesh. A lamp or an exit glows all over, unless some of its voxels do."""
     shape = sprite_shape(tile)
@@ -238,11 +240,16 @@ def _solid_mesh(tile: Tile) -> SolidMesh:
     return SolidMesh(attributes | {"in_glow": glows[:, None]}, shape.indices)
 
 
+def _flags(**is_on: object) -> tuple[str, ...]:
+    """Return the names of the #defines whose values are true."""
+    return tuple(name for name, value in is_on.items() if value)
+
+
 def _glsl(vector: Sequence[float] | Array) -> str:
     """Format a vector as a GLSL literal."""
     return f"vec{len(vector)}({', '.join(f'{each:.4f}' for each in vector)})"
 
 
-def _plain(tile: Tile) -> tuple[float, ...]:
+def _paint_color(tile: Tile) -> tuple[float, ...]:
     """Return a tile's paint colour, with channels from 0 to 1."""
     return tuple(channel / 255 for channel in tile.color)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...grid import Array
 from ...grid.jobs import run_to_end
-from ...level import SQUARE, Level
+from ...level import Level
 from ...level.body import FIELD_OF_VIEW, Player
 from ...level.gates import door_travel, sink_depths
 from ...level.heights.sectors import ROOF_THICKNESS
@@ -34,7 +34,6 @@ from .rules import cell_numbers
 
 _FLICKER_SECONDS = 10  # after which it repeats
 _OVERHANG = 2  # squares by which smooth walls and sprites may stand out of their chunk
-_SHADOW = 0.35  # world units by which a solid's shadow may be wider on each side
 
 Data: TypeAlias = dict[str, object]
 
@@ -65,7 +64,7 @@ def scene_data(level: Level, library: Library) -> tuple[Data, list[Data]]:
             "frames": tile.art.frames.walk,
             "range": tile.sprite_height / materials.SMALLEST_SPRITE,
             "farthest": materials.farthest_sprite(level, index),
-            "radius": _radius(level, index),
+            "radius": materials.bounding_radius(tile),
         }
 
     sky = materials.sky_material(level)
@@ -92,16 +91,11 @@ def scene_data(level: Level, library: Library) -> tuple[Data, list[Data]]:
         "uniforms": materials.level_uniforms(level, is_overhead=False),
         "flicker": flickers if (flickers != 1).any() else flickers[:1],
         "lampRange": shading.LAMP_RANGE,
-        "lens": {"field": FIELD_OF_VIEW, "near": in_a_corner.near, "far": in_a_corner.far},
+        "lens": {"fov": FIELD_OF_VIEW, "near": in_a_corner.near, "far": in_a_corner.far},
         "storeys": [_storey_data(storey) for storey in level.all_storeys],
         "yRange": y_range(level),
     }
     return scene, contents
-
-
-def _radius(level: Level, index: int) -> float:
-    """Return how many world units from its foot a sprite, its shadow or its halo may reach."""
-    return max(level.settings.tiles_and_decor[index].sprite_span / 2 + _SHADOW, SQUARE / 2)
 
 
 def _storey_data(level: Level) -> Data:
@@ -123,8 +117,10 @@ def _storey_data(level: Level) -> Data:
 
 def _chunk_data(geometry: ChunkGeometry, sprites: dict[int, Attributes]) -> Data:
     """Return one `ChunkData`."""
-    level = geometry.level
-    widest = max((_radius(level, tile) for tile in sprites), default=0) / level.cell_size
+    level, tiles = geometry.level, geometry.level.settings.tiles_and_decor
+    widest = (
+        max((materials.bounding_radius(tiles[n]) for n in sprites), default=0) / level.cell_size
+    )
     # An open leaf ends up to twice its width from its door's anchor.
     leaves = 2 * geometry.gates.widths.max(initial=0)
     return {
