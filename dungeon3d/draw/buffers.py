@@ -27,10 +27,8 @@ class VertexBuffers:
         `subchunks` is the (n,) bitmask of each triangle or instance, for `show`. With them or
         with `is_culled`, a copy is held for `keep`.
         """
-        self._ctx, self._widths = (
-            ctx,
-            {name: column.shape[1] for name, column in attributes.items()},
-        )
+        self._ctx = ctx
+        self._widths = {name: column.shape[1] for name, column in attributes.items()}
         rows = np.concatenate(list(attributes.values()), axis=1, dtype=np.float32, casting="unsafe")
         self.count = len(rows)
         self._vertices = ctx.buffer(rows)

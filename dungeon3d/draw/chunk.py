@@ -19,7 +19,7 @@ from .gpu import upload
 from .solids import SolidInstances
 
 _MANY_TRIANGLES = 3000  # a chunk with fewer is drawn whole, which beats culling it
-_SPRITE = 4  # triangles that take as long to draw as one sprite
+_SPRITE_COST = 4  # triangles that take as long to draw as one sprite
 
 
 class Chunk:
@@ -33,7 +33,7 @@ class Chunk:
         meshes = *geometry.static_meshes, geometry.shut_gates
         self.triangle_count = sum(lit.mesh.triangle_count for lit in meshes)
         sprites = count_things(geometry.level, geometry.level.is_billboard, self.box)
-        weight = self.triangle_count + _SPRITE * sprites
+        weight = self.triangle_count + _SPRITE_COST * sprites
         self.has_subchunks = (
             not is_superchunk(geometry.level, self.box) and weight > _MANY_TRIANGLES
         )
@@ -45,7 +45,7 @@ class Chunk:
             (self._trim if lit.mesh.parts[0].group == "trim" else self._surfaces).append(buffers)
         self.geometry.static_meshes.clear()  # they are on the GPU now
         self._version: tuple[State, int] | None = None
-        self._shown = b""
+        self._built_from = b""  # the part of the state that the gates and sprites were built from
         self._gates: MeshBuffers | None = None
         self._occluders: Array | None = None
         self._sprites: dict[int, VertexBuffers] | None = None
@@ -149,5 +149,5 @@ class Chunk:
             state.things.gone[self.box.slices],
             state.things.scripted,
         )
-        if (shown := b"".join(grid.tobytes() for grid in grids)) != self._shown:
-            self._shown, self._gates, self._sprites, self._occluders = shown, None, None, None
+        if (key := b"".join(grid.tobytes() for grid in grids)) != self._built_from:
+            self._built_from, self._gates, self._sprites, self._occluders = key, None, None, None

@@ -21,7 +21,7 @@ _SMALL_EDIT = 0.1  # the fraction of its cells that may change for a chunk to ke
 
 
 class ChunkStage(IntEnum):
-    """How far a chunk has got. Each state but MISSING can be drawn."""
+    """How far a chunk has got. Each stage but MISSING can be drawn."""
 
     MISSING = 0
     STALE = 1  # kept from before the level was saved, until it is rebuilt
@@ -32,7 +32,7 @@ class ChunkStage(IntEnum):
 
 
 class Request(NamedTuple):
-    """The state that a chunk should be brought to."""
+    """The stage that a chunk should be brought to."""
 
     box: Box
     target: ChunkStage  # BARE, UNLIT or LIT
@@ -49,8 +49,8 @@ class ChunkCache:
     def __contains__(self, box: Box) -> bool:
         return box in self._chunks
 
-    def stage_of(self, box: Box, game: State) -> ChunkStage:
-        """Return the state of the chunk that `get` would return now."""
+    def stage_of(self, box: Box, state: State) -> ChunkStage:
+        """Return the stage of the chunk that `get` would return now."""
         if not (chunk := self._chunks.get(box)):
             return ChunkStage.MISSING
         if chunk.geometry.level is not self._level:
@@ -59,10 +59,10 @@ class ChunkCache:
             return ChunkStage.BARE
         if not chunk.light:
             return ChunkStage.UNLIT
-        return ChunkStage.LIT if chunk.geometry.lighting.is_current(game) else ChunkStage.DIRTY
+        return ChunkStage.LIT if chunk.geometry.lighting.is_current(state) else ChunkStage.DIRTY
 
     def get(self, box: Box) -> Chunk:
-        """Return a chunk in whatever state it is, building a bare one if it is missing."""
+        """Return a chunk at whatever stage it is, building a bare one if it is missing."""
         if box not in self._chunks:
             self._chunks[box] = self._bare(box)
         self._chunks.move_to_end(box)
@@ -85,23 +85,23 @@ class ChunkCache:
         """Return whether a chunk has a lightmap to show, even an outdated one."""
         return box in self._chunks and self._chunks[box].light is not None
 
-    def is_done(self, request: Request, game: State) -> bool:
-        """Return whether a chunk has reached the requested state, and has no job under way."""
-        return request.box not in self._jobs and self.stage_of(request.box, game) >= request.target
+    def is_done(self, request: Request, state: State) -> bool:
+        """Return whether a chunk has reached the requested stage, and has no job under way."""
+        return request.box not in self._jobs and self.stage_of(request.box, state) >= request.target
 
-    def work_on(self, requests: Iterable[Request], game: State, seconds: float) -> None:
+    def work_on(self, requests: Iterable[Request], state: State, seconds: float) -> None:
         """Serve requests in order, and then any unfinished jobs, for about so many seconds."""
         deadline = time.perf_counter() + seconds
         unfinished = [Request(box, ChunkStage.BARE) for box in self._jobs]
         for request in [*requests, *unfinished]:
-            for _ in self.serve(request, game):
+            for _ in self.serve(request, state):
                 if time.perf_counter() > deadline:
                     return
 
-    def serve(self, request: Request, game: State) -> Job[None]:
-        """Bring a chunk to the requested state. If this is left unfinished, nothing is lost."""
-        while not self.is_done(request, game):
-            self._advance(request, game)
+    def serve(self, request: Request, state: State) -> Job[None]:
+        """Bring a chunk to the requested stage. If this is left unfinished, nothing is lost."""
+        while not self.is_done(request, state):
+            self._advance(request, state)
             yield
 
     def evict(self, in_use: int) -> None:
@@ -129,19 +129,19 @@ class ChunkCache:
         geometry = run_to_end(build_geometry(self._level, box, self._mode, True, lender))
         return Chunk(self._ctx, geometry, earlier)
 
-    def _advance(self, request: Request, game: State) -> None:
+    def _advance(self, request: Request, state: State) -> None:
         """Run one slice of a chunk's job, starting one for this request if there is none."""
         if request.box not in self._jobs:
-            self._jobs[request.box] = self._build(request, game)
+            self._jobs[request.box] = self._build(request, state)
         try:
             next(self._jobs[request.box])
         except StopIteration:
             del self._jobs[request.box]
 
-    def _build(self, request: Request, game: State) -> Job[None]:
+    def _build(self, request: Request, state: State) -> Job[None]:
         """Build and light a chunk. It replaces a stale or bare one only when it is complete."""
         box, target = request
-        if self.stage_of(box, game) >= min(target, ChunkStage.UNLIT):
+        if self.stage_of(box, state) >= min(target, ChunkStage.UNLIT):
             chunk = self._chunks[box]
         else:
             is_bare = target == ChunkStage.BARE
@@ -150,5 +150,5 @@ class ChunkCache:
             self._chunks.setdefault(box, chunk)  # unlit, it is still better than none
             yield
         if target == ChunkStage.LIT:
-            yield from chunk.update_light(game)
+            yield from chunk.update_light(state)
         self._chunks[box] = chunk

@@ -46,9 +46,9 @@ class Renderer:
         self._binder = MaterialBinder(ctx)
         self._level: Level | None = None
         self._streamers: dict[bool, list[ChunkStreamer]] = {}
-        self._drawn: list[ChunkStreamer] = []
+        self.drawn_storeys: list[int] = []  # in the last frame, nearest first
         self._surface_materials: dict[MaterialId, Material] = {}
-        self._sprites: SpriteRenderer  # of that level
+        self._sprites: SpriteRenderer  # made for each level, by `_streamers_of`
 
     def draw(
         self,
@@ -71,7 +71,7 @@ class Renderer:
         target.use()
         red, green, blue = (channel / 255 for channel in level.settings.background)
         target.clear(red, green, blue, 1)
-        self._drawn, blended, is_sky_due = [], [], False
+        self.drawn_storeys, blended, needs_sky = [], [], False
         for number in self._visible_storeys(target, state, camera, everything):
             streamer, own = streamers[number], state.storey_states[number]
             draw_list = streamer.draw_list(camera, own, everything, home)
@@ -82,9 +82,9 @@ class Renderer:
             self._draw_chunks(streamer, draw_list, own)
             if draw_list.far_map_distance < math.inf and not is_underlaid:
                 self._draw_far_map(streamer, camera, 0.9 * draw_list.far_map_distance)
-            is_sky_due |= draw_list.sees_sky and not is_underlaid
-            self._drawn.append(streamer)
-        if is_sky_due:  # it comes last if it can, so that indoors it costs nothing
+            needs_sky |= draw_list.sees_sky and not is_underlaid
+            self.drawn_storeys.append(number)
+        if needs_sky:  # it comes last if it can, so that indoors it costs nothing
             self._draw_sky(level, camera)
         self._sprites.draw_blended(target, blended)
         ctx.gc()
@@ -108,11 +108,6 @@ class Renderer:
             self._sprites.draw_blended(target, blended)
             target.viewport = viewport
 
-    @property
-    def drawn_storeys(self) -> list[int]:
-        """The storeys that the last frame drew, nearest first."""
-        return [streamer.level.storey for streamer in self._drawn]
-
     def prepare(self, state: State, camera: Camera, seconds: float) -> None:
         """Spend about so many seconds on building chunks that the next frames may need."""
         streamers = self._streamers_of(state.level, camera.is_overhead)
@@ -126,7 +121,7 @@ class Renderer:
         """Return a streamer for each storey. An overhead camera has its own, without roofs."""
         earlier, ground = self._streamers.get(is_overhead, []), level.all_storeys[0]
         if ground is not self._level:
-            self._level, self._streamers, self._drawn = ground, {}, []
+            self._level, self._streamers, self.drawn_storeys = ground, {}, []
             self._surface_materials = {}
             self._sprites = SpriteRenderer(self._ctx, self._binder, ground)
         if is_overhead not in self._streamers:
@@ -212,7 +207,7 @@ class Renderer:
             surfaces.buffers.array(shader).render(vertices=3 * count, first=3 * first)
 
 
-def _frame_uniforms(level: Level, camera: Camera, time: float) -> dict[str, object]:
+def _frame_uniforms(level: Level, camera: Camera, time: float) -> Uniforms:
     """Return the uniforms that all shaders share in a frame."""
     right, up, _ = map(tuple, camera.axes.tolist())
     flickers = materials.flickers(level, time)

@@ -24,7 +24,7 @@ class Batch(NamedTuple):
     material: Material
     instances: VertexBuffers
     frame: int  # of their animation
-    reach: float  # world units at which they have shrunk away
+    range: float  # world units at which they have shrunk away
 
 
 class SpriteRenderer:
@@ -49,23 +49,23 @@ class SpriteRenderer:
         standing = [
             (chunk, distance, index, instances)
             for chunk, distance in draw_list.chunks
-            if distance < _sprite_range(self._tallest, camera, draw_list)
+            if distance < _draw_distance(self._tallest, camera, draw_list)
             for index, instances in chunk.sprites(state, camera, draw_list.horizon).items()
         ]
         blended = []
         for chunk, distance, index, instances in standing + _movable_instances(draw_list, state):
             tile = level.settings.tiles_and_decor[index]
-            reach = _sprite_range(tile.sprite_height, camera, draw_list)
-            if distance >= (reach := min(reach, materials.farthest_sprite(level, index))):
+            limit = _draw_distance(tile.sprite_height, camera, draw_list)
+            if distance >= (limit := min(limit, materials.farthest_sprite(level, index))):
                 continue
             assert tile.art is not None
             frame = int(time * tile.fps + 1e-6) % tile.art.frames.walk
             self._binder.bind_lightmap(lightmap := streamer.lightmap_of(chunk, distance))
             for material in self._materials(index, instances.has("in_struck")):
                 if not material.blend:
-                    self._draw(Batch(material, instances, frame, reach))
+                    self._draw(Batch(material, instances, frame, limit))
                 elif lightmap:
-                    blended.append(Batch(material, instances, frame, reach))
+                    blended.append(Batch(material, instances, frame, limit))
         return blended
 
     def draw_blended(self, target: moderngl.Framebuffer, batches: list[Batch]) -> None:
@@ -80,7 +80,7 @@ class SpriteRenderer:
 
     def _draw(self, batch: Batch) -> None:
         shader, instances = self._binder.bind(batch.material), batch.instances
-        shader.set(u_frame=batch.frame, u_range=batch.reach)
+        shader.set(u_frame=batch.frame, u_range=batch.range)
         if not (mesh := batch.material.mesh):
             instances.array(shader).render(moderngl.TRIANGLE_STRIP, 4, instances=instances.count)
             return
@@ -89,10 +89,10 @@ class SpriteRenderer:
         instances.array(shader, self._meshes[mesh]).render(instances=instances.count)
 
 
-def _sprite_range(height: float, camera: Camera, draw_list: DrawList) -> float:
+def _draw_distance(height: float, camera: Camera, draw_list: DrawList) -> float:
     """Return the distance, in world units, past which a sprite of this height is not drawn."""
     smallest_at = 1e9 if camera.is_overhead else height * camera.focal / materials.SMALLEST_SPRITE
-    return min(smallest_at, draw_list.sprite_reach)
+    return min(smallest_at, draw_list.sprite_range)
 
 
 def _movable_instances(

@@ -33,7 +33,7 @@ class DrawList(NamedTuple):
 
     chunks: list[tuple[Chunk, float]]  # with their distances, nearest first
     far_map_distance: float  # the distance from which the far map is drawn in place of chunks
-    sprite_reach: float  # the distance past which sprites are left out
+    sprite_range: float  # the distance past which sprites are left out
     sees_sky: bool
     horizon: OcclusionHorizon | None  # None unless the level is seen from within
 
@@ -57,10 +57,10 @@ class ChunkStreamer:
         self._lod, self.defines = LodSelector(level), level_defines(level, shading)
         self._cache, is_slow = ChunkCache(ctx, level, mode), light_model(level).is_slow
         self._defers = is_live and is_slow
-        self._far_state = ChunkStage.BARE if is_slow else ChunkStage.UNLIT
-        self._near_state = ChunkStage.LIT if shading == "lit" else ChunkStage.UNLIT
+        self._far_stage = ChunkStage.BARE if is_slow else ChunkStage.UNLIT
+        self._near_stage = ChunkStage.LIT if shading == "lit" else ChunkStage.UNLIT
         self._drawn: list[Chunk] = []
-        self._requests: list[Request] = []  # what the last draw list had to do without
+        self._requests: list[Request] = []  # for the chunks that the last draw list lacked
         self._prefetched_at: list[float] = []  # the chunk whose neighbours are all ready
         self._built_this_frame = False
 
@@ -89,19 +89,19 @@ class ChunkStreamer:
         """
         self._built_this_frame, self._requests = False, []
         if everything:
-            boxes, far_map_distance, horizon, sprite_reach = self._lod.select_all(camera)
+            selection = self._lod.select_all(camera)
         else:
             home = home or self
             occluders = partial(home._occluders, camera, state.storey_states[home.level.storey])
             selection = self._lod.select(camera, occluders, state.doors.moving, home._lod)
-            boxes, far_map_distance, horizon, sprite_reach = selection
+        boxes, far_map_distance, horizon, sprite_range = selection
         chunks, triangles = list[tuple[Chunk, float]](), 0
         for distance, box in boxes:
             # Estimate these before building: a superchunk over the budget could take gigabytes.
             is_queued = self._must_queue(box, distance)
             is_unbuilt = is_queued or (is_superchunk(self.level, box) and box not in self._cache)
             chunk = None if is_unbuilt else self._chunk(box, distance, state)
-            has_sprites = distance < sprite_reach
+            has_sprites = distance < sprite_range
             cost = chunk.triangle_count if chunk else self._lod.triangle_estimate(box, has_sprites)
             if chunks and triangles + cost > _MOST_TRIANGLES and not everything:
                 far_map_distance = distance
@@ -116,7 +116,7 @@ class ChunkStreamer:
         self._cache.evict(len(chunks))
         self._cull_subchunks([chunk for chunk in self._drawn if chunk.has_subchunks], horizon)
         return DrawList(
-            chunks, far_map_distance, sprite_reach, not horizon or horizon.sees_sky, horizon
+            chunks, far_map_distance, sprite_range, not horizon or horizon.sees_sky, horizon
         )
 
     def lightmap_of(self, chunk: Chunk, distance: float) -> moderngl.Texture | None:
@@ -151,10 +151,10 @@ class ChunkStreamer:
         return bool(self.level.roofed_original) or distance < LAMP_RANGE
 
     def _request(self, box: Box, distance: float) -> Request:
-        """Return the state that a chunk needs in order to look right at this distance."""
+        """Return the stage that a chunk needs in order to look right at this distance."""
         if is_superchunk(self.level, box):
             return Request(box, ChunkStage.BARE)
-        return Request(box, self._near_state if self._lamps_show_at(distance) else self._far_state)
+        return Request(box, self._near_stage if self._lamps_show_at(distance) else self._far_stage)
 
     def _must_queue(self, box: Box, distance: float) -> bool:
         """Return whether a missing chunk is far enough for the far map to cover it meanwhile."""

@@ -12,8 +12,8 @@ from ..level import Level
 from ..level.body import FIELD_OF_VIEW, Player
 from ..level.sector_map import y_range
 
-_OVERVIEW_FIELD = 35.0
-_MARGIN = 1.04
+_OVERVIEW_FOV = 35.0  # degrees
+_MARGIN = 1.04  # times the size of a level that is framed from above
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,8 @@ class Camera:
         if self.is_orthographic:
             projection = matrix44.create_orthogonal_projection(-x, x, -y, y, self.near, self.far)
         else:
-            field = 2 * math.degrees(math.atan(y))
-            projection = matrix44.create_perspective_projection(field, x / y, self.near, self.far)
+            fov = 2 * math.degrees(math.atan(y))
+            projection = matrix44.create_perspective_projection(fov, x / y, self.near, self.far)
         return np.asarray(matrix44.create_from_matrix33(self.axes.T) @ projection)
 
     def half_fov(self) -> float:
@@ -113,15 +113,15 @@ class Orbit:
     def camera(self, level: Level, size: tuple[int, int]) -> Camera:
         """Return the camera at this orbit's position, for a picture of `size` pixels."""
         far = 2 * (self.distance + math.hypot(self.x, self.z) + _radius(level))
-        focal = _focal(_OVERVIEW_FIELD, size)
+        focal = _focal(_OVERVIEW_FOV, size)
         aimed = Camera((0, 0, 0), self.yaw, self.pitch, size, focal, self.distance / 20, far, True)
         x, y, z = aimed.axes[2] * self.distance
         return replace(aimed, position=(x + self.x, y + self.y, z + self.z))
 
 
-def _focal(field: float, size: tuple[int, int]) -> float:
+def _focal(fov: float, size: tuple[int, int]) -> float:
     """Return the focal length in pixels, for a field of view across the shorter side."""
-    return min(size) / 2 / math.tan(math.radians(field) / 2)
+    return min(size) / 2 / math.tan(math.radians(fov) / 2)
 
 
 def _radius(level: Level) -> float:

@@ -34,6 +34,11 @@ def chunk_side(level: Level) -> int:
     return CHUNK * level.square_cells
 
 
+def wall_overhang(level: Level) -> float:
+    """Return by how many cells smoothing may move a wall out of its own."""
+    return 0 if level.settings.walls == "square" else 0.5
+
+
 def is_superchunk(level: Level, box: Box) -> bool:
     """Return whether a box is larger than one chunk."""
     return max(box.width, box.height) > chunk_side(level)
@@ -101,10 +106,9 @@ def unoccluded_chunks(
     own = tuple(
         min(max(int(at // chunk), 0), last - 1) for at, last in zip(eye, counts, strict=True)
     )
-    bulge = 0 if level.settings.walls == "square" else 0.5  # of walls, out of their chunk
 
     def unhidden(corners: Array, side: int = chunk) -> Array:
-        return np.asarray(corners[~horizon.hides(corners * side, side, bulge)])
+        return np.asarray(corners[~horizon.hides(corners * side, side, wall_overhang(level))])
 
     first, *rings = _rings(own, counts)
     seen = [first]

@@ -46,9 +46,9 @@ class Selection(NamedTuple):
     """The boxes to draw from one camera. Distances are in world units."""
 
     boxes: list[tuple[float, Box]]  # with their distances, nearest first
-    reach: float  # from this distance on, the far map has to stand in
+    far_map_distance: float  # from which the far map is drawn in place of boxes
     horizon: OcclusionHorizon | None = None  # if walls hide anything
-    sprite_reach: float = math.inf  # past this distance there would be too many
+    sprite_range: float = math.inf  # past this distance there would be too many
 
 
 class LodSelector:
@@ -101,9 +101,9 @@ class LodSelector:
         count = int(np.searchsorted(by_distance.distances, reach))
         near = SortedChunks(by_distance.chunks[:count], by_distance.distances[:count])
         reach = reach if count < len(by_distance.chunks) else math.inf
-        sprite_reach = math.inf if camera.is_overhead else self._sprite_reach(near)
+        sprite_range = math.inf if camera.is_overhead else self._sprite_range(near)
         return Selection(
-            self._merge_far_chunks(near, camera, sprite_reach), reach, horizon, sprite_reach
+            self._merge_far_chunks(near, camera, sprite_range), reach, horizon, sprite_range
         )
 
     def chunks_around(self, camera: Camera, reach: float = math.inf) -> list[Box]:
@@ -137,7 +137,7 @@ class LodSelector:
     def _count_sprites(self, box: Box) -> int:
         return count_things(self._level, self._level.is_billboard, box)
 
-    def _sprite_reach(self, by_distance: SortedChunks) -> float:
+    def _sprite_range(self, by_distance: SortedChunks) -> float:
         """Return the distance within which the chunks hold `_MOST_SPRITES` sprites."""
         level, count = self._level, 0
         if patch_counts(level)[level.is_billboard].sum() > _MOST_SPRITES:
@@ -149,7 +149,7 @@ class LodSelector:
                     return max(float(distance), LAMP_RANGE)
         return math.inf
 
-    def _horizon(self, camera: Camera, culled: tuple[float, float]) -> OcclusionHorizon | None:
+    def _horizon(self, camera: Camera, ys: tuple[float, float]) -> OcclusionHorizon | None:
         """Return an empty occlusion horizon; None if the eye is outside the walls or above them."""
         level, (x, y, z) = self._level, camera.position
         eye = np.array(level.to_grid(x, z))
@@ -166,7 +166,7 @@ class LodSelector:
             y,
             math.radians(camera.yaw),
             camera.half_fov(),
-            culled,
+            ys,
             is_indoors,
             level.square_cells,
         )
@@ -202,7 +202,7 @@ class LodSelector:
         return np.unique(np.concatenate([visible, *more]), axis=0) if more else visible
 
     def _merge_far_chunks(
-        self, by_distance: SortedChunks, camera: Camera, sprite_reach: float
+        self, by_distance: SortedChunks, camera: Camera, sprite_range: float
     ) -> list[tuple[float, Box]]:
         """Return the boxes to draw with their distances, with superchunks for far chunks."""
         (chunks, distances), boxes, whole_box = by_distance, [], self._level.box
@@ -224,7 +224,7 @@ class LodSelector:
                 col, row = superchunks[firsts[superchunk]].tolist()
                 box = whole_box.chunk(col, row, side * self._level.square_cells)
                 whole[superchunk] = is_full[superchunk] or self.is_sparse(
-                    box, nearest[superchunk] < sprite_reach
+                    box, nearest[superchunk] < sprite_range
                 )
                 if whole[superchunk]:
                     boxes.append((float(nearest[superchunk]), box))

@@ -30,9 +30,9 @@ def occluders(sector_map: SectorMap, box: Box, edges: Edges, walls: Spans) -> Ar
     own, sectors = edges.take(walls.edges), sector_map.sectors
     is_wall = is_closed(sector_map, own)
     if not sector_map.level.has_outside:
-        return _rows(sector_map, own.take(is_wall), -np.inf, np.inf, _WALL)
+        return _occluder_rows(sector_map, own.take(is_wall), -np.inf, np.inf, _WALL)
     hides = is_wall | (walls.high <= sectors.floor[own.back])
-    is_roofed = is_enclosed(sectors) if sector_map.level.stack else np.isfinite(sectors.ceiling)
+    is_roofed = roofed_sectors(sector_map)
     goes_on = is_roofed[edges.back] | is_closed(sector_map, edges)
     feet, tops = np.full_like(walls.low, -np.inf), walls.high
     if sector_map.level.stack:
@@ -45,16 +45,24 @@ def occluders(sector_map: SectorMap, box: Box, edges: Edges, walls: Spans) -> Ar
     middles = (eaves.starts + eaves.ends) / 2 + sector_map.box[:2]
     return np.vstack(
         [
-            _rows(
+            _occluder_rows(
                 sector_map,
                 own.take(hides),
                 feet[hides],
                 tops[hides],
                 np.where(is_wall, _WALL, _RISER)[hides],
             ),
-            _rows(sector_map, eaves.take(box.grown(1).contains_each(*middles.T)), 0, 0, _EAVES),
+            _occluder_rows(
+                sector_map, eaves.take(box.grown(1).contains_each(*middles.T)), 0, 0, _EAVES
+            ),
         ]
     )
+
+
+def roofed_sectors(sector_map: SectorMap) -> Mask:
+    """Return whether each sector has a ceiling and, among storeys, a floor as well."""
+    sectors = sector_map.sectors
+    return is_enclosed(sectors) if sector_map.level.stack else np.isfinite(sectors.ceiling)
 
 
 def is_enclosed(sectors: Sectors) -> Mask:
@@ -83,7 +91,7 @@ def gate_occluders(gates: Gates, storey: int) -> Array:
     )
 
 
-def _rows(
+def _occluder_rows(
     sector_map: SectorMap,
     edges: Edges,
     feet: Array | float,

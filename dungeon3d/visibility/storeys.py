@@ -1,4 +1,4 @@
-"""What tells whether a storey can be seen: its bounds, and the openings in its floor."""
+"""Culling whole storeys: their bounding boxes, and the openings in their floors."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from ..level.heights.sectors import ROOF_THICKNESS
 from ..level.sector_map import build_sector_map
 from ..level.storeys import y_bounds
 from .camera import Camera
-from .culling import CHUNK, chunk_side
+from .culling import CHUNK, chunk_side, wall_overhang
 
 _INSET = 0.01  # world units; a storey's bounds begin in the plane of the ceiling that hides it
 _OPENINGS = 48  # at most so many along the level's longer side; finer ones are merged
@@ -75,13 +75,12 @@ def _pits(level: Level, block: Box) -> Array:
     sectors = sector_map.sectors
     lowest = np.where(sectors.is_open | sectors.is_wall, sectors.bottom, sectors.ceiling)
     is_low = (lowest < level.y - ROOF_THICKNESS - _INSET).take(sector_map.cells)
-    bulge = 0 if level.settings.walls == "square" else 0.5
     found = np.stack(greedy_rectangles(is_low.view(np.uint8))[:4], axis=1)
-    return np.asarray(found + 2 * block[:2] + bulge * np.array([-1, -1, 1, 1]))
+    return np.asarray(found + 2 * block[:2] + wall_overhang(level) * np.array([-1, -1, 1, 1]))
 
 
 def has_faces(level: Level, box: Box) -> bool:
-    """Return False for a box of an upper storey with nothing near it, and no bridge just above."""
+    """Return whether a box may have faces: it is on the ground, or near cells here or just above."""
     near = box.grown(2 * level.square_cells).clipped(level.box)
     storeys = level.all_storeys[level.storey : level.storey + 2]
     return not level.storey or any(each.grid[near.slices].any() for each in storeys)

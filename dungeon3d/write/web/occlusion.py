@@ -6,7 +6,7 @@ from ...grid import Mask, max_filter
 from ...level import Level
 from ...level.sector_map import build_sector_map
 from ...scene.geometry import ChunkGeometry
-from ...visibility.occlusion import gate_occluders, is_enclosed
+from ...visibility.occlusion import gate_occluders, roofed_sectors
 from .rules import cell_numbers
 
 
@@ -24,7 +24,6 @@ def occluder_data(geometry: ChunkGeometry) -> dict[str, object]:
 def roofed_cells(level: Level) -> Mask:
     """Return (H, W): the open cells that have only roofs and walls over and round them."""
     sector_map = build_sector_map(level, square=True)
-    sectors = sector_map.sectors
-    has_roof = is_enclosed(sectors) if level.stack else np.isfinite(sectors.ceiling)
+    sectors, has_roof = sector_map.sectors, roofed_sectors(sector_map)
     is_near_gap = max_filter(~(has_roof | sectors.is_wall).take(sector_map.padded))[1:-1, 1:-1]
     return np.asarray(sectors.is_open.take(sector_map.cells) & ~is_near_gap)
