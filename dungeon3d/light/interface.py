@@ -114,10 +114,8 @@ def dirty_box(box: Box, reach: int, before: StoreyInputs, now: StoreyInputs) -> 
 
 def initial_inputs(level: Level, box: Box) -> LightInputs:
     """Return the light inputs of a box before play: gates shut, and lamps as painted."""
-    lamps, things = (
-        np.zeros((box.height, box.width), np.uint8),
-        painted_things(level, level.is_light, box),
-    )
+    lamps = np.zeros((box.height, box.width), np.uint8)
+    things = painted_things(level, level.is_light, box)
     cols, rows = home_cells(things)
     lamps[rows - box.top, cols - box.left] = things["tile"]
     return LightInputs(np.zeros_like(lamps), lamps)

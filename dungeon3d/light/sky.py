@@ -63,8 +63,7 @@ def _estimate_sky(panorama: Art) -> Sky:
     )
 
     spot, brightness = above[row, col], float(mean.mean())
-    skylight = 0.02 + 0.55 * (
-        mean + brightness
-    )  # half as tinted as the sky, as the ground adds to it
+    # It is half as tinted as the sky, since the ground adds to it.
+    skylight = 0.02 + 0.55 * (mean + brightness)
     sun = spot / max(spot.max(), 1e-3) * min(2.6 * math.sqrt(brightness), 1.7)
     return Sky(*(np.asarray(each, np.float32) for each in (skylight, sun, sun_direction)))

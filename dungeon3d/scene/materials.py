@@ -10,6 +10,7 @@ from ..grid import Array
 from ..level import SQUARE, Level
 from ..level.colors import linear_color
 from ..level.decor.motes import motes_on
+from ..level.heights.stairs import CORNERS
 from ..level.tiles import MOTES, Decor, Tile
 from ..level.top_view import height_tint
 from ..light.models import light_model
@@ -44,7 +45,7 @@ class SolidMesh:
 
 def _mote_mesh() -> SolidMesh:
     """Return a quad for each mote of an instance, with its own number from 0 to 1."""
-    corners = np.tile([(0, 0), (1, 0), (1, 1), (0, 1)], (_MOTES_PER_INSTANCE, 1))
+    corners = np.tile(CORNERS, (_MOTES_PER_INSTANCE, 1))
     seeds = np.arange(_MOTES_PER_INSTANCE).repeat(4)[:, None] / _MOTES_PER_INSTANCE
     return SolidMesh({"in_uv": corners, "in_seed": seeds}, quad_indices(_MOTES_PER_INSTANCE))
 

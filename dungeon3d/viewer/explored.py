@@ -17,9 +17,7 @@ class Explored:
 
     def __init__(self, world: World) -> None:
         self.world = world
-        self._seen = np.zeros(
-            (len(world.states), *world.level.grid.shape), bool
-        )  # floors and holes
+        self._seen = np.zeros((len(world.states), *world.level.grid.shape), bool)  # no walls
         self._last_viewpoint: object = None
         self._stride = max(world.level.square_cells // 2, 1)  # cells between those that are tested
 

@@ -146,7 +146,7 @@ def _fits(
     offsets = (ahead * half.real + 1j * aside * half.imag).reshape(-1, 1)
     probes = places.points + places.normals * offsets
     is_clear = plain_floor_tiles(level)[read_cells(level.grid, *cells_at(probes))]
-    is_clear &= (candidates.floor_at(probes) == places.floor) & ~room_map.is_by_way(probes)
+    is_clear &= (candidates.floor_at(probes) == places.floor) & ~room_map.is_by_entrance(probes)
     fits = is_clear.all(axis=0) & (places.top - places.floor > tile.sprite_height)
     if has_wall:
         behind = -half.real - 0.4 * level.square_cells + np.array([[-0.9j], [0.9j]]) * half.imag

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...grid import Array, Box, Floats, Mask
+from ...grid import Array, Box, Floats, Mask, upsample
 from ...grid.grouping import hash_rows
 from ..level import SQUARE
 from ..sector_map import SectorMap
@@ -24,7 +24,7 @@ _OCTAVES = (2.9, 0.4), (1.2, 0.35), (0.5, 0.25)  # of noise: wavelength in squar
 class Lattice:
     """(h, w) facets with (h + 1, w + 1) vertices, which follow smooth walls.
 
-    Values are sound from REACH squares inside the sector map's outline.
+    Values are valid from REACH squares inside the sector map's outline.
     """
 
     def __init__(self, sector_map: SectorMap, cuts: tuple[float, ...]) -> None:
@@ -59,7 +59,7 @@ class Lattice:
 
     def facets(self, cells: Array) -> Array:
         """Repeat the (H, W) values of cells for each of their facets."""
-        return cells.repeat(self.per_cell, axis=0).repeat(self.per_cell, axis=1)
+        return upsample(cells, self.per_cell)
 
     def least_around(self, cells: Array) -> Array:
         """Return, for each vertex, the least of the (H, W) values of the cells that it touches."""
@@ -73,7 +73,7 @@ class Lattice:
         return np.round(found, 4)
 
     def envelope(self, cells: Array, slope: float) -> Floats:
-        """Return the highest surface under the (H, W) values of cells that is no steeper than that.
+        """Return the highest surface, no steeper than `slope`, under the (H, W) values of cells.
 
         It is a chamfer distance transform. Between square walls its metric is Chebyshev's, which
         gives groins, hips and valleys along the diagonals of facets.

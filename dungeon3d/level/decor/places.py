@@ -70,17 +70,17 @@ class Candidates:
             squares.all(lookup(level.settings.of_kind(kind), squares.grid))[1:-1, 1:-1]
             for kind in ("floor", "wall")
         )
-        aside = take_rows(by_walls, ~_is_by_way(level, by_walls))
+        aside = take_rows(by_walls, ~_is_by_entrance(level, by_walls))
         across, down = (np.array([aside.cols, aside.rows]).T - self.box[:2]).T // squares.side
         overhead = _square_places(squares, is_floor & _has_even_ceiling(squares), 2)
         return [
             (("banner", "sconce"), by_walls),
             (
                 ("rooted tree",),
-                take_rows(aside, is_outdoors[down, across] & _is_open(level, aside)),
+                take_rows(aside, is_outdoors[down, across] & _is_by_long_wall(level, aside)),
             ),
             (("prop",), aside._replace(hashes=hash_rows(aside.hashes))),
-            (("litter",), take_rows(self.on_floors, ~_is_by_way(level, self.on_floors))),
+            (("litter",), take_rows(self.on_floors, ~_is_by_entrance(level, self.on_floors))),
             (("pendant",), self._under_vault(overhead, _PENDANT_CORNERS)),
             (("tree",), _square_places(squares, is_wall & is_outdoors, 3)),
         ]
@@ -200,14 +200,14 @@ def _outdoors(squares: _Squares) -> Mask:
     return np.asarray((level.has_sky & ~max_filter(is_roofed))[1:-1, 1:-1])
 
 
-def _is_by_way(level: Level, places: Places) -> Mask:
+def _is_by_entrance(level: Level, places: Places) -> Mask:
     """Return whether each place is in the square next to a door, stairs or an exit."""
     x, y = np.array(COMPASS).T[..., None] * level.square_cells
     around = read_cells(level.grid, places.cols + x, places.rows + y)
     return np.asarray(level.settings.of_kind("door", "stairs", "exit")[around].any(axis=0))
 
 
-def _is_open(level: Level, places: Places) -> Mask:
+def _is_by_long_wall(level: Level, places: Places) -> Mask:
     """Return whether each place is by a long wall with room before it: no pillar, nor passage."""
     offsets = np.add.outer([-0.5, 0.5, 1.5], [-1j, 0, 1j])[..., None]
     probes = places.points + places.normals * offsets * level.square_cells
@@ -226,9 +226,7 @@ def _square_places(squares: _Squares, chosen: Mask, seed: int) -> Places:
         squares.middles(each)[1:-1, 1:-1][chosen] for each in (squares.sectors, squares.grid)
     )
     points, unused = (across + 0.5 + 1j * (down + 0.5)) * side, np.zeros(len(across), bool)
-    by_wall = max_filter(~squares.all(~lookup(sectors.is_wall, squares.sectors)))[1:-1, 1:-1][
-        chosen
-    ]
+    by_wall = max_filter(~squares.all(~lookup(sectors.is_wall, squares.sectors)))
     return Places(
         across * side + side // 2,
         down * side + side // 2,
@@ -239,5 +237,5 @@ def _square_places(squares: _Squares, chosen: Mask, seed: int) -> Places:
         sectors.floor[own],
         sectors.ceiling[own],
         unused,
-        by_wall,
+        by_wall[1:-1, 1:-1][chosen],
     )

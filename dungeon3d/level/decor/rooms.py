@@ -4,7 +4,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import COMPASS, Array, Box, Mask, crop, lookup, max_filter, neighbours, read_cells
+from ...grid import (
+    COMPASS,
+    Array,
+    Box,
+    Mask,
+    adjacent_to,
+    crop,
+    lookup,
+    max_filter,
+    neighbours,
+    read_cells,
+)
 from ...grid.grouping import hash_rows
 from ...grid.regions import find_regions
 from ..doorways import cells_at
@@ -41,9 +52,9 @@ class RoomMap:
         is_lone = np.logical_and.reduce(neighbours(np.pad(is_open, 1)))  # a pillar divides nothing
         is_roomy = max_filter(~max_filter(~(is_open | is_lone)))
 
-        is_way = lookup(kinds("door", "secret", "stairs", "exit", "start"), grid)
-        is_way = is_way | (is_open & ~is_roomy)
-        self._is_by_way = np.logical_or.reduce(neighbours(np.pad(is_way, 1)))
+        is_entrance = lookup(kinds("door", "secret", "stairs", "exit", "start"), grid)
+        is_entrance = is_entrance | (is_open & ~is_roomy)
+        self._is_by_entrance = adjacent_to(is_entrance)
         self._labels = _room_labels(is_roomy)
         self.rooms = self._describe(level, grid, floor_tiles)
         if side > 1:
@@ -53,9 +64,9 @@ class RoomMap:
         """Return the row in `rooms` for each point in grid space, or −1 outside all rooms."""
         return np.asarray(self._read(self._labels, points / self._side) - 1)
 
-    def is_by_way(self, points: Array) -> Mask:
+    def is_by_entrance(self, points: Array) -> Mask:
         """Return whether points are in front of a gate, a passage, stairs, a start or an exit."""
-        return self._read(self._is_by_way, points / self._side)
+        return self._read(self._is_by_entrance, points / self._side)
 
     def _read(self, squares: Array, points: Array) -> Array:
         return read_cells(squares, *cells_at(points - self._origin))

@@ -62,7 +62,7 @@ def vault_in(level: Level, box: Box) -> Shell | None:
     sector_map, cuts = _surroundings(level, box), [(0, 0.15, 0.5, 0.85), (0, 0.5), (0,)]
     lattice = Lattice(sector_map, cuts[min(level.square_cells - 1 + bool(decor.rough), 2)])
     own, grid = sector_map.sectors.take(sector_map.cells), crop(level.grid, sector_map.box)
-    if not (covers := level_ceilings(sector_map)).any():
+    if not (covers := flat_ceilings(sector_map)).any():
         return None
     is_solid = own.is_wall | (sector_map.cells == VOID) & ~own.is_open_below & level.settings.seal
     is_secret = lookup(level.settings.of_kind("secret"), grid)
@@ -136,7 +136,7 @@ def roof_in(level: Level, box: Box) -> Shell | None:
     return Shell(lattice, covers, ys.astype(np.float32), backing, 1, is_bare & covers)
 
 
-def level_ceilings(sector_map: SectorMap) -> Mask:
+def flat_ceilings(sector_map: SectorMap) -> Mask:
     """Return (H, W): the cells of rooms that have a ceiling of their own, which does not slope."""
     level, sectors, box = sector_map.level, sector_map.sectors, sector_map.box
     is_roofed = (sectors.is_open | sectors.is_hole) & (sectors.ceiling_tile > 0)

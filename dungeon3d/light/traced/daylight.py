@@ -84,14 +84,14 @@ def _spread_skylight(heightfields: list[Heightfield], density: int) -> list[Arra
 
     `density` is the number of samples along a square's side. Storeys share what is in a hole.
     """
-    rooms = [np.clip((f.ceiling - f.floor) / SQUARE, 0, 1) * ~f.is_wall for f in heightfields]
-    lights = [np.isinf(f.ceiling) * room for f, room in zip(heightfields, rooms, strict=True)]
+    headrooms = [np.clip((f.ceiling - f.floor) / SQUARE, 0, 1) * ~f.is_wall for f in heightfields]
+    lights = [np.isinf(f.ceiling) * room for f, room in zip(heightfields, headrooms, strict=True)]
     if not any(each.any() for each in lights):
         return lights
     steps, spill = (REACH - 1) * density, _SPILL ** (SAMPLES / density)
     holes = [(a.floor == b.floor) & (a.ceiling == b.ceiling) for a, b in pairwise(heightfields)]
     for step in range(steps):
-        for light, room in zip(lights, rooms, strict=True):
+        for light, room in zip(lights, headrooms, strict=True):
             # By turns to four neighbours and to eight, which spreads it in a rough circle.
             near = _dilated(light, is_square=bool(step % 2))
             near *= np.float32(spill)
@@ -99,11 +99,11 @@ def _spread_skylight(heightfields: list[Heightfield], density: int) -> list[Arra
         for layer in *range(len(holes)), *reversed(range(len(holes) - 1)):
             shared = np.maximum(lights[layer], lights[layer + 1]) * holes[layer]
             for own in layer, layer + 1:
-                np.maximum(lights[own], np.minimum(shared, rooms[own]), out=lights[own])
+                np.maximum(lights[own], np.minimum(shared, headrooms[own]), out=lights[own])
     # Walls take their neighbours' light, or they would darken their own feet.
     return [
         np.maximum(np.where(room > 0, light, max_filter(light)) - spill**steps, 0)
-        for light, room in zip(lights, rooms, strict=True)
+        for light, room in zip(lights, headrooms, strict=True)
     ]
 
 
@@ -138,10 +138,10 @@ def _shadow_heights(solid: Array, density: int, sun_direction: Array) -> Array:
     """Return the y below which each sample is in the sun's shadow, by marching towards it."""
     (height, width), steps = solid.shape, REACH * density
     padded, heights = np.pad(solid, steps, "edge"), np.full_like(solid, solid.min() - _SOFT)
-    level = float(np.hypot(sun_direction[0], sun_direction[2])) or 1e-6
+    horizontal = float(np.hypot(sun_direction[0], sun_direction[2])) or 1e-6
     for step in range(1, steps):
-        left, top = (steps + round(step * float(axis) / level) for axis in sun_direction[::2])
-        drop = step * SQUARE / density * float(sun_direction[1]) / level
+        left, top = (steps + round(step * float(axis) / horizontal) for axis in sun_direction[::2])
+        drop = step * SQUARE / density * float(sun_direction[1]) / horizontal
         np.maximum(heights, padded[top : top + height, left : left + width] - drop, out=heights)
     return np.asarray(heights)
 

@@ -30,9 +30,8 @@ _LEAN = 0.45  # the most y in the normal of a face that is shaded as a wall is
 _WALL_TOP_SHADE = 0.4  # for overhead cameras; dark walls make a plan readable
 _TREAD_SHADE = 0.3  # at the foot of a riser
 _LIT_NOSE = 0.2  # world units over the ramp from which a tread is unshaded
-_AROUND = [
-    np.exp(1j * np.pi * turn / 6) * (0.2 + 0.22 * (turn % 2)) for turn in range(12)
-]  # squares
+# The offsets, in squares, at which the occlusion of a floor is sampled.
+_AROUND = [np.exp(1j * np.pi * turn / 6) * (0.2 + 0.22 * (turn % 2)) for turn in range(12)]
 
 
 def traced_reach(level: Level) -> int:
@@ -135,16 +134,17 @@ class LightTracer:
                 near = np.logical_and.reduce(self._near_openings[layers.start : layers.stop - 1])
                 if not near.any():
                     continue
-            for glow, lamps in self._lamps(source):
+            for emitter, lamps in self._lamps(source):
                 if near is not None:
-                    gaps = np.abs(lamps[1].clip(*_y_span(points)) - lamps[1])
+                    ys = points.positions[1]
+                    gaps = np.abs(lamps[1].clip(ys.min(), ys.max()) - lamps[1])
                     is_near = near[lamps[2].astype(int), lamps[0].astype(int)]
-                    lamps = lamps[:, is_near & (gaps < glow.radius * SQUARE)]
+                    lamps = lamps[:, is_near & (gaps < emitter.radius * SQUARE)]
                 if lamps.size:
                     lit = yield from lamplight(
-                        heightfield, points, counts, lamps, glow.radius, trace
+                        heightfield, points, counts, lamps, emitter.radius, trace
                     )
-                    light += lit * linear_color(glow.color).astype(np.float32)[:, None]
+                    light += lit * linear_color(emitter.color).astype(np.float32)[:, None]
         return light
 
     @cached_property
@@ -171,10 +171,6 @@ class LightTracer:
             lamps = np.stack([points_at[own].real, ys, points_at[own].imag], dtype=np.float32)
             found.append((tile.light, lamps))
         return found
-
-
-def _y_span(points: Points) -> tuple[float, float]:
-    return float(points.positions[1].min()), float(points.positions[1].max())
 
 
 def _to_local(level: Level, heightfield: Heightfield, positions: Floats) -> Floats:

@@ -103,8 +103,8 @@ def bend_normals(normals: Array, shifts: Array) -> Array:
 
 def _to_trim(level: Level, material: MaterialId, found: Quads) -> Trim:
     """Convert one decor's quads to world-space faces, with their light sample points."""
-    cells = None if material.tile_in(level).is_cut_out else material.art(level).squares
-    own = quad_faces(level, found, cells)
+    squares = None if material.tile_in(level).is_cut_out else material.art(level).squares
+    own = quad_faces(level, found, squares)
     shifts = np.stack(
         [found.clearance.real, np.zeros(len(found.clearance)), found.clearance.imag], axis=1
     )

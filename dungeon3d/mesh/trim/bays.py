@@ -12,7 +12,7 @@ from ...grid.grouping import expand_groups, group_starts
 from ...grid.rectangles import runs_along_rows
 from ...level import Level
 from ...level.body import EYE_HEIGHT
-from ...level.decor.shells import LINTEL, level_ceilings
+from ...level.decor.shells import LINTEL, flat_ceilings
 from ...level.heights.sectors import VOID
 from ...level.sector_map import build_sector_map
 
@@ -46,7 +46,7 @@ def find_bay_lines(level: Level, box: Box, spacing: int) -> tuple[BayLines, BayL
     area = box.grown((_WIDEST_ROOM + 2) * square).clipped(level.box.grown(1))
     sector_map = build_sector_map(level, area, square=True)
     own, grid = sector_map.sectors.take(sector_map.cells), crop(level.grid, area)
-    is_room = level_ceilings(sector_map)
+    is_room = flat_ceilings(sector_map)
     is_solid = lookup(level.looks_solid, grid) | (sector_map.cells == VOID) & level.settings.seal
     lintels = np.where(is_solid, -np.inf, own.ceiling)
     if vault := level.settings.last_decor("vault"):  # which joins all the ceilings of a room

@@ -43,6 +43,14 @@ class TrimEdges(NamedTuple):
         """Select edges by index or by mask."""
         return take_rows(self, which)
 
+    def predecessors(self, *keys: Array) -> Array:
+        """Return the index of the edge with equal (n,) `keys` that ends at each start, or −1."""
+        return _match_points(self.starts, self.ends, keys)
+
+    def successors(self, *keys: Array) -> Array:
+        """Return the index of the edge with equal (n,) `keys` that starts at each end, or −1."""
+        return _match_points(self.ends, self.starts, keys)
+
 
 class TrimContext:
     """The sectors, edges and openings round a box, which all trim builders share.
@@ -120,10 +128,8 @@ class TrimContext:
         middles = (np.round(starts) + np.round(ends)) / 2  # as they were before smoothing
         is_plain = ~self.is_framed[self.tiles_at(middles + normals / 4)]
         is_plain &= ~sector_map.is_tread[found.front]
-        closed, is_own = (
-            is_closed(sector_map, found),
-            self.owns(self._owner_points(middles - normals / 4)),
-        )
+        is_own = self.owns(self._owner_points(middles - normals / 4))
+        closed = is_closed(sector_map, found)
         return TrimEdges(starts, ends, normals, *found[2:], closed, is_plain, is_own)
 
     def _owner_points(self, places: Array) -> Array:
@@ -191,10 +197,11 @@ class TrimContext:
         return replace(sector_map, sectors=concat_rows([sector_map.sectors, walls]), padded=padded)
 
 
-def match_points(ends: list[Array], starts: list[Array]) -> Array:
-    """Return, for each row of the columns `ends`, the index of an equal row of `starts`, or −1."""
-    columns = [np.round(np.append(*pair), 3) for pair in zip(ends, starts, strict=True)]
-    numbers = distinct_rows(*columns)[1].reshape(2, -1)
-    starting = np.full(numbers.size, -1)
-    starting[numbers[1]] = np.arange(numbers.shape[1])
-    return np.asarray(starting[numbers[0]])
+def _match_points(points: Array, others: Array, keys: tuple[Array, ...]) -> Array:
+    """Return, for each complex point, the index of one of `others` at it with equal keys, or −1."""
+    both = np.append(points, others)
+    columns = both.real, both.imag, *(np.tile(key, 2) for key in keys)
+    numbers = distinct_rows(*(np.round(column, 3) for column in columns))[1].reshape(2, -1)
+    indices = np.full(numbers.size, -1)
+    indices[numbers[1]] = np.arange(numbers.shape[1])
+    return np.asarray(indices[numbers[0]])

@@ -8,7 +8,7 @@ from ...grid import Array, Mask, concat_rows, take_rows
 from ...grid.grouping import expand_groups
 from ...grid.regions import union_find
 from ...level.tiles import Decor
-from .context import TrimContext, TrimEdges, match_points
+from .context import TrimContext, TrimEdges
 from .quads import Quads, join_quads, make_quads, points_3d, ribbon
 
 # A pillar's six rings, from the bottom up: their half-widths as multiples of the decor's depth, and
@@ -83,7 +83,7 @@ def _pillar_spots(context: TrimContext, walls: TrimEdges, spacing: int) -> _Spot
     """
     floor, tops = context.sectors.floor[walls.front], context.tops(walls)
     is_roofed = context.sectors.ceiling_tile[walls.front] > 0
-    before = match_points(*([end.real, end.imag] for end in (walls.starts, walls.ends)))
+    before = walls.predecessors()
     turns = walls.normals * walls.normals[before].conj()
     corners = _Spots(
         walls.starts,
@@ -131,7 +131,7 @@ def _true_corners(joints: _Spots, walls: TrimEdges, before: Array, square: int) 
     `joints` has a spot at the start of each wall. The steps of a slanted wall are no corners, and
     the two corners at the end of a thin wall are one.
     """
-    after = match_points(*([end.real, end.imag] for end in (walls.ends, walls.starts)))
+    after = walls.successors()
     arriving = _chords(walls, before, before, square)
     leaving = _chords(walls, np.arange(len(before)), after, square)
     turns = leaving * arriving.conj()
@@ -161,11 +161,8 @@ def _true_corners(joints: _Spots, walls: TrimEdges, before: Array, square: int) 
 def _chords(walls: TrimEdges, firsts: Array, links: Array, length: int) -> Array:
     """Add up `length` cells of wall, from each of `firsts` on along `links`, which end at −1."""
     sides = np.append(walls.ends - walls.starts, 0)
-    links, chords, left = (
-        np.append(links, -1),
-        np.zeros(len(firsts), complex),
-        np.full(len(firsts), float(length)),
-    )
+    links, chords = np.append(links, -1), np.zeros(len(firsts), complex)
+    left = np.full(len(firsts), float(length))
     for _ in range(2 * length):
         used = np.minimum(np.abs(sides[firsts]), left)
         chords += sides[firsts] * used / np.maximum(np.abs(sides[firsts]), 1e-9)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...grid import Array, Floats, concat_rows, take_rows
 from ...level import SQUARE, Level
+from ...level.heights.stairs import CORNERS
 from ..buffers import Faces, quad_indices
 
 NO_SECRET = -1  # in `Quads.secrets`: the quad moves with no secret
@@ -49,23 +50,25 @@ def join_quads(batches: list[Quads]) -> Quads:
     return joined.take(_lengths(_area_normals(joined.corners)) > 1e-5)
 
 
-def quad_faces(level: Level, found: Quads, texture_cells: int | None) -> Faces:
+def quad_faces(level: Level, found: Quads, texture_squares: int | None) -> Faces:
     """Convert quads to world-space faces, with flat normals and UVs.
 
-    A texture that covers `texture_cells` cells is projected on to each quad's plane, so that it
+    A texture that covers `texture_squares` squares is projected on to each quad's plane, so that it
     continues across neighbours. With None, each quad shows the whole texture.
     """
     corners = found.corners.copy()
     corners[..., 0], corners[..., 2] = level.to_world(corners[..., 0], corners[..., 2])
     normals = _normalize(np.round(_normalize(_area_normals(corners)), 4) + 0.0)
-    if texture_cells:
+    if texture_squares:
         along = _normalize(corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3])
         uvs = (
-            corners @ np.stack([along, np.cross(normals, along)], axis=2) / (SQUARE * texture_cells)
+            corners
+            @ np.stack([along, np.cross(normals, along)], axis=2)
+            / (SQUARE * texture_squares)
         )
         uvs -= np.floor(uvs[:, :1])
     else:
-        uvs = np.broadcast_to([(0, 0), (1, 0), (1, 1), (0, 1)], (len(corners), 4, 2))
+        uvs = np.broadcast_to(CORNERS, (len(corners), 4, 2))
     return Faces(
         corners.reshape(-1, 3).astype(np.float32),
         normals.astype(np.float32).repeat(4, axis=0),

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...grid import Array, Box, Floats, Mask
+from ...grid import COMPASS, Array, Box, Floats, Mask
 from ...grid.grouping import distinct_rows
 from ...grid.rectangles import greedy_rectangles
 from ...level import SQUARE, Level
@@ -17,7 +17,6 @@ _EPSILON = 2e-4  # world units
 _OVERLAP = 4e-4  # world units by which quads grow, to hide the cracks at T-junctions
 _JITTER = 0.5  # facets across which the vertices of rock are scattered
 _SLOPE_SCALE = 0.8  # of run + rise, which stands in for the length of a slope
-_STEPS = (0, -1), (1, 0), (0, 1), (-1, 0)  # to the neighbour beyond each side of a facet
 
 
 def vault(context: TrimContext, decor: Decor) -> Quads:
@@ -153,7 +152,7 @@ def _skirts(shell: Shell, corners: Array, is_own: Mask) -> list[Array]:
     """Return the upright quads that close a shell wherever a facet stands out from the next."""
     rows, cols = np.nonzero(is_own)
     own, inwards, found = corners[rows, cols], -shell.facing, []
-    for side, (x, y) in enumerate(_STEPS):
+    for side, (x, y) in enumerate(COMPASS):
         edges = own[:, [side, (side + 1) % 4]]
         beyond = corners[rows + y, cols + x, :, 1][:, [(side + 3) % 4, (side + 2) % 4]]
         beyond, backing, ys = (

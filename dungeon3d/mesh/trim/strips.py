@@ -8,7 +8,7 @@ from ...grid import Array, Mask
 from ...grid.grouping import expand_groups
 from ...level.decor.lattice import fractal_noise
 from ...level.tiles import Decor
-from .context import TrimContext, TrimEdges, match_points
+from .context import TrimContext, TrimEdges
 from .quads import NO_SECRET, Quads, join_quads, make_quads, points_3d, ribbon
 
 # Profiles: distance from the wall and height, as fractions of the decor's depth and height.
@@ -41,7 +41,7 @@ def skirting(context: TrimContext, decor: Decor) -> Quads:
     walls = edges.take(edges.is_closed & context.suits(decor, edges))
     edges = walls.take(walls.is_plain & ~_is_wet(context, walls))
     if decor.rough:
-        edges = _cut_up(edges, context.level.square_cells)
+        edges = _subdivided(edges, context.level.square_cells)
     ys = sectors.floor[edges.front]
     is_seen = np.broadcast_to([False, True, True], (len(ys), 3))
     profile = _SCREE if decor.rough else _SKIRTING
@@ -56,7 +56,7 @@ def _outcrops(context: TrimContext, decor: Decor, walls: TrimEdges) -> Quads:
     """Build a crooked ridge of rock up each sharp outer corner that has no arch."""
     level, sectors = context.level, context.sectors
     lengths = np.abs(walls.ends - walls.starts) * level.cell_size
-    before = match_points(*([end.real, end.imag] for end in (walls.starts, walls.ends)))
+    before = walls.predecessors()
     turns = np.angle(walls.normals * walls.normals[before].conj())
     is_kept = (before >= 0) & (turns < -_SHARP) & (np.minimum(lengths, lengths[before]) > _WING / 2)
     is_kept &= ~np.isin(walls.starts, context.openings[0][:2]) & walls.is_own
@@ -87,7 +87,7 @@ def _banks(context: TrimContext, decor: Decor) -> Quads:
     for side in -1, 1:
         beside = (edges.starts + edges.ends) / 2 + side * edges.normals / 4
         is_step &= ~context.is_framed[context.tiles_at(beside)]
-    edges = _cut_up(edges.take(is_step), square / 2)
+    edges = _subdivided(edges.take(is_step), square / 2)
     feet, lips = sectors.floor[edges.front], sectors.floor[edges.back]
     steps = (lips - feet)[:, None]
     is_wet = _is_wet(context, edges)[:, None] & ~context.sector_map.is_tread[edges.back, None]
@@ -129,7 +129,7 @@ def cornice(context: TrimContext, decor: Decor) -> Quads:
     )
 
 
-def _cut_up(edges: TrimEdges, length: float) -> TrimEdges:
+def _subdivided(edges: TrimEdges, length: float) -> TrimEdges:
     """Cut edges into equal pieces of about `length` cells."""
     counts = np.rint(np.abs(edges.ends - edges.starts) / length).astype(int).clip(1)
     owners, numbers = expand_groups(counts)
@@ -178,8 +178,7 @@ def _sweep(
     `shape` gives the section at one end of each edge: (n, 4) distances from it, and (n, 4) y.
     Rough rock has no sharp mitre and no cut end: it tapers into the wall.
     """
-    starts, ends = ([end.real, end.imag, *keys] for end in (edges.starts, edges.ends))
-    before, after = match_points(starts, ends), match_points(ends, starts)
+    before, after = edges.predecessors(*keys), edges.successors(*keys)
 
     def section(corners: Array, others: Array) -> Array:
         own, other = edges.normals, np.where(others < 0, edges.normals, edges.normals[others])
