@@ -13,7 +13,6 @@ from ..draw.renderer import Renderer
 from ..errors import DungeonError, shell_command
 from ..level import Level
 from ..visibility.camera import Camera, Orbit, eye_camera
-from ..world.space import ahead
 from ..world.walker import Input
 from ..write.pictures import write_picture
 from .campaign import Campaign
@@ -21,12 +20,11 @@ from .cards import Cards, score_rows
 from .hud import Hud, error_panels
 from .layout import Layout
 from .loading import LoadingScreen
+from .orbiting import initial_orbit, moved, zoomed
 from .screens import Screens
 from .window import RawInput, Window
 
 _DEGREES_PER_PIXEL = 0.12  # mouse sensitivity
-_ZOOM_STEP = 0.88  # factor on the orbit's distance for one notch of the wheel
-_CLOSE_ORBIT = 260.0  # world units from the player, in a level too large to orbit as a whole
 _SHORTEST_FRAME = 1 / 250  # seconds; caps the frame rate where there is no vsync
 _BACKGROUND_FRAME = 1 / 15  # seconds a frame without focus, leaving the CPU to the paint program
 _STREAMING_SECONDS = 0.004, 0.025  # least and most seconds that a calm frame gives to chunks
@@ -123,7 +121,7 @@ class Viewer:
         for key in raw_input.pressed:
             self._handle_key(key)
         if not (card := self._screens.card):
-            self._play(seconds, may_use=was_playing)  # the press that passed a card is spent
+            self._play(seconds, may_use=was_playing)  # the press that dismissed a card is spent
         elif card.kind == "end" or not self._hud.for_players:
             campaign.advance(seconds, None)  # an author sees a card change as it is saved
         self._speaker.update(campaign.world, window.has_focus and not self._screens.is_idle)
@@ -149,7 +147,10 @@ class Viewer:
             raw_input.motion_y * _DEGREES_PER_PIXEL + stick.imag * _STICK_TURN[1],
         )
         if self._orbit:
-            self._orbit, controls = self._move_orbit(self._orbit, controls, turn, seconds), Input()
+            keys = self._is_down("PAGEUP") - self._is_down("PAGEDOWN")
+            furthest = 2 * self._orbit.fitted(campaign.world.level, self._window.size).distance
+            orbit, controls = moved(self._orbit, controls, turn, seconds), Input()
+            self._orbit = zoomed(orbit, raw_input.scroll + 8 * seconds * keys, furthest)
         elif not campaign.stun:
             campaign.world.walker.look(*turn)
         campaign.advance(seconds, controls._replace(use=controls.use and may_use))
@@ -211,7 +212,7 @@ class Viewer:
             self._hud.scroll(lines)
 
     def _update_screens(self, seconds: float) -> None:
-        """Pass, call up or restart from a card, and capture or free the mouse to suit.
+        """Dismiss, call up or restart from a card, and capture or free the mouse to suit.
 
         A `--play` game runs only while the mouse is captured, so losing the focus pauses it too.
         """
@@ -250,8 +251,10 @@ class Viewer:
                 self._campaign.world.toggle_flight()
             case "T" if not self._campaign.final_score:
                 self._campaign.next_theme()
+            case "O" if self._orbit:
+                self._orbit = None
             case "O":
-                self._orbit = None if self._orbit else self._initial_orbit()
+                self._orbit = initial_orbit(self._campaign.world, self._window.size)
 
     def _is_down(self, *keys: str) -> bool:
         """Whether any of the keys is held, or was tapped within this frame."""
@@ -266,36 +269,6 @@ class Viewer:
             turn=self._is_down("RIGHT") - self._is_down("LEFT"),
             run=self._is_down("LSHIFT", "RSHIFT", "PAD_LEFTSHOULDER"),
             use=any(key in ("E", "SPACE", "PAD_A") for key in self._raw_input.pressed),
-        )
-
-    def _initial_orbit(self) -> Orbit:
-        """An orbit that shows the whole level or, in a large level, the area round the player."""
-        world = self._campaign.world
-        orbit = Orbit().fitted(world.level, self._window.size)
-        if orbit.distance <= 2 * _CLOSE_ORBIT:
-            return orbit
-        x, z = world.level.to_world(world.player.col, world.player.row)
-        return replace(orbit, x=x, y=0, z=z, distance=_CLOSE_ORBIT)
-
-    def _move_orbit(
-        self, orbit: Orbit, controls: Input, turn: tuple[float, float], seconds: float
-    ) -> Orbit:
-        """Return the orbit after a frame of panning, zooming and turning.
-
-        `turn` is the mouse's yaw and pitch in degrees.
-        """
-        level = self._campaign.world.level
-        zoom_keys = self._is_down("PAGEUP") - self._is_down("PAGEDOWN")
-        zoom_steps = self._raw_input.scroll + 8 * seconds * zoom_keys
-        furthest = 2 * orbit.fitted(level, self._window.size).distance
-        pan = 0.5 * orbit.distance * seconds * (1 + controls.run)
-        x, z = ahead(orbit.x, orbit.z, orbit.yaw, pan * controls.forward)
-        return Orbit(
-            *ahead(x, z, orbit.yaw + 90, pan * controls.right),
-            yaw=orbit.yaw + 2 * turn[0] + 90 * seconds * controls.turn,
-            pitch=min(max(orbit.pitch + 2 * turn[1], -90), -15),
-            distance=min(max(orbit.distance * _ZOOM_STEP**zoom_steps, 12), furthest),
-            y=orbit.y * _ZOOM_STEP ** max(zoom_steps, 0),  # comes up to the floor on the way in
         )
 
     def _save_screenshot(self) -> None:

@@ -63,22 +63,22 @@ class Cards:
         picture = sheet(title, rows, size, style, text, items, width)
         if picture.height > layout.height - 8 * em:  # smaller type may spare the scrolling
             picture = sheet(title, rows, em, style, text, items, width)
-        feet = self._feet(footer, size, layout, has_pad, card.kind == "pause")
-        below = sum(foot.height + em // 2 for foot in feet)
+        footers = self._footers(footer, size, layout, has_pad, card.kind == "pause")
+        below = sum(each.height + em // 2 for each in footers)
         room = layout.height - 2 * em - below
         body = layout.place(self.scroller.view(picture, room, layout), 0.5, down)
         panels = [body._replace(top=min(body.top, em + room - body.picture.height))]
-        for foot in feet:
-            panels.append(layout.below(panels[-1], foot))
+        for each in footers:
+            panels.append(layout.below(panels[-1], each))
         _, left, top, _ = panels[1]
-        button = Box(left, top, left + feet[0].width, top + feet[0].height)
+        button = Box(left, top, left + footers[0].width, top + footers[0].height)
         self.restart_button = button if card.kind == "pause" else None
         return backdrop + panels
 
-    def _feet(
+    def _footers(
         self, footer: str, size: int, layout: Layout, has_pad: bool, can_restart: bool
     ) -> list[Image.Image]:
-        """The labels under a card: any Restart button, and then what passes the card."""
+        """The labels under a card: any Restart button, and then the keys that dismiss it."""
         style, width = layout.style, layout.width - 4 * layout.em
         if self.scroller.overflows:
             footer = f"{'Stick' if has_pad else 'Wheel'} scrolls  |  {footer}"

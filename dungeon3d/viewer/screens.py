@@ -1,4 +1,4 @@
-"""Which card holds up the game, and what passes it. No drawing."""
+"""Which card holds up the game, and what dismisses it. No drawing."""
 
 from collections.abc import Collection
 
@@ -7,8 +7,8 @@ from .campaign import Campaign, Card
 _ENTER = {"ENTER", "RETURN", "NUM_ENTER"}
 _RESTART = {"R", "PAD_Y"}
 # Keys that are aimed at the desktop, the window or the sound, and so do not resume a paused game.
-_ASIDE = {"F11", "F12", "N", "TAB", "LALT", "RALT", "LWINDOWS", "LCOMMAND", "RCOMMAND"}
-_UNPASSABLE_SECONDS = 0.35  # for which a card ignores presses, which were meant for the game
+_IGNORED = {"F11", "F12", "N", "TAB", "LALT", "RALT", "LWINDOWS", "LCOMMAND", "RCOMMAND"}
+_DEBOUNCE_SECONDS = 0.35  # for which a card ignores presses, which were meant for the game
 
 
 class Screens:
@@ -49,9 +49,9 @@ class Screens:
 
     def update(self, pressed: Collection[str], seconds: float) -> None:
         """Act on the keys and buttons that went down in a frame. A click is named CLICK."""
-        campaign, card, keys = self._campaign, self.card, set(pressed) - _ASIDE
+        campaign, card, keys = self._campaign, self.card, set(pressed) - _IGNORED
         self._shown, self._age = card, (self._age + seconds) * (card == self._shown)
-        is_passed = self._age > _UNPASSABLE_SECONDS and keys & {*_ENTER, "PAD_A", "CLICK"}
+        is_dismissed = self._age > _DEBOUNCE_SECONDS and keys & {*_ENTER, "PAD_A", "CLICK"}
         match card and card.kind:
             case "pause" if keys & _RESTART and not self.is_restart_armed:
                 self.is_restart_armed = True
@@ -62,11 +62,11 @@ class Screens:
             case "title" if keys:
                 del campaign.cards[0]
             case "end":
-                if self.for_players and is_passed and "CLICK" not in keys:
+                if self.for_players and is_dismissed and "CLICK" not in keys:
                     campaign.restart()
             case _ if keys & {"ESCAPE", "PAD_START"}:
                 self.pause()
-            case "intro" | "ending" if is_passed:
+            case "intro" | "ending" if is_dismissed:
                 del campaign.cards[0]
             case None if keys & _ENTER and not self.for_players:
                 campaign.cards += campaign.own_cards
