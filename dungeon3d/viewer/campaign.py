@@ -11,7 +11,7 @@ from ..level import Level
 from ..level.body import LOWEST_OPENING, Player
 from ..level.navigation.start import Start, find_start, require_start
 from ..read.notes import in_brief
-from ..world.constants import LONGEST_FRAME, MESSAGE_SECONDS, STEP, STUN_SECONDS
+from ..world.constants import LONGEST_FRAME, MESSAGE_SECONDS, READING_SPEED, STEP, STUN_SECONDS
 from ..world.events import EventKind
 from ..world.game import Game
 from ..world.reloading import moved_to
@@ -23,7 +23,6 @@ from .watch import Watcher
 
 _ERROR_DELAY = 0.3  # seconds without a change, after which a broken file is no half-written save
 _TELEPORT_DISTANCE = 0.5  # squares; a longer move in one step is not interpolated
-_READING_SPEED = 18  # characters a second, for which long news shows longer
 
 log = logging.getLogger("dungeon3d")
 
@@ -137,7 +136,7 @@ class Campaign:
 
     def announce(self, text: str, seconds: float = MESSAGE_SECONDS) -> None:
         """Show a message on the HUD in place of any other: for `seconds`, or until it is read."""
-        self._message = text, self.time + max(seconds, len(text) / _READING_SPEED)
+        self._message = text, self.time + max(seconds, len(text) / READING_SPEED)
 
     def next_theme(self) -> None:
         """Reload the current level in the next theme, or announce why that is impossible."""

@@ -16,9 +16,9 @@ import {
 import { canvas, device, element, setDevice, setText } from "./ui/dom.js";
 import { Gamepads } from "./ui/gamepad.js";
 import { Hud } from "./ui/hud.js";
-import { Keyboard, isPlayersKey } from "./ui/keyboard.js";
+import { Keyboard, isLetterKey, isPlayersKey } from "./ui/keyboard.js";
 import { Pointers } from "./ui/pointers.js";
-import { isSoundKey, listenToSoundButton, switchSound } from "./ui/sound.js";
+import { listenToSoundButton, switchSound } from "./ui/sound.js";
 import { clamp } from "./world/space.js";
 
 /** @import { Game } from "./campaign.js" */
@@ -187,7 +187,7 @@ export class App {
    * @param {KeyboardEvent} event
    */
   #onKeyDown(event) {
-    const { key, code, repeat, target } = event;
+    const { key, repeat, target } = event;
     const isButtonPress = target instanceof HTMLButtonElement && /^(Enter| )$/.test(key);
     const [screen, scroll] = [currentScreen(), { ArrowUp: -1, ArrowDown: 1 }[key]];
     // An arrow that was held for walking must not scroll a card's first lines away.
@@ -196,7 +196,7 @@ export class App {
       return;
     if (repeat || isButtonPress || !isPlayersKey(event)) return;
     setDevice("keys");
-    if (isSoundKey(event) && this.#speaker.hasSound) {
+    if (isLetterKey(event, "N") && this.#speaker.hasSound) {
       switchSound(this.#speaker);
       if (screen === "play")
         this.campaign.announce(`Sound ${this.#speaker.isMuted ? "off" : "on"}`);
@@ -205,8 +205,7 @@ export class App {
       else this.#pause();
     } else if (screen !== "play") {
       if (key === "Enter" || screen === "title" || screen === "pause") this.#resume();
-    } else if (key.toLowerCase() === "m" || (code === "KeyM" && !/^[!-~]$/.test(key)))
-      this.#hud.toggleMap();
+    } else if (isLetterKey(event, "M")) this.#hud.toggleMap();
   }
 
   /**

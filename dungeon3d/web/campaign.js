@@ -4,6 +4,7 @@ import {
   FLASH_SECONDS,
   LONGEST_FRAME,
   MESSAGE_SECONDS,
+  READING_SPEED,
   STEP,
   STUN_SECONDS,
   SWING_SECONDS,
@@ -17,8 +18,6 @@ import { World } from "./world/world.js";
 /** @import { Input } from "./world/walker.js" */
 /** @typedef {GameData & {levels: (() => Promise<LevelData>)[], first: LevelData, start: Start}} Game */
 /** @typedef {{lead?: string, heading?: string, story?: string}} Card the texts of a screen */
-
-const READING_SPEED = 18; // characters a second; a long message stays for that much longer
 
 export const NO_SCORE = {
   seconds: 0,

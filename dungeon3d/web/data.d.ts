@@ -133,7 +133,7 @@ export interface Scene {
   uniforms: Uniforms;
   flicker: Float32Array; // factors of the player's light and of lamps: a loop of 60 pairs a second
   lampRange: number; // world units within which halos and shadows are drawn
-  lens: { field: number; near: number; far: number }; // degrees, and world units
+  lens: { fov: number; near: number; far: number }; // degrees, and world units
   storeys: StoreyView[];
   yRange: number[]; // the lowest and highest y of anything in any storey
 }
@@ -245,7 +245,7 @@ export interface LibraryData {
 export interface PictureData {
   shape: number[]; // layers if it has any, height and width
   repeats: boolean[]; // whether u and v wrap
-  isCrisp: boolean; // nearest filtering, rather than linear
+  isPixelArt: boolean; // nearest filtering, rather than linear
   hasMipmaps: boolean;
   isJpeg: boolean; // whether `bytes` is a JPEG file, rather than raw RGBA
   bytes: Uint8Array<ArrayBuffer>;

@@ -6,6 +6,7 @@ Lengths along the floor depend on a level's scale, and are in `level/body.py`.
 STEP = 1 / 60  # seconds: the fixed timestep
 LONGEST_FRAME = 0.5  # seconds; after a longer stall the world does not try to catch up
 MESSAGE_SECONDS = 3.0  # for which a message shows
+READING_SPEED = 18  # characters a second; a long message shows until it can have been read
 STUN_SECONDS = 0.7  # for which the game freezes when a hurt sends the player back
 FLASH_SECONDS = 0.4  # for which the view is red after any other hurt
 SWING_SECONDS = 0.28  # for which a blow shows

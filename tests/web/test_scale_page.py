@@ -127,7 +127,7 @@ def test_a_floor_picture_lies_and_is_filtered_as_in_render(opengl, opened):
 def test_a_floor_picture_is_held_once_as_a_jpeg_of_limited_size():
     Image.linear_gradient("L").resize((5000, 300)).save("floor.png")
     level = ruled("@.~K!", floor_picture="floor.png")
-    (photo,) = (each for each in library_of(level, level).pictures() if not each["isCrisp"])
+    (photo,) = (each for each in library_of(level, level).pictures() if not each["isPixelArt"])
     assert photo["hasMipmaps"] and not any(photo["repeats"])
     image = Image.open(io.BytesIO(photo["bytes"]))
     assert (image.format, image.size) == ("JPEG", (4096, 300))

@@ -14,7 +14,7 @@ export class Camera {
    * @param {Player} player
    * @param {number[]} size width and height in pixels
    */
-  constructor(level, { field, near, far }, player, size) {
+  constructor(level, { fov, near, far }, player, size) {
     const [x, z] = level.toWorld(player.col, player.row);
     const [sinYaw, cosYaw] = [Math.sin(radians(player.yaw)), Math.cos(radians(player.yaw))];
     const [sin, cos] = [Math.sin(radians(player.pitch)), Math.cos(radians(player.pitch))];
@@ -23,11 +23,11 @@ export class Camera {
     this.position = [x, player.height, z];
     this.right = [cosYaw, 0, sinYaw];
     /** The focal length in pixels. */
-    this.focal = Math.min(...size) / 2 / Math.tan(radians(field) / 2);
+    this.focal = Math.min(...size) / 2 / Math.tan(radians(fov) / 2);
     const [scaleX, scaleY] = size.map((pixels) => (2 * this.focal) / pixels);
     const ahead = cos - Math.abs(sin) / scaleY;
     /** Half the field of view as projected onto the floor, in radians. */
-    this.halfField = ahead > 0 ? Math.atan2(1 / scaleX, ahead) : Math.PI;
+    this.halfFov = ahead > 0 ? Math.atan2(1 / scaleX, ahead) : Math.PI;
     const depth = (far + near) / (near - far);
     /** The view-projection matrix, column-major, for positions relative to the eye. */
     this.matrix = [

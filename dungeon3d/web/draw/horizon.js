@@ -12,10 +12,9 @@ const NEAR_MARGIN = 0.5; // world units that the eye's near plane may reach into
 export class Horizon {
   #eye;
   #right;
-  #halfField;
+  #halfFov;
   #cuts; // the angles between the wedges, clockwise from ahead
   #reaches;
-  #isAllRoofed;
 
   /**
    * @param {Camera} camera
@@ -23,12 +22,12 @@ export class Horizon {
    * @param {number[]} yRange of all that is to be culled
    * @param {number} roofedTo the distance up to which only eaves among the occluders end the roof
    */
-  constructor({ position, right, halfField }, occluders, [lowest, highest], roofedTo) {
+  constructor({ position, right, halfFov }, occluders, [lowest, highest], roofedTo) {
     this.#eye = position;
     this.#right = right;
-    this.#halfField = halfField;
+    this.#halfFov = halfFov;
     const spans = occluders.flatMap((occluder) => this.#spans(occluder));
-    const cuts = new Set([-halfField, halfField, ...spans.flatMap(({ from, to }) => [from, to])]);
+    const cuts = new Set([-halfFov, halfFov, ...spans.flatMap(({ from, to }) => [from, to])]);
     this.#cuts = Float64Array.from(cuts).sort();
     const rays = [this.#cuts.map(Math.sin), this.#cuts.map(Math.cos)];
 
@@ -55,16 +54,12 @@ export class Horizon {
       });
     }
     this.#reaches = reaches;
-    this.#isAllRoofed = reaches.every((reach, wedge) => reach <= roofed[wedge]);
-  }
-
-  /** Return whether every line of sight ends at a wall before it leaves the roof. */
-  hidesSky() {
-    return this.#isAllRoofed;
+    /** Whether every line of sight ends at a wall before it leaves the roof. */
+    this.hidesSky = reaches.every((reach, wedge) => reach <= roofed[wedge]);
   }
 
   /**
-   * Return whether all over a rectangle of the world is behind walls, or beside the view.
+   * Return whether everything over a rectangle of the world is behind walls, or beside the view.
    * @type {(west: number, north: number, east: number, south: number) => boolean}
    */
   hides(west, north, east, south) {
@@ -88,7 +83,7 @@ export class Horizon {
 
   /** @type {(from: number, to: number, distance: number) => boolean} of the view between two angles */
   #endsBefore(from, to, distance) {
-    if (from > this.#halfField || to < -this.#halfField) return true;
+    if (from > this.#halfFov || to < -this.#halfFov) return true;
     for (let wedge = this.#wedgeAt(from); this.#cuts[wedge] <= to; wedge++) {
       if (this.#reaches[wedge] >= distance) return false;
     }
@@ -97,7 +92,7 @@ export class Horizon {
 
   /** @type {(occluder: Occluder) => Span[]} its parts in view; two if it passes behind the eye */
   #spans(occluder) {
-    const [{ x0, z0, x1, z1 }, [x, , z], half] = [occluder, this.#eye, this.#halfField];
+    const [{ x0, z0, x1, z1 }, [x, , z], half] = [occluder, this.#eye, this.#halfFov];
     if ((x0 - x) * (z1 - z) - (z0 - z) * (x1 - x) <= EDGE_ON) return [];
     const [from, to] = [this.#angleTo(x0, z0), this.#angleTo(x1, z1)];
     const whole = { occluder, from: Math.max(from, -half), to: Math.min(to, half) };

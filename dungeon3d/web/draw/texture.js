@@ -9,12 +9,12 @@ export class Texture {
 
   /**
    * @param {WebGL2RenderingContext} gl
-   * @param {{shape: number[], repeats?: boolean[], isCrisp?: boolean, hasMipmaps?: boolean}} picture
+   * @param {{shape: number[], repeats?: boolean[], isPixelArt?: boolean, hasMipmaps?: boolean}} picture
    * @param {Uint8Array | ImageBitmap} texels
    */
   constructor(
     gl,
-    { shape, repeats = [false, false], isCrisp = false, hasMipmaps = false },
+    { shape, repeats = [false, false], isPixelArt = false, hasMipmaps = false },
     texels,
   ) {
     const maxSide = gl.getParameter(gl.MAX_TEXTURE_SIZE) ?? Infinity;
@@ -27,9 +27,9 @@ export class Texture {
     this.#handle = gl.createTexture();
     this.write(texels);
     if (hasMipmaps) gl.generateMipmap(target);
-    const mipmapped = isCrisp ? gl.NEAREST_MIPMAP_LINEAR : gl.LINEAR_MIPMAP_LINEAR;
+    const mipmapped = isPixelArt ? gl.NEAREST_MIPMAP_LINEAR : gl.LINEAR_MIPMAP_LINEAR;
     gl.texParameteri(target, gl.TEXTURE_MIN_FILTER, hasMipmaps ? mipmapped : gl.LINEAR);
-    gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, isCrisp ? gl.NEAREST : gl.LINEAR);
+    gl.texParameteri(target, gl.TEXTURE_MAG_FILTER, isPixelArt ? gl.NEAREST : gl.LINEAR);
     [gl.TEXTURE_WRAP_S, gl.TEXTURE_WRAP_T].forEach((axis, n) => {
       gl.texParameteri(target, axis, repeats[n] ? gl.REPEAT : gl.CLAMP_TO_EDGE);
     });

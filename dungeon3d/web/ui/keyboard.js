@@ -31,6 +31,14 @@ export function isPlayersKey(event) {
   return !isShortcut(event) && (isTyped || /^(Enter|Escape)$/.test(event.key));
 }
 
+/**
+ * Return whether a key is a capital `letter`'s: by what it types or, with no Latin letters, by place.
+ * @type {(event: KeyboardEvent, letter: string) => boolean}
+ */
+export function isLetterKey({ key, code }, letter) {
+  return key.toUpperCase() === letter || (code === `Key${letter}` && !/^[!-~]$/.test(key));
+}
+
 /** Tracks which of the game's keys are held, and which were pressed since the last poll. */
 export class Keyboard {
   /** @type {Set<string>} */

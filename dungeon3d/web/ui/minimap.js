@@ -3,7 +3,7 @@
 import { decodeImage } from "../unpack.js";
 import { GROUND_STOREY, OPEN, STOREY } from "../world/constants.js";
 import { format } from "../world/messages.js";
-import { ahead } from "../world/space.js";
+import { ahead, clamp } from "../world/space.js";
 import { canvas } from "./dom.js";
 
 /** @import { Player } from "../world/body.js" */
@@ -77,8 +77,8 @@ export class Minimap {
     // The large map stops scrolling at the level's edges, so that none of the panel is wasted.
     const centre = isLarge
       ? {
-          col: Math.min(Math.max(player.col, across / 2), level.width - across / 2),
-          row: Math.min(Math.max(player.row, down / 2), level.height - down / 2),
+          col: clamp(player.col, across / 2, level.width - across / 2),
+          row: clamp(player.row, down / 2, level.height - down / 2),
         }
       : player;
     const [left, top] = [width / 2 - centre.col * scale, room / 2 - centre.row * scale];

@@ -1,16 +1,8 @@
-// The key and the button that switch the sound off and on.
+// Switching the sound off and on, and the button for that.
 
 import { element, setText } from "./dom.js";
 
 /** @import { Speaker } from "../audio/speaker.js" */
-
-/**
- * Return whether a key is N: by its letter, or by its place on a layout with no Latin letters.
- * @type {(event: KeyboardEvent) => boolean}
- */
-export function isSoundKey({ key, code }) {
-  return key.toLowerCase() === "n" || (code === "KeyN" && !/^[!-~]$/.test(key));
-}
 
 /** @param {Speaker} speaker */
 export function switchSound(speaker) {

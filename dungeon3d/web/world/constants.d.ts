@@ -15,6 +15,7 @@ export const DEFAULT_YAW: number;
 export const STEP: number;
 export const LONGEST_FRAME: number;
 export const MESSAGE_SECONDS: number;
+export const READING_SPEED: number;
 export const STUN_SECONDS: number;
 export const FLASH_SECONDS: number;
 export const SWING_SECONDS: number;

@@ -80,7 +80,7 @@ def _picture_data(picture: TextureSource) -> dict[str, object]:
     data = {
         "shape": texels.shape[:-1],
         "repeats": picture.repeats,
-        "isCrisp": picture.is_pixel_art,
+        "isPixelArt": picture.is_pixel_art,
         "hasMipmaps": picture.has_mipmaps,
     }
     if texels.ndim == 3 and texels[..., 3].size > _PHOTO_PIXELS and texels[..., 3].min() == 255:
