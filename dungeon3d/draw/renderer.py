@@ -82,7 +82,7 @@ class Renderer:
             self._draw_chunks(streamer, draw_list, own)
             if draw_list.far_map_distance < math.inf and not is_underlaid:
                 self._draw_far_map(streamer, camera, 0.9 * draw_list.far_map_distance)
-            needs_sky |= draw_list.sees_sky and not is_underlaid
+            needs_sky |= draw_list.horizon.sees_sky if draw_list.horizon else not is_underlaid
             self.drawn_storeys.append(number)
         if needs_sky:  # it comes last if it can, so that indoors it costs nothing
             self._draw_sky(level, camera)
@@ -101,7 +101,7 @@ class Renderer:
             viewport, target.viewport = target.viewport, (0, 0, 1, 1)
             target.use()
             self._ctx.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
-            whole = DrawList([(chunk, 0)], math.inf, math.inf, True, None)
+            whole = DrawList([(chunk, 0)], math.inf, math.inf, None)
             blended = self._sprites.draw_opaque(streamer, whole, state, camera, 0)
             self._draw_chunks(streamer, whole, state)
             self._draw_sky(streamer.level, camera)

@@ -34,7 +34,6 @@ class DrawList(NamedTuple):
     chunks: list[tuple[Chunk, float]]  # with their distances, nearest first
     far_map_distance: float  # the distance from which the far map is drawn in place of chunks
     sprite_range: float  # the distance past which sprites are left out
-    sees_sky: bool
     horizon: OcclusionHorizon | None  # None unless the level is seen from within
 
 
@@ -115,9 +114,7 @@ class ChunkStreamer:
         self._drawn = [chunk for chunk, _ in chunks]
         self._cache.evict(len(chunks))
         self._cull_subchunks([chunk for chunk in self._drawn if chunk.has_subchunks], horizon)
-        return DrawList(
-            chunks, far_map_distance, sprite_range, not horizon or horizon.sees_sky, horizon
-        )
+        return DrawList(chunks, far_map_distance, sprite_range, horizon)
 
     def lightmap_of(self, chunk: Chunk, distance: float) -> moderngl.Texture | None:
         """Return a chunk's lightmap; None if it has none, or is too far for lamps to show."""

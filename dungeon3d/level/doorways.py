@@ -77,6 +77,11 @@ def cells_at(points: Array) -> tuple[Array, Array]:
     return np.floor(points.real).astype(np.int32), np.floor(points.imag).astype(np.int32)
 
 
+def tiles_at(level: Level, points: Array) -> Array:
+    """Return the tile at each complex point, or 0 outside the level."""
+    return read_cells(level.grid, *cells_at(points))
+
+
 def doorways_in(level: Level, tiles: Mask, box: Box) -> Doorways:
     """Return the doorways of some tiles whose anchors lie in a box, in reading order."""
     if level.square_cells == 1:
@@ -131,7 +136,7 @@ def nearest_walls(level: Level, cols: Array, rows: Array) -> Bytes:
         for axes in (lost.axes, lost.axes.conj() * 1j)
         for sign in (-1, 1)
     ]
-    near = read_cells(level.grid, *cells_at(lost.middles + np.array(steps)))
+    near = tiles_at(level, lost.middles + np.array(steps))
     near = np.vstack([near, np.full(len(lost.cols), level.settings.index("wall"), np.uint8)])
     is_found = is_wall[near]
     is_found[-1] = True
@@ -149,7 +154,7 @@ def _patch_doorways(level: Level) -> Doorways:
 
     # Where a patch meets a wall, or another gate or window: at a side, or else only at a corner.
     steps = np.append(_STEPS, _STEPS + np.roll(_STEPS, -1))
-    beyond = read_cells(level.grid, *cells_at(centres + steps[:, None]))
+    beyond = tiles_at(level, centres + steps[:, None])
     is_filled = (~level.is_open | is_doorway(level))[beyond]
     is_jamb = is_filled & (beyond != patches.tiles[owners])
     is_jamb[4:] &= ~is_filled[:4] & ~np.roll(is_filled[:4], -1, axis=0)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..grid import Array, Floats, concat_rows, take_rows
+from ..grid import Array, Floats, concat_rows
 from ..grid.grouping import expand_groups, group_starts, stable_order
 from ..level import SQUARE
 from ..mesh.buffers import corner_vertices
@@ -32,10 +32,6 @@ class Charts(NamedTuple):
     corners: Floats  # (n, 4, 3)
     normals: Floats  # (n, 2, 3): at the first corner and the second
     sizes: Array  # (n, 2): samples along the first side and the second
-
-    def take(self, which: Array) -> "Charts":
-        """Return some of the rows, by index or by mask."""
-        return take_rows(self, which)
 
     def samples(self) -> Samples:
         """Return the position and normal of every sample, by bilinear interpolation."""

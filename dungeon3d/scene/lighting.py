@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..grid import Array, Box, Bytes, crop
-from ..grid.jobs import Job, run_to_end
+from ..grid.jobs import Job
 from ..level.gates import OPEN
 from ..level.sector_map import SectorMap
 from ..light.interface import LightInputs, Lightmap, LightModel, StoreyInputs, dirty_box
@@ -23,11 +23,6 @@ class ChunkLighting:
         self._texels: Bytes = np.zeros(0, np.uint8)
         self._inputs: StoreyInputs | None = None
         self._version: tuple[State, object] | None = None
-
-    def texels(self, state: State) -> Bytes:
-        """Update the light and return (height, width, RGBA). Later calls reuse the array."""
-        run_to_end(self.update(state))
-        return self._texels
 
     def variants(self, state: State, others: Iterable[State]) -> Iterator[Bytes]:
         """Yield the texels for a state, and then for others with gates opened or lamps gone.

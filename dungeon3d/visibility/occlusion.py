@@ -43,20 +43,9 @@ def occluders(sector_map: SectorMap, box: Box, edges: Edges, walls: Spans) -> Ar
         tops = np.where(is_thick, sectors.floor[own.back], tops)
     eaves = edges.take(is_roofed[edges.front] & ~goes_on)
     middles = (eaves.starts + eaves.ends) / 2 + sector_map.box[:2]
-    return np.vstack(
-        [
-            _occluder_rows(
-                sector_map,
-                own.take(hides),
-                feet[hides],
-                tops[hides],
-                np.where(is_wall, _WALL, _RISER)[hides],
-            ),
-            _occluder_rows(
-                sector_map, eaves.take(box.grown(1).contains_each(*middles.T)), 0, 0, _EAVES
-            ),
-        ]
-    )
+    eaves = eaves.take(box.grown(1).contains_each(*middles.T))
+    solids = _occluder_rows(sector_map, own, feet, tops, np.where(is_wall, _WALL, _RISER))
+    return np.vstack([solids[hides], _occluder_rows(sector_map, eaves, 0, 0, _EAVES)])
 
 
 def roofed_sectors(sector_map: SectorMap) -> Mask:
@@ -156,11 +145,8 @@ class OcclusionHorizon:
             wedges, lines.take(owners, axis=0), *ys_and_kinds.take(owners, axis=0).T
         )
         kept = np.bincount(owners[is_needed], minlength=len(lines)) > 0
-        self._lines, self._ys_and_kinds, self._reaches = (
-            lines[kept],
-            ys_and_kinds[kept],
-            _sparse_table(reaches),
-        )
+        self._lines, self._ys_and_kinds = lines[kept], ys_and_kinds[kept]
+        self._reaches = _sparse_table(reaches)
 
     def _wedge_reaches(
         self, wedges: Array, lines: Array, feet: Array, tops: Array, kinds: Array
@@ -188,10 +174,8 @@ class OcclusionHorizon:
 
     def hides(self, corners: Array, side: float, margin: Array | float) -> Mask:
         """Return whether each square is hidden, given its (n, 2) top left corner and a margin."""
-        lefts, tops = (
-            corners[:, 0] - self._eye.real - margin,
-            corners[:, 1] - self._eye.imag - margin,
-        )
+        lefts = corners[:, 0] - self._eye.real - margin
+        tops = corners[:, 1] - self._eye.imag - margin
         sides = side + 2 * margin
         nearest = np.hypot(*(np.maximum(np.maximum(low, -low - sides), 0) for low in (lefts, tops)))
         angles = np.angle(

@@ -80,7 +80,7 @@ def _pits(level: Level, block: Box) -> Array:
 
 
 def has_faces(level: Level, box: Box) -> bool:
-    """Return whether a box may have faces: it is on the ground, or near cells here or just above."""
+    """Return whether a box may have faces: on the ground, or near cells here or just above."""
     near = box.grown(2 * level.square_cells).clipped(level.box)
     storeys = level.all_storeys[level.storey : level.storey + 2]
     return not level.storey or any(each.grid[near.slices].any() for each in storeys)

@@ -249,7 +249,7 @@ def test_an_arch_that_reaches_into_the_next_chunk_is_lit_there_too(gap):
     level = themed(joined(cells))
     for box in level.box.split(32):
         geometry = run_to_end(build_geometry(level, box))
-        shades = geometry.lighting.texels(State(level))[..., 3]
+        shades = run_to_end(geometry.lighting.update(State(level)))[..., 3]
         cols, rows = (
             (np.concatenate(geometry.lighting.lightmap.mesh_uvs) * shades.shape[::-1]).astype(int).T
         )

@@ -100,11 +100,11 @@ def test_doors_and_lamps_of_one_storey_relight_the_other(storey):
     states = State(level).storey_states
     lighting = run_to_end(build_geometry(states[storey].level, level.box)).lighting
     own, other = states[storey], states[1 - storey]
-    assert not lighting.texels(own)[..., :3].any()
+    assert not run_to_end(lighting.update(own))[..., :3].any()
     other.doors.open(2, 1, at_once=True)
-    assert not lighting.is_current(own) and lighting.texels(own)[..., :3].max() > 30
+    assert not lighting.is_current(own) and run_to_end(lighting.update(own))[..., :3].max() > 30
     other.handles(level.settings.index("lamp"))[0].visible = False
-    assert not lighting.texels(own)[..., :3].any()
+    assert not run_to_end(lighting.update(own))[..., :3].any()
 
 
 def test_baked_light_comes_through_a_hole_too():

@@ -93,7 +93,7 @@ def test_relighting_round_a_door_gives_what_lighting_the_whole_chunk_does(run, t
     level = load("a.png")
     box = level.box.split(32)[3]
     lighting = run_to_end(build_geometry(level, box)).lighting
-    painted = lighting.texels(State(level)).copy()
+    painted = run_to_end(lighting.update(State(level))).copy()
     cols, rows = level.find(level.is_gate, box.grown(lighting.model.reach))
     assert len(cols)
     states = [State(level) for _ in cols]
@@ -102,10 +102,12 @@ def test_relighting_round_a_door_gives_what_lighting_the_whole_chunk_does(run, t
     first, *variants = lighting.variants(State(level), states)
     assert np.array_equal(first, painted) and np.not_equal(variants, painted).any()
     for state, variant in zip(states[:4], variants, strict=False):
-        whole = ChunkLighting(lighting.model, box, lighting.lightmap).texels(state).astype(int)
-        assert np.abs(lighting.texels(state) - whole).max() <= 1
+        whole = run_to_end(
+            ChunkLighting(lighting.model, box, lighting.lightmap).update(state)
+        ).astype(int)
+        assert np.abs(run_to_end(lighting.update(state)) - whole).max() <= 1
         assert np.abs(variant - whole).max() <= 1
-    assert np.array_equal(lighting.texels(State(level)), painted)
+    assert np.array_equal(run_to_end(lighting.update(State(level))), painted)
 
 
 def test_the_brightest_spot_of_a_panorama_casts_the_shadows():

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Array, Mask, read_cells, take_rows
+from ...grid import Array, Mask, take_rows
 from ...grid.grouping import hash_rows
 from ..body import EYE_HEIGHT, HEAD_CLEARANCE
-from ..doorways import cells_at
+from ..doorways import cells_at, tiles_at
 from ..level import SQUARE, Level
 from ..tiles import ARRANGEMENTS, NOTHING, Decor, Tile
 from .places import OUT_OF_REACH, WALL_GAP, Candidates, Places, plain_floor_tiles
@@ -110,7 +110,7 @@ def _arranged(level: Level, piece: _Piece, places: Places, rooms: Rooms) -> Plac
             shifts = shifts - 1j * rooms.axes * local.imag
         case "corner":
             left, right = (
-                _is_wall(level, places.points + normals * side * complex(0.5, aside))
+                level.is_wall[tiles_at(level, places.points + normals * side * complex(0.5, aside))]
                 for aside in (-1, 1)
             )
             used = (np.abs(facing.real) > _PARALLEL) & (left != right)
@@ -145,21 +145,18 @@ def _fits(
     ahead, aside = np.meshgrid([0, 0.9] if has_wall else [-0.9, 0, 0.9], [-0.9, 0, 0.9])
     offsets = (ahead * half.real + 1j * aside * half.imag).reshape(-1, 1)
     probes = places.points + places.normals * offsets
-    is_clear = plain_floor_tiles(level)[read_cells(level.grid, *cells_at(probes))]
+    is_clear = plain_floor_tiles(level)[tiles_at(level, probes)]
     is_clear &= (candidates.floor_at(probes) == places.floor) & ~room_map.is_by_entrance(probes)
     fits = is_clear.all(axis=0) & (places.top - places.floor > tile.sprite_height)
     if has_wall:
         behind = -half.real - 0.4 * level.square_cells + np.array([[-0.9j], [0.9j]]) * half.imag
-        fits &= _is_wall(level, places.points + places.normals * behind).all(axis=0)
+        fits &= level.is_wall[tiles_at(level, places.points + places.normals * behind)].all(axis=0)
         beside = -half.real + level.square_cells * np.array([[-0.5 - 1j], [-0.5 + 1j]])
-        is_pillar = ~_is_wall(level, places.points + places.normals * beside).any(axis=0)
+        is_pillar = ~level.is_wall[tiles_at(level, places.points + places.normals * beside)].any(
+            axis=0
+        )
         return np.asarray(fits & ~places.is_narrow & ~is_pillar)
     around = places.points + np.array([[1], [1j], [-1], [-1j]]) * level.square_cells
-    is_level = level.is_open[read_cells(level.grid, *cells_at(around))]
+    is_level = level.is_open[tiles_at(level, around)]
     is_level &= candidates.floor_at(around) == places.floor
     return np.asarray(fits & (is_level.sum(axis=0) > 2))  # or it would block a bridge
-
-
-def _is_wall(level: Level, points: Array) -> Mask:
-    """Return whether each point in grid space is in a wall."""
-    return np.asarray(level.is_wall[read_cells(level.grid, *cells_at(points))])

@@ -18,7 +18,7 @@ from ...grid import (
     true_cells,
 )
 from ...grid.grouping import hash_rows
-from ..doorways import cells_at
+from ..doorways import cells_at, tiles_at
 from ..heights.stairs import CORNERS
 from ..level import SQUARE, Level
 from ..sector_map import build_sector_map
@@ -176,7 +176,7 @@ def _has_room(level: Level, places: Places) -> Mask:
         for along in -0.4 * side, 0, 0.4 * side:
             for table, out in (level.is_wall, -0.6), (is_plain, 0.7), (is_plain, 0.7 * side):
                 probes = places.points + places.normals * complex(out, along)
-                has_room &= table[read_cells(level.grid, *cells_at(probes))]
+                has_room &= table[tiles_at(level, probes)]
     return has_room
 
 
@@ -211,7 +211,7 @@ def _is_by_long_wall(level: Level, places: Places) -> Mask:
     """Return whether each place is by a long wall with room before it: no pillar, nor passage."""
     offsets = np.add.outer([-0.5, 0.5, 1.5], [-1j, 0, 1j])[..., None]
     probes = places.points + places.normals * offsets * level.square_cells
-    behind, beside, ahead = level.looks_solid[read_cells(level.grid, *cells_at(probes))].sum(axis=1)
+    behind, beside, ahead = level.looks_solid[tiles_at(level, probes)].sum(axis=1)
     return np.asarray((behind == 3) & (beside < 2) & (ahead < 2) & ~places.is_narrow)
 
 

@@ -18,7 +18,7 @@ from ...grid import (
 )
 from ...grid.grouping import hash_rows
 from ...grid.regions import find_regions
-from ..doorways import cells_at
+from ..doorways import cells_at, tiles_at
 from ..level import Level
 
 MAX_ROOM = 16  # squares a side; a larger area is cut into rooms along multiples of this
@@ -101,7 +101,7 @@ def _centred(level: Level, rooms: Rooms, open_tiles: Mask) -> Rooms:
         ahead, aside = (rooms.sizes.real, rooms.sizes.imag)[:: 1 if turn.real else -1]
         lanes = 1j * (aside / 2 - 0.5) * np.array([[-1], [0], [1]])
         probes = rooms.middles + heading * (ahead / 2 + steps + lanes)
-        is_open = open_tiles[read_cells(level.grid, *cells_at(probes * side + 0.25 + 0.25j))]
+        is_open = open_tiles[tiles_at(level, probes * side + 0.25 + 0.25j)]
         middles = middles + heading * is_open.all(axis=1).cumprod(axis=0).sum(axis=0) / side / 2
     return rooms._replace(middles=middles)
 

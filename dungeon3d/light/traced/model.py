@@ -118,7 +118,7 @@ class _AtlasLightmap(Lightmap):
     def render(self, texels: Bytes, box: Box, inputs: StoreyInputs) -> Job[None]:
         (low, high), (lows, highs) = self._extent(box), self._bounds
         faces = np.flatnonzero(((highs >= low) & (lows <= high)).all(axis=1))
-        samples = self._atlas.charts.take(faces).samples()
+        samples = take_rows(self._atlas.charts, faces).samples()
         if box != self._box:
             x, _, z = samples.positions.T
             is_inside = (x >= low[0]) & (x <= high[0]) & (z >= low[1]) & (z <= high[1])

@@ -18,7 +18,7 @@ from .decals import banners, bars
 from .fences import fences
 from .pillars import pillars
 from .quads import NO_SECRET, Quads, quad_faces
-from .shells import hidden_faces, roof, slope_uvs, vault
+from .shells import hidden_faces, shell_quads, slope_uvs
 from .strips import cornice, skirting
 
 __all__ = ["NO_SECRET", "Trim", "bend_normals", "fence_trim", "hidden_faces", "trim_in"]
@@ -29,8 +29,8 @@ _BUILDERS: dict[str, Callable[[TrimContext, Decor], Quads]] = {
     "pillar": pillars,
     "arch": arches,
     "beam": beams,
-    "vault": vault,
-    "roof": roof,
+    "vault": shell_quads,
+    "roof": shell_quads,
     "bars": bars,
     "banner": banners,
 }

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...grid import Array, Box, Mask, concat_rows, read_cells, take_rows
+from ...grid import Array, Box, Mask, concat_rows, take_rows
 from ...grid.grouping import distinct_rows
 from ...level import Level
 from ...level.decor.shells import Shell, roof_in, vault_in
-from ...level.doorways import cells_at, door_heights
+from ...level.doorways import cells_at, door_heights, tiles_at
 from ...level.edges import Edges, find_edges, is_closed
 from ...level.gates import find_gates
 from ...level.heights.sectors import Sectors
@@ -60,6 +60,7 @@ class TrimContext:
 
     def __init__(self, level: Level, box: Box) -> None:
         self.level, self.box = level, box
+        self.tiles_at = partial(tiles_at, level)
         self.real_map = build_sector_map(
             level, box.grown((WIDEST_OPENING + 1) * level.square_cells)
         )
@@ -137,10 +138,6 @@ class TrimContext:
         cols, rows = anchor_cells(self.level, *cells_at(places))
         is_secret = self.level.settings.of_kind("secret")[self.tiles_at(places)]
         return np.where(is_secret, cols + 1j * rows, places)
-
-    def tiles_at(self, places: Array) -> Array:
-        """Return the tile at each complex point."""
-        return read_cells(self.level.grid, *cells_at(places))
 
     def owns(self, places: Array) -> Mask:
         """Return whether each complex point is in the box, after clamping it to the level."""

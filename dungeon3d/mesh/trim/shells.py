@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...grid import COMPASS, Array, Box, Floats, Mask
+from ...grid import COMPASS, Array, Floats, Mask
 from ...grid.grouping import distinct_rows
 from ...grid.rectangles import greedy_rectangles
 from ...level import SQUARE, Level
@@ -17,16 +17,6 @@ _EPSILON = 2e-4  # world units
 _OVERLAP = 4e-4  # world units by which quads grow, to hide the cracks at T-junctions
 _JITTER = 0.5  # facets across which the vertices of rock are scattered
 _SLOPE_SCALE = 0.8  # of run + rise, which stands in for the length of a slope
-
-
-def vault(context: TrimContext, decor: Decor) -> Quads:
-    """Build the vault."""
-    return _shell_quads(context.vault, context.box, decor)
-
-
-def roof(context: TrimContext, decor: Decor) -> Quads:
-    """Build the roof."""
-    return _shell_quads(context.roof, context.box, decor)
 
 
 def slope_uvs(level: Level, material: MaterialId, faces: Faces) -> Floats:
@@ -56,9 +46,10 @@ def hidden_faces(mesh: Mesh, shell: Shell) -> Mask:
     return np.asarray(is_covered & is_backing & (mesh.normals[starts, 1] == shell.facing))
 
 
-def _shell_quads(shell: Shell | None, box: Box, decor: Decor) -> Quads:
-    """Build the part of a shell that lies in a box."""
-    if shell is None or decor is not shell.lattice.level.settings.last_decor(decor.kind):
+def shell_quads(context: TrimContext, decor: Decor) -> Quads:
+    """Build the part of a vault or a roof that lies in the context's box."""
+    shell, box = context.vault if decor.kind == "vault" else context.roof, context.box
+    if shell is None or decor is not context.level.settings.last_decor(decor.kind):
         return NO_QUADS
     lattice, points, ys = shell.lattice, shell.lattice.points, shell.ys
     is_covered, is_own = lattice.facets(shell.covers), np.zeros(shell.backing.shape, bool)

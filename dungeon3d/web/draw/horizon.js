@@ -15,6 +15,7 @@ export class Horizon {
   #halfFov;
   #cuts; // the angles between the wedges, clockwise from ahead
   #reaches;
+  #isAllRoofed;
 
   /**
    * @param {Camera} camera
@@ -54,8 +55,12 @@ export class Horizon {
       });
     }
     this.#reaches = reaches;
-    /** Whether every line of sight ends at a wall before it leaves the roof. */
-    this.hidesSky = reaches.every((reach, wedge) => reach <= roofed[wedge]);
+    this.#isAllRoofed = reaches.every((reach, wedge) => reach <= roofed[wedge]);
+  }
+
+  /** Return whether every line of sight ends at a wall before it leaves the roof. */
+  hidesSky() {
+    return this.#isAllRoofed;
   }
 
   /**

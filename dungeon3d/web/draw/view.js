@@ -39,7 +39,7 @@ export class View {
 
   /** Whether any of the sky may show. */
   get maySeeSky() {
-    return !this.#horizon.hidesSky;
+    return !this.#horizon.hidesSky();
   }
 
   /** @type {(low: number[], high: number[]) => boolean} of an axis-aligned box of the world */

@@ -33,7 +33,9 @@ class Library:
         """Return a material as the page reads it, adding its program and texture if new."""
         programs, pictures = self._programs, self._pictures
         program = material.shader, (*level_defines, *material.defines)
-        return material._asdict() | {
+        return {
+            "uniforms": material.uniforms,
+            "blend": material.blend,
             "program": programs.setdefault(program, len(programs)),
             "picture": material.picture and pictures.setdefault(material.picture, len(pictures)),
             "bed": material.bed and pictures.setdefault(material.bed, len(pictures)),
