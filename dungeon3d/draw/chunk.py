@@ -9,6 +9,7 @@ from ..level import SQUARE
 from ..level.things import count_things
 from ..mesh.buffers import Mesh
 from ..scene.geometry import ChunkGeometry
+from ..scene.shaders import Attributes
 from ..visibility.camera import Camera
 from ..visibility.culling import is_superchunk
 from ..visibility.occlusion import OcclusionHorizon, gate_occluders
@@ -82,14 +83,7 @@ class Chunk:
                 if tiles[tile].is_solid or "in_height" in by_tile[tile]  # motes are meshes too
             }
             self._solids = SolidInstances(self._ctx, level, solids) if solids else None
-            self._sprites = {
-                tile: VertexBuffers(
-                    self._ctx,
-                    attributes,
-                    subchunks=self._sprite_subchunks(tile, attributes["in_foot"]),
-                )
-                for tile, attributes in by_tile.items()
-            }
+            self._sprites = {tile: self._sprite_buffers(tile, own) for tile, own in by_tile.items()}
         shown = self._solids.visible(camera, horizon) if self._solids else {}
         for buffers in self._sprites.values():
             buffers.show(self.subchunks)
@@ -125,19 +119,16 @@ class Chunk:
         """Return each triangle's bitmask of subchunks; None if this chunk has none."""
         if not self.has_subchunks:
             return None
-        corners = mesh.positions[:, ::2].take(mesh.indices.T, axis=0)
-        return subchunks_under(
-            self.geometry.level, self.box, corners.min(axis=0), corners.max(axis=0)
-        )
+        level, corners = self.geometry.level, mesh.positions[:, ::2].take(mesh.indices.T, axis=0)
+        return subchunks_under(level, self.box, corners.min(axis=0), corners.max(axis=0))
 
-    def _sprite_subchunks(self, tile: int, feet: Array) -> Array | None:
-        """Return each sprite's bitmask of subchunks; None if this chunk has none."""
-        if not self.has_subchunks:
-            return None
-        level = self.geometry.level
-        # Its shadow and its halo may fill its cell.
-        radius = max(level.settings.tiles_and_decor[tile].sprite_width, SQUARE) / 2
-        return subchunks_under(level, self.box, feet[:, ::2] - radius, feet[:, ::2] + radius)
+    def _sprite_buffers(self, tile: int, attributes: Attributes) -> VertexBuffers:
+        """Upload the billboards of one tile, with their subchunks if this chunk has any."""
+        level, feet, subchunks = self.geometry.level, attributes["in_foot"][:, ::2], None
+        if self.has_subchunks:  # a sprite's shadow and its halo may fill its square
+            radius = max(level.settings.tiles_and_decor[tile].sprite_width, SQUARE) / 2
+            subchunks = subchunks_under(level, self.box, feet - radius, feet + radius)
+        return VertexBuffers(self._ctx, attributes, subchunks=subchunks)
 
     def _sync(self, state: State) -> None:
         """Drop the gates, sprites and occluders if this chunk's part of the state has changed."""

@@ -176,11 +176,8 @@ class Renderer:
                 self._draw_surfaces(streamer.level, surfaces)
 
     def _draw_sky(self, level: Level, camera: Camera) -> None:
-        if (
-            (material := materials.sky_material(level))
-            and not camera.is_overhead
-            and self._shading != "flat"
-        ):
+        material = materials.sky_material(level)
+        if material and not camera.is_overhead and self._shading != "flat":
             self._ctx.depth_func = "<="  # it lies on the far plane, where the depth was cleared to
             self._binder.bind(material).quad.render(moderngl.TRIANGLE_STRIP, 4)
             self._ctx.depth_func = "<"

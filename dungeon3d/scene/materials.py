@@ -174,9 +174,8 @@ def sprite_materials(level: Level, index: int, is_struck: bool = False) -> list[
     is_flat = tile.has_voxels and tile.sprite_height < _LOWEST_WITH_SHADOW
     if level.settings.shadows and not (tile.hangs or tile.lift or is_flat):
         footprint: Uniforms = {"u_size": (tile.sprite_width, tile.sprite_depth)}
-        materials.append(
-            Material("shadow", _flags(SOLID=tile.has_voxels), footprint, blend=_DARKEN)
-        )
+        shape = _flags(SOLID=tile.has_voxels)
+        materials.append(Material("shadow", shape, footprint, blend=_DARKEN))
     if tile.glows:
         color = linear_color(tile.light.color if tile.light else tile.color)
         glow = {

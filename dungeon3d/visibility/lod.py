@@ -56,7 +56,8 @@ class LodSelector:
 
     def __init__(self, level: Level) -> None:
         self._level, self._side = level, chunk_side(level)
-        self._details, self._sprites = cache(self._count_details), cache(self._count_sprites)
+        self._details = cache(self._count_details)
+        self._sprites = cache(partial(count_things, level, level.is_billboard))
         self._has_faces = cache(partial(has_faces, level))
         self._sector_map = lru_cache(maxsize=4)(partial(build_sector_map, level, square=True))
         self._headroom = lru_cache(maxsize=4)(self._headroom_at)
@@ -134,9 +135,6 @@ class LodSelector:
             details += np.count_nonzero(layer[:, 1:] != layer[:, :-1])
         return int(details) // level.square_cells
 
-    def _count_sprites(self, box: Box) -> int:
-        return count_things(self._level, self._level.is_billboard, box)
-
     def _sprite_range(self, by_distance: SortedChunks) -> float:
         """Return the distance within which the chunks hold `_MOST_SPRITES` sprites."""
         level, count = self._level, 0
@@ -161,15 +159,8 @@ class LodSelector:
         if not (lowest < y < highest if level.has_outside else floor < y < ceiling):
             return None
         is_indoors = not level.has_outside or (has_roof and floor < y < ceiling)
-        return OcclusionHorizon(
-            eye,
-            y,
-            math.radians(camera.yaw),
-            camera.half_fov(),
-            ys,
-            is_indoors,
-            level.square_cells,
-        )
+        yaw, half_fov = math.radians(camera.yaw), camera.half_fov()
+        return OcclusionHorizon(eye, y, yaw, half_fov, ys, is_indoors, level.square_cells)
 
     def _headroom_at(self, col: int, row: int) -> tuple[float, float, bool]:
         """Return the lowest floor and highest ceiling round a cell, and whether all is roofed."""

@@ -117,7 +117,7 @@ def _scatter_blocks(level: Level, block: Box) -> Job[Scatter]:
             fits, points, ys = _fit_decor(level, decor, own)
             if decor.tile.light and not decor.tile.hangs:  # none is needed beside a painted lamp
                 fits &= ~is_lit[own.rows - box.top, own.cols - box.left]
-            fits &= _is_on_its_tiles(level, decor, own)
+            fits &= suits_tiles(level, decor, own.tiles)
             won = _thin_out(own, np.flatnonzero(fits), decor.spacing, level.square_cells)
             moved = own._replace(points=points, floor=ys)
             found.append(_placed(level, tile, decor, take_rows(moved, won)))
@@ -126,7 +126,7 @@ def _scatter_blocks(level: Level, block: Box) -> Job[Scatter]:
 
 def _placed(level: Level, tile: int, decor: Decor, places: Places) -> Scatter:
     """Return a decor's items, with their feet at the `points` and `floor` of places."""
-    places = take_rows(places, _is_on_its_tiles(level, decor, places))
+    places = take_rows(places, suits_tiles(level, decor, places.tiles))
     x, z = level.to_world(places.points.real, places.points.imag)
     feet = np.stack([x, places.floor, z], axis=1).astype(np.float32)
     normals = places.normals.astype(np.complex64).view(np.float32).reshape(-1, 2)
@@ -134,11 +134,11 @@ def _placed(level: Level, tile: int, decor: Decor, places: Places) -> Scatter:
     return Scatter(tiles, places.cols, places.rows, feet, normals, _yaws(decor, places))
 
 
-def _is_on_its_tiles(level: Level, decor: Decor, places: Places) -> Mask:
-    """Return whether the floor or the wall of each place is one that a decor is `on`."""
+def suits_tiles(level: Level, decor: Decor, tiles: Array) -> Mask:
+    """Return whether a decor is `on` any tile in each row of (n, k), or names no tiles."""
     is_listed = np.full(len(level.tiles), not decor.on)
     is_listed[list(map(level.settings.index, decor.on))] = True
-    return np.asarray(is_listed[places.tiles].any(axis=1))
+    return np.asarray(is_listed[tiles].any(axis=1))
 
 
 def _without_clashes(level: Level, found: Scatter) -> Scatter:

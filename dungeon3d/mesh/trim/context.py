@@ -10,6 +10,7 @@ import numpy as np
 from ...grid import Array, Box, Mask, concat_rows, take_rows
 from ...grid.grouping import distinct_rows
 from ...level import Level
+from ...level.decor.scatter import suits_tiles
 from ...level.decor.shells import Shell, roof_in, vault_in
 from ...level.doorways import cells_at, door_heights, tiles_at
 from ...level.edges import Edges, find_edges, is_closed
@@ -152,12 +153,8 @@ class TrimContext:
 
     def suits(self, decor: Decor, found: TrimEdges) -> Mask:
         """Return whether a decor may go on each edge, judging by its floor and wall tiles."""
-        if not decor.on:
-            return np.ones(len(found.front), bool)
         tiles = self.sectors.floor_tile[found.front], self.sectors.side_tile[found.back]
-        return np.asarray(
-            np.isin(tiles, list(map(self.level.settings.index, decor.on))).any(axis=0)
-        )
+        return suits_tiles(self.level, decor, np.stack(tiles, axis=1))
 
     def secrets_behind(self, found: TrimEdges, ys: Array) -> Array:
         """Return the secret behind each edge at height `ys`, or NO_SECRET; see `Quads.secrets`."""

@@ -61,11 +61,8 @@ def quad_faces(level: Level, found: Quads, texture_squares: int | None) -> Faces
     normals = _normalize(np.round(_normalize(_area_normals(corners)), 4) + 0.0)
     if texture_squares:
         along = _normalize(corners[:, 1] - corners[:, 0] + corners[:, 2] - corners[:, 3])
-        uvs = (
-            corners
-            @ np.stack([along, np.cross(normals, along)], axis=2)
-            / (SQUARE * texture_squares)
-        )
+        axes = np.stack([along, np.cross(normals, along)], axis=2)
+        uvs = corners @ axes / (SQUARE * texture_squares)
         uvs -= np.floor(uvs[:, :1])
     else:
         uvs = np.broadcast_to(CORNERS, (len(corners), 4, 2))

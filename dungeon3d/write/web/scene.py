@@ -117,10 +117,9 @@ def _storey_data(level: Level) -> Data:
 
 def _chunk_data(geometry: ChunkGeometry, sprites: dict[int, Attributes]) -> Data:
     """Return one `ChunkData`."""
-    level, tiles = geometry.level, geometry.level.settings.tiles_and_decor
-    widest = (
-        max((materials.bounding_radius(tiles[n]) for n in sprites), default=0) / level.cell_size
-    )
+    level = geometry.level
+    radii = (materials.bounding_radius(level.settings.tiles_and_decor[n]) for n in sprites)
+    widest = max(radii, default=0) / level.cell_size
     # An open leaf ends up to twice its width from its door's anchor.
     leaves = 2 * geometry.gates.widths.max(initial=0)
     return {
