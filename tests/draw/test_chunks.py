@@ -303,5 +303,5 @@ def test_a_crowd_of_sprites_is_drawn_only_near_by(ctx):
     world = World(level, Start(401, 400, 45))
     scene = ChunkStreamer(ctx, level, "merged", "unlit")
     assert (
-        80 < scene.draw_list(eye_camera(level, world.player, SIZE), world.state).sprite_reach < 200
+        80 < scene.draw_list(eye_camera(level, world.player, SIZE), world.state).sprite_range < 200
     )
