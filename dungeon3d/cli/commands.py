@@ -106,7 +106,7 @@ def info(args: Namespace) -> None:
     """Print a level's size, tile counts, start and mesh size, as text or JSON."""
     level = _load(args.level, args)
     with progress_line(f"measuring {args.level.name}"):
-        start, (size, floors) = find_start(level), measure_mesh(level, args.mesh)
+        start, (size, floors, is_estimate) = find_start(level), measure_mesh(level, args.mesh)
     if size.triangles > MAX_TRIANGLES:
         log.warning("this mesh is over the limit of 20 million triangles for an export")
     if args.json:
@@ -117,7 +117,8 @@ def info(args: Namespace) -> None:
             "tiles": level.tile_counts,
             "start": start
             and {key: getattr(start, key) for key in ("col", "row", "yaw", "storey")},
-            "mesh": {"mode": args.mesh, **size._asdict()},
+            "mesh": {"mode": args.mesh, **size._asdict()}
+            | ({"estimated": True} if is_estimate else {}),
             "reading": _reading_json(level),
             "notes": level.notes,
         }
@@ -139,7 +140,8 @@ def info(args: Namespace) -> None:
     if floors:
         print(f"floors at heights from {floors[0]:g} to {floors[1]:g}")
     print(f"start  {where or 'none, as there is no floor'}")
-    print(f"mesh   {args.mesh}: {size.vertices:,} vertices, {size.triangles:,} triangles")
+    amounts = (f"about {each / 1e6:.0f} million" if is_estimate else f"{each:,}" for each in size)
+    print("mesh   {}: {} vertices, {} triangles".format(args.mesh, *amounts))
 
 
 def check(args: Namespace) -> int:

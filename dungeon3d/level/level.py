@@ -220,6 +220,15 @@ class Level:
         )
         return float(np.not_equal(own, others).any(axis=0).mean()) if len(own) == len(others) else 1
 
+    def count_borders(self, box: Box) -> int:
+        """Count the sides of cells inside a box at which the tile or the height changes."""
+        layers = [self.grid, self.heightmap.steps] if self.heightmap else [self.grid]
+        return sum(
+            int(np.count_nonzero(np.diff(layer[box.slices], axis=axis)))
+            for layer in layers
+            for axis in (0, 1)
+        )
+
     def without_roofs(self) -> "Level":
         """Return this level with no ceilings or roofs, for cameras that look in from above."""
         return replace(self, roofed_original=self)

@@ -23,8 +23,9 @@ MODES = ("merged", "culled", "cubes")
 MAX_TRIANGLES = 20_000_000  # in the mesh of a whole level
 _GROUPS = "walls", "floors", "ceilings"
 _COUNTED_SIDE = 512  # cells along the side of the boxes that are counted singly, to save memory
-_SAMPLE_STEP = 9  # one in this many boxes is counted to estimate the size of a mesh
+_SAMPLE_STEP = 11  # one in this many boxes is counted to estimate the size of a mesh
 _SEAM_ALLOWANCE = 1.1  # factor by which counting box by box may overestimate a merged mesh
+_FAR_TOO_LARGE = 1.25  # times the limit, from which an estimate is answer enough
 
 
 class Measures(NamedTuple):
@@ -32,6 +33,7 @@ class Measures(NamedTuple):
 
     size: MeshSize
     floors: tuple[float, ...] = ()  # the y of the lowest floor and of the highest, if it has any
+    is_estimate: bool = False
 
 
 def build_mesh(level: Level, mode: str = "merged") -> Mesh:
@@ -64,13 +66,16 @@ def whole_layouts(level: Level, mode: str, cut: int | None = None) -> list[Layou
 def measure_mesh(level: Level, mode: str) -> Measures:
     """Count a mesh's vertices and triangles without building it, and find its range of floors.
 
-    The count is a little high for a merged mesh that is too large to build. A level with no heights
-    has no range.
+    A mesh that is too large to build is counted a little high or, if far too large, estimated from
+    a sample of its boxes. A level with no heights has no range.
     """
     if mode != "merged" and _is_flat_and_square(level):
         return Measures(MeshSize(4 * (quads := _count_unmerged_quads(level, mode)), 2 * quads))
     estimate, parts = _measure_in_parts(level, mode)
-    if mode != "merged" or estimate > _SEAM_ALLOWANCE * MAX_TRIANGLES:
+    if estimate.size.triangles > _FAR_TOO_LARGE * MAX_TRIANGLES:
+        floors = estimate.floors and (*estimate.floors, *_plain_floor_ys(level))
+        return _total([estimate._replace(floors=floors)])._replace(is_estimate=True)
+    if mode != "merged" or estimate.size.triangles > _SEAM_ALLOWANCE * MAX_TRIANGLES:
         total = _total(parts)
         if mode != "merged" or total.size.triangles > _SEAM_ALLOWANCE * MAX_TRIANGLES:
             return total
@@ -132,11 +137,12 @@ def _triangles_over_limit(level: Level, mode: str) -> float:
     """Estimate the triangles of a mesh that is surely too large to build; 0 for any other."""
     (estimate, parts), most = _measure_in_parts(level, mode), _SEAM_ALLOWANCE * MAX_TRIANGLES
     totals = accumulate(part.size.triangles for part in parts)
-    return estimate if estimate > most and any(total > most for total in totals) else 0
+    triangles = estimate.size.triangles
+    return triangles if triangles > most and any(total > most for total in totals) else 0
 
 
-def _measure_in_parts(level: Level, mode: str) -> tuple[float, Iterator[Measures]]:
-    """Estimate a mesh's triangles from sample boxes; 0 if it is cheap to lay out whole.
+def _measure_in_parts(level: Level, mode: str) -> tuple[Measures, Iterator[Measures]]:
+    """Estimate a mesh's size from sample boxes; as 0 if it is cheap to lay out whole.
 
     The second result yields the measures of every box. Those not sampled wait until it is read.
     """
@@ -148,11 +154,29 @@ def _measure_in_parts(level: Level, mode: str) -> tuple[float, Iterator[Measures
 
     boxes = level.box.split(_COUNTED_SIDE)
     if _is_flat_and_square(level) or len(boxes) <= _SAMPLE_STEP:
-        return 0, measured(boxes)
-    sample = list(measured(boxes[::_SAMPLE_STEP]))
-    estimate = _total(sample).size.triangles / len(sample) * len(boxes)
-    del boxes[::_SAMPLE_STEP]
+        return Measures(MeshSize(0, 0)), measured(boxes)
+    # Faces follow the borders between cells, which are quick to count. So those stratify the
+    # sample, and scale it up.
+    weights = {box: 1 + sum(each.count_borders(box) for each in level.all_storeys) for box in boxes}
+    boxes.sort(key=weights.__getitem__)
+    chosen = np.s_[_SAMPLE_STEP // 2 :: _SAMPLE_STEP]
+    sample = list(measured(boxes[chosen]))
+    counted = _total(sample)
+    scale = sum(weights.values()) / sum(weights[box] for box in boxes[chosen])
+    estimate = counted._replace(size=MeshSize(*(round(scale * each) for each in counted.size)))
+    del boxes[chosen]
     return estimate, chain(sample, measured(boxes))
+
+
+def _plain_floor_ys(level: Level) -> Iterator[float]:
+    """Yield the least and the greatest y of each floor tile that occurs, in each storey."""
+    for storey in level.all_storeys:
+        for index in np.flatnonzero(level.settings.of_kind("floor") & (storey.cell_counts > 0)):
+            ground = [0.0]
+            if heightmap := storey.heightmap:
+                steps = heightmap.steps[storey.grid == index]
+                ground = heightmap.ys[[steps.min(), steps.max()]].tolist()
+            yield from (storey.y + level.tiles[index].floor_height + y for y in ground)
 
 
 def _measure_box(level: Level, mode: str, box: Box) -> Measures:
@@ -165,7 +189,7 @@ def _measure_box(level: Level, mode: str, box: Box) -> Measures:
 
 
 def _total(parts: Iterable[Measures]) -> Measures:
-    sizes, floors = zip(*parts, strict=True)
+    sizes, floors, _ = zip(*parts, strict=True)
     ys = [round(y, 4) for y in chain(*floors)]
     size = MeshSize(*map(sum, zip(*sizes, strict=True)))
     return Measures(size, (min(ys), max(ys)) if ys else ())

@@ -128,12 +128,9 @@ class LodSelector:
 
     def _count_details(self, box: Box) -> int:
         """Count the gates in a box, and the cell borders at which tile or height changes."""
-        level, grid = self._level, self._level.grid[box.slices]
-        details = 2 * np.count_nonzero(lookup(level.is_gate, grid))
-        for layer in [grid, *([level.heightmap.steps[box.slices]] if level.heightmap else [])]:
-            details += np.count_nonzero(layer[1:] != layer[:-1])
-            details += np.count_nonzero(layer[:, 1:] != layer[:, :-1])
-        return int(details) // level.square_cells
+        level = self._level
+        gates = int(np.count_nonzero(lookup(level.is_gate, level.grid[box.slices])))
+        return (2 * gates + level.count_borders(box)) // level.square_cells
 
     def _sprite_range(self, by_distance: SortedChunks) -> float:
         """Return the distance within which the chunks hold `_MOST_SPRITES` sprites."""

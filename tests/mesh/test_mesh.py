@@ -217,3 +217,19 @@ def test_threads_do_not_change_a_baked_export(walls, monkeypatch):
     alone = export(level, "a.glb", lights="baked")[0].read_bytes()
     monkeypatch.setattr(threads, "_MIN_PARALLEL_SIZE", 0)
     assert export(level, "a.glb", lights="baked")[0].read_bytes() == alone
+
+
+@pytest.mark.parametrize("crowded", ["on the diagonal", "off it"])
+def test_a_mesh_far_over_the_limit_is_estimated_wherever_its_detail_lies(monkeypatch, crowded):
+    cells = np.array([list(row) for row in random_rows(126, 126, "#...").split()])
+    rows, cols = (np.indices(cells.shape) + 1) // 16
+    is_calm = (rows == cols) == (crowded == "off it")
+    cells[is_calm & (np.indices(cells.shape) % 3 > 0).any(axis=0)] = "."
+    cells[100, 3], cells[3, 100] = "^", "V"
+    level = relief(joined(cells))
+    exact = measure_mesh(level, "merged")
+    monkeypatch.setattr(surface, "_COUNTED_SIDE", 16)
+    monkeypatch.setattr(surface, "MAX_TRIANGLES", exact.size.triangles // 2)
+    estimate = measure_mesh(level, "merged")
+    assert estimate.is_estimate and not exact.is_estimate and estimate.floors == exact.floors
+    assert estimate.size.triangles == pytest.approx(exact.size.triangles, rel=0.2)
