@@ -64,6 +64,13 @@ class ScriptedViewer:
         window.has_focus = True
         return seconds
 
+    def build_along(self, poses):
+        """Take a walk without the focus, which leaves time to build all the chunks round it."""
+        self._viewer._window.has_focus = False
+        for pose in poses:
+            self.frame(*pose)
+        self._viewer._window.has_focus = True
+
     def cpu_frame(self, col, row, yaw):
         """Draw a frame that advances the game by 1/30 s, and return its processor seconds."""
         self._viewer._clock, started = time.perf_counter() - 1 / 30, time.process_time()

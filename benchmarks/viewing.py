@@ -97,8 +97,10 @@ def themes(folder):
 
     small, large = embedded_game("castle", 2048, folder)
     viewers = ScriptedViewer(window, small), ScriptedViewer(window, large, shift=1000)
-    few, many = median_frame_times(viewers, route(dungeon3d.load(small), 200, WALK))
-    yield ratio_row("frame, castle, 2048² / 48², the same walk", many, few)
+    walk = route(dungeon3d.load(small), 200, WALK)
+    for when in "while chunks are built", "once they are built":
+        few, many = median_frame_times(viewers, walk)
+        yield ratio_row(f"frame, castle, 2048² / 48², the same walk, {when}", many, few)
 
     plain = ScriptedViewer(window, folder / "rooms-32.png")
     plain_walk = route(plain.campaign.world.level, 200, WALK)
@@ -137,9 +139,11 @@ def storeys(folder):
     ):
         walk = route(dungeon3d.load(path), 200, WALK)
         viewers = [ScriptedViewer(window, each) for each in tower(path, walk, "8", settings)]
-        seconds = [[each.cpu_frame(*pose) for each in viewers] for pose in 2 * list(walk)]
+        for each in viewers:
+            each.build_along(walk)
+        seconds = [[each.cpu_frame(*pose) for each in viewers] for pose in walk]
         for what, average in ("median", np.median), ("mean", np.mean):
-            alone, stacked = average(seconds[len(walk) :], axis=0)  # once all is built
+            alone, stacked = average(seconds, axis=0)
             yield ratio_row(f"{what} frame, 8 storeys / the lowest alone, {name}", stacked, alone)
     window.close()
 
