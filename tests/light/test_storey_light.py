@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from kit import random_rows, stack
 
 from dungeon3d.grid.jobs import run_to_end
+from dungeon3d.level.decor import scatter
 from dungeon3d.light.bake import Baker
 from dungeon3d.light.traced.tracer import LightTracer
 from dungeon3d.scene.geometry import build_geometry
@@ -105,6 +106,21 @@ def test_doors_and_lamps_of_one_storey_relight_the_other(storey):
     assert not lighting.is_current(own) and run_to_end(lighting.update(own))[..., :3].max() > 30
     other.handles(level.settings.index("lamp"))[0].visible = False
     assert not run_to_end(lighting.update(own))[..., :3].any()
+
+
+def test_the_decor_of_other_storeys_is_placed_one_block_to_a_slice(monkeypatch):
+    level = stack(40 * ".", *2 * [10 * "..OO"], toml='theme = "castle"\n')
+    lighting = run_to_end(build_geometry(level, level.box)).lighting
+    slices = [[]]
+
+    def furniture(storey, candidates):
+        slices[-1].append(storey.storey)
+        return ()
+
+    monkeypatch.setattr(scatter, "furniture", furniture)
+    for _ in lighting.update(State(level)):
+        slices.append([])
+    assert [each for each in slices if each] == [[1], [1], [2], [2]]  # two blocks wide
 
 
 def test_baked_light_comes_through_a_hole_too():

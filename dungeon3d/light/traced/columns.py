@@ -48,7 +48,12 @@ class Columns(NamedTuple):
         count = 1 + int(np.hypot(rays[3], rays[5]).max(initial=0) * raster.samples)
         alive = np.arange(rays.shape[1])
         # Steps are taken in a scattered order, in which a blocked ray is soon dropped.
-        for step in np.argsort(np.arange(1, count + 1) * _GOLDEN % 1).tolist():
+        steps = np.argsort(np.arange(1, count + 1) * _GOLDEN % 1).tolist()
+        if above := self.heightfields[layers][1:]:  # most rays end in that floor, so try it first
+            to_slab = above[0].sector_map.level.y - ROOF_THICKNESS / 2 - rays[1]
+            crossings = np.divide(to_slab, rays[4], out=to_slab, where=rays[4] != 0)
+            steps.insert(0, np.floor(crossings * count).clip(0, count - 1))
+        for step in steps:
             x, y, z = rays[:3] + np.float32((step + 0.5) / count) * rays[3:6]
             samples = raster.indices(x, z)
             gaps = np.minimum(y - floors.take(samples, axis=1), ceilings.take(samples, axis=1) - y)

@@ -29,7 +29,7 @@ _SOFT = 0.35  # world units from full light to full shadow, across a horizon
 _LEAST_DISTANCE = 0.6  # world units, to avoid a burnt spot
 _STEEPEST = 1e5  # in place of an infinite slope
 _BATCH = 1 << 16  # ray steps or lit points that are processed together
-_TRACED_BATCH = 1 << 13
+_TRACED_BATCH = 1 << 15
 
 
 class Points(NamedTuple):

@@ -10,7 +10,7 @@ from ...grid.grouping import group_by, stable_order
 from ...grid.jobs import Job
 from ...level import SQUARE, Level
 from ...level.colors import linear_color
-from ...level.decor.scatter import scattered_lamps
+from ...level.decor.scatter import place_scatter, scattered_lamps
 from ...level.patches import lamp_points
 from ...level.tiles import Light
 from ..interface import StoreyInputs, initial_inputs, lamp_reach
@@ -52,6 +52,7 @@ class LightTracer:
             for number in joined_storeys(whole, area)
         }
         self._level = level
+        self._storeys = [level.all_storeys[number] for number in inputs]
         self._own = level.storey - min(inputs)  # a layer is an index into the heightfields
         self._rasters = {number: rasterize(whole.all_storeys[number], area) for number in inputs}
         self._sky = sky_of(level) or (OVERCAST if level.roofed_original and whole.has_sky else None)
@@ -126,7 +127,7 @@ class LightTracer:
     def _lamplight(self, points: Points, counts: Array, layer: int) -> Job[Floats]:
         """Return the (3, n) linear light of all lamps."""
         heightfield, light = self._heightfields[layer], np.zeros(points.normals.shape, np.float32)
-        for source in range(len(self._heightfields)):
+        for source, storey in enumerate(self._storeys):
             trace, near = None, None
             if self._columns and source != layer:
                 layers = slice(min(source, layer), max(source, layer) + 1)
@@ -134,6 +135,8 @@ class LightTracer:
                 near = np.logical_and.reduce(self._near_openings[layers.start : layers.stop - 1])
                 if not near.any():
                     continue
+            if source != self._own:  # or finding its lamps would place all its decor in one slice
+                yield from place_scatter(storey, heightfield.box)
             for emitter, lamps in self._lamps(source):
                 if near is not None:
                     ys = points.positions[1]
@@ -157,8 +160,7 @@ class LightTracer:
 
     def _find_lamps(self, layer: int) -> list[tuple[Light, Floats]]:
         """Return each kind of light in a layer, with its (3, n) lamps, placed as `Points` are."""
-        heightfield, found = self._heightfields[layer], []
-        level = self._level.all_storeys[heightfield.sector_map.level.storey]
+        level, heightfield, found = self._storeys[layer], self._heightfields[layer], []
         tiles = self._inputs[level.storey].lamps
         tiles = np.where(tiles > 0, tiles, scattered_lamps(level, heightfield.box))
         cols, rows = true_cells(tiles > 0)
