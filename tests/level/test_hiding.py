@@ -132,7 +132,8 @@ def test_no_export_holds_the_original_picture(name):
     assert np.ptp(floor, axis=2).max() == 0
 
 
-def test_a_page_is_that_of_a_level_which_never_had_the_room():
+def test_a_page_is_that_of_a_level_which_never_had_the_room(monkeypatch):
+    monkeypatch.setattr("dungeon3d.write.web.hud.game_stamp", lambda _: "")  # a hash of the files
     export(text_level("#@.S.N$#"), "a.html", hide="secret")
     hidden = Path("a.html").read_bytes()
     level = text_level("#@.#####")

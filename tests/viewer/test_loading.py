@@ -14,13 +14,13 @@ SIZE = 640, 360
 
 
 @pytest.fixture
-def window(opengl):
+def window(opengl, monkeypatch):
     """A window without a screen, which keeps each picture that it shows."""
     with offscreen.offscreen_context() as ctx:
         screen, shown = offscreen.framebuffer(ctx, SIZE), []
-        names = "program", "vertex_array", "texture", "enable_only"
+        monkeypatch.setattr(type(ctx), "screen", screen)
         yield SimpleNamespace(
-            ctx=SimpleNamespace(screen=screen, **{name: getattr(ctx, name) for name in names}),
+            ctx=ctx,
             size=SIZE,
             pixel_ratio=1,
             is_closing=False,
