@@ -25,7 +25,9 @@ SUITES = {
 
 
 def main():
-    parser = argparse.ArgumentParser(description="Measure speed and memory; see docs/performance.md.")
+    parser = argparse.ArgumentParser(
+        description="Measure speed and memory; see docs/performance.md."
+    )
     parser.add_argument("suites", nargs="*", help=f"some of: {' '.join(SUITES)}; default: all")
     parser.add_argument(
         "--levels", type=Path, help=f"a folder with your own {'.png, '.join(ORDINARY)}.png"

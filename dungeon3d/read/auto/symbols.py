@@ -1,5 +1,7 @@
 """Guess the symbols of a foreign text map: the commonest one on its border is wall."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ...errors import DungeonError, short_repr
@@ -18,6 +20,9 @@ _MAX_UNKNOWN_FRACTION = 0.1  # of the cells; these are read as floor
 _ALL_ROUND = 0.85  # fraction of the border in floor that suggests swapped symbols
 _EMPTY = "-1"  # an empty cell in a layer of Tiled
 _MIN_BLANK_BORDER = 0.2  # fraction of the border in blanks from which they are a margin
+# Of a number's cells: those on the border if it is wall, and pairs of neighbours if it is no thing.
+_MIN_SHARES, _MIN_EVIDENCE = (0.2, 0.5), 4
+_MAX_LISTED = 6  # symbols in a message
 
 
 def guess_symbols(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple[Bytes, str]:
@@ -30,47 +35,71 @@ def guess_symbols(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple
         if np.count_nonzero(counts[1:]) < 2:
             raise DungeonError("the layer is empty: every cell is -1")
         return _guess_tiled_layer(parsed, known, settings)
-    tile_counts = np.bincount(known, counts, 256)
     wall, floor = settings.index("wall"), settings.index("floor")
-    has_both = all(
-        tile_counts[: len(settings.tiles)] @ settings.of_kind(kind) for kind in ("wall", "floor")
-    )
-    is_level = has_both and not tile_count_warning(tile_counts.astype(int), settings)
-    if is_level and BLANK not in settings.chosen_symbols:
-        is_level = not _blanks_are_floor(parsed, int(tile_counts[floor]))
-    if not counts[1:].any() or (is_level and not tile_counts[UNKNOWN]):
+    is_given = np.isin(parsed.symbols, list(settings.chosen_symbols))
+    is_level = _is_level(parsed, np.bincount(known, counts, 256).astype(int), settings)
+    is_numbered = all(map(str.isdecimal, parsed.symbols[1:]))
+    is_outer, is_joined = _placements(parsed, counts) & is_numbered & ~is_given
+    if is_numbered and "other" not in settings.chosen_symbols:
+        # Only here is 2 a lamp. Elsewhere it is a second kind of wall or floor.
+        is_level &= not (known == settings.index("lamp"))[is_outer | is_joined].any()
+        known = np.where(is_level | is_given | (known == NOTHING), known, np.uint8(UNKNOWN))
+    if not counts[1:].any() or (is_level and not counts[known == UNKNOWN].any()):
         grid = lookup(known, parsed.cells)
-        is_inside_out = has_both and (border_values(grid) == floor).mean() > _ALL_ROUND
         around = parsed.symbols[np.bincount(border_values(parsed.cells)).argmax()]
         doubt = f'as floor goes all round it: if that is wall, add --symbol "wall={around}"'
-        return grid, _note("a level, as it is", parsed, [], [doubt] * bool(is_inside_out))
+        is_inside_out = bool((border_values(grid) == floor).mean() > _ALL_ROUND)
+        return grid, _note("a level, as it is", parsed, [], [doubt] * is_inside_out)
 
     tiles = known.copy()
-    is_given = np.isin(parsed.symbols, list(settings.chosen_symbols))
     guessed = []
     if not is_level:
         walls, floors = _guess_wall_and_floor(parsed, counts, is_given, known, settings)
         tiles[walls], tiles[floors] = wall, floor
         guessed = [*walls, *floors]
     marks = np.flatnonzero((tiles == UNKNOWN) & (counts > 0))
-    if counts[marks].sum() > _MAX_UNKNOWN_FRACTION * counts.sum():
-        listed = ", ".join(
-            _symbol_name(parsed, each) for each in marks[np.argsort(-counts[marks])][:6]
-        )
+    marks = marks[np.argsort(-counts[marks], kind="stable")]
+    if not is_numbered and counts[marks].sum() > _MAX_UNKNOWN_FRACTION * counts.sum():
+        listed = _listed(parsed, marks)
         raise DungeonError(f"--auto cannot tell what {listed} mean; say so with --symbol TILE=S")
-    tiles[marks] = floor
+    # Where 0 is floor, as in a raycaster's map, the other numbers are the textures of walls.
+    is_zero_open = parsed.symbols[np.argmax(counts * (tiles != wall))] == "0"
+    tiles[marks] = np.where(is_outer | (is_joined & is_zero_open), wall, floor)[marks]
+    guessed += marks[is_outer[marks]].tolist()
     grid = lookup(tiles, parsed.cells).copy()
     if 0 in guessed:
         grid[_margin(parsed.cells == 0)] = NOTHING
-    told = [
-        f"{_symbol_name(parsed, each)} is {settings.tiles[tiles[each]].name}" for each in guessed
-    ]
-    listed = ", ".join(_symbol_name(parsed, each) for each in marks[:6])
-    unsure = [
-        f'about {listed}, read as floor: for a wall, add --symbol "wall={parsed.symbols[each]}"'
-        for each in marks[:1]
-    ]
+
+    told, unsure = [], []
+    for tile, name, other in (wall, "wall", "floor"), (floor, "floor", "wall"):
+        if own := [each for each in guessed if tiles[each] == tile]:
+            told.append(f"{_listed(parsed, own)} {'are' if own[1:] else 'is'} {name}")
+        if own := [each for each in marks if tiles[each] == tile and not is_outer[each]]:
+            flag = f'--symbol "{other}={parsed.symbols[own[0]]}"'
+            unsure.append(f"about {_listed(parsed, own)}, read as {name}: for {other}, add {flag}")
     return grid, _note("a text map in other symbols", parsed, [", ".join(told)], unsure)
+
+
+def _is_level(parsed: SymbolGrid, tile_counts: Ints, settings: Settings) -> bool:
+    """Return whether the symbols that are known make a plausible level."""
+    counts = tile_counts[: len(settings.tiles)]
+    has_both = all(counts @ settings.of_kind(kind) for kind in ("wall", "floor"))
+    if not has_both or tile_count_warning(tile_counts, settings):
+        return False
+    floors = int(counts[settings.index("floor")])
+    return BLANK in settings.chosen_symbols or not _blanks_are_floor(parsed, floors)
+
+
+def _placements(parsed: SymbolGrid, counts: Ints) -> Mask:
+    """Return (2, symbols): which often lie on the border, and which in lines or areas."""
+    cells = parsed.cells[bounding_box(parsed.cells > 0)] if counts[1:].any() else parsed.cells
+    border = np.bincount(border_values(cells), minlength=len(counts))
+    pairs = sum(
+        np.bincount(a[a == b], minlength=len(counts))
+        for a, b in ((cells[1:], cells[:-1]), (cells[:, 1:], cells[:, :-1]))
+    )
+    found = np.stack([border, pairs])
+    return np.asarray((found >= _MIN_EVIDENCE) & (found > np.outer(_MIN_SHARES, counts)))
 
 
 def _guess_tiled_layer(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple[Bytes, str]:
@@ -150,5 +179,8 @@ def _guess_wall_and_floor(
     return walls + [n for n in free if n not in floors and is_line[n]], floors
 
 
-def _symbol_name(parsed: SymbolGrid, index: int) -> str:
-    return "space" if parsed.symbols[index] == BLANK else short_repr(parsed.symbols[index])
+def _listed(parsed: SymbolGrid, indices: Iterable[int]) -> str:
+    """Name some symbols, or the first few of many."""
+    symbols = [parsed.symbols[index] for index in indices]
+    names = ["space" if each == BLANK else short_repr(each) for each in symbols[:_MAX_LISTED]]
+    return ", ".join(names) + " and others" * (len(symbols) > _MAX_LISTED)

@@ -15,6 +15,8 @@ _MIN_ROWS = 3  # of a map, unless the file has none so tall
 # A comment, or a short key and its number or path, such as "F 20,30,40".
 _HEADER = re.compile(r"\s*(?:;[^;]*$|//|[A-Za-z]{1,2}[ :=]+(?:\d\d|\d,|\.?/))")
 _SIZE = re.compile(r"\s*\d{1,4}(?:[ ,x×]+\d{1,4}){0,2}\s*")
+# The number or the size of the next map, a rule, or a code fence of Markdown.
+_DIVIDER = re.compile(r"\d\d?|\d+[ ,x×]+\d+|([=*_])\1{2,}|```\w*")
 
 
 def parse_first_map(text: str, symbols: Set[str]) -> SymbolGrid:
@@ -43,12 +45,15 @@ def _find_maps(lines: list[str]) -> list[list[Line]]:
         above = rows[-1].text if rows and rows[-1].number == number - 1 else ""
         # Words between two walls are a label on the map.
         is_walled = len(above) == len(text) > 0 and above[0] + above[-1] == text[0] + text[-1]
-        if text.strip() and (is_walled or not _is_prose(text[:_PREFIX_LENGTH])):
+        if _is_divider(text.rstrip(), lines[max(number - 2, 0) : number + 1]):
+            continue
+        if text.strip() and (is_walled or not _is_prose(text)):
             rows.append(Line(number, text))
     runs = [
         _without_heading([row for _, row in run])
         for _, run in groupby(enumerate(rows), lambda pair: pair[1].number - pair[0])
     ]
+    runs = [run for run in runs if not _is_banner(run)] or runs
     tall = [run for run in runs if len(run) >= _MIN_ROWS] or [run for run in runs if len(run) > 1]
     if not tall:
         return []
@@ -57,9 +62,22 @@ def _find_maps(lines: list[str]) -> list[list[Line]]:
     return [run for run in tall if usual & _commonest(run)]
 
 
+def _is_divider(text: str, around: list[str]) -> bool:
+    """Return whether a line parts two maps, given the lines from the one before to the next."""
+    if not _DIVIDER.fullmatch(text):
+        return False
+    widths = [len(each.rstrip()) for each in around]
+    return 2 * len(text) <= max(widths) or (not text[0].isdigit() and widths.count(len(text)) == 1)
+
+
+def _is_banner(run: list[Line]) -> bool:
+    """Return whether some rows are only a frame round words."""
+    return len(run) > 2 and all(_is_prose(row.text) for row in run[1:-1])
+
+
 def _is_prose(text: str) -> bool:
     """Return whether a line is a title, a comment or a setting, and no row of cells."""
-    if _HEADER.match(text):
+    if _HEADER.match(text := text[:_PREFIX_LENGTH]):
         return True
     if any(text.count(each) > 1 and is_row(text, each) for each in ",;\t"):
         return False
