@@ -24,7 +24,7 @@ class Reader(NamedTuple):
 
 READERS = (
     Reader("picture:read_picture_file", None),
-    Reader("text:read_text_map", (".txt", ".map", ".csv", ".tsv", ".text", "")),
+    Reader("text:read_text_map", (".txt", ".map", ".csv", ".tsv", ".text", ".xsb", ".sok", "")),
     Reader("battlemap:read_battlemap", (".dd2vtt", ".uvtt", ".df2vtt")),
     Reader("text.cub3d:read_cub", (".cub",)),
     Reader("plans:read_json_file", (".json",)),

@@ -76,6 +76,12 @@ def test_a_wall_of_equals_signs_is_no_divider():
     assert words(read("======\n|....|\n|....|\n======")) == "###### #....# #....# ######"
 
 
+@pytest.mark.parametrize("name", ["a.xsb", "a.SOK"])
+def test_a_sokoban_collection_opens_under_its_own_suffix(name):
+    Path(name).write_text(f"; 1\n\n{as_text(CELLS)}\n\n; 2\n\n{as_text(CELLS.T)}".replace(".", " "))
+    assert words(load(name, auto=True)) == joined(CELLS)
+
+
 def test_a_banner_is_no_map():
     maze = maps.maze(7, 5)
     level = read(f"#############\n# Level one #\n#############\n\n{as_text(maze)}")

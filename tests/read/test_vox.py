@@ -85,6 +85,12 @@ def test_a_bad_file_is_named_in_one_line(data, words):
         themed("@T", toml=THING.format('model = "t.vox"'))
 
 
+def test_a_model_that_is_given_as_a_texture():
+    write_sign()
+    with pytest.raises(DungeonError, match="give it as the tile's model"):
+        themed("@T", toml=THING.format('texture = "t.vox"'))
+
+
 @settings(max_examples=400)
 @given(st.data())
 def test_any_damage_gives_a_model_or_an_error(data):

@@ -61,6 +61,8 @@ def load_art(path: Path | Art, layout: SheetLayout | None) -> Art:
     if isinstance(path, Art):
         return path
     status = require_file(path)
+    if layout and path.suffix.lower() == ".vox":
+        raise FileError(path, "not a picture; give it as the tile's model, not its texture")
     identity = path, status.st_ino, status.st_size, status.st_mtime_ns, layout
     art = _loaded.get(identity) or (
         _art_from_header(path, layout) if layout else _model_art(read_vox(path), path)
