@@ -83,10 +83,12 @@ def require_headroom(level: Level) -> None:
             upper = next(
                 (each for each in later if each.tile_at(*cell).kind != "nothing"), later[0]
             )
+            is_walled = upper.tile_at(*cell).kind == "wall"
+            advice = "move the wall that stands" if is_walled else "paint a hole"
             raise FileError(
                 upper.label,
                 f"storey {upper.storey} leaves less than {LOWEST_OPENING:g} of room over "
-                f"{storey.place_name(*cell)}; paint a hole over it, or raise --storey-height "
+                f"{storey.place_name(*cell)}; {advice} over it, or raise --storey-height "
                 f"from {level.storey_height:g}",
             )
 

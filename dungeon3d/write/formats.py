@@ -91,7 +91,7 @@ def _storey_files(
     """Make the files of each storey under a name of its own. The lowest's main file is last."""
     each = [make(storey, storey_path(storey, path)) for storey in level.all_storeys]
     files = DescribedFiles(
-        "; ".join(own.summary for own in each if isinstance(own, DescribedFiles))
+        "; ".join(own.summary for own in each if own and isinstance(own, DescribedFiles))
     )
     entries = [entry for own in reversed(each) for entry in own.items()]
     files.update(sorted(entries, key=lambda entry: entry[0].suffix == path.suffix))

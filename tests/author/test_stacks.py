@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from kit import enlarged, joined, stack
 from PIL import Image, ImageColor
 
-from dungeon3d import DungeonError, load, play
+from dungeon3d import DungeonError, export, load, play
 from dungeon3d.author.check import check_level
 from dungeon3d.author.marked import ROUTE_INK
 from dungeon3d.author.proof import proof_of
@@ -96,10 +96,38 @@ def test_findings_and_their_storeys(text, expected, cells):
     assert found(house(text, cells)) == expected
 
 
+@pytest.mark.parametrize("cells", [1, 2])
+@pytest.mark.parametrize(
+    ("length", "rise", "is_gentle"), [(1, 3, False), (2, 4, True), (2, 5, False), (3, 5, True)]
+)
+def test_a_flight_is_left_sideways_by_a_wall_only_if_it_is_gentle(length, rise, is_gentle, cells):
+    text = f"@{'=' * length}# ##{'#' * length} / {'.' * length}=. X{'.' * length}#"
+    level = house(text, cells, storey_height=rise)
+    assert (NO_EXIT not in found(level)) == is_gentle
+    game, rows = play(level), []
+    for yaw in 120, 150, 180:
+        for back in 0.05, 0.26, 0.3:
+            game.teleport((2 + length - back) * cells, 1.5 * cells, yaw)
+            for _ in range(40):
+                game.step(forward=1)
+                rows.append(game.player.row / cells)
+    assert (max(rows) > 2.2) == is_gentle
+
+
 def test_a_bridge_may_be_narrower_than_the_body_but_a_gap_between_fences_may_not():
     yard, toml = " ".join(["GGGGGGGG"] * 3), "square_cells = 2" + TILES
     assert proof_of(stack(yard, "@.----.. ........ ..----.X", toml=toml)).can_be_won
     assert not proof_of(stack(yard, "@.NNNN.. ........ ..NNNN.X", toml=toml)).can_be_won
+
+
+def test_a_wall_over_a_flight_is_named_as_the_cause():
+    with pytest.raises(DungeonError, match="move the wall that stands over it"):
+        house("@.===## / ####=.X")
+
+
+def test_a_storey_of_only_holes_is_left_out_of_a_print(caplog):
+    files = export(stack("##### #@.X# #####", "----- --O-- -----", walled=False), "out.stl")
+    assert [each.name for each in files] == ["out-0.stl"] and "nothing to print" in caplog.text
 
 
 def test_text_json_and_picture_tell_the_storey(run):

@@ -24,6 +24,10 @@ from .unfolding import folded, row_stride
 
 _BLOCK = 512  # cells a side that are looked at together, to spare memory
 _EPSILON = 1e-3
+_CROSSINGS = np.array([0.01, 0.5, 0.99])  # fractions along an edge at which a body is tried
+_SLACK = 0.02  # world units that a ramp may climb between those and the very ends
+# It is felt for at either shoulder, in radii along the edge, and just before and behind that.
+_SHOULDERS, _ASTRIDE = np.array([-1, -1, 1, 1]), np.array([-1j, 1j, -1j, 1j]) / 100
 
 
 class StoreySteps(NamedTuple):
@@ -84,14 +88,15 @@ def _steps_from(own: SectorMap, maps: list[SectorMap]) -> Iterator[StoreySteps]:
         return
     here, (cells, sides) = own.sectors.take(found.front), found.cell_sides()
     cells, outwards = (cells + own.box[:2]).T, np.array(COMPASS)[sides].T
-    is_inside, stride = own.box.contains_each(*cells), row_stride(own.level)
+    is_roomy = own.box.contains_each(*cells) & _has_room(own, found, maps)
+    stride = row_stride(own.level)
     for other in maps:
         if other is own:
             continue
         first, last = (
             other.sectors.take(other.locate(each.real, each.imag)) for each in found.probes_behind()
         )
-        fits = is_inside & can_cross(own.level, here, first) & can_cross(own.level, here, last)
+        fits = is_roomy & can_cross(own.level, here, first) & can_cross(own.level, here, last)
         steps = StoreySteps(
             cells[0],
             cells[1] + own.level.storey * stride,
@@ -102,6 +107,26 @@ def _steps_from(own: SectorMap, maps: list[SectorMap]) -> Iterator[StoreySteps]:
             np.minimum(first.floor, last.floor) < here.floor - HIGHEST_STEP - _EPSILON,
         )
         yield take_rows(steps, fits)
+
+
+def _has_room(own: SectorMap, edges: Edges, maps: list[SectorMap]) -> Mask:
+    """Return whether a body can cross each edge of a storey a radius away from all solids.
+
+    Beside a steep flight only the end of a tread may be level with a floor, close by a wall.
+    """
+    starts, ends = (each @ (1, 1j) for each in edges[:2])
+    ahead, radius = (ends - starts) / np.abs(ends - starts), own.level.body.radius
+    centres = starts + (ends - starts) * _CROSSINGS[:, None]
+    probes = (centres[:, None] + ahead * (radius * _SHOULDERS + _ASTRIDE)[:, None]).ravel()
+    feet = (centres + ahead * _ASTRIDE[1]).repeat(len(_SHOULDERS), axis=0).ravel()
+    knees = own.footing(feet.real, feet.imag)[0][:, None] + HIGHEST_STEP + _SLACK
+    is_solid = np.zeros(len(probes), bool)
+    for each in maps:
+        found = each.locate(probes.real, probes.imag)
+        low, high = each.sectors.take(found).solids
+        is_solid |= ((low < knees) & (knees < high)).any(axis=1) & ~each.is_tread[found]
+    is_cramped = is_solid.reshape(len(_CROSSINGS), len(_SHOULDERS), -1).any(axis=1)
+    return np.asarray(~is_cramped.all(axis=0))
 
 
 def _edges_at_openings(own: SectorMap) -> Edges:

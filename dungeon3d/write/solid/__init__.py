@@ -47,6 +47,9 @@ def solid_files(
 
     level = with_whole_squares(level)
     plan, footprint = build_plan(level)
+    if level.storey and not len(plan.tops):
+        log.warning(f"storey {level.storey} has nothing to print")
+        return DescribedFiles("")
     whole = plan.bounds()
     parts = cut_into_parts(whole, square, bed) if bed else [Part(whole)]
     is_cut = len(parts) > 1
