@@ -156,6 +156,7 @@ def _walk_flac(data: bytes) -> tuple[int, int, int]:
 
 
 def _walk_mp3(data: bytes) -> tuple[int, int, int]:
+    data = data.partition(b"APETAGEX")[0]  # a tag at the end, whose cover may outweigh the sound
     if not (first := _MP3_HEADER.search(data, 0, 4096)):
         raise _DamagedError
     version, channels = first[0][1] >> 3 & 3, 1 if first[0][3] >> 6 == 3 else 2
@@ -169,4 +170,6 @@ def _walk_mp3(data: bytes) -> tuple[int, int, int]:
     stated = re.search(rb"(?s)(?:Xing|Info)\0\0\0[\1\3\5\7\x09\x0b\x0d\x0f](....)", data[:64])
     if 2 * covered < len(data) or (stated and int.from_bytes(stated[1]) > 1.01 * blocks):
         raise _DamagedError
+    if stated and 0 < int.from_bytes(stated[1]) < 0.9 * blocks - 2:  # some decoders stop there
+        raise DungeonError("the MP3 file states a wrong length, as joined files do; save it again")
     return blocks * block, rate, channels

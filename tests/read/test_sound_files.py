@@ -52,6 +52,18 @@ def test_tags_before_and_after_are_skipped(suffix):
     assert load_sound(path).seconds == seconds
 
 
+def test_a_large_cover_after_an_mp3_is_skipped():
+    seconds = load_sound(path := tone("a.mp3")).seconds
+    path.write_bytes(path.read_bytes() + b"APETAGEX" + bytes(100_000) + b"APETAGEX" + bytes(24))
+    assert load_sound(path).seconds == seconds
+
+
+def test_joined_mp3s_are_refused_as_players_disagree_on_their_length():
+    Path("c.mp3").write_bytes(tone("a.mp3").read_bytes() + tone("b.mp3", 3).read_bytes())
+    with pytest.raises(DungeonError, match="states a wrong length"):
+        load_sound(Path("c.mp3"))
+
+
 @pytest.mark.parametrize("suffix", FORMATS)
 @pytest.mark.parametrize("kept", [0.002, 0.05, 0.5, 0.9])
 def test_a_file_that_is_cut_short_is_refused(suffix, kept):
