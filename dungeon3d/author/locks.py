@@ -150,6 +150,9 @@ class _Reasons:
             return "cannot be brought here; paint a way back from it"
         if self._is_taken[giver]:
             return "cannot be had along with all the others; look for an until or a one-way move"
+        tile = level.tiles[self._givers.tiles[giver]]
+        if self._is_visited[giver] and tile.heals and not tile.needs:
+            return "heals, and no health is ever missing; set heals = false"
         if self._is_visited[giver]:
             return "never gives, as its own needs are not met there"
         if self._behind(condition)[giver]:

@@ -23,6 +23,7 @@ _MAX_SIDE = 4096  # pixels, of all the storeys in a row
 _MOST_ACROSS = 4  # storeys in a row
 _MARGIN = 48  # pixels; room for the rings round cells on the edge
 _BACKGROUND = "#E8E8E8"
+_WITHOUT_PAINT = 0.7  # of the colour of the first tile of its kind
 _TINT_OPACITY = 0.55  # of the tiles' colours over the original picture
 _SEVERITY_COLORS = {"error": "#D00000", "warning": "#101010"}
 
@@ -84,7 +85,11 @@ def _draw_storey(level: Level, original: Image.Image | None, most: int) -> Image
 
 def _draw_cells(level: Level, most: int) -> Image.Image:
     """Draw each cell as a square of its paint colour; unknown colours stay as painted."""
-    cells = map_picture(level, paint_colors(level.settings), most).convert("RGB")
+    colors, kinds = paint_colors(level.settings), [tile.kind for tile in level.tiles]
+    for index, tile in enumerate(level.tiles[1:], 1):
+        if not tile.colors:  # it has only a symbol, and its grey would pass for a wall
+            colors[index, :3] = colors[kinds.index(tile.kind), :3] * _WITHOUT_PAINT
+    cells = map_picture(level, colors, most).convert("RGB")
     if (unknown := level.source.unknown_colors) and cells.size == (level.width, level.height):
         pixels = np.array(cells)
         pixels[unknown.cells] = unknown.colors

@@ -140,7 +140,7 @@ def _without_surroundings(reading: Reading, settings: Settings) -> Reading:
 
 def _with_holes(reading: Reading, settings: Settings) -> Reading:
     """Return a picture's reading with its empty black cells as holes, except a black background."""
-    if not (reading.cells and reading.painting):
+    if not (reading.cells and reading.painting) or settings.chosen_colors.get((0, 0, 0)) == NOTHING:
         return reading
     x, y = reading.cells.middles(reading.painting.size[::-1])
     pixels = np.asarray(reading.painting.convert("RGBA")).take(y, axis=0).take(x, axis=1)

@@ -42,14 +42,16 @@ log = logging.getLogger("dungeon3d")
 def painting_files(level: Level, path: Path) -> dict[Path, ByteStream]:
     """Export the level as .txt, .png or .bmp.
 
-    A level with a scale, a floor picture or tiles from its reader also gets its settings file, and
-    the pictures that this names. Where settings are lost, a note gives the flags for them. No flag
-    stands for a reader's own tiles, so those go to a file of another name, for `--config`.
+    A level with a scale, a floor picture, tiles from its reader or tiles that need a new colour
+    also gets its settings file, and the pictures that this names. Where settings are lost, a note
+    gives the flags for them. No flag stands for a reader's own tiles, so those go to a file of
+    another name, for `--config`.
     """
     if level.storeys > 1:
         level = _naming_storeys(level, path)
     has_flags = level.source.guessed.keys() <= READING_FLAGS.keys()
-    if level.square_cells == 1 and not level.floor_picture and has_flags:
+    is_ambiguous = painting_format(path) != "text" and _shares_a_paint(level)
+    if level.square_cells == 1 and not level.floor_picture and has_flags and not is_ambiguous:
         if level.source.guessed:
             _note_flags(path, "", level.source.guessed)
         return {path: [painting(level.grid, level.settings, path)]}
@@ -78,6 +80,13 @@ def painting_files(level: Level, path: Path) -> dict[Path, ByteStream]:
     colors = None if is_blocked and has_flags else distinct_paints(level)
     files[path] = painting(level.grid, level.settings, path, colors)
     return {file: [data] for file, data in files.items()}
+
+
+def _shares_a_paint(level: Level) -> bool:
+    """Return whether a tile in any storey would be read back as another, by its colour."""
+    is_used = np.any([each.cell_counts for each in level.all_storeys], axis=0)
+    is_moved = (distinct_paints(level) != paint_colors(level.settings)).any(axis=1)
+    return bool((is_used & is_moved & ~level.settings.of_kind("hole")).any())
 
 
 def _naming_storeys(level: Level, path: Path) -> Level:

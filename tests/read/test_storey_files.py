@@ -40,6 +40,7 @@ def test_a_users_black_and_the_grounds_black_are_no_holes():
     assert load(ground, storeys=[upper]).tile_at(2, 2).kind == "nothing"
     level = load(ground, storeys=[upper], colors={"brick": "black", "hole": "#FFF200"})
     assert [level.above.tile_at(col, 1).name for col in (2, 3)] == ["brick", "hole"]
+    assert "hole" not in load(ground, storeys=[upper], colors={"nothing": "black"}).tile_counts
 
 
 def test_a_black_background_is_nothing():

@@ -74,7 +74,7 @@ def guess_symbols(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple
     for tile, name, other in (wall, "wall", "floor"), (floor, "floor", "wall"):
         if own := [each for each in guessed if tiles[each] == tile]:
             told.append(f"{_listed(parsed, own)} {'are' if own[1:] else 'is'} {name}")
-        if own := [each for each in marks if tiles[each] == tile and not is_outer[each]]:
+        if own := [each for each in marks.tolist() if tiles[each] == tile and not is_outer[each]]:
             flag = f'--symbol "{other}={parsed.symbols[own[0]]}"'
             unsure.append(f"about {_listed(parsed, own)}, read as {name}: for {other}, add {flag}")
     return grid, _note("a text map in other symbols", parsed, [", ".join(told)], unsure)
