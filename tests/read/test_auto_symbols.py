@@ -60,6 +60,12 @@ def test_inner_walls_of_a_raycaster_are_walls_until_the_advice_is_taken(number):
     assert words(opened) == joined(np.where(IS_INNER, ".", CELLS))
 
 
+@pytest.mark.parametrize(("letter", "read_as"), [("@", "@"), ("P", ".")])
+def test_a_letter_among_the_numbers(letter, read_as):
+    level = read(f"11111111\n10{letter}02001\n10002001\n10000001\n22222222")
+    assert words(level) == f"######## #.{read_as}.#..# #...#..# #......# ########"
+
+
 def test_twos_that_stand_alone_stay_lamps():
     level = read("11111111\n12020201\n10000221\n12000001\n11111111")
     assert level.tile_counts["lamp"] == 6 and level.source.is_sure

@@ -38,12 +38,14 @@ def guess_symbols(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple
     wall, floor = settings.index("wall"), settings.index("floor")
     is_given = np.isin(parsed.symbols, list(settings.chosen_symbols))
     is_level = _is_level(parsed, np.bincount(known, counts, 256).astype(int), settings)
-    is_numbered = all(map(str.isdecimal, parsed.symbols[1:]))
-    is_outer, is_joined = _placements(parsed, counts) & is_numbered & ~is_given
-    if is_numbered and "other" not in settings.chosen_symbols:
+    is_number = np.strings.isdecimal(parsed.symbols)
+    is_numbered = counts[is_number].sum() > (1 - _MAX_UNKNOWN_FRACTION) * counts[1:].sum()
+    is_foreign = is_number & is_numbered & ~is_given
+    is_outer, is_joined = _placements(parsed, counts) & is_foreign
+    if "other" not in settings.chosen_symbols:
         # Only here is 2 a lamp. Elsewhere it is a second kind of wall or floor.
         is_level &= not (known == settings.index("lamp"))[is_outer | is_joined].any()
-        known = np.where(is_level | is_given | (known == NOTHING), known, np.uint8(UNKNOWN))
+        known = known if is_level else np.where(is_foreign, np.uint8(UNKNOWN), known)
     if not counts[1:].any() or (is_level and not counts[known == UNKNOWN].any()):
         grid = lookup(known, parsed.cells)
         around = parsed.symbols[np.bincount(border_values(parsed.cells)).argmax()]
