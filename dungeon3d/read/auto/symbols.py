@@ -40,7 +40,8 @@ def guess_symbols(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple
     is_level = _is_level(parsed, np.bincount(known, counts, 256).astype(int), settings)
     is_number = np.strings.isdecimal(parsed.symbols)
     is_numbered = counts[is_number].sum() > (1 - _MAX_UNKNOWN_FRACTION) * counts[1:].sum()
-    is_foreign = is_number & is_numbered & ~is_given
+    is_own = is_given | np.isin(parsed.symbols, [tile.symbol for tile in settings.tiles])
+    is_foreign = is_number & is_numbered & ~is_own
     is_outer, is_joined = _placements(parsed, counts) & is_foreign
     if "other" not in settings.chosen_symbols:
         # Only here is 2 a lamp. Elsewhere it is a second kind of wall or floor.
@@ -71,15 +72,22 @@ def guess_symbols(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple
     grid = lookup(tiles, parsed.cells).copy()
     if 0 in guessed:
         grid[_margin(parsed.cells == 0)] = NOTHING
+    names = [settings.tiles[tile].name if tile != UNKNOWN else "" for tile in tiles]
+    return grid, _roles_note(parsed, names, guessed, marks[~is_outer[marks]].tolist())
 
+
+def _roles_note(
+    parsed: SymbolGrid, names: list[str], guessed: list[int], doubtful: list[int]
+) -> str:
+    """Say which symbols were taken for wall and floor, given the name of each one's tile."""
     told, unsure = [], []
-    for tile, name, other in (wall, "wall", "floor"), (floor, "floor", "wall"):
-        if own := [each for each in guessed if tiles[each] == tile]:
+    for name, other in ("wall", "floor"), ("floor", "wall"):
+        if own := [each for each in guessed if names[each] == name]:
             told.append(f"{_listed(parsed, own)} {'are' if own[1:] else 'is'} {name}")
-        if own := [each for each in marks.tolist() if tiles[each] == tile and not is_outer[each]]:
+        if own := [each for each in doubtful if names[each] == name]:
             flag = f'--symbol "{other}={parsed.symbols[own[0]]}"'
             unsure.append(f"about {_listed(parsed, own)}, read as {name}: for {other}, add {flag}")
-    return grid, _note("a text map in other symbols", parsed, [", ".join(told)], unsure)
+    return _note("a text map in other symbols", parsed, [", ".join(told)], unsure)
 
 
 def _is_level(parsed: SymbolGrid, tile_counts: Ints, settings: Settings) -> bool:
