@@ -74,6 +74,16 @@ def test_a_turned_map_lies_as_it_is_drawn(turn):
     assert "unsure" not in read.note
 
 
+@pytest.mark.parametrize(("turn", "corners"), [(12, "black"), (-35, "#444444")])
+def test_the_dark_corners_round_a_turned_page_are_no_walls(turn, corners):
+    page = Image.new("RGB", (1200, 650), "white")
+    small = hatched_map().resize((432, 324), Image.Resampling.LANCZOS)
+    page.paste(small.point(lambda value: 110 + value * 145 // 255), (380, 160))  # in pencil
+    read = Read(page.rotate(turn, Image.Resampling.BICUBIC, expand=True, fillcolor=corners))
+    assert "ink outlines" in read.note and "unsure" not in read.note
+    assert read.level.square_cells * read.level.source.cells.cell == pytest.approx(18, abs=0.3)
+
+
 @pytest.mark.parametrize("zoom", [0.6, 1])
 def test_pools_stairs_columns_and_text_boxes_are_no_walls_or_rooms(zoom):
     image = hatched_map()

@@ -10,6 +10,7 @@ from PIL import Image
 from ....grid import Bytes, Floats, Mask
 from ..morphology import binary_open
 from ..preprocess import PreparedImage
+from ..preprocess.scans import fill_corners
 
 _MIN_PAPER_FRACTION = 0.03  # of the picture
 _MIN_INK_CONTRAST = 50  # of 255, from the paper
@@ -48,21 +49,27 @@ class Drawing:
 
 
 def candidate_drawings(prepared: PreparedImage) -> list[Drawing]:
-    """Return up to two interpretations: dark ink on light paper first, then light on dark."""
+    """Return the interpretations: dark ink on light paper first, then light on dark.
+
+    The dark corners round a turned page may outweigh its ink, so it is also tried without them.
+    """
     dominant, grey = prepared.dominant, prepared.image.convert("L")
     lumas = dominant.colors @ _LUMA
     lightest = int(np.where(dominant.fractions >= _MIN_PAPER_FRACTION, lumas, -1).argmax())
-    counts = np.array(grey.histogram())
+    views = [(lightest, grey)]
+    if page := fill_corners(grey, round(lumas[lightest])):
+        views.append((lightest, page))
+    views += [(0, grey)] * (lightest != 0)
     drawings = []
-    for paper in dict.fromkeys([lightest, 0]):
+    for paper, view in views:
         if prepared.chosen_tiles[paper] == prepared.settings.index("wall"):
             continue
         is_negative = bool(paper != lightest or lumas[paper] < 110) and lumas[paper] < 160
         contrasts = np.maximum((np.arange(256) - lumas[paper]) * (1 if is_negative else -1), 0)
-        ink = _ink_contrast(contrasts, counts)
+        ink = _ink_contrast(contrasts, np.array(view.histogram()))
         if ink >= _MIN_INK_CONTRAST and (is_negative or paper == lightest):
             darkness = np.array(
-                grey.point((contrasts / ink * 255).clip(0, 255).astype(int).tolist())
+                view.point((contrasts / ink * 255).clip(0, 255).astype(int).tolist())
             )
             if prepared.red is not None:
                 darkness[prepared.red] = 0

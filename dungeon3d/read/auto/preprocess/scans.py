@@ -3,8 +3,10 @@
 import numpy as np
 from PIL import Image, ImageChops
 
-from ....grid import Array, true_cells
-from ..morphology import border_values
+from ....grid import Array, Mask, rim, true_cells
+from ....grid.regions import connected_to_border
+from ...image import thumbnail
+from ..morphology import binary_open, border_values, count_ray_hits, dilate
 
 _THUMBNAIL = 160  # pixels per side for the lighting fit; smaller pictures are not corrected
 _MAX_EVEN_RANGE = 10  # of 255; lighting that varies less is left alone
@@ -13,6 +15,9 @@ _MIN_EDGE_CONTRAST = 24  # of 255
 _EDGE_SAMPLES = 40_000
 _WORKING_SIDE = 1500  # pixels; larger pictures are downsampled
 _MIN_SHARPNESS_GAIN = 1.25  # factor by which deskewing must sharpen the projection
+_MIN_CORNER_CONTRAST = 50  # of 255, from the paper
+_MIN_CORNER_WIDTH = 7  # pixels of the downsampled picture; a thinner shape is a stroke
+_MAX_NOTCHED = 0.02  # fraction of a page that its drawing adds to the dark corners
 
 
 def correct_lighting(image: Image.Image) -> Image.Image:
@@ -75,6 +80,26 @@ def rotate_image(image: Image.Image, turn: float) -> Image.Image:
     is_large = max(image.size) > 2 * _WORKING_SIDE
     method = Image.Resampling.NEAREST if is_large else Image.Resampling.BILINEAR
     return image.rotate(turn, method, fillcolor=fill)
+
+
+def fill_corners(grey: Image.Image, paper: int) -> Image.Image | None:
+    """Paint the grey level `paper` over the dark corners round a turned page; None with none."""
+    is_dark = np.asarray(thumbnail(grey, _WORKING_SIDE)[0]) < paper - _MIN_CORNER_CONTRAST
+    if min(grey.size) < _THUMBNAIL or not is_dark[[0, 0, -1, -1], [0, -1, 0, -1]].all():
+        return None
+    # Unlike the floor in a map of solid rock, a page is convex and reaches every side.
+    solid = connected_to_border(binary_open(np.pad(is_dark, 1), _MIN_CORNER_WIDTH)[1:-1, 1:-1])
+    page = count_ray_hits(~solid) == 4
+    if not _reaches_every_side(page) or solid[page].mean() > _MAX_NOTCHED:
+        return None
+    corners = dilate(~page | rim(page), 2 * _MIN_CORNER_WIDTH)  # with their thin tips
+    filled = grey.copy()
+    filled.paste(paper, mask=Image.fromarray(corners).resize(grey.size))
+    return filled if is_dark[~corners].any() else None
+
+
+def _reaches_every_side(mask: Mask) -> bool:
+    return all(side.any() for side in (*mask[[0, -1]], *mask.T[[0, -1]]))
 
 
 def _edge_points(grey: Array) -> tuple[Array, Array]:
