@@ -30,6 +30,7 @@ from .palette import Painting
 _MIN_CELLS, _MAX_CELLS = 16, 120  # along the longer side
 _MAX_FRINGE_WIDTH = 4  # pixels of blend between two colours
 _MIN_POND_WIDTH = 2.5  # brush widths
+_MAX_ORNAMENT = 0.15  # length of a letter or a compass rose, as a fraction of the longer side
 _MAX_CROWD = 16  # spots that compete for one cell and still each get one near it
 _STROKE_ASPECT = 3  # length / width from which a blob is a row of things, not one
 
@@ -43,7 +44,8 @@ def read_freehand(painting: Painting) -> Guess | None:
     is_blank = (tiles == UNKNOWN_COLOR) | (tiles == NOTHING)
     is_drawn = ~connected_to_border(is_blank)  # the paper may be tinted
     is_floor = lookup(settings.of_kind("floor"), tiles)
-    tiles = tiles * remove_ornaments(is_drawn, is_floor, _MAX_FRINGE_WIDTH**2)
+    is_kept = remove_ornaments(is_drawn, is_floor, _MAX_FRINGE_WIDTH**2)
+    tiles, dropped = tiles * is_kept, tiles * (is_drawn & ~is_kept)
     cell = _brush_width(tiles, settings)
     if not prepared.dominant.is_exact:
         tiles = _remove_fringes(tiles, min(_MAX_FRINGE_WIDTH, max(2, cell / 3)), settings)
@@ -55,12 +57,32 @@ def read_freehand(painting: Painting) -> Guess | None:
     place_things = partial(_place_things, _find_spots(tiles, settings), settings)
     guess = fit_cells("a freehand painting", ground, painting.step, prepared, scale, place_things)
     guess = guess.with_remarks(["one blob is one thing"])
-    if np.count_nonzero(is_unknown) <= cell**2:
-        return guess
-    pixels = np.asarray(painting.thumbnail)[largest_region(is_unknown)]
-    color = hex_color(np.median(pixels, axis=0).astype(np.uint8))
-    doubt = f"about colours such as {color}, which mean no tile and are read as floor"
-    return guess.with_remarks([], [doubt])._replace(remedy=f'add --color "wall={color}"')
+    doubts = {}
+    if _is_more_than_ornament(dropped, settings):
+        doubt = "about the strokes or dabs that have no floor beside them, and are left out"
+        doubts[doubt] = f'add --color "floor={_color_of(painting, ~is_drawn)}"'
+    if np.count_nonzero(is_unknown) > cell**2:
+        color = _color_of(painting, is_unknown)
+        doubt = f"about colours such as {color}, which mean no tile and are read as floor"
+        doubts[doubt] = f'add --color "wall={color}"'
+    remedy = next(iter(doubts.values()), guess.remedy)
+    return guess.with_remarks([], list(doubts))._replace(remedy=remedy)
+
+
+def _color_of(painting: Painting, area: Mask) -> str:
+    """Return the hex code of the usual colour in the largest part of an area."""
+    pixels = np.asarray(painting.thumbnail)[largest_region(area)]
+    return hex_color(np.median(pixels, axis=0).astype(np.uint8))
+
+
+def _is_more_than_ornament(tiles: Bytes, settings: Settings) -> bool:
+    """Return whether some pixels hold a dab, or a stroke that is too long for a letter."""
+    longest = max(tiles.shape)
+    strokes = label_regions(lookup(settings.of_kind("wall"), tiles), diagonal=True)
+    if strokes.any() and measure_blobs(strokes).length.max() > _MAX_ORNAMENT * longest:
+        return True
+    dab_width = max(longest / _MAX_CELLS, _MAX_FRINGE_WIDTH)
+    return bool(binary_open(lookup(settings.stands_on_floor, tiles), dab_width).any())
 
 
 def _brush_width(tiles: Bytes, settings: Settings) -> float:
