@@ -4,9 +4,10 @@ import re
 import shlex
 from io import BytesIO
 
+import maps
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from scipy import ndimage
 
 import dungeon3d
@@ -224,3 +225,89 @@ def test_a_path_in_the_doors_colour_across_an_open_lawn_is_ground():
     pen.line([(640, 300), (540, 304), (546, 60), (860, 50), (866, 300), (720, 300)], "black", 12)
     level = dungeon3d.load(image, auto=True)
     assert names(level)[cell_at(level, (300, 520))] == "outdoors"
+
+
+def house_and_pond(ground="white", lawn="#8FCF60", pond="#3A7FD5", pen_width=12):
+    pen = ImageDraw.Draw(image := Image.new("RGB", (960, 640), ground))
+    pen.ellipse((60, 330, 480, 610), lawn or ground)
+    pen.ellipse((90, 90, 330, 250), pond or ground)
+    outline = [(640, 300), (540, 304), (546, 60), (860, 50), (866, 300), (720, 300)]
+    pen.line(outline, "#222222", pen_width, "curve")
+    return image
+
+
+@pytest.mark.parametrize("has_lamp", [False, True])
+@pytest.mark.parametrize(
+    "colors",
+    [
+        {},
+        {"ground": "#8FCF60"},
+        {"ground": "#F4E3A1"},
+        {"lawn": "#22B14C", "pond": "#00A2E8"},
+        {"lawn": None},
+        {"pond": None},
+    ],
+    ids=["on paper", "on grass", "on sand", "in the tiles' colours", "no lawn", "no pond"],
+)
+def test_a_house_in_the_open_needs_no_creature(colors, has_lamp):
+    image = house_and_pond(**colors)
+    if has_lamp:
+        ImageDraw.Draw(image).circle((780, 120), 14, "#FFF200")
+    level = dungeon3d.load(image, auto=True)
+    assert KIND in level.source.verdict and level.source.is_sure
+    found = [names(level)[cell_at(level, place)] for place in (HOUSE, (700, 55), (270, 470))]
+    assert found == ["floor", "wall", "outdoors"]
+    assert (names(level) == "lamp").sum() == has_lamp
+
+
+def test_a_fence_may_go_round_a_house_and_its_pond():
+    image = house_and_pond(LAWN, None)
+    ImageDraw.Draw(image).polygon([(10, 40), (950, 8), (915, 630), (45, 600)], None, "black", 8)
+    assert KIND in dungeon3d.load(image, auto=True).source.verdict
+
+
+def test_a_house_on_the_floors_own_green_is_a_level():
+    ImageDraw.Draw(image := house_and_pond("#22B14C", None, "#00A2E8")).circle(HOUSE, 14, "#FFF200")
+    assert "a freehand painting" in dungeon3d.load(image, auto=True).source.verdict
+
+
+@pytest.mark.parametrize("style", [maps.Style(32), maps.Style(32, hatching="none")])
+def test_an_ink_map_beside_a_lake_is_no_sketch(style):
+    image, _ = maps.outline_map(maps.rooms(2, 2, seed=1), style)
+    page = ImageOps.expand(image, (0, 0, 256, 0), "white")
+    ImageDraw.Draw(page).ellipse((image.width, 40, page.width - 10, 400), "#80B8F0")
+    assert KIND not in dungeon3d.load(page, auto=True).source.verdict
+
+
+@pytest.mark.parametrize("zoom", [1, 4])
+def test_another_programs_level_with_a_lawn_and_a_lake_is_no_sketch(zoom):
+    image = house_and_pond("#F4E3A1", pen_width=4).resize((240, 160), Image.Resampling.NEAREST)
+    pixels = np.array(image)
+    pixels[np.random.default_rng(0).random((160, 240)) < 0.01] = 143, 207, 96  # tufts of grass
+    image = Image.fromarray(pixels).resize((240 * zoom, 160 * zoom), Image.Resampling.NEAREST)
+    assert dungeon3d.load(image, auto=True).grid.shape == (160, 240)
+
+
+@pytest.mark.parametrize("left_out", ["dab", "stroke"])
+def test_a_level_is_unsure_of_what_it_leaves_out(run, left_out):
+    pen = ImageDraw.Draw(image := Image.new("RGB", (600, 400), "white"))
+    pen.ellipse((120, 20, 580, 380), "#22B14C", "#7F7F7F", 14)
+    if left_out == "dab":
+        pen.circle((60, 200), 12, "#FFF200")
+    else:
+        pen.line((50, 60, 70, 330), "black", 12)
+    image.save("a.png")
+    note = run("info", "a.png", "--auto").err
+    assert "unsure about the strokes or dabs that have no floor beside them" in note
+    again = run("info", "a.png", "--auto", *shlex.split(note.rpartition(" add ")[2]))
+    assert "unsure" not in again.err and ("1 lamp" in again.out) == (left_out == "dab")
+
+
+def test_a_margin_does_not_hide_shading():
+    level = dungeon3d.load(ImageOps.expand(shaded(painting()), 400, "white"), auto=True)
+    assert "as it is shaded like a photograph" in level.source.verdict
+
+
+def test_a_hint_may_name_the_last_row_of_pixels():
+    level = dungeon3d.load(painting().crop((0, 0, 960, 636)), floor_at=[(300, 635)])
+    assert names(level)[cell_at(level, (300, 635))] == "floor"

@@ -24,7 +24,14 @@ from .cutouts import cut_out, paint_out
 from .figures import Figure, Figures, find_figures
 from .layers import SQUARE, SQUARES, Layers, box_mean, split_layers, working_copy
 from .paper import whiten_paper
-from .recognition import SURE_FLATNESS, is_flat, is_sketch, may_be_a_sketch
+from .recognition import (
+    SURE_FLATNESS,
+    follows_a_grid,
+    is_flat,
+    is_house_in_the_open,
+    is_sketch,
+    may_be_a_sketch,
+)
 from .rooms import cut_openings, find_roofs
 
 _MIN_SIDE = 200  # pixels; a smaller picture is taken to have a pixel to a cell
@@ -63,9 +70,12 @@ def read_sketch(prepared: PreparedImage, has_tile_colors: bool) -> Guess | None:
     if not is_flat(layers := split_layers(picture, pixels)):
         return None
     figures = find_figures(layers, settings)
-    if not is_sketch(layers, figures, has_tile_colors, settings):
-        return None
-    return _build(prepared, picture, layers, figures)
+    if is_sketch(layers, figures, has_tile_colors, settings) or (
+        is_house_in_the_open(layers, figures, has_tile_colors, settings)
+        and not follows_a_grid(prepared)
+    ):
+        return _build(prepared, picture, layers, figures)
+    return None
 
 
 def _build(
@@ -78,8 +88,7 @@ def _build(
     working = cells.scaled(SQUARES * SQUARE / max(picture.size))
     x, y = working.middles(layers.ink.shape)
     middles = np.ix_(y, x)
-    red, green, blue = np.moveaxis(layers.pixels.astype(np.int16), 2, 0)
-    is_green = box_mean(green > np.maximum(red, blue) + 20)[middles] > 0.3
+    is_green = box_mean(layers.green)[middles] > 0.3
     strokes = _thickened(figures.walls, working.cell + 1)
     drawn = strokes[middles]
     gates = figures.gates[middles] * ~drawn
@@ -148,6 +157,12 @@ def _choose_cells(prepared: PreparedImage) -> tuple[CellGrid, int]:
     square, is_given = max(size) / SQUARES, "square_cells" in settings.given
     side = settings.square_cells if is_given else _SQUARE_CELLS
     cells = prepared.place_cells(CellGrid.over(size, square / side, (0, 0)))
+    # A last strip of under half a cell is part of the painting too.
+    xs, ys = (
+        np.append(lines, lines[-1] + cells.cell) if lines[-1] < length - 0.5 else lines
+        for lines, length in zip((cells.xs, cells.ys), size, strict=True)
+    )
+    cells = replace(cells, xs=xs, ys=ys)
     require_size(*cells.shape[::-1])
     return cells, side if is_given else round(square / cells.cell)
 
@@ -215,7 +230,9 @@ def _doubts(
     """Return each phrase for `Guess.unsure` with its remedy. `water` is (rows, cols)."""
     doubts = {}
     is_shaded = layers.flatness < SURE_FLATNESS
-    if is_shaded or (layers.figure | layers.dark).mean() > _MAX_DRAWN:
+    drawn = layers.figure | layers.dark
+    # A pale margin must not hide how much is drawn, and a dark one is read as wall.
+    if is_shaded or max(drawn.mean(), drawn[layers.content].mean()) > _MAX_DRAWN:
         cause = "it is shaded like a photograph" if is_shaded else "so much is drawn on it"
         strokes = layers.pixels[figures.walls]
         color = hex_color(np.median(strokes, axis=0).astype(np.uint8)) if len(strokes) else "black"

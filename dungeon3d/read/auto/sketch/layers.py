@@ -8,7 +8,15 @@ from PIL import Image, ImageChops
 from scipy import ndimage
 
 from ....grid import Array, Bytes, Mask
-from ..morphology import binary_close, binary_open, dilate, label_regions, upsample_mask
+from ..morphology import (
+    binary_close,
+    binary_open,
+    border_values,
+    bounding_box,
+    dilate,
+    label_regions,
+    upsample_mask,
+)
 
 SQUARES = 24  # along a painting's longer side
 SQUARE = 32  # pixels of the working copy to a square
@@ -29,8 +37,10 @@ class Layers(NamedTuple):
     ink: Mask  # the strokes of `dark`, and all that is black
     figure: Mask  # ink, and all else that differs from the ground round it
     blue: Mask
+    green: Mask
+    content: tuple[slice, slice]  # the rows and columns within any margin of one colour
     palette: Array  # (n, 3) the main colours, commonest first
-    flatness: float  # the fraction of pixels that are ink, or a tint of a main colour
+    flatness: float  # the fraction of the paint in `content` that is a tint of a main colour
 
 
 def working_copy(picture: Image.Image) -> Bytes:
@@ -46,15 +56,17 @@ def split_layers(picture: Image.Image, pixels: Bytes) -> Layers:
     dark = binary_close(_dark_paint(picture, pixels), 3)
     is_black = smooth.max(axis=2) < 50
     ink = dark & ~dilate(binary_open(dark & ~is_black, 0.7 * SQUARE), SQUARE / 2) | dark & is_black
-    is_paint = ~dilate(ink, 3)[::3, ::3]
-    palette = _main_colors(smooth[::3, ::3][is_paint])
+    is_paint = ~dilate(ink, 3)
+    palette = _main_colors(smooth[::3, ::3][is_paint[::3, ::3]])
     # A crayon's grain blurs away, but a photograph's shading is broad and stays.
-    blurred = ndimage.uniform_filter(pixels, (_GRAIN, _GRAIN, 1))[::3, ::3][is_paint]
-    tints = _tint_fraction(blurred.astype(np.float32), palette[:6])
+    content = _within_margin(smooth)
+    blurred = ndimage.uniform_filter(pixels, (_GRAIN, _GRAIN, 1))[content][::3, ::3]
+    tints = _tint_fraction(blurred[is_paint[content][::3, ::3]].astype(np.float32), palette[:6])
     red, green, blue = np.moveaxis(smooth, 2, 0)
     is_blue = (blue > red + 35) & (blue > green - 12) & (green > red - 12) & ~ink
+    is_green = pixels[..., 1] > pixels[..., ::2].max(axis=2).astype(np.int16) + 20
     figure = ink | ~_is_ground(pixels.astype(np.float32), smooth, ink, palette)
-    return Layers(pixels, dark, ink, figure, is_blue, palette, tints)
+    return Layers(pixels, dark, ink, figure, is_blue, is_green, content, palette, tints)
 
 
 def box_mean(mask: Mask, size: int = SQUARE // 2) -> Array:
@@ -66,6 +78,12 @@ def extents(labels: Array) -> Array:
     """Return the longer side of each label's bounding box; the background gets 0."""
     boxes = ndimage.find_objects(labels)
     return np.array([0, *(max(y.stop - y.start, x.stop - x.start) for y, x in boxes)])
+
+
+def _within_margin(smooth: Array) -> tuple[slice, slice]:
+    """Return the rows and columns that bound all that differs from the border's colour."""
+    differs = np.abs(smooth - np.median(border_values(smooth), axis=0)).max(axis=2) > _TOLERANCE / 2
+    return bounding_box(differs if differs.any() else ~differs)
 
 
 def _dark_paint(picture: Image.Image, pixels: Bytes) -> Mask:
@@ -98,7 +116,7 @@ def _main_colors(samples: Array) -> Array:
 def _tint_fraction(samples: Array, palette: Array) -> float:
     """Return the fraction of (n, 3) colours that are a blend of paper and one of `palette`."""
     gaps = [_blend_distance(samples, _PAPER, color) for color in palette]
-    return float((np.min(gaps, axis=0) < _TOLERANCE / 3).mean()) if gaps else 0
+    return float((np.min(gaps, axis=0) < _TOLERANCE / 3).mean()) if gaps and len(samples) else 0
 
 
 def _is_ground(pixels: Array, smooth: Array, ink: Mask, palette: Array) -> Mask:
