@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...grid import CellGrid
+from ...grid import Bytes, CellGrid, Mask
 from ..picture.enlargement import sample_cells
 from ..picture.misreads import run_lengths
 from .blocks import mark_doors
 from .cells.fitting import Scale, fit_cells, passage_width
+from .cells.margins import find_framed_picture
 from .cells.marks import mark_start
 from .cells.roles import assign_tiles
 from .guess import SHARPEN, Guess, door_count_phrase
 from .ink.drawing import Drawing
-from .morphology import binary_open, border_values, label_regions, label_sizes
+from .morphology import binary_open, border_values, dilate, label_regions, label_sizes
 from .preprocess import PreparedImage
 from .preprocess.dominant_colors import DominantColors
 
@@ -26,6 +27,8 @@ _MAX_EDGES = 0.6  # fraction of such a level's pixels that differ from the next
 _MAX_BLENDS = 0.1  # fraction of those that lie between their neighbours' colours
 _OPEN_BORDER = 0.8  # fraction of the border in floor, from which soft shapes are no map
 _MIN_BLANK, _MIN_BLANK_SIDE = 0.02, 4  # fraction of an ink map in flat boxes of this many pixels
+_MAX_SHORT_RUNS = 0.25  # fraction of a small enlargement's runs that are under half a cell long
+_FAINT_LINE = 26  # of 255 in brightness; more than noise
 _MIN_CELLS = 64  # along the longer side, for free shapes
 _WORKING_SIDE = 1400  # pixels; larger pictures are downsampled
 
@@ -38,6 +41,8 @@ def read_enlarged_plain(prepared: PreparedImage, drawings: list[Drawing]) -> Gue
     is_striped = any((each == each[0]).all() for each in (small.labels, small.labels.T))
     if not _is_plain(small) or (is_striped and not prepared.settings.fixed_cell):
         return None  # stripes fit cells of any size
+    if not prepared.settings.fixed_cell and _is_finer_pixel_art(prepared, cells):
+        return None  # the cells fit a margin's strong edges, but not the level within
     roles = assign_tiles(small.labels, small, cells)
     grid, findings = roles.tiles, list[str]()
     kind, is_squares = "plain colours, enlarged", cells.cell == prepared.settings.square_cells
@@ -63,7 +68,7 @@ def read_plain(prepared: PreparedImage) -> Guess | None:
     cells = prepared.place_cells(CellGrid.over(prepared.image.size, 1))
     if not cells.is_pixels or not (prepared.settings.fixed_cell or _is_pixel_art(prepared)):
         return _read_shapes(prepared)
-    roles = assign_tiles(prepared.labels, prepared, cells)
+    roles = assign_tiles(_with_whole_lines(prepared), prepared, cells)
     findings = mark_start(roles.tiles, cells, prepared)
     return roles.add_remarks_to(Guess("plain colours", roles.tiles, cells, findings))
 
@@ -85,7 +90,7 @@ def _read_shapes(prepared: PreparedImage) -> Guess | None:
         turn=prepared.turn,
         pivot=(prepared.image.width / 2, prepared.image.height / 2),
     )
-    labels = prepared.labels[step // 2 :: step, step // 2 :: step]
+    labels = _with_whole_lines(prepared, step)
     tiles = (roles := assign_tiles(labels, prepared, samples, is_shapes=True)).tiles
     is_open = tiles == prepared.settings.index("floor")
     if not prepared.dominant.is_exact and border_values(is_open).mean() > _OPEN_BORDER:
@@ -94,9 +99,43 @@ def _read_shapes(prepared: PreparedImage) -> Guess | None:
     scale = Scale(min(passage / 3, max(tiles.shape) / _MIN_CELLS), passage, is_rough=True)
     guess = fit_cells("shapes in plain colours", tiles, step, prepared, scale)
     floors = label_sizes(label_regions(guess.grid == prepared.settings.index("floor")))
-    if not prepared.dominant.is_exact and floors.max() < max(floors.sum(), guess.grid.size / 5) / 5:
+    area = guess.grid.size * labels[find_framed_picture(labels) or ...].size / labels.size
+    if not prepared.dominant.is_exact and floors.max() < max(floors.sum(), area / 5) / 5:
         return None  # specks, such as stars or lettering
     return roles.add_remarks_to(guess.with_remarks(mark_start(guess.grid, guess.cells, prepared)))
+
+
+def _is_finer_pixel_art(prepared: PreparedImage, cells: CellGrid) -> bool:
+    """Return whether a small, sharp picture has much detail that these cells would lose."""
+    if not prepared.dominant.is_exact or max(prepared.image.size) > _PIXEL_ART_SIDE:
+        return False
+    lengths, _ = run_lengths(prepared.labels)
+    return bool(np.count_nonzero(lengths < cells.cell / 2) > _MAX_SHORT_RUNS * len(lengths))
+
+
+def _with_whole_lines(prepared: PreparedImage, step: int = 1) -> Bytes:
+    """Return every `step`th colour index, with the gaps in blurred thin lines closed.
+
+    A black line between grey and white looks grey where it fades, and along its white side.
+    """
+    sampled = np.s_[step // 2 :: step, step // 2 :: step]
+    labels, (colors, _, is_exact) = prepared.labels[sampled].copy(), prepared.dominant
+    if is_exact or len(colors) < 3:
+        return labels
+    for sign in 1, -1:  # dark lines, then light ones
+        tones = sign * colors.mean(axis=1)
+        line, ground = np.argsort(tones)[:2]
+        is_line, is_ground = labels == line, labels == ground
+        if _is_thin(is_line) and not _is_thin(is_ground):
+            shades = sign * prepared.pixels[sampled].mean(axis=2, dtype=np.float32)
+            labels[is_ground & (shades < tones[ground] - _FAINT_LINE)] = line
+            is_ground = labels == ground
+            labels[is_ground & ~binary_open(is_ground, 2) & dilate(labels == line, 3)] = line
+    return labels
+
+
+def _is_thin(mask: Mask) -> bool:
+    return bool(2 * np.count_nonzero(binary_open(mask, 3)) < np.count_nonzero(mask))
 
 
 def _is_plain(prepared: PreparedImage) -> bool:

@@ -6,27 +6,33 @@ starts from a choice for the outer colour and one other; the rest follow from wh
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 import numpy as np
 
 from ....grid import Array, Bytes, Floats, Ints, Mask, adjacent_to, histogram, lookup, rim
 from ....grid.regions import connected_to_border
-from ..morphology import binary_open, dilate, label_regions, label_sizes
-from .margins import find_margin
+from ..morphology import binary_open, bounding_box, dilate, label_regions, label_sizes
+from .margins import find_framed_picture, find_margin
 
 VOID, WALL, FLOOR, UNDECIDED = range(4)  # the roles of a colour
 CLEAR_LEAD = 0.25  # in cost: a layout that beats another by less could well be wrong
 
+_MAX_RARE_AREA = 0.04  # fraction of the second commonest colour's area
+_MIN_FRAMED_FLOOR = 25  # squares of a room's least width; less is a fountain or a vault in a hall
+_BLOB = 0.6  # fraction of its bounding box that a pool fills, and that rooms and passages do not
 _SEEDS = 3  # colours that are tried as the floor, besides the outer one
 _ALL_ROUND = 0.9  # fraction of the picture's border that a background colour covers
 _OUTER_WALL = 0.15  # fraction of a colour's perimeter that faces the outside
 _INNER_WALL = 0.35  # fraction of a thin colour's perimeter that faces the floor
+_THIN = 0.6  # fraction of a room's least width, up to which a colour runs in lines
 _EMBEDDED = 0.7  # fraction of a rare colour's perimeter that lies against walls
 _MAIN_FLOOR = 0.2  # fraction of the floor that its main colour covers
 _SCATTERED = 3  # mean cells to a patch, up to which a colour marks things
 # The cost of each fault at its worst. They are weighed against a floor with no walls, which is 1.
 _APART, _NARROW, _BURIED, _BULKY, _DOUBLED, _DARK, _ERASED = 0.9, 0.4, 0.3, 1.0, 0.5, 0.1, 0.85
+_WIDE_FRAME, _LIKE_A_HALL = 0.4, 0.15  # of a frame as a wall, and of one as nothing
 
 
 class Layout(NamedTuple):
@@ -37,6 +43,7 @@ class Layout(NamedTuple):
     cost: float  # 0 for a faultless dungeon
     has_margin: bool  # the outer colour is floor within the walls, and nothing beyond them
     doubtful: list[int]  # the colours that could as well have the other role
+    is_rare: Mask  # (n,) as in ColorMap, but a frame that is nothing does not count
 
 
 class ColorMap(NamedTuple):
@@ -53,6 +60,52 @@ class ColorMap(NamedTuple):
 def rank_layouts(colors: ColorMap) -> list[Layout]:
     """Return the plausible layouts, best first. There must be two colours that are not rare."""
     return sorted(_Proposer(colors).layouts(), key=lambda layout: layout.cost)
+
+
+def rank_with_frame(colors: ColorMap) -> list[Layout]:
+    """Like `rank_layouts`, but also try the picture within a plain frame, as if it had none."""
+    layouts, labels = rank_layouts(colors), colors.labels
+    if not (box := find_framed_picture(labels)) or colors.fixed[labels[0, 0]] != UNDECIDED:
+        return layouts
+    areas = histogram(labels[box], len(colors.fixed))
+    is_free = (colors.fixed == UNDECIDED) & (areas > 0)
+    if np.count_nonzero(is_free) < 2:
+        return layouts
+    is_rare = colors.is_rare & find_rare(areas, is_free, 2)
+    inner = _Proposer(colors._replace(labels=labels[box], is_rare=is_rare))
+    frame, ground = labels[0, 0], inner.outer
+    is_dark = colors.brightness[frame] < colors.brightness[ground]
+
+    def is_fixture(layout: Layout) -> bool:
+        """Return whether a floor in rock is rather a pool or a block in a hall."""
+        if layout.roles[ground] != WALL:
+            return False
+        if layout.cost > CLEAR_LEAD or (is_dark and layout.roles[frame] == FLOOR):
+            return True
+        floor = layout.grid == FLOOR
+        return _mean(floor[bounding_box(floor)]) > _BLOB
+
+    best = min(filterfalse(is_fixture, inner.layouts()), key=lambda layout: layout.cost)
+    is_hall = best.roles[ground] == FLOOR and (best.cost < 0 or not best.has_margin)
+    if is_hall or np.count_nonzero(best.grid == FLOOR) < _MIN_FRAMED_FLOOR * colors.width**2:
+        return layouts
+    widths = [(side.start, size - side.stop) for side, size in zip(box, labels.shape, strict=True)]
+    is_wide = np.max(widths) >= colors.width or colors.is_erased[frame]
+    layouts = [
+        each._replace(cost=each.cost + _WIDE_FRAME * is_wide * (each.roles[ground] == FLOOR))
+        for each in layouts
+    ]
+    cost = best.cost + _LIKE_A_HALL * (best.roles[ground] == WALL or not is_wide)
+    layouts.append(best._replace(grid=np.pad(best.grid, widths), cost=cost, has_margin=True))
+    return sorted(layouts, key=lambda layout: layout.cost)
+
+
+def find_rare(areas: Ints, is_free: Mask, needed: int) -> Mask:
+    """Mark the (n,) colours that are mere marks, but never the `needed` commonest free ones."""
+    is_rare = areas <= max(_MAX_RARE_AREA * np.sort(areas[areas > 0])[-2:].min(), 2)
+    ranked = np.argsort(-areas, kind="stable")
+    is_rare[ranked[is_free[ranked]][:needed]] = False
+    return np.asarray(is_rare)
 
 
 class _Proposer:
@@ -97,7 +150,8 @@ class _Proposer:
         grid = lookup(roles, self.labels)
         if margin is not None:
             grid = grid * ~margin
-        return Layout(roles, grid, self._cost(roles, grid, margin), margin is not None, doubtful)
+        cost = self._cost(roles, grid, margin)
+        return Layout(roles, grid, cost, margin is not None, doubtful, self.colors.is_rare)
 
     def _place_others(self, roles: Bytes, margin: Mask | None) -> list[int]:
         """Decide the UNDECIDED roles in place, from where each colour lies; return the doubtful."""
@@ -114,7 +168,7 @@ class _Proposer:
         is_outside = facing(VOID) > _OUTER_WALL
         is_inner = (facing(FLOOR) > _INNER_WALL) & ~is_outside
         is_thing = is_free & self._is_scattered & ~is_outside
-        is_wall = is_outside | (is_inner & ~self._is_broad)
+        is_wall = is_outside | (is_inner & (self._breadths <= _THIN * self.colors.width))
         roles[is_free & ~is_thing] = np.where(is_wall, WALL, FLOOR)[is_free & ~is_thing]
         roles[is_thing] = np.where(facing(WALL) + facing(VOID) > _EMBEDDED, WALL, FLOOR)[is_thing]
         return [
@@ -137,7 +191,8 @@ class _Proposer:
             cost += _ERASED * colors.is_erased[self.outer]
             if self.is_all_round and len(self.inner) > 1:
                 # Rock needs no lining: if the floor seldom touches it, it is rather the outside.
-                sides = self._contacts[np.argmax(self.areas * (roles == FLOOR))]
+                bulk = self.areas * self._breadths * (roles == FLOOR)
+                sides = self._contacts[bulk.argmax()]
                 cost += _DOUBLED * max(0, 1 - 2 * sides[self.outer] / max(sides.sum(), 1))
         elif margin is not None or roles[self.outer] == VOID:
             # Walls that stand in the open are a skin round the floor, and no mass.
@@ -165,10 +220,9 @@ class _Proposer:
         return np.asarray((table + table.T)[:-1])
 
     @cached_property
-    def _is_broad(self) -> Mask:
-        """Whether each colour covers areas, and not only lines."""
-        perimeters = np.maximum(self._contacts.sum(axis=1), 1)
-        return np.asarray(2 * self.areas / perimeters > 0.6 * self.colors.width)
+    def _breadths(self) -> Floats:
+        """The mean breadth of each colour's patches in cells: about 1 for lines."""
+        return np.asarray(2 * self.areas / np.maximum(self._contacts.sum(axis=1), 1))
 
     @cached_property
     def _is_scattered(self) -> Mask:

@@ -1,14 +1,29 @@
-"""Tell a blank margin from an outer wall; either may surround a two-colour map."""
+"""Tell a blank margin from an outer wall; either may surround a map."""
 
 import numpy as np
 
-from ....grid import Mask, adjacent_to
-from ..morphology import border_values, label_regions, label_sizes, map_bounding_box
+from ....grid import Bytes, Mask, adjacent_to
+from ..morphology import border_values, bounding_box, label_regions, label_sizes, map_bounding_box
 
 _MIN_OUTER_WALL = 0.8  # fraction of a maze's bounding box outline that is wall
 _MIN_FLOOR = 0.2  # fraction of a maze's bounding box that is floor
 _MIN_CONNECTED = 0.97  # fraction of the floor in its largest region, to count as connected
 _MAX_ENTRANCES = 4
+_MIN_BACKGROUND = 0.6  # fraction of a framed picture's own border that is in one colour
+
+
+def find_framed_picture(labels: Bytes) -> tuple[slice, slice] | None:
+    """Return the (rows, cols) of a rectangle with its own background, in a frame of one colour.
+
+    None if (H, W) colour indices have no such frame. It may as well be the wall of a hall.
+    """
+    is_other = labels != labels[0, 0]
+    if border_values(is_other).any() or not is_other.any():
+        return None
+    box = bounding_box(is_other)
+    counts = np.bincount(border_values(labels[box]))
+    has_background = counts.max() > _MIN_BACKGROUND * counts.sum()
+    return box if has_background and counts.argmax() != labels[0, 0] else None
 
 
 def find_margin(outer: Mask, inner: Mask, is_paper: bool) -> Mask | None:

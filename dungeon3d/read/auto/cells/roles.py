@@ -10,13 +10,23 @@ from ....level.tiles import NOTHING
 from ...picture.colors import UNKNOWN_COLOR, classify_colors
 from ..guess import Guess
 from ..hints import Hint, given_hints, hint_for
-from ..morphology import label_regions, region_at
+from ..morphology import label_regions, largest_region, region_at
 from ..preprocess import PreparedImage, is_red, is_vivid
-from .layouts import CLEAR_LEAD, FLOOR, UNDECIDED, VOID, WALL, ColorMap, Layout, rank_layouts
+from .layouts import (
+    CLEAR_LEAD,
+    FLOOR,
+    UNDECIDED,
+    VOID,
+    WALL,
+    ColorMap,
+    Layout,
+    find_rare,
+    rank_with_frame,
+)
 
-_MAX_MARK_AREA = 0.04  # fraction of the second commonest colour's area
 _OTHER_FLOOR = 0.5  # fraction of two layouts' floor that they share, below which they differ
 _MAX_COST = 0.75  # of a layout that looks like a map
+_MIN_JOINED = 0.8  # fraction of the floor in its largest piece, for a reading to be sure
 _MAX_SHAPE_COLORS = 3  # in free shapes; more make a painting
 _MAIN_REGION = 0.75  # fraction of the floor or wall; a hint in such a region is about colours
 _NAMED_COLORS = 3  # of each tile, in the note
@@ -55,8 +65,7 @@ def assign_tiles(
         tiles[is_red(prepared.dominant.colors) & (tiles == UNKNOWN_COLOR)] = floor
     is_free = (tiles == UNKNOWN_COLOR) & (counts > 0)
     ranked = [int(n) for n in np.argsort(-counts, kind="stable") if is_free[n]]
-    is_mark = counts <= max(_MAX_MARK_AREA * np.sort(counts[counts > 0])[-2:].min(), 2)
-    is_mark[ranked[: 2 - len(given)]] = False
+    is_mark = find_rare(counts, is_free, 2 - len(given))
     main = [n for n in ranked if not is_mark[n]]
 
     layout, findings, unsure, other = None, list[str](), list[str](), ""
@@ -69,8 +78,9 @@ def assign_tiles(
         _require_colors(main, prepared, is_shapes)
         width = max(2, round(_ROOM_WIDTH * max(labels.shape) * is_shapes))
         colors = _color_map(labels, tiles, is_mark, prepared, width)
-        ranked_layouts, hints = rank_layouts(colors), given_hints(prepared.settings)
+        ranked_layouts, hints = rank_with_frame(colors), given_hints(prepared.settings)
         layout, unsure, other = _choose_layout(ranked_layouts, colors, cells, prepared)
+        is_mark = layout.is_rare
         findings = [
             f"{hint} chooses the other reading of its colours"
             for hint in hints
@@ -121,7 +131,7 @@ def _choose_layout(
     obeying = [
         each for each in ranked if all(hint.holds(each.grid == FLOOR, cells) for hint in binding)
     ]
-    ranked = obeying or ranked
+    ranked = allowed = obeying or ranked
     if ranked[0].cost <= _MAX_COST:
         ranked = [each for each in ranked if each.cost < ranked[0].cost + CLEAR_LEAD]
     misses = [sum(not hint.holds(each.grid == FLOOR, cells) for hint in hints) for each in ranked]
@@ -139,7 +149,11 @@ def _choose_layout(
     if best.cost > _MAX_COST and not hints:
         flags = hint_for(best.grid == WALL, cells, True)
         return best, ["whether it is a map, as its floor lies open or in pieces"], flags
-    if _is_shaded(colors, floor):
+    if largest_region(floor).sum() < _MIN_JOINED * floor.sum() and not hints:
+        others = (hint_for((each.grid == FLOOR) & ~floor, cells, True) for each in allowed)
+        flags = next(filter(None, others), "")
+        return best, ["which colour is wall, as its floor lies in pieces"], flags
+    if _is_shaded(colors._replace(is_rare=best.is_rare), floor):
         return best, ["whether it is a map, as its colours mingle as in artwork"], ""
     for color in best.doubtful if not hints else ():
         is_wall = bool(best.roles[color] == WALL)
