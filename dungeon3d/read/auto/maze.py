@@ -32,6 +32,8 @@ _INK_THRESHOLD = 110  # darkness, of 255
 _SAMPLED_LINES = 500
 _MAX_LINE_WIDTH = 0.44  # fraction of the spacing; thicker lines are an enlargement's cells
 _TRIED_SPACINGS = 3
+_LEAST_ROOM = 2.9  # pixels; a lattice that is finer fits the pixels of any level
+_LEVEL_ROOM = 12  # pixels; in sharp rooms no wider, a pixel may be a cell and so a doorway
 _BARE_SIDE = 0.1  # walled fraction of a side, below which the border was left out
 _WALL, _GAP = 0.85, 0.4  # inked fraction of a segment; a mark or a drawn solution may cross a gap
 
@@ -90,9 +92,7 @@ def _read_lattice(
     xs, ys = _post_positions(across, ink.shape[1]), _post_positions(down, ink.shape[0])
     if min(len(xs), len(ys)) < 3:
         return None
-    inked = np.zeros((2 * len(ys) - 1, 2 * len(xs) - 1))
-    inked[::2, 1::2] = _segment_coverage(ink, xs, ys, line)
-    inked[1::2, ::2] = _segment_coverage(ink.T, ys, xs, line).T
+    inked = _lattice_coverage(ink, xs, ys, line)
     walls = inked > _WALL
     walls[::2, ::2] = dilate(walls, 3)[::2, ::2] | _drawn_posts(ink, xs, ys)
     rooms = sample_cells(ink, CellGrid(xs, ys), 4, 0.9 - line / across.spacing).mean(axis=(2, 3))
@@ -108,6 +108,13 @@ def _read_lattice(
         return None
 
     prepared, box = drawing.prepared, bounding_box(inside)
+    if prepared.dominant.is_exact and across.spacing <= _LEVEL_ROOM:
+        whole = _lattice_coverage(ink, xs, ys, line, to_posts=True)
+        is_broken = np.where(drawn, whole < 1, inked > _GAP)
+        is_broken &= inside & _segment_mask(inside.shape)
+        # Walls stop short of a border that was cropped off.
+        if across.spacing < _LEAST_ROOM or (is_broken.any() and walls is drawn):
+            return None  # a level with doorways, which the lattice would close or widen
     walls[1::2, 1::2] = (rooms > _WALL) & erode(walls | ~_segment_mask(walls.shape), 3)[1::2, 1::2]
     wall, floor = prepared.settings.index("wall"), prepared.settings.index("floor")
     grid: Bytes = np.where(inside, np.where(walls, wall, floor), NOTHING).astype(np.uint8)[box]
@@ -128,16 +135,26 @@ def _post_positions(axis: GridAxis, length: int) -> Floats:
     return np.arange((axis.phase + reach) % axis.spacing - reach, length + reach, axis.spacing)
 
 
-def _segment_coverage(ink: Mask, xs: Floats, ys: Floats, line: float) -> Floats:
+def _lattice_coverage(
+    ink: Mask, xs: Floats, ys: Floats, line: float, to_posts: bool = False
+) -> Floats:
+    """Return the inked fraction of each segment, in its cell; `to_posts` includes its ends."""
+    inked = np.zeros((2 * len(ys) - 1, 2 * len(xs) - 1))
+    inked[::2, 1::2] = _segment_coverage(ink, xs, ys, line, to_posts)
+    inked[1::2, ::2] = _segment_coverage(ink.T, ys, xs, line, to_posts).T
+    return inked
+
+
+def _segment_coverage(ink: Mask, xs: Floats, ys: Floats, line: float, to_posts: bool) -> Floats:
     """Return the inked fraction of each horizontal segment, as (len(ys), len(xs) − 1)."""
     tolerance = line / 2 + (xs[1] - xs[0] - line) / 6
     rows = (ys[:, None] + np.linspace(-tolerance, tolerance, int(2 * tolerance) + 2)).clip(
         0, len(ink) - 1
     )
     totals = np.pad(ink[rows.astype(np.intp)].any(axis=1).cumsum(axis=1), ((0, 0), (1, 0)))
+    trim = line / 2 if to_posts else tolerance
     first, last = (
-        x.round().astype(np.intp).clip(0, ink.shape[1])
-        for x in (xs[:-1] + tolerance, xs[1:] - tolerance)
+        x.round().astype(np.intp).clip(0, ink.shape[1]) for x in (xs[:-1] + trim, xs[1:] - trim)
     )
     return np.asarray((totals[:, last] - totals[:, first]) / np.maximum(last - first, 1))
 
