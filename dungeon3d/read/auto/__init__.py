@@ -27,7 +27,14 @@ from .ink.drawing import candidate_drawings
 from .ink.grid_lines import find_drawn_grid
 from .maze import read_maze
 from .outlines import read_gridless_outlines, read_outlines
-from .palette import Painting, find_painting, is_implausible, read_enlarged_level, read_level
+from .palette import (
+    Painting,
+    doubt_if_inside_out,
+    find_painting,
+    is_implausible,
+    read_enlarged_level,
+    read_level,
+)
 from .plain import is_too_fine_for_ink, read_enlarged_plain, read_plain
 from .preprocess import PreparedImage, prepare_image
 from .sketch import read_sketch
@@ -57,6 +64,8 @@ def guess_picture(image: Image.Image, lossy: str, settings: Settings, level_name
     )
     if painted and painted.painted_reading and settings.auto and is_implausible(painted, settings):
         painted = _read_by_shape(prepared, painted)
+    if painted and painted.painted_reading and settings.auto and not painted.unsure:
+        painted = doubt_if_inside_out(painted, prepared)
     guess = painted or _read_drawn(prepared.deskew())
     require_size(*guess.grid.shape[::-1])
     if not settings.auto and not painted and not settings.chosen_colors:
@@ -132,6 +141,9 @@ def _read_drawn(prepared: PreparedImage) -> Guess:
     """Try the kinds of map that may use any colours, and raise if none fits."""
     if guess := next(filter(None, _attempts(prepared)), None):
         return guess
+    if given_hints(prepared.settings):  # they may have chosen colours that make no map
+        unhinted = replace(prepared.settings, floor_at=(), rock_at=())
+        return _read_drawn(replace(prepared, settings=unhinted, known_dominant=prepared.dominant))
     raise DungeonError(
         "--auto finds no plain colours, lines or grid in it, as in a photograph or painted "
         "artwork; trace its walls in grey and its floors in green on a layer of their own"

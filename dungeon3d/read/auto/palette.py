@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from PIL import Image
 
-from ...grid import Bytes, CellGrid, histogram, lookup
+from ...grid import Bytes, CellGrid, adjacent_to, histogram, lookup
 from ...level.settings import Settings
 from ...level.tiles import NOTHING
 from ..image import index_colors, thumbnail
@@ -16,7 +16,7 @@ from ..picture.misreads import is_painted_large
 from ..picture.painting import SAFE_LOSSY_CELL, read_painting
 from ..reading import Reading, tile_count_warning
 from .guess import NAME_COLORS, SHARPEN, Guess
-from .morphology import binary_open, border_values, label_regions, label_sizes
+from .morphology import binary_open, border_values, label_regions, label_sizes, largest_region
 from .preprocess import PreparedImage, is_vivid
 
 _MIN_FLAT_FRACTION = 0.7  # of a large picture that its dominant colours cover
@@ -29,6 +29,8 @@ _MIN_DAB_CELL = 6  # pixels; smaller cells are too smeared to tell from dabs
 _MIN_TINT = 150  # of 255 in every channel, for tinted paper
 _MAX_BLACK = 72  # of 255 in every channel
 _MAX_ODD, _FEW_CELLS = 0.4, 20  # gates and cells of unknown colour: to a floor cell, and in all
+_ALL_ROUND = 0.9  # fraction of the border
+_MIN_PATHS, _MIN_JOINED = 0.5, 0.8  # of walls that may be paths: to a floor cell, and in one piece
 _CERTAIN_DISTANCE = 8  # ΔE within which a special floor, such as water, is recognized
 
 
@@ -171,6 +173,32 @@ def is_implausible(level: Guess, settings: Settings) -> bool:
     odd = gates + (len(unknown.colors) if unknown else 0)
     floors = counts[: len(settings.tiles)] @ settings.of_kind("floor")
     return bool(odd > max(_MAX_ODD * floors, _FEW_CELLS) or tile_count_warning(counts, settings))
+
+
+def doubt_if_inside_out(level: Guess, prepared: PreparedImage) -> Guess:
+    """Add a doubt to a level whose floor looks like hedges round paths in the wall's colour.
+
+    An outdoor level has floor all round too, but little wall, or things that stand on its floor.
+    """
+    settings = prepared.settings
+    wall, floor = settings.index("wall"), settings.index("floor")
+    if settings.chosen_colors or (border_values(level.grid) == floor).mean() < _ALL_ROUND:
+        return level
+    is_wall, is_floor = level.grid == wall, level.grid == floor
+    by_things = adjacent_to(~is_wall & ~is_floor)
+    walls = np.count_nonzero(is_wall)
+    if (
+        walls < _MIN_PATHS * np.count_nonzero(is_floor)
+        or np.count_nonzero(largest_region(is_wall)) < _MIN_JOINED * walls
+        or np.count_nonzero(by_things & is_floor) > np.count_nonzero(by_things & is_wall)
+    ):
+        return level
+    tiles = classify_colors(prepared.dominant.colors, settings).tiles
+    green, grey = (prepared.color_name(int(np.argmax(tiles == tile))) for tile in (floor, wall))
+    return level._replace(
+        unsure=["which colour is wall, as floor goes all round it"],
+        remedy=f'add --color "wall={green}" --color "floor={grey}"',
+    )
 
 
 def read_enlarged_level(
