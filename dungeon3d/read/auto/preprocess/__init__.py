@@ -89,6 +89,10 @@ class PreparedImage:
     @cached_property
     def chosen_tiles(self) -> Bytes:
         """The tile that the user assigned to each dominant colour, or UNKNOWN_COLOR."""
+        if self.dominant.is_numbers:  # the nearest colour is no match
+            chosen, colors = self.settings.chosen_colors, self.dominant.colors.tolist()
+            other = chosen.get("other", UNKNOWN_COLOR)
+            return np.array([chosen.get(tuple(each), other) for each in colors], np.uint8)
         unknown = replace(
             self.settings, tiles=tuple(replace(t, colors=()) for t in self.settings.tiles)
         )

@@ -15,6 +15,7 @@ _RADIUS = 26  # of 255 per channel: the size of one colour's cluster, with its n
 _CELL_RADIUS = 42  # of 255 per channel: the cluster size in a downsampled picture
 _FRINGE = 0.02  # fraction of the picture; a rarer colour must fill an area to count
 _MERGE_DISTANCE = 8  # of 255 per channel, within which exact colours are merged
+_MAX_INDEX = 15  # of 255; in a picture that is no lighter, the values are numbers and not shades
 _MIN_FRACTION = 0.0004  # of the picture; the search stops when less is left
 
 
@@ -24,6 +25,11 @@ class DominantColors(NamedTuple):
     colors: Bytes  # (n, 3)
     fractions: Floats  # (n,) of the picture in each colour; blends count for none
     is_exact: bool  # the picture has no other colours: no blends and no noise
+
+    @property
+    def is_numbers(self) -> bool:
+        """Whether the picture is a mask of small values, such as 0 and 1, that all look black."""
+        return bool(self.is_exact and self.colors.max() <= _MAX_INDEX)
 
 
 def find_dominant_colors(image: Image.Image, pixels: Bytes, is_reduced: bool) -> DominantColors:
@@ -56,6 +62,11 @@ def find_dominant_colors(image: Image.Image, pixels: Bytes, is_reduced: bool) ->
 
 def label_pixels(image: Image.Image, dominant: DominantColors) -> Bytes:
     """Return the (H, W) index of each pixel's nearest dominant colour."""
+    if dominant.is_numbers:  # too close for `quantize`
+        digits = (_MAX_INDEX + 1) ** np.arange(3, dtype=np.uint16)
+        table = np.zeros((_MAX_INDEX + 1) ** 3, np.uint8)
+        table[dominant.colors @ digits] = np.arange(len(dominant.colors))
+        return np.asarray(table[np.asarray(image).clip(0, _MAX_INDEX) @ digits])
     palette = Image.new("P", (1, 1))
     palette.putpalette(dominant.colors.tobytes())
     return np.asarray(image.quantize(palette=palette, dither=Image.Dither.NONE))
@@ -77,7 +88,8 @@ def _sample_pixels(pixels: Bytes) -> tuple[Array, Array]:
 def _from_exact_colors(listed: list[tuple[int, object]]) -> DominantColors:
     """Build the result from (count, colour) pairs, merging nearly equal colours."""
     counts, colors = (np.array(column) for column in zip(*listed, strict=True))
-    first_alike = (np.abs(colors[:, None] - colors).max(axis=2) <= _MERGE_DISTANCE).argmax(axis=1)
+    reach = _MERGE_DISTANCE * (colors.max() > _MAX_INDEX)
+    first_alike = (np.abs(colors[:, None] - colors).max(axis=2) <= reach).argmax(axis=1)
     fractions = np.bincount(first_alike, counts) / counts.sum()
     order = np.argsort(-fractions, kind="stable")[: np.count_nonzero(fractions)]
     return DominantColors(colors[order].astype(np.uint8), fractions[order], True)
