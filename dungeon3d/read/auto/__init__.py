@@ -40,7 +40,6 @@ from .preprocess import PreparedImage, prepare_image
 from .sketch import read_sketch
 from .themed import suggest_theme
 
-_ALL_EDGES = 0.93  # fraction of edges; an enlargement that keeps more has no grid or hatching
 _WIDER_THAN_A_PEN = 12  # pixels; cells this large are not mistaken pen strokes
 
 
@@ -164,7 +163,7 @@ def _attempts(prepared: PreparedImage) -> Iterator[Guess | None]:
     # Even pen strokes can pass for an enlargement, so a weaker fit is tried later.
     found = prepared.enlargement
     enlarged = cache(partial(read_enlarged_plain, prepared, drawings))
-    if found and found.kept > _ALL_EDGES and found.cells.cell > 2:
+    if prepared.is_clearly_enlarged:
         yield enlarged()
     yield from map(read_outlines, drawings, drawn_grids)
     if found and found.cells.cell >= _WIDER_THAN_A_PEN:

@@ -18,6 +18,7 @@ from .scans import correct_lighting, estimate_skew, rotate_image
 from .screenshots import remove_caption, remove_toolbars, remove_window
 
 # Colours to put behind transparent pixels; the first that is rare is used.
+_ALL_EDGES = 0.93  # fraction of edges; an enlargement that keeps more has no grid or hatching
 _BACKDROPS = (255, 255, 255), (190, 190, 250), (250, 0, 250)
 _MAX_SHARP_BLUR = 0.3  # edge width, in cells
 _MIN_VIVID_CHROMA = 90  # of 255, between the highest and lowest channel
@@ -85,6 +86,12 @@ class PreparedImage:
         found = redness > _MIN_REDNESS
         found[found] = is_red(self.pixels[found])
         return found if found.any() else None
+
+    @property
+    def is_clearly_enlarged(self) -> bool:
+        """Whether cells of over two pixels account for nearly all of its edges."""
+        found = self.enlargement
+        return bool(found and found.kept > _ALL_EDGES and found.cells.cell > 2)
 
     @cached_property
     def chosen_tiles(self) -> Bytes:

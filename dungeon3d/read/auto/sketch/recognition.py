@@ -29,7 +29,6 @@ _MIN_BREADTH = 1.5 * SQUARE  # pixels across a room, a lawn or a pond
 _MAX_HATCHED = 1.3  # factor by which strokes grow when the gaps between them are filled
 _MEANT_DISTANCE = 16  # ΔE within which a floor's colour was chosen to mean its tile
 _MAX_LEVEL_SIDE = 512  # pixels; in a larger picture, a hairline is a pencil's
-_ALL_EDGES = 0.93  # fraction of its edges that an enlarged level keeps
 
 
 def may_be_a_sketch(pixels: Bytes) -> bool:
@@ -111,10 +110,7 @@ def follows_a_grid(prepared: PreparedImage) -> bool:
         dark = prepared.pixels.max(axis=2) < 128
         if binary_open(dark, 2).sum() < dark.sum() / 2:
             return True  # its walls are one pixel thick
-    found = prepared.enlargement
-    if found and found.kept > _ALL_EDGES and found.cells.cell > 2:
-        return True
-    return any(
+    return prepared.is_clearly_enlarged or any(
         (grid := find_drawn_grid(drawing)) and shows_on_paper(drawing.density, grid)
         for drawing in candidate_drawings(prepared)
     )
