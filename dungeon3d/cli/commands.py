@@ -15,6 +15,7 @@ from ..errors import DungeonError, FileError, count_with_noun, retrying_with, sh
 from ..level import Level
 from ..level.navigation.start import find_start
 from ..level.settings import Settings
+from ..level.tiles import DRAWING_PREFIX
 from ..mesh.surface import MAX_TRIANGLES, measure_mesh
 from ..options import ENGINES, READING_FLAGS, VIEW_FLAGS
 from ..progress import progress_line
@@ -133,7 +134,7 @@ def info(args: Namespace) -> None:
         where = start and f"storey {start.storey}, {where}"
     print(f"size   {level.width}×{level.height} cells{scale}")
     print("tiles ", ", ".join(f"{count:,} {name}" for name, count in level.tile_counts.items()))
-    for name in (name for name in level.tile_counts if name.startswith("drawing_")):
+    for name in (name for name in level.tile_counts if name.startswith(DRAWING_PREFIX)):
         for storey in level.all_storeys:
             for row, col in np.argwhere(storey.grid == level.settings.index(name))[:1].tolist():
                 print(f"       {name} is at {storey.source.place_name(col, row)}")

@@ -28,6 +28,7 @@ SHAPES = ("billboard", "chest", "round", "slab", "box", "spikes")  # of a sprite
 ARRANGEMENTS = ("end", "corner", "middle", "wall", "rows")  # of furniture; earlier ones win
 MOTES = "motes"  # decor that drifts in the air
 NOTHING = 0  # the index of the tile that has no geometry
+DRAWING_PREFIX = "drawing_"  # of the tile of each sprite that is cut from a painting
 TREE_DEPTH = 0.6  # how far a tree's foot lies below its wall's top, as a fraction of `wall_height`
 CHEST_WIDTH = 1.5  # a chest's width over its height
 WRAPPED = "chest", "spikes"  # shapes that wear their texture, rather than take its outline

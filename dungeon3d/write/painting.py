@@ -50,7 +50,7 @@ def painting_files(level: Level, path: Path) -> dict[Path, ByteStream]:
     if level.storeys > 1:
         level = _naming_storeys(level, path)
     has_flags = level.source.guessed.keys() <= READING_FLAGS.keys()
-    is_ambiguous = painting_format(path) != "text" and _shares_a_paint(level)
+    is_ambiguous = painting_format(path) != "text" and _has_ambiguous_colors(level)
     if level.square_cells == 1 and not level.floor_picture and has_flags and not is_ambiguous:
         if level.source.guessed:
             _note_flags(path, "", level.source.guessed)
@@ -82,11 +82,10 @@ def painting_files(level: Level, path: Path) -> dict[Path, ByteStream]:
     return {file: [data] for file, data in files.items()}
 
 
-def _shares_a_paint(level: Level) -> bool:
+def _has_ambiguous_colors(level: Level) -> bool:
     """Return whether a tile in any storey would be read back as another, by its colour."""
-    is_used = np.any([each.cell_counts for each in level.all_storeys], axis=0)
     is_moved = (distinct_paints(level) != paint_colors(level.settings)).any(axis=1)
-    return bool((is_used & is_moved & ~level.settings.of_kind("hole")).any())
+    return bool(level.stack_counts[is_moved & ~level.settings.of_kind("hole")].any())
 
 
 def _naming_storeys(level: Level, path: Path) -> Level:

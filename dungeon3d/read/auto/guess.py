@@ -11,11 +11,10 @@ from ...errors import count_with_noun
 from ...grid import Bytes, CellGrid, lookup, upsample
 from ...level import require_size
 from ...level.settings import Settings
+from ...level.tiles import DRAWING_PREFIX
 from ...options import READING_FLAGS
 from ..reading import Reading
 from .morphology import label_regions
-
-DRAWING_PREFIX = "drawing_"  # of the tile of each sprite that is cut from a painting
 
 # For `Guess.remedy`, where no one flag is known to give the other reading.
 NAME_COLORS = "say what its colours mean with --color TILE=COLOR"

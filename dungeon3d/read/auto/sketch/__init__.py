@@ -12,10 +12,11 @@ from ....grid import Bytes, CellGrid, Ints, Mask, lookup, rim
 from ....level import require_size
 from ....level.colors import hex_color
 from ....level.settings import Settings
+from ....level.tiles import DRAWING_PREFIX
 from ....options import SQUARE_CELLS
 from ...image import on_white
 from ..cells.doorways import extend_doors
-from ..guess import DRAWING_PREFIX, Guess, drawing_count_phrase
+from ..guess import Guess, drawing_count_phrase
 from ..hints import hint_for, is_hinted
 from ..morphology import binary_open, bounding_box, dilate, label_regions
 from ..palette import find_painting
