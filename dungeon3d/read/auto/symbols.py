@@ -42,7 +42,7 @@ def guess_symbols(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple
     is_numbered = counts[is_number].sum() > (1 - _MAX_UNKNOWN_FRACTION) * counts[1:].sum()
     is_own = is_given | np.isin(parsed.symbols, [tile.symbol for tile in settings.tiles])
     is_foreign = is_number & is_numbered & ~is_own
-    is_outer, is_joined = _placements(parsed, counts) & is_foreign
+    is_outer, is_joined = _wall_evidence(parsed, counts, is_foreign)
     if "other" not in settings.chosen_symbols:
         # Only here is 2 a lamp. Elsewhere it is a second kind of wall or floor.
         is_level &= not (known == settings.index("lamp"))[is_outer | is_joined].any()
@@ -100,16 +100,18 @@ def _is_level(parsed: SymbolGrid, tile_counts: Ints, settings: Settings) -> bool
     return BLANK in settings.chosen_symbols or not _blanks_are_floor(parsed, floors)
 
 
-def _placements(parsed: SymbolGrid, counts: Ints) -> Mask:
-    """Return (2, symbols): which often lie on the border, and which in lines or areas."""
-    cells = parsed.cells[bounding_box(parsed.cells > 0)] if counts[1:].any() else parsed.cells
+def _wall_evidence(parsed: SymbolGrid, counts: Ints, among: Mask) -> Mask:
+    """Return (2, symbols): those of `among` that line the border, and that form lines or areas."""
+    if not among.any():
+        return np.stack([among, among])
+    cells = parsed.cells[bounding_box(parsed.cells > 0)]
     border = np.bincount(border_values(cells), minlength=len(counts))
     pairs = sum(
         np.bincount(a[a == b], minlength=len(counts))
         for a, b in ((cells[1:], cells[:-1]), (cells[:, 1:], cells[:, :-1]))
     )
     found = np.stack([border, pairs])
-    return np.asarray((found >= _MIN_EVIDENCE) & (found > np.outer(_MIN_SHARES, counts)))
+    return np.asarray(among & (found >= _MIN_EVIDENCE) & (found > np.outer(_MIN_SHARES, counts)))
 
 
 def _guess_tiled_layer(parsed: SymbolGrid, known: Bytes, settings: Settings) -> tuple[Bytes, str]:
