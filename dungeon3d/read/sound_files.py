@@ -167,9 +167,10 @@ def _walk_mp3(data: bytes) -> tuple[int, int, int]:
         size = 125 * block * kilobits[header[0][2] >> 4] // rate + (header[0][2] >> 1 & 1)
         at, blocks = header.start() + size, blocks + 1
         covered += size * bool(_MP3_HEADER.match(data, at))
-    stated = re.search(rb"(?s)(?:Xing|Info)\0\0\0[\1\3\5\7\x09\x0b\x0d\x0f](....)", data[:64])
-    if 2 * covered < len(data) or (stated and int.from_bytes(stated[1]) > 1.01 * blocks):
+    xing = re.search(rb"(?s)(?:Xing|Info)\0\0\0[\1\3\5\7\x09\x0b\x0d\x0f](....)", data[:64])
+    stated = int.from_bytes(xing[1]) if xing else 0
+    if 2 * covered < len(data) or stated > 1.01 * blocks:
         raise _DamagedError
-    if stated and 0 < int.from_bytes(stated[1]) < 0.9 * blocks - 2:  # some decoders stop there
+    if 0 < stated < 0.9 * blocks - 2:  # some decoders stop there
         raise DungeonError("the MP3 file states a wrong length, as joined files do; save it again")
     return blocks * block, rate, channels

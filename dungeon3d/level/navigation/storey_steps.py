@@ -26,8 +26,9 @@ _BLOCK = 512  # cells a side that are looked at together, to spare memory
 _EPSILON = 1e-3
 _CROSSINGS = np.array([0.01, 0.5, 0.99])  # fractions along an edge at which a body is tried
 _SLACK = 0.02  # world units that a ramp may climb between those and the very ends
-# It is felt for at either shoulder, in radii along the edge, and just before and behind that.
-_SHOULDERS, _ASTRIDE = np.array([-1, -1, 1, 1]), np.array([-1j, 1j, -1j, 1j]) / 100
+_IN_FRONT = 0.01j  # cells from an edge, as a complex multiple of its direction
+# Four probes for solids: a radius to either side of the body, behind the edge and in front of it.
+_PROBE_RADII, _PROBE_OFFSETS = np.array([-1, -1, 1, 1]), _IN_FRONT * np.array([-1, 1, -1, 1])
 
 
 class StoreySteps(NamedTuple):
@@ -88,7 +89,7 @@ def _steps_from(own: SectorMap, maps: list[SectorMap]) -> Iterator[StoreySteps]:
         return
     here, (cells, sides) = own.sectors.take(found.front), found.cell_sides()
     cells, outwards = (cells + own.box[:2]).T, np.array(COMPASS)[sides].T
-    is_roomy = own.box.contains_each(*cells) & _has_room(own, found, maps)
+    is_roomy = own.box.contains_each(*cells) & _body_fits_across(own, found, maps)
     stride = row_stride(own.level)
     for other in maps:
         if other is own:
@@ -109,23 +110,23 @@ def _steps_from(own: SectorMap, maps: list[SectorMap]) -> Iterator[StoreySteps]:
         yield take_rows(steps, fits)
 
 
-def _has_room(own: SectorMap, edges: Edges, maps: list[SectorMap]) -> Mask:
+def _body_fits_across(own: SectorMap, edges: Edges, maps: list[SectorMap]) -> Mask:
     """Return whether a body can cross each edge of a storey a radius away from all solids.
 
     Beside a steep flight only the end of a tread may be level with a floor, close by a wall.
     """
     starts, ends = (each @ (1, 1j) for each in edges[:2])
-    ahead, radius = (ends - starts) / np.abs(ends - starts), own.level.body.radius
+    along, radius = (ends - starts) / np.abs(ends - starts), own.level.body.radius
     centres = starts + (ends - starts) * _CROSSINGS[:, None]
-    probes = (centres[:, None] + ahead * (radius * _SHOULDERS + _ASTRIDE)[:, None]).ravel()
-    feet = (centres + ahead * _ASTRIDE[1]).repeat(len(_SHOULDERS), axis=0).ravel()
+    probes = (centres[:, None] + along * (radius * _PROBE_RADII + _PROBE_OFFSETS)[:, None]).ravel()
+    feet = (centres + along * _IN_FRONT).repeat(len(_PROBE_RADII), axis=0).ravel()
     knees = own.footing(feet.real, feet.imag)[0][:, None] + HIGHEST_STEP + _SLACK
     is_solid = np.zeros(len(probes), bool)
     for each in maps:
         found = each.locate(probes.real, probes.imag)
         low, high = each.sectors.take(found).solids
         is_solid |= ((low < knees) & (knees < high)).any(axis=1) & ~each.is_tread[found]
-    is_cramped = is_solid.reshape(len(_CROSSINGS), len(_SHOULDERS), -1).any(axis=1)
+    is_cramped = is_solid.reshape(len(_CROSSINGS), len(_PROBE_RADII), -1).any(axis=1)
     return np.asarray(~is_cramped.all(axis=0))
 
 
